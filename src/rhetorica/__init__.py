@@ -1,0 +1,33 @@
+"""Discourse parsing in Rhetorical Structure Theory.
+
+The names in `__all__` are the public interface. Everything in the subpackages may change.
+"""
+
+from rhetorica._version import __version__
+from rhetorica.corpora.reading import read, read_many
+from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
+from rhetorica.output import write
+from rhetorica.parsers.base import Parser
+from rhetorica.parsers.loading import load
+from rhetorica.scoring.result import Score
+from rhetorica.scoring.scorer import score
+from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.node import Node
+
+__all__ = [
+    "Document",
+    "Edu",
+    "InputError",
+    "ModelError",
+    "Node",
+    "Parser",
+    "RhetoricaError",
+    "RhetoricaWarning",
+    "Score",
+    "__version__",
+    "load",
+    "read",
+    "read_many",
+    "score",
+    "write",
+]

@@ -1,0 +1,3 @@
+from rhetorica.cli import main
+
+main()

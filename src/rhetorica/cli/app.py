@@ -1,0 +1,53 @@
+"""The commands, put together."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from rhetorica._version import __version__
+from rhetorica.cli import check, convert, data, parse, score, stats, train
+from rhetorica.cli.console import reporting_warnings, say_error
+from rhetorica.errors import RhetoricaError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    *(parse.parse, parse.segment, convert.convert, check.check),
+    *(stats.stats, score.score, train.train),
+):
+    app.command()(command)
+app.add_typer(data.app, name="data")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"rhetorica {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Discourse parsing in Rhetorical Structure Theory."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # The hub's client would put its retries and tips among our one-line messages.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    with reporting_warnings():
+        try:
+            app(arguments, prog_name="rhetorica")
+        except RhetoricaError as error:
+            say_error(error)
+            sys.exit(1)

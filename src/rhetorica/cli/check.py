@@ -1,0 +1,39 @@
+"""`rhetorica check`."""
+
+from rhetorica.cli import options
+from rhetorica.cli.console import emit
+from rhetorica.cli.inputs import Inputs, Item, read_options
+from rhetorica.errors import counted, warn
+
+
+def check(
+    paths: options.Inputs,
+    from_: options.From = None,
+    encoding: options.Encoding = None,
+    split: options.Split = None,
+) -> None:
+    """Read every file, and report each fault and each irregularity."""
+    inputs = Inputs(paths, read_options(from_, encoding), split)
+    documents = irregular = 0
+    for item in inputs:
+        documents += 1
+        if remark := _remark(item):
+            irregular += 1
+            name = (
+                f"{item.entry.path}, {item.document.id}" if item.entry.several else item.entry.path
+            )
+            warn(f"{name}: {remark}.")
+    remarks = f" ({irregular:,} without one whole tree)" if irregular else ""
+    emit(f"{counted(documents, 'document')} read{remarks}, {counted(inputs.failures, 'error')}\n")
+    inputs.exit_if_failed()
+
+
+def _remark(item: Item) -> str | None:
+    document = item.document
+    if document.tree and document.tree.is_forest:
+        return f"it is a forest of {len(document.tree.children)} separate trees"
+    if document.dependencies and item.entry.path.suffix != ".rels":
+        return "its dependencies have no constituent form"
+    if not document.tree and item.entry.path.suffix in (".rs3", ".rs4"):
+        return "it has segments but no tree"
+    return None

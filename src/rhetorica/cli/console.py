@@ -1,0 +1,67 @@
+"""Results to standard output; errors, warnings and notes to standard error."""
+
+import json
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.cells import cell_len
+
+from rhetorica.errors import RhetoricaError, RhetoricaWarning
+from rhetorica.views.terminal import harmless
+
+
+def emit(text: str, *, styled: bool = False) -> None:
+    """Write a result as UTF-8. Unless we `styled` it ourselves, a terminal gets no commands."""
+    if sys.stdout.isatty() and not styled:
+        text = harmless(text)
+    try:
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise RhetoricaError(f"the output cannot be written ({error.strerror}).") from error
+
+
+def emit_json(value: object) -> None:
+    emit(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def emit_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first column is aligned to the left, the others to the right."""
+    cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for first, *rest in cells:
+        padded = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
+        emit("  ".join([first + " " * (widths[0] - cell_len(first)), *padded]).rstrip() + "\n")
+
+
+def say(message: str) -> None:
+    sys.stderr.write(harmless(message).replace("\n", "\\n") + "\n")
+    sys.stderr.flush()
+
+
+def say_error(error: Exception) -> None:
+    say(f"error: {error}")
+
+
+@contextmanager
+def reporting_warnings() -> Iterator[None]:
+    """Show each of our warnings once, on one line."""
+    shown: set[str] = set()
+    with warnings.catch_warnings():
+        show_other = warnings.showwarning
+
+        def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+            if not issubclass(category, RhetoricaWarning):
+                show_other(message, category, *place)
+            elif str(message) not in shown:
+                shown.add(str(message))
+                say(f"warning: {message}")
+
+        warnings.simplefilter("always", RhetoricaWarning)
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield

@@ -1,0 +1,145 @@
+"""Where a command's documents go: standard output, one file, or a folder with a file for each."""
+
+import errno
+import os
+import re
+import shutil
+import sys
+import unicodedata
+from contextlib import ExitStack
+from pathlib import Path
+from types import TracebackType
+from typing import BinaryIO, Self
+
+import typer
+
+from rhetorica.cli.console import emit
+from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item
+from rhetorica.errors import InputError, RhetoricaError
+from rhetorica.files import atomic_file, write_atomically
+from rhetorica.output import TREE, header_of, holds_several, output_format_of, render
+from rhetorica.tree.dependencies import Scheme
+from rhetorica.views.terminal import draw_tree, harmless
+
+_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
+
+
+class Destination:
+    """`screen_format` and `file_format` apply where neither `to` nor an extension names one."""
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        output: str | None,
+        to: str | None,
+        screen_format: str | None = None,
+        file_format: str | None = None,
+        scheme: Scheme = "li",
+    ) -> None:
+        self._path = None if output in (None, "-") else Path(str(output))
+        self._scheme = scheme
+        self._several = inputs.has_folder or len(inputs.entries) > 1
+        self._input_paths = {e.path.resolve() for e in inputs.entries if e.path != STANDARD_INPUT}
+        self._to_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
+        extension = output_format_of(self._path) if self._path and not self._to_folder else None
+        if self._path and not self._to_folder and not (to or extension):
+            raise typer.BadParameter(f"{self._path} has no format's extension. Add --to FORMAT.")
+        if not (format := to or extension or (file_format if self._path else screen_format)):
+            raise typer.BadParameter("name the format to write, with --to FORMAT.")
+        self.format = format
+        self._sources: dict[str, Path] = {}
+        self._written = 0
+        self._stream: BinaryIO | None = None
+        self._open_files = ExitStack()
+        if len(inputs.entries) > 1:
+            self._require_room_for_several()
+        if self._path and not self._to_folder:
+            self._refuse_to_overwrite_input(self._path)
+
+    @property
+    def is_screen(self) -> bool:
+        return self._path is None and sys.stdout.isatty()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self._open_files.__exit__(kind, error, trace)
+
+    def write(self, item: Item) -> None:
+        if self._path and self._to_folder:
+            self._write_own_file(self._path, item)
+            return
+        if self._written:
+            self._require_room_for_several()
+        if self._path is None and self.format == TREE and item.document.edus:
+            self._draw(item)
+        else:
+            text = render(item.document, self.format, self._scheme)
+            self._append(text if self._written else header_of(self.format) + text)
+        self._written += 1
+
+    def _names_a_folder(self, output: str, inputs: Inputs) -> bool:
+        path = Path(output)
+        if path.is_dir() or output.endswith(("/", os.sep)):
+            return True
+        if path.exists() or output_format_of(path):
+            return False
+        return not path.suffix or self._several or any(entry.several for entry in inputs.entries)
+
+    def _require_room_for_several(self) -> None:
+        drawn_on_screen = self._path is None and self.format == TREE
+        if not (self._to_folder or drawn_on_screen or holds_several(self.format)):
+            raise typer.BadParameter(
+                f"there are several documents, and {self.format} holds one. "
+                "Write them to a folder with -o FOLDER, or to one file with -o FILE.jsonl."
+            )
+
+    def _refuse_to_overwrite_input(self, path: Path) -> None:
+        if path.resolve() in self._input_paths:
+            raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
+
+    def _append(self, text: str) -> None:
+        if self._path is None:
+            emit(text)
+            return
+        # Opened late, so that a run that yields nothing leaves an earlier file as it was.
+        self._stream = self._stream or self._open_files.enter_context(atomic_file(self._path))
+        self._stream.write(text.encode())
+
+    def _draw(self, item: Item) -> None:
+        width = shutil.get_terminal_size().columns if self.is_screen else None
+        colour = (
+            self.is_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        )
+        if self._several or item.entry.several:
+            name = harmless(item.entry.name_of(item.document))
+            emit(("\n" if self._written else "") + f"== {name} ==\n")
+        emit(draw_tree(item.document, width, colour), styled=True)
+
+    def _write_own_file(self, folder: Path, item: Item) -> None:
+        entry = item.entry
+        # An id inside a file is the user's text, and must not steer where we write.
+        stem = _NOT_IN_FILE_NAMES.sub("_", item.document.id) if entry.several else entry.place.name
+        path = folder / entry.place.parent / f"{stem}.{self.format}"
+        self._refuse_to_overwrite_input(path)
+        # Some file systems take names that differ in case or accents for the same.
+        key = unicodedata.normalize("NFC", str(path)).casefold()
+        if key in self._sources:
+            raise InputError(
+                f"{entry.path} would overwrite {path}, which holds the result for "
+                f"{self._sources[key]}. Rename it, or write it to another folder."
+            )
+        text = header_of(self.format) + render(item.document, self.format, self._scheme)
+        try:
+            write_atomically(path, text.encode())
+        except RhetoricaError as error:
+            if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:
+                raise
+            raise InputError(f"{entry.path}: a document's name is too long for a file.") from error
+        self._sources[key] = entry.path

@@ -1,0 +1,74 @@
+"""A command's inputs as one stream of documents, in which a bad file does not stop the rest."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+import typer
+
+from rhetorica.cli.console import say_error
+from rhetorica.corpora.corpus import Entry
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.corpora.reading import open_corpus
+from rhetorica.errors import InputError
+from rhetorica.formats.registry import FORMATS, read_source
+from rhetorica.formats.source import Source
+from rhetorica.tree.document import Document
+
+STANDARD_INPUT = Path("-")
+
+
+@dataclass(frozen=True)
+class Item:
+    entry: Entry
+    document: Document
+
+
+class Inputs:
+    def __init__(self, paths: list[Path], options: ReadOptions, split: str | None = None) -> None:
+        self.failures = 0
+        self.files_read = 0
+        self.has_folder = any(path.is_dir() for path in paths)
+        self.entries: list[Entry] = []
+        for path in dict.fromkeys(paths):
+            with self.reporting_errors():
+                if path == STANDARD_INPUT:
+                    self.entries.append(_standard_input(options))
+                else:
+                    self.entries += open_corpus(path, options).select(split)
+
+    def __iter__(self) -> Iterator[Item]:
+        for entry in self.entries:
+            with self.reporting_errors():
+                for document in entry.read():
+                    yield Item(entry, document)
+            self.files_read += 1
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.failures += 1
+            say_error(error)
+
+    def exit_if_failed(self) -> None:
+        if self.failures:
+            raise typer.Exit(1)
+
+
+def read_options(format: str | None, encoding: str | None) -> ReadOptions:
+    return ReadOptions(FORMATS[format] if format else None, encoding)
+
+
+def _standard_input(options: ReadOptions) -> Entry:
+    format = options.format or FORMATS["txt"]
+
+    def load() -> Iterator[Document]:
+        content = sys.stdin.buffer.read()
+        source = Source("standard input", "stdin", content, options.encoding, options.paragraphs)
+        return read_source(source, format)
+
+    return Entry(STANDARD_INPUT, PurePath("stdin"), load, several=format.several)

@@ -1,0 +1,49 @@
+"""Progress on standard error: a live bar on a terminal, an occasional line in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rhetorica.cli.console import say
+
+_SECONDS_BETWEEN_LINES = 30
+
+Report = Callable[[str, float | None], None]
+"""Takes a line of text, and the share of the work that is done if that is known."""
+
+
+@contextmanager
+def progress(*, first_line_at_once: bool = False) -> Iterator[Report]:
+    if not sys.stderr.isatty():
+        yield _logger(first_line_at_once)
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda text, share: bar.update(
+            task, description=text, total=None if share is None else 1, completed=share
+        )
+
+
+def _logger(first_line_at_once: bool) -> Report:
+    due = time.monotonic() + (0 if first_line_at_once else _SECONDS_BETWEEN_LINES)
+
+    def report(text: str, _: float | None) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            say(text)
+            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+
+    return report
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 100 else f"{minutes // 60} h {minutes % 60} min"

@@ -1,0 +1,61 @@
+"""`rhetorica train`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rhetorica.cli import options
+from rhetorica.cli.console import emit, say
+from rhetorica.cli.progress import duration, progress
+
+if TYPE_CHECKING:
+    from rhetorica.training.history import Epoch, History
+
+
+def train(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG.toml", help="The run's settings.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the model goes.")
+    ],
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="The treebank, instead of the one in the settings."),
+    ] = None,
+    encoder: options.Encoder = None,
+    device: options.Device = None,
+) -> None:
+    """Train a parser. After an interruption, the same command goes on from where it stopped."""
+    from rhetorica.training.config import open_configured_corpus, read_config
+
+    settings = read_config(config)
+    corpus = open_configured_corpus(settings.data, data)
+
+    from rhetorica.training import trainer
+
+    steps = trainer.train(settings, corpus, output, encoder=encoder, device=device)
+    history = next(steps)
+    if history.step:
+        say(f"{output} has {history.step:,} of {history.total_steps:,} steps done")
+    epochs_shown = len(history.epochs)
+    with progress(first_line_at_once=True) as report:
+        for history in steps:
+            report(_status(history), history.step / history.total_steps)
+            for epoch in history.epochs[epochs_shown:]:
+                say(_describe(epoch) + (" (best so far)" if epoch is history.best else ""))
+            epochs_shown = len(history.epochs)
+    emit(f"{output} holds the model of {_describe(history.best)}\n")
+    emit(f"Training took {duration(history.seconds)}.\n")
+
+
+def _status(history: "History") -> str:
+    left = history.seconds / history.step * (history.total_steps - history.step)
+    return f"step {history.step:,} of {history.total_steps:,}, about {duration(left)} left"
+
+
+def _describe(epoch: "Epoch") -> str:
+    return (
+        f"epoch {epoch.number}: loss {epoch.loss:.2f}; dev S {epoch.span:.1f}, "
+        f"N {epoch.nuclearity:.1f}, R {epoch.relation:.1f}, Full {epoch.full:.1f}; "
+        f"from text: segmentation {epoch.segmentation:.1f}, Full {epoch.full_from_text:.1f}"
+    )

@@ -1,0 +1,1 @@
+"""Treebanks with their splits and genres."""

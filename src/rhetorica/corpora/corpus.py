@@ -1,0 +1,72 @@
+"""What every collection of documents offers, whatever its layout on disk."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+
+from rhetorica.errors import InputError, counted, warn
+from rhetorica.tree.document import Document
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file that has not been read yet. `place` is its stem, below any subfolders it lies in."""
+
+    path: Path
+    place: PurePath
+    load: Callable[[], Iterable[Document]]
+    split: str | None = None
+    genre_of: Callable[[str], str | None] = lambda _: None
+    several: bool = False
+
+    def read(self) -> Iterator[Document]:
+        for document in self.load():
+            genre = self.genre_of(document.id) or document.genre
+            yield document if genre == document.genre else replace(document, genre=genre)
+
+    def name_of(self, document: Document) -> str:
+        """What a document is paired and saved under: its file's stem, if it has the file alone."""
+        return document.id if self.several else self.place.name
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    entries: tuple[Entry, ...]
+
+    @property
+    def splits(self) -> list[str]:
+        return sorted({entry.split for entry in self.entries if entry.split})
+
+    def select(self, split: str | None) -> list[Entry]:
+        if split is not None and split not in self.splits:
+            known = f"Its splits: {', '.join(self.splits)}." if self.splits else "It has no splits."
+            raise InputError(f"{self.name} has no split {split!r}. {known}")
+        return [entry for entry in self.entries if split in (None, entry.split)]
+
+    def documents(self, split: str | None = None) -> Iterator[Document]:
+        return (document for entry in self.select(split) for document in entry.read())
+
+
+def is_masked(document: Document) -> bool:
+    """Whether the words are replaced by underscores, as in text that may not be distributed."""
+    return len(document.edus) > 1 and not any(edu.text.strip("_ \n") for edu in document.edus)
+
+
+def unmasked(documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents that have words to read. The others are left out, with a warning."""
+    masked = []
+    for document in documents:
+        if is_masked(document):
+            masked.append(document.genre or document.id)
+        else:
+            yield document
+    warn_of_masked(masked)
+
+
+def warn_of_masked(genres: list[str]) -> None:
+    if genres:
+        warn(
+            f"left out {counted(len(genres), 'document')} with text masked by underscores "
+            f"({', '.join(sorted(set(genres))[:3])}). GUM's README says how to restore the text."
+        )

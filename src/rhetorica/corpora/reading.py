@@ -1,0 +1,53 @@
+"""Opening whatever a path names: a file, a folder, or a release of a known treebank."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from rhetorica.corpora.corpus import Corpus
+from rhetorica.corpora.folder import ReadOptions, file_entry, open_folder
+from rhetorica.corpora.gum import is_gum, open_gum
+from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
+from rhetorica.errors import InputError
+from rhetorica.files import StrPath
+from rhetorica.formats.registry import format_named
+from rhetorica.tree.document import Document
+from rhetorica.tree.text import ParagraphRule
+
+
+def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
+    options = options or ReadOptions()
+    if not path.is_dir():
+        return Corpus(str(path), (file_entry(path, options),))
+    if not options.format and is_gum(path):
+        return open_gum(path)
+    if not options.format and (main := find_rstdt(path)):
+        return open_rstdt(main)
+    return open_folder(path, options)
+
+
+def read(
+    path: StrPath,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+) -> Document:
+    """The document in a file. By default its extension gives the format, and text is UTF-8."""
+    documents = read_many(path, format=format, encoding=encoding, paragraphs=paragraphs)
+    if Path(path).is_dir() or len(first_two := list(islice(documents, 2))) > 1:
+        raise InputError(f"{path} can hold several documents. Use rhetorica.read_many.")
+    return first_two[0]
+
+
+def read_many(
+    path: StrPath,
+    *,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+) -> Iterator[Document]:
+    """The documents of a file, a folder or a treebank's release, or those of one split, lazily."""
+    options = ReadOptions(format_named(format) if format else None, encoding, paragraphs)
+    return open_corpus(Path(path).expanduser(), options).documents(split)

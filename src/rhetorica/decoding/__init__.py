@@ -1,0 +1,1 @@
+"""Scores in, trees out. Decoders never see a network."""

@@ -1,0 +1,1 @@
+"""Text to subwords to windows, with the way back to character offsets."""

@@ -1,0 +1,37 @@
+"""The exceptions and warnings that users see. Each is one line: the cause, then the remedy."""
+
+import warnings
+from collections.abc import Sequence
+
+
+class RhetoricaError(Exception):
+    """Something that the user can put right."""
+
+
+class InputError(RhetoricaError, ValueError):
+    """A text, tree, corpus or configuration cannot be used as it is."""
+
+
+class ModelError(RhetoricaError):
+    """A model or its encoder cannot be found or loaded."""
+
+
+class RhetoricaWarning(UserWarning):
+    """The work went on, but something was left out or read in a way worth knowing."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, RhetoricaWarning, stacklevel=2)
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's complaint, cut to fit inside one of our messages."""
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

@@ -1,0 +1,48 @@
+"""Writing files whole or not at all, and where downloads are kept."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from rhetorica.errors import RhetoricaError
+
+StrPath = str | os.PathLike[str]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("RHETORICA_CACHE") or platformdirs.user_cache_path("rhetorica"))
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only if the block ends without an error."""
+    try:
+        if path.exists() and not path.is_file():
+            # Renaming over a pipe or a device such as /dev/null would destroy it.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        partial = target.with_name(f".{os.urandom(6).hex()}.partial")
+        try:
+            with partial.open("wb") as stream:
+                yield stream
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise RhetoricaError(
+            f"{path}: cannot be written ({error.strerror}). Choose another place, or free this one."
+        ) from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomic_file(path) as stream:
+        stream.write(content)

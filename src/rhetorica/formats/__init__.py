@@ -1,0 +1,1 @@
+"""The field's file formats, a module for each. `registry` lists them."""

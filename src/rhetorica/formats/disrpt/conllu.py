@@ -1,0 +1,158 @@
+"""CoNLL-U and tok: untokenised text with its tokens, sentences, paragraphs and EDUs.
+
+Nothing else is read. In particular, only the presence of `Discourse=` counts, since its value
+comes from the gold tree.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rhetorica.formats.disrpt.tokens import Tokens
+from rhetorica.formats.lines import LINE_END, one_line
+from rhetorica.formats.source import Source
+from rhetorica.tree.document import Document, Offsets, edus_at
+
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?")
+_NEW_PARAGRAPH = re.compile(r"#\s*newpar(\s.*)?")
+_TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_EDU_START = re.compile(r"(^|\|)(Discourse=|Seg=B-seg|BeginSeg=Yes)")
+_NO_SYNTAX = ["_"] * 7
+
+
+class _Builder:
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.tokens: list[Offsets] = []
+        self.unread: dict[str, None] = {}
+        self._parts: list[str] = []
+        self._paragraph_starts: list[int] = []
+        self._sentence_starts: list[int] = []
+        self._edu_starts: list[int] = []
+        self._new_paragraph = False
+        self._new_sentence = True
+        self._space_follows = False
+        self._multiword_end = 0
+        self._multiword_rest = ""
+        self._space_follows_multiword = True
+
+    def break_paragraph(self) -> None:
+        self._new_paragraph = True
+
+    def break_sentence(self) -> None:
+        self._new_sentence = True
+        self._multiword_end = 0
+
+    def open_multiword(self, last_word: int, form: str, misc: str) -> None:
+        self._multiword_end, self._multiword_rest = last_word, form
+        self._space_follows_multiword = "SpaceAfter=No" not in misc
+
+    def add_word(self, number: int, form: str, misc: str) -> None:
+        # "do" and "n't" spell their multiword token, and close up; "de" and "le" do not spell "du".
+        misspelt = number <= self._multiword_end and not self._multiword_rest.startswith(form)
+        self._multiword_rest = "" if misspelt else self._multiword_rest[len(form) :]
+        gap = " " if self._space_follows or self._new_sentence or misspelt else ""
+        gap = "" if not self.tokens else "\n\n" if self._new_paragraph else gap
+        start = self.tokens[-1][1] + len(gap) if self.tokens else 0
+        self._parts += [gap, form]
+        self.tokens.append((start, start + len(form)))
+        if self._new_paragraph:
+            self._paragraph_starts.append(start)
+        if self._new_sentence:
+            self._sentence_starts.append(start)
+        if _EDU_START.search(misc):
+            self._edu_starts.append(start)
+        self._new_paragraph = self._new_sentence = False
+        if number <= self._multiword_end:
+            self._space_follows = number == self._multiword_end and self._space_follows_multiword
+        else:
+            self._space_follows = "SpaceAfter=No" not in misc
+
+    def document(self) -> Document:
+        text = "".join(self._parts)
+        starts = sorted({0, *self._edu_starts}) if self._edu_starts else []
+        last_tokens = [bisect_left(self.tokens, (start,)) - 1 for start in starts[1:]] + [-1]
+        spans = zip(starts, (self.tokens[index][1] for index in last_tokens), strict=False)
+        return Document(
+            self.id,
+            text,
+            edus_at(text, spans),
+            paragraph_starts=tuple(sorted({0, *self._paragraph_starts}))
+            if self._paragraph_starts
+            else (),
+            sentence_starts=tuple(self._sentence_starts),
+            tokens=tuple(self.tokens),
+            unread=tuple(self.unread),
+        )
+
+
+def read_conllu(source: Source) -> Iterator[Document]:
+    builder = _Builder(source.stem)
+    for line_number, line in enumerate(LINE_END.split(source.text()), 1):
+        if not line.strip():
+            builder.break_sentence()
+        elif line.startswith("#"):
+            if new_document := _NEW_DOCUMENT.fullmatch(line.strip()):
+                if builder.tokens:
+                    yield builder.document()
+                builder = _Builder(new_document[1] or source.stem)
+            elif _NEW_PARAGRAPH.fullmatch(line):
+                builder.break_paragraph()
+        else:
+            columns = line.rstrip().split("\t")
+            token_id = _TOKEN_ID.fullmatch(columns[0])
+            if len(columns) != 10 or not token_id or not columns[1].strip():
+                raise source.error(
+                    "expected a token: a number, a word and eight more columns, separated by tabs.",
+                    line_number,
+                )
+            if token_id[2] == "-":
+                builder.open_multiword(int(token_id[3]), columns[1], columns[9])
+                builder.unread["multiword tokens"] = None
+            elif not token_id[2]:
+                builder.add_word(int(token_id[1]), columns[1].strip(), columns[9])
+                if columns[2:9] != _NO_SYNTAX:
+                    builder.unread["the CoNLL-U annotation other than EDUs"] = None
+    if builder.tokens:
+        yield builder.document()
+
+
+def read_tok(source: Source) -> Iterator[Document]:
+    return (replace(document, sentence_starts=()) for document in read_conllu(source))
+
+
+def write_tok(document: Document) -> str:
+    tokens = Tokens(document)
+    marks = _segment_marks(tokens)
+    rows = (_row(index + 1, word, marks[index]) for index, word in enumerate(tokens.words))
+    return "".join([f"# newdoc id = {one_line(document.id)}\n", *rows, "\n"])
+
+
+def write_conllu(document: Document) -> str:
+    tokens = Tokens(document)
+    marks = _segment_marks(tokens)
+    name = one_line(document.id)
+    paragraph_firsts = {tokens.at(start) for start in document.paragraph_starts}
+    lines = [f"# newdoc id = {name}\n"]
+    for number, sentence in enumerate(tokens.sentences(), 1):
+        spans = tokens.spans[sentence.start : sentence.stop]
+        if sentence.start in paragraph_firsts:
+            lines.append("# newpar\n")
+        lines.append(f"# sent_id = {name}-{number}\n")
+        lines.append(f"# text = {one_line(document.text[spans[0][0] : spans[-1][1]])}\n")
+        for position, index in enumerate(sentence, 1):
+            closes_up = position < len(spans) and spans[position - 1][1] == spans[position][0]
+            misc = marks[index] + ("|SpaceAfter=No" if closes_up else "")
+            lines.append(_row(position, tokens.words[index], misc))
+        lines.append("\n")
+    return "".join(lines)
+
+
+def _segment_marks(tokens: Tokens) -> list[str]:
+    firsts = {edu.start for edu in tokens.edus()}
+    return ["Seg=B-seg" if index in firsts else "Seg=O" for index in range(len(tokens.words))]
+
+
+def _row(number: int, word: str, misc: str) -> str:
+    return "\t".join([str(number), word, *_NO_SYNTAX, misc]) + "\n"

@@ -1,0 +1,155 @@
+"""Rhetorica's own format, the one that holds all of a document. docs/formats.md describes it."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from rhetorica.errors import InputError
+from rhetorica.formats.scidtb import read_scidtb
+from rhetorica.formats.source import Source
+from rhetorica.tree.dependencies import Arc
+from rhetorica.tree.document import Document, Edu, Offsets, RelationType, SecondaryEdge, Signal
+from rhetorica.tree.node import Node, Role
+
+FORMAT_VERSION = 1
+
+
+class _Edu(msgspec.Struct):
+    start: int
+    end: int
+    text: str | None = None
+
+
+class _Node(msgspec.Struct):
+    """`parent` is a position in the list, where parents come before their children."""
+
+    first: int
+    last: int
+    parent: int | None
+    role: Role
+    relation: str | None
+
+
+class _Document(msgspec.Struct, omit_defaults=True):
+    format_version: int
+    id: str
+    text: str
+    edus: list[_Edu]
+    nodes: list[_Node]
+    genre: str | None = None
+    paragraph_starts: tuple[int, ...] = ()
+    sentence_starts: tuple[int, ...] = ()
+    tokens: tuple[Offsets, ...] = ()
+    secondary_edges: tuple[SecondaryEdge, ...] = ()
+    signals: tuple[Signal, ...] = ()
+    dependencies: tuple[Arc, ...] = ()
+    relation_types: dict[str, list[str]] = {}
+
+
+_COPIED_FIELDS = (
+    *("genre", "paragraph_starts", "sentence_starts", "tokens"),
+    *("secondary_edges", "signals", "dependencies"),
+)
+
+
+def read_json(source: Source) -> Document:
+    fields = _decode(source, source.text(), None)
+    if "root" in fields and "format_version" not in fields:
+        return read_scidtb(source)
+    return _document(source, fields, None)
+
+
+def read_jsonl(source: Source) -> Iterator[Document]:
+    for number, line in enumerate(source.text().split("\n"), 1):
+        if line.strip():
+            yield _document(source, _decode(source, line, number), number)
+
+
+def _decode(source: Source, text: str, line: int | None) -> dict[str, object]:
+    try:
+        return msgspec.json.decode(text, type=dict[str, object])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise source.error(f"this is not a JSON document: {error}.", line) from None
+
+
+def _document(source: Source, fields: dict[str, object], line: int | None) -> Document:
+    version = fields.get("format_version")
+    if not isinstance(version, int) or version < 1:
+        raise source.error(
+            "there is no format_version, so this is not a Rhetorica document. "
+            "Give raw text as txt.",
+            line,
+        )
+    if version > FORMAT_VERSION:
+        raise source.error(
+            f"this document has format {version}, and this Rhetorica reads formats up to "
+            f"{FORMAT_VERSION}. Upgrade Rhetorica.",
+            line,
+        )
+    try:
+        stored = msgspec.convert(fields, _Document)
+        text = stored.text
+        return Document(
+            stored.id,
+            text,
+            tuple(Edu(e.start, e.end, e.text or text[e.start : e.end]) for e in stored.edus),
+            _tree(stored.nodes),
+            relation_types=tuple(
+                RelationType(name, kind == "multinuc")
+                for kind, names in stored.relation_types.items()
+                for name in names
+            ),
+            unread=tuple(
+                f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
+            ),
+            **{name: getattr(stored, name) for name in _COPIED_FIELDS},
+        )
+    except (msgspec.ValidationError, InputError) as error:
+        raise source.error(f"the document is damaged: {error}.", line) from None
+
+
+def _tree(nodes: list[_Node]) -> Node | None:
+    children: list[list[Node]] = [[] for _ in nodes]
+    node = None
+    for index, stored in reversed(list(enumerate(nodes))):
+        below = tuple(sorted(children[index], key=lambda child: child.first))
+        node = Node(stored.first, stored.last, stored.role, stored.relation, below)
+        if stored.parent is not None and 0 <= stored.parent < index:
+            children[stored.parent].append(node)
+        elif index or stored.parent is not None:
+            raise InputError(f"node {index} needs an earlier node as its parent; node 0 has none")
+    return node
+
+
+def write_json(document: Document) -> str:
+    return msgspec.json.format(_encode(document), indent=1).decode() + "\n"
+
+
+def write_jsonl(document: Document) -> str:
+    # JSON allows these raw, but many programs take them for the end of the line.
+    line = _encode(document).decode()
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line + "\n"
+
+
+def _encode(document: Document) -> bytes:
+    nodes: list[_Node] = []
+    pending: list[tuple[Node, int | None]] = [(document.tree, None)] if document.tree else []
+    while pending:
+        node, parent = pending.pop()
+        pending += [(child, len(nodes)) for child in reversed(node.children)]
+        nodes.append(_Node(node.first, node.last, parent, node.role, node.relation))
+    relation_types: dict[str, list[str]] = {}
+    for kind in document.relation_types:
+        relation_types.setdefault("multinuc" if kind.multinuclear else "rst", []).append(kind.name)
+    stored = _Document(
+        FORMAT_VERSION,
+        document.id,
+        document.text,
+        [_Edu(edu.start, edu.end, edu.text) for edu in document.edus],
+        nodes,
+        relation_types=relation_types,
+        **{name: getattr(document, name) for name in _COPIED_FIELDS},
+    )
+    return msgspec.json.encode(stored)

@@ -1,0 +1,53 @@
+"""The user's own two-column tables: relation maps and lists of genres."""
+
+import csv
+import io
+from pathlib import Path
+
+from rhetorica.errors import InputError
+from rhetorica.files import StrPath
+from rhetorica.formats.source import open_source
+from rhetorica.tree.node import SPAN
+from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
+
+
+def read_pairs(path: Path) -> dict[str, str]:
+    """Rows of two names, with a tab, comma or semicolon between them. `#` starts a comment."""
+    source = open_source(path)
+    source.refuse_other_file_types()
+    pairs: dict[str, str] = {}
+    for number, line in enumerate(io.StringIO(source.text(), newline=None), 1):
+        if not line.strip(' \t\n,;"') or line.lstrip(' "').startswith("#"):
+            continue
+        delimiter = next((mark for mark in "\t;," if mark in line), " ")
+        try:
+            row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error as error:
+            raise source.error(f"{error}. Give two names on each line.", number) from None
+        cells = [cell.strip() for cell in row if cell.strip()]
+        if len(cells) != 2:
+            raise source.error(
+                f"expected two names, but found {len(cells)}. Separate them with a tab or a comma, "
+                "and start any other line with #.",
+                number,
+            )
+        if pairs.setdefault(cells[0], cells[1]) != cells[1]:
+            raise source.error(f"{cells[0]!r} already stands above. Keep one of the two.", number)
+    return pairs
+
+
+def load_relation_map(name: StrPath) -> RelationMap:
+    if name in MAP_NAMES:
+        return built_in_map(str(name))
+    path = Path(name)
+    if not path.is_file():
+        raise InputError(
+            f"unknown relation map {str(name)!r}. Give a file, or one of: {', '.join(MAP_NAMES)}."
+        )
+    targets: dict[str, str] = {}
+    for old, new in read_pairs(path).items():
+        if new == SPAN:
+            raise InputError(f"{path}: {old!r} cannot become 'span'. Choose another name.")
+        if targets.setdefault(old.lower(), new) != new:
+            raise InputError(f"{path}: {old!r} is mapped twice; case does not count. Keep one.")
+    return RelationMap(path.name, targets)

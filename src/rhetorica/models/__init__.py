@@ -1,0 +1,1 @@
+"""Saved models and their encoders, as files. Nothing here runs a network."""

@@ -1,0 +1,94 @@
+"""A saved model: a folder with `model.json`, `weights.safetensors` and a model card."""
+
+import difflib
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from rhetorica.errors import ModelError, first_line
+from rhetorica.files import StrPath, write_atomically
+from rhetorica.models.settings import EncoderSettings, Settings, SplitterSettings
+from rhetorica.tree.binary import Nuclearity
+
+FORMAT_VERSION = 1
+DEFAULT_MODEL = "gum-en"
+MANIFEST = "model.json"
+WEIGHTS = "weights.safetensors"
+CARD = "README.md"
+
+_SHIPPED = Path(__file__).parent / "shipped"
+
+Weights = dict[str, NDArray[np.float16]]
+
+
+class Manifest(Settings, frozen=True):
+    format_version: int
+    architecture: Literal["splitter"]
+    encoder: EncoderSettings
+    encoder_fingerprint: str
+    network: SplitterSettings
+    labels: tuple[tuple[Nuclearity, str], ...]
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def shipped_models() -> list[str]:
+    return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{MANIFEST}"))
+
+
+def find_model(name: StrPath, other_names: tuple[str, ...]) -> Path:
+    """The folder of a shipped model, or the folder that `name` is the path of."""
+    if name in shipped_models():
+        return _SHIPPED / str(name)
+    folder = Path(name).expanduser()
+    if (folder / MANIFEST).is_file():
+        return folder
+    if folder.is_dir():
+        raise ModelError(
+            f"{folder} has no {MANIFEST}, so it is not a model. "
+            "Give a folder that `rhetorica train` has written."
+        )
+    names = [*shipped_models(), *other_names]
+    near = difflib.get_close_matches(str(name), names, n=1)
+    raise ModelError(
+        f"unknown model {str(name)!r}{f' (did you mean {near[0]}?)' if near else ''}. "
+        f"Give a model's folder, or one of: {', '.join(names)}."
+    )
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        content = (folder / MANIFEST).read_bytes()
+        version = msgspec.json.decode(content, type=_Versioned).format_version
+        if version > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} is a model of format {version}, and this Rhetorica reads formats up to "
+                f"{FORMAT_VERSION}. Upgrade Rhetorica."
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise damaged(folder / MANIFEST, error) from error
+
+
+def read_weights(folder: Path) -> Weights:
+    try:
+        return safetensors.numpy.load_file(folder / WEIGHTS)
+    except (OSError, safetensors.SafetensorError) as error:
+        raise damaged(folder / WEIGHTS, error) from error
+
+
+def damaged(path: Path, error: Exception) -> ModelError:
+    return ModelError(f"{path} is damaged ({first_line(error)}). Copy or train the model again.")
+
+
+def write_model(folder: Path, manifest: Manifest, weights: Weights, card: str) -> None:
+    write_atomically(folder / WEIGHTS, safetensors.numpy.save(weights))
+    write_atomically(folder / CARD, card.encode())
+    # Last, because it is what makes the folder a model.
+    write_atomically(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")

@@ -1,0 +1,133 @@
+"""A frozen pretrained encoder with low-rank adapters, reading through overlapping windows."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
+
+from rhetorica.encoding.subwords import Indexes, SubwordTokenizer
+from rhetorica.encoding.windows import batch_windows
+from rhetorica.errors import ModelError, first_line
+from rhetorica.models.encoders import TOKENIZER
+from rhetorica.models.settings import EncoderSettings
+
+# Past this many subwords, training recomputes activations instead of keeping them all.
+_LONGEST_KEPT_IN_MEMORY = 3000
+
+
+class AdaptedLinear(nn.Module):
+    """A frozen linear layer plus a trained low-rank one (Hu et al. 2022)."""
+
+    def __init__(self, base: nn.Linear, rank: int, scale: float) -> None:
+        super().__init__()
+        self.base = base
+        self.scale = scale
+        bound = base.in_features**-0.5
+        self.down = nn.Parameter(torch.empty(rank, base.in_features).uniform_(-bound, bound))
+        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        low_rank = functional.linear(inputs, self.down.to(inputs.dtype))
+        update = functional.linear(low_rank, (self.up * self.scale).to(inputs.dtype))
+        return torch.add(self.base(inputs), update)
+
+
+class WindowedEncoder(nn.Module):
+    def __init__(self, folder: Path, settings: EncoderSettings, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.settings = settings
+        self.tokenizer = SubwordTokenizer(folder / TOKENIZER)
+        self.transformer = _load_transformer(folder, settings.window)
+        self.size: int = self.transformer.config.hidden_size
+        embeddings = self.transformer.get_input_embeddings().state_dict()["weight"]
+        self.fingerprint = hashlib.sha256(embeddings[:256].numpy().tobytes()).hexdigest()[:16]
+        self.transformer.requires_grad_(False)
+        nn.Module.to(self.transformer, dtype)
+        for module in list(self.transformer.modules()):
+            for name, child in module.named_children():
+                if isinstance(child, nn.Linear):
+                    adapted = AdaptedLinear(child, settings.adapter_rank, settings.adapter_scale)
+                    setattr(module, name, adapted)
+
+    def train(self, mode: bool = True) -> "WindowedEncoder":
+        # Dropout inside the encoder is slow on a CPU, and the heads have their own.
+        super().train(False)
+        return self
+
+    def forward(self, texts: Sequence[Indexes]) -> list[Tensor]:
+        """A float32 vector for each subword of each text."""
+        device = self.transformer.device
+        states = [torch.empty(len(ids), self.size, device=device) for ids in texts]
+        read = self._read
+        if torch.is_grad_enabled() and sum(map(len, texts)) > _LONGEST_KEPT_IN_MEMORY:
+            read = partial(checkpoint, self._read, use_reentrant=False)
+        marks = self.tokenizer.opening_id, self.tokenizer.closing_id
+        for batch in batch_windows(texts, self.settings.window, self.settings.overlap, *marks):
+            mask = None if batch.mask.all() else torch.as_tensor(batch.mask, device=device)
+            output = read(torch.as_tensor(batch.ids, device=device), mask)
+            for row, (number, window) in zip(output, batch.origins, strict=True):
+                kept = slice(
+                    1 + window.keep_start - window.start, 1 + window.keep_end - window.start
+                )
+                states[number][window.keep_start : window.keep_end] = row[kept]
+        return states
+
+    def _read(self, ids: Tensor, mask: Tensor | None) -> Tensor:
+        states: Tensor = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        return states
+
+
+def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel:
+    try:
+        with _quiet_transformers():
+            transformer, report = transformers.AutoModel.from_pretrained(
+                folder,
+                dtype=torch.float32,
+                attn_implementation="eager",
+                use_safetensors=True,
+                trust_remote_code=False,
+                local_files_only=True,
+                output_loading_info=True,
+            )
+    except Exception as error:  # Each architecture fails in its own way.
+        raise ModelError(
+            f"the encoder in {folder} cannot be loaded ({first_line(error)}). "
+            "If its files are damaged, delete them and fetch them again."
+        ) from error
+    config = transformer.config
+    if getattr(config, "is_encoder_decoder", False):
+        raise ModelError(f"{folder} is an encoder-decoder. Use one of the BERT or RoBERTa kind.")
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise ModelError(f"the encoder in {folder} lacks the weights {missing[0]}. Fetch it again.")
+    # RoBERTa counts positions from just after its padding index.
+    positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    unused = -1 if getattr(positions, "padding_idx", None) is None else config.pad_token_id
+    widest = getattr(config, "max_position_embeddings", window) - unused - 1
+    if window > widest:
+        raise ModelError(f"this encoder reads {widest} subwords at once. Set `window` no higher.")
+    if hasattr(transformer, "pooler"):
+        transformer.pooler = None
+    loaded: transformers.PreTrainedModel = transformer
+    return loaded
+
+
+@contextmanager
+def _quiet_transformers() -> Iterator[None]:
+    """Its report on the unused language-model head would read as a fault."""
+    logging = transformers.utils.logging
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,94 @@
+"""Writing documents in any format or view, and saying what it cannot hold."""
+
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+from typing import get_args
+
+from rhetorica.errors import InputError, warn
+from rhetorica.files import StrPath, atomic_file
+from rhetorica.formats import rsd
+from rhetorica.formats.registry import FORMATS, contents
+from rhetorica.tree.dependencies import Scheme
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.layout import space_tokenized
+
+TREE = "tree"
+OUTPUT_FORMATS = (TREE, *(name for name, format in FORMATS.items() if format.write))
+_NEED_NO_EDUS = ("txt", "json", "jsonl", "tok", "conllu")
+
+
+def output_format(name: str) -> str:
+    if name.lower() not in OUTPUT_FORMATS:
+        raise InputError(
+            f"cannot write the format {name!r}. Use one of: {', '.join(OUTPUT_FORMATS)}."
+        )
+    return name.lower()
+
+
+def output_format_of(path: PurePath) -> str | None:
+    extension = path.suffix[1:].lower()
+    return extension if extension in OUTPUT_FORMATS else None
+
+
+def holds_several(format: str) -> bool:
+    return format != TREE and FORMATS[format].several
+
+
+def header_of(format: str) -> str:
+    return "" if format == TREE else FORMATS[format].header
+
+
+def render(document: Document, format: str, scheme: Scheme = "li") -> str:
+    """One document as the text of a file, less any header that the file starts with."""
+    if not document.edus and format not in _NEED_NO_EDUS:
+        raise InputError(
+            f"{document.id} has no EDUs, which {format} needs. Segment or parse it first."
+        )
+    if format == TREE:
+        from rhetorica.views.terminal import draw_tree
+
+        return draw_tree(document)
+    target = FORMATS[format]
+    if document.dependencies and format in ("rs3", "rs4"):
+        tree_required(document, format)
+    written = space_tokenized(document) if target.spaced else document
+    assert target.write
+    text = rsd.write_rsd(written, scheme) if format == "rsd" else target.write(written)
+    if lost := [part for part in contents(document) if part not in target.holds]:
+        warn(f"{format} cannot hold {_listed(lost)}; json can.")
+    if document.unread:
+        warn(f"not carried over from the input: {_listed(list(document.unread))}.")
+    return text
+
+
+def _listed(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def write(
+    documents: Document | Iterable[Document],
+    path: StrPath,
+    *,
+    format: str | None = None,
+    scheme: Scheme = "li",
+) -> None:
+    """Write a document, or several to jsonl, tok, conllu or rels, whole or not at all.
+
+    The format comes from the extension unless named. `scheme` says how rsd attaches the later
+    nuclei of a multinuclear relation: "li", "chain" or "hirao".
+    """
+    target = Path(path).expanduser()
+    name = output_format(format or target.suffix[1:])
+    if scheme not in get_args(Scheme):
+        raise InputError(f"unknown scheme {scheme!r}. Use one of: {', '.join(get_args(Scheme))}.")
+    with atomic_file(target) as stream:
+        stream.write(header_of(name).encode())
+        count = 0
+        for count, document in enumerate(
+            [documents] if isinstance(documents, Document) else documents, 1
+        ):
+            if count > 1 and not holds_several(name):
+                raise InputError(f"{name} holds one document. Write a file for each, or use jsonl.")
+            stream.write(render(document, name, scheme).encode())
+        if not count:
+            raise InputError(f"there is no document to write to {target}.")

@@ -1,0 +1,1 @@
+"""Everything that builds a tree, a module for each."""

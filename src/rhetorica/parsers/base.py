@@ -1,0 +1,118 @@
+"""The interface that every parser has."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from rhetorica.errors import InputError
+from rhetorica.tree.binary import flatten
+from rhetorica.tree.document import UNNAMED, Document, unanalysed
+from rhetorica.tree.text import ParagraphRule, find_paragraph_starts, has_words, raw_document
+
+# Half as much again as War and Peace.
+MAX_CHARACTERS = 5_000_000
+_BATCH_CHARACTERS = 20_000
+_BATCH_DOCUMENTS = 64
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+class Parser(ABC):
+    """Builds RST trees. Get one from `rhetorica.load`."""
+
+    def parse(
+        self,
+        source: str | Document,
+        *,
+        binary: bool = False,
+        paragraphs: ParagraphRule | None = None,
+    ) -> Document:
+        """The text with its EDUs and tree. A document that has EDUs keeps them.
+
+        Chains of one multinuclear relation are flat unless `binary` is set. `paragraphs` says
+        what ends a paragraph in raw text: "blank-lines", "lines" or "none".
+        """
+        return next(self.parse_many([source], binary=binary, paragraphs=paragraphs))
+
+    def parse_many(
+        self,
+        sources: Iterable[str | Document],
+        *,
+        binary: bool = False,
+        paragraphs: ParagraphRule | None = None,
+    ) -> Iterator[Document]:
+        """`parse` for each source, in order. It reads at most one batch ahead."""
+        if isinstance(sources, str | Document):
+            raise TypeError("parse_many takes several texts or documents. For one, use parse.")
+        documents = (_prepare(source, paragraphs) for source in sources)
+        return (
+            parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
+            for batch in _batches(documents)
+            for parsed in self._parse_batch(batch)
+        )
+
+    def segment(
+        self, source: str | Document, *, paragraphs: ParagraphRule | None = None
+    ) -> Document:
+        """The text with new EDUs, and no tree."""
+        return self._segment(replace(_prepare(source, paragraphs), edus=()))
+
+    @abstractmethod
+    def _parse_batch(self, documents: list[Document]) -> list[Document]:
+        """Each document with a binary tree, and with EDUs if it had none."""
+
+    @abstractmethod
+    def _segment(self, document: Document) -> Document: ...
+
+
+def check_parsable(document: Document) -> None:
+    _check_text(document.text, document.id)
+
+
+def _check_text(text: str, name: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"{name} has {len(text):,} characters, and the limit for one document is "
+            f"{MAX_CHARACTERS:,}. Split it, for instance by chapter."
+        )
+    if not has_words(text):
+        raise InputError(f"{name}: there is no text to parse.")
+    if surrogate := _SURROGATE.search(text):
+        raise InputError(
+            f"{name}: character {surrogate.start() + 1} is half of a surrogate pair, which is not "
+            "text. Decode the text with its right encoding."
+        )
+
+
+def _prepare(source: str | Document, paragraphs: ParagraphRule | None) -> Document:
+    """The source as a document, without anything that came from an earlier tree."""
+    if isinstance(source, str):
+        _check_text(source, "the input")
+        return raw_document(source, UNNAMED, paragraphs)
+    if not isinstance(source, Document):
+        raise TypeError(
+            f"expected a text or a Document, not {type(source).__name__}. "
+            "Open a file with rhetorica.read."
+        )
+    check_parsable(source)
+    if paragraphs is not None and (paragraphs == "none" or not source.edus):
+        source = replace(source, paragraph_starts=find_paragraph_starts(source.text, paragraphs))
+    return unanalysed(source)
+
+
+def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    try:
+        for document in documents:
+            batch.append(document)
+            characters = sum(len(member.text) for member in batch)
+            if len(batch) == _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
+                yield batch
+                batch = []
+    except Exception:
+        # The caller gets every document before the bad one, as if there were no batches.
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch

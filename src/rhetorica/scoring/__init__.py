@@ -1,0 +1,1 @@
+"""Comparing predicted analyses with gold ones."""

@@ -1,0 +1,44 @@
+"""Finding the prediction that belongs to each gold document."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from rhetorica.errors import InputError, some_of
+from rhetorica.tree.document import UNNAMED, Document
+
+
+def pair(
+    gold: Sequence[Document], predicted: Sequence[Document]
+) -> list[tuple[Document, Document]]:
+    """By name. One document a side pairs under any name, and unnamed ones pair in order."""
+    if not gold:
+        raise InputError("there are no gold documents to score against.")
+    unnamed = any(all(document.id == UNNAMED for document in side) for side in (gold, predicted))
+    if len(gold) == len(predicted) and (unnamed or len(gold) == 1):
+        return list(zip(gold, predicted, strict=True))
+    gold_named, predicted_named = _by_name(gold, "gold"), _by_name(predicted, "predicted")
+    problems = [
+        f"{what} for {some_of(names)}"
+        for what, names in (
+            ("no prediction", [name for name in gold_named if name not in predicted_named]),
+            ("no gold document", [name for name in predicted_named if name not in gold_named]),
+        )
+        if names
+    ]
+    if problems:
+        raise InputError(
+            f"there is {', and '.join(problems)}. Documents pair by name: give both sides the same "
+            "ones, or choose a split."
+        )
+    return [(document, predicted_named[name]) for name, document in gold_named.items()]
+
+
+def _by_name(documents: Sequence[Document], side: str) -> dict[str, Document]:
+    # macOS and other systems compose the accents in file names differently.
+    names = [unicodedata.normalize("NFC", document.id) for document in documents]
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(
+            f"several {side} documents are named {some_of(repeated)}. Give each its own name."
+        )
+    return dict(zip(names, documents, strict=True))

@@ -1,0 +1,145 @@
+"""Scoring one set of documents against another. docs/scoring.md defines every metric."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from rhetorica._version import __version__
+from rhetorica.errors import InputError, some_of, warn
+from rhetorica.files import StrPath
+from rhetorica.formats.tables import load_relation_map
+from rhetorica.scoring.alignment import align
+from rhetorica.scoring.attachment import attachment_counts, attachments
+from rhetorica.scoring.breakdown import grouped, level_finder
+from rhetorica.scoring.counts import Counts
+from rhetorica.scoring.pairing import pair
+from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
+from rhetorica.scoring.result import Average, DocumentScore, Score
+from rhetorica.tree.binary import binarize, single_tree
+from rhetorica.tree.dependencies import arcs_of, chained
+from rhetorica.tree.document import Document
+from rhetorica.tree.relations import RelationMap, classes_for, relations_of
+
+Labels = Literal["classes", "fine"]
+
+_Pair = tuple[Document, Document]
+
+
+@dataclass(frozen=True)
+class _Method:
+    variant: Variant
+    label: Callable[[str], str]
+    count_root: bool
+    constituents: bool
+    dependencies: bool
+
+
+def score(
+    gold: Iterable[Document],
+    predicted: Iterable[Document],
+    *,
+    variant: Variant = "original",
+    labels: Labels = "classes",
+    relations: StrPath | None = None,
+    root: bool = False,
+    average: Average = "micro",
+) -> Score:
+    """Score predicted documents against gold ones of the same names and texts.
+
+    `variant` is "original" Parseval or "rst-parseval". Relations are compared by class, or by
+    their own names with `labels="fine"`, or through the map that `relations` names. `root` counts
+    the root's attachment in UAS and LAS. `average` is "micro" or, over documents, "macro".
+    """
+    for value, choices in (variant, Variant), (labels, Labels), (average, Average):
+        if value not in get_args(choices):
+            raise InputError(
+                f"unknown choice {value!r}. Use: {', '.join(get_args(choices))}."
+            )
+    if isinstance(gold, Document) or isinstance(predicted, Document):
+        raise TypeError("score takes two collections of documents: score([gold], [predicted]).")
+    pairs = pair(list(gold), list(predicted))
+    relation_map = _choose_map(pairs, labels, relations)
+    method = _Method(
+        variant,
+        (lambda name: relation_map(name).lower()) if relation_map else str.lower,
+        root,
+        *_what_can_be_scored(pairs),
+    )
+    _warn_of_unlike_labels(pairs, method.label)
+    documents = tuple(_score_document(*sides, method) for sides in pairs)
+    same_edus = all(d.counts["segmentation"].f1 == 100 for d in documents)
+    signature = (
+        f"parseval:{variant}|binarisation:right|labels:{relation_map.name if relation_map else 'fine'}"
+        f"|dependencies:chain|root:{'counted' if root else 'excluded'}"
+        f"|edus:{'gold' if same_edus else 'predicted'}|average:{average}|version:{__version__}"
+    )
+    return Score(signature, documents, average)
+
+
+def _choose_map(
+    pairs: list[_Pair], labels: Labels, relations: StrPath | None
+) -> RelationMap | None:
+    if relations is not None:
+        if labels == "fine":
+            raise InputError(
+                "fine labels are compared unmapped. Give either them or a relation map."
+            )
+        return load_relation_map(relations)
+    if labels == "fine":
+        return None
+    return classes_for(set().union(*(relations_of(gold) for gold, _ in pairs)))
+
+
+def _what_can_be_scored(pairs: list[_Pair]) -> tuple[bool, bool]:
+    """Whether every document has constituents, and whether every one has dependencies."""
+    for side, documents in zip(("gold", "predicted"), zip(*pairs, strict=True), strict=True):
+        if raw := [document.id for document in documents if not document.edus]:
+            raise InputError(f"the {side} side has no EDUs for {some_of(raw)}. Parse it first.")
+        bare = [d.id for d in documents if not d.tree and not d.dependencies]
+        if bare and any(len(d.edus) > 1 and (d.tree or d.dependencies) for d in documents):
+            raise InputError(
+                f"the {side} side has trees, but none for {some_of(bare)}. "
+                "Complete those, or leave them out on both sides."
+            )
+    everything = [document for sides in pairs for document in sides]
+    dependencies = all(document.tree or document.dependencies for document in everything)
+    crossing = [document.id for document in everything if document.dependencies]
+    if dependencies and crossing:
+        warn(f"Parseval is left out, since there are only dependencies for {some_of(crossing)}.")
+    return dependencies and not crossing, dependencies
+
+
+def _warn_of_unlike_labels(pairs: list[_Pair], label: Callable[[str], str]) -> None:
+    gold, predicted = (
+        {label(name) for document in side for name in relations_of(document)}
+        for side in zip(*pairs, strict=True)
+    )
+    if min(len(gold), len(predicted)) >= 5 and len(gold & predicted) < len(predicted) / 3:
+        warn(
+            f"the two sides name their relations differently (only predicted: "
+            f"{some_of(sorted(predicted - gold))}). A relation map makes them comparable."
+        )
+
+
+def _score_document(gold: Document, predicted: Document, method: _Method) -> DocumentScore:
+    bounds = align(gold, predicted)
+    counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
+    if not method.dependencies:
+        return DocumentScore(gold.id, gold.genre, counts)
+    trees = [d.tree and binarize(single_tree(d, "scoring")) for d in (gold, predicted)]
+    gold_arcs, predicted_arcs = (
+        attachments(arcs_of(tree) if tree else chained(document.dependencies), side, method.label)
+        for document, tree, side in zip((gold, predicted), trees, bounds, strict=True)
+    )
+    counts |= attachment_counts(gold_arcs, predicted_arcs, method.count_root)
+    if not method.constituents:
+        return DocumentScore(gold.id, gold.genre, counts)
+    gold_items, predicted_items = (
+        CONSTITUENTS[method.variant](tree, side, method.label)
+        for tree, side in zip(filter(None, trees), bounds, strict=True)
+    )
+    parts = {
+        "relation": grouped(gold_items, predicted_items, lambda item: item.relation),
+        "level": grouped(gold_items, predicted_items, level_finder(gold, bounds[0])),
+    }
+    return DocumentScore(gold.id, gold.genre, counts | parseval(gold_items, predicted_items), parts)

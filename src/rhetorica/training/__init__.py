@@ -1,0 +1,1 @@
+"""The one training loop, with its configuration, data and checkpoints."""

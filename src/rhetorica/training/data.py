@@ -1,0 +1,78 @@
+"""The documents that a run learns from and is judged on."""
+
+import hashlib
+import random
+from dataclasses import dataclass
+
+from rhetorica.corpora.corpus import Corpus, unmasked
+from rhetorica.decoding.top_down import Label
+from rhetorica.errors import InputError, some_of, warn
+from rhetorica.training.config import DataSettings
+from rhetorica.tree.binary import single_tree, splits_of
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.layout import space_tokenized, without_paragraphs
+from rhetorica.tree.text import bare
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    train: list[Document]
+    dev: list[Document]
+
+    def labels(self) -> tuple[Label, ...]:
+        splits = (
+            s for document in self.train for s in splits_of(tree_required(document, "training"))
+        )
+        return tuple(sorted({(split.nuclearity, split.relation) for split in splits}))
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(f"{len(self.train)} {len(self.dev)}".encode())
+        for document in *self.train, *self.dev:
+            splits = splits_of(tree_required(document, "training"))
+            digest.update(repr((document.edus, document.paragraph_starts, splits)).encode())
+        return digest.hexdigest()
+
+
+def load_training_data(corpus: Corpus, settings: DataSettings, seed: int) -> TrainingData:
+    if corpus.splits and (outside := [e.place.name for e in corpus.entries if not e.split]):
+        warn(f"{corpus.name}: files that are in no split are not used: {some_of(outside)}.")
+    train = list(unmasked(corpus.documents("train" if corpus.splits else None)))
+    dev = list(unmasked(corpus.documents("dev"))) if "dev" in corpus.splits else []
+    for document in *train, *dev:
+        single_tree(document, "training")
+    if len(train) < (1 if dev else 2):
+        raise InputError(
+            f"{corpus.name} has {len(train)} trees to train on. Training needs at least two: "
+            "one to learn from and one to choose the best epoch by."
+        )
+    if not dev:
+        random.Random(seed).shuffle(train)
+        count = min(len(train) - 1, max(1, round(settings.dev_share * len(train))))
+        train, dev = train[count:], train[:count]
+        warn(f"{corpus.name} has no dev split, so {count} of its documents are held out as one.")
+    train_texts = {bare(document.text) for document in train}
+    if seen := [document.id for document in dev if bare(document.text) in train_texts]:
+        warn(
+            f"{len(seen)} dev documents, first {seen[0]}, have the text of a training document, "
+            "so dev scores will be too high."
+        )
+    data = TrainingData(train, dev)
+    if not data.labels():
+        raise InputError(f"every tree in {corpus.name} has one EDU, so there is nothing to learn.")
+    return data
+
+
+def vary(document: Document, settings: DataSettings, chance: random.Random) -> Document:
+    """The document as some user might bring it: raw or tokenised, with paragraphs or without."""
+    if chance.random() < settings.tokenized_share:
+        document = space_tokenized(document)
+    if chance.random() < settings.unparagraphed_share:
+        document = without_paragraphs(document)
+    # Raw text comes with neither sentences nor tokens, so the network must do without them.
+    return Document(
+        document.id,
+        document.text,
+        document.edus,
+        document.tree,
+        paragraph_starts=document.paragraph_starts,
+    )

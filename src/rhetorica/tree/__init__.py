@@ -1,0 +1,1 @@
+"""Documents, their trees, and what can be derived from a tree alone."""

@@ -1,0 +1,126 @@
+"""Binary trees: making them, undoing that, and listing them as splits."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, cast
+
+from rhetorica.errors import warn
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf
+
+Nuclearity = Literal["NS", "SN", "NN"]
+
+FOREST_RELATION = "virtual-root"
+
+
+class Split(NamedTuple):
+    """An inner node of a binary tree. Its left child ends with the EDU `middle`."""
+
+    first: int
+    middle: int
+    last: int
+    nuclearity: Nuclearity
+    relation: str
+
+
+def join_forest(tree: Node) -> Node:
+    """One tree from a forest: its trees become the nuclei of a `virtual-root` relation."""
+    if not tree.is_forest:
+        return tree
+    return branch(attached(root, "nucleus", FOREST_RELATION) for root in tree.children)
+
+
+def single_tree(document: Document, purpose: str) -> Node:
+    """The document's tree for a purpose that needs exactly one. Joining a forest is reported."""
+    tree = tree_required(document, purpose)
+    if tree.is_forest:
+        warn(
+            f"{purpose} needs one tree, so the trees of each forest were joined as the nuclei of "
+            f"a '{FOREST_RELATION}' relation."
+        )
+    return join_forest(tree)
+
+
+def binarize(tree: Node) -> Node:
+    """The right-branching binary form: (a b c) becomes (a (b c)).
+
+    A nucleus takes its satellites nearest first, those on the right before those on the left.
+    """
+    return fold(join_forest(tree), _binarize_node)
+
+
+def _binarize_node(node: Node, children: list[Node]) -> Node:
+    if not children:
+        return node
+    if node.is_multinuclear:
+        joined = children[-1]
+        for member in reversed(children[:-1]):
+            joined = branch((member, joined), "nucleus", member.relation)
+    else:
+        position = node.nuclearity.index("N")
+        joined = children[position]
+        for satellite in children[position + 1 :]:
+            joined = branch((joined, satellite), "nucleus", SPAN)
+        for satellite in reversed(children[:position]):
+            joined = branch((satellite, joined), "nucleus", SPAN)
+    return attached(joined, node.role, node.relation)
+
+
+def flatten(tree: Node) -> Node:
+    """Undo `binarize` on multinuclear relations: (a (b c)) becomes (a b c) if one name joins all.
+
+    ((a b) c) stays: binarising never makes it, so the grouping means something.
+    """
+    members: dict[int, list[Node]] = {}
+    absorbed: set[int] = set()
+    nodes = list(tree.walk())
+    for node in nodes:
+        if id(node) in absorbed:
+            continue
+        chain = list(node.children)
+        if node.is_multinuclear and len({child.relation for child in chain}) == 1:
+            while _continues_chain(chain[-1]):
+                absorbed.add(id(chain[-1]))
+                chain.extend(chain.pop().children)
+        members[id(node)] = chain
+    built: dict[int, Node] = {}
+    for node in reversed(nodes):
+        if id(node) not in absorbed:
+            children = tuple(built.pop(id(child)) for child in members[id(node)])
+            built[id(node)] = Node(node.first, node.last, node.role, node.relation, children)
+    return built[id(tree)]
+
+
+def _continues_chain(member: Node) -> bool:
+    return member.is_multinuclear and all(c.relation == member.relation for c in member.children)
+
+
+def splits_of(tree: Node) -> list[Split]:
+    """The inner nodes of the binarised tree, parents first."""
+    splits = []
+    for node in binarize(tree).walk():
+        if node.children:
+            left, right = node.children
+            relation = right.relation if left.relation == SPAN else left.relation
+            nuclearity = cast(Nuclearity, node.nuclearity)
+            splits.append(Split(node.first, left.last, node.last, nuclearity, str(relation)))
+    return splits
+
+
+def tree_of(splits: Iterable[Split]) -> Node:
+    """The binary tree with these splits, in any order. No splits make a tree of one EDU."""
+    built: dict[tuple[int, int], Node] = {}
+    tree = leaf(0)
+    for first, middle, last, nuclearity, relation in sorted(splits, key=lambda s: s.last - s.first):
+        children = []
+        for (start, end), status in zip(
+            ((first, middle), (middle + 1, last)), nuclearity, strict=True
+        ):
+            child = leaf(start) if start == end else built.pop((start, end))
+            if status == "S":
+                children.append(attached(child, "satellite", relation))
+            else:
+                children.append(
+                    attached(child, "nucleus", relation if nuclearity == "NN" else SPAN)
+                )
+        tree = built[first, last] = branch(children)
+    return tree

@@ -1,0 +1,66 @@
+"""The same analysis over another presentation of its text."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from itertools import pairwise
+
+from rhetorica.tree.document import Document, Offsets, edus_at
+from rhetorica.tree.text import ends_sentence
+
+
+def space_tokenized(document: Document) -> Document:
+    """The document over its tokens joined by single spaces, if its tokens are known."""
+    if not document.tokens:
+        return document
+    words = [document.text[start:end] for start, end in document.tokens]
+    moved: list[Offsets] = []
+    for word in words:
+        start = moved[-1][1] + 1 if moved else 0
+        moved.append((start, start + len(word)))
+    old_starts = [start for start, _ in document.tokens]
+
+    def new_start(offset: int) -> int:
+        return moved[max(0, bisect_right(old_starts, offset) - 1)][0]
+
+    def new_end(offset: int) -> int:
+        return moved[bisect_left(old_starts, offset) - 1][1]
+
+    text = " ".join(words)
+    return replace(
+        document,
+        text=text,
+        edus=edus_at(text, ((new_start(edu.start), new_end(edu.end)) for edu in document.edus)),
+        paragraph_starts=tuple(map(new_start, document.paragraph_starts)),
+        sentence_starts=tuple(map(new_start, document.sentence_starts)),
+        tokens=tuple(moved),
+        signals=tuple(
+            replace(signal, anchors=tuple((new_start(a), new_end(b)) for a, b in signal.anchors))
+            for signal in document.signals
+        ),
+    )
+
+
+def without_paragraphs(document: Document) -> Document:
+    return replace(document, paragraph_starts=())
+
+
+def text_only(document: Document) -> Document:
+    """What a user with only the raw text would have: the text and its paragraphs."""
+    return Document(document.id, document.text, paragraph_starts=document.paragraph_starts)
+
+
+def edus_starting(document: Document, offsets: tuple[int, ...]) -> list[int]:
+    """The EDUs that start at these offsets, always with the first."""
+    wanted = set(offsets)
+    return [index for index, edu in enumerate(document.edus) if not index or edu.start in wanted]
+
+
+def sentence_edus(document: Document) -> list[int]:
+    """The EDUs that start a sentence. Where that is not known, punctuation decides."""
+    guessed = (
+        following.start
+        for edu, following in pairwise(document.edus)
+        if ends_sentence(edu.text, following.text)
+    )
+    starts = document.sentence_starts or tuple(guessed)
+    return edus_starting(document, starts + document.paragraph_starts)

@@ -1,0 +1,112 @@
+"""Relation inventories, and the maps between them. The tables are in `inventories/`."""
+
+import csv
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from rhetorica.tree.document import Document
+from rhetorica.tree.node import SPAN, Node, fold
+
+_SAME_UNIT = {"same-unit", "sameunit", "same_unit", "same"}
+_BUILT_IN_MAPS = {
+    "gum-classes": ("gum", "class"),
+    "rstdt-classes": ("rstdt", "class"),
+    "gum-to-rstdt": ("gum", "rstdt_class"),
+    "rstdt-to-gum": ("rstdt", "gum_class"),
+    "gum-to-disrpt": ("gum", "disrpt_label"),
+}
+MAP_NAMES = tuple(_BUILT_IN_MAPS)
+
+
+@dataclass(frozen=True)
+class RelationMap:
+    """From lower-case names to new names. RST-DT's maps also see past its suffixes."""
+
+    name: str
+    targets: Mapping[str, str]
+    strips_suffixes: bool = False
+
+    def find(self, relation: str) -> str | None:
+        key = relation.lower()
+        if self.strips_suffixes:
+            key = key.removesuffix("-e")
+            key = key[:-2] if key.endswith(("-n", "-s")) else key
+        return self.targets.get(key)
+
+    def __call__(self, relation: str) -> str:
+        """The relation's new name, or its own if the map has none."""
+        return self.find(relation) or relation
+
+
+@cache
+def inventory(name: str) -> tuple[dict[str, str], ...]:
+    """The rows of "gum", "gum7" or "rstdt"."""
+    path = Path(__file__).parent / "inventories" / f"{name}.csv"
+    return tuple(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+@cache
+def built_in_map(name: str) -> RelationMap:
+    table, column = _BUILT_IN_MAPS[name]
+    rows = inventory(table)
+    targets = {row["relation"]: row[column] for row in rows if row[column]}
+    # A class maps too, where all of its relations agree.
+    for relation_class in {row["class"] for row in rows}:
+        found = {row[column] for row in rows if row["class"] == relation_class}
+        if len(found) == 1 and "" not in found:
+            targets.setdefault(relation_class, found.pop())
+    return RelationMap(name, targets, strips_suffixes=table == "rstdt")
+
+
+def relation_class(relation: str) -> str:
+    """The class of one of GUM's 32 relations. Any other relation is a class of its own."""
+    return built_in_map("gum-classes")(relation).lower()
+
+
+def classes_for(relations: Collection[str]) -> RelationMap | None:
+    """The classes of the inventory that these relations come from, if it has classes."""
+    names = {relation.lower() for relation in relations}
+    if names <= {row["relation"] for row in inventory("gum7")}:
+        return None
+    gum, rstdt = built_in_map("gum-classes"), built_in_map("rstdt-classes")
+    for classes in gum, rstdt:
+        if all(classes.find(name) for name in names):
+            return classes
+    # Schemes that extend GUM's are known by its two-part names.
+    return gum if sum("-" in name and bool(gum.find(name)) for name in names) > 2 else None
+
+
+def is_same_unit(relation: str | None) -> bool:
+    return (relation or "").lower() in _SAME_UNIT
+
+
+def relations_of(document: Document) -> set[str]:
+    """The relations in the tree or the dependencies."""
+    nodes = document.tree.walk() if document.tree else ()
+    names = {node.relation for node in nodes} | {arc.relation for arc in document.dependencies}
+    return {name for name in names if name and name != SPAN}
+
+
+def relabel(document: Document, rename: RelationMap) -> Document:
+    def rebuild(node: Node, children: list[Node]) -> Node:
+        relation = (
+            rename(node.relation) if node.relation and node.relation != SPAN else node.relation
+        )
+        return Node(node.first, node.last, node.role, relation, tuple(children))
+
+    return replace(
+        document,
+        tree=document.tree and fold(document.tree, rebuild),
+        dependencies=tuple(
+            replace(arc, relation=arc.relation and rename(arc.relation))
+            for arc in document.dependencies
+        ),
+        secondary_edges=tuple(
+            replace(edge, relation=rename(edge.relation)) for edge in document.secondary_edges
+        ),
+        relation_types=tuple(
+            dict.fromkeys(replace(kind, name=rename(kind.name)) for kind in document.relation_types)
+        ),
+    )

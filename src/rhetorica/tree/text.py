@@ -1,0 +1,81 @@
+"""Raw text: which characters can be seen, and where paragraphs start."""
+
+import re
+from typing import Literal, get_args
+
+from rhetorica.errors import InputError
+from rhetorica.tree.document import Document
+
+ParagraphRule = Literal["blank-lines", "lines", "none"]
+
+# Terminal colour codes, control characters that are not white space, soft hyphens, zero-width
+# spaces and byte-order marks. Joiners are not here: they change what is drawn.
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]"
+)
+_UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_WORD = re.compile(r"\S+")
+_LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
+_FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
+_ABBREVIATION = re.compile(
+    r"[\"'“‘(\[]*(Mr|Mrs|Ms|Dr|Prof|St|Mt|Rev|Gen|Sen|Gov|Fig|vs|cf|e\.g|i\.e|[A-HJ-Z])\."
+)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def bare(text: str) -> str:
+    """The characters that every format keeps, however it spaces them."""
+    return "".join(_UNPRINTED.sub("", text).split())
+
+
+def has_words(text: str) -> bool:
+    return any(visible(word[0]) for word in _WORD.finditer(text))
+
+
+def raw_document(text: str, id: str, paragraphs: ParagraphRule | None = None) -> Document:
+    text = text.removeprefix("\ufeff")
+    return Document(id, text, paragraph_starts=find_paragraph_starts(text, paragraphs))
+
+
+def find_paragraph_starts(text: str, rule: ParagraphRule | None = None) -> tuple[int, ...]:
+    """Where each paragraph's first word starts.
+
+    With no rule, a blank line ends a paragraph; in a text that has none, so does a line break
+    after a finished sentence.
+    """
+    if rule is not None and rule not in get_args(ParagraphRule):
+        choices = ", ".join(get_args(ParagraphRule))
+        raise InputError(f"unknown paragraph rule {rule!r}. Use one of: {choices}.")
+    if rule == "none":
+        return ()
+    line_starts: list[int] = []
+    after_blank: list[int] = []
+    after_sentence: list[int] = []
+    previous_line, blank_above, start = "", False, 0
+    for end, next_start in [*(m.span() for m in _LINE_BREAK.finditer(text)), (len(text), 0)]:
+        line = text[start:end]
+        if first_word := next((w for w in _WORD.finditer(line) if visible(w[0])), None):
+            offset = start + first_word.start()
+            line_starts.append(offset)
+            if not previous_line or blank_above:
+                after_blank.append(offset)
+            if not previous_line or ends_sentence(previous_line, first_word[0]):
+                after_sentence.append(offset)
+            previous_line, blank_above = line, text[end:next_start] == "\u2029"
+        else:
+            blank_above = True
+        start = next_start
+    if rule == "lines":
+        return tuple(line_starts)
+    return tuple(after_blank if rule == "blank-lines" or len(after_blank) > 1 else after_sentence)
+
+
+def ends_sentence(text: str, following: str) -> bool:
+    ending = visible(text).rstrip()[-40:]
+    if not _FINISHED_SENTENCE.search(ending) or _ABBREVIATION.fullmatch(ending.split()[-1]):
+        return False
+    # Text in lower case throughout says nothing by going on in lower case.
+    return not visible(following)[:1].islower() or text.islower()
