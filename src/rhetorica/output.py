@@ -6,8 +6,7 @@ from typing import get_args
 
 from rhetorica.errors import InputError, warn
 from rhetorica.files import StrPath, atomic_file
-from rhetorica.formats import rsd
-from rhetorica.formats.registry import FORMATS, contents
+from rhetorica.formats.registry import DEPENDENCY_WRITERS, FORMATS, contents
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.layout import space_tokenized
@@ -53,7 +52,12 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
         tree_required(document, format)
     written = space_tokenized(document) if target.spaced else document
     assert target.write
-    text = rsd.write_rsd(written, scheme) if format == "rsd" else target.write(written)
+    if format in DEPENDENCY_WRITERS:
+        if document.dependencies and scheme != "li":
+            warn(f"{document.id} has no constituent tree, so its dependencies stay as they are.")
+        text = DEPENDENCY_WRITERS[format](written, scheme)
+    else:
+        text = target.write(written)
     if lost := [part for part in contents(document) if part not in target.holds]:
         warn(f"{format} cannot hold {_listed(lost)}; json can.")
     if document.unread:
@@ -74,8 +78,8 @@ def write(
 ) -> None:
     """Write a document, or several to jsonl, tok, conllu or rels, whole or not at all.
 
-    The format comes from the extension unless named. `scheme` says how rsd attaches the later
-    nuclei of a multinuclear relation: "li", "chain" or "hirao".
+    The format comes from the extension unless named. `scheme` says how rsd and rels attach the
+    later nuclei of a multinuclear relation: "li", "chain" or "hirao".
     """
     target = Path(path).expanduser()
     name = output_format(format or target.suffix[1:])

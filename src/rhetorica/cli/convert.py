@@ -10,6 +10,7 @@ from rhetorica.cli import options
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import Inputs, Item, read_options
 from rhetorica.errors import warn
+from rhetorica.formats.registry import DEPENDENCY_WRITERS
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.tree.binary import binarize, single_tree
 from rhetorica.tree.dependencies import Scheme
@@ -25,8 +26,8 @@ def convert(
     scheme: Annotated[
         Scheme | None,
         typer.Option(
-            help="For rsd, where later nuclei attach: to the first (li, the default), to the one "
-            "before (chain), or to the first one's head (hirao)."
+            help="For rsd and rels, where later nuclei attach: to the first (li, the default), to "
+            "the one before (chain), or to the first one's head (hirao)."
         ),
     ] = None,
     relations: options.Relations = None,
@@ -44,8 +45,8 @@ def convert(
     )
     inputs = Inputs(paths, reading, split)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
-        if scheme and destination.format != "rsd":
-            raise typer.BadParameter("--scheme applies to rsd only. Leave it out, or use --to rsd.")
+        if scheme and destination.format not in DEPENDENCY_WRITERS:
+            raise typer.BadParameter("--scheme applies to rsd and rels only. Leave it out.")
         for item in inputs:
             with inputs.reporting_errors():
                 destination.write(Item(item.entry, _changed(item.document, binary, relation_map)))

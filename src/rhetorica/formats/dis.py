@@ -13,21 +13,23 @@ from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.node import SPAN, Node, Role, attached, leaf
 from rhetorica.tree.siblings import join_siblings
 
-# Text is not escaped, so `_!` ends it only where the syntax of a tree goes on.
-_TEXT_END = r"""_!\s*\)(?=(?:\s|\)|//TT_ERR)*+
+# Text is not escaped, so `_!` ends it only where the line ends or the syntax of a tree goes on.
+_TEXT_END = r"""_!\s*\)(?=[ \t)]*+[\r\n]|(?:\s|\)|//TT_ERR)*+
     (?:\Z|\(\s*(?i:(?:Nucleus|Satellite)\s*\(|rel2par\s|leaf\s+\d)))"""
 _TOKEN = re.compile(
     rf"""\(\s*(?P<role>(?i:Root|Nucleus|Satellite))\b
     | \(\s*(?:span\s+(?P<first>\d{{1,9}})\s+|leaf\s+)(?P<last>\d{{1,9}})\s*\)
     | \(\s*rel2par\s+(?P<relation>[^()]*)\)
-    | \(\s*text\s+_!(?P<text>.*?){_TEXT_END}
+    | \(\s*text\s+_!(?P<text>(?:(?!\(\s*text\s+_!).)*?){_TEXT_END}
     | (?P<close>\))""",
     re.VERBOSE | re.DOTALL,
 )
 _FILLER = re.compile(r"(?:\s|//TT_ERR)*+")
 _PARAGRAPH_MARK = re.compile(r"<(P)>")
 _WRAPPED_TEXT = re.compile(r"(?:<s>)?<EDU>(.*)</EDU>(?:</s>)?", re.DOTALL)
-_MISREAD_TEXT = re.compile(r"<P>|_!\s*\)[\s)]*\(\s*(?i:Nucleus|Satellite|rel2par|leaf)")
+_MISREAD_TEXT = re.compile(
+    r"<P>|\(\s*text\s+_!|_!\s*\)[\s)]*\(\s*(?i:Nucleus|Satellite|rel2par|leaf)"
+)
 _ROLES: dict[str, Role] = {"root": "root", "nucleus": "nucleus", "satellite": "satellite"}
 # Indenting every level would make the file of a deep tree grow with the square of its size.
 _DEEPEST_INDENT = 60

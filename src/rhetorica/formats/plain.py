@@ -40,7 +40,7 @@ def _text_with_words(source: Source) -> str:
 def write_txt(document: Document) -> str:
     """The text as it is, unless it must be laid out again to show where its paragraphs are."""
     text, starts = document.text, document.paragraph_starts
-    if len(starts) < 2 or find_paragraph_starts(text)[1:] == starts[1:]:
+    if find_paragraph_starts(text)[1:] == starts[1:]:
         return text
     bounds = [0, *starts[1:], len(text)]
     return "\n\n".join(one_line(text[a:b]) for a, b in pairwise(bounds)) + "\n"

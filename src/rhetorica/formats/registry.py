@@ -74,6 +74,7 @@ FORMATS = {
         Format("scidtb", _one(scidtb.read_scidtb)),
     )
 }
+DEPENDENCY_WRITERS = {"rsd": rsd.write_rsd, "rels": rels_writer.write_rels}
 _BY_EXTENSION = FORMATS | {"dep": FORMATS["scidtb"], "rs2": Format("rs2", refuse_rs2)}
 
 

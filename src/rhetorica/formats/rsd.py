@@ -132,7 +132,7 @@ class _EnhancementReader:
 
 def write_rsd(document: Document, scheme: Scheme = "li") -> str:
     arcs = document.dependencies or arcs_of(tree_required(document, "rsd"), scheme)
-    _warn_of_losses(document, scheme)
+    _warn_of_losses(document)
     edges, signals = _enhancement_cells(document)
     lines = []
     for index, (edu, arc) in enumerate(zip(document.edus, arcs, strict=True)):
@@ -147,10 +147,8 @@ def write_rsd(document: Document, scheme: Scheme = "li") -> str:
     return "".join(lines)
 
 
-def _warn_of_losses(document: Document, scheme: Scheme) -> None:
+def _warn_of_losses(document: Document) -> None:
     if not document.tree:
-        if scheme != "li":
-            warn(f"{document.id} has no constituent tree, so its dependencies stay as they are.")
         return
     if document.tree.is_forest:
         warn("a forest was written to rsd with a ROOT row for each of its trees.")

@@ -52,9 +52,7 @@ def score(
     """
     for value, choices in (variant, Variant), (labels, Labels), (average, Average):
         if value not in get_args(choices):
-            raise InputError(
-                f"unknown choice {value!r}. Use: {', '.join(get_args(choices))}."
-            )
+            raise InputError(f"unknown choice {value!r}. Use: {', '.join(get_args(choices))}.")
     if isinstance(gold, Document) or isinstance(predicted, Document):
         raise TypeError("score takes two collections of documents: score([gold], [predicted]).")
     pairs = pair(list(gold), list(predicted))
@@ -68,11 +66,17 @@ def score(
     _warn_of_unlike_labels(pairs, method.label)
     documents = tuple(_score_document(*sides, method) for sides in pairs)
     same_edus = all(d.counts["segmentation"].f1 == 100 for d in documents)
-    signature = (
-        f"parseval:{variant}|binarisation:right|labels:{relation_map.name if relation_map else 'fine'}"
-        f"|dependencies:chain|root:{'counted' if root else 'excluded'}"
-        f"|edus:{'gold' if same_edus else 'predicted'}|average:{average}|version:{__version__}"
-    )
+    settings = {
+        "parseval": variant,
+        "binarisation": "right",
+        "labels": relation_map.name if relation_map else "fine",
+        "dependencies": "chain",
+        "root": "counted" if root else "excluded",
+        "edus": "gold" if same_edus else "predicted",
+        "average": average,
+        "version": __version__,
+    }
+    signature = "|".join(f"{key}:{value}" for key, value in settings.items())
     return Score(signature, documents, average)
 
 

@@ -59,12 +59,12 @@ def arcs_of(tree: Node, scheme: Scheme = "li") -> Arcs:
 
 def chained(arcs: Arcs) -> Arcs:
     """li arcs as chain arcs: each later nucleus attaches to the nucleus before it."""
-    latest: dict[tuple[int, int], int] = {}
+    latest: dict[Arc, int] = {}
     result = list(arcs)
     for dependent, arc in enumerate(arcs):
         if arc.multinuclear and arc.head is not None and arc.head < dependent:
-            head = latest.get((arc.head, arc.order), arc.head)
-            latest[arc.head, arc.order] = dependent
+            head = latest.get(arc, arc.head)
+            latest[arc] = dependent
             result[dependent] = Arc(head, arc.relation, True, arc.order)
     return tuple(result)
 

@@ -122,7 +122,12 @@ class Document:
                         f"{name} {number} ({start}-{end}) is empty, out of order or past the text"
                     )
                 previous_end = end
+        token_edges = {edge for token in self.tokens for edge in token}
+        if any(not self.text[start:end].strip() for start, end in self.tokens):
+            return "a token is only white space"
         for number, edu in enumerate(self.edus, 1):
+            if self.tokens and not token_edges.issuperset((edu.start, edu.end)):
+                return f"EDU {number} starts or ends inside a token"
             if edu.text != self.text[edu.start : edu.end]:
                 return f"EDU {number} is not the text at its offsets"
             if edu.text != edu.text.strip():

@@ -13,6 +13,7 @@ from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Offsets, edus_at
+from rhetorica.tree.layout import space_tokenized
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(\s.*)?")
@@ -119,7 +120,8 @@ def read_conllu(source: Source) -> Iterator[Document]:
 
 
 def read_tok(source: Source) -> Iterator[Document]:
-    return (replace(document, sentence_starts=()) for document in read_conllu(source))
+    """Tokens with a space between all, since the format knows neither sentences nor spacing."""
+    return (space_tokenized(replace(d, sentence_starts=())) for d in read_conllu(source))
 
 
 def write_tok(document: Document) -> str:

@@ -10,7 +10,7 @@ from rhetorica.formats.disrpt.rels_writer import GAP
 from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
-from rhetorica.tree.document import Document, edus_at, with_arcs
+from rhetorica.tree.document import Document, edus_at
 from rhetorica.tree.relations import inventory
 
 _NEEDED = (
@@ -39,7 +39,7 @@ class _Builder:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._words: dict[int, str] = {}
-        self._cuts: set[int] = set()
+        self._units: set[range] = set()
         self._sentence_firsts: set[int] = set()
         self._fragments: set[tuple[int, int]] = set()
         self._relations: list[tuple[int, int, str]] = []
@@ -49,7 +49,7 @@ class _Builder:
         for side in "12":
             unit = self._stretches(row, f"unit{side}_toks", f"unit{side}_txt", line)
             sentences = self._stretches(row, f"s{side}_toks", f"unit{side}_sent", line)
-            self._cuts.update(edge for s in unit + sentences for edge in (s.start, s.stop))
+            self._units.update(unit)
             self._sentence_firsts.update(edge for s in sentences for edge in (s.start, s.stop))
             self._fragments.update(
                 (later.start, earlier.start) for earlier, later in pairwise(unit)
@@ -91,8 +91,11 @@ class _Builder:
             spans[number] = start, start + len(self._words[number])
             start = spans[number][1] + 1
         text = " ".join(self._words[number] for number in numbers)
-        firsts = [number for number in numbers if number in self._cuts]
-        lasts = [number for number in numbers if number + 1 in self._cuts]
+        # A unit may run over a sentence break. Text outside all units becomes EDUs of its own.
+        cuts = self._sentence_firsts - {number for unit in self._units for number in unit[1:]}
+        cuts |= {edge for unit in self._units for edge in (unit.start, unit.stop)}
+        firsts = [number for number in numbers if number in cuts]
+        lasts = [number for number in numbers if number + 1 in cuts]
         document = Document(
             id,
             text,
@@ -101,7 +104,7 @@ class _Builder:
             tokens=tuple(spans.values()),
         )
         arcs = self._arcs({number: edu for edu, number in enumerate(firsts)})
-        return replace(document, dependencies=arcs) if len(arcs) > 1 else with_arcs(document, arcs)
+        return replace(document, dependencies=arcs)
 
     def _arcs(self, edu_at: dict[int, int]) -> tuple[Arc, ...]:
         multinuclear = {row["relation"] for row in inventory("gum") if row["type"] == "multinuc"}
@@ -124,6 +127,5 @@ class _Builder:
                 )
                 continue
             leader[dependent] = head
-            # A distinct order for each, so that no two count as nuclei of one node.
-            arcs[dependent] = Arc(head, relation, relation in multinuclear, abs(dependent - head))
+            arcs[dependent] = Arc(head, relation, relation in multinuclear)
         return tuple(arcs)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from rhetorica.errors import warn
 from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import format_ranges, one_line
-from rhetorica.tree.dependencies import Arcs, arcs_of, chained
+from rhetorica.tree.dependencies import Arcs, Scheme, arcs_of
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.relations import built_in_map, is_same_unit
 
@@ -17,16 +17,18 @@ HEADER = (
 GAP = "<*>"
 
 
-def write_rels(document: Document) -> str:
-    """A row for each chain arc. The fragments of a same-unit are one unit."""
-    arcs = chained(document.dependencies or arcs_of(tree_required(document, "rels")))
+def write_rels(document: Document, scheme: Scheme = "li") -> str:
+    """A row for each arc. The fragments of a same-unit are one unit, headed by the first."""
+    arcs = document.dependencies or arcs_of(tree_required(document, "rels"), scheme)
     tokens = Tokens(document)
     sentences = tokens.sentences()
     sentence_firsts = [sentence.start for sentence in sentences]
     unit_of = _first_fragments(arcs)
     units = defaultdict(list)
     for edu, stretch in enumerate(tokens.edus()):
-        units[unit_of[edu]].append(stretch)
+        # What attaches to a later fragment is shown with that fragment alone.
+        for unit in {edu, unit_of[edu]}:
+            units[unit].append(stretch)
 
     def columns(unit: int) -> tuple[str, ...]:
         stretches = _merged(units[unit])
@@ -51,7 +53,7 @@ def write_rels(document: Document) -> str:
     rows = []
     for edu, arc in enumerate(arcs):
         if arc.head is not None and unit_of[edu] == edu:
-            first, second = sorted((edu, unit_of[arc.head]))
+            first, second = sorted((edu, arc.head))
             pairs = zip(columns(first), columns(second), strict=True)
             relation = one_line(str(arc.relation))
             labels = ["1>2" if edu == first else "1<2", "none", relation, _shared_label(relation)]

@@ -114,6 +114,8 @@ class TreeBuilder:
             self._warn(unit, "has no nucleus, so its children were read as its nuclei")
         elif len(core) == 1 and core[0].relation != SPAN:
             self._warn(unit, f"has only one member, whose '{core[0].relation}' was left out")
+        elif (unit.kind == "multinuc") == (core is spans):
+            self._warn(unit, f"has the type {unit.kind}, but was read as its children say")
         return core or children
 
     def _members(self, children: list[Unit]) -> list[Unit]:
@@ -143,6 +145,11 @@ class TreeBuilder:
                 f"node {unit.id} has the relname 'span', but its parent {unit.parent} is not a "
                 "span group. Correct the relname or the parent.",
                 unit.line,
+            )
+        if str(unit.relation).lower() in self._multinuclear - self._mononuclear:
+            warn(
+                f"{self._source.place(unit.line)}: node {unit.id} has the multinuclear relation "
+                f"'{unit.relation}' but no multinuc parent, so it was read as a satellite."
             )
         return attached(self._built[unit], "satellite", unit.relation)
 

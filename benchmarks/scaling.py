@@ -1,0 +1,67 @@
+"""How time and memory grow with the size of one document. Each run has a process of its own.
+
+    python benchmarks/scaling.py parse GUM_FOLDER    10,000 against 100,000 words of GUM
+    python benchmarks/scaling.py chain               2,000 against 20,000 EDUs in a chain
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+
+import rhetorica
+from rhetorica.corpora.corpus import is_masked
+
+
+def peak_megabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def parse(words: int, corpus: str) -> tuple[float, float]:
+    paragraphs = []
+    for document in rhetorica.read_many(corpus, split="train"):
+        for paragraph in [] if is_masked(document) else document.text.split("\n\n"):
+            if words > 0:
+                paragraphs.append(" ".join(paragraph.split()[:words]))
+                words -= len(paragraph.split())
+    parser = rhetorica.load(device="cpu")
+    parser.parse("A first call, so that loading is over.")
+    started = time.perf_counter()
+    parser.parse("\n\n".join(paragraphs))
+    return time.perf_counter() - started, peak_megabytes()
+
+
+def chain(edus: int) -> tuple[float, float]:
+    """Write, read and score a right-branching tree in each tree format."""
+    units = rhetorica.Document.from_edus(f"unit {number}" for number in range(edus))
+    document = replace(rhetorica.load("right-branching").parse(units), id="chain")
+    started = time.perf_counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for format in "rs3", "dis", "rsd", "json":
+            path = Path(folder, f"chain.{format}")
+            rhetorica.write(document, path)
+            assert rhetorica.score([document], [rhetorica.read(path)]).full == 100
+    return time.perf_counter() - started, peak_megabytes()
+
+
+def main() -> None:
+    tasks = {"parse": (parse, 10_000, "words"), "chain": (chain, 2_000, "EDUs")}
+    if len(sys.argv) < 2 or sys.argv[1] not in tasks:
+        sys.exit(__doc__)
+    task, smaller, unit = tasks[sys.argv[1]]
+    results = []
+    for size in smaller, 10 * smaller:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            results.append(process.submit(task, size, *sys.argv[2:]).result())
+        print(f"{size:,} {unit}: {results[-1][0]:.2f} s, peak {results[-1][1]:,.0f} MB", flush=True)
+    time_ratio, memory_ratio = (large / small for small, large in zip(*results, strict=True))
+    print(f"10 times the size: {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory")
+
+
+if __name__ == "__main__":
+    main()

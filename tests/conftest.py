@@ -1,0 +1,67 @@
+import io
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+import rhetorica
+from rhetorica.cli import main
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Run the command in this process, in the test's own folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RHETORICA_CACHE", str(tmp_path / "cache"))
+
+    def run_command(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run_command
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save_file
+
+
+@pytest.fixture(scope="session")
+def treebanks():
+    if not (folder := os.environ.get("RHETORICA_TEST_DATA")):
+        pytest.skip("RHETORICA_TEST_DATA does not name a folder of real treebanks")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    return rhetorica.load(device="cpu")

@@ -1,0 +1,182 @@
+import json
+import shutil
+from itertools import islice
+
+import pytest
+import torch
+from miniatures import gum_files
+from tiny import DOCUMENTS, write_encoder, write_project
+
+import rhetorica
+from rhetorica import InputError, ModelError
+from rhetorica.networks import encoder
+from rhetorica.training.config import open_configured_corpus, read_config
+from rhetorica.training.trainer import train
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*dev scores will be too high")
+
+
+def steps(config_path, folder, device="cpu"):
+    config = read_config(config_path)
+    return train(config, open_configured_corpus(config.data), folder, device=device)
+
+
+def finish(config_path, folder, device="cpu"):
+    return list(steps(config_path, folder, device))[-1]
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def fitted(tmp_path_factory):
+    project = tmp_path_factory.mktemp("project")
+    finish(write_project(project, epochs=40), project / "model")
+    return project / "model"
+
+
+@pytest.fixture
+def model_copy(fitted, tmp_path):
+    return shutil.copytree(fitted, tmp_path / "copy")
+
+
+def test_a_tiny_model_fits_a_few_trees(fitted):
+    parser = rhetorica.load(fitted)
+    for gold in DOCUMENTS:
+        parsed = parser.parse(gold.text)
+        assert (parsed.edus, parsed.tree) == (gold.edus, gold.tree)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_a_model_trained_on_cuda_fits_and_runs_on_the_cpu(tmp_path):
+    finish(write_project(tmp_path, epochs=40), tmp_path / "model", device="cuda")
+    for device in "cuda", "cpu":
+        parsed = rhetorica.load(tmp_path / "model", device=device).parse_many(DOCUMENTS)
+        assert rhetorica.score(DOCUMENTS, parsed).full == 100
+
+
+def test_a_finished_folder_holds_the_model_and_its_history(fitted):
+    names = {path.name for path in fitted.glob("[!.]*")}
+    assert names == {"model.json", "weights.safetensors", "README.md", "training.json"}
+    assert len(json.loads((fitted / "training.json").read_text())["epochs"]) == 40
+
+
+def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
+    config = write_project(tmp_path, epochs=4)
+    finish(config, tmp_path / "unbroken")
+    for stop in 2, 6:
+        interrupted = steps(config, tmp_path / "resumed")
+        list(islice(interrupted, stop))
+        interrupted.close()
+    resumed = steps(config, tmp_path / "resumed")
+    assert next(resumed).step == 3
+    list(resumed)
+    assert weights(tmp_path / "resumed") == weights(tmp_path / "unbroken")
+
+
+def test_the_seed_matters(tmp_path):
+    config = write_project(tmp_path, epochs=1)
+    finish(config, tmp_path / "one")
+    config.write_text(config.read_text() + "seed = 2\n")
+    finish(config, tmp_path / "two")
+    assert weights(tmp_path / "one") != weights(tmp_path / "two")
+
+
+def test_the_best_epoch_is_kept_and_not_the_last(tmp_path, monkeypatch):
+    merit = property(lambda epoch: -abs(epoch.number - 2))
+    monkeypatch.setattr("rhetorica.training.history.Epoch.merit", merit)
+    saved = {}
+    for history in steps(write_project(tmp_path, epochs=3), tmp_path / "model"):
+        if history.epochs:
+            saved[len(history.epochs)] = weights(tmp_path / "model")
+    assert saved[1] != saved[2] == saved[3]
+
+
+def test_recomputing_activations_changes_nothing(tmp_path, monkeypatch):
+    config = write_project(tmp_path, epochs=1)
+    finish(config, tmp_path / "kept")
+    monkeypatch.setattr(encoder, "_LONGEST_KEPT_IN_MEMORY", 0)
+    finish(config, tmp_path / "recomputed")
+    assert weights(tmp_path / "kept") == weights(tmp_path / "recomputed")
+
+
+def test_a_folder_is_never_taken_over(tmp_path, save):
+    config = write_project(tmp_path, epochs=1)
+    running = steps(config, tmp_path / "model")
+    next(running)
+    with pytest.raises(InputError, match="another run is training"):
+        finish(config, tmp_path / "model")
+    list(running)
+    with pytest.raises(InputError, match="would overwrite"):
+        finish(config, save("notes/README.md", "mine").parent)
+    config.write_text(config.read_text() + "seed = 2\n")
+    with pytest.raises(InputError, match="other settings or data"):
+        finish(config, tmp_path / "model")
+
+
+def test_the_command_reports_progress_and_dev_scores(run, tmp_path):
+    config = write_project(tmp_path, epochs=2)
+    first = run("train", config, "-o", "model", "--data", "trees/train")
+    assert first.status == 0
+    assert "no dev split, so 1 of its documents" in first.err
+    assert "left\n" in first.err and "epoch 2: loss" in first.err
+    again = run("train", config, "-o", "model", "--data", "trees/train")
+    assert "4 of 4 steps done" in again.err
+    assert again.out == first.out
+
+
+def test_training_on_gum_from_the_cache(run, save, tmp_path):
+    config = write_project(tmp_path, epochs=1)
+    config.write_text(config.read_text().replace('"trees"', '"gum"'))
+    assert "rhetorica data get gum" in run("train", config, "-o", "model").err
+    for name, content in gum_files().items():
+        save(f"cache/gum/V11.1.0/{name}", content.replace("## test", "## dev"))
+    outcome = run("train", config, "-o", "model")
+    assert (outcome.status, "masked by underscores" in outcome.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("epochs", "epoks", "unknown field `epoks`"),
+        ("epochs = 1", "epochs = 0", "`training.epochs`"),
+        ("epochs = 1", "epochs 1", "line"),
+        ("overlap = 4", "overlap = 12", "at most half"),
+        ("window = 16", "window = 17", "reads 16 subwords at once"),
+        ('"trees"', '"nowhere"', "does not exist"),
+    ],
+)
+def test_faulty_settings_give_one_line(run, tmp_path, old, new, message):
+    config = write_project(tmp_path, epochs=1)
+    config.write_text(config.read_text().replace(old, new))
+    outcome = run("train", config, "-o", "model")
+    assert outcome.status == 1
+    assert outcome.err.splitlines()[-1].startswith("error: ") and message in outcome.err
+
+
+def test_a_newer_model_format(model_copy):
+    (model_copy / "model.json").write_text('{"format_version": 2, "future": []}')
+    with pytest.raises(ModelError, match=r"format 2.*Upgrade"):
+        rhetorica.load(model_copy)
+
+
+@pytest.mark.parametrize("name", ["model.json", "weights.safetensors"])
+def test_a_damaged_model(model_copy, name):
+    (model_copy / name).write_bytes((model_copy / name).read_bytes()[:100])
+    with pytest.raises(ModelError, match=f"{name} is damaged"):
+        rhetorica.load(model_copy)
+
+
+def test_the_encoder_may_come_from_a_folder_but_must_be_the_same(fitted, tmp_path):
+    parser = rhetorica.load(fitted, encoder=write_encoder(tmp_path / "same"))
+    assert parser.parse(DOCUMENTS[0]).tree == DOCUMENTS[0].tree
+    with pytest.raises(ModelError, match="not the encoder that this model was trained on"):
+        rhetorica.load(fitted, encoder=write_encoder(tmp_path / "other", seed=1))
+    with pytest.raises(ModelError, match=r"has no config\.json"):
+        rhetorica.load(fitted, encoder=tmp_path)
+
+
+def test_an_absent_device(fitted):
+    with pytest.raises(InputError, match="no device 'cuda:99'"):
+        rhetorica.load(fitted, device="cuda:99")

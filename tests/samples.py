@@ -1,0 +1,146 @@
+"""Short ways to write documents for tests, and generators of random ones."""
+
+import re
+from dataclasses import replace
+
+from hypothesis import strategies as st
+
+from rhetorica import Document
+from rhetorica.formats.registry import FORMATS, read_source
+from rhetorica.formats.source import Source
+from rhetorica.output import header_of, render
+from rhetorica.tree.binary import Split, tree_of
+from rhetorica.tree.dependencies import arcs_of
+from rhetorica.tree.document import SecondaryEdge, Signal
+from rhetorica.tree.node import attached, branch, leaf
+
+
+def tree(notation):
+    """A tree from "(S:cause 1 N (N:list 2 N:list 3))". R marks the trees of a forest."""
+    stack, labels = [[]], [("root", None)]
+    for token in re.findall(r"[()]|[^\s()]+", notation):
+        if token == "(":
+            stack.append([])
+        elif token == ")" or token.isdigit():
+            node = branch(stack.pop()) if token == ")" else leaf(int(token) - 1)
+            stack[-1].append(attached(node, *labels.pop()))
+        else:
+            role = {"N": "nucleus", "S": "satellite", "R": "root"}[token[0]]
+            labels.append((role, None if role == "root" else token[2:] or "span"))
+    return stack[0][0]
+
+
+def document(notation, edus=None, id="doc"):
+    root = tree(notation)
+    edus = edus or [f"unit {number}" for number in range(1, root.last + 2)]
+    return replace(Document.from_edus(edus, id=id), tree=root)
+
+
+def chain(length):
+    root = tree_of(Split(first, first, length - 1, "NS", "cause") for first in range(length - 1))
+    return replace(Document.from_edus(f"unit {n}" for n in range(length)), tree=root)
+
+
+def heads(root, scheme="li"):
+    """Counted from 1, with 0 for a root, as in rsd."""
+    return [0 if arc.head is None else arc.head + 1 for arc in arcs_of(root, scheme)]
+
+
+def texts(doc):
+    return [edu.text for edu in doc.edus]
+
+
+def read_all(format, content, id="doc", **options):
+    content = content if isinstance(content, bytes) else content.encode()
+    return list(read_source(Source(f"{id}.{format}", id, content, **options), FORMATS[format]))
+
+
+def read_text(format, content, id="doc", **options):
+    (only,) = read_all(format, content, id, **options)
+    return only
+
+
+def written(doc, format):
+    return header_of(format) + render(doc, format)
+
+
+def round_trip(doc, format):
+    return read_text(format, written(doc, format), doc.id)
+
+
+def rs3(body, relations="cause:rst result:rst list:multinuc joint:multinuc"):
+    """An rs3 file from lines such as "s 1 2 cause" and "multinuc 5": kind, id, parent, relname."""
+    declared = "".join(
+        '<rel name="{}" type="{}"/>'.format(*r.split(":")) for r in relations.split()
+    )
+    lines = []
+    for line in body.split(","):
+        kind, id, *link = line.split()
+        attributes = "".join(
+            f' {k}="{v}"' for k, v in zip(("parent", "relname"), link, strict=False)
+        )
+        if kind == "s":
+            lines.append(f'<segment id="{id}"{attributes}>unit {id}</segment>')
+        else:
+            lines.append(f'<group id="{id}" type="{kind}"{attributes}/>')
+    header = f"<rst><header><relations>{declared}</relations></header><body>"
+    return "\n".join([header, *lines, "</body></rst>"])
+
+
+HOSTILE_WORDS = (
+    *("<b>", "&amp;", "&", "]]>", '"', "'", "(", ")", "_!", "_!)", "#", "=1+1", "_", "-", "|", ";"),
+    *(
+        "\\",
+        "<*>",
+        "//TT_ERR",
+        "Zoë",
+        "שלום",
+        "雨",
+        "👩‍🔬",
+        "a\xa0b",
+        "ROOT",
+        "span",
+        "1",
+        "{}",
+        "rain",
+    ),
+)
+edu_texts = st.lists(st.sampled_from(HOSTILE_WORDS), min_size=1, max_size=4).map(" ".join)
+
+
+@st.composite
+def trees(draw, most_edus=12):
+    """Any mix of flat and nested relations. "contrast" has both types."""
+    nodes = [leaf(edu) for edu in range(draw(st.integers(1, most_edus)))]
+    while len(nodes) > 1:
+        size = draw(st.integers(2, min(4, len(nodes))))
+        start = draw(st.integers(0, len(nodes) - size))
+        if draw(st.booleans()):
+            labels = [("nucleus", draw(st.sampled_from(["list", "contrast", "same-unit"])))] * size
+        else:
+            names = st.sampled_from(["cause", "contrast", "a&b"])
+            labels = [("satellite", draw(names)) for _ in range(size)]
+            labels[draw(st.integers(0, size - 1))] = ("nucleus", "span")
+        members = zip(nodes[start : start + size], labels, strict=True)
+        nodes[start : start + size] = [branch(attached(node, *label) for node, label in members)]
+    return nodes[0]
+
+
+@st.composite
+def documents(draw):
+    root = draw(trees())
+    edus = [draw(edu_texts) for _ in range(root.last + 1)]
+    return replace(Document.from_edus(edus, id="doc"), tree=root)
+
+
+@st.composite
+def enhanced_documents(draw):
+    doc = draw(documents())
+    nodes = st.sampled_from([(node.first, node.last) for node in doc.tree.walk()])
+    words = st.sampled_from([match.span() for match in re.finditer("[^ ]+", doc.text)])
+    edge = SecondaryEdge(draw(nodes), draw(nodes), "result")
+    signals = (
+        Signal(draw(nodes), "lexical", "word", tuple(sorted(draw(st.sets(words, max_size=3))))),
+        Signal(edge.source, "dm", "dm", (draw(words),), "gold", edge.target),
+    )
+    return replace(doc, secondary_edges=(edge,), signals=signals)

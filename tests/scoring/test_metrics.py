@@ -1,0 +1,154 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from pytest import approx
+from samples import chain, document, documents
+
+from rhetorica import Document, InputError, RhetoricaWarning, score
+from rhetorica.tree.dependencies import Arc, arcs_of
+
+GOLD = document("(N (N 1 S:causal-cause 2) S:context-background (N:joint-list 3 N:joint-list 4))")
+# Of three nodes: 1-4 is right; 1-2 has the class but not the nuclearity; 3-4 has neither.
+PREDICTED = document("(N (S:causal-result 1 N 2) S:context-circumstance (N 3 S:mode-means 4))")
+
+
+def test_original_parseval():
+    result = score([GOLD], [PREDICTED])
+    assert [result.span, result.nuclearity, result.relation, result.full] == approx(
+        [100, 100 / 3, 200 / 3, 100 / 3]
+    )
+    assert "parseval:original" in result.signature
+    assert "labels:gum-classes" in result.signature
+
+
+def test_fine_labels():
+    result = score([GOLD], [PREDICTED], labels="fine")
+    assert (result.relation, "labels:fine" in result.signature) == (0, True)
+
+
+def test_a_relation_map(save):
+    table = save("map.tsv", "joint-list\tx\nmode-means\tx\n")
+    assert score([GOLD], [PREDICTED], relations=table).relation == approx(100 / 3)
+
+
+def test_rst_parseval_counts_leaves_and_not_the_root():
+    result = score([GOLD], [PREDICTED], variant="rst-parseval")
+    assert result.counts("span").gold == 6
+    assert [result.span, result.nuclearity, result.relation] == approx([100, 50, 100 / 3])
+
+
+def test_attachment_with_and_without_the_root():
+    # Gold heads are 0 1 1 3, predicted 2 0 2 3.
+    without, counted = (score([GOLD], [PREDICTED], root=root) for root in (False, True))
+    assert (without.uas, without.las, without.central_unit) == approx((100 / 3, 0, 0))
+    assert counted.uas == 25
+    assert score([GOLD], [GOLD], root=True).counts("las").correct == 4
+
+
+def test_flat_and_binary_trees_are_the_same():
+    flat = document("(N:list 1 N:list 2 N:list 3)")
+    assert set(
+        score([flat], [document("(N:list 1 N:list (N:list 2 N:list 3))")]).values().values()
+    ) == {100}
+
+
+def test_predicted_edus_match_by_their_text():
+    gold = document("(N 1 S:a (N 2 S:b 3))", ["We left ,", "as it rained", "to hide ."])
+    predicted = document("(N 1 S:a 2)", ["We left,", "as it\nrained to hide."])
+    result = score([gold], [predicted])
+    assert result.segmentation == 80
+    assert (result.counts("full").precision, result.counts("full").recall) == (100, 50)
+    assert "edus:predicted" in result.signature
+
+
+def test_equal_numbers_of_different_edus_do_not_match_by_position():
+    gold = document("(N 1 S:a 2)", ["We left early in the day so", "that we could find a seat"])
+    predicted = document(
+        "(N 1 S:a 2)", ["We left early in the day", "so that we could find a seat"]
+    )
+    assert score([gold], [predicted]).segmentation == 50
+
+
+def test_edus_alone_score_segmentation_alone():
+    result = score([GOLD], [replace(GOLD, tree=None)])
+    assert result.values() == {"segmentation": 100}
+    assert result.full is None
+
+
+def test_dependencies_alone_score_attachment_alone():
+    flat = document("(N:list 1 N:list 2 N:list 3 N:list 4)")
+    crossing = (Arc(), Arc(0, "list"), Arc(0, "list"), Arc(1, "list"))
+    with pytest.warns(RhetoricaWarning, match="Parseval is left out"):
+        result = score([flat], [replace(flat, tree=None, dependencies=crossing)])
+        assert score([flat], [replace(flat, tree=None, dependencies=arcs_of(flat.tree))]).las == 100
+    assert (result.span, result.uas) == (None, approx(100 / 3))
+
+
+def test_micro_and_macro():
+    small = document("(N 1 S:causal-cause 2)", id="small")
+    assert score([GOLD, small], [small, PREDICTED]).full == 50
+    assert score([GOLD, small], [small, PREDICTED], average="macro").full == approx(200 / 3)
+
+
+def test_groups():
+    edus = ["We left", "as it rained.", "", "Shops shut.", "Buses stopped."]
+    gold, predicted = (replace(Document.from_edus(edus), tree=d.tree) for d in (GOLD, PREDICTED))
+    result = score([replace(gold, genre="news")], [predicted])
+    assert {name: (s.relation, s.full) for name, s in result.by("level").items()} == {
+        "within sentences": (100, 0),
+        "within paragraphs": (0, 0),
+        "above paragraphs": (100, 100),
+    }
+    by_relation = {name: part.relation for name, part in result.by("relation").items()}
+    assert by_relation == {"causal": 100, "context": 100, "joint": 0, "mode": 0}
+    assert result.by("genre")["news"].full == result.full
+
+
+@given(documents())
+def test_a_tree_scores_100_against_itself(doc):
+    for variant in "original", "rst-parseval":
+        values = score([doc], [doc], variant=variant).values()
+        assert list(values.values()) == [100] * 8
+
+
+def test_a_chain_of_20000_edus():
+    long = chain(20_000)
+    assert score([long], [long]).counts("full").correct == 19_999
+
+
+def test_a_forest_is_joined_and_that_is_reported():
+    forest = document("(R 1 R (N 2 S:a 3))")
+    with pytest.warns(RhetoricaWarning, match="virtual-root"):
+        assert score([forest], [forest]).counts("span").gold == 2
+
+
+def test_small_differences_in_spelling_only_warn():
+    gold = document("(N 1 S:a 2)", ["&", "the colour faded"])
+    with pytest.warns(RhetoricaWarning, match="2 of their EDUs differently, first EDU 1"):
+        assert score([gold], [document("(N 1 S:a 2)", ["&amp;", "the color faded"])]).full == 100
+
+
+def test_other_texts_are_an_error_that_shows_where():
+    gold = document("(N 1 S:a 2)", ["We left", "as it rained"])
+    with pytest.raises(InputError, match=r"'as it rained' \(EDU 2\).*'by bus' \(EDU 2\)"):
+        score([gold], [document("(N 1 S:a 2)", ["We left", "by bus"])])
+
+
+def test_unpaired_and_repeated_documents():
+    a, b, c = (replace(GOLD, id=name) for name in "abc")
+    with pytest.raises(InputError, match="no prediction for b, and no gold document for c"):
+        score([a, b], [a, c])
+    with pytest.raises(InputError, match="several predicted documents are named a"):
+        score([a, b], [a, a])
+
+
+def test_documents_parsed_from_strings_pair_in_order():
+    gold = [replace(GOLD, id="a"), document("1", id="b")]
+    assert score(gold, [replace(doc, id="text") for doc in gold]).full == 100
+
+
+def test_a_missing_tree_among_trees_is_an_error():
+    a, b = (replace(GOLD, id=name) for name in "ab")
+    with pytest.raises(InputError, match="none for b"):
+        score([a, b], [a, replace(b, tree=None)])

@@ -1,0 +1,79 @@
+"""A tiny random encoder and a tiny treebank, for tests that train."""
+
+import torch
+import transformers
+from samples import document
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+
+import rhetorica
+
+TREES = {
+    "rain": ("(S:concession 1 N 2)", ["Although it rained,", "we went out."]),
+    "shop": (
+        "(N (N:list 1 N:list 2 N:list 3) S:purpose 4)",
+        ["She bought flour,", "found some eggs", "and borrowed a tin", "to bake a cake."],
+    ),
+    "bus": (
+        "(N (N 1 S:cause 2) S:result (S:condition 3 N 4))",
+        ["The bus was late", "because a tree fell.", "", "If that happens again,", "I will walk."],
+    ),
+}
+DOCUMENTS = [document(notation, edus, id) for id, (notation, edus) in TREES.items()]
+
+CONFIG = """
+[data]
+corpus = "trees"
+
+[encoder]
+name = "encoder"
+window = 16
+overlap = 4
+adapter_rank = 4
+
+[network]
+edu_size = 32
+split_size = 32
+label_size = 32
+dropout = 0.1
+
+[training]
+epochs = {epochs}
+adapter_learning_rate = 1e-2
+head_learning_rate = 1e-2
+warmup_steps = 5
+"""
+
+
+def write_encoder(folder, seed=0):
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    trainer = trainers.BpeTrainer(
+        vocab_size=400,
+        special_tokens=["<s>", "<pad>", "</s>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator([doc.text for doc in DOCUMENTS], trainer)
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    config = transformers.RobertaConfig(
+        vocab_size=400,
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        max_position_embeddings=18,
+    )
+    torch.manual_seed(seed)
+    transformers.RobertaModel(config).save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return folder
+
+
+def write_project(folder, epochs):
+    """Write an encoder, trees that are both train and dev, and the configuration."""
+    write_encoder(folder / "encoder")
+    for doc in DOCUMENTS:
+        for split in "train", "dev":
+            rhetorica.write(doc, folder / "trees" / split / f"{doc.id}.json")
+    (folder / "run.toml").write_text(CONFIG.format(epochs=epochs))
+    return folder / "run.toml"
