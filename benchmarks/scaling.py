@@ -1,7 +1,7 @@
 """How time and memory grow with the size of one document. Each run has a process of its own.
 
-    python benchmarks/scaling.py parse GUM_FOLDER    10,000 against 100,000 words of GUM
-    python benchmarks/scaling.py chain               2,000 against 20,000 EDUs in a chain
+python benchmarks/scaling.py parse GUM_FOLDER    10,000 against 100,000 words of GUM
+python benchmarks/scaling.py chain               2,000 against 20,000 EDUs in a chain
 """
 
 import resource
@@ -60,7 +60,9 @@ def main() -> None:
             results.append(process.submit(task, size, *sys.argv[2:]).result())
         print(f"{size:,} {unit}: {results[-1][0]:.2f} s, peak {results[-1][1]:,.0f} MB", flush=True)
     time_ratio, memory_ratio = (large / small for small, large in zip(*results, strict=True))
-    print(f"10 times the size: {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory")
+    print(
+        f"10 times the size: {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory"
+    )
 
 
 if __name__ == "__main__":

@@ -11,10 +11,12 @@ from rhetorica.parsers.base import Parser
 from rhetorica.parsers.loading import load
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import score
-from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.dependencies import Arc
+from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
 from rhetorica.tree.node import Node
 
 __all__ = [
+    "Arc",
     "Document",
     "Edu",
     "InputError",
@@ -24,6 +26,8 @@ __all__ = [
     "RhetoricaError",
     "RhetoricaWarning",
     "Score",
+    "SecondaryEdge",
+    "Signal",
     "__version__",
     "load",
     "read",

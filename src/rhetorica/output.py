@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path, PurePath
-from typing import get_args
 
 from rhetorica.errors import InputError, warn
 from rhetorica.files import StrPath, atomic_file
@@ -55,6 +54,10 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
     if format in DEPENDENCY_WRITERS:
         if document.dependencies and scheme != "li":
             warn(f"{document.id} has no constituent tree, so its dependencies stay as they are.")
+        elif scheme == "hirao":
+            warn(
+                "the hirao scheme keeps no multinuclear relations, so the trees cannot be rebuilt."
+            )
         text = DEPENDENCY_WRITERS[format](written, scheme)
     else:
         text = target.write(written)
@@ -83,8 +86,6 @@ def write(
     """
     target = Path(path).expanduser()
     name = output_format(format or target.suffix[1:])
-    if scheme not in get_args(Scheme):
-        raise InputError(f"unknown scheme {scheme!r}. Use one of: {', '.join(get_args(Scheme))}.")
     with atomic_file(target) as stream:
         stream.write(header_of(name).encode())
         count = 0

@@ -62,6 +62,21 @@ def test_an_input_is_never_overwritten(run, save, output):
     assert gold.read_text() == rs3("s 1, s 2 1 cause")
 
 
+def test_a_source_text_beside_its_tree_is_not_overwritten(run, save):
+    save("in/a.rs3", rs3("s 1"))
+    source = save("in/a.txt", "The original.")
+    assert run("convert", "in", "--to", "txt", "-o", "in").status == 1
+    assert source.read_text() == "The original."
+
+
+def test_a_bad_line_costs_no_other_line(run, save):
+    rhetorica.write([document("1", id="a"), document("1", id="b")], "good.jsonl")
+    first, second = Path("good.jsonl").read_text().splitlines()
+    outcome = run("convert", save("in.jsonl", f"{first}\n{{\n{second}\n]"), "-o", "out.jsonl")
+    assert (outcome.status, "line 2" in outcome.err, "line 4" in outcome.err) == (1, True, True)
+    assert Path("out.jsonl").read_text() == Path("good.jsonl").read_text()
+
+
 def test_results_inside_the_input_folder_are_not_read_back(run, save):
     save("in/a.edus", EDUS)
     assert [run(*PARSE, "in", "-o", "in/out").status for _ in range(2)] == [0, 0]

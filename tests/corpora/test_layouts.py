@@ -82,6 +82,21 @@ def test_splits_from_subfolders(lay_out):
     assert splits(folder) == {"Training/a": "train", "x/dev/b": "dev", "c": None}
 
 
+def test_linked_folders_are_followed_but_not_in_circles(lay_out, save):
+    folder = lay_out({"a.rs3": TREE})
+    (folder / "train").symlink_to(save("elsewhere/b.rs3", TREE).parent)
+    (folder / "again").symlink_to(folder)
+    assert splits(folder) == {"a": None, "train/b": "train"}
+
+
+def test_rstdt_in_another_encoding(lay_out):
+    files = {
+        name: text.replace("oil", "café").encode("cp1252") for name, text in rstdt_files().items()
+    }
+    (doc,) = rhetorica.read_many(lay_out(files), split="test", encoding="cp1252")
+    assert texts(doc)[1] == "as café rose."
+
+
 def test_splits_from_lists(lay_out):
     files = {"a.rs3": TREE, "b.rs3": TREE, "double/b.rs3": TREE, "splits/double.txt": "b"}
     files |= {"splits/train.txt": "\ufeffa.rs3\r\n\r\n", "splits/test.txt": " b \n"}

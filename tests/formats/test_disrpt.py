@@ -1,5 +1,5 @@
 import pytest
-from samples import document, read_all, read_text, round_trip, texts, written
+from samples import chain, document, read_all, read_text, round_trip, texts, written
 
 from rhetorica import InputError, RhetoricaWarning
 
@@ -49,6 +49,22 @@ def test_tok_is_written_in_the_newest_form():
     ]
 
 
+def test_an_unmarked_first_token_is_reported():
+    with pytest.warns(RhetoricaWarning, match="first token is not marked"):
+        assert texts(read_text("tok", f"{row(1, 'a')}\n{row(2, 'b', 'Seg=B-seg')}")) == ["a", "b"]
+
+
+def test_sentences_of_raw_text_are_guessed():
+    with pytest.warns(RhetoricaWarning, match="guessed"):
+        doc = round_trip(read_text("txt", "Ask Dr. Lee. She knows."), "conllu")
+    assert doc.sentence_starts == (0, 13)
+
+
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+def test_rels_of_a_text_without_stops_grows_linearly():
+    assert len(written(chain(2000), "rels")) < 12 * len(written(chain(200), "rels"))
+
+
 def test_a_short_row_is_named():
     with pytest.raises(InputError, match="line 2: expected a token"):
         read_text("conllu", row(1, "a") + "\n2\tb\n")
@@ -83,6 +99,12 @@ def test_rels_of_12_or_15_columns_reads_as_dependencies(dropped):
         (0, "same-unit"),
         (0, "causal-result"),
     ]
+
+
+def test_columns_of_rels_that_are_not_kept_are_named():
+    with pytest.warns(RhetoricaWarning):
+        content = written(INTERRUPTED, "rels").replace("\tnone\t", "\texplicit\t")
+    assert read_text("rels", content).unread == ("the rel_type column",)
 
 
 def test_a_second_head_in_rels_is_reported():

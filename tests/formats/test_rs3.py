@@ -66,6 +66,19 @@ def test_irregular_files_are_read_with_a_warning(body, warning, expected):
         assert read_text("rs3", rs3(body)).tree == tree(expected)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("</rst>", "</rst>\nContent-Length: 3", "line 4: text after the end"),
+        ("</body>", "lost words</body>", "outside any segment was left out: 'lost words'"),
+        ('id="1"', 'id="1" relname="cause"', "line 2: node 1 has no parent"),
+    ],
+)
+def test_whatever_is_left_out_is_named(old, new, warning):
+    with pytest.warns(RhetoricaWarning, match=warning):
+        assert read_text("rs3", rs3("s 1").replace(old, new)).text == "unit 1"
+
+
 def test_segments_without_structure_have_no_tree():
     doc = read_text("rs3", rs3("s 1, s 2"))
     assert (texts(doc), doc.tree) == (["unit 1", "unit 2"], None)
@@ -84,10 +97,11 @@ def test_segments_without_structure_have_no_tree():
         (rs3("s 1, s 2 1 span"), "line 3: .*not a span group"),
         (rs3("s 1").replace("unit 1", " "), "line 2: segment 1 has no text"),
         (rs3("s 1").replace("unit 1", "Q&A"), r"line 2: column 18 has a bare '&'.*&amp;"),
-        (rs3("s 1").replace("unit 1", "a&nbsp;b"), r"line 2: .*&amp;"),
+        (rs3("s 1").replace("unit 1", "a&nbsp;b"), "line 2: .*&nbsp;, which XML lacks"),
         (rs3("s 1").replace("unit 1", "a < b"), "line 2: the XML is ill-formed at column"),
         (rs3("s 1").replace("unit 1", "a <i>b</i>"), "line 2: a segment holds the element <i>"),
-        (rs3("s 1") + "\nContent-Length: 3", "line 4: .*junk after document element"),
+        (rs3("s 1") + "\n" + rs3("s 1"), "line 4: .*junk after document element"),
+        ('\n<?xml version="1.0"?><rst/>', "Remove everything before"),
         ("<html/>", "not <rst>"),
         ("<rst><body/></rst>", "no <segment>"),
         ("<rst><body><segment id=1>a</segment>", "this is rs2"),

@@ -29,7 +29,8 @@ def test_fine_labels():
 
 def test_a_relation_map(save):
     table = save("map.tsv", "joint-list\tx\nmode-means\tx\n")
-    assert score([GOLD], [PREDICTED], relations=table).relation == approx(100 / 3)
+    with pytest.warns(RhetoricaWarning, match="map.tsv has no entry"):
+        assert score([GOLD], [PREDICTED], relations=table).relation == approx(100 / 3)
 
 
 def test_rst_parseval_counts_leaves_and_not_the_root():
@@ -125,8 +126,49 @@ def test_a_forest_is_joined_and_that_is_reported():
 
 def test_small_differences_in_spelling_only_warn():
     gold = document("(N 1 S:a 2)", ["&", "the colour faded"])
-    with pytest.warns(RhetoricaWarning, match="2 of their EDUs differently, first EDU 1"):
+    with pytest.warns(RhetoricaWarning, match=r"differently in 2 places.*'&' \(EDU 1\)"):
         assert score([gold], [document("(N 1 S:a 2)", ["&amp;", "the color faded"])]).full == 100
+
+
+def test_a_spelling_difference_does_not_hide_wrong_boundaries():
+    edus = ["They said on Monday", "that the plan would fail", "because it’s too dear."]
+    moved = ["They said on Monday that", "the plan would fail because", "it's too dear."]
+    gold, predicted = (document("(S:a 1 N (N 2 S:b 3))", texts) for texts in (edus, moved))
+    with pytest.warns(RhetoricaWarning, match="in 1 place"):
+        result = score([gold], [predicted])
+    assert (result.segmentation, result.full) == (approx(100 / 3), 50)
+
+
+@pytest.mark.parametrize("respelt", ["-LRB- so -RRB-", "so", "(so))", "[so]"])
+def test_respelling_at_the_edges_of_an_edu_moves_no_boundary(respelt):
+    before, after = (
+        "The long and winding road that we had taken ended",
+        "at a locked gate in the woods. " * 3,
+    )
+    sides = [document("(N 1 S:a 2 S:b 3)", [before, text, after]) for text in ("(so)", respelt)]
+    for gold, predicted in sides, sides[::-1]:
+        with pytest.warns(RhetoricaWarning, match="spelt differently"):
+            assert set(score([gold], [predicted]).values().values()) == {100}
+
+
+def test_a_missing_edu_is_no_spelling_difference():
+    edus = ["The long and winding road that we had taken ended.", "Oh.", "We turned back at once."]
+    with pytest.raises(InputError, match=r"'Oh\.' \(EDU 2\)"):
+        score([Document.from_edus(edus)], [Document.from_edus(edus[::2])])
+
+
+def test_the_inventory_is_chosen_from_both_sides():
+    one = document("(N 1 S:elaboration-additional 2 S:purpose 3)")
+    other = document("(N 1 S:elaboration-general-specific 2 S:enablement 3)")
+    assert score([one], [other]).relation == score([other], [one]).relation == 100
+
+
+@pytest.mark.filterwarnings("ignore:.*needs one tree")
+@pytest.mark.parametrize("top", ["R", "N:virtual-root"])
+def test_a_loose_title_is_not_the_central_unit(top):
+    gold = document(f"({top} 1 {top} (S:a 2 N 3))")
+    assert score([gold], [document("(N 1 S:a (N 2 S:a 3))")]).central_unit == 0
+    assert score([gold], [document("(S:a 1 N (S:a 2 N 3))")]).central_unit == 100
 
 
 def test_other_texts_are_an_error_that_shows_where():

@@ -27,6 +27,12 @@ def test_the_p_value_is_that_of_the_sign_test():
     assert better.p_value(better) == 1
 
 
+def test_a_paired_test_needs_the_same_method():
+    docs = [document("(N 1 S:a 2)")]
+    with pytest.raises(InputError, match="made alike"):
+        score(docs, docs).p_value(score(docs, docs, variant="rst-parseval"))
+
+
 def test_a_paired_test_needs_the_same_documents():
     with pytest.raises(InputError, match="same gold documents"):
         system([True] * 2).p_value(system([True] * 3))

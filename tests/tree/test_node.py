@@ -59,6 +59,15 @@ def test_from_edus_takes_an_empty_string_as_a_paragraph_break():
     assert [(edu.start, edu.end) for edu in doc.edus] == [(0, 7), (8, 14), (16, 30)]
 
 
+def test_a_document_gives_its_arcs_and_its_binary_form():
+    doc = document("(N:list 1 N:list 2 N:list 3)")
+    assert [arc.head for arc in doc.arcs()] == [None, 0, 0]
+    assert [arc.head for arc in doc.arcs("chain")] == [None, 0, 1]
+    assert doc.binarized().tree == tree("(N:list 1 N:list (N:list 2 N:list 3))")
+    with pytest.raises(InputError, match="unknown scheme"):
+        doc.arcs("star")
+
+
 def test_text_of_a_node():
     doc = document("(S:cause 1 N (N:list 2 N:list 3))", ["a", "b", "c"])
     assert doc.text_of(doc.tree.children[1]) == "b c"

@@ -9,10 +9,8 @@ import typer
 from rhetorica.cli import options
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import Inputs, Item, read_options
-from rhetorica.errors import warn
 from rhetorica.formats.registry import DEPENDENCY_WRITERS
 from rhetorica.formats.tables import load_relation_map
-from rhetorica.tree.binary import binarize, single_tree
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document
 from rhetorica.tree.relations import RelationMap, relabel, relations_of
@@ -55,10 +53,8 @@ def convert(
 
 def _changed(document: Document, binary: bool, relation_map: RelationMap | None) -> Document:
     if binary and (document.tree or document.dependencies):
-        document = replace(document, tree=binarize(single_tree(document, "binarising")))
+        document = document.binarized()
     if relation_map:
-        for name in sorted(relations_of(document)):
-            if not relation_map.find(name):
-                warn(f"{relation_map.name} has no entry for {name!r}, which keeps its name.")
+        relation_map.warn_of_unmapped(relations_of(document))
         document = relabel(document, relation_map)
     return document

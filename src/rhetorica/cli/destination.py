@@ -14,8 +14,8 @@ from typing import BinaryIO, Self
 import typer
 
 from rhetorica.cli.console import emit
-from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item
-from rhetorica.errors import InputError, RhetoricaError
+from rhetorica.cli.inputs import Inputs, Item
+from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import atomic_file, write_atomically
 from rhetorica.output import TREE, header_of, holds_several, output_format_of, render
 from rhetorica.tree.dependencies import Scheme
@@ -39,14 +39,19 @@ class Destination:
         self._path = None if output in (None, "-") else Path(str(output))
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
-        self._input_paths = {e.path.resolve() for e in inputs.entries if e.path != STANDARD_INPUT}
+        self._input_paths = {path.resolve() for path in inputs.files}
         self._to_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
         extension = output_format_of(self._path) if self._path and not self._to_folder else None
         if self._path and not self._to_folder and not (to or extension):
             raise typer.BadParameter(f"{self._path} has no format's extension. Add --to FORMAT.")
         if not (format := to or extension or (file_format if self._path else screen_format)):
             raise typer.BadParameter("name the format to write, with --to FORMAT.")
+        if extension not in (None, "txt", format):
+            warn(
+                f"{self._path} gets {format}, as --to says, though its extension says {extension}."
+            )
         self.format = format
+        self._ids: set[str] = set()
         self._sources: dict[str, Path] = {}
         self._written = 0
         self._stream: BinaryIO | None = None
@@ -81,6 +86,9 @@ class Destination:
             self._draw(item)
         else:
             text = render(item.document, self.format, self._scheme)
+            if item.document.id in self._ids:
+                warn(f"several documents in the output are named {item.document.id}.")
+            self._ids.add(item.document.id)
             self._append(text if self._written else header_of(self.format) + text)
         self._written += 1
 
@@ -132,8 +140,8 @@ class Destination:
         key = unicodedata.normalize("NFC", str(path)).casefold()
         if key in self._sources:
             raise InputError(
-                f"{entry.path} would overwrite {path}, which holds the result for "
-                f"{self._sources[key]}. Rename it, or write it to another folder."
+                f"{entry.path}: its document would overwrite {path}, which holds one of the same "
+                f"name from {self._sources[key]}. Rename it, or write it to another folder."
             )
         text = header_of(self.format) + render(item.document, self.format, self._scheme)
         try:

@@ -32,12 +32,16 @@ class Inputs:
         self.files_read = 0
         self.has_folder = any(path.is_dir() for path in paths)
         self.entries: list[Entry] = []
+        self.files: set[Path] = set()
+        """Every file given, even those of a folder that are not read."""
         for path in dict.fromkeys(paths):
             with self.reporting_errors():
                 if path == STANDARD_INPUT:
                     self.entries.append(_standard_input(options))
                 else:
-                    self.entries += open_corpus(path, options).select(split)
+                    corpus = open_corpus(path, options)
+                    self.entries += corpus.select(split)
+                    self.files.update(corpus.passed_over, (entry.path for entry in corpus.entries))
 
     def __iter__(self) -> Iterator[Item]:
         for entry in self.entries:

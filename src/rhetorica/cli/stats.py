@@ -1,12 +1,12 @@
 """`rhetorica stats`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, emit_table
 from rhetorica.cli.inputs import Inputs, read_options
 from rhetorica.corpora.statistics import Statistics
-from rhetorica.errors import counted
+from rhetorica.errors import counted, some_of, warn
 
 _PATTERNS = ("NS", "SN", "NN")
 _UNKNOWN = "unknown"
@@ -26,11 +26,15 @@ def stats(
         "genre": defaultdict(Statistics),
         "split": defaultdict(Statistics),
     }
+    names: Counter[str] = Counter()
     for item in inputs:
+        names[item.entry.name_of(item.document)] += 1
         counts = Statistics.of(item.document)
         total.add(counts)
         groups["genre"][item.document.genre or _UNKNOWN].add(counts)
         groups["split"][item.entry.split or _UNKNOWN].add(counts)
+    if repeated := [name for name, count in names.items() if count > 1]:
+        warn(f"documents of the same name were each counted: {some_of(repeated)}.")
     if json:
         by_group = {
             f"by_{kind}": {name: _as_json(members[name]) for name in sorted(members)}

@@ -22,7 +22,6 @@ def train(
         Path | None,
         typer.Option(metavar="FOLDER", help="The treebank, instead of the one in the settings."),
     ] = None,
-    encoder: options.Encoder = None,
     device: options.Device = None,
 ) -> None:
     """Train a parser. After an interruption, the same command goes on from where it stopped."""
@@ -33,7 +32,7 @@ def train(
 
     from rhetorica.training import trainer
 
-    steps = trainer.train(settings, corpus, output, encoder=encoder, device=device)
+    steps = trainer.train(settings, corpus, output, device=device)
     history = next(steps)
     if history.step:
         say(f"{output} has {history.step:,} of {history.total_steps:,} steps done")

@@ -33,6 +33,7 @@ class Entry:
 class Corpus:
     name: str
     entries: tuple[Entry, ...]
+    passed_over: tuple[Path, ...] = ()
 
     @property
     def splits(self) -> list[str]:

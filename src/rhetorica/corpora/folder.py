@@ -50,7 +50,8 @@ def file_entry(path: Path, options: ReadOptions) -> Entry:
 
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
-    paths = _choose_files(folder, options)
+    found = _list_files(folder, options.excluded_folder)
+    paths = _choose_files(folder, found, options)
     stems = [stem_of(path) for path in paths]
     listed = _read_lists(folder / _LISTS, set(stems))
     list_names = {path.stem for path in (folder / _LISTS).glob("*.txt")}
@@ -68,11 +69,10 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         entries.append(
             replace(entry, place=subfolders / entry.place, split=split, genre_of=genre_of)
         )
-    return Corpus(str(folder), tuple(entries))
+    return Corpus(str(folder), tuple(entries), tuple(set(found).difference(paths)))
 
 
-def _choose_files(folder: Path, options: ReadOptions) -> list[Path]:
-    found = _list_files(folder, options.excluded_folder)
+def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:
     if options.format:
         chosen = [path for path in found if format_of(path) == options.format] or found
     else:
@@ -101,12 +101,19 @@ def _list_files(folder: Path, excluded: Path | None) -> list[Path]:
 
     excluded = excluded and excluded.resolve()
     ignored = {folder / name for name in (_LISTS, *_GENRE_TABLES)}
+
+    def is_entered(subfolder: Path) -> bool:
+        if subfolder.name.startswith((".", "__MACOSX")) or subfolder in ignored:
+            return False
+        if subfolder.resolve() == excluded:
+            warn(f"{subfolder} is where the output goes, so the files in it are not read.")
+            return False
+        # A link to a folder above would never end.
+        return all(subfolder.resolve() != above.resolve() for above in subfolder.parents)
+
     paths = []
-    for parent, subfolders, names in os.walk(folder, onerror=refuse):
-        inside = [
-            Path(parent, name) for name in subfolders if not name.startswith((".", "__MACOSX"))
-        ]
-        subfolders[:] = [p.name for p in inside if p not in ignored and p.resolve() != excluded]
+    for parent, subfolders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        subfolders[:] = [name for name in subfolders if is_entered(Path(parent, name))]
         paths += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(path for path in paths if path not in ignored)
 

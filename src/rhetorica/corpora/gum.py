@@ -42,7 +42,7 @@ def genre_in_name(name: str) -> str | None:
     return parts[1] if len(parts) > 2 and parts[0] in ("GUM", "GENTLE") else None
 
 
-def open_gum(folder: Path) -> Corpus:
+def open_gum(folder: Path, encoding: str | None) -> Corpus:
     # Older releases keep the trees of the masked Reddit documents only among their sources.
     sources = (folder / "_build" / "src" / "rst").glob("GUM_reddit_*.rs[34]")
     paths = {path.stem: path for path in (*sources, *(folder / "rst" / "rstweb").glob(_TREES))}
@@ -52,7 +52,7 @@ def open_gum(folder: Path) -> Corpus:
         Entry(
             paths[name],
             PurePath(name),
-            partial(_read_document, paths[name], folder / "dep" / f"{name}.conllu"),
+            partial(_read_document, paths[name], folder / "dep" / f"{name}.conllu", encoding),
             splits.get(name),
             genre_in_name,
         )
@@ -79,14 +79,14 @@ def _read_splits(path: Path) -> dict[str, str]:
     return splits
 
 
-def _read_document(tree_path: Path, text_path: Path) -> list[Document]:
+def _read_document(tree_path: Path, text_path: Path, encoding: str | None) -> list[Document]:
     """The tree over the untokenised text, joined by position since a few spellings differ."""
-    annotated = read_rs3(open_source(tree_path))
+    annotated = read_rs3(open_source(tree_path, encoding))
     if not text_path.exists():
         if "_reddit_" not in tree_path.stem:
             warn(f"{text_path.parent} lacks some documents, so their text stays tokenised.")
         return [annotated]
-    written = next(read_conllu(open_source(text_path)), None)
+    written = next(read_conllu(open_source(text_path, encoding)), None)
     if written is None or len(written.edus) != len(annotated.edus):
         raise InputError(
             f"{text_path} marks {len(written.edus) if written else 0} EDUs, but {tree_path} has "

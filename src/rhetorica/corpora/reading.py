@@ -20,9 +20,9 @@ def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
     if not path.is_dir():
         return Corpus(str(path), (file_entry(path, options),))
     if not options.format and is_gum(path):
-        return open_gum(path)
+        return open_gum(path, options.encoding)
     if not options.format and (main := find_rstdt(path)):
-        return open_rstdt(main)
+        return open_rstdt(main, options.encoding)
     return open_folder(path, options)
 
 
@@ -34,10 +34,13 @@ def read(
     paragraphs: ParagraphRule | None = None,
 ) -> Document:
     """The document in a file. By default its extension gives the format, and text is UTF-8."""
+    if Path(path).expanduser().is_dir():
+        raise InputError(f"{path} is a folder. Use rhetorica.read_many.")
     documents = read_many(path, format=format, encoding=encoding, paragraphs=paragraphs)
-    if Path(path).is_dir() or len(first_two := list(islice(documents, 2))) > 1:
-        raise InputError(f"{path} can hold several documents. Use rhetorica.read_many.")
-    return first_two[0]
+    first, *others = islice(documents, 2)
+    if others:
+        raise InputError(f"{path} holds several documents. Use rhetorica.read_many.")
+    return first
 
 
 def read_many(

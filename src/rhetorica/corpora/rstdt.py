@@ -25,25 +25,25 @@ def find_rstdt(folder: Path) -> Path | None:
     return next((path for path in candidates if (path / "TRAINING").is_dir()), None)
 
 
-def open_rstdt(main: Path) -> Corpus:
+def open_rstdt(main: Path, encoding: str | None) -> Corpus:
     """The main annotation. The second one, in the folder beside it, reads as a plain folder."""
     dev = {f"wsj_{number}" for number in _DEV.split()}
     entries = []
     for folder, split in ("TRAINING", "train"), ("TEST", "test"):
         for path in sorted((main / folder).glob("[!.]*.dis")):
             name = stem_of(path)
-            read = partial(_read_document, path)
+            read = partial(_read_document, path, encoding)
             chosen = "dev" if name in dev else split
             entries.append(Entry(path, PurePath(name), read, chosen, lambda _: "news"))
     return Corpus(str(main), tuple(entries))
 
 
-def _read_document(path: Path) -> list[Document]:
+def _read_document(path: Path, encoding: str | None) -> list[Document]:
     """The tree over the text file beside it, where a line is a sentence."""
-    annotated = read_dis(open_source(path))
+    annotated = read_dis(open_source(path, encoding))
     if not path.with_suffix("").is_file():
         return [annotated]
-    text = open_source(path.with_suffix("")).text()
+    text = open_source(path.with_suffix(""), encoding).text()
     edus = ["".join(edu.text.split()) for edu in annotated.edus]
     if "".join(edus) != "".join(text.split()):
         warn(f"{path}: its words differ from those of the text file, so its own are used.")

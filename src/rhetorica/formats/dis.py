@@ -8,8 +8,8 @@ from itertools import pairwise
 from rhetorica.errors import warn
 from rhetorica.formats.lines import from_marked_edus, one_line
 from rhetorica.formats.source import Source
-from rhetorica.tree.binary import FOREST_RELATION, single_tree
-from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.binary import FOREST_RELATION
+from rhetorica.tree.document import Document, Edu, single_tree
 from rhetorica.tree.node import SPAN, Node, Role, attached, leaf
 from rhetorica.tree.siblings import join_siblings
 

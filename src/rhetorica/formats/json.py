@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, some_of
 from rhetorica.formats.scidtb import read_scidtb
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
@@ -60,9 +60,18 @@ def read_json(source: Source) -> Document:
 
 
 def read_jsonl(source: Source) -> Iterator[Document]:
+    """Every good line. The error for any bad ones comes last, so that they cost no others."""
+    errors: dict[int, str] = {}
     for number, line in enumerate(source.text().split("\n"), 1):
-        if line.strip():
-            yield _document(source, _decode(source, line, number), number)
+        try:
+            if line.strip():
+                yield _document(source, _decode(source, line, number), number)
+        except InputError as error:
+            errors[number] = str(error)
+    if errors:
+        first, *others = errors
+        more = f" Also unreadable: line {some_of([str(n) for n in others])}." if others else ""
+        raise InputError(errors[first] + more)
 
 
 def _decode(source: Source, text: str, line: int | None) -> dict[str, object]:

@@ -46,7 +46,7 @@ def load_relation_map(name: StrPath) -> RelationMap:
         )
     targets: dict[str, str] = {}
     for old, new in read_pairs(path).items():
-        if new == SPAN:
+        if new.lower() == SPAN:
             raise InputError(f"{path}: {old!r} cannot become 'span'. Choose another name.")
         if targets.setdefault(old.lower(), new) != new:
             raise InputError(f"{path}: {old!r} is mapped twice; case does not count. Keep one.")

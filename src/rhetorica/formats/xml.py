@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.formats.source import Source
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
-_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)(\w+;)?")
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
@@ -50,9 +50,17 @@ def read_elements(source: Source) -> list[Element]:
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
+        line, *later_lines = _lines_from(error.lineno, content)
+        if (
+            elements
+            and not open_elements
+            and "<" not in "".join([line[error.offset :], *later_lines])
+        ):
+            warn(f"{source.place(error.lineno)}: text after the end of the XML was left out.")
+            return elements
         if all((name or "utf-8").lower() == "utf-8" for name in declared_encodings):
             source.text()  # Bytes that are not UTF-8 get the message about --encoding.
-        raise source.error(_describe(error, content), error.lineno) from None
+        raise source.error(_describe(error, line), error.lineno) from None
     except InputError:
         raise
     except (LookupError, ValueError):
@@ -63,15 +71,24 @@ def read_elements(source: Source) -> list[Element]:
     return elements
 
 
-def _describe(error: expat.ExpatError, content: str | bytes) -> str:
+def _lines_from(number: int, content: str | bytes) -> list[str]:
     lines = (content.encode() if isinstance(content, str) else content).splitlines()
-    line = b"".join(lines[error.lineno - 1 : error.lineno]).decode(errors="replace")
+    return [line.decode(errors="replace") for line in lines[number - 1 :]] or [""]
+
+
+def _describe(error: expat.ExpatError, line: str) -> str:
     if (ampersand := _BARE_AMPERSAND.search(line)) and ampersand.start() <= error.offset:
-        return f"column {ampersand.start() + 1} has a bare '&', which XML forbids. Write &amp;."
-    return (
-        f"the XML is ill-formed at column {error.offset + 1}: {expat.ErrorString(error.code)}. "
-        "Correct it there; in text, write '<' as &lt;."
-    )
+        column = f"column {ampersand.start() + 1}"
+        if ampersand[1]:
+            return f"{column} has {ampersand[0]}, which XML lacks. Write the character itself."
+        return f"{column} has a bare '&', which XML forbids. Write &amp;."
+    problem = expat.ErrorString(error.code)
+    remedy = {
+        expat.errors.XML_ERROR_INVALID_TOKEN: "In text, write '<' as &lt;.",
+        expat.errors.XML_ERROR_MISPLACED_XML_PI: "Remove everything before <?xml.",
+        expat.errors.XML_ERROR_NO_ELEMENTS: "Check that the file is complete.",
+    }.get(problem, "Correct it there.")
+    return f"the XML is ill-formed at column {error.offset + 1}: {problem}. {remedy}"
 
 
 def escape(text: str) -> str:

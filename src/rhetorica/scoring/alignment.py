@@ -1,60 +1,130 @@
 """Giving the EDUs of two analyses positions that can be compared."""
 
-from difflib import SequenceMatcher
-from itertools import accumulate, zip_longest
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, counted, warn
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 
-_LEAST_SIMILARITY = 0.6
+_LONGEST_RESPELLING = 12
+_AGREEMENT_TO_RESUME = 4
+_SKIPS = sorted(
+    ((a, b) for a in range(_LONGEST_RESPELLING + 1) for b in range(_LONGEST_RESPELLING + 1)),
+    key=sum,
+)
+# Positions are this far apart, which leaves room for boundaries inside a respelt stretch.
+_STEP = _LONGEST_RESPELLING + 2
+
+
+class _Side:
+    """A document's visible characters, so that raw and tokenised text compare."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        # XML writes an EDU with nothing visible in it as this character.
+        edus = [bare(edu.text) or "\ufffd" for edu in document.edus]
+        self.text = "".join(edus)
+        self.bounds = [0, *accumulate(map(len, edus))]
+
+    def bounds_within(self, start: int, end: int) -> range:
+        return range(bisect_left(self.bounds, start), bisect_right(self.bounds, end))
+
+    def describe(self, position: int) -> str:
+        if position >= len(self.text):
+            return "no more text"
+        number = bisect_right(self.bounds, position)
+        return f"{self._document.edus[number - 1].text[:80]!r} (EDU {number})"
+
+
+class _Difference(NamedTuple):
+    gold_start: int
+    gold_end: int
+    start: int
+    end: int
+
+    @property
+    def size(self) -> int:
+        return max(self.gold_end - self.gold_start, self.end - self.start)
 
 
 def align(gold: Document, predicted: Document) -> tuple[list[int], list[int]]:
-    """For each document, where each EDU starts and the last one ends.
+    """For each document, where each EDU starts and the last one ends, on one scale."""
+    gold_side, side = _Side(gold), _Side(predicted)
+    if gold_side.text == side.text:
+        return gold_side.bounds, side.bounds
 
-    Positions count visible characters, so raw and tokenised text compare. Two documents with the
-    same EDUs, a few of them spelt differently, align by EDU.
-    """
-    gold_edus, predicted_edus = ([bare(edu.text) for edu in d.edus] for d in (gold, predicted))
-    gold_text, predicted_text = "".join(gold_edus), "".join(predicted_edus)
-    if gold_text == predicted_text and all(gold_edus) and all(predicted_edus):
-        return _bounds(gold_edus), _bounds(predicted_edus)
-    if len(gold_edus) == len(predicted_edus):
-        pairs = enumerate(zip(gold_edus, predicted_edus, strict=True))
-        differing = [index for index, (one, other) in pairs if one != other]
-        if all(_same_but_for_spelling(gold_edus[i], predicted_edus[i]) for i in differing):
-            if differing:
-                first = differing[0]
-                warn(
-                    f"{gold.id}: the two sides spell {len(differing)} of their EDUs differently, "
-                    f"first EDU {first + 1}: {gold.edus[first].text[:60]!r} against "
-                    f"{predicted.edus[first].text[:60]!r}."
-                )
-            positions = list(range(len(gold_edus) + 1))
-            return positions, positions
-    if gold_text == predicted_text:
-        return _bounds(gold_edus), _bounds(predicted_edus)
-    characters = zip_longest(gold_text, predicted_text)
-    position = next(index for index, (one, other) in enumerate(characters) if one != other)
-    raise InputError(
-        f"{gold.id}: the two texts differ. Gold has {_describe(gold, gold_edus, position)}; "
-        f"the prediction has {_describe(predicted, predicted_edus, position)}. "
-        "Score analyses of the same text."
+    def quote(difference: _Difference) -> str:
+        # Where one EDU merely goes on for longer, the other side's is the one that has ended.
+        back = (difference.gold_start in gold_side.bounds) != (difference.start in side.bounds)
+        return (
+            f"gold has {gold_side.describe(difference.gold_start - back)}, "
+            f"and the prediction {side.describe(difference.start - back)}"
+        )
+
+    length = max(len(gold_side.text), len(side.text))
+    allowance = max(length / 10, min(8, length / 3))
+    differences = []
+    for difference in _differences(gold_side.text, side.text):
+        differences.append(difference)
+        allowance -= difference.size
+        too_long = difference.size > _LONGEST_RESPELLING or _skips_an_edu(
+            gold_side, side, difference
+        )
+        if too_long or allowance < 0:
+            raise InputError(
+                f"{gold.id}: the two texts differ: {quote(difference)}. "
+                "Score analyses of the same text."
+            )
+    warn(
+        f"{gold.id}: the two texts are spelt differently in {counted(len(differences), 'place')}. "
+        f"In the first, {quote(differences[0])}."
     )
+    return [_STEP * bound for bound in gold_side.bounds], _moved(gold_side, side, differences)
 
 
-def _bounds(edus: list[str]) -> list[int]:
-    return [0, *accumulate(map(len, edus))]
+def _differences(gold: str, other: str) -> Iterator[_Difference]:
+    """Each shortest stretch after which the texts agree again, or else all that is left."""
+    i = j = 0
+    while i < len(gold) or j < len(other):
+        if gold[i : i + 1] == other[j : j + 1]:
+            i, j = i + 1, j + 1
+            continue
+        gold_end, end = len(gold), len(other)
+        for a, b in _SKIPS:
+            ahead = gold[i + a : i + a + _AGREEMENT_TO_RESUME]
+            if ahead == other[j + b : j + b + _AGREEMENT_TO_RESUME]:
+                gold_end, end = i + a, j + b
+                break
+        yield _Difference(i, gold_end, j, end)
+        i, j = gold_end, end
 
 
-def _same_but_for_spelling(one: str, other: str) -> bool:
-    one, other = (text.replace("&amp;", "&")[:500] for text in (one, other))
-    return SequenceMatcher(None, one, other, autojunk=False).ratio() >= _LEAST_SIMILARITY
+def _skips_an_edu(gold: _Side, side: _Side, difference: _Difference) -> bool:
+    gold_start, gold_end, start, end = difference
+    if start == end:
+        return len(gold.bounds_within(gold_start, gold_end)) > 1
+    return gold_start == gold_end and len(side.bounds_within(start, end)) > 1
 
 
-def _describe(document: Document, edus: list[str], position: int) -> str:
-    for number, end in enumerate(_bounds(edus)[1:], 1):
-        if position < end:
-            return f"{document.edus[number - 1].text[:80]!r} (EDU {number})"
-    return "no more text"
+def _moved(gold: _Side, side: _Side, differences: list[_Difference]) -> list[int]:
+    """The predicted bounds on the gold scale. Those at a difference take the gold ones there."""
+    starts = [difference.start for difference in differences]
+    positions = [0]
+    for number, bound in enumerate(side.bounds[1:-1], 1):
+        index = bisect_right(starts, bound) - 1
+        gold_start, gold_end, start, end = differences[index] if index >= 0 else (0, 0, 0, 0)
+        if bound > end:
+            positions.append(_STEP * (bound - end + gold_end))
+            continue
+        rank = side.bounds_within(start, end).index(number)
+        candidates = [
+            n for n in gold.bounds_within(gold_start, gold_end) if n + 1 < len(gold.bounds)
+        ]
+        if rank < len(candidates):
+            positions.append(_STEP * gold.bounds[candidates[rank]])
+        else:
+            positions.append(max(positions[-1], _STEP * gold_start) + 1)
+    return [*positions, max(_STEP * gold.bounds[-1], positions[-1] + 1)]

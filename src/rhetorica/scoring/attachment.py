@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rhetorica.scoring.counts import Counts
-from rhetorica.tree.dependencies import Arcs
+from rhetorica.tree.binary import FOREST_RELATION
+from rhetorica.tree.dependencies import Arcs, head_of_largest_tree
+from rhetorica.tree.document import Document
 
 Extent = tuple[int, int]
 
@@ -29,10 +31,20 @@ def attachments(arcs: Arcs, bounds: Sequence[int], label: Callable[[str], str]) 
 def attachment_counts(
     gold: Sequence[Attachment], predicted: Sequence[Attachment], count_root: bool
 ) -> dict[str, Counts]:
-    roots = ([a.dependent for a in side if a.head is None] for side in (gold, predicted))
     counted = [[a for a in side if count_root or a.head is not None] for side in (gold, predicted)]
     return {
         "uas": Counts.of(*([(a.dependent, a.head) for a in side] for side in counted)),
         "las": Counts.of(*counted),
-        "central_unit": Counts.of(*roots),
     }
+
+
+def central_edu(document: Document) -> int:
+    """The head of the tree or, among separate trees, of the largest, and not of a loose title."""
+    if not (node := document.tree):
+        return head_of_largest_tree(document.dependencies)
+    while node.children:
+        if node.is_forest or node.children[0].relation == FOREST_RELATION:
+            node = max(node.children, key=lambda child: child.last - child.first)
+        else:
+            node = node.children[node.nuclearity.index("N")]
+    return node.first

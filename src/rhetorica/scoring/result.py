@@ -10,12 +10,18 @@ from typing import Literal
 from rhetorica.errors import InputError
 from rhetorica.scoring.breakdown import LEVELS
 from rhetorica.scoring.counts import Counts
+from rhetorica.tree.document import UNNAMED
 
 Average = Literal["micro", "macro"]
 Grouping = Literal["genre", "relation", "level", "document"]
 
 PARSEVAL_METRICS = ("span", "nuclearity", "relation", "full")
 METRICS = (*PARSEVAL_METRICS, "segmentation", "uas", "las", "central_unit")
+
+
+def _method(signature: str) -> list[str]:
+    """What two systems must share to be compared. Each may find its own EDUs."""
+    return [part for part in signature.split("|") if not part.startswith("edus:")]
 
 
 @dataclass(frozen=True)
@@ -79,10 +85,13 @@ class Score:
     def by(self, grouping: Grouping) -> dict[str, Score]:
         """A score for each genre, relation or document, or for each level of the text."""
         groups: dict[str, list[DocumentScore]] = {}
-        for document in self.documents:
-            if grouping in ("genre", "document"):
-                name = document.id if grouping == "document" else document.genre or "unknown"
-                groups.setdefault(name, []).append(document)
+        for number, document in enumerate(self.documents, 1):
+            if grouping == "genre":
+                groups.setdefault(document.genre or "unknown", []).append(document)
+            elif grouping == "document":
+                groups[f"{UNNAMED} {number}" if document.id == UNNAMED else document.id] = [
+                    document
+                ]
             elif grouping in ("relation", "level"):
                 for name, counts in document.parts.get(grouping, {}).items():
                     part = DocumentScore(document.id, document.genre, counts)
@@ -107,6 +116,11 @@ class Score:
         mine, theirs = self._by_document(metric), other._by_document(metric)
         if [d.id for d in self.documents] != [d.id for d in other.documents]:
             raise InputError("a paired test needs two scores against the same gold documents.")
+        if _method(self.signature) != _method(other.signature):
+            raise InputError(
+                f"a paired test needs two scores made alike, not {self.signature} and "
+                f"{other.signature}. Give both the same options and relation map."
+            )
         return permutation_p_value(mine, theirs, self.average == "macro")
 
     def _by_document(self, metric: str) -> list[Counts]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from os import PathLike
 from typing import Literal, get_args
 
 from rhetorica._version import __version__
@@ -9,15 +10,15 @@ from rhetorica.errors import InputError, some_of, warn
 from rhetorica.files import StrPath
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.scoring.alignment import align
-from rhetorica.scoring.attachment import attachment_counts, attachments
+from rhetorica.scoring.attachment import attachment_counts, attachments, central_edu
 from rhetorica.scoring.breakdown import grouped, level_finder
 from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
-from rhetorica.tree.binary import binarize, single_tree
+from rhetorica.tree.binary import binarize
 from rhetorica.tree.dependencies import arcs_of, chained
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, single_tree
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
 
 Labels = Literal["classes", "fine"]
@@ -53,8 +54,10 @@ def score(
     for value, choices in (variant, Variant), (labels, Labels), (average, Average):
         if value not in get_args(choices):
             raise InputError(f"unknown choice {value!r}. Use: {', '.join(get_args(choices))}.")
-    if isinstance(gold, Document) or isinstance(predicted, Document):
-        raise TypeError("score takes two collections of documents: score([gold], [predicted]).")
+    if any(isinstance(side, Document | str | PathLike) for side in (gold, predicted)):
+        raise TypeError(
+            "score takes two collections of documents, such as lists or those of read_many."
+        )
     pairs = pair(list(gold), list(predicted))
     relation_map = _choose_map(pairs, labels, relations)
     method = _Method(
@@ -83,15 +86,15 @@ def score(
 def _choose_map(
     pairs: list[_Pair], labels: Labels, relations: StrPath | None
 ) -> RelationMap | None:
-    if relations is not None:
-        if labels == "fine":
-            raise InputError(
-                "fine labels are compared unmapped. Give either them or a relation map."
-            )
-        return load_relation_map(relations)
     if labels == "fine":
+        if relations is not None:
+            raise InputError("fine labels are compared unmapped. Give either them or a map.")
         return None
-    return classes_for(set().union(*(relations_of(gold) for gold, _ in pairs)))
+    names = {name for sides in pairs for document in sides for name in relations_of(document)}
+    chosen = classes_for(names) if relations is None else load_relation_map(relations)
+    if chosen:
+        chosen.warn_of_unmapped(names)
+    return chosen
 
 
 def _what_can_be_scored(pairs: list[_Pair]) -> tuple[bool, bool]:
@@ -107,7 +110,7 @@ def _what_can_be_scored(pairs: list[_Pair]) -> tuple[bool, bool]:
             )
     everything = [document for sides in pairs for document in sides]
     dependencies = all(document.tree or document.dependencies for document in everything)
-    crossing = [document.id for document in everything if document.dependencies]
+    crossing = [gold.id for gold, other in pairs if gold.dependencies or other.dependencies]
     if dependencies and crossing:
         warn(f"Parseval is left out, since there are only dependencies for {some_of(crossing)}.")
     return dependencies and not crossing, dependencies
@@ -136,6 +139,9 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         for document, tree, side in zip((gold, predicted), trees, bounds, strict=True)
     )
     counts |= attachment_counts(gold_arcs, predicted_arcs, method.count_root)
+    counts["central_unit"] = Counts.of(
+        [gold_arcs[central_edu(gold)].dependent], [predicted_arcs[central_edu(predicted)].dependent]
+    )
     if not method.constituents:
         return DocumentScore(gold.id, gold.genre, counts)
     gold_items, predicted_items = (

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.decoding.top_down import Label
 from rhetorica.errors import InputError, some_of, warn
+from rhetorica.parsers.base import check_parsable
 from rhetorica.training.config import DataSettings
-from rhetorica.tree.binary import single_tree, splits_of
-from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.binary import splits_of
+from rhetorica.tree.document import Document, single_tree, tree_required
 from rhetorica.tree.layout import space_tokenized, without_paragraphs
 from rhetorica.tree.text import bare
 
@@ -40,6 +41,7 @@ def load_training_data(corpus: Corpus, settings: DataSettings, seed: int) -> Tra
     dev = list(unmasked(corpus.documents("dev"))) if "dev" in corpus.splits else []
     for document in *train, *dev:
         single_tree(document, "training")
+        check_parsable(document)
     if len(train) < (1 if dev else 2):
         raise InputError(
             f"{corpus.name} has {len(train)} trees to train on. Training needs at least two: "

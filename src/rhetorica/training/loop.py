@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -18,7 +18,7 @@ from rhetorica.training.checkpoint import CHECKPOINT, restore_checkpoint, save_c
 from rhetorica.training.config import ScheduleSettings, TrainingConfig
 from rhetorica.training.data import TrainingData, vary
 from rhetorica.training.history import Epoch, History, write_history
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import UNNAMED, Document
 from rhetorica.tree.layout import text_only
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
@@ -119,7 +119,8 @@ def _step(run: Run, document: Document, optimizer: torch.optim.Optimizer) -> flo
 
 def _end_epoch(run: Run, history: History) -> None:
     run.network.train(False)
-    dev = run.data.dev
+    # Without names they pair in order, so two of one name do no harm.
+    dev = [replace(document, id=UNNAMED) for document in run.data.dev]
     with_edus = score(dev, run.parser.parse_many(dev))
     from_text = score(dev, run.parser.parse_many(map(text_only, dev)))
     epoch = Epoch(

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import InputError
 from rhetorica.models import folder as model_folder
-from rhetorica.models.encoders import encoder_in, find_encoder
+from rhetorica.models.encoders import find_encoder
 from rhetorica.networks.encoder import WindowedEncoder
 from rhetorica.networks.hardware import choose_device, fastest_dtype, keep_freed_memory
 from rhetorica.networks.splitter import Splitter
@@ -34,7 +34,6 @@ def train(
     corpus: Corpus,
     folder: Path,
     *,
-    encoder: Path | None = None,
     device: str | None = None,
 ) -> Iterator[History]:
     """Train into `folder`, yielding the history at the start and after every step."""
@@ -46,7 +45,7 @@ def train(
             yield history
             return
         keep_freed_memory()
-        yield from run_steps(_set_up(config, data, folder, encoder, chosen_device), history)
+        yield from run_steps(_set_up(config, data, folder, chosen_device), history)
 
 
 @contextmanager
@@ -95,15 +94,10 @@ def _set_up(
     config: TrainingConfig,
     data: TrainingData,
     folder: Path,
-    encoder_folder: Path | None,
     device: torch.device,
 ) -> Run:
-    settings = config.encoder
-    if encoder_folder:
-        files = encoder_in(encoder_folder)
-    else:
-        files = find_encoder(settings.name, settings.revision)
-        settings = replace(settings, revision=files.revision)
+    files = find_encoder(config.encoder.name, config.encoder.revision)
+    settings = replace(config.encoder, revision=files.revision)
     precision = config.training.precision
     dtype = fastest_dtype(device) if precision == "auto" else getattr(torch, precision)
     torch.manual_seed(config.training.seed)

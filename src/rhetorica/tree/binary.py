@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, cast
 
-from rhetorica.errors import warn
-from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf
 
 Nuclearity = Literal["NS", "SN", "NN"]
@@ -27,17 +25,6 @@ def join_forest(tree: Node) -> Node:
     if not tree.is_forest:
         return tree
     return branch(attached(root, "nucleus", FOREST_RELATION) for root in tree.children)
-
-
-def single_tree(document: Document, purpose: str) -> Node:
-    """The document's tree for a purpose that needs exactly one. Joining a forest is reported."""
-    tree = tree_required(document, purpose)
-    if tree.is_forest:
-        warn(
-            f"{purpose} needs one tree, so the trees of each forest were joined as the nuclei of "
-            f"a '{FOREST_RELATION}' relation."
-        )
-    return join_forest(tree)
 
 
 def binarize(tree: Node) -> Node:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
+from rhetorica.errors import InputError
 from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, fold, leaf
 
 Scheme = Literal["li", "chain", "hirao"]
@@ -32,6 +33,8 @@ def arcs_of(tree: Node, scheme: Scheme = "li") -> Arcs:
     Later nuclei attach to the first (li), to the one before (chain), or to wherever the first
     one attaches (hirao).
     """
+    if scheme not in get_args(Scheme):
+        raise InputError(f"unknown scheme {scheme!r}. Use one of: {', '.join(get_args(Scheme))}.")
     arcs = [Arc()] * (tree.last + 1)
     heights = [0] * len(arcs)
 
@@ -128,6 +131,14 @@ def _innermost(arcs: Arcs, left: list[int], right: list[int]) -> list[int]:
         while side and rank(side[-1]) == lowest:
             group.append(side.pop())
     return group
+
+
+def head_of_largest_tree(arcs: Arcs) -> int:
+    dependents = _dependents(arcs)
+    sizes = [1] * len(arcs)
+    for edu in reversed(_heads_first(dependents)):
+        sizes[edu] += sum(sizes[dependent] for dependent in dependents[edu])
+    return max(dependents[None], key=sizes.__getitem__)
 
 
 def _dependents(arcs: Arcs) -> dict[int | None, list[int]]:

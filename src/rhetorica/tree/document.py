@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
 
-from rhetorica.errors import InputError
-from rhetorica.tree.dependencies import Arcs, arcs_problem, tree_of_arcs
+from rhetorica.errors import InputError, warn
+from rhetorica.tree.binary import FOREST_RELATION, binarize, join_forest
+from rhetorica.tree.dependencies import Arcs, Scheme, arcs_of, arcs_problem, tree_of_arcs
 from rhetorica.tree.node import EduRange, Node
 
 Offsets = tuple[int, int]
@@ -87,6 +88,8 @@ class Document:
     @classmethod
     def from_edus(cls, edus: Iterable[str], *, id: str = UNNAMED) -> Document:
         """A document of these EDUs, joined by spaces. An empty string is a paragraph break."""
+        if isinstance(edus, str):
+            raise TypeError("from_edus takes a list of texts, one for each EDU.")
         parts: list[str] = []
         units: list[Edu] = []
         paragraph_starts = []
@@ -107,6 +110,14 @@ class Document:
     def text_of(self, node: Node) -> str:
         """The stretch of text that a node covers."""
         return self.text[self.edus[node.first].start : self.edus[node.last].end]
+
+    def arcs(self, scheme: Scheme = "li") -> Arcs:
+        """An arc for each EDU: those of the tree under `scheme`, or else `dependencies`."""
+        return self.dependencies or arcs_of(tree_required(self, "finding heads"), scheme)
+
+    def binarized(self) -> Document:
+        """The document with its tree in right-branching binary form."""
+        return replace(self, tree=binarize(single_tree(self, "binarising")))
 
     def __repr__(self) -> str:
         tree = "a tree" if self.tree else "dependencies" if self.dependencies else "no tree"
@@ -177,8 +188,21 @@ def tree_required(document: Document, purpose: str) -> Node:
             "The formats rsd, rels and json can hold them."
         )
     if document.tree is None:
-        raise InputError(f"{document.id} has no tree, which {purpose} needs. Parse it first.")
+        raise InputError(
+            f"{document.id} has no tree, which {purpose} needs. Parse it, or give a tree file."
+        )
     return document.tree
+
+
+def single_tree(document: Document, purpose: str) -> Node:
+    """The document's tree for a purpose that needs exactly one. Joining a forest is reported."""
+    tree = tree_required(document, purpose)
+    if tree.is_forest:
+        warn(
+            f"{purpose} needs one tree, so the trees of each forest were joined as the nuclei of "
+            f"a '{FOREST_RELATION}' relation."
+        )
+    return join_forest(tree)
 
 
 def unanalysed(document: Document) -> Document:

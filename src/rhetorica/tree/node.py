@@ -38,6 +38,8 @@ class Node:
             raise InputError(f"the node over EDUs {self.first + 1}-{self.last + 1} {problem}")
 
     def _problem(self) -> str | None:
+        if self.role not in ("root", "nucleus", "satellite"):
+            return "needs the role 'root', 'nucleus' or 'satellite'"
         if (self.role == "root") == bool(self.relation):
             return "must have a relation unless it is a root, and none if it is"
         if self.role == "satellite" and self.relation == SPAN:

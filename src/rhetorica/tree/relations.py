@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from rhetorica.errors import warn
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node, fold
 
+_MOSTLY = 0.85
 _SAME_UNIT = {"same-unit", "sameunit", "same_unit", "same"}
 _BUILT_IN_MAPS = {
     "gum-classes": ("gum", "class"),
@@ -39,6 +41,11 @@ class RelationMap:
         """The relation's new name, or its own if the map has none."""
         return self.find(relation) or relation
 
+    def warn_of_unmapped(self, relations: Collection[str]) -> None:
+        for name in sorted(relations):
+            if not self.find(name) and name not in self.targets.values():
+                warn(f"{self.name} has no entry for {name!r}, which keeps its name.")
+
 
 @cache
 def inventory(name: str) -> tuple[dict[str, str], ...]:
@@ -66,16 +73,15 @@ def relation_class(relation: str) -> str:
 
 
 def classes_for(relations: Collection[str]) -> RelationMap | None:
-    """The classes of the inventory that these relations come from, if it has classes."""
+    """The classes of the inventory that has most of these relations. GUM V7's has no classes."""
     names = {relation.lower() for relation in relations}
-    if names <= {row["relation"] for row in inventory("gum7")}:
-        return None
     gum, rstdt = built_in_map("gum-classes"), built_in_map("rstdt-classes")
-    for classes in gum, rstdt:
-        if all(classes.find(name) for name in names):
-            return classes
-    # Schemes that extend GUM's are known by its two-part names.
-    return gum if sum("-" in name and bool(gum.find(name)) for name in names) > 2 else None
+    in_gum7 = len(names & {row["relation"] for row in inventory("gum7")})
+    in_gum, in_rstdt = (sum(bool(classes.find(name)) for name in names) for classes in (gum, rstdt))
+    if in_gum > in_gum7 and in_gum >= in_rstdt:
+        return gum
+    # Many other schemes share half of their names with RST-DT.
+    return rstdt if in_rstdt > in_gum7 and in_rstdt >= _MOSTLY * len(names) else None
 
 
 def is_same_unit(relation: str | None) -> bool:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rhetorica.errors import warn
 from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
@@ -72,6 +73,8 @@ class _Builder:
 
     def document(self) -> Document:
         text = "".join(self._parts)
+        if self._edu_starts and self._edu_starts[0]:
+            warn(f"{self.id}: the first token is not marked, but was read as starting an EDU.")
         starts = sorted({0, *self._edu_starts}) if self._edu_starts else []
         last_tokens = [bisect_left(self.tokens, (start,)) - 1 for start in starts[1:]] + [-1]
         spans = zip(starts, (self.tokens[index][1] for index in last_tokens), strict=False)

@@ -11,7 +11,7 @@ from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, edus_at
-from rhetorica.tree.relations import inventory
+from rhetorica.tree.relations import built_in_map, inventory
 
 _NEEDED = (
     *("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt"),
@@ -38,6 +38,7 @@ def read_rels(source: Source) -> Iterator[Document]:
 class _Builder:
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._unread: dict[str, None] = {}
         self._words: dict[int, str] = {}
         self._units: set[range] = set()
         self._sentence_firsts: set[int] = set()
@@ -58,6 +59,10 @@ class _Builder:
         if row["dir"] not in ("1>2", "1<2") or row["orig_label"] in ("", "span"):
             raise self._source.error("dir must be 1>2 or 1<2, and orig_label a relation.", line)
         dependent, head = firsts if row["dir"] == "1>2" else firsts[::-1]
+        if row.get("rel_type", "none") != "none":
+            self._unread["the rel_type column"] = None
+        if row.get("label", row["orig_label"]) != built_in_map("gum-to-disrpt")(row["orig_label"]):
+            self._unread["the label column"] = None
         self._relations.append((dependent, head, row["orig_label"]))
 
     def _stretches(self, row: dict[str, str], numbers: str, text: str, line: int) -> list[range]:
@@ -102,6 +107,7 @@ class _Builder:
             edus_at(text, ((spans[a][0], spans[b][1]) for a, b in zip(firsts, lasts, strict=True))),
             sentence_starts=tuple(spans[n][0] for n in numbers if n in self._sentence_firsts),
             tokens=tuple(spans.values()),
+            unread=tuple(self._unread),
         )
         arcs = self._arcs({number: edu for edu, number in enumerate(firsts)})
         return replace(document, dependencies=arcs)

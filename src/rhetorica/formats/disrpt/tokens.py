@@ -1,12 +1,16 @@
 """A document as DISRPT sees it: numbered tokens, grouped into EDUs and sentences."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from itertools import pairwise
 
 from rhetorica.errors import warn
 from rhetorica.formats.lines import one_line, spaced_tokens
 from rhetorica.tree.document import Document
-from rhetorica.tree.layout import sentence_edus
+from rhetorica.tree.text import ends_sentence
+
+# rels quotes the sentence in every row, so a transcript without stops must not be a single one.
+_LONGEST_GUESS = 100
 
 
 class Tokens:
@@ -33,9 +37,17 @@ class Tokens:
 
     def sentences(self) -> list[range]:
         document = self._document
-        starts = [*document.sentence_starts, *document.paragraph_starts]
-        if not document.sentence_starts:
-            warn("sentence breaks are not known, so they were guessed from punctuation.")
-            starts += [document.edus[index].start for index in sentence_edus(document)]
-        firsts = sorted({0, *map(self.at, starts), len(self.spans)})
+        starts = map(self.at, [*document.sentence_starts, *document.paragraph_starts])
+        guessed = () if document.sentence_starts else self._guess_sentence_starts()
+        firsts = sorted({0, *starts, *guessed, len(self.spans)})
         return [range(first, following) for first, following in pairwise(firsts)]
+
+    def _guess_sentence_starts(self) -> Iterator[int]:
+        warn("sentence breaks are not known, so they were guessed from punctuation.")
+        latest = 0
+        candidates = [edu.start for edu in self.edus()] or range(len(self.words))
+        for first in candidates[1:]:
+            ending = " ".join(self.words[max(latest, first - 8) : first])
+            if first - latest >= _LONGEST_GUESS or ends_sentence(ending, self.words[first]):
+                latest = first
+                yield first

@@ -40,6 +40,8 @@ def read_rs3(source: Source) -> Document:
                 f"a segment holds the element <{element.tag}>. In text, write '<' as &lt;.",
                 element.line,
             )
+        if element.tag != "segment" and (stray := one_line("".join(element.text_parts))):
+            warn(f"{source.name}: text outside any segment was left out: {stray[:60]!r}.")
     if unknown := [element for element in elements if element.tag not in _KNOWN_TAGS]:
         names = ", ".join(sorted({f"<{element.tag}>" for element in unknown}))
         warn(f"{source.place(unknown[0].line)}: unknown elements were left out: {names}.")

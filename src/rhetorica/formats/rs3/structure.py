@@ -50,6 +50,11 @@ class TreeBuilder:
         for unit in units.values():
             if unit.parent is None:
                 roots.append(unit)
+                if unit.relation not in (None, SPAN):
+                    warn(
+                        f"{self._source.place(unit.line)}: node {unit.id} has no parent, "
+                        f"so its '{unit.relation}' was left out."
+                    )
             elif unit.parent not in units:
                 raise self._source.error(
                     f"node {unit.id} has the parent {unit.parent}, which does not exist. "
