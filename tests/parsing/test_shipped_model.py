@@ -31,7 +31,7 @@ def analysis(doc):
 @pytest.mark.parametrize(
     ("text", "edus", "nuclearity", "relation"),
     [
-        ("Although it rained, we went.", ["Although it rained,", "we went."], "SN", "concession"),
+        ("We stayed because it rained.", ["We stayed", "because it rained."], "NS", "cause"),
         ("We left early to find a seat.", ["We left early", "to find a seat."], "NS", "goal"),
         ("If it rains , we 'll stay .", ["If it rains ,", "we 'll stay ."], "SN", "condition"),
     ],
