@@ -1,9 +1,10 @@
 """Convert GUM's trees to rsd with Rhetorica and with rst2dep, and time a few commands.
 
-    python benchmarks/conversion.py GUM_FOLDER
+    python -m venv PEER && PEER/bin/pip install rst2dep==1.4.0.1
+    python benchmarks/conversion.py GUM_FOLDER PEER/bin/python
 
-rst2dep is fetched from PyPI into a temporary folder. Its converter is loaded on its own, which
-spares it the import of Stanza. Both times include starting Python and writing the files.
+rst2dep runs twice: as its command, which imports Stanza, and as its converter module alone. All
+times include starting Python and writing the files.
 """
 
 import subprocess
@@ -13,22 +14,20 @@ import time
 from pathlib import Path
 from statistics import median
 
-RST2DEP = "rst2dep==1.4.0.1"
-ROUNDS = 3
-THEIR_CONVERSION = """
-import pathlib, sys
-package, trees, output = map(pathlib.Path, sys.argv[1:])
-sys.path.insert(0, str(package))
+ROUNDS = 5
+CONVERTER_ALONE = """
+import importlib.util, pathlib, sys
+sys.path[:0] = importlib.util.find_spec("rst2dep").submodule_search_locations
 from rst2dep import make_rsd
-output.mkdir(exist_ok=True)
-for path in sorted(trees.iterdir()):
+trees, output = map(pathlib.Path, sys.argv[1:])
+for path in trees.iterdir():
     (output / f"{path.stem}.rsd").write_text(make_rsd(str(path)), encoding="utf-8")
 """
 
 
-def seconds(*arguments: object) -> float:
+def seconds(*command: object) -> float:
     started = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - started
 
 
@@ -40,34 +39,34 @@ def heads_and_labels(folder: Path) -> dict[str, list[list[str]]]:
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    trees = Path(sys.argv[1], "rst", "rstweb")
-    with tempfile.TemporaryDirectory() as scratch:
-        peer, ours, theirs = (Path(scratch, name) for name in ("peer", "ours", "theirs"))
-        seconds("-m", "pip", "install", "--no-deps", "--target", peer, RST2DEP)
-        rounds = [
-            (
-                seconds("-m", "rhetorica", "convert", trees, "--to", "rsd", "-o", ours),
-                seconds("-c", THEIR_CONVERSION, peer / "rst2dep", trees, theirs),
-            )
-            for _ in range(ROUNDS)
-        ]
-        our_files, their_files = heads_and_labels(ours), heads_and_labels(theirs)
-    our_time, their_time = map(median, zip(*rounds, strict=True))
-    equal = sum(rows == their_files[name] for name, rows in our_files.items())
-    print(f"Rhetorica {our_time:.2f} s, {RST2DEP} {their_time:.2f} s: {their_time / our_time:.1f}x")
-    print(f"Heads and labels are equal in {equal} of {len(our_files)} files")
+    trees, peer = Path(sys.argv[1], "rst", "rstweb"), sys.argv[2]
+    rhetorica = sys.executable, "-m", "rhetorica"
+    commands = {
+        "Rhetorica": (*rhetorica, "convert", trees, "--to", "rsd", "-o"),
+        "rst2dep's command": (peer, "-m", "rst2dep", trees / "*", "--outdir"),
+        "rst2dep's converter alone": (peer, "-c", CONVERTER_ALONE, trees),
+    }
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    results = {}
+    for _ in range(ROUNDS):
+        for name, command in commands.items():
+            with tempfile.TemporaryDirectory() as output:
+                times[name].append(seconds(*command, output))
+                results[name] = heads_and_labels(Path(output))
+    ours = results["Rhetorica"]
+    for name in commands:
+        ratio = median(times[name]) / median(times["Rhetorica"])
+        equal = sum(rows == results[name].get(file) for file, rows in ours.items())
+        print(
+            f"{name}: {median(times[name]):.2f} s, ratio {ratio:.1f}, {equal} of {len(ours)} equal"
+        )
 
     one = min(trees.iterdir())
-    for command in (
-        ["convert", one, "--to", "rsd"],
-        ["check", one],
-        ["stats", one],
-        ["score", one, one],
-    ):
-        took = median(seconds("-m", "rhetorica", *command) for _ in range(5))
-        print(f"{command[0]} on one file, from the shell: {took:.2f} s")
+    for name, *options in ["convert", "--to", "rsd"], ["check"], ["stats"], ["score", one]:
+        took = median(seconds(*rhetorica, name, one, *options) for _ in range(ROUNDS))
+        print(f"{name} on one file, from the shell: {took:.2f} s")
 
 
 if __name__ == "__main__":

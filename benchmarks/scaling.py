@@ -1,7 +1,7 @@
 """How time and memory grow with the size of one document. Each run has a process of its own.
 
 python benchmarks/scaling.py parse GUM_FOLDER    10,000 against 100,000 words of GUM
-python benchmarks/scaling.py chain               2,000 against 20,000 EDUs in a chain
+python benchmarks/scaling.py chain               20,000 against 200,000 EDUs in a chain
 """
 
 import resource
@@ -50,7 +50,7 @@ def chain(edus: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    tasks = {"parse": (parse, 10_000, "words"), "chain": (chain, 2_000, "EDUs")}
+    tasks = {"parse": (parse, 10_000, "words"), "chain": (chain, 20_000, "EDUs")}
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     task, smaller, unit = tasks[sys.argv[1]]

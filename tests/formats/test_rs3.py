@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from samples import document, heads, read_text, round_trip, rs3, texts, tree, written
 
-from rhetorica import InputError, RhetoricaWarning
+from rhetorica import InputError, RhetoricaWarning, Signal
 
 BOTH = "cause:rst contrast:rst contrast:multinuc list:multinuc"
 
@@ -171,6 +171,12 @@ def test_signals_and_secondary_edges():
     assert [doc.text[start:end] for start, end in on_node.anchors] == ["unit", "2"]
     assert (on_node.source, on_node.status) == ((1, 1), "gold")
     assert (on_edge.source, on_edge.secondary_target, on_edge.anchors) == ((2, 2), (1, 1), ())
+
+
+def test_an_anchor_inside_a_token_takes_the_whole_token():
+    doc = document("(N 1 S:cause 2)", ["We left,", "as (it) rained."])
+    doc = replace(doc, signals=(Signal((1, 1), "dm", "dm", ((7, 8), (13, 18))),))
+    assert 'tokens="2,4,5"' in written(doc, "rs4")
 
 
 def test_rs3_names_what_it_leaves_out():

@@ -1,5 +1,6 @@
 """The commands, put together."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -45,6 +46,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # The hub's client would put its retries and tips among our one-line messages.
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    # Documents are many small objects without cycles, which the collector would scan in vain.
+    gc.set_threshold(100_000)
     with reporting_warnings():
         try:
             app(arguments, prog_name="rhetorica")

@@ -7,6 +7,7 @@ import shutil
 import sys
 import unicodedata
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
@@ -15,6 +16,7 @@ import typer
 
 from rhetorica.cli.console import emit
 from rhetorica.cli.inputs import Inputs, Item
+from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import atomic_file, write_atomically
 from rhetorica.output import TREE, header_of, holds_several, output_format_of, render
@@ -39,10 +41,10 @@ class Destination:
         self._path = None if output in (None, "-") else Path(str(output))
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
-        self._input_paths = {path.resolve() for path in inputs.files}
-        self._to_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
-        extension = output_format_of(self._path) if self._path and not self._to_folder else None
-        if self._path and not self._to_folder and not (to or extension):
+        self._input_files = inputs.files
+        self.is_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
+        extension = output_format_of(self._path) if self._path and not self.is_folder else None
+        if self._path and not self.is_folder and not (to or extension):
             raise typer.BadParameter(f"{self._path} has no format's extension. Add --to FORMAT.")
         if not (format := to or extension or (file_format if self._path else screen_format)):
             raise typer.BadParameter("name the format to write, with --to FORMAT.")
@@ -58,12 +60,16 @@ class Destination:
         self._open_files = ExitStack()
         if len(inputs.entries) > 1:
             self._require_room_for_several()
-        if self._path and not self._to_folder:
+        if self._path and not self.is_folder:
             self._refuse_to_overwrite_input(self._path)
 
     @property
     def is_screen(self) -> bool:
         return self._path is None and sys.stdout.isatty()
+
+    @cached_property
+    def _input_paths(self) -> set[Path]:
+        return {path.resolve() for path in self._input_files}
 
     def __enter__(self) -> Self:
         return self
@@ -77,8 +83,9 @@ class Destination:
         self._open_files.__exit__(kind, error, trace)
 
     def write(self, item: Item) -> None:
-        if self._path and self._to_folder:
-            self._write_own_file(self._path, item)
+        if self.is_folder:
+            text = render(item.document, self.format, self._scheme)
+            self.save_in_folder(item.entry, item.document.id, text)
             return
         if self._written:
             self._require_room_for_several()
@@ -102,14 +109,14 @@ class Destination:
 
     def _require_room_for_several(self) -> None:
         drawn_on_screen = self._path is None and self.format == TREE
-        if not (self._to_folder or drawn_on_screen or holds_several(self.format)):
+        if not (self.is_folder or drawn_on_screen or holds_several(self.format)):
             raise typer.BadParameter(
                 f"there are several documents, and {self.format} holds one. "
                 "Write them to a folder with -o FOLDER, or to one file with -o FILE.jsonl."
             )
 
     def _refuse_to_overwrite_input(self, path: Path) -> None:
-        if path.resolve() in self._input_paths:
+        if os.path.lexists(path) and path.resolve() in self._input_paths:
             raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
 
     def _append(self, text: str) -> None:
@@ -130,11 +137,10 @@ class Destination:
             emit(("\n" if self._written else "") + f"== {name} ==\n")
         emit(draw_tree(item.document, width, colour), styled=True)
 
-    def _write_own_file(self, folder: Path, item: Item) -> None:
-        entry = item.entry
+    def save_in_folder(self, entry: Entry, id: str, rendered: str) -> None:
         # An id inside a file is the user's text, and must not steer where we write.
-        stem = _NOT_IN_FILE_NAMES.sub("_", item.document.id) if entry.several else entry.place.name
-        path = folder / entry.place.parent / f"{stem}.{self.format}"
+        stem = _NOT_IN_FILE_NAMES.sub("_", id) if entry.several else entry.place.name
+        path = (self._path or Path()) / entry.place.parent / f"{stem}.{self.format}"
         self._refuse_to_overwrite_input(path)
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
@@ -143,9 +149,8 @@ class Destination:
                 f"{entry.path}: its document would overwrite {path}, which holds one of the same "
                 f"name from {self._sources[key]}. Rename it, or write it to another folder."
             )
-        text = header_of(self.format) + render(item.document, self.format, self._scheme)
         try:
-            write_atomically(path, text.encode())
+            write_atomically(path, (header_of(self.format) + rendered).encode())
         except RhetoricaError as error:
             if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:
                 raise

@@ -55,8 +55,11 @@ class Inputs:
         try:
             yield
         except InputError as error:
-            self.failures += 1
-            say_error(error)
+            self.report(error)
+
+    def report(self, error: InputError) -> None:
+        self.failures += 1
+        say_error(error)
 
     def exit_if_failed(self) -> None:
         if self.failures:

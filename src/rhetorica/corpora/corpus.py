@@ -1,7 +1,7 @@
 """What every collection of documents offers, whatever its layout on disk."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError, counted, warn
@@ -10,18 +10,22 @@ from rhetorica.tree.document import Document
 
 @dataclass(frozen=True)
 class Entry:
-    """A file that has not been read yet. `place` is its stem, below any subfolders it lies in."""
+    """A file that has not been read yet. `place` is its stem, below any subfolders it lies in.
+
+    `genres` goes by `name_of`. Entries can be pickled, so that other processes can read them.
+    """
 
     path: Path
     place: PurePath
     load: Callable[[], Iterable[Document]]
     split: str | None = None
-    genre_of: Callable[[str], str | None] = lambda _: None
+    genres: Mapping[str, str] = field(default_factory=dict)
     several: bool = False
 
     def read(self) -> Iterator[Document]:
         for document in self.load():
-            genre = self.genre_of(document.id) or document.genre
+            name = self.name_of(document)
+            genre = self.genres.get(name) or genre_in_name(name) or document.genre
             yield document if genre == document.genre else replace(document, genre=genre)
 
     def name_of(self, document: Document) -> str:
@@ -47,6 +51,12 @@ class Corpus:
 
     def documents(self, split: str | None = None) -> Iterator[Document]:
         return (document for entry in self.select(split) for document in entry.read())
+
+
+def genre_in_name(name: str) -> str | None:
+    """The genre of a document named as GUM and GENTLE name theirs."""
+    parts = name.split("_")
+    return parts[1] if len(parts) > 2 and parts[0] in ("GUM", "GENTLE") else None
 
 
 def is_masked(document: Document) -> bool:

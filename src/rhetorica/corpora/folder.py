@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePath
 
 from rhetorica.corpora.corpus import Corpus, Entry
-from rhetorica.corpora.gum import genre_in_name
 from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.formats.registry import FORMATS, Format, format_of, read_source
 from rhetorica.formats.source import open_source, stem_of
 from rhetorica.formats.tables import read_pairs
+from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
 _SPLIT_NAMES = {
@@ -42,11 +43,14 @@ def file_entry(path: Path, options: ReadOptions) -> Entry:
     return Entry(
         path,
         PurePath(stem_of(path)),
-        lambda: read_source(open_source(path, options.encoding, options.paragraphs), format),
+        partial(_read_file, path, format, options),
         split[1] if split else None,
-        genre_in_name,
-        several,
+        several=several,
     )
+
+
+def _read_file(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Document]:
+    return read_source(open_source(path, options.encoding, options.paragraphs), format)
 
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
@@ -55,7 +59,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     stems = [stem_of(path) for path in paths]
     listed = _read_lists(folder / _LISTS, set(stems))
     list_names = {path.stem for path in (folder / _LISTS).glob("*.txt")}
-    genre_of = _genres(folder, stems)
+    genres = _genres(folder, stems)
     entries = []
     for path in paths:
         entry = file_entry(path, options)
@@ -66,9 +70,9 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         if split is None and subfolders.name in list_names:
             split = subfolders.name
         split = split or listed.get(entry.place.name, entry.split)
-        entries.append(
-            replace(entry, place=subfolders / entry.place, split=split, genre_of=genre_of)
-        )
+        name = entry.place.name
+        own = genres if entry.several else {name: genres[name]} if name in genres else {}
+        entries.append(replace(entry, place=subfolders / entry.place, split=split, genres=own))
     return Corpus(str(folder), tuple(entries), tuple(set(found).difference(paths)))
 
 
@@ -135,12 +139,12 @@ def _read_lists(folder: Path, stems: set[str]) -> dict[str, str]:
     return splits
 
 
-def _genres(folder: Path, stems: list[str]) -> Callable[[str], str | None]:
+def _genres(folder: Path, stems: list[str]) -> dict[str, str]:
     for name in _GENRE_TABLES:
         if (folder / name).is_file():
             pairs = read_pairs(folder / name)
-            return ({stem_of(Path(key)): genre for key, genre in pairs.items()} | pairs).get
+            return {stem_of(Path(key)): genre for key, genre in pairs.items()} | pairs
     parts = [stem.split("_") for stem in stems]
     if len(parts) > 1 and all(len(p) > 2 and p[0] == parts[0][0] and p[1].isalpha() for p in parts):
-        return {stem: part[1] for stem, part in zip(stems, parts, strict=True)}.get
-    return genre_in_name
+        return {stem: part[1] for stem, part in zip(stems, parts, strict=True)}
+    return {}

@@ -36,12 +36,6 @@ def is_gum(folder: Path) -> bool:
     return (folder / "rst" / "rstweb").is_dir()
 
 
-def genre_in_name(name: str) -> str | None:
-    """The genre of a document named as GUM and GENTLE name theirs."""
-    parts = name.split("_")
-    return parts[1] if len(parts) > 2 and parts[0] in ("GUM", "GENTLE") else None
-
-
 def open_gum(folder: Path, encoding: str | None) -> Corpus:
     # Older releases keep the trees of the masked Reddit documents only among their sources.
     sources = (folder / "_build" / "src" / "rst").glob("GUM_reddit_*.rs[34]")
@@ -54,7 +48,6 @@ def open_gum(folder: Path, encoding: str | None) -> Corpus:
             PurePath(name),
             partial(_read_document, paths[name], folder / "dep" / f"{name}.conllu", encoding),
             splits.get(name),
-            genre_in_name,
         )
         for name in sorted(paths)
     )

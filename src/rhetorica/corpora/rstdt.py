@@ -34,7 +34,7 @@ def open_rstdt(main: Path, encoding: str | None) -> Corpus:
             name = stem_of(path)
             read = partial(_read_document, path, encoding)
             chosen = "dev" if name in dev else split
-            entries.append(Entry(path, PurePath(name), read, chosen, lambda _: "news"))
+            entries.append(Entry(path, PurePath(name), read, chosen, {name: "news"}))
     return Corpus(str(main), tuple(entries))
 
 

@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import count
+from operator import itemgetter
 
 from rhetorica.tree.document import Document, Offsets, edus_at
 
@@ -12,33 +14,38 @@ _WORD = re.compile(r"[^ \t\n\r\v\f\x1c-\x1f\x85\u2028\u2029]+")
 
 
 def one_line(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(_WORD.findall(text)).strip()
 
 
 def spaced_tokens(text: str) -> list[Offsets]:
     """The tokens that signals count: whatever stands between spaces."""
-    return [match.span() for match in _WORD.finditer(text)]
+    return list(map(re.Match.span, _WORD.finditer(text)))
 
 
 class TokenNumbers:
     """The numbers, from 1, that a document's tokens have once its EDUs are written out."""
 
-    def __init__(self, document: Document, is_written: Callable[[str], object] = bool) -> None:
-        tokens = [
-            match.span()
-            for edu in document.edus
-            for match in _WORD.finditer(document.text, edu.start, edu.end)
-            if is_written(match[0])
-        ]
-        self._starts = [start for start, _ in tokens]
-        self._ends = [end for _, end in tokens]
+    def __init__(self, document: Document, dropped: re.Pattern[str] | None = None) -> None:
+        """A token made only of characters that match `dropped` is not written, so has no number."""
+        text = document.text
+        self._tokens: list[Offsets] = []
+        for edu in document.edus:
+            self._tokens += map(re.Match.span, _WORD.finditer(text, edu.start, edu.end))
+        if dropped:
+            self._tokens = [(a, b) for a, b in self._tokens if dropped.sub("", text[a:b])]
+        self._numbers = dict(zip(self._tokens, count(1)))
 
     def covering(self, anchors: Iterable[Offsets]) -> list[int]:
-        return [
-            index + 1
-            for start, end in anchors
-            for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end))
-        ]
+        numbers = []
+        for anchor in anchors:
+            if anchor in self._numbers:
+                numbers.append(self._numbers[anchor])
+            else:
+                before = bisect_right(self._tokens, anchor[0], key=itemgetter(1))
+                numbers += range(before + 1, bisect_left(self._tokens, (anchor[1],)) + 1)
+        return numbers
 
 
 def format_ranges(numbers: Iterable[int]) -> str:
@@ -49,7 +56,7 @@ def format_ranges(numbers: Iterable[int]) -> str:
             stretches[-1][1] = number
         else:
             stretches.append([number, number])
-    return ",".join(f"{a}-{b}" if a < b else str(a) for a, b in stretches)
+    return ",".join([f"{a}-{b}" if a < b else str(a) for a, b in stretches])
 
 
 def from_marked_edus(texts: list[str], id: str, marks: re.Pattern[str]) -> Document:

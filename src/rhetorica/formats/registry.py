@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import PurePath
 
@@ -41,7 +42,11 @@ class Format:
 
 
 def _one(read: Callable[[Source], Document]) -> Callable[[Source], Iterable[Document]]:
-    return lambda source: [read(source)]
+    return partial(_read_one, read)
+
+
+def _read_one(read: Callable[[Source], Document], source: Source) -> list[Document]:
+    return [read(source)]
 
 
 FORMATS = {

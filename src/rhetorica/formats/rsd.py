@@ -23,7 +23,6 @@ _EDGE = re.compile(r"(\d{1,9}):(.+?):(\d{1,9}):(\d{1,9}):(.*)")
 _SIGNAL = re.compile(r"([^-]*)-(.*?)-(_|\d{1,9}(?:[-,]\d{1,9})*)-([^-]*)")
 # These types have one subtype, named like the type, and the column shows their words instead.
 _MARKER_TYPES = ("dm", "orphan")
-_SEPARATORS = str.maketrans(";|", ",,")
 
 _Row = tuple[int, list[str]]
 
@@ -193,4 +192,4 @@ def _signal_entry(document: Document, signal: Signal, numbers: TokenNumbers) -> 
         subtype = " ".join(document.text[start:end] for start, end in signal.anchors).lower()
     tokens = format_ranges(numbers.covering(signal.anchors)) or "_"
     entry = f"{signal.type}-{subtype}-{tokens}-{signal.status or '_'}"
-    return one_line(entry).translate(_SEPARATORS)
+    return one_line(entry).replace(";", ",").replace("|", ",")

@@ -1,8 +1,9 @@
 """XML as a flat list of elements that know their line, and text made safe to write as XML."""
 
 import re
-from dataclasses import dataclass, field
 from xml.parsers import expat
+
+import msgspec
 
 from rhetorica.errors import InputError, warn
 from rhetorica.formats.source import Source
@@ -12,13 +13,12 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-@dataclass(slots=True)
-class Element:
+class Element(msgspec.Struct):
     tag: str
     attributes: dict[str, str]
     line: int
     parent_tag: str | None
-    text_parts: list[str] = field(default_factory=list)
+    text_parts: list[str] = []
 
 
 def read_elements(source: Source) -> list[Element]:
@@ -34,6 +34,11 @@ def read_elements(source: Source) -> list[Element]:
         elements.append(Element(tag, attributes, parser.CurrentLineNumber, parent_tag))
         open_elements.append(elements[-1])
 
+    def add_text(text: str) -> None:
+        # The indentation between elements is most of the text there is.
+        if open_elements[-1].text_parts or not text.isspace():
+            open_elements[-1].text_parts.append(text)
+
     def refuse_entity(name: str, *_: object) -> None:
         raise source.error(
             f"the XML entity {name!r} is not read. Write out the text that it stands for.",
@@ -42,7 +47,7 @@ def read_elements(source: Source) -> list[Element]:
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()
-    parser.CharacterDataHandler = lambda text: open_elements[-1].text_parts.append(text)
+    parser.CharacterDataHandler = add_text
     parser.XmlDeclHandler = lambda _, encoding, __: declared_encodings.append(encoding)
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
     # Given bytes, the parser follows the file's own declaration of its encoding.

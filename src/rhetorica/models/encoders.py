@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from huggingface_hub.errors import (
     HfHubHTTPError,
     HFValidationError,
-    LocalEntryNotFoundError,
 )
 
 from rhetorica.errors import ModelError, first_line
@@ -48,6 +52,8 @@ def _fetch(name: str, file: str, revision: str | None) -> Path:
         cached = try_to_load_from_cache(name, file, revision=revision)
         if isinstance(cached, str):
             return Path(cached)
+        # Asked once first, since the download would retry for half a minute without a network.
+        get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
         return Path(hf_hub_download(name, file, revision=revision))
     except HFValidationError as error:
         raise ModelError(
@@ -64,12 +70,8 @@ def _describe(name: str, file: str, error: Exception) -> str:
             f"the Hugging Face hub has no {file} for the encoder {name}, or refuses access to it. "
             "Check the name and revision, or use a folder with the encoder's files."
         )
-    cause = (
-        "the Hugging Face hub cannot be reached"
-        if isinstance(error, LocalEntryNotFoundError)
-        else f"its download failed ({first_line(error)})"
-    )
     return (
-        f"the encoder {name} is not cached, and {cause}. Run this once with a network, or copy "
+        f"the encoder {name} is not cached, and fetching it failed ({first_line(error)[:80]}). "
+        f"Run this once with a network, or copy "
         f"{', '.join(_FILES)} from huggingface.co/{name} to a folder and use --encoder FOLDER."
     )

@@ -1,12 +1,13 @@
 """Dependency trees, and their conversion from and to constituent trees."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
 
 from rhetorica.errors import InputError
-from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, fold, leaf
+from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf
 
 Scheme = Literal["li", "chain", "hirao"]
 
@@ -38,20 +39,14 @@ def arcs_of(tree: Node, scheme: Scheme = "li") -> Arcs:
     arcs = [Arc()] * (tree.last + 1)
     heights = [0] * len(arcs)
 
-    def attach_children(node: Node, heads: list[int]) -> int:
-        if not node.children or node.is_forest:
-            return node.first
-        head = previous = heads[node.nuclearity.index("N")]
+    for node, head, heads in _heads_bottom_up(tree):
+        multinuclear, previous = node.is_multinuclear, head
         for child, dependent in zip(node.children, heads, strict=True):
             if dependent != head:
-                governor = previous if node.is_multinuclear and scheme == "chain" else head
-                order = heights[governor]
-                arcs[dependent] = Arc(governor, child.relation, node.is_multinuclear, order)
+                governor = previous if multinuclear and scheme == "chain" else head
+                arcs[dependent] = Arc(governor, child.relation, multinuclear, heights[governor])
                 previous = dependent
         heights[head] += 1
-        return head
-
-    fold(tree, attach_children)
     if scheme == "hirao":
         # A first nucleus stands left of the others, so its arc is final by the time they take it.
         for dependent, arc in enumerate(arcs):
@@ -157,13 +152,19 @@ def _heads_first(dependents: dict[int | None, list[int]]) -> list[int]:
 
 def head_places(tree: Node) -> dict[EduRange, tuple[int, int]]:
     """Each node's head EDU and height: how many inner nodes that EDU heads up to this one."""
-    places = {}
-
-    def place(node: Node, below: list[tuple[int, int]]) -> tuple[int, int]:
-        head, height = below[node.nuclearity.index("N")] if below else (node.first, -1)
-        places[node.first, node.last] = (head, height + 1)
-        return head, height + 1
-
-    for root in tree.children if tree.is_forest else (tree,):
-        fold(root, place)
+    places = {(edu, edu): (edu, 0) for edu in range(tree.last + 1)}
+    heights = [0] * (tree.last + 1)
+    for node, head, _ in _heads_bottom_up(tree):
+        heights[head] += 1
+        places[node.first, node.last] = head, heights[head]
     return places
+
+
+def _heads_bottom_up(tree: Node) -> Iterator[tuple[Node, int, list[int]]]:
+    """Each inner node after those below it, with its head EDU and those of its children."""
+    # Of the nodes finished so far that start at an EDU, the head of the highest.
+    head_from = list(range(tree.last + 1))
+    for node in reversed([node for node in tree.walk() if node.children and not node.is_forest]):
+        heads = [head_from[child.first] for child in node.children]
+        head = head_from[node.first] = heads[node.nuclearity.index("N")]
+        yield node, head, heads

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal, TypeVar
 
 from rhetorica.errors import InputError
@@ -15,6 +14,7 @@ _Row = tuple[int, int, Role, str | None, int]
 _T = TypeVar("_T")
 
 SPAN = "span"
+_NOT_COVERED = "is not covered, in order and without gaps, by its children"
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -48,25 +48,30 @@ class Node:
             return None if self.first == self.last else "covers several EDUs but has no children"
         if len(self.children) == 1:
             return "has only one child"
-        if (self.children[0].first, self.children[-1].last) != (self.first, self.last) or any(
-            left.last + 1 != right.first for left, right in pairwise(self.children)
+        # One pass, since every tree that is read or built comes through here node by node.
+        next_edu, roots, spans, satellites = self.first, 0, 0, 0
+        for child in self.children:
+            if child.first != next_edu:
+                return _NOT_COVERED
+            if child.children and child.children[0].role == "root":
+                return "has a forest below it"
+            next_edu = child.last + 1
+            roots += child.role == "root"
+            spans += child.relation == SPAN
+            satellites += child.role == "satellite"
+        if next_edu != self.last + 1:
+            return _NOT_COVERED
+        count = len(self.children)
+        if (spans, satellites) == (1, count - 1) or (
+            not spans + satellites and roots in (0, count)
         ):
-            return "is not covered, in order and without gaps, by its children"
-        if any(child.is_forest for child in self.children):
-            return "has a forest below it"
-        roles = {child.role for child in self.children}
-        spans = sum(child.relation == SPAN for child in self.children)
-        if roles in ({"root"}, {"nucleus"}) and spans == 0:
-            return None
-        nuclei = sum(child.role == "nucleus" for child in self.children)
-        if roles == {"nucleus", "satellite"} and nuclei == spans == 1:
             return None
         return "needs one nucleus ('span') with satellites, or only nuclei with a named relation"
 
     @property
     def nuclearity(self) -> str:
         """The children's roles in order, such as "NS", "SN" or "NNN". Empty for a leaf."""
-        return "".join(child.role[0].upper() for child in self.children)
+        return "".join([child.role[0] for child in self.children]).upper()
 
     @property
     def is_multinuclear(self) -> bool:
@@ -83,7 +88,8 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            pending.extend(reversed(node.children))
+            if node.children:
+                pending += node.children[::-1]
 
     def _rows(self) -> tuple[_Row, ...]:
         return tuple((n.first, n.last, n.role, n.relation, len(n.children)) for n in self.walk())
@@ -123,6 +129,8 @@ def branch(children: Iterable[Node], role: Role = "root", relation: str | None =
 
 def attached(node: Node, role: Role, relation: str | None) -> Node:
     """The same constituent in another role."""
+    if node.role == role and node.relation == relation:
+        return node
     return Node(node.first, node.last, role, relation, node.children)
 
 

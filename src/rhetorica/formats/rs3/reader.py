@@ -40,7 +40,11 @@ def read_rs3(source: Source) -> Document:
                 f"a segment holds the element <{element.tag}>. In text, write '<' as &lt;.",
                 element.line,
             )
-        if element.tag != "segment" and (stray := one_line("".join(element.text_parts))):
+        if (
+            element.text_parts
+            and element.tag != "segment"
+            and (stray := one_line("".join(element.text_parts)))
+        ):
             warn(f"{source.name}: text outside any segment was left out: {stray[:60]!r}.")
     if unknown := [element for element in elements if element.tag not in _KNOWN_TAGS]:
         names = ", ".join(sorted({f"<{element.tag}>" for element in unknown}))
@@ -154,7 +158,7 @@ def _read_signal(
                 element.line,
             )
         anchors.append(tokens[int(number) - 1])
-    edge = edges.get(_required(source, element, "source"))
+    edge = edges.get(attributes.get("source", ""))
     return Signal(
         edge.source if edge else _node(source, element, "source", ranges),
         attributes.get("type", ""),

@@ -1,7 +1,9 @@
 """From rs3's parent pointers to a constituent tree. docs/formats.md states each reading."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from operator import attrgetter
+
+import msgspec
 
 from rhetorica.errors import warn
 from rhetorica.formats.source import Source
@@ -10,9 +12,10 @@ from rhetorica.tree.document import RelationType
 from rhetorica.tree.node import SPAN, EduRange, Node, attached, branch, leaf
 from rhetorica.tree.siblings import join_siblings
 
+_FIRST = attrgetter("first")
 
-@dataclass(slots=True, eq=False)
-class Unit:
+
+class Unit(msgspec.Struct, eq=False):
     """A segment or a group. Only a segment has an `edu`."""
 
     id: str
@@ -21,14 +24,16 @@ class Unit:
     relation: str | None
     line: int
     edu: int | None = None
-    children: list["Unit"] = field(default_factory=list)
+    children: list["Unit"] = []
 
 
 class TreeBuilder:
     def __init__(self, source: Source, relation_types: tuple[RelationType, ...]) -> None:
         self._source = source
-        self._multinuclear = {r.name.lower() for r in relation_types if r.multinuclear}
-        self._mononuclear = {r.name.lower() for r in relation_types if not r.multinuclear}
+        multinuclear = {r.name.lower() for r in relation_types if r.multinuclear}
+        mononuclear = {r.name.lower() for r in relation_types if not r.multinuclear}
+        self._only_multinuclear = multinuclear - mononuclear
+        self._of_one_type = multinuclear ^ mononuclear
         self._built: dict[Unit, Node] = {}
         self.ranges: dict[str, EduRange] = {}
         """The node that each id stands for, once `build` has run."""
@@ -42,7 +47,7 @@ class TreeBuilder:
             self._refuse_cycle(units, set(ordered))
         for unit in reversed(ordered):
             self._build_unit(unit)
-        trees = sorted((self._built[r] for r in roots if r in self._built), key=lambda n: n.first)
+        trees = sorted((self._built[r] for r in roots if r in self._built), key=_FIRST)
         return trees[0] if len(trees) == 1 else branch(trees)
 
     def _link(self, units: dict[str, Unit]) -> list[Unit]:
@@ -79,6 +84,20 @@ class TreeBuilder:
         )
 
     def _build_unit(self, unit: Unit) -> None:
+        # Most units are a bare segment or a span group around one child, and need no sorting out.
+        if unit.edu is not None and not unit.children:
+            node: Node | None = leaf(unit.edu)
+        elif unit.kind == SPAN and [child.relation for child in unit.children] == [SPAN]:
+            node = self._built.get(unit.children[0])
+        else:
+            node = None
+        if node:
+            self._built[unit] = node
+            self.ranges[unit.id] = (node.first, node.last)
+        else:
+            self._join_children(unit)
+
+    def _join_children(self, unit: Unit) -> None:
         children = [child for child in unit.children if child in self._built]
         children.sort(key=lambda child: self._built[child].first)
         if unit.edu is None and not children:
@@ -86,12 +105,12 @@ class TreeBuilder:
             return
         core_units = self._core_units(unit, children)
         if unit.edu is not None:
-            nuclei = [attached(leaf(unit.edu), "nucleus", SPAN)]
+            nuclei = [Node(unit.edu, unit.edu, "nucleus", SPAN)]
         else:
             nuclei = [self._nucleus(child, len(core_units)) for child in core_units]
         in_core = set(core_units)
         satellites = [self._satellite(child) for child in children if child not in in_core]
-        siblings = sorted(nuclei + satellites, key=lambda node: node.first)
+        siblings = sorted(nuclei + satellites, key=_FIRST)
         if sum(n.last - n.first + 1 for n in siblings) != siblings[-1].last - siblings[0].first + 1:
             raise self._source.error(
                 f"node {unit.id} and the nodes attached to it cover segments that are not adjacent "
@@ -114,7 +133,8 @@ class TreeBuilder:
         spans = [child for child in children if child.relation == SPAN]
         if len(spans) > 1:
             self._warn(unit, f"has several span children, now nuclei of '{FOREST_RELATION}'")
-        core = spans if spans and unit.kind != "multinuc" else self._members(children) or spans
+        is_span = spans and unit.kind != "multinuc"
+        core = spans if is_span else self._members(children) or spans
         if not core:
             self._warn(unit, "has no nucleus, so its children were read as its nuclei")
         elif len(core) == 1 and core[0].relation != SPAN:
@@ -125,15 +145,11 @@ class TreeBuilder:
 
     def _members(self, children: list[Unit]) -> list[Unit]:
         names = {child: str(child.relation).lower() for child in children if child.relation != SPAN}
-        certain = {
-            name for name in names.values() if name in self._multinuclear - self._mononuclear
-        }
+        if len(set(names.values())) == 1 and self._only_multinuclear.issuperset(names.values()):
+            return list(names)
+        certain = {name for name in names.values() if name in self._only_multinuclear}
         # A name with both types, or with none, could be a satellite's. Members share theirs.
-        doubtful = Counter(
-            name
-            for name in names.values()
-            if (name in self._multinuclear) == (name in self._mononuclear)
-        )
+        doubtful = Counter(name for name in names.values() if name not in self._of_one_type)
         chosen = certain
         if sum(name in certain for name in names.values()) < 2 and doubtful:
             most = max(doubtful.values())
@@ -151,7 +167,7 @@ class TreeBuilder:
                 "span group. Correct the relname or the parent.",
                 unit.line,
             )
-        if str(unit.relation).lower() in self._multinuclear - self._mononuclear:
+        if str(unit.relation).lower() in self._only_multinuclear:
             warn(
                 f"{self._source.place(unit.line)}: node {unit.id} has the multinuclear relation "
                 f"'{unit.relation}' but no multinuc parent, so it was read as a satellite."

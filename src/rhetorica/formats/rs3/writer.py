@@ -128,7 +128,7 @@ def _signal_types(document: Document) -> Iterator[str]:
 
 
 def _signals(document: Document, ids: dict[EduRange, int]) -> Iterator[str]:
-    numbers = TokenNumbers(document, lambda word: NOT_IN_XML.sub("", word))
+    numbers = TokenNumbers(document, NOT_IN_XML)
     for signal in document.signals:
         target = f"-{ids[signal.secondary_target]}" if signal.secondary_target else ""
         yield tag(
