@@ -64,7 +64,7 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
     if lost := [part for part in contents(document) if part not in target.holds]:
         warn(f"{format} cannot hold {_listed(lost)}; json can.")
     if document.unread:
-        warn(f"not carried over from the input: {_listed(list(document.unread))}.")
+        warn(f"not carried over from the input: {', '.join(document.unread)}.")
     return text
 
 

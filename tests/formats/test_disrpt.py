@@ -14,6 +14,7 @@ def row(id, form, misc="_"):
         ("newdoc_id", "BeginSeg=Yes", "_"),
         ("newdoc_id", "Seg=B-seg", "Seg=O"),
         ("newdoc id", "Seg=B-seg", "Seg=O"),
+        ("newdoc\xa0id", "Seg=B-seg", "Seg=O"),
     ],
 )
 def test_each_generation_of_tok(header, begin, other):
@@ -105,6 +106,13 @@ def test_columns_of_rels_that_are_not_kept_are_named():
     with pytest.warns(RhetoricaWarning):
         content = written(INTERRUPTED, "rels").replace("\tnone\t", "\texplicit\t")
     assert read_text("rels", content).unread == ("the rel_type column",)
+
+
+def test_rows_of_rels_that_disagree_on_a_token():
+    with pytest.warns(RhetoricaWarning):
+        content = written(INTERRUPTED, "rels").replace("bus", "tram", 1)
+    with pytest.raises(InputError, match="line 2: token 2 is 'bus' here, but 'tram'"):
+        read_text("rels", content)
 
 
 def test_a_second_head_in_rels_is_reported():

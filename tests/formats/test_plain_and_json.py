@@ -113,7 +113,13 @@ def test_jsonl_keeps_a_document_on_one_line_and_names_a_bad_line():
 
 @pytest.mark.parametrize(
     "table",
-    ["Cause\twhy\n", "# old, new\r\n\r\ncause , why\r\n,\r\n", '\ufeff"cause";"why";', "cause why"],
+    [
+        "Cause\twhy\n",
+        "# old, new\r\n\r\ncause , why\r\n,\r\n",
+        '\ufeff"cause";"why";',
+        "cause why",
+        "sep=;\ncause;why",
+    ],
 )
 def test_a_users_relation_map(save, table):
     assert load_relation_map(save("map.csv", table))("CAUSE") == "why"

@@ -102,6 +102,7 @@ def test_segments_without_structure_have_no_tree():
         (rs3("s 1").replace("unit 1", "a <i>b</i>"), "line 2: a segment holds the element <i>"),
         (rs3("s 1") + "\n" + rs3("s 1"), "line 4: .*junk after document element"),
         ('\n<?xml version="1.0"?><rst/>', "Remove everything before"),
+        (rs3("s 1").replace("unit 1", "a\x00"), "line 2: column 18 has the invisible .* U\\+0000"),
         ("<html/>", "not <rst>"),
         ("<rst><body/></rst>", "no <segment>"),
         ("<rst><body><segment id=1>a</segment>", "this is rs2"),

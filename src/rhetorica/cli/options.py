@@ -36,7 +36,7 @@ def _encoding(name: str | None) -> str | None:
 
 Inputs = Annotated[
     list[Path],
-    typer.Argument(metavar="INPUT...", help="Files or folders, or - for standard input."),
+    typer.Argument(metavar="INPUT", help="Files or folders, or - for standard input."),
 ]
 From = Annotated[
     str | None,

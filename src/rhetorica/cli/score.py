@@ -53,7 +53,7 @@ def score(
     encoding: options.Encoding = None,
     split: options.Split = None,
 ) -> None:
-    """Score predictions against gold trees, or one annotator against another."""
+    """Score predictions, or agreement between annotators."""
     reading = read_options(from_, encoding)
     gold_documents = _read(Inputs([gold], reading, split))
     systems = [_read_system(path, reading, split) for path in (predicted, against) if path]

@@ -19,7 +19,7 @@ def stats(
     encoding: options.Encoding = None,
     split: options.Split = None,
 ) -> None:
-    """Count documents, tokens, EDUs, relations and nuclearity, by genre and split."""
+    """Count documents, tokens, EDUs and relations."""
     inputs = Inputs(paths, read_options(from_, encoding), split)
     total = Statistics()
     groups: dict[str, dict[str, Statistics]] = {

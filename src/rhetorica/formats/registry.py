@@ -16,7 +16,7 @@ from rhetorica.tree.document import Document
 
 EDUS = "EDU boundaries"
 RELATIONS = "relations"
-CONSTITUENTS = "constituents and their nuclearity"
+CONSTITUENTS = "constituents"
 PARAGRAPHS = "paragraph breaks"
 SENTENCES = "sentence breaks"
 TOKENS = "token boundaries"

@@ -16,10 +16,11 @@ def read_pairs(path: Path) -> dict[str, str]:
     source = open_source(path)
     source.refuse_other_file_types()
     pairs: dict[str, str] = {}
+    delimiter = ""
     for number, line in enumerate(io.StringIO(source.text(), newline=None), 1):
-        if not line.strip(' \t\n,;"') or line.lstrip(' "').startswith("#"):
+        if not line.strip(' \t\n,;"') or line.lstrip(' "').startswith(("#", "sep=")):
             continue
-        delimiter = next((mark for mark in "\t;," if mark in line), " ")
+        delimiter = delimiter or next((mark for mark in "\t;," if mark in line), " ")
         try:
             row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:

@@ -87,6 +87,12 @@ def _describe(error: expat.ExpatError, line: str) -> str:
         if ampersand[1]:
             return f"{column} has {ampersand[0]}, which XML lacks. Write the character itself."
         return f"{column} has a bare '&', which XML forbids. Write &amp;."
+    found = line[error.offset : error.offset + 1]
+    if not found.isprintable() and found != "\t":
+        return (
+            f"column {error.offset + 1} has the invisible character U+{ord(found):04X}, which XML "
+            "forbids there. Replace it with a space."
+        )
     problem = expat.ErrorString(error.code)
     remedy = {
         expat.errors.XML_ERROR_INVALID_TOKEN: "In text, write '<' as &lt;.",

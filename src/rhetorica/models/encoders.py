@@ -12,6 +12,7 @@ from huggingface_hub import (
 from huggingface_hub.errors import (
     HfHubHTTPError,
     HFValidationError,
+    OfflineModeIsEnabled,
 )
 
 from rhetorica.errors import ModelError, first_line
@@ -70,8 +71,9 @@ def _describe(name: str, file: str, error: Exception) -> str:
             f"the Hugging Face hub has no {file} for the encoder {name}, or refuses access to it. "
             "Check the name and revision, or use a folder with the encoder's files."
         )
+    cause = "offline mode is on" if isinstance(error, OfflineModeIsEnabled) else first_line(error)
     return (
-        f"the encoder {name} is not cached, and fetching it failed ({first_line(error)[:80]}). "
+        f"the encoder {name} is not cached, and fetching it failed ({cause}). "
         f"Run this once with a network, or copy "
         f"{', '.join(_FILES)} from huggingface.co/{name} to a folder and use --encoder FOLDER."
     )

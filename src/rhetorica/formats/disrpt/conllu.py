@@ -16,7 +16,7 @@ from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Offsets, edus_at
 from rhetorica.tree.layout import space_tokenized
 
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=\s*(.*))?")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(\s.*)?")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _EDU_START = re.compile(r"(^|\|)(Discourse=|Seg=B-seg|BeginSeg=Yes)")

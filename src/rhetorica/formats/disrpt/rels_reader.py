@@ -80,7 +80,13 @@ class _Builder:
                 line,
             )
         indexes = (index for stretch in stretches for index in stretch)
-        self._words.update(zip(indexes, map(str.strip, words), strict=True))
+        for index, word in zip(indexes, map(str.strip, words), strict=True):
+            if self._words.setdefault(index, word) != word:
+                raise self._source.error(
+                    f"token {index} is {word!r} here, but {self._words[index]!r} elsewhere. "
+                    "Correct the row.",
+                    line,
+                )
         return stretches
 
     def document(self, id: str) -> Document:
