@@ -38,6 +38,11 @@ def test_a_paragraph_mark_inside_an_edu_survives():
     assert round_trip(doc, "dis") == doc
 
 
+def test_a_paragraph_mark_at_the_very_end_is_no_break():
+    doc = read_text("dis", dis("Nucleus span", "Satellite a").replace("unit 2", "unit 2<P>"))
+    assert doc == document("(N 1 S:a 2)")
+
+
 def test_wrapped_text_and_colons():
     content = dis("Nucleus span", "Satellite act:goal").replace("unit 2", "<s><EDU>go</EDU></s>")
     assert read_text("dis", content) == document("(N 1 S:act:goal 2)", ["unit 1", "go"])

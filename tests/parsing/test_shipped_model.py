@@ -14,10 +14,10 @@ from samples import round_trip, texts
 import rhetorica
 from rhetorica import Document, InputError
 from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
-from rhetorica.parsers.base import MAX_CHARACTERS
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import binarize
 from rhetorica.tree.relations import inventory
+from rhetorica.tree.text import MAX_CHARACTERS
 
 ROOT = Path(__file__).parents[2]
 FOLDER = find_model(DEFAULT_MODEL, ())

@@ -90,6 +90,6 @@ def from_marked_edus(texts: list[str], id: str, marks: re.Pattern[str]) -> Docum
         id,
         text,
         edus_at(text, spans),
-        paragraph_starts=tuple(sorted({0, *starts["P"]})) if "P" in seen else (),
+        paragraph_starts=tuple(sorted({0, *starts["P"]})) if starts["P"] else (),
         sentence_starts=tuple(sorted({0, *starts["S"], *starts["P"]})) if "S" in seen else (),
     )

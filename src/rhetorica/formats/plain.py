@@ -6,7 +6,7 @@ from itertools import pairwise
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, edus_at
-from rhetorica.tree.text import find_paragraph_starts, has_words, raw_document
+from rhetorica.tree.text import check_length, find_paragraph_starts, has_words, raw_document
 
 
 def read_txt(source: Source) -> Document:
@@ -32,6 +32,7 @@ def read_edus(source: Source) -> Document:
 
 def _text_with_words(source: Source) -> str:
     text = source.text()
+    check_length(text, source.name)
     if not has_words(text):
         raise source.error("there is no text in it. Check that it is the file you meant.")
     return text

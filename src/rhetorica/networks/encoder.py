@@ -23,7 +23,7 @@ _LONGEST_KEPT_IN_MEMORY = 3000
 
 
 class AdaptedLinear(nn.Module):
-    """A frozen linear layer plus a trained low-rank one (Hu et al. 2022)."""
+    """A frozen linear layer plus a trained low-rank one (LoRA)."""
 
     def __init__(self, base: nn.Linear, rank: int, scale: float) -> None:
         super().__init__()

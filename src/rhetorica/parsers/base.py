@@ -8,10 +8,14 @@ from dataclasses import replace
 from rhetorica.errors import InputError
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, unanalysed
-from rhetorica.tree.text import ParagraphRule, find_paragraph_starts, has_words, raw_document
+from rhetorica.tree.text import (
+    ParagraphRule,
+    check_length,
+    find_paragraph_starts,
+    has_words,
+    raw_document,
+)
 
-# Half as much again as War and Peace.
-MAX_CHARACTERS = 5_000_000
 _BATCH_CHARACTERS = 20_000
 _BATCH_DOCUMENTS = 64
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -70,11 +74,7 @@ def check_parsable(document: Document) -> None:
 
 
 def _check_text(text: str, name: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{name} has {len(text):,} characters, and the limit for one document is "
-            f"{MAX_CHARACTERS:,}. Split it, for instance by chapter."
-        )
+    check_length(text, name)
     if not has_words(text):
         raise InputError(f"{name}: there is no text to parse.")
     if surrogate := _SURROGATE.search(text):

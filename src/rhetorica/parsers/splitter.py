@@ -35,7 +35,7 @@ class SplitterParser(Parser):
         weights = read_weights(folder)
         # Building modules draws random numbers, which must not disturb the caller's.
         with torch.random.fork_rng(devices=[]):
-            # float32 everywhere, so that a text gets the same tree on every machine.
+            # float32 everywhere, so that trees do not depend on which number types a CPU has.
             encoder = WindowedEncoder(encoder_files.folder, manifest.encoder, torch.float32)
             network = Splitter(encoder, manifest.network, manifest.labels)
         if encoder.fingerprint != manifest.encoder_fingerprint:

@@ -8,6 +8,9 @@ from rhetorica.tree.document import Document
 
 ParagraphRule = Literal["blank-lines", "lines", "none"]
 
+# Half as much again as War and Peace.
+MAX_CHARACTERS = 5_000_000
+
 # Terminal colour codes, control characters that are not white space, soft hyphens, zero-width
 # spaces and byte-order marks. Joiners are not here: they change what is drawn.
 _INVISIBLE = re.compile(
@@ -33,6 +36,14 @@ def bare(text: str) -> str:
 
 def has_words(text: str) -> bool:
     return any(visible(word[0]) for word in _WORD.finditer(text))
+
+
+def check_length(text: str, name: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"{name} has {len(text):,} characters, and the limit for one document is "
+            f"{MAX_CHARACTERS:,}. Split it, for instance by chapter."
+        )
 
 
 def raw_document(text: str, id: str, paragraphs: ParagraphRule | None = None) -> Document:
