@@ -1,6 +1,6 @@
 """Score a model on one split of GUM, with the text in each form that users bring it.
 
-python benchmarks/accuracy.py GUM_FOLDER --split dev [--model FOLDER]
+python benchmarks/accuracy.py GUM_FOLDER --split dev [--model FOLDER] [--precision float32]
 """
 
 import argparse
@@ -32,8 +32,9 @@ def main() -> None:
     options.add_argument("corpus")
     options.add_argument("--split", required=True)
     options.add_argument("--model")
+    options.add_argument("--precision")
     arguments = options.parse_args()
-    parser = rhetorica.load(arguments.model)
+    parser = rhetorica.load(arguments.model, precision=arguments.precision)
     documents = list(unmasked(rhetorica.read_many(arguments.corpus, split=arguments.split)))
 
     print("| Input | EDUs | Segmentation | S | N | R | Full | 95% interval |")

@@ -1,19 +1,26 @@
-"""How time and memory grow with the size of one document. Each run has a process of its own.
+"""How time and memory grow with the size of the input. Each run has a process of its own.
 
-python benchmarks/scaling.py parse GUM_FOLDER    10,000 against 100,000 words of GUM
-python benchmarks/scaling.py chain               20,000 against 200,000 EDUs in a chain
+python benchmarks/scaling.py parse GUM_FOLDER      10,000 against 100,000 words in one text
+python benchmarks/scaling.py records GUM_FOLDER    1,000 against 10,000 sentences in JSON Lines
+python benchmarks/scaling.py files GUM_FOLDER      the same, with a file for each
+python benchmarks/scaling.py chain                 20,000 against 200,000 EDUs in a chain
 """
 
+import json
 import resource
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import islice, pairwise
 from multiprocessing import get_context
 from pathlib import Path
 
 import rhetorica
+import rhetorica.cli
 from rhetorica.corpora.corpus import is_masked
 
 
@@ -36,6 +43,37 @@ def parse(words: int, corpus: str) -> tuple[float, float]:
     return time.perf_counter() - started, peak_megabytes()
 
 
+def sentences(corpus: str, count: int) -> list[str]:
+    """The same thousand over and over, so that ten times the documents is ten times the work."""
+    found = (
+        document.text[start:end].strip()
+        for document in rhetorica.read_many(corpus, split="train")
+        if not is_masked(document)
+        for start, end in pairwise(document.sentence_starts)
+    )
+    return list(islice(found, 0, 5000, 5)) * (count // 1000)
+
+
+def documents(as_files: bool, count: int, corpus: str) -> tuple[float, float]:
+    """The whole command, with loading the model."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = (
+            Path(folder, name + ("" if as_files else ".jsonl")) for name in ("texts", "trees")
+        )
+        if as_files:
+            source.mkdir()
+            for number, text in enumerate(sentences(corpus, count)):
+                (source / f"{number}.txt").write_text(text, "utf-8")
+        else:
+            source.write_text("\n".join(json.dumps({"text": t}) for t in sentences(corpus, count)))
+        started = time.perf_counter()
+        with suppress(SystemExit):
+            rhetorica.cli.main(["parse", str(source), "-o", str(output)])
+        measured = time.perf_counter() - started, peak_megabytes()
+        assert sum(1 for _ in rhetorica.read_many(output)) == count
+        return measured
+
+
 def chain(edus: int) -> tuple[float, float]:
     """Write, read and score a right-branching tree in each tree format."""
     units = rhetorica.Document.from_edus(f"unit {number}" for number in range(edus))
@@ -50,7 +88,12 @@ def chain(edus: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    tasks = {"parse": (parse, 10_000, "words"), "chain": (chain, 20_000, "EDUs")}
+    tasks = {
+        "parse": (parse, 10_000, "words"),
+        "records": (partial(documents, False), 1000, "records"),
+        "files": (partial(documents, True), 1000, "files"),
+        "chain": (chain, 20_000, "EDUs"),
+    }
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     task, smaller, unit = tasks[sys.argv[1]]

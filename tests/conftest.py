@@ -28,14 +28,28 @@ class Outcome:
     err: str
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_cache(tmp_path_factory):
+    """Not the user's cache, and the same for all tests, so that a model is prepared once."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RHETORICA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def cache(monkeypatch, tmp_path):
+    """An empty cache."""
+    monkeypatch.setenv("RHETORICA_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
 @pytest.fixture
 def run(capsys, monkeypatch, tmp_path):
     """Run the command in this process, in the test's own folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("RHETORICA_CACHE", str(tmp_path / "cache"))
 
     def run_command(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])

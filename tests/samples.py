@@ -1,13 +1,14 @@
 """Short ways to write documents for tests, and generators of random ones."""
 
+import io
 import re
 from dataclasses import replace
 
 from hypothesis import strategies as st
 
 from rhetorica import Document
-from rhetorica.formats.registry import FORMATS, read_source
-from rhetorica.formats.source import Source
+from rhetorica.formats.registry import FORMATS, read_stream
+from rhetorica.formats.source import Stream
 from rhetorica.output import header_of, render
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.dependencies import arcs_of
@@ -52,7 +53,11 @@ def texts(doc):
 
 def read_all(format, content, id="doc", **options):
     content = content if isinstance(content, bytes) else content.encode()
-    return list(read_source(Source(f"{id}.{format}", id, content, **options), FORMATS[format]))
+    stream = Stream(f"{id}.{format}", id, io.BufferedReader(io.BytesIO(content)), **options)
+    outcomes = list(read_stream(stream, FORMATS[format]))
+    if errors := [outcome for outcome in outcomes if isinstance(outcome, Exception)]:
+        raise errors[0]
+    return outcomes
 
 
 def read_text(format, content, id="doc", **options):

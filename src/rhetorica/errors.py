@@ -2,6 +2,13 @@
 
 import warnings
 from collections.abc import Sequence
+from importlib.util import find_spec
+
+_EXTRAS = {
+    "train": ("torch", "transformers"),
+    "parquet": ("pyarrow",),
+    "ray": ("ray", "pandas", "pyarrow"),
+}
 
 
 class RhetoricaError(Exception):
@@ -22,6 +29,14 @@ class RhetoricaWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, RhetoricaWarning, stacklevel=2)
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    if missing := [module for module in _EXTRAS[extra] if not find_spec(module)]:
+        raise RhetoricaError(
+            f"{purpose} needs {' and '.join(missing)}, which the plain install leaves out. "
+            f"Install Rhetorica with its extra: in a clone, pip install '.[{extra}]'."
+        )
 
 
 def first_line(error: BaseException) -> str:

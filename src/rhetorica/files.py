@@ -18,8 +18,12 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes replace `path` only if the block ends without an error."""
+def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` only if the block ends without an error.
+
+    They wait in a file of a random name or, so that a later run can clear up after a kill, in
+    `staging`.
+    """
     try:
         if path.exists() and not path.is_file():
             # Renaming over a pipe or a device such as /dev/null would destroy it.
@@ -28,7 +32,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".{os.urandom(6).hex()}.partial")
+        partial = staging or target.with_name(f".{os.urandom(6).hex()}.partial")
         try:
             with partial.open("wb") as stream:
                 yield stream
@@ -43,6 +47,6 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with atomic_file(path) as stream:
+def write_atomically(path: Path, content: bytes, staging: Path | None = None) -> None:
+    with atomic_file(path, staging) as stream:
         stream.write(content)

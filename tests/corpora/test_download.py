@@ -10,6 +10,8 @@ from miniatures import gum_files
 
 import rhetorica
 
+pytestmark = pytest.mark.usefixtures("cache")
+
 
 def archive(files):
     stream = io.BytesIO()

@@ -137,7 +137,7 @@ def test_segment_and_parse_from_standard_input(run):
     assert (len(stored["edus"]), len(stored["nodes"])) == (3, 5)
 
 
-def test_no_network_and_no_cached_encoder_is_one_line(tmp_path):
+def test_no_network_and_no_cached_encoder_is_one_line(tmp_path, cache):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         endpoint = f"http://127.0.0.1:{closed.getsockname()[1]}"

@@ -126,7 +126,7 @@ def test_the_command_reports_progress_and_dev_scores(run, tmp_path):
     assert again.out == first.out
 
 
-def test_training_on_gum_from_the_cache(run, save, tmp_path):
+def test_training_on_gum_from_the_cache(run, save, tmp_path, cache):
     config = write_project(tmp_path, epochs=1)
     config.write_text(config.read_text().replace('"trees"', '"gum"'))
     assert "rhetorica data get gum" in run("train", config, "-o", "model").err

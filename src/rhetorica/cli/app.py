@@ -10,6 +10,7 @@ import typer
 from rhetorica._version import __version__
 from rhetorica.cli import check, convert, data, parse, score, stats, train
 from rhetorica.cli.console import reporting_warnings, say_error
+from rhetorica.cli.options import CommandWithRay
 from rhetorica.errors import RhetoricaError
 
 app = typer.Typer(
@@ -19,10 +20,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    *(parse.parse, parse.segment, convert.convert, check.check),
-    *(stats.stats, score.score, train.train),
-):
+for parsing_command in parse.parse, parse.segment:
+    app.command(cls=CommandWithRay)(parsing_command)
+for command in convert.convert, check.check, stats.stats, score.score, train.train:
     app.command()(command)
 app.add_typer(data.app, name="data")
 

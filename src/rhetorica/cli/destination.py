@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import unicodedata
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
@@ -16,6 +16,7 @@ import typer
 
 from rhetorica.cli.console import emit
 from rhetorica.cli.inputs import Inputs, Item
+from rhetorica.cli.names import Names
 from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import atomic_file, write_atomically
@@ -53,8 +54,9 @@ class Destination:
                 f"{self._path} gets {format}, as --to says, though its extension says {extension}."
             )
         self.format = format
-        self._ids: set[str] = set()
-        self._sources: dict[str, Path] = {}
+        self._has_warned_of_names = False
+        self._staging: Path | None = None
+        self._keep_unchanged = False
         self._written = 0
         self._stream: BinaryIO | None = None
         self._open_files = ExitStack()
@@ -66,6 +68,26 @@ class Destination:
     @property
     def is_screen(self) -> bool:
         return self._path is None and sys.stdout.isatty()
+
+    @property
+    def journal_path(self) -> Path | None:
+        """Where a run to this destination keeps its results, if it can be taken up again."""
+        if self._path and self.is_folder:
+            return self._path / ".progress"
+        if self._path and (self._path.is_file() or not self._path.exists()):
+            target = self._path.resolve()
+            return target.with_name(f".{target.name}.progress")
+        return None
+
+    def stage_beside_journal(self, keep_unchanged: bool) -> None:
+        """Only for the run that holds the journal, which makes the name its own."""
+        self._staging = Path(f"{self.journal_path}-partial")
+        self._staging.unlink(missing_ok=True)
+        self._keep_unchanged = keep_unchanged
+
+    @cached_property
+    def _names(self) -> Names:
+        return self._open_files.enter_context(closing(Names()))
 
     @cached_property
     def _input_paths(self) -> set[Path]:
@@ -93,9 +115,9 @@ class Destination:
             self._draw(item)
         else:
             text = render(item.document, self.format, self._scheme)
-            if item.document.id in self._ids:
-                warn(f"several documents in the output are named {item.document.id}.")
-            self._ids.add(item.document.id)
+            if not self._has_warned_of_names and self._names.claim(item.document.id) is not None:
+                warn(f"several documents in the output share a name, first {item.document.id}.")
+                self._has_warned_of_names = True
             self._append(text if self._written else header_of(self.format) + text)
         self._written += 1
 
@@ -124,7 +146,8 @@ class Destination:
             emit(text)
             return
         # Opened late, so that a run that yields nothing leaves an earlier file as it was.
-        self._stream = self._stream or self._open_files.enter_context(atomic_file(self._path))
+        if not self._stream:
+            self._stream = self._open_files.enter_context(atomic_file(self._path, self._staging))
         self._stream.write(text.encode())
 
     def _draw(self, item: Item) -> None:
@@ -144,15 +167,18 @@ class Destination:
         self._refuse_to_overwrite_input(path)
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
-        if key in self._sources:
+        if (earlier := self._names.claim(key, str(entry.path))) is not None:
             raise InputError(
                 f"{entry.path}: its document would overwrite {path}, which holds one of the same "
-                f"name from {self._sources[key]}. Rename it, or write it to another folder."
+                f"name from {earlier}. Rename it, or write it to another folder."
             )
+        content = (header_of(self.format) + rendered).encode()
+        with suppress(OSError):
+            if self._keep_unchanged and path.is_file() and path.read_bytes() == content:
+                return
         try:
-            write_atomically(path, (header_of(self.format) + rendered).encode())
+            write_atomically(path, content, self._staging)
         except RhetoricaError as error:
             if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:
                 raise
             raise InputError(f"{entry.path}: a document's name is too long for a file.") from error
-        self._sources[key] = entry.path

@@ -4,7 +4,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path, PurePath
+from typing import cast
 
 import typer
 
@@ -13,8 +15,8 @@ from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError
-from rhetorica.formats.registry import FORMATS, read_source
-from rhetorica.formats.source import Source
+from rhetorica.formats.records import count_records
+from rhetorica.formats.registry import FORMATS, format_of, read_stream
 from rhetorica.tree.document import Document
 
 STANDARD_INPUT = Path("-")
@@ -29,7 +31,7 @@ class Item:
 class Inputs:
     def __init__(self, paths: list[Path], options: ReadOptions, split: str | None = None) -> None:
         self.failures = 0
-        self.files_read = 0
+        self._format = options.format
         self.has_folder = any(path.is_dir() for path in paths)
         self.entries: list[Entry] = []
         self.files: set[Path] = set()
@@ -43,12 +45,28 @@ class Inputs:
                     self.entries += corpus.select(split)
                     self.files.update(corpus.passed_over, (entry.path for entry in corpus.entries))
 
+    @property
+    def may_be_several(self) -> bool:
+        return len(self.entries) > 1 or any(entry.several for entry in self.entries)
+
+    def expected_documents(self) -> int | None:
+        """How many there will be, where that is quick to tell."""
+        total = 0
+        for entry in self.entries:
+            format = self._format or format_of(entry.path)
+            count = count_records(entry.path, format.name) if format and entry.several else 1
+            if count is None:
+                return None
+            total += count
+        return total
+
     def __iter__(self) -> Iterator[Item]:
         for entry in self.entries:
-            with self.reporting_errors():
-                for document in entry.read():
-                    yield Item(entry, document)
-            self.files_read += 1
+            for outcome in entry.outcomes():
+                if isinstance(outcome, InputError):
+                    self.report(outcome)
+                else:
+                    yield Item(entry, outcome)
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -73,9 +91,8 @@ def read_options(format: str | None, encoding: str | None) -> ReadOptions:
 def _standard_input(options: ReadOptions) -> Entry:
     format = options.format or FORMATS["txt"]
 
-    def load() -> Iterator[Document]:
-        content = sys.stdin.buffer.read()
-        source = Source("standard input", "stdin", content, options.encoding, options.paragraphs)
-        return read_source(source, format)
+    def load() -> Iterator[Document | InputError]:
+        file = cast(BufferedReader, sys.stdin.buffer)
+        return read_stream(options.stream("standard input", "stdin", file), format)
 
     return Entry(STANDARD_INPUT, PurePath("stdin"), load, several=format.several)

@@ -1,15 +1,21 @@
 """The arguments and options that several commands share."""
 
 import codecs
+import re
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from rhetorica.errors import InputError
 from rhetorica.formats.registry import FORMATS, format_named
+from rhetorica.models.settings import Precision
 from rhetorica.output import OUTPUT_FORMATS, output_format
 from rhetorica.tree.text import ParagraphRule
+
+_ADDRESS = re.compile(r"auto|local|[^/\\]+:\d+|\w+://.+")
 
 
 def _input_format(name: str | None) -> str | None:
@@ -103,5 +109,39 @@ Encoder = Annotated[
 ]
 Device = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
+    typer.Option(metavar="NAME", help="cpu (the default), cuda, mps, or auto for any GPU."),
 ]
+NumberType = Annotated[
+    Precision | None,
+    typer.Option(help="On a CPU, int8 is the default. float32 is exact, and slower."),
+]
+Threads = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="The cores to use; with --ray, those of each worker."),
+]
+TextField = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the text, if not text."),
+]
+IdField = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the id, if not id."),
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="[ADDRESS]",
+        help="Run on the Ray cluster at HOST:PORT or auto. With no address, on a new local one.",
+    ),
+]
+
+
+class CommandWithRay(TyperCommand):
+    """Typer has no option whose value may be left out, so a bare --ray is given its default."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        completed = [
+            "--ray=local" if word == "--ray" and not _ADDRESS.fullmatch(following) else word
+            for word, following in pairwise([*args, ""])
+        ]
+        return super().parse_args(ctx, completed)

@@ -1,22 +1,16 @@
 """`rhetorica parse` and `rhetorica segment`."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from rhetorica.cli import options
+from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import Inputs, Item, read_options
-from rhetorica.cli.progress import progress
-from rhetorica.corpora.corpus import is_masked, warn_of_masked
+from rhetorica.cli.inputs import Inputs, read_options
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.output import TREE
-from rhetorica.parsers.base import check_parsable
-from rhetorica.parsers.branching import SHAPES
-from rhetorica.parsers.loading import load
-from rhetorica.tree.document import Document
+from rhetorica.parsers.job import Job
+from rhetorica.parsers.loading import ParserChoice
 from rhetorica.tree.text import ParagraphRule
 
 
@@ -29,19 +23,24 @@ def parse(
     paragraphs: options.Paragraphs = None,
     from_: options.From = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     split: options.Split = None,
     encoder: options.Encoder = None,
     device: options.Device = None,
+    precision: options.NumberType = None,
+    threads: options.Threads = None,
+    ray: options.Ray = None,
 ) -> None:
-    """Build the RST tree of each text. Input that has EDUs keeps them."""
-    inputs = Inputs(paths, _read_options(from_, encoding, paragraphs, output), split)
-    parser = cache(lambda: load(model, encoder=encoder, device=device))
-    _run(
-        inputs,
-        Destination(inputs, output, to, screen_format=TREE, file_format="json"),
-        lambda document: parser().parse(document, binary=binary, paragraphs=paragraphs),
-        reads_words=model not in SHAPES,
-    )
+    """Build the RST tree of each text. Input that has EDUs keeps them.
+
+    After an interruption, the same command goes on from where it stopped.
+    """
+    reading = _read_options(from_, encoding, paragraphs, text_field, id_field, output)
+    inputs = Inputs(paths, reading, split)
+    choice = ParserChoice(model, encoder, device, precision, threads)
+    destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
+    _run(Job(choice, binary=binary, paragraphs=paragraphs), inputs, destination, ray)
 
 
 def segment(
@@ -52,51 +51,41 @@ def segment(
     paragraphs: options.Paragraphs = None,
     from_: options.From = None,
     encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
     split: options.Split = None,
     encoder: options.Encoder = None,
     device: options.Device = None,
+    precision: options.NumberType = None,
+    threads: options.Threads = None,
+    ray: options.Ray = None,
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    inputs = Inputs(paths, _read_options(from_, encoding, paragraphs, output), split)
-    parser = cache(lambda: load(model, encoder=encoder, device=device))
-    _run(
-        inputs,
-        Destination(inputs, output, to, screen_format="edus", file_format="edus"),
-        lambda document: parser().segment(document, paragraphs=paragraphs),
-        reads_words=True,
-    )
+    reading = _read_options(from_, encoding, paragraphs, text_field, id_field, output)
+    inputs = Inputs(paths, reading, split)
+    choice = ParserChoice(model, encoder, device, precision, threads)
+    destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
+    _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
 
 
 def _read_options(
-    format: str | None, encoding: str | None, paragraphs: ParagraphRule | None, output: str | None
+    format: str | None,
+    encoding: str | None,
+    paragraphs: ParagraphRule | None,
+    text_field: str | None,
+    id_field: str | None,
+    output: str | None,
 ) -> ReadOptions:
     return replace(
         read_options(format, encoding),
         paragraphs=paragraphs,
+        text_field=text_field,
+        id_field=id_field,
         raw_texts=True,
         excluded_folder=Path(output) if output else None,
     )
 
 
-def _run(
-    inputs: Inputs,
-    destination: Destination,
-    analyse: Callable[[Document], Document],
-    reads_words: bool,
-) -> None:
-    masked = []
-    # A bar would tear the trees that are being drawn beside it.
-    bar = nullcontext(lambda text, share: None) if destination.is_screen else progress()
-    with destination, bar as report:
-        for item in inputs:
-            done, total = inputs.files_read, len(inputs.entries)
-            report(f"file {done + 1:,} of {total:,}", done / total if total > 1 else None)
-            if reads_words and is_masked(item.document):
-                masked.append(item.document.genre or item.document.id)
-                continue
-            with inputs.reporting_errors():
-                # Before the model is loaded, so that a refusal is quick.
-                check_parsable(item.document)
-                destination.write(Item(item.entry, analyse(item.document)))
-    warn_of_masked(masked)
+def _run(job: Job, inputs: Inputs, destination: Destination, ray: str | None) -> None:
+    CorpusRun(job, inputs, destination, ray).run()
     inputs.exit_if_failed()

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rhetorica.cli import options
 from rhetorica.cli.console import emit, say
 from rhetorica.cli.progress import duration, progress
+from rhetorica.errors import require_extra
 
 if TYPE_CHECKING:
     from rhetorica.training.history import Epoch, History
@@ -22,9 +22,13 @@ def train(
         Path | None,
         typer.Option(metavar="FOLDER", help="The treebank, instead of the one in the settings."),
     ] = None,
-    device: options.Device = None,
+    device: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
+    ] = None,
 ) -> None:
     """Train a parser. After an interruption, the same command goes on from where it stopped."""
+    require_extra("train", "training")
     from rhetorica.training.config import open_configured_corpus, read_config
 
     settings = read_config(config)

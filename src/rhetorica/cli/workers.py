@@ -44,12 +44,11 @@ def _render_file(render: Render, entry: Entry) -> Rendered:
     texts, errors = [], []
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", RhetoricaWarning)
-        try:
-            for document in entry.read():
-                try:
-                    texts.append((document.id, render(document)))
-                except InputError as error:
-                    errors.append(error)
-        except InputError as error:
-            errors.append(error)
+        for outcome in entry.outcomes():
+            try:
+                if isinstance(outcome, InputError):
+                    raise outcome
+                texts.append((outcome.id, render(outcome)))
+            except InputError as error:
+                errors.append(error)
     return Rendered(texts, [str(warning.message) for warning in caught], errors)

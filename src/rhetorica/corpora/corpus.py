@@ -17,16 +17,36 @@ class Entry:
 
     path: Path
     place: PurePath
-    load: Callable[[], Iterable[Document]]
+    load: Callable[[], Iterable[Document | InputError]]
     split: str | None = None
     genres: Mapping[str, str] = field(default_factory=dict)
     several: bool = False
 
+    def outcomes(self) -> Iterator[Document | InputError]:
+        """Each document, or in its place the reason why it cannot be read."""
+        try:
+            for loaded in self.load():
+                yield loaded if isinstance(loaded, InputError) else self._with_genre(loaded)
+        except InputError as error:
+            yield error
+
     def read(self) -> Iterator[Document]:
-        for document in self.load():
-            name = self.name_of(document)
-            genre = self.genres.get(name) or genre_in_name(name) or document.genre
-            yield document if genre == document.genre else replace(document, genre=genre)
+        """Every good document. The error for bad ones comes last, so that they cost no others."""
+        first_error, errors = None, 0
+        for outcome in self.outcomes():
+            if isinstance(outcome, InputError):
+                first_error, errors = first_error or outcome, errors + 1
+            else:
+                yield outcome
+        if errors > 1:
+            raise InputError(f"{first_error} Also unreadable: {counted(errors - 1, 'record')}.")
+        if first_error:
+            raise first_error
+
+    def _with_genre(self, document: Document) -> Document:
+        name = self.name_of(document)
+        genre = self.genres.get(name) or genre_in_name(name) or document.genre
+        return document if genre == document.genre else replace(document, genre=genre)
 
     def name_of(self, document: Document) -> str:
         """What a document is paired and saved under: its file's stem, if it has the file alone."""

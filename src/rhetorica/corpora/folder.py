@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from io import BufferedReader
 from pathlib import Path, PurePath
 
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.errors import InputError, counted, some_of, warn
-from rhetorica.formats.registry import FORMATS, Format, format_of, read_source
-from rhetorica.formats.source import open_source, stem_of
+from rhetorica.formats.registry import FORMATS, Format, format_of, read_stream
+from rhetorica.formats.source import Stream, open_source, stem_of, unreadable
 from rhetorica.formats.tables import read_pairs
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
@@ -32,8 +33,21 @@ class ReadOptions:
     format: Format | None = None
     encoding: str | None = None
     paragraphs: ParagraphRule | None = None
+    text_field: str | None = None
+    id_field: str | None = None
     raw_texts: bool = False
     excluded_folder: Path | None = None
+
+    def stream(self, name: str, stem: str, file: BufferedReader) -> Stream:
+        return Stream(
+            name,
+            stem,
+            file,
+            self.text_field,
+            self.id_field,
+            encoding=self.encoding,
+            paragraphs=self.paragraphs,
+        )
 
 
 def file_entry(path: Path, options: ReadOptions) -> Entry:
@@ -49,8 +63,14 @@ def file_entry(path: Path, options: ReadOptions) -> Entry:
     )
 
 
-def _read_file(path: Path, format: Format | None, options: ReadOptions) -> Iterator[Document]:
-    return read_source(open_source(path, options.encoding, options.paragraphs), format)
+def _read_file(
+    path: Path, format: Format | None, options: ReadOptions
+) -> Iterator[Document | InputError]:
+    try:
+        with path.open("rb") as file:
+            yield from read_stream(options.stream(str(path), stem_of(path), file), format)
+    except OSError as error:
+        raise unreadable(path, error) from error
 
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
@@ -101,7 +121,7 @@ def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list
 
 def _list_files(folder: Path, excluded: Path | None) -> list[Path]:
     def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be read ({error.strerror}). Check the path.")
+        raise unreadable(error.filename, error)
 
     excluded = excluded and excluded.resolve()
     ignored = {folder / name for name in (_LISTS, *_GENRE_TABLES)}

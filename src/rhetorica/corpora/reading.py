@@ -50,7 +50,13 @@ def read_many(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
 ) -> Iterator[Document]:
-    """The documents of a file, a folder or a treebank's release, or those of one split, lazily."""
-    options = ReadOptions(format_named(format) if format else None, encoding, paragraphs)
+    """The documents of a file, a folder or a treebank's release, or those of one split, lazily.
+
+    The fields say where records in JSON Lines or Parquet have their text and id.
+    """
+    named = format_named(format) if format else None
+    options = ReadOptions(named, encoding, paragraphs, text_field, id_field)
     return open_corpus(Path(path).expanduser(), options).documents(split)

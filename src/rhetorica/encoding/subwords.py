@@ -7,6 +7,7 @@ spaces stand between words can therefore never change a parse.
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,18 @@ from rhetorica.tree.text import visible
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+
+class EduPlaces(NamedTuple):
+    """Each EDU's first and last subword, and its paragraph.
+
+    `in_paragraph` is 2 if the EDU starts one, plus 1 if it ends one.
+    """
+
+    first: Indexes
+    last: Indexes
+    in_paragraph: Indexes
+    paragraph_number: Indexes
 
 
 @dataclass(frozen=True)
@@ -38,10 +51,22 @@ class Subwords:
         starts = np.searchsorted(self.start, [edu.start for edu in edus])
         return np.minimum(starts, len(self.start) - 1).astype(np.int64)
 
-    def last_pieces(self, edus: tuple[Edu, ...]) -> Indexes:
+    def locate(self, edus: tuple[Edu, ...]) -> EduPlaces:
+        firsts = self.first_pieces(edus)
         ends = np.searchsorted(self.start, [edu.end for edu in edus]) - 1
         # An EDU with nothing visible in it borrows the next piece.
-        return np.maximum(ends, self.first_pieces(edus)).astype(np.int64)
+        lasts = np.maximum(ends, firsts)
+        starts_paragraph = self.starts_paragraph[firsts].astype(np.int64)
+        return EduPlaces(
+            self.first_subword[firsts],
+            self.last_subword[lasts],
+            2 * starts_paragraph + np.append(starts_paragraph[1:], 1),
+            starts_paragraph.cumsum(),
+        )
+
+    def boundary_pairs(self) -> Indexes:
+        """For each piece, its first subword and the last one of the piece before."""
+        return np.stack([self.first_subword, np.append(0, self.last_subword[:-1])], axis=1)
 
     def edus(self, text: str, wanted_starts: Flags) -> tuple[Edu, ...]:
         """The EDUs that start at the wanted pieces, as far as the text allows or demands it."""

@@ -1,15 +1,14 @@
 """Overlapping windows, through which an encoder of fixed width reads a text of any length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from rhetorica.encoding.subwords import Flags, Indexes
-
-_SUBWORDS_PER_BATCH = 2048
+from rhetorica.encoding.subwords import Indexes, SubwordTokenizer
+from rhetorica.models.settings import EncoderSettings
 
 
 class Window(NamedTuple):
@@ -20,13 +19,14 @@ class Window(NamedTuple):
     keep_start: int
     keep_end: int
 
+    @property
+    def kept_in_text(self) -> slice:
+        return slice(self.keep_start, self.keep_end)
 
-class WindowBatch(NamedTuple):
-    """Padded rows of ids, each with the number of the text that it comes from and its window."""
-
-    ids: Indexes
-    mask: Flags
-    origins: list[tuple[int, Window]]
+    @property
+    def kept_in_row(self) -> slice:
+        """The same subwords in the window's row, which starts with a mark."""
+        return slice(1 + self.keep_start - self.start, 1 + self.keep_end - self.start)
 
 
 def plan_windows(length: int, size: int, overlap: int) -> list[Window]:
@@ -41,26 +41,14 @@ def plan_windows(length: int, size: int, overlap: int) -> list[Window]:
     ]
 
 
-def batch_windows(
-    texts: Sequence[Indexes], size: int, overlap: int, opening_id: int, closing_id: int
-) -> Iterator[WindowBatch]:
-    """The windows of all texts, each between its two marks, in batches of similar length."""
-    origins = [
-        (number, window)
-        for number, ids in enumerate(texts)
-        for window in plan_windows(len(ids), size - 2, overlap)
-    ]
-    origins.sort(key=lambda origin: origin[1].start - origin[1].end)
-    position = 0
-    while position < len(origins):
-        widest = origins[position][1]
-        width = widest.end - widest.start + 2
-        chosen = origins[position : position + max(1, _SUBWORDS_PER_BATCH // width)]
-        ids = np.full((len(chosen), width), closing_id, dtype=np.int64)
-        mask = np.zeros(ids.shape, dtype=np.bool_)
-        ids[:, 0] = opening_id
-        for row, (number, window) in enumerate(chosen):
-            ids[row, 1 : 1 + window.end - window.start] = texts[number][window.start : window.end]
-            mask[row, : 2 + window.end - window.start] = True
-        yield WindowBatch(ids, mask, chosen)
-        position += len(chosen)
+def cut_windows(
+    ids: Indexes, settings: EncoderSettings, tokenizer: SubwordTokenizer
+) -> tuple[Sequence[Window], Indexes]:
+    """A text's windows, and a row for each: its ids between the encoder's two marks.
+
+    The rows are of one length and one text, so nothing is padded and no other text can matter.
+    """
+    windows = plan_windows(len(ids), settings.window - 2, settings.overlap)
+    rows = np.stack([ids[window.start : window.end] for window in windows])
+    marks = tokenizer.opening_id, tokenizer.closing_id
+    return windows, np.pad(rows, ((0, 0), (1, 1)), constant_values=marks)

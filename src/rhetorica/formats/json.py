@@ -1,12 +1,12 @@
 """Rhetorica's own format, the one that holds all of a document. docs/formats.md describes it."""
 
-from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
-from rhetorica.errors import InputError, some_of
+from rhetorica.errors import InputError
 from rhetorica.formats.scidtb import read_scidtb
-from rhetorica.formats.source import Source
+from rhetorica.formats.source import Origin, Source
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, Edu, Offsets, RelationType, SecondaryEdge, Signal
 from rhetorica.tree.node import Node, Role
@@ -44,56 +44,36 @@ class _Document(msgspec.Struct, omit_defaults=True):
     signals: tuple[Signal, ...] = ()
     dependencies: tuple[Arc, ...] = ()
     relation_types: dict[str, list[str]] = {}
+    metadata: dict[str, Any] = {}
 
 
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
-    *("secondary_edges", "signals", "dependencies"),
+    *("secondary_edges", "signals", "dependencies", "metadata"),
 )
 
 
 def read_json(source: Source) -> Document:
-    fields = _decode(source, source.text(), None)
+    try:
+        fields = msgspec.json.decode(source.text(), type=dict[str, object])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise source.error(f"this is not a JSON document: {error}.") from None
     if "root" in fields and "format_version" not in fields:
         return read_scidtb(source)
-    return _document(source, fields, None)
+    return stored_document(source, fields)
 
 
-def read_jsonl(source: Source) -> Iterator[Document]:
-    """Every good line. The error for any bad ones comes last, so that they cost no others."""
-    errors: dict[int, str] = {}
-    for number, line in enumerate(source.text().split("\n"), 1):
-        try:
-            if line.strip():
-                yield _document(source, _decode(source, line, number), number)
-        except InputError as error:
-            errors[number] = str(error)
-    if errors:
-        first, *others = errors
-        more = f" Also unreadable: line {some_of([str(n) for n in others])}." if others else ""
-        raise InputError(errors[first] + more)
-
-
-def _decode(source: Source, text: str, line: int | None) -> dict[str, object]:
-    try:
-        return msgspec.json.decode(text, type=dict[str, object])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise source.error(f"this is not a JSON document: {error}.", line) from None
-
-
-def _document(source: Source, fields: dict[str, object], line: int | None) -> Document:
+def stored_document(source: Origin, fields: dict[str, object]) -> Document:
     version = fields.get("format_version")
     if not isinstance(version, int) or version < 1:
         raise source.error(
             "there is no format_version, so this is not a Rhetorica document. "
-            "Give raw text as txt.",
-            line,
+            "Give raw text as txt or, with an object on each line, as jsonl."
         )
     if version > FORMAT_VERSION:
         raise source.error(
             f"this document has format {version}, and this Rhetorica reads formats up to "
-            f"{FORMAT_VERSION}. Upgrade Rhetorica.",
-            line,
+            f"{FORMAT_VERSION}. Upgrade Rhetorica."
         )
     try:
         stored = msgspec.convert(fields, _Document)
@@ -114,7 +94,7 @@ def _document(source: Source, fields: dict[str, object], line: int | None) -> Do
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
     except (msgspec.ValidationError, InputError) as error:
-        raise source.error(f"the document is damaged: {error}.", line) from None
+        raise source.error(f"the document is damaged: {error}.") from None
 
 
 def _tree(nodes: list[_Node]) -> Node | None:

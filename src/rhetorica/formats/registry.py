@@ -7,11 +7,11 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from rhetorica.errors import InputError
-from rhetorica.formats import dis, json, plain, rsd, scidtb
+from rhetorica.formats import dis, json, plain, records, rsd, scidtb
 from rhetorica.formats.disrpt import conllu, rels_reader, rels_writer
 from rhetorica.formats.rs3.reader import read_rs3, refuse_rs2
 from rhetorica.formats.rs3.writer import write_rs3, write_rs4
-from rhetorica.formats.source import Source
+from rhetorica.formats.source import Source, Stream
 from rhetorica.tree.document import Document
 
 EDUS = "EDU boundaries"
@@ -22,10 +22,13 @@ SENTENCES = "sentence breaks"
 TOKENS = "token boundaries"
 SIGNALS = "signals"
 SECONDARY_EDGES = "secondary edges"
+METADATA = "a record's other fields"
 
 _TREE = frozenset({EDUS, RELATIONS, CONSTITUENTS, TOKENS})
 _ENHANCED_TREE = _TREE | {SIGNALS, SECONDARY_EDGES}
-_EVERYTHING = _ENHANCED_TREE | {PARAGRAPHS, SENTENCES}
+_EVERYTHING = _ENHANCED_TREE | {PARAGRAPHS, SENTENCES, METADATA}
+
+Reader = Callable[[Stream], Iterable[Document | InputError]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Format:
     """`several` documents can share a file. A `spaced` format shows tokens by spaces between."""
 
     name: str
-    read: Callable[[Source], Iterable[Document]]
+    read: Reader
     write: Callable[[Document], str] | None = None
     holds: frozenset[str] = frozenset()
     several: bool = False
@@ -41,12 +44,20 @@ class Format:
     header: str = ""
 
 
-def _one(read: Callable[[Source], Document]) -> Callable[[Source], Iterable[Document]]:
+def _one(read: Callable[[Source], Document]) -> Reader:
     return partial(_read_one, read)
 
 
-def _read_one(read: Callable[[Source], Document], source: Source) -> list[Document]:
-    return [read(source)]
+def _read_one(read: Callable[[Source], Document], stream: Stream) -> list[Document]:
+    return [read(stream.whole())]
+
+
+def _many(read: Callable[[Source], Iterable[Document]]) -> Reader:
+    return partial(_read_many, read)
+
+
+def _read_many(read: Callable[[Source], Iterable[Document]], stream: Stream) -> Iterable[Document]:
+    return read(stream.whole())
 
 
 FORMATS = {
@@ -55,32 +66,39 @@ FORMATS = {
         Format("txt", _one(plain.read_txt), plain.write_txt, frozenset({PARAGRAPHS})),
         Format("edus", _one(plain.read_edus), plain.write_edus, frozenset({EDUS, PARAGRAPHS})),
         Format("json", _one(json.read_json), json.write_json, _EVERYTHING),
-        Format("jsonl", json.read_jsonl, json.write_jsonl, _EVERYTHING, several=True),
+        Format("jsonl", records.read_jsonl, json.write_jsonl, _EVERYTHING, several=True),
         Format("rs3", _one(read_rs3), write_rs3, _TREE, spaced=True),
         Format("rs4", _one(read_rs3), write_rs4, _ENHANCED_TREE, spaced=True),
         Format("dis", _one(dis.read_dis), dis.write_dis, _TREE | {PARAGRAPHS}, spaced=True),
         Format("rsd", _one(rsd.read_rsd), rsd.write_rsd, _ENHANCED_TREE, spaced=True),
-        Format("tok", conllu.read_tok, conllu.write_tok, frozenset({EDUS, TOKENS}), several=True),
+        Format(
+            "tok", _many(conllu.read_tok), conllu.write_tok, frozenset({EDUS, TOKENS}), several=True
+        ),
         Format(
             "conllu",
-            conllu.read_conllu,
+            _many(conllu.read_conllu),
             conllu.write_conllu,
             frozenset({EDUS, TOKENS, SENTENCES, PARAGRAPHS}),
             several=True,
         ),
         Format(
             "rels",
-            rels_reader.read_rels,
+            _many(rels_reader.read_rels),
             rels_writer.write_rels,
             frozenset({EDUS, TOKENS, SENTENCES, RELATIONS}),
             several=True,
             header=rels_writer.HEADER,
         ),
+        Format("parquet", records.read_parquet, several=True),
         Format("scidtb", _one(scidtb.read_scidtb)),
     )
 }
 DEPENDENCY_WRITERS = {"rsd": rsd.write_rsd, "rels": rels_writer.write_rels}
-_BY_EXTENSION = FORMATS | {"dep": FORMATS["scidtb"], "rs2": Format("rs2", refuse_rs2)}
+_BY_EXTENSION = FORMATS | {
+    "dep": FORMATS["scidtb"],
+    "ndjson": FORMATS["jsonl"],
+    "rs2": Format("rs2", _many(refuse_rs2)),
+}
 
 
 def format_named(name: str) -> Format:
@@ -93,8 +111,9 @@ def format_of(path: PurePath) -> Format | None:
     return _BY_EXTENSION.get(path.suffix[1:].lower())
 
 
-def read_source(source: Source, format: Format | None) -> Iterator[Document]:
-    source.refuse_other_file_types()
+def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
+    """Where a format has records, a bad one is yielded as its error."""
+    source.refuse_other_file_types(source.file.peek())
     if format is None:
         raise source.error(
             "its extension names no format that Rhetorica reads. If it is plain text, use "
@@ -117,6 +136,7 @@ def contents(document: Document) -> list[str]:
         PARAGRAPHS: len(document.paragraph_starts) > 1,
         SENTENCES: len(document.sentence_starts) > 1,
         TOKENS: any(a[1] == b[0] for a, b in pairwise(document.tokens)),
+        METADATA: bool(document.metadata),
         SIGNALS: bool(document.signals),
         SECONDARY_EDGES: bool(document.secondary_edges),
     }

@@ -1,7 +1,8 @@
 """The bytes of one input, and how they become text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from io import BufferedReader
 from pathlib import Path
 
 from rhetorica.errors import InputError
@@ -22,14 +23,10 @@ _SAMPLE_SIZE = 4096
 
 
 @dataclass(frozen=True)
-class Source:
-    """One file or stream. `name` is for messages; `stem` becomes the id of its document."""
+class Origin:
+    """Where something was read from. `name` is for messages."""
 
     name: str
-    stem: str
-    content: bytes
-    encoding: str | None = None
-    paragraphs: ParagraphRule | None = None
 
     def error(self, message: str, line: int | None = None) -> InputError:
         return InputError(f"{self.place(line)}: {message}")
@@ -37,25 +34,71 @@ class Source:
     def place(self, line: int | None = None) -> str:
         return f"{self.name}, line {line}" if line else self.name
 
-    def refuse_other_file_types(self) -> None:
-        for signature, kind in _OTHER_FILE_TYPES.items():
-            if self.content.startswith(signature):
-                raise self.error(f"this is {kind}, not text. Save its text as a UTF-8 .txt file.")
 
-    def text(self) -> str:
+@dataclass(frozen=True)
+class _Input(Origin):
+    """`stem` becomes the id of the input's document."""
+
+    stem: str
+    _: KW_ONLY
+    encoding: str | None = None
+    paragraphs: ParagraphRule | None = None
+
+    def codec(self) -> str:
         encoding = self.encoding or "UTF-8"
         try:
-            text = self.content.decode(encoding).removeprefix("\ufeff")
+            "".encode(encoding)
         except LookupError:
             raise InputError(
                 f"unknown text encoding {encoding!r}. Use a name such as cp1252 or utf-16."
             ) from None
+        return encoding
+
+    def refuse_other_file_types(self, start: bytes) -> None:
+        for signature, kind in _OTHER_FILE_TYPES.items():
+            if start.startswith(signature):
+                packed = kind == "a gzip file"
+                remedy = "Unpack it first." if packed else "Save its text as a UTF-8 .txt file."
+                raise self.error(f"this is {kind}, not text. {remedy}")
+
+    def undecodable(self, byte: int, line: int) -> InputError:
+        return self.error(
+            f"byte 0x{byte:02x} is not valid {self.codec()}. If this is a text file, name its "
+            "encoding, such as --encoding cp1252 or --encoding utf-16.",
+            line,
+        )
+
+
+@dataclass(frozen=True)
+class Stream(_Input):
+    """An open input. The fields say where a record has its text and id, if not where usual."""
+
+    file: BufferedReader
+    text_field: str | None = None
+    id_field: str | None = None
+
+    def whole(self) -> "Source":
+        return Source(
+            self.name,
+            self.stem,
+            self.file.read(),
+            encoding=self.encoding,
+            paragraphs=self.paragraphs,
+        )
+
+
+@dataclass(frozen=True)
+class Source(_Input):
+    """An input that has been read whole."""
+
+    content: bytes
+
+    def text(self) -> str:
+        try:
+            text = self.content.decode(self.codec()).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
-            raise self.error(
-                f"byte 0x{self.content[error.start]:02x} is not valid {encoding}. If this is a "
-                "text file, name its encoding, such as --encoding cp1252 or --encoding utf-16.",
-                self.content.count(b"\n", 0, error.start) + 1,
-            ) from None
+            line = self.content.count(b"\n", 0, error.start) + 1
+            raise self.undecodable(self.content[error.start], line) from None
         sample = text[:_SAMPLE_SIZE]
         if len(_CONTROL.findall(sample)) > max(3, len(sample) // 10):
             raise self.error(
@@ -71,10 +114,12 @@ def stem_of(path: Path) -> str:
     return path.stem.removesuffix(".out").encode(errors="replace").decode() or path.name
 
 
-def open_source(
-    path: Path, encoding: str | None = None, paragraphs: ParagraphRule | None = None
-) -> Source:
+def open_source(path: Path, encoding: str | None = None) -> Source:
     try:
-        return Source(str(path), stem_of(path), path.read_bytes(), encoding, paragraphs)
+        return Source(str(path), stem_of(path), path.read_bytes(), encoding=encoding)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path}: cannot be read ({error.strerror}). Check the path.")

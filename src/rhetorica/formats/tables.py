@@ -14,7 +14,7 @@ from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
 def read_pairs(path: Path) -> dict[str, str]:
     """Rows of two names, with a tab, comma or semicolon between them. `#` starts a comment."""
     source = open_source(path)
-    source.refuse_other_file_types()
+    source.refuse_other_file_types(source.content)
     pairs: dict[str, str] = {}
     delimiter = ""
     for number, line in enumerate(io.StringIO(source.text(), newline=None), 1):

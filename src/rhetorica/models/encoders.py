@@ -1,24 +1,20 @@
-"""Finding a pretrained encoder's files: in a folder, in the hub's cache, or on the hub."""
+"""A pretrained encoder's files, and whether they are the ones that a model was trained on."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from huggingface_hub import (
-    get_hf_file_metadata,
-    hf_hub_download,
-    hf_hub_url,
-    try_to_load_from_cache,
-)
-from huggingface_hub.errors import (
-    HfHubHTTPError,
-    HFValidationError,
-    OfflineModeIsEnabled,
-)
+import numpy as np
+from numpy.typing import NDArray
 
 from rhetorica.errors import ModelError, first_line
+from rhetorica.models.folder import Manifest
+from rhetorica.models.hub import fetch
 
+CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
-_FILES = ("config.json", TOKENIZER, "model.safetensors")
+ENCODER_WEIGHTS = "model.safetensors"
+FILES = (CONFIG, TOKENIZER, ENCODER_WEIGHTS)
 
 
 @dataclass(frozen=True)
@@ -29,18 +25,22 @@ class EncoderFiles:
     revision: str | None
 
 
+def is_folder(name: str) -> bool:
+    return Path(name).is_dir() or Path(name).is_absolute()
+
+
 def find_encoder(name: str, revision: str | None = None) -> EncoderFiles:
-    if Path(name).is_dir() or Path(name).is_absolute():
+    if is_folder(name):
         return encoder_in(Path(name))
-    for file in _FILES:
-        path = _fetch(name, file, revision)
+    for file in FILES:
+        path = fetch(name, file, revision)
         # The cache names a snapshot after its commit; the other files must come from the same.
         revision = path.parent.name
     return EncoderFiles(path.parent, revision)
 
 
 def encoder_in(folder: Path) -> EncoderFiles:
-    if missing := [file for file in _FILES if not (folder / file).is_file()]:
+    if missing := [file for file in FILES if not (folder / file).is_file()]:
         raise ModelError(
             f"the encoder folder {folder} has no {', '.join(missing)}. "
             "Use --encoder with a folder that holds the encoder's files from the Hugging Face hub."
@@ -48,32 +48,20 @@ def encoder_in(folder: Path) -> EncoderFiles:
     return EncoderFiles(folder, None)
 
 
-def _fetch(name: str, file: str, revision: str | None) -> Path:
-    try:
-        cached = try_to_load_from_cache(name, file, revision=revision)
-        if isinstance(cached, str):
-            return Path(cached)
-        # Asked once first, since the download would retry for half a minute without a network.
-        get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
-        return Path(hf_hub_download(name, file, revision=revision))
-    except HFValidationError as error:
-        raise ModelError(
-            f"the encoder {name!r} is neither a folder nor a name on the Hugging Face hub. "
-            "Check the spelling."
-        ) from error
-    except Exception as error:  # The hub's client lets its transport's own errors through.
-        raise ModelError(_describe(name, file, error)) from error
-
-
-def _describe(name: str, file: str, error: Exception) -> str:
-    if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
-        return (
-            f"the Hugging Face hub has no {file} for the encoder {name}, or refuses access to it. "
-            "Check the name and revision, or use a folder with the encoder's files."
-        )
-    cause = "offline mode is on" if isinstance(error, OfflineModeIsEnabled) else first_line(error)
-    return (
-        f"the encoder {name} is not cached, and fetching it failed ({cause}). "
-        f"Run this once with a network, or copy "
-        f"{', '.join(_FILES)} from huggingface.co/{name} to a folder and use --encoder FOLDER."
+def unloadable(folder: Path, error: Exception) -> ModelError:
+    return ModelError(
+        f"the encoder in {folder} cannot be loaded ({first_line(error)}). "
+        "If its files are damaged, delete them and fetch them again."
     )
+
+
+def fingerprint(word_embeddings: NDArray[np.float32]) -> str:
+    return hashlib.sha256(word_embeddings[:256].tobytes()).hexdigest()[:16]
+
+
+def check_fingerprint(found: str, folder: Path, manifest: Manifest) -> None:
+    if found != manifest.encoder_fingerprint:
+        raise ModelError(
+            f"{folder} is not the encoder that this model was trained on. "
+            f"Use a copy of {manifest.encoder.name}."
+        )

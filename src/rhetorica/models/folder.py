@@ -1,6 +1,7 @@
 """A saved model: a folder with `model.json`, `weights.safetensors` and a model card."""
 
 import difflib
+import hashlib
 from pathlib import Path
 from typing import Literal
 
@@ -81,6 +82,16 @@ def read_weights(folder: Path) -> Weights:
         return safetensors.numpy.load_file(folder / WEIGHTS)
     except (OSError, safetensors.SafetensorError) as error:
         raise damaged(folder / WEIGHTS, error) from error
+
+
+def digest_of(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in folder / MANIFEST, folder / WEIGHTS:
+        try:
+            digest.update(path.read_bytes())
+        except OSError as error:
+            raise damaged(path, error) from error
+    return digest.hexdigest()
 
 
 def damaged(path: Path, error: Exception) -> ModelError:

@@ -1,9 +1,10 @@
 """The settings that fix a network's shape. A saved model stores every one of them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
+Precision = Literal["int8", "float32"]
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 NotNegative = Annotated[int, msgspec.Meta(ge=0)]
 Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]

@@ -1,7 +1,6 @@
 """A frozen pretrained encoder with low-rank adapters, reading through overlapping windows."""
 
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,13 +12,14 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from rhetorica.encoding.subwords import Indexes, SubwordTokenizer
-from rhetorica.encoding.windows import batch_windows
-from rhetorica.errors import ModelError, first_line
-from rhetorica.models.encoders import TOKENIZER
+from rhetorica.encoding.windows import cut_windows
+from rhetorica.errors import ModelError
+from rhetorica.models.encoders import TOKENIZER, fingerprint, unloadable
 from rhetorica.models.settings import EncoderSettings
 
 # Past this many subwords, training recomputes activations instead of keeping them all.
 _LONGEST_KEPT_IN_MEMORY = 3000
+_SUBWORDS_PER_BATCH = 2048
 
 
 class AdaptedLinear(nn.Module):
@@ -47,7 +47,7 @@ class WindowedEncoder(nn.Module):
         self.transformer = _load_transformer(folder, settings.window)
         self.size: int = self.transformer.config.hidden_size
         embeddings = self.transformer.get_input_embeddings().state_dict()["weight"]
-        self.fingerprint = hashlib.sha256(embeddings[:256].numpy().tobytes()).hexdigest()[:16]
+        self.fingerprint = fingerprint(embeddings.numpy())
         self.transformer.requires_grad_(False)
         nn.Module.to(self.transformer, dtype)
         for module in list(self.transformer.modules()):
@@ -61,26 +61,24 @@ class WindowedEncoder(nn.Module):
         super().train(False)
         return self
 
-    def forward(self, texts: Sequence[Indexes]) -> list[Tensor]:
-        """A float32 vector for each subword of each text."""
+    def forward(self, ids: Indexes) -> Tensor:
+        """A float32 vector for each subword of a text."""
         device = self.transformer.device
-        states = [torch.empty(len(ids), self.size, device=device) for ids in texts]
+        states = torch.empty(len(ids), self.size, device=device)
         read = self._read
-        if torch.is_grad_enabled() and sum(map(len, texts)) > _LONGEST_KEPT_IN_MEMORY:
+        if torch.is_grad_enabled() and len(ids) > _LONGEST_KEPT_IN_MEMORY:
             read = partial(checkpoint, self._read, use_reentrant=False)
-        marks = self.tokenizer.opening_id, self.tokenizer.closing_id
-        for batch in batch_windows(texts, self.settings.window, self.settings.overlap, *marks):
-            mask = None if batch.mask.all() else torch.as_tensor(batch.mask, device=device)
-            output = read(torch.as_tensor(batch.ids, device=device), mask)
-            for row, (number, window) in zip(output, batch.origins, strict=True):
-                kept = slice(
-                    1 + window.keep_start - window.start, 1 + window.keep_end - window.start
-                )
-                states[number][window.keep_start : window.keep_end] = row[kept]
+        windows, rows = cut_windows(ids, self.settings, self.tokenizer)
+        batches = torch.as_tensor(rows, device=device).split(
+            max(1, _SUBWORDS_PER_BATCH // rows.shape[1])
+        )
+        outputs = (vectors for batch in batches for vectors in read(batch))
+        for window, vectors in zip(windows, outputs, strict=True):
+            states[window.kept_in_text] = vectors[window.kept_in_row]
         return states
 
-    def _read(self, ids: Tensor, mask: Tensor | None) -> Tensor:
-        states: Tensor = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+    def _read(self, ids: Tensor) -> Tensor:
+        states: Tensor = self.transformer(input_ids=ids).last_hidden_state
         return states
 
 
@@ -97,10 +95,7 @@ def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel
                 output_loading_info=True,
             )
     except Exception as error:  # Each architecture fails in its own way.
-        raise ModelError(
-            f"the encoder in {folder} cannot be loaded ({first_line(error)}). "
-            "If its files are damaged, delete them and fetch them again."
-        ) from error
+        raise unloadable(folder, error) from error
     config = transformer.config
     if getattr(config, "is_encoder_decoder", False):
         raise ModelError(f"{folder} is an encoder-decoder. Use one of the BERT or RoBERTa kind.")

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-_LENGTH_BUCKETS = (1, 2, 3, 4, 5, 7, 10, 15, 23, 35, 55, 90)
-_BREAK_BUCKETS = (0, 1, 2, 4, 8)
+from rhetorica.encoding.spans import BREAK_KINDS, LENGTH_KINDS, sides_of
+from rhetorica.encoding.subwords import Indexes
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class SpanTables:
     left_sums: Tensor
     right_sums: Tensor
     centre: Tensor
-    breaks: Tensor
+    paragraph_numbers: Indexes
 
 
 class SpanHead(nn.Module):
@@ -27,14 +27,14 @@ class SpanHead(nn.Module):
     def __init__(self, edu_size: int, size: int, outputs: int, dropout: float) -> None:
         super().__init__()
         self.project = nn.Linear(edu_size, 6 * size)
-        self.lengths = nn.Embedding(2 * (len(_LENGTH_BUCKETS) + 1), size)
-        self.paragraphs = nn.Embedding(2 * (len(_BREAK_BUCKETS) + 1), size)
+        self.lengths = nn.Embedding(LENGTH_KINDS, size)
+        self.paragraphs = nn.Embedding(BREAK_KINDS, size)
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(size, outputs)
         for table in self.lengths, self.paragraphs:
             nn.init.normal_(table.weight, std=0.1)
 
-    def tabulate(self, edus: Tensor, starts_paragraph: Tensor) -> SpanTables:
+    def tabulate(self, edus: Tensor, paragraph_numbers: Indexes) -> SpanTables:
         *edges, left, right = self.project(edus).chunk(6, dim=1)
         # Centred sums stay small, so float32 is exact enough at the end of a book.
         left_centre, right_centre = left.mean(0), right.mean(0)
@@ -43,27 +43,24 @@ class SpanHead(nn.Module):
             functional.pad((left - left_centre).cumsum(0), (0, 0, 1, 0)),
             functional.pad((right - right_centre).cumsum(0), (0, 0, 1, 0)),
             left_centre + right_centre,
-            starts_paragraph.cumsum(0),
+            paragraph_numbers,
         )
 
-    def forward(self, tables: SpanTables, rows: Tensor) -> Tensor:
-        first, middle, last = rows.unbind(1)
+    def forward(self, tables: SpanTables, rows: Indexes) -> Tensor:
         hidden = tables.centre
-        sides = (first, middle, tables.left_sums), (middle + 1, last, tables.right_sums)
-        for side, (start, end, sums) in enumerate(sides):
+        for index, side in enumerate(sides_of(rows, tables.paragraph_numbers)):
+            start, end, length_kind, break_kind = (
+                torch.as_tensor(array, device=hidden.device) for array in side
+            )
+            sums = (tables.left_sums, tables.right_sums)[index]
             length = end - start + 1
-            breaks = tables.breaks[end] - tables.breaks[start]
             hidden = (
                 hidden
-                + tables.edges[2 * side].index_select(0, start)
-                + tables.edges[2 * side + 1].index_select(0, end)
+                + tables.edges[2 * index].index_select(0, start)
+                + tables.edges[2 * index + 1].index_select(0, end)
                 + (sums.index_select(0, end + 1) - sums.index_select(0, start)) / length[:, None]
-                + self.lengths(2 * _bucket(length, _LENGTH_BUCKETS) + side)
-                + self.paragraphs(2 * _bucket(breaks, _BREAK_BUCKETS) + side)
+                + self.lengths(length_kind)
+                + self.paragraphs(break_kind)
             )
         scores: Tensor = self.output(self.dropout(functional.gelu(hidden)))
         return scores
-
-
-def _bucket(values: Tensor, upper_bounds: tuple[int, ...]) -> Tensor:
-    return torch.bucketize(values, values.new_tensor(upper_bounds))

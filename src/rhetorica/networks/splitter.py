@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rhetorica.decoding.top_down import Label, Rows, Scorer, Scores, candidate_splits
-from rhetorica.encoding.subwords import Subwords
+from rhetorica.encoding.subwords import Indexes, Subwords
 from rhetorica.models.folder import Weights
 from rhetorica.models.settings import SplitterSettings
 from rhetorica.networks.encoder import WindowedEncoder
@@ -52,36 +52,28 @@ class Splitter(nn.Module):
         self.load_state_dict({name: torch.tensor(w) for name, w in weights.items()}, strict=False)
 
     def boundary_scores(self, states: Tensor, subwords: Subwords) -> Tensor:
-        """For each piece, the log-odds that an EDU starts with it."""
-        previous = np.append(0, subwords.last_subword[:-1])
-        pairs = torch.as_tensor(
-            np.stack([subwords.first_subword, previous], 1), device=states.device
-        )
+        pairs = torch.as_tensor(subwords.boundary_pairs(), device=states.device)
         vectors = (functional.embedding(chunk, states) for chunk in pairs.split(_PIECES_PER_CALL))
         return torch.cat([self.boundary(self.boundary_norm(v).flatten(1))[:, 0] for v in vectors])
 
     def scorers(
         self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
     ) -> tuple[Scorer, Scorer]:
-        """The decoder's view of one document: functions that score splits and labels."""
         edu_vectors = self._edu_vectors(states, subwords, edus)
         split_tables = self.split_head.tabulate(*edu_vectors)
         label_tables = self.label_head.tabulate(*edu_vectors)
-        device = states.device
 
         def score_splits(rows: Rows) -> Scores:
-            scores = self.split_head(split_tables, torch.as_tensor(rows, device=device))
-            return np.asarray(scores[:, 0].cpu())
+            return np.asarray(self.split_head(split_tables, rows)[:, 0].cpu())
 
         def score_labels(rows: Rows) -> Scores:
-            scores = self.label_head(label_tables, torch.as_tensor(rows, device=device))
-            return np.asarray(scores.cpu())
+            return np.asarray(self.label_head(label_tables, rows).cpu())
 
         return score_splits, score_labels
 
     def loss(self, document: Document) -> Tensor:
         subwords = self.encoder.tokenizer.encode(document)
-        (states,) = self.encoder([subwords.ids])
+        states = self.encoder(subwords.ids)
         segmentation = self._segmentation_loss(states, subwords, document.edus)
         loss = self.settings.segmentation_weight * segmentation
         splits = splits_of(tree_required(document, "training"))
@@ -89,9 +81,7 @@ class Splitter(nn.Module):
             return loss
         edu_vectors = self._edu_vectors(states, subwords, document.edus)
         gold_rows = np.array([split[:3] for split in splits], dtype=np.int64)
-        label_scores = self.label_head(
-            self.label_head.tabulate(*edu_vectors), torch.as_tensor(gold_rows, device=states.device)
-        )
+        label_scores = self.label_head(self.label_head.tabulate(*edu_vectors), gold_rows)
         gold_labels = [self.labels.index((split.nuclearity, split.relation)) for split in splits]
         label_loss = functional.cross_entropy(
             label_scores,
@@ -112,22 +102,20 @@ class Splitter(nn.Module):
         )
         return total / open_choices.sum().clamp(min=1)
 
-    def _split_loss(self, edu_vectors: tuple[Tensor, Tensor], gold_rows: Rows) -> Tensor:
+    def _split_loss(self, edu_vectors: tuple[Tensor, Indexes], gold_rows: Rows) -> Tensor:
         device = edu_vectors[0].device
         rows, counts = candidate_splits(gold_rows[:, [0, 2]])
         tables = self.split_head.tabulate(*edu_vectors)
-        scores = self.split_head(tables, torch.as_tensor(rows, device=device))[:, 0]
+        scores = self.split_head(tables, rows)[:, 0]
         is_gold = torch.as_tensor(rows[:, 1] == np.repeat(gold_rows[:, 1], counts), device=device)
         log_probabilities = torch.cat([s.log_softmax(0) for s in scores.split(counts.tolist())])
         return -log_probabilities[is_gold].sum() / max(1, int((counts > 1).sum()))
 
     def _edu_vectors(
         self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
-    ) -> tuple[Tensor, Tensor]:
-        """Each EDU's vector in context, and whether the EDU starts a paragraph."""
-        first_pieces = subwords.first_pieces(edus)
-        firsts = subwords.first_subword[first_pieces]
-        lasts = subwords.last_subword[subwords.last_pieces(edus)]
+    ) -> tuple[Tensor, Indexes]:
+        """Each EDU's vector in context, and the number of its paragraph."""
+        firsts, lasts, in_paragraph, paragraph_numbers = subwords.locate(edus)
         lengths = lasts - firsts + 1
         offsets = np.cumsum(lengths) - lengths
         members = np.arange(lengths.sum()) + np.repeat(firsts - offsets, lengths)
@@ -143,9 +131,7 @@ class Splitter(nn.Module):
             sums.index_add_(0, owner_chunk, states.index_select(0, member_chunk))
         ends = (states.index_select(0, tensor(indexes)) for indexes in (firsts, lasts))
         pooled = torch.cat([*ends, sums / tensor(lengths)[:, None]], dim=1)
-        starts_paragraph = subwords.starts_paragraph[first_pieces].astype(np.int64)
-        ends_paragraph = np.append(starts_paragraph[1:], 1)
         vectors = self.edu_projection(self.dropout(self.edu_norm(pooled)))
-        vectors = vectors + self.paragraph_place(tensor(2 * starts_paragraph + ends_paragraph))
+        vectors = vectors + self.paragraph_place(tensor(in_paragraph))
         vectors = vectors + self.context(self.dropout(vectors))[0]
-        return self.dropout(vectors), tensor(starts_paragraph)
+        return self.dropout(vectors), paragraph_numbers

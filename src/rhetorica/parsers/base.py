@@ -16,8 +16,6 @@ from rhetorica.tree.text import (
     raw_document,
 )
 
-_BATCH_CHARACTERS = 20_000
-_BATCH_DOCUMENTS = 64
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
@@ -45,28 +43,36 @@ class Parser(ABC):
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
     ) -> Iterator[Document]:
-        """`parse` for each source, in order. It reads at most one batch ahead."""
+        """`parse` for each source, in order. It reads a few ahead, to keep every core busy."""
         if isinstance(sources, str | Document):
             raise TypeError("parse_many takes several texts or documents. For one, use parse.")
         documents = (_prepare(source, paragraphs) for source in sources)
         return (
             parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
-            for batch in _batches(documents)
-            for parsed in self._parse_batch(batch)
+            for parsed in self._parse_each(documents)
         )
 
     def segment(
         self, source: str | Document, *, paragraphs: ParagraphRule | None = None
     ) -> Document:
         """The text with new EDUs, and no tree."""
-        return self._segment(replace(_prepare(source, paragraphs), edus=()))
+        return next(segment_many(self, [source], paragraphs))
 
     @abstractmethod
-    def _parse_batch(self, documents: list[Document]) -> list[Document]:
-        """Each document with a binary tree, and with EDUs if it had none."""
+    def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Each document with a binary tree, and with EDUs if it had none.
+
+        A document is refused as it is taken in, and the error follows every result before it.
+        """
 
     @abstractmethod
-    def _segment(self, document: Document) -> Document: ...
+    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]: ...
+
+
+def segment_many(
+    parser: Parser, sources: Iterable[str | Document], paragraphs: ParagraphRule | None = None
+) -> Iterator[Document]:
+    return parser._segment_each(replace(_prepare(s, paragraphs), edus=()) for s in sources)
 
 
 def check_parsable(document: Document) -> None:
@@ -98,21 +104,3 @@ def _prepare(source: str | Document, paragraphs: ParagraphRule | None) -> Docume
     if paragraphs is not None and (paragraphs == "none" or not source.edus):
         source = replace(source, paragraph_starts=find_paragraph_starts(source.text, paragraphs))
     return unanalysed(source)
-
-
-def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    try:
-        for document in documents:
-            batch.append(document)
-            characters = sum(len(member.text) for member in batch)
-            if len(batch) == _BATCH_DOCUMENTS or characters >= _BATCH_CHARACTERS:
-                yield batch
-                batch = []
-    except Exception:
-        # The caller gets every document before the bad one, as if there were no batches.
-        if batch:
-            yield batch
-        raise
-    if batch:
-        yield batch

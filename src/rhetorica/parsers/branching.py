@@ -1,6 +1,6 @@
 """Baselines that build a tree from its shape alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -59,11 +59,10 @@ class BranchingParser(Parser):
         self._splits = SHAPES[shape]
         self._segmenter = cache(load_segmenter)
 
-    def _parse_batch(self, documents: list[Document]) -> list[Document]:
-        segmented = (
-            document if document.edus else self._segment(document) for document in documents
-        )
-        return [replace(document, tree=tree_of(self._splits(document))) for document in segmented]
+    def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            segmented = document if document.edus else self._segmenter().segment(document)
+            yield replace(segmented, tree=tree_of(self._splits(segmented)))
 
-    def _segment(self, document: Document) -> Document:
-        return self._segmenter().segment(document)
+    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._segmenter()._segment_each(documents)

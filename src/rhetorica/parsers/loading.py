@@ -1,36 +1,75 @@
 """From a model's name or folder to a parser."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
+from rhetorica.errors import InputError
 from rhetorica.files import StrPath
+from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.branching import SHAPES, BranchingParser
 
+if TYPE_CHECKING:
+    from rhetorica.parsers.saved import SavedModel
+
+
+@dataclass(frozen=True)
+class ParserChoice:
+    """The arguments of `load`, as a value that can be sent to another process."""
+
+    model: StrPath | None = None
+    encoder: StrPath | None = None
+    device: str | None = None
+    precision: Precision | None = None
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.precision not in (None, *get_args(Precision)):
+            raise InputError(f"unknown precision {self.precision!r}. Use int8 or float32.")
+        if self.threads is not None and self.threads < 1:
+            raise InputError("the number of threads must be at least 1.")
+
+    def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
+        """`report` is told of each step of preparing a model that has not been used before."""
+        if self.model in SHAPES:
+            return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
+        return self._saved_model().load(self.device, self.precision, self.threads, report)
+
+    def identity(self) -> str:
+        """Text that differs wherever the results could."""
+        saved = replace(self, model=None) if self.model in SHAPES else self
+        shape = self.model if self.model in SHAPES else None
+        return repr((shape, saved._saved_model().key(), self.device or "cpu", self.precision))
+
+    def model_folder(self) -> Path | None:
+        """The full path of the model, if it is a folder of the user's and not a name."""
+        from rhetorica.models.folder import shipped_models
+
+        if self.model is None or self.model in (*SHAPES, *shipped_models()):
+            return None
+        return Path(self.model).expanduser().resolve()
+
+    def _saved_model(self) -> "SavedModel":
+        # Imported late, so that `import rhetorica` needs no NumPy.
+        from rhetorica.parsers.saved import SavedModel
+
+        return SavedModel(self.model, self.encoder)
+
 
 def load(
-    model: StrPath | None = None, *, encoder: StrPath | None = None, device: str | None = None
+    model: StrPath | None = None,
+    *,
+    encoder: StrPath | None = None,
+    device: str | None = None,
+    precision: Precision | None = None,
+    threads: int | None = None,
 ) -> Parser:
     """The default model, a model or baseline by name, or the model in a folder.
 
-    The model's encoder is downloaded on first use, unless `encoder` names a folder with a copy.
-    `device` is "cpu", "cuda" or "mps"; by default a GPU is used where there is one.
+    On first use the model's encoder is downloaded, unless `encoder` names a folder with a copy,
+    and the model is prepared and cached. `device` is "cpu" (the default), "cuda", "mps" or "auto".
+    On a CPU, `precision` is "int8" (the default) or "float32", and `threads` limits the cores used.
     """
-    if model in SHAPES:
-        return BranchingParser(str(model), lambda: load(encoder=encoder, device=device))
-
-    # Imported here, cheapest first, so that `import rhetorica` and each refusal stay quick.
-    from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
-
-    folder = find_model(DEFAULT_MODEL if model is None else model, tuple(SHAPES))
-    manifest = read_manifest(folder)
-
-    from rhetorica.models.encoders import encoder_in, find_encoder
-
-    if encoder is None:
-        encoder_files = find_encoder(manifest.encoder.name, manifest.encoder.revision)
-    else:
-        encoder_files = encoder_in(Path(encoder).expanduser())
-
-    from rhetorica.parsers.splitter import SplitterParser
-
-    return SplitterParser.from_folder(folder, manifest, encoder_files, device)
+    return ParserChoice(model, encoder, device, precision, threads).load()

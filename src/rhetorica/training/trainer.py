@@ -15,6 +15,7 @@ from rhetorica.errors import InputError
 from rhetorica.models import folder as model_folder
 from rhetorica.models.encoders import find_encoder
 from rhetorica.networks.encoder import WindowedEncoder
+from rhetorica.networks.engine import TorchEngine
 from rhetorica.networks.hardware import choose_device, fastest_dtype, keep_freed_memory
 from rhetorica.networks.splitter import Splitter
 from rhetorica.parsers.splitter import SplitterParser
@@ -116,4 +117,11 @@ def _set_up(
         card = model_card(folder.resolve().name, manifest, data, epoch)
         model_folder.write_model(folder, manifest, network.export_weights(), card)
 
-    return Run(config, data, network, SplitterParser(network), folder, save_model)
+    return Run(
+        config,
+        data,
+        network,
+        SplitterParser(TorchEngine(network), network.labels),
+        folder,
+        save_model,
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
+from typing import Any
 
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.binary import FOREST_RELATION, binarize, join_forest
@@ -63,7 +64,8 @@ class Document:
 
     All offsets count characters of `text`. Paragraphs, sentences and tokens are empty where they
     are not known. `dependencies` is set only in place of a tree, for an analysis that has no
-    constituent form. `unread` names what the source file held beyond all this.
+    constituent form. `metadata` holds the other fields of the text's record. `unread` names what
+    the source file held beyond all this.
     """
 
     id: str
@@ -79,6 +81,7 @@ class Document:
     dependencies: Arcs = ()
     relation_types: tuple[RelationType, ...] = field(default=(), compare=False)
     genre: str | None = field(default=None, compare=False)
+    metadata: dict[str, Any] = field(default_factory=dict, compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:

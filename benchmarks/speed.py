@@ -1,0 +1,183 @@
+"""Rhetorica beside dipo, the bare encoder and this CPU's matrix-multiply rate, in one run.
+
+python benchmarks/speed.py GUM_FOLDER
+
+It needs the `train` extra. It installs dipo, and Rhetorica without extras, under build/.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+
+import rhetorica
+from rhetorica.corpora.corpus import unmasked
+from rhetorica.encoding.subwords import SubwordTokenizer
+from rhetorica.encoding.windows import cut_windows
+from rhetorica.models.encoders import TOKENIZER, find_encoder
+from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
+from rhetorica.parsers.saved import SavedModel
+from rhetorica.runtime.graph import Graph
+from rhetorica.runtime.session import Session
+from rhetorica.runtime.threads import default_threads
+from rhetorica.tree.text import raw_document
+
+ROOT = Path(__file__).resolve().parents[1]
+MANIFEST = read_manifest(find_model(DEFAULT_MODEL, ()))
+THREADS = default_threads()
+WARM_UP = "A first call, so that loading is over."
+# roberta-base: a multiplication and an addition for each weight of its linear layers.
+OPERATIONS_PER_SUBWORD = 2 * 12 * 12 * 768**2
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def encoder_folder() -> Path:
+    return find_encoder(MANIFEST.encoder.name, MANIFEST.encoder.revision).folder
+
+
+def time_rhetorica(texts: list[str], precision: str | None) -> float:
+    """With no precision, on torch."""
+    if precision:
+        parser = rhetorica.load(precision=precision)
+    else:
+        parser = SavedModel(None, None).load_on_torch("cpu", THREADS)
+    parser.parse(WARM_UP)
+    return seconds(lambda: list(parser.parse_many(texts)))
+
+
+def time_bare_encoder(texts: list[str]) -> float:
+    """Forward passes alone, over Rhetorica's windows, with no adapters or heads."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    torch.set_num_threads(THREADS)
+    encoder = transformers.AutoModel.from_pretrained(encoder_folder(), dtype=torch.float32)
+    warm_up, *batches = map(torch.as_tensor, windows_of([WARM_UP, *texts]))
+    with torch.inference_mode():
+        encoder(warm_up)
+        return sum(seconds(lambda batch=batch: encoder(batch)) for batch in batches)
+
+
+def windows_of(texts: list[str]) -> list[np.ndarray]:
+    tokenizer = SubwordTokenizer(encoder_folder() / TOKENIZER)
+    encoded = (tokenizer.encode(raw_document(text, "text")) for text in texts)
+    return [cut_windows(subwords.ids, MANIFEST.encoder, tokenizer)[1] for subwords in encoded]
+
+
+def time_dipo(programs: Path, documents: list[rhetorica.Document]) -> float:
+    relations = {(name, "multinuc" if kind == "NN" else "rst") for kind, name in MANIFEST.labels}
+    task = {
+        "documents": [(document.text, len(document.edus)) for document in documents],
+        "relations": sorted(relations),
+        "encoder": MANIFEST.encoder.name,
+        "threads": THREADS,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "task.json")
+        path.write_text(json.dumps(task), "utf-8")
+        output = run(programs / "python", ROOT / "benchmarks" / "peer_dipo.py", path)
+    return float(output.split()[-1])
+
+
+def multiply_rate(precision: str) -> float:
+    """The best operations a second on all cores, for a window times the encoder's widest matrix."""
+    random = np.random.default_rng(0)
+    inputs = random.standard_normal((384, 768), dtype=np.float32)
+    weight = random.integers(-63, 64, (768, 3072)).astype(precision)
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(THREADS) as pool:
+        graph = Graph(path := Path(folder, "multiply.onnx"))
+        operands = graph.input("inputs", np.float32), weight
+        if precision == "int8":
+            graph.save(graph("DynamicQuantizeMatMul", *operands, np.float32(1)))
+        else:
+            graph.save(graph("MatMul", *operands))
+        session, calls = Session(path, keep_buffers=True), range(40 * THREADS)
+        best = min(
+            seconds(lambda: list(pool.map(lambda _: len(session(inputs=inputs)), calls)))
+            for _ in range(5)
+        )
+    return len(calls) * 2 * len(inputs) * weight.size / best
+
+
+def run(*command: object, stdin: str = "") -> str:
+    done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def install(name: str, *requirements: object, fresh: bool = False) -> Path:
+    """The folder of programs of an environment with these requirements."""
+    folder = ROOT / "build" / name
+    venv.create(folder, with_pip=True, clear=fresh)
+    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    run(programs / "python", "-m", "pip", "install", *requirements)
+    return programs
+
+
+def alone(work: Callable[..., float], *arguments: object) -> float:
+    """In a process of its own, so that no library's threads or memory are left over."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
+
+
+def report_start(plain: Path) -> None:
+    def median(*command: object) -> float:
+        run(*command, stdin=WARM_UP)
+        return statistics.median(seconds(lambda: run(*command, stdin=WARM_UP)) for _ in range(5))
+
+    files = (path for path in plain.parent.rglob("*") if path.is_file() and not path.is_symlink())
+    print(f"Plain install, with pip: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB")
+    ours = median(plain / "rhetorica", "parse", "-")
+    imports = median(sys.executable, "-c", "import torch; from transformers import RobertaModel")
+    print(f"One sentence: {ours:.2f} s. Imports alone: {imports:.2f} s. Ratio {ours / imports:.2f}")
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    documents = list(unmasked(rhetorica.read_many(sys.argv[1], split="test")))
+    texts = [document.text for document in documents]
+    tokens = sum(len(document.tokens) for document in documents)
+    dipo = install("dipo", "dipo==0.2.1", f"torch=={version('torch').split('+')[0]}")
+    report_start(install("plain", ROOT, fresh=True))
+
+    times = {
+        "Rhetorica, int8": alone(time_rhetorica, texts, "int8"),
+        "Bare encoder in torch, float32": alone(time_bare_encoder, texts),
+        "dipo 0.2.1": time_dipo(dipo, documents),
+        "Rhetorica, float32": alone(time_rhetorica, texts, "float32"),
+        "Rhetorica on torch, float32": alone(time_rhetorica, texts, None),
+    }
+    ours = times["Rhetorica, int8"]
+    print(f"\n{len(texts)} documents, {tokens:,} tokens, {THREADS} cores\n")
+    print("| | Tokens a second | int8 is faster by |\n|---|---|---|")
+    for name, taken in sorted(times.items(), key=lambda entry: entry[1]):
+        print(f"| {name} | {tokens / taken:,.0f} | {taken / ours:.1f} |")
+    operations = OPERATIONS_PER_SUBWORD * sum(rows.size for rows in windows_of(texts))
+    for precision in "int8", "float32":
+        rate = multiply_rate(precision)
+        share = operations / rate / times[f"Rhetorica, {precision}"]
+        print(f"{precision}: {rate / 1e9:.0f} billion operations a second; parsing has {share:.0%}")
+
+
+if __name__ == "__main__":
+    main()

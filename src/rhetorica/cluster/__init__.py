@@ -1,0 +1,1 @@
+"""Spreading work over the cores and machines of a Ray cluster."""

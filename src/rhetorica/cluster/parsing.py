@@ -1,0 +1,119 @@
+"""Parsing with Ray Data. Only documents travel, so workers need no access to the corpus."""
+
+import logging
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+import ray
+import ray.data
+
+from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.parsers.base import Parser
+from rhetorica.parsers.job import Job, Outcome
+from rhetorica.tree.document import Document
+
+# A batch is a few seconds' work for one core, and is what a killed worker loses.
+_BATCH_CHARACTERS = 10_000
+_BATCH_DOCUMENTS = 64
+# The corpus is handed over in rounds, which bounds memory. Each starts its workers anew.
+_BATCHES_PER_WORKER = 200
+
+Row = dict[str, bytes]
+
+
+class _Worker:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    @cached_property
+    def _parser(self) -> Parser:
+        return self._job.choice.load()
+
+    def __call__(self, row: Row) -> Row:
+        answer: list[Outcome] | RhetoricaError
+        try:
+            answer = list(self._job.run(self._parser, pickle.loads(row["batch"])))
+        except RhetoricaError as error:
+            # Raised here, it would reach the user inside Ray's traceback.
+            answer = error
+        return {"answer": pickle.dumps(answer)}
+
+
+def run_on_ray(job: Job, documents: Iterable[Document]) -> Iterator[Outcome]:
+    """What `job.run` gives, from a worker on each core or GPU of the connected cluster."""
+    job = _for_workers(job)
+    needs = {"CPU": job.choice.threads or 1}
+    if (job.choice.device or "").startswith("cuda"):
+        needs["GPU"] = 1
+    batches = ({"batch": pickle.dumps(batch)} for batch in _batches(documents))
+    _configure()
+    while True:
+        workers = _room_for_workers(needs)
+        if not (rows := list(islice(batches, workers * _BATCHES_PER_WORKER))):
+            return
+        answers = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
+            _Worker,
+            fn_constructor_args=(job,),
+            compute=ray.data.ActorPoolStrategy(size=min(workers, len(rows))),
+            num_cpus=needs["CPU"],
+            num_gpus=needs.get("GPU"),
+        )
+        try:
+            for row in answers.iter_rows():
+                answer = pickle.loads(row["answer"])
+                if isinstance(answer, RhetoricaError):
+                    raise answer
+                yield from answer
+        except ray.exceptions.RayError as error:
+            raise RhetoricaError(
+                f"the run failed on Ray ({first_line(error)}). Check that every machine has this "
+                "version of Rhetorica, and run the same command to go on."
+            ) from error
+
+
+def _for_workers(job: Job) -> Job:
+    """Workers start in another folder, and each keeps to its share of the cores."""
+    choice = job.choice
+    return replace(
+        job,
+        choice=replace(
+            choice,
+            model=choice.model_folder() or choice.model,
+            encoder=choice.encoder and Path(choice.encoder).expanduser().resolve(),
+            threads=choice.threads or 1,
+        ),
+    )
+
+
+def _configure() -> None:
+    context = ray.data.DataContext.get_current()
+    context.execution_options.preserve_order = True
+    context.enable_progress_bars = False
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+
+
+def _room_for_workers(needs: dict[str, int]) -> int:
+    resources = ray.cluster_resources()
+    room = min(int(resources.get(need, 0)) // count for need, count in needs.items())
+    if not room:
+        wanted = " and ".join(f"{count} {need}" for need, count in needs.items())
+        raise RhetoricaError(
+            f"a worker needs {wanted}, which this Ray cluster does not have. "
+            "Add a machine, or change --threads or --device."
+        )
+    return room
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    for document in documents:
+        batch.append(document)
+        if len(batch) == _BATCH_DOCUMENTS or sum(len(d.text) for d in batch) >= _BATCH_CHARACTERS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

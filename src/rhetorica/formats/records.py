@@ -1,0 +1,135 @@
+"""Corpora with a record for each text, in JSON Lines or Parquet, read a record at a time.
+
+A bad record is yielded as an error and not raised, so that it costs no others.
+"""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rhetorica.errors import InputError, RhetoricaError, first_line, require_extra, some_of
+from rhetorica.formats.json import stored_document
+from rhetorica.formats.source import Origin, Stream
+from rhetorica.tree.document import Document
+from rhetorica.tree.text import check_length, has_words, raw_document
+
+Fields = dict[str, Any]
+
+_UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
+_ROWS_IN_MEMORY = 64
+
+
+def count_records(path: Path, format: str) -> int | None:
+    """For a progress report, so None will do: reading the file says what is wrong with it."""
+    # Counting would use up a pipe.
+    if not path.is_file():
+        return None
+    with suppress(OSError, ImportError, ValueError):
+        if format == "jsonl":
+            with path.open("rb") as file:
+                return sum(not line.isspace() for line in file)
+        if format == "parquet":
+            import pyarrow.parquet
+
+            return int(pyarrow.parquet.read_metadata(path).num_rows)
+    return None
+
+
+def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
+    lines = io.TextIOWrapper(stream.file, stream.codec(), errors="surrogateescape")
+    number = 0
+    try:
+        for number, line in enumerate(lines, 1):
+            if byte := _UNDECODED_BYTE.search(line):
+                yield stream.undecodable(ord(byte[0]) - 0xDC00, number)
+                # UTF-16 read as UTF-8: every line would fail.
+                if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+                    return
+            # Files that were joined end to end have a byte-order mark at each seam.
+            elif content := line.lstrip("\ufeff").strip():
+                yield _read_line(stream, content, number)
+    except UnicodeError as error:
+        raise stream.error(
+            f"what follows line {number} is not {stream.encoding} ({first_line(error)}). "
+            "Name the file's encoding with --encoding."
+        ) from None
+    finally:
+        # Otherwise the wrapper would close standard input.
+        if not stream.file.closed:
+            lines.detach()
+
+
+def _read_line(stream: Stream, line: str, number: int) -> Document | InputError:
+    try:
+        # The standard library's reader, because Python's own writer puts NaN in real files.
+        fields = json.loads(line)
+    except json.JSONDecodeError as error:
+        problem = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        return stream.error(f"this is not JSON ({problem}). Put one object on each line.", number)
+    except (ValueError, RecursionError):
+        return stream.error("a number is too long, or the nesting too deep. Remove that.", number)
+    if not isinstance(fields, dict):
+        return stream.error('this is not an object such as {"text": "..."}.', number)
+    return _read_record(stream, fields, Origin(stream.place(number)), number)
+
+
+def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
+    try:
+        require_extra("parquet", "reading Parquet")
+    except RhetoricaError as error:
+        raise stream.error(str(error)) from None
+    import pyarrow.parquet
+
+    try:
+        table = pyarrow.parquet.ParquetFile(stream.file, buffer_size=1 << 20, pre_buffer=False)
+        rows = (row for batch in table.iter_batches(_ROWS_IN_MEMORY) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            # Dates, decimals and bytes become the text that JSON would hold.
+            fields = msgspec.to_builtins(row, enc_hook=str)
+            yield _read_record(stream, fields, Origin(f"{stream.name}, row {number}"), number)
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise stream.error(
+            f"it cannot be read as Parquet ({first_line(error)}). Give a whole file, by its path."
+        ) from None
+
+
+def _read_record(
+    stream: Stream, fields: Fields, origin: Origin, number: int
+) -> Document | InputError:
+    try:
+        msgspec.json.encode(fields)
+        if "format_version" in fields and not stream.text_field:
+            return stored_document(origin, fields)
+        return _raw_record(stream, fields, origin, f"{stream.stem}-{number}")
+    except UnicodeEncodeError:
+        return origin.error("it holds half of a surrogate pair, which is not text. Remove that.")
+    except InputError as error:
+        return error
+
+
+def _raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
+    text_field, id_field = stream.text_field or "text", stream.id_field or "id"
+    for name, flag in (text_field, "--text-field"), (stream.id_field, "--id-field"):
+        if name and name not in fields:
+            others = f"only {some_of(list(fields))}" if fields else "nor any other"
+            raise origin.error(
+                f"there is no field {name!r}, {others}. Name the right one with {flag}."
+            )
+    text, id = fields[text_field], fields.get(id_field)
+    if isinstance(text, str):
+        check_length(text, origin.name)
+    if not isinstance(text, str) or not has_words(text):
+        raise origin.error(f"the field {text_field!r} holds no text. Fill it, or drop the record.")
+    if isinstance(id, list | dict):
+        raise origin.error(f"{id_field!r} is no text or number. Choose another with --id-field.")
+    return replace(
+        raw_document(text, default_id if id in (None, "") else str(id), stream.paragraphs),
+        metadata={key: value for key, value in fields.items() if key not in (text_field, id_field)},
+    )

@@ -1,0 +1,1 @@
+"""Running a saved model on ONNX Runtime, without torch."""

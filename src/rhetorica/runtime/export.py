@@ -1,0 +1,91 @@
+"""From a saved model and its encoder to the files that `runtime.engine` runs."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from rhetorica.encoding.subwords import Indexes, SubwordTokenizer
+from rhetorica.encoding.windows import cut_windows
+from rhetorica.errors import warn
+from rhetorica.models.encoders import TOKENIZER, check_fingerprint, fingerprint
+from rhetorica.models.folder import WEIGHTS, Manifest, damaged, read_weights
+from rhetorica.models.settings import Precision
+from rhetorica.runtime import layout
+from rhetorica.runtime.encoder_graph import add_encoder
+from rhetorica.runtime.graph import Graph, Value
+from rhetorica.runtime.head_graphs import write_heads
+from rhetorica.runtime.int8 import channel_peaks, int8_linear
+from rhetorica.runtime.pretrained import Affine, Array, Pretrained
+from rhetorica.runtime.session import Session
+from rhetorica.tree.text import raw_document
+
+_SAMPLE = Path(__file__).with_name("sample.txt")
+# The default model's error is under half of this, and that of naive int8 is twice as much.
+_LARGEST_INT8_ERROR = 0.2
+
+
+def export(
+    model: Path,
+    manifest: Manifest,
+    encoder_folder: Path,
+    precision: Precision,
+    target: Path,
+    report: Callable[[str], None],
+) -> None:
+    weights = read_weights(model)
+    encoder = Pretrained(encoder_folder, weights, manifest.encoder.adapter_scale)
+    check_fingerprint(fingerprint(encoder.embeddings("word")), encoder_folder, manifest)
+    tokenizer = SubwordTokenizer(encoder_folder / TOKENIZER)
+    shutil.copyfile(encoder_folder / TOKENIZER, target / TOKENIZER)
+    try:
+        report("merging the adapters")
+        write_heads(target, weights)
+        if precision == "int8":
+            sample = tokenizer.encode(raw_document(_SAMPLE.read_text("utf-8"), "sample")).ids
+            _, rows = cut_windows(sample, manifest.encoder, tokenizer)
+            if _write_int8(target / layout.ENCODER, encoder, rows, report):
+                return
+            warn("int8 distorts this encoder on this CPU, so it runs in float32, which is slower.")
+        graph = Graph(target / layout.ENCODER)
+        graph.save(add_encoder(graph, encoder, lambda x, w: graph.linear(x, *w), compact=False))
+    except KeyError as error:
+        raise damaged(model / WEIGHTS, ValueError(f"it lacks the weights {error}")) from error
+
+
+def _write_int8(
+    path: Path, encoder: Pretrained, rows: Indexes, report: Callable[[str], None]
+) -> bool:
+    """Write the encoder, and say whether it stays close to float32 on the sample's `rows`."""
+    exact, peaks = _read_in_float32(path, encoder, rows)
+    report("converting to int8")
+    graph, each_peaks = Graph(path), iter(peaks)
+
+    def linear(inputs: Value, layer: Affine) -> Value:
+        # Outlying tokens do their harm after the GELU, in the one layer that narrows.
+        narrows = layer.weight.shape[0] < layer.weight.shape[1]
+        return int8_linear(graph, inputs, layer, next(each_peaks), by_token=narrows)
+
+    graph.save(add_encoder(graph, encoder, linear, compact=True))
+    report("checking int8 against float32")
+    session = Session(path)
+    rounded = np.concatenate([session(ids=row[None])[0][0] for row in rows])
+    # Centred, because all of an encoder's vectors share a large constant part.
+    error = np.linalg.norm(rounded - exact) / np.linalg.norm(exact - exact.mean(axis=0))
+    return bool(error <= _LARGEST_INT8_ERROR)
+
+
+def _read_in_float32(path: Path, encoder: Pretrained, rows: Indexes) -> tuple[Array, list[Array]]:
+    """The rows' vectors, and the peak of each channel that enters each linear layer."""
+    graph, probes = Graph(path), []
+
+    def linear(inputs: Value, layer: Affine) -> Value:
+        probes.append(channel_peaks(graph, inputs))
+        return graph.linear(inputs, *layer)
+
+    states = add_encoder(graph, encoder, linear, compact=True)
+    graph.save(states, *probes)
+    session = Session(path)
+    vectors, *peaks = zip(*(session(ids=row[None]) for row in rows), strict=True)
+    return np.concatenate(vectors, axis=1)[0], [np.max(layer, axis=0) for layer in peaks]

@@ -1,0 +1,53 @@
+"""A lazy, ordered map over threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Tag = TypeVar("Tag")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# Enough that no thread waits while the caller finishes a document.
+_JOBS_PER_THREAD = 4
+# A container may see a hundred cores and be allowed two, and each thread takes memory.
+_MOST_THREADS_UNASKED = 16
+
+
+def default_threads() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, _MOST_THREADS_UNASKED)
+
+
+def map_in_threads(
+    work: Callable[[Job], Result], jobs: Iterable[tuple[Tag, Job]], threads: int
+) -> Iterator[tuple[Tag, Result]]:
+    """Each job's tag and result. An error from `jobs` comes after the results that precede it."""
+    # A pool for each call, since one that outlived a fork would have no threads.
+    pool = ThreadPoolExecutor(threads)
+    running: deque[tuple[Tag, Future[Result]]] = deque()
+    remaining, failure = iter(jobs), None
+
+    def finish_down_to(count: int) -> Iterator[tuple[Tag, Result]]:
+        while len(running) > count:
+            tag, future = running.popleft()
+            yield tag, future.result()
+
+    try:
+        while True:
+            try:
+                tag, job = next(remaining)
+            except StopIteration:
+                break
+            except Exception as error:
+                failure = error
+                break
+            running.append((tag, pool.submit(work, job)))
+            yield from finish_down_to(threads * _JOBS_PER_THREAD)
+        yield from finish_down_to(0)
+        if failure:
+            raise failure
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
