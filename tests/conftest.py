@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,5 +78,18 @@ def treebanks():
 
 
 @pytest.fixture(scope="session")
-def shipped():
+def fitted(tmp_path_factory):
+    """The folder of a tiny model that knows `tiny.DOCUMENTS` by heart."""
+    from tiny import train_project, write_project
+
+    return train_project(write_project(tmp_path_factory.mktemp("project"), epochs=40))
+
+
+@pytest.fixture
+def model_copy(fitted, tmp_path):
+    return shutil.copytree(fitted, tmp_path / "copy")
+
+
+@pytest.fixture(scope="session")
+def shipped(shared_cache):
     return rhetorica.load(device="cpu")

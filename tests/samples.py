@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import replace
 
+import numpy as np
 from hypothesis import strategies as st
 
 from rhetorica import Document
@@ -149,3 +150,10 @@ def enhanced_documents(draw):
         Signal(edge.source, "dm", "dm", (draw(words),), "gold", edge.target),
     )
     return replace(doc, secondary_edges=(edge,), signals=signals)
+
+
+def states_of(parser, sources):
+    """The encoder's vectors for each text, as a neural parser's engine gives them."""
+    engine = parser._engine
+    encoded = ((None, engine.tokenizer.encode(Document("text", text)).ids) for text in sources)
+    return [np.asarray(states) for _, states in engine.read(encoded)]

@@ -1,11 +1,15 @@
 """A tiny random encoder and a tiny treebank, for tests that train."""
 
+import warnings
+
 import torch
 import transformers
 from samples import document
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import rhetorica
+from rhetorica.training.config import open_configured_corpus, read_config
+from rhetorica.training.trainer import train
 
 TREES = {
     "rain": ("(S:concession 1 N 2)", ["Although it rained,", "we went out."]),
@@ -44,7 +48,7 @@ warmup_steps = 5
 """
 
 
-def write_encoder(folder, seed=0):
+def write_encoder(folder, seed=0, kind="roberta", **settings):
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     trainer = trainers.BpeTrainer(
@@ -55,16 +59,18 @@ def write_encoder(folder, seed=0):
     )
     tokenizer.train_from_iterator([doc.text for doc in DOCUMENTS], trainer)
     tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    config = transformers.RobertaConfig(
+    config = transformers.AutoConfig.for_model(
+        kind,
         vocab_size=400,
         hidden_size=32,
         num_hidden_layers=1,
         num_attention_heads=2,
         intermediate_size=32,
         max_position_embeddings=18,
+        **settings,
     )
     torch.manual_seed(seed)
-    transformers.RobertaModel(config).save_pretrained(folder)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save(str(folder / "tokenizer.json"))
     return folder
 
@@ -77,3 +83,12 @@ def write_project(folder, epochs):
             rhetorica.write(doc, folder / "trees" / split / f"{doc.id}.json")
     (folder / "run.toml").write_text(CONFIG.format(epochs=epochs))
     return folder / "run.toml"
+
+
+def train_project(config_path):
+    """Train into the folder `model` beside the configuration."""
+    config, folder = read_config(config_path), config_path.with_name("model")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*dev scores will be too high")
+        list(train(config, open_configured_corpus(config.data), folder, device="cpu"))
+    return folder

@@ -7,13 +7,15 @@ from itertools import count, islice
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import pytest
 import regex
-from samples import round_trip, texts
+from samples import round_trip, states_of, texts
 
 import rhetorica
 from rhetorica import Document, InputError
 from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import binarize
 from rhetorica.tree.relations import inventory
@@ -22,6 +24,7 @@ from rhetorica.tree.text import MAX_CHARACTERS
 ROOT = Path(__file__).parents[2]
 FOLDER = find_model(DEFAULT_MODEL, ())
 EXAMPLE = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
+LONG = "\n".join(EXAMPLE.replace("May", month) for month in ("March", "June") * 3)
 
 
 def analysis(doc):
@@ -65,6 +68,34 @@ def test_how_a_text_is_saved_does_not_matter(shipped):
 def test_a_result_does_not_depend_on_its_batch(shipped):
     sources = ["Thanks", EXAMPLE, "We left early to find a seat."]
     assert list(shipped.parse_many(sources)) == [shipped.parse(source) for source in sources]
+
+
+def test_int8_vectors_depend_on_neither_other_texts_nor_threads(shipped):
+    alone = states_of(rhetorica.load(threads=1), [LONG])
+    among_others = states_of(rhetorica.load(threads=3), ["?!" * 300, LONG, "Thanks"])
+    assert np.array_equal(alone[0], among_others[1])
+
+
+def test_the_engines_agree(shipped):
+    on_torch = SavedModel(None, None).load_on_torch("cpu")
+    in_float32 = rhetorica.load(precision="float32")
+    assert in_float32.parse(LONG) == on_torch.parse(LONG)
+    exact, same, rounded = (states_of(p, [LONG])[0] for p in (on_torch, in_float32, shipped))
+    spread = np.linalg.norm(exact - exact.mean(axis=0))
+    assert np.linalg.norm(same - exact) / spread < 1e-4
+    assert 1e-3 < np.linalg.norm(rounded - exact) / spread < 0.12
+
+
+def test_a_prepared_model_starts_without_torch_or_the_hub(shipped):
+    script = """
+import os, sys, rhetorica
+assert len(rhetorica.load().parse("We stayed because it rained.").edus) == 2
+assert not {"torch", "transformers", "huggingface_hub", "onnx"} & set(sys.modules)
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+"""
+    unset = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    done = subprocess.run([sys.executable, "-c", script], env=unset, capture_output=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_parse_many_is_lazy_and_yields_everything_before_a_bad_text(shipped):

@@ -1,5 +1,4 @@
 import json
-import shutil
 from itertools import islice
 
 import pytest
@@ -27,18 +26,6 @@ def finish(config_path, folder, device="cpu"):
 
 def weights(folder):
     return (folder / "weights.safetensors").read_bytes()
-
-
-@pytest.fixture(scope="module")
-def fitted(tmp_path_factory):
-    project = tmp_path_factory.mktemp("project")
-    finish(write_project(project, epochs=40), project / "model")
-    return project / "model"
-
-
-@pytest.fixture
-def model_copy(fitted, tmp_path):
-    return shutil.copytree(fitted, tmp_path / "copy")
 
 
 def test_a_tiny_model_fits_a_few_trees(fitted):

@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from rich.cells import cell_len
 
@@ -13,13 +13,14 @@ from rhetorica.errors import RhetoricaError, RhetoricaWarning
 from rhetorica.views.terminal import harmless
 
 
-def emit(text: str, *, styled: bool = False) -> None:
+def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> None:
     """Write a result as UTF-8. Unless we `styled` it ourselves, a terminal gets no commands."""
-    if sys.stdout.isatty() and not styled:
+    stream = stream or sys.stdout
+    if stream.isatty() and not styled:
         text = harmless(text)
     try:
-        sys.stdout.buffer.write(text.encode(errors="replace"))
-        sys.stdout.buffer.flush()
+        stream.buffer.write(text.encode(errors="replace"))
+        stream.buffer.flush()
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -1,9 +1,10 @@
 """Taking a command's documents through a parser to their destination, one after another."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from functools import cached_property
 from itertools import groupby
 
@@ -121,6 +122,8 @@ class CorpusRun:
     def _cluster_is_ready(self) -> bool:
         from rhetorica.cluster.connection import LOCAL, connected
 
+        # Ray prints its news to standard output, where the results may be going.
+        self._resources.enter_context(redirect_stdout(sys.stderr))
         self._resources.enter_context(connected(self._ray or LOCAL))
         if self._ray == LOCAL:
             # The workers share this cache, and here the user sees it being filled.

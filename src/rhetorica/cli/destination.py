@@ -40,6 +40,7 @@ class Destination:
         scheme: Scheme = "li",
     ) -> None:
         self._path = None if output in (None, "-") else Path(str(output))
+        self._stdout = sys.stdout
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
         self._input_files = inputs.files
@@ -67,7 +68,7 @@ class Destination:
 
     @property
     def is_screen(self) -> bool:
-        return self._path is None and sys.stdout.isatty()
+        return self._path is None and self._stdout.isatty()
 
     @property
     def journal_path(self) -> Path | None:
@@ -143,7 +144,7 @@ class Destination:
 
     def _append(self, text: str) -> None:
         if self._path is None:
-            emit(text)
+            emit(text, stream=self._stdout)
             return
         # Opened late, so that a run that yields nothing leaves an earlier file as it was.
         if not self._stream:
@@ -157,8 +158,8 @@ class Destination:
         )
         if self._several or item.entry.several:
             name = harmless(item.entry.name_of(item.document))
-            emit(("\n" if self._written else "") + f"== {name} ==\n")
-        emit(draw_tree(item.document, width, colour), styled=True)
+            emit(("\n" if self._written else "") + f"== {name} ==\n", stream=self._stdout)
+        emit(draw_tree(item.document, width, colour), styled=True, stream=self._stdout)
 
     def save_in_folder(self, entry: Entry, id: str, rendered: str) -> None:
         # An id inside a file is the user's text, and must not steer where we write.

@@ -18,7 +18,7 @@ Scorer = Callable[[Rows], Scores]
 # Peeling single EDUs off a book would take quadratic time, and no treebank has spans this long to
 # learn from. Past this length each side of a split gets at least a tenth.
 LONG_SPAN = 512
-_ROWS_PER_CALL = 4096
+_ROWS_PER_CALL = 2048
 
 
 def candidate_splits(spans: Rows) -> tuple[Rows, Rows]:

@@ -24,6 +24,8 @@ Fields = dict[str, Any]
 
 _UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
 _ROWS_IN_MEMORY = 64
+# Pickling and writing JSON recurse over a record's fields.
+_DEEPEST = 100
 
 
 def count_records(path: Path, format: str) -> int | None:
@@ -104,6 +106,9 @@ def _read_record(
     stream: Stream, fields: Fields, origin: Origin, number: int
 ) -> Document | InputError:
     try:
+        if _is_too_deep(fields):
+            raise origin.error(f"its fields are nested too deep: the limit is {_DEEPEST} levels.")
+        # Found now, what cannot be written costs no parsing.
         msgspec.json.encode(fields)
         if "format_version" in fields and not stream.text_field:
             return stored_document(origin, fields)
@@ -112,6 +117,15 @@ def _read_record(
         return origin.error("it holds half of a surrogate pair, which is not text. Remove that.")
     except InputError as error:
         return error
+
+
+def _is_too_deep(fields: Fields) -> bool:
+    level: list[Any] = [fields]
+    for _ in range(_DEEPEST):
+        members = (m for v in level for m in (v.values() if isinstance(v, dict) else v))
+        if not (level := [member for member in members if isinstance(member, dict | list)]):
+            return False
+    return True
 
 
 def _raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:

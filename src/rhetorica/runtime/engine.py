@@ -9,7 +9,7 @@ import safetensors.numpy
 
 from rhetorica.decoding.top_down import Rows, Scorer, Scores
 from rhetorica.encoding.spans import sides_of
-from rhetorica.encoding.subwords import Indexes, Subwords, SubwordTokenizer
+from rhetorica.encoding.subwords import EduPlaces, Indexes, Subwords, SubwordTokenizer
 from rhetorica.encoding.windows import Window, cut_windows
 from rhetorica.models.encoders import TOKENIZER
 from rhetorica.models.settings import EncoderSettings
@@ -20,7 +20,7 @@ from rhetorica.tree.document import Edu
 
 Tag = TypeVar("Tag")
 
-_PIECES_PER_CALL = 1024
+_ROWS_PER_CALL = 1024
 
 
 class OnnxEngine:
@@ -37,6 +37,7 @@ class OnnxEngine:
         self._encoder = Session(folder / layout.ENCODER, keep_buffers=True)
         self._boundaries = Session(folder / layout.BOUNDARIES)
         self._edus = Session(folder / layout.EDUS)
+        self._context = Session(folder / layout.CONTEXT)
         self._span_heads = [_SpanHead(folder, name) for name in layout.SPAN_HEADS]
 
     def read(self, texts: Iterable[tuple[Tag, Indexes]]) -> Iterator[tuple[Tag, Array]]:
@@ -54,27 +55,36 @@ class OnnxEngine:
                 yield tag, states
 
     def boundary_scores(self, states: Array, subwords: Subwords) -> Scores:
-        pairs = subwords.boundary_pairs()
-        chunks = np.split(pairs, range(_PIECES_PER_CALL, len(pairs), _PIECES_PER_CALL))
-        return np.concatenate([self._boundaries(pairs=states[c])[0][:, 0] for c in chunks])
+        chunks = _in_chunks(subwords.boundary_pairs())
+        return np.concatenate([self._boundaries(pairs=states[pairs])[0][:, 0] for pairs in chunks])
 
     def scorers(
         self, states: Array, subwords: Subwords, edus: tuple[Edu, ...]
     ) -> tuple[Scorer, Scorer]:
         places = subwords.locate(edus)
-        pooled = np.empty((len(edus), 3, states.shape[1]), dtype=np.float32)
-        for row, first, last in zip(pooled, places.first, places.last, strict=True):
-            row[:] = states[first], states[last], states[first : last + 1].mean(axis=0)
-        tables = self._edus(pooled=pooled.reshape(len(edus), -1), places=places.in_paragraph)
+        tables = self._context(vectors=self._edu_vectors(states, places))
         score_splits, score_labels = (
             head.scorer(table, places.paragraph_number)
             for head, table in zip(self._span_heads, tables, strict=True)
         )
         return lambda rows: score_splits(rows)[:, 0], score_labels
 
+    def _edu_vectors(self, states: Array, places: EduPlaces) -> Array:
+        vectors = []
+        for chunk in _in_chunks(np.stack([places.first, places.last, places.in_paragraph], axis=1)):
+            firsts, lasts, in_paragraph = chunk.T
+            means = [states[a : b + 1].mean(axis=0) for a, b in zip(firsts, lasts, strict=True)]
+            pooled = np.concatenate([states[firsts], states[lasts], means], axis=1)
+            vectors += self._edus(pooled=pooled, places=in_paragraph)
+        return np.concatenate(vectors)
+
     def _read(self, row: Indexes) -> Array:
         vectors: Array = self._encoder(ids=row[None])[0][0]
         return vectors
+
+
+def _in_chunks(rows: Indexes) -> list[Indexes]:
+    return np.split(rows, range(_ROWS_PER_CALL, len(rows), _ROWS_PER_CALL))
 
 
 class _SpanHead:
@@ -88,10 +98,9 @@ class _SpanHead:
     def scorer(self, projections: Array, paragraph_numbers: Indexes) -> Scorer:
         *edges, left, right = np.split(projections, 6, axis=1)
         centres = left.mean(axis=0), right.mean(axis=0)
-        sums = [
-            np.pad((table - centre).cumsum(axis=0), ((1, 0), (0, 0)))
-            for table, centre in zip((left, right), centres, strict=True)
-        ]
+        sums = np.zeros((2, len(left) + 1, left.shape[1]), dtype=np.float32)
+        for table, centre, running in zip((left, right), centres, sums, strict=True):
+            np.cumsum(table - centre, axis=0, out=running[1:])
 
         def score(rows: Rows) -> Scores:
             hidden = np.tile(centres[0] + centres[1], (len(rows), 1))

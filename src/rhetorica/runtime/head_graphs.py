@@ -20,11 +20,12 @@ def write_heads(folder: Path, weights: Weights) -> None:
     heads = {k: v.astype(np.float32) for k, v in weights.items() if not k.startswith("encoder.")}
     _write_boundaries(Graph(folder / layout.BOUNDARIES), heads)
     _write_edus(Graph(folder / layout.EDUS), heads)
+    _write_context(Graph(folder / layout.CONTEXT), heads)
     buckets: Heads = {}
     for name in layout.SPAN_HEADS:
         graph = Graph(folder / layout.span_graph(name))
         hidden = graph("Gelu", graph.input("hidden", np.float32))
-        graph.save(graph.linear(hidden, *_pair(heads, f"{name}.output")))
+        graph.save(_linear(graph, hidden, heads, f"{name}.output"))
         buckets |= {f"{name}.{t}": heads[f"{name}.{t}.weight"] for t in ("lengths", "paragraphs")}
     (folder / layout.BUCKETS).write_bytes(safetensors.numpy.save(buckets))
 
@@ -34,21 +35,25 @@ def _write_boundaries(graph: Graph, heads: Heads) -> None:
     pairs = graph(
         "LayerNormalization", graph.input("pairs", np.float32), *_pair(heads, "boundary_norm")
     )
-    graph.save(graph.linear(graph("Flatten", pairs), *_pair(heads, "boundary")))
+    graph.save(_linear(graph, graph("Flatten", pairs), heads, "boundary"))
 
 
 def _write_edus(graph: Graph, heads: Heads) -> None:
-    """From pooled EDUs to each span head's projections of them."""
-    pooled = graph(
-        "LayerNormalization", graph.input("pooled", np.float32), *_pair(heads, "edu_norm")
-    )
+    """From each EDU's pooled subwords to its vector."""
+    pooled = graph.input("pooled", np.float32)
+    normalized = graph("LayerNormalization", pooled, *_pair(heads, "edu_norm"))
     places = graph("Gather", heads["paragraph_place.weight"], graph.input("places", np.int64))
-    vectors = graph("Add", graph.linear(pooled, *_pair(heads, "edu_projection")), places)
-    vectors = graph("Add", vectors, _context(graph, vectors, heads))
-    graph.save(*(graph.linear(vectors, *_pair(heads, f"{n}.project")) for n in layout.SPAN_HEADS))
+    graph.save(graph("Add", _linear(graph, normalized, heads, "edu_projection"), places))
 
 
-def _context(graph: Graph, vectors: Value, heads: Heads) -> Value:
+def _write_context(graph: Graph, heads: Heads) -> None:
+    """From all of a document's EDU vectors to each span head's projections of them."""
+    vectors = graph.input("vectors", np.float32)
+    vectors = graph("Add", vectors, _lstm(graph, vectors, heads))
+    graph.save(*(_linear(graph, vectors, heads, f"{name}.project") for name in layout.SPAN_HEADS))
+
+
+def _lstm(graph: Graph, vectors: Value, heads: Heads) -> Value:
     def both_directions(name: str) -> Array:
         gates = (np.split(heads[f"context.{name}_l0{end}"], 4) for end in ("", "_reverse"))
         return np.stack([np.concatenate([parts[i] for i in _GATE_ORDER]) for parts in gates])
@@ -64,6 +69,10 @@ def _context(graph: Graph, vectors: Value, heads: Heads) -> Value:
         hidden_size=recurrent.shape[2],
     )
     return graph("Flatten", states)
+
+
+def _linear(graph: Graph, rows: Value, heads: Heads, name: str) -> Value:
+    return graph("Gemm", rows, *_pair(heads, name), transB=1)
 
 
 def _pair(heads: Heads, name: str) -> tuple[Array, Array]:

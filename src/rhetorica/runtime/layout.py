@@ -6,6 +6,7 @@ VERSION = 1
 ENCODER = "encoder.onnx"
 BOUNDARIES = "boundaries.onnx"
 EDUS = "edus.onnx"
+CONTEXT = "context.onnx"
 BUCKETS = "buckets.safetensors"
 SPAN_HEADS = ("split_head", "label_head")
 

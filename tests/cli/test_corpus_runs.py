@@ -1,0 +1,143 @@
+"""Long runs: streaming, bad documents, and going on after a kill."""
+
+import json
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+import rhetorica
+from rhetorica.parsers.splitter import SplitterParser
+
+TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
+KILLED_AT_THE_TENTH = """
+import os
+from rhetorica.cli import destination, main
+
+write = destination.Destination.write
+
+def write_or_die(self, item):
+    if item.document.id == "10":
+        os.kill(os.getpid(), 9)
+    write(self, item)
+
+destination.Destination.write = write_or_die
+main()
+"""
+
+
+def records(numbers):
+    return "".join(json.dumps({"id": n, "text": TEXTS[n % 2], "n": n}) + "\n" for n in numbers)
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def parse(run, save, fitted):
+    save("in.jsonl", records(range(1, 31)))
+    return lambda *arguments: run("parse", "in.jsonl", "--model", fitted, *arguments)
+
+
+@pytest.fixture
+def parsed_ids(monkeypatch):
+    """The ids of the documents that reach the network."""
+    ids, tokenize = [], SplitterParser._tokenize
+    monkeypatch.setattr(
+        SplitterParser, "_tokenize", lambda self, doc: ids.append(doc.id) or tokenize(self, doc)
+    )
+    return ids
+
+
+def kill_midway(model, *arguments):
+    command = [sys.executable, "-c", KILLED_AT_THE_TENTH, "parse", "in.jsonl", "--model", model]
+    assert subprocess.run([*command, *arguments], capture_output=True).returncode not in (0, 1)
+
+
+@pytest.mark.parametrize(("name", "format"), [("all.jsonl", "jsonl"), ("", "json"), ("", "rs3")])
+def test_a_killed_run_goes_on_to_what_an_unbroken_one_gives(
+    parse, fitted, parsed_ids, name, format
+):
+    kill_midway(fitted, "--to", format, "-o", f"resumed/{name}")
+    finished = {path: path.stat().st_mtime_ns for path in Path("resumed").glob("[!.]*")}
+    assert len(finished) == (0 if name else 9)
+    outcome = parse("--to", format, "-o", f"resumed/{name}")
+    assert (outcome.status, "going on" in outcome.err) == (0, True)
+    assert parsed_ids == [str(number) for number in range(11, 31)]
+    assert finished == {path: path.stat().st_mtime_ns for path in finished}
+    parse("--to", format, "-o", f"unbroken/{name}")
+    assert contents("resumed") == contents("unbroken")
+
+
+def test_only_what_has_changed_is_parsed_again(parse, save, fitted, parsed_ids):
+    kill_midway(fitted, "-o", "out.jsonl")
+    save("in.jsonl", records([40, 9, 8]) + records([2]).replace("out.", "home.") + records([1]))
+    parse("-o", "out.jsonl")
+    assert parsed_ids == ["40", "2"]
+    assert [doc.id for doc in rhetorica.read_many("out.jsonl")] == ["40", "9", "8", "2", "1"]
+
+
+@pytest.mark.parametrize("setting", [("--binary",), ("--precision", "float32")])
+def test_results_of_other_settings_are_not_used(parse, fitted, parsed_ids, setting):
+    kill_midway(fitted, "-o", "out.jsonl")
+    parse("-o", "out.jsonl", *setting)
+    assert len(parsed_ids) == 30
+
+
+def test_a_second_run_to_one_output_is_refused(parse):
+    from rhetorica.cli.journal import open_journal
+
+    with open_journal(Path("out/.progress"), ""):
+        outcome = parse("-o", "out")
+    assert (outcome.status, "another run is writing" in outcome.err) == (1, True)
+
+
+def test_a_damaged_record_of_progress(parse, save):
+    save("out/.progress", "no database " * 100)
+    assert "is damaged" in parse("-o", "out").err
+
+
+@pytest.mark.parametrize("command", ["parse", "segment"])
+def test_a_document_that_the_parser_refuses_stops_no_other(run, save, fitted, monkeypatch, command):
+    monkeypatch.setattr("rhetorica.parsers.splitter.MAX_SUBWORDS", 50)
+    long = json.dumps({"id": "long", "text": "word " * 99}) + "\n"
+    save("in.jsonl", records([1, 2]) + long + "{\n" + long + records([3]))
+    outcome = run(command, "in.jsonl", "--model", fitted, "-o", "out.jsonl")
+    assert (outcome.status, outcome.err.count("error: ")) == (1, 3)
+    written = [(doc.id, doc.text, doc.metadata) for doc in rhetorica.read_many("out.jsonl")]
+    assert written == [(str(n), TEXTS[n % 2], {"n": n}) for n in (1, 2, 3)]
+
+
+def test_records_from_standard_input_with_chosen_fields(run, fitted):
+    line = b'{"key": "a", "body": "Although it rained, we went out.", "year": 2020}'
+    fields = "--text-field", "body", "--id-field", "key"
+    out = run(
+        "parse", "-", "--from", "jsonl", "--to", "jsonl", "--model", fitted, *fields, stdin=line
+    ).out
+    stored = json.loads(out)
+    assert (stored["id"], len(stored["edus"]), stored["metadata"]) == ("a", 2, {"year": 2020})
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "out"])
+def test_memory_does_not_grow_with_the_records(run, save, output):
+    def peak(count):
+        stored = {"format_version": 1, "text": "a" * 500, "edus": [{"start": 0, "end": 500}]}
+        lines = (json.dumps(stored | {"id": f"{n:0200}", "nodes": []}) for n in range(count))
+        save("in.jsonl", "\n".join(lines))
+        tracemalloc.start()
+        assert run("parse", "in.jsonl", "--model", "left-branching", "-o", output).status == 0
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(1)
+    assert peak(2000) < peak(200) + 100_000
+
+
+def test_progress_counts_documents(parse, monkeypatch):
+    monkeypatch.setattr("rhetorica.cli.progress._SECONDS_BETWEEN_LINES", 0)
+    assert parse("-o", "out").err.splitlines()[-1] == "document 30 of 30, about 0 s left"

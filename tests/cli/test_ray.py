@@ -1,0 +1,123 @@
+"""Real Ray instances, started by these tests on the loopback interface."""
+
+import ipaddress
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+EXAMPLE = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
+CLUSTER = """
+import sys
+from rhetorica.cluster.connection import connected
+
+with connected("local"):
+    import ray
+
+    print(ray.get_runtime_context().gcs_address, flush=True)
+    sys.stdin.read()
+"""
+IN_SMALL_ROUNDS = """
+import os
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+from rhetorica.cli import main
+from rhetorica.cluster import parsing
+
+parsing._BATCH_DOCUMENTS, parsing._BATCHES_PER_WORKER = 3, 2
+main()
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_token(monkeypatch):
+    """Without one, Ray saves a token in the user's home."""
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "a" * 64)
+
+
+def started_by(process):
+    found = {}
+    for child in psutil.Process(process.pid).children(recursive=True):
+        try:
+            found[child] = " ".join(child.cmdline())
+        except psutil.Error:
+            continue
+    return found
+
+
+def listening_addresses(process):
+    pids = {process.pid, *(child.pid for child in started_by(process))}
+    sockets = (s for s in psutil.net_connections() if s.pid in pids and s.status == "LISTEN")
+    addresses = (ipaddress.ip_address(s.laddr.ip) for s in sockets)
+    return [getattr(address, "ipv4_mapped", None) or address for address in addresses]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
+def test_a_killed_worker_changes_nothing(run, save, shipped):
+    for shard in range(2):
+        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 7) for n in range(shard, 48, 2))
+        save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
+    alone = run("parse", "in", "--to", "jsonl").out
+    command = [sys.executable, "-m", "rhetorica", "parse", "--ray", "in", "--to", "jsonl"]
+    with (
+        Path("messages").open("w") as messages,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process,
+    ):
+        spread = process.stdout.readline()
+        children = started_by(process)
+        next(child for child, name in children.items() if name.startswith("ray::MapWorker")).kill()
+        addresses = listening_addresses(process)
+        spread += process.stdout.read()
+    assert (process.returncode, len(alone.splitlines()), spread.decode()) == (0, 48, alone)
+    assert "A worker died" in Path("messages").read_text()
+    assert addresses and all(address.is_loopback for address in addresses)
+    assert not [name for name in children.values() if "dashboard.py" in name]
+
+
+def test_parquet_shards_on_a_running_cluster(run, model_copy):
+    Path("in").mkdir()
+    for shard in range(2):
+        texts = [f"Although it rained {n} times, we went out." if n else None for n in range(9)]
+        table = pyarrow.table({"body": texts, "shard": [shard] * 9})
+        pyarrow.parquet.write_table(table, f"in/{shard}.parquet")
+    arguments = ["parse", "in", "--text-field", "body", "--model", model_copy.name]
+    alone = run(*arguments, "-o", "alone.jsonl")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], cwd="in", **pipes) as cluster:
+        address = cluster.stdout.readline().strip()
+        assert address.startswith("127.0.0.1:")
+        command = [sys.executable, "-c", IN_SMALL_ROUNDS, *arguments, "--ray", address]
+        spread = subprocess.run([*command, "-o", "spread.jsonl"], capture_output=True, text=True)
+    assert Path("spread.jsonl").read_bytes() == Path("alone.jsonl").read_bytes()
+    errors = [[m for m in err.splitlines() if "error" in m] for err in (spread.stderr, alone.err)]
+    assert (spread.returncode, len(errors[0]), errors[0]) == (1, 2, errors[1])
+
+
+def test_a_worker_loads_its_model_once(fitted, monkeypatch):
+    import pickle
+
+    from rhetorica import Document
+    from rhetorica.cluster.parsing import _Worker
+    from rhetorica.parsers.job import Job
+    from rhetorica.parsers.loading import ParserChoice
+
+    loads, load = [], ParserChoice.load
+    monkeypatch.setattr(ParserChoice, "load", lambda self: loads.append(self) or load(self))
+    worker = _Worker(Job(ParserChoice(fitted)))
+    for _ in range(2):
+        answer = worker({"batch": pickle.dumps([Document("a", "We went out.")])})["answer"]
+        assert pickle.loads(answer)[0].tree
+    assert len(loads) == 1
+
+
+def test_an_address_where_nothing_answers(run, save):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        outcome = run("parse", "--ray", address, save("a.txt", "Hello."))
+    assert (outcome.status, f"no Ray cluster answers at {address}" in outcome.err) == (1, True)

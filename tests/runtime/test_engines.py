@@ -1,0 +1,135 @@
+import sys
+from itertools import count, islice
+
+import numpy as np
+import pytest
+import safetensors.torch
+from samples import states_of
+from tiny import DOCUMENTS, train_project, write_encoder, write_project
+
+import rhetorica
+from rhetorica import Document, InputError, RhetoricaError, RhetoricaWarning
+from rhetorica.decoding.top_down import candidate_splits
+from rhetorica.networks.engine import TorchEngine
+from rhetorica.parsers.saved import SavedModel
+from rhetorica.runtime.engine import OnnxEngine
+from rhetorica.runtime.graph import Graph
+from rhetorica.runtime.int8 import quantize_weights
+from rhetorica.runtime.session import Session
+from rhetorica.runtime.threads import map_in_threads
+
+LONG = Document.from_edus(
+    [text for doc in DOCUMENTS * 3 for text in [*(e.text for e in doc.edus), ""]]
+)
+
+
+def model_on(folder, kind, change_weights=None, **settings):
+    config = write_project(folder, epochs=3)
+    path = write_encoder(folder / "encoder", kind=kind, **settings) / "model.safetensors"
+    if change_weights:
+        changed = dict(change_weights(*item) for item in safetensors.torch.load_file(path).items())
+        safetensors.torch.save_file(changed, path.with_name("changed"))
+        path.with_name("changed").replace(path)
+    return train_project(config)
+
+
+def every_score(parser):
+    engine = parser._engine
+    subwords = engine.tokenizer.encode(LONG)
+    ((_, states),) = engine.read([(None, subwords.ids)])
+    rows, _ = candidate_splits(np.array([[0, len(LONG.edus) - 1], [4, 6]]))
+    scores = [score(rows).ravel() for score in engine.scorers(states, subwords, LONG.edus)]
+    return np.concatenate([engine.boundary_scores(states, subwords), *scores])
+
+
+def with_old_names(name, tensor):
+    return f"bert.{name}".replace("Norm.weight", "Norm.gamma").replace(
+        "Norm.bias", "Norm.beta"
+    ), tensor
+
+
+@pytest.mark.parametrize(
+    ("kind", "change_weights"),
+    [
+        ("roberta", None),
+        ("roberta", lambda name, tensor: (name, tensor.bfloat16())),
+        ("xlm-roberta", None),
+        ("camembert", None),
+        ("bert", with_old_names),
+    ],
+)
+def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_weights):
+    monkeypatch.setattr("rhetorica.runtime.engine._ROWS_PER_CALL", 7)
+    model = model_on(tmp_path, kind, change_weights)
+    on_onnx = rhetorica.load(model, precision="float32")
+    assert isinstance(on_onnx._engine, OnnxEngine)
+    expected = every_score(SavedModel(model, None).load_on_torch("cpu"))
+    np.testing.assert_allclose(every_score(on_onnx), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"), [("distilbert", {"hidden_dim": 32}), ("bert", {"hidden_act": "relu"})]
+)
+def test_other_encoders_run_on_torch(tmp_path, monkeypatch, kind, settings):
+    model = model_on(tmp_path, kind, **settings)
+    parser = rhetorica.load(model)
+    assert isinstance(parser._engine, TorchEngine) and parser.parse(LONG).tree
+    with pytest.raises(InputError, match="float32 only"):
+        rhetorica.load(model, precision="int8")
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(RhetoricaError, match=r"needs torch.*\[train\]"):
+        rhetorica.load(model)
+
+
+@pytest.mark.parametrize(
+    ("module", "arguments", "extra"),
+    [
+        ("torch", ("train", "run.toml", "-o", "model"), "train"),
+        ("torch", ("parse", "a.txt", "--device", "cuda"), "train"),
+        ("ray", ("parse", "--ray", "a.txt"), "ray"),
+        ("pyarrow", ("parse", "a.txt", "--from", "parquet"), "parquet"),
+    ],
+)
+def test_a_missing_extra_is_named(run, save, monkeypatch, module, arguments, extra):
+    save("a.txt", "Hello.")
+    monkeypatch.setitem(sys.modules, module, None)
+    outcome = run(*arguments)
+    (line,) = outcome.err.splitlines()
+    assert outcome.status == 1 and f"pip install '.[{extra}]'" in line
+
+
+def test_int8_that_distorts_gives_way_to_float32(fitted, cache, monkeypatch):
+    def coarse(weight):
+        whole, steps = quantize_weights(weight)
+        return whole // 127, steps * 127
+
+    monkeypatch.setattr("rhetorica.runtime.int8.quantize_weights", coarse)
+    with pytest.warns(RhetoricaWarning, match="runs in float32"):
+        parser = rhetorica.load(fitted)
+    exact = rhetorica.load(fitted, precision="float32")
+    assert np.array_equal(states_of(parser, [LONG.text]), states_of(exact, [LONG.text]))
+
+
+@pytest.mark.parametrize("tokens", [1, 9])
+def test_the_largest_inputs_do_not_saturate(tmp_path, tokens):
+    random = np.random.default_rng(0)
+    weight = random.uniform(0.5, 1, (40, 63)) * random.choice([-1, 1], (40, 1))
+    whole, _ = quantize_weights(weight.astype(np.float32))
+    graph = Graph(tmp_path / "product.onnx")
+    inputs = graph.input("inputs", np.float32)
+    graph.save(graph("DynamicQuantizeMatMul", inputs, whole.T, np.float32(1)))
+    (product,) = Session(tmp_path / "product.onnx")(inputs=np.full((tokens, 63), 255, np.float32))
+    assert (product == 255 * whole.astype(int).sum(axis=1)).all()
+
+
+def test_threads_keep_the_order_and_read_only_a_little_ahead():
+    taken = count()
+    results = map_in_threads(lambda job: -job, ((number, number) for number in taken), threads=2)
+    assert list(islice(results, 50)) == [(number, -number) for number in range(50)]
+    assert next(taken) < 60
+
+
+@pytest.mark.parametrize("setting", [{"precision": "int4"}, {"threads": 0}])
+def test_impossible_settings(setting):
+    with pytest.raises(InputError, match=next(iter(setting))):
+        rhetorica.load(**setting)
