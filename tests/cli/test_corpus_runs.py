@@ -73,6 +73,18 @@ def test_a_killed_run_goes_on_to_what_an_unbroken_one_gives(
     assert contents("resumed") == contents("unbroken")
 
 
+def test_ctrl_c_says_how_to_go_on(parse, parsed_ids, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("rhetorica.cli.destination.Destination.write", interrupt)
+        outcome = parse("-o", "out.jsonl")
+    assert (outcome.status, "Run the same command" in outcome.err) == (130, True)
+    parsed_ids.clear()
+    assert (parse("-o", "out.jsonl").status, len(parsed_ids)) == (0, 29)
+
+
 def test_only_what_has_changed_is_parsed_again(parse, save, fitted, parsed_ids):
     kill_midway(fitted, "-o", "out.jsonl")
     save("in.jsonl", records([40, 9, 8]) + records([2]).replace("out.", "home.") + records([1]))

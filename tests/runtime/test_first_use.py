@@ -114,7 +114,8 @@ def test_an_interrupted_download(hub):
     process.communicate()
     assert process.returncode == -signal.SIGKILL
     hub.cut_short = None
-    messages_of_success(hub.start())
+    messages = messages_of_success(hub.start())
+    assert "fetching model.safetensors" in messages and "tokenizer.json" not in messages
 
 
 def test_a_damaged_download(hub, cache):

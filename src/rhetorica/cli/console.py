@@ -64,5 +64,7 @@ def reporting_warnings() -> Iterator[None]:
                 say(f"warning: {message}")
 
         warnings.simplefilter("always", RhetoricaWarning)
+        # The hub's client gives this just before our own error, which has the remedy.
+        warnings.filterwarnings("ignore", "Not enough free disk space")
         warnings.showwarning = show  # type: ignore[assignment]
         yield

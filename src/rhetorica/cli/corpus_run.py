@@ -4,7 +4,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext, redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from functools import cached_property
 from itertools import groupby
 
@@ -30,6 +30,7 @@ class CorpusRun:
         self._destination = destination
         self._ray = ray
         self._resources = ExitStack()
+        self._bar = ExitStack()
         self._journal: Journal | None = None
         self._masked: list[str] = []
         self._report: Report = lambda text, share: None
@@ -44,15 +45,24 @@ class CorpusRun:
                 destination.stage_beside_journal(keep_unchanged=self._journal.had_results)
                 if self._journal.had_results:
                     say(f"going on from an earlier run, whose results are in {path}")
-            # A bar would tear the trees that are being drawn beside it.
-            bar = nullcontext(self._report) if destination.is_screen else progress()
-            with destination, bar as self._report:
-                self._write_all()
+            try:
+                with destination, self._bar:
+                    self._show_bar()
+                    self._write_all()
+            except KeyboardInterrupt:
+                if self._journal and self._journal.has_results():
+                    say("stopped. Run the same command to go on.")
+                raise
         warn_of_masked(self._masked)
+
+    def _show_bar(self) -> None:
+        # A bar would tear the trees that are being drawn beside it.
+        if not self._destination.is_screen:
+            self._report = self._bar.enter_context(progress())
+            self._report("starting", None)
 
     def _write_all(self) -> None:
         total = self._inputs.expected_documents()
-        self._report("starting", None)
         done, parsed, started = 0, 0, time.monotonic()
         for item, outcome, is_new in self._outcomes():
             with self._inputs.reporting_errors():
@@ -131,4 +141,8 @@ class CorpusRun:
         return True
 
     def _load(self) -> Parser:
-        return self._job.choice.load(lambda step: say(f"preparing the model, once: {step}"))
+        # A download draws its own bar, which under ours would take a line for every step.
+        self._bar.close()
+        parser = self._job.choice.load(lambda step: say(f"preparing the model, once: {step}"))
+        self._show_bar()
+        return parser

@@ -1,6 +1,7 @@
 """A pretrained encoder's files, and whether they are the ones that a model was trained on."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,11 +30,13 @@ def is_folder(name: str) -> bool:
     return Path(name).is_dir() or Path(name).is_absolute()
 
 
-def find_encoder(name: str, revision: str | None = None) -> EncoderFiles:
+def find_encoder(
+    name: str, revision: str | None = None, report: Callable[[str], None] = lambda step: None
+) -> EncoderFiles:
     if is_folder(name):
         return encoder_in(Path(name))
     for file in FILES:
-        path = fetch(name, file, revision)
+        path = fetch(name, file, revision, report)
         # The cache names a snapshot after its commit; the other files must come from the same.
         revision = path.parent.name
     return EncoderFiles(path.parent, revision)

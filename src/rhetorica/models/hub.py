@@ -6,6 +6,7 @@ The hub's client is imported late, because a prepared model starts without it.
 import errno
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from rhetorica.errors import ModelError, first_line, warn
@@ -13,7 +14,7 @@ from rhetorica.errors import ModelError, first_line, warn
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
-def fetch(name: str, file: str, revision: str | None) -> Path:
+def fetch(name: str, file: str, revision: str | None, report: Callable[[str], None]) -> Path:
     import huggingface_hub as hub
 
     try:
@@ -24,6 +25,7 @@ def fetch(name: str, file: str, revision: str | None) -> Path:
             warn(f"{cached} is damaged, so it is being fetched again.")
         # Asked once first, since the download would retry for half a minute without a network.
         hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision))
+        report(f"fetching {file} of {name}")
         again = isinstance(cached, str)
         return Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
     except Exception as error:  # The hub's client lets its transport's own errors through.

@@ -61,9 +61,11 @@ class SavedModel:
         engine = load_torch_engine(self._folder, self._manifest, self._encoder(), device, threads)
         return SplitterParser(engine, self._manifest.labels)
 
-    def _encoder(self) -> Path:
+    def _encoder(self, report: Callable[[str], None] = lambda step: None) -> Path:
+        if self._own_encoder:
+            return self._own_encoder.folder
         settings = self._manifest.encoder
-        return (self._own_encoder or encoders.find_encoder(settings.name, settings.revision)).folder
+        return encoders.find_encoder(settings.name, settings.revision, report).folder
 
     def _prepare(self, precision: Precision, report: Callable[[str], None]) -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
@@ -73,7 +75,7 @@ class SavedModel:
         from rhetorica.runtime.export import export
         from rhetorica.runtime.pretrained import read_config
 
-        encoder = self._encoder()
+        encoder = self._encoder(report)
         if not read_config(encoder).is_exportable:
             return None
         cache.fill(
