@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import rhetorica
+from rhetorica.parsers.job import Job
 from rhetorica.parsers.splitter import SplitterParser
 
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
@@ -91,6 +92,61 @@ def test_only_what_has_changed_is_parsed_again(parse, save, fitted, parsed_ids):
     parse("-o", "out.jsonl")
     assert parsed_ids == ["40", "2"]
     assert [doc.id for doc in rhetorica.read_many("out.jsonl")] == ["40", "9", "8", "2", "1"]
+
+
+def test_a_mistyped_second_run_costs_no_results(parse, fitted, parsed_ids):
+    kill_midway(fitted, "-o", "out.jsonl")
+    assert "is kept" in parse("-o", "out.jsonl", "--text-field", "boddy").err
+    assert (parse("-o", "out.jsonl").status, len(parsed_ids)) == (0, 20)
+    assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(("characters", "starts"), [(2_000_000, 1), (100, 3)])
+def test_new_documents_among_kept_ones_do_not_each_start_workers(
+    parse, save, fitted, monkeypatch, characters, starts
+):
+    kill_midway(fitted, "-o", "out.jsonl")
+    numbers = [number for kept in range(1, 10) for number in (100 + kept, kept)]
+    save("in.jsonl", records(numbers))
+    calls, run_job = [], Job.run
+    monkeypatch.setattr(Job, "run", lambda *given: calls.append(given) or run_job(*given))
+    monkeypatch.setattr("rhetorica.cli.corpus_run._KEPT_IN_MEMORY", characters)
+    parse("-o", "out.jsonl")
+    assert len(calls) == starts
+    parse("-o", "unbroken.jsonl")
+    assert Path("out.jsonl").read_bytes() == Path("unbroken.jsonl").read_bytes()
+
+
+def test_a_run_into_its_own_input_folder_goes_on(run, save, fitted, parsed_ids):
+    for number in range(1, 13):
+        save(f"texts/{number}.txt", TEXTS[number % 2])
+    save("texts/0.txt", TEXTS[0])
+    arguments = "parse", "texts", "--model", fitted, "-o", "texts"
+    subprocess.run([sys.executable, "-c", KILLED_AT_THE_TENTH, *arguments], capture_output=True)
+    assert len(list(Path("texts").glob("*.json"))) == 2
+    assert (run(*arguments).status, len(parsed_ids)) == (0, 10)
+    assert len(list(Path("texts").glob("*.json"))) == 13
+
+
+def test_a_file_redirected_to_standard_input_is_not_overwritten(save, fitted):
+    path = save("in.jsonl", records([1]))
+    arguments = "parse", "-", "--from", "jsonl", "--model", fitted, "-o", path
+    with path.open("rb") as file:
+        command = [sys.executable, "-m", "rhetorica", *arguments]
+        assert b"is an input" in subprocess.run(command, stdin=file, capture_output=True).stderr
+    assert path.read_text() == records([1])
+
+
+@pytest.mark.parametrize("name", ["out.parquet", "out.jsonl.gz", "out.CSV"])
+def test_a_type_of_file_that_is_not_written_does_not_become_a_folder(parse, name):
+    outcome = parse("--to", "jsonl", "-o", name)
+    assert (outcome.status, "writes no" in outcome.err, Path(name).exists()) == (2, True, False)
+
+
+def test_records_that_would_share_a_file_are_named(parse, save):
+    save("in.jsonl", '{"id": "a/b", "text": "One."}\n{"id": "a?b", "text": "Two."}')
+    assert "the document 'a?b' would overwrite" in parse("-o", "out").err
+    assert rhetorica.read("out/a_b.json").text == "One."
 
 
 @pytest.mark.parametrize("setting", [("--binary",), ("--precision", "float32")])

@@ -51,7 +51,7 @@ def test_chosen_fields():
 
 def test_other_fields_are_kept_exactly_or_named_as_lost():
     fields = {"big": 2**80, "deep": {"a": [None, True, "\u2028"]}, "format_version": "mine"}
-    (doc,) = read_all("jsonl", json.dumps({"text": "Hi."} | fields), text_field="text")
+    (doc,) = read_all("jsonl", json.dumps({"text": "Hi."} | fields))
     assert round_trip(doc, "json").metadata == round_trip(doc, "jsonl").metadata == fields
     with pytest.warns(RhetoricaWarning, match="cannot hold a record's other fields"):
         written(doc, "txt")
@@ -67,7 +67,7 @@ def test_other_fields_are_kept_exactly_or_named_as_lost():
         (b'{"text": " "}', "holds no text"),
         (b'{"text": "Hi.", "id": []}', "--id-field"),
         (b'{"text": "caf\xe9"}', "byte 0xe9.*--encoding"),
-        (b'{"text": "Hi.", "user": "\\ud83d"}', "surrogate"),
+        (b'{"text": "Hi.", "user": "\\ud83d"}', "'user' holds half of a surrogate"),
         (b"[" * 100_000, "too deep"),
         (b'{"text": "Hi.", "a": ' + b"[" * 300 + b"]" * 300 + b"}", "too deep"),
     ],
@@ -96,3 +96,26 @@ def test_parquet(tmp_path):
         next(documents)
     with pytest.raises(InputError, match="cannot be read as Parquet"):
         read_all("parquet", (tmp_path / "a.parquet").read_bytes()[:-9])
+
+
+def test_parquet_with_bytes_for_text_and_times_that_python_lacks(tmp_path):
+    columns = {
+        "id": [b"a", b"b", b"c", b"d\xff"],
+        "text": ["Café.".encode(), b"Two.", b"caf\xe9", b"Four."],
+        "at": pyarrow.array([1] * 4, pyarrow.timestamp("ns")),
+        "day": pyarrow.array([0, 10**8, 0, 0], pyarrow.date32()),
+    }
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+    documents = rhetorica.read_many(tmp_path / "a.parquet")
+    metadata = {"at": "1970-01-01 00:00:00.000000001", "day": "1970-01-01"}
+    assert summary([next(documents), next(documents)]) == [
+        ("a", "Café.", (0,), metadata),
+        ("d\\xff", "Four.", (0,), metadata),
+    ]
+    with pytest.raises(InputError, match=r"row 2: the field 'day' cannot be read.*1 record"):
+        next(documents)
+
+
+def test_lines_saved_as_json_are_told_apart():
+    with pytest.raises(InputError, match="--from jsonl"):
+        read_all("json", LINES)

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from itertools import count, islice
 
@@ -127,6 +128,20 @@ def test_threads_keep_the_order_and_read_only_a_little_ahead():
     results = map_in_threads(lambda job: -job, ((number, number) for number in taken), threads=2)
     assert list(islice(results, 50)) == [(number, -number) for number in range(50)]
     assert next(taken) < 60
+
+
+def test_threads_work_after_the_main_thread_has_ended():
+    script = """
+import threading
+from rhetorica.runtime.threads import map_in_threads
+
+def work():
+    threading.main_thread().join()
+    print(*map_in_threads(abs, [("tag", -1)], threads=2))
+
+threading.Thread(target=work).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "('tag', 1)\n"
 
 
 @pytest.mark.parametrize("setting", [{"precision": "int4"}, {"threads": 0}])

@@ -4,9 +4,10 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import cached_property
-from itertools import groupby
+from itertools import chain
+from pathlib import Path
 
 from rhetorica.cli.console import say
 from rhetorica.cli.destination import Destination
@@ -19,6 +20,11 @@ from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES
 from rhetorica.parsers.job import Job, Outcome
 from rhetorica.tree.document import Document
+
+_KEPT_IN_MEMORY = 2_000_000  # Characters.
+
+Recalled = tuple[Item, Document | None]
+"""An input, and an earlier run's result for it if there is one."""
 
 
 class CorpusRun:
@@ -36,24 +42,32 @@ class CorpusRun:
         self._report: Report = lambda text, share: None
 
     def run(self) -> None:
-        destination = self._destination
         with self._resources:
-            if self._inputs.may_be_several and (path := destination.journal_path):
-                self._journal = self._resources.enter_context(
-                    open_journal(path, self._job.identity())
-                )
-                destination.stage_beside_journal(keep_unchanged=self._journal.had_results)
-                if self._journal.had_results:
-                    say(f"going on from an earlier run, whose results are in {path}")
+            if self._inputs.may_be_several and (path := self._destination.journal_path):
+                self._journal = self._resources.enter_context(self._keeping_results(path))
+            with self._destination, self._bar:
+                self._show_bar()
+                self._write_all()
+        warn_of_masked(self._masked)
+
+    @contextmanager
+    def _keeping_results(self, path: Path) -> Iterator[Journal]:
+        with open_journal(path, self._job.identity()) as journal:
+            if journal.had_results:
+                say(f"going on from an earlier run, whose results are in {path}")
+                # Where the output goes among the inputs, that run has added to them.
+                self._inputs.leave_out(journal.is_output)
+            self._destination.use_journal(journal)
             try:
-                with destination, self._bar:
-                    self._show_bar()
-                    self._write_all()
+                yield journal
             except KeyboardInterrupt:
-                if self._journal and self._journal.has_results():
+                if journal.count_results():
                     say("stopped. Run the same command to go on.")
                 raise
-        warn_of_masked(self._masked)
+            # A mistyped path or field must not cost the earlier run's work.
+            if self._inputs.failures and journal.unused_results > 0:
+                journal.outlives_run = True
+                say(f"{path} is kept, since some of its results were not used.")
 
     def _show_bar(self) -> None:
         # A bar would tear the trees that are being drawn beside it.
@@ -84,11 +98,11 @@ class CorpusRun:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
         recall = self._journal.recall if self._journal else lambda document: None
         recalled = ((item, recall(item.document)) for item in self._parsable())
-        for is_new, stretch in groupby(recalled, lambda pair: pair[1] is None):
-            if is_new:
-                yield from ((*pair, True) for pair in self._work(item for item, _ in stretch))
+        for item, kept in recalled:
+            if kept:
+                yield item, kept, False
             else:
-                yield from ((item, result, False) for item, result in stretch if result)
+                yield from self._work(chain([(item, None)], recalled))
 
     def _parsable(self) -> Iterator[Item]:
         reads_words = self._job.segment_only or self._job.choice.model not in SHAPES
@@ -104,13 +118,22 @@ class CorpusRun:
             else:
                 yield item
 
-    def _work(self, items: Iterable[Item]) -> Iterator[tuple[Item, Outcome]]:
-        waiting: deque[Item] = deque()
+    def _work(self, recalled: Iterable[Recalled]) -> Iterator[tuple[Item, Outcome, bool]]:
+        """Go on past kept results, which wait their turn, since Ray's workers are slow to start."""
+        waiting: deque[Recalled] = deque()
 
         def documents() -> Iterator[Document]:
-            for item in items:
-                waiting.append(item)
-                yield item.document
+            kept_characters = 0
+            for item, kept in recalled:
+                waiting.append((item, kept))
+                if not kept:
+                    yield item.document
+                elif (kept_characters := kept_characters + len(kept.text)) > _KEPT_IN_MEMORY:
+                    return
+
+        def kept_in_front() -> Iterator[tuple[Item, Outcome, bool]]:
+            while waiting and (kept := waiting[0][1]):
+                yield waiting.popleft()[0], kept, False
 
         if self._ray and self._cluster_is_ready:
             from rhetorica.cluster.parsing import run_on_ray
@@ -119,10 +142,12 @@ class CorpusRun:
         else:
             outcomes = self._job.run(self._parser, documents())
         for outcome in outcomes:
-            item = waiting.popleft()
+            yield from kept_in_front()
+            item, _ = waiting.popleft()
             if self._journal and isinstance(outcome, Document):
                 self._journal.keep(item.document, outcome)
-            yield item, outcome
+            yield item, outcome, True
+        yield from kept_in_front()
 
     @cached_property
     def _parser(self) -> Parser:

@@ -16,6 +16,7 @@ import typer
 
 from rhetorica.cli.console import emit
 from rhetorica.cli.inputs import Inputs, Item
+from rhetorica.cli.journal import Journal
 from rhetorica.cli.names import Names
 from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, RhetoricaError, warn
@@ -25,6 +26,8 @@ from rhetorica.tree.dependencies import Scheme
 from rhetorica.views.terminal import draw_tree, harmless
 
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
+# Such a name would otherwise become a folder, or a file that is not what it says.
+_UNWRITTEN_TYPES = (".parquet", ".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 
 
 class Destination:
@@ -43,7 +46,7 @@ class Destination:
         self._stdout = sys.stdout
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
-        self._input_files = inputs.files
+        self._inputs = inputs
         self.is_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
         extension = output_format_of(self._path) if self._path and not self.is_folder else None
         if self._path and not self.is_folder and not (to or extension):
@@ -57,7 +60,7 @@ class Destination:
         self.format = format
         self._has_warned_of_names = False
         self._staging: Path | None = None
-        self._keep_unchanged = False
+        self._journal: Journal | None = None
         self._written = 0
         self._stream: BinaryIO | None = None
         self._open_files = ExitStack()
@@ -80,19 +83,15 @@ class Destination:
             return target.with_name(f".{target.name}.progress")
         return None
 
-    def stage_beside_journal(self, keep_unchanged: bool) -> None:
-        """Only for the run that holds the journal, which makes the name its own."""
+    def use_journal(self, journal: Journal) -> None:
+        self._journal = journal
+        # The journal keeps other runs out, so a fixed name is safe, and a kill leaves only one.
         self._staging = Path(f"{self.journal_path}-partial")
         self._staging.unlink(missing_ok=True)
-        self._keep_unchanged = keep_unchanged
 
     @cached_property
     def _names(self) -> Names:
         return self._open_files.enter_context(closing(Names()))
-
-    @cached_property
-    def _input_paths(self) -> set[Path]:
-        return {path.resolve() for path in self._input_files}
 
     def __enter__(self) -> Self:
         return self
@@ -126,6 +125,10 @@ class Destination:
         path = Path(output)
         if path.is_dir() or output.endswith(("/", os.sep)):
             return True
+        if path.suffix.lower() in _UNWRITTEN_TYPES:
+            raise typer.BadParameter(
+                f"Rhetorica writes no {path.suffix} files. Use -o FILE.jsonl, or -o FOLDER."
+            )
         if path.exists() or output_format_of(path):
             return False
         return not path.suffix or self._several or any(entry.several for entry in inputs.entries)
@@ -139,7 +142,7 @@ class Destination:
             )
 
     def _refuse_to_overwrite_input(self, path: Path) -> None:
-        if os.path.lexists(path) and path.resolve() in self._input_paths:
+        if path in self._inputs:
             raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
 
     def _append(self, text: str) -> None:
@@ -169,14 +172,17 @@ class Destination:
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
         if (earlier := self._names.claim(key, str(entry.path))) is not None:
+            which = f"the document {id!r}" if entry.several else "its document"
             raise InputError(
-                f"{entry.path}: its document would overwrite {path}, which holds one of the same "
-                f"name from {earlier}. Rename it, or write it to another folder."
+                f"{entry.path}: {which} would overwrite {path}, which holds one from {earlier}. "
+                "Rename it, or write them all to one file with -o FILE.jsonl."
             )
         content = (header_of(self.format) + rendered).encode()
-        with suppress(OSError):
-            if self._keep_unchanged and path.is_file() and path.read_bytes() == content:
-                return
+        if self._journal:
+            self._journal.note_output(path)
+            with suppress(OSError):
+                if self._journal.had_results and path.is_file() and path.read_bytes() == content:
+                    return
         try:
             write_atomically(path, content, self._staging)
         except RhetoricaError as error:

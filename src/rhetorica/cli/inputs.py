@@ -1,9 +1,11 @@
 """A command's inputs as one stream of documents, in which a bad file does not stop the rest."""
 
+import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import cast
@@ -33,8 +35,9 @@ class Inputs:
         self.failures = 0
         self._format = options.format
         self.has_folder = any(path.is_dir() for path in paths)
+        self._reads_standard_input = STANDARD_INPUT in paths
         self.entries: list[Entry] = []
-        self.files: set[Path] = set()
+        self._files: set[Path] = set()
         """Every file given, even those of a folder that are not read."""
         for path in dict.fromkeys(paths):
             with self.reporting_errors():
@@ -43,7 +46,25 @@ class Inputs:
                 else:
                     corpus = open_corpus(path, options)
                     self.entries += corpus.select(split)
-                    self.files.update(corpus.passed_over, (entry.path for entry in corpus.entries))
+                    self._files.update(corpus.passed_over, (entry.path for entry in corpus.entries))
+
+    def __contains__(self, path: Path) -> bool:
+        if not os.path.lexists(path):
+            return False
+        with suppress(OSError):
+            redirected = self._reads_standard_input and path.is_file()
+            if redirected and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
+                return True
+        return path.resolve() in self._full_paths
+
+    @cached_property
+    def _full_paths(self) -> set[Path]:
+        return {path.resolve() for path in self._files}
+
+    def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
+        unwanted = set(filter(is_unwanted, self._files))
+        self.entries = [entry for entry in self.entries if entry.path not in unwanted]
+        self._files -= unwanted
 
     @property
     def may_be_several(self) -> bool:

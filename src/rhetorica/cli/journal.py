@@ -5,6 +5,7 @@ inputs, their order or the output's format, and still gets exactly what an unbro
 """
 
 import hashlib
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, document BLOB);
+CREATE TABLE IF NOT EXISTS outputs (path BLOB PRIMARY KEY);
 """
 
 
@@ -34,10 +36,12 @@ class Journal:
         self._path = path
         self._database = database
         self._settings = settings
-        self.had_results = self.has_results()
+        self.unused_results = self.count_results()
+        self.had_results = self.unused_results > 0
+        self.outlives_run = False
 
-    def has_results(self) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM results LIMIT 1").fetchone())
+    def count_results(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM results").fetchone()[0])
 
     def recall(self, source: Document) -> Document | None:
         if not self.had_results:
@@ -45,6 +49,7 @@ class Journal:
         query = "SELECT document FROM results WHERE key = ?"
         if not (row := self._database.execute(query, [self._key(source)]).fetchone()):
             return None
+        self.unused_results -= 1
         fields = msgspec.json.decode(zlib.decompress(row[0]))
         return replace(stored_document(Origin(str(self._path)), fields), unread=source.unread)
 
@@ -52,13 +57,21 @@ class Journal:
         row = self._key(source), zlib.compress(write_jsonl(result).encode(), 1)
         self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", row)
 
+    def note_output(self, path: Path) -> None:
+        row = [os.fsencode(path.resolve())]
+        self._database.execute("INSERT OR IGNORE INTO outputs VALUES (?)", row)
+
+    def is_output(self, path: Path) -> bool:
+        query = "SELECT 1 FROM outputs WHERE path = ?"
+        return bool(self._database.execute(query, [os.fsencode(path.resolve())]).fetchone())
+
     def _key(self, source: Document) -> bytes:
         return hashlib.sha256((self._settings + write_jsonl(source)).encode()).digest()
 
 
 @contextmanager
 def open_journal(path: Path, settings: str) -> Iterator[Journal]:
-    """The file is removed if the block ends without an error, or has nothing to keep."""
+    """The file stays only if it has results, and the block raises or sets `outlives_run`."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -71,9 +84,9 @@ def open_journal(path: Path, settings: str) -> Iterator[Journal]:
             journal = Journal(path, database, settings)
             try:
                 yield journal
-                needed = False
+                needed = journal.outlives_run
             finally:
-                needed = needed and journal.has_results()
+                needed = needed and journal.count_results() > 0
         finally:
             database.close()
             if not needed:

@@ -57,7 +57,9 @@ def read_json(source: Source) -> Document:
     try:
         fields = msgspec.json.decode(source.text(), type=dict[str, object])
     except (msgspec.DecodeError, RecursionError) as error:
-        raise source.error(f"this is not a JSON document: {error}.") from None
+        is_followed = "trailing characters" in str(error)
+        remedy = " If it has an object on each line, use --from jsonl." if is_followed else ""
+        raise source.error(f"this is not a JSON document: {error}.{remedy}") from None
     if "root" in fields and "format_version" not in fields:
         return read_scidtb(source)
     return stored_document(source, fields)

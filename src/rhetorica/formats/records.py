@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -19,6 +19,9 @@ from rhetorica.formats.json import stored_document
 from rhetorica.formats.source import Origin, Stream
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import check_length, has_words, raw_document
+
+if TYPE_CHECKING:
+    import pyarrow
 
 Fields = dict[str, Any]
 
@@ -91,15 +94,46 @@ def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
 
     try:
         table = pyarrow.parquet.ParquetFile(stream.file, buffer_size=1 << 20, pre_buffer=False)
-        rows = (row for batch in table.iter_batches(_ROWS_IN_MEMORY) for row in batch.to_pylist())
+        batches = map(_with_nanoseconds_as_text, table.iter_batches(_ROWS_IN_MEMORY))
+        rows = (batch.slice(index, 1) for batch in batches for index in range(len(batch)))
         for number, row in enumerate(rows, 1):
-            # Dates, decimals and bytes become the text that JSON would hold.
-            fields = msgspec.to_builtins(row, enc_hook=str)
-            yield _read_record(stream, fields, Origin(f"{stream.name}, row {number}"), number)
+            yield _read_row(stream, row, number)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise stream.error(
             f"it cannot be read as Parquet ({first_line(error)}). Give a whole file, by its path."
         ) from None
+
+
+def _with_nanoseconds_as_text(batch: "pyarrow.RecordBatch") -> "pyarrow.RecordBatch":
+    """Python's own times cannot hold nanoseconds, which pandas writes."""
+    import pyarrow
+
+    columns = [c.cast("string") if getattr(c.type, "unit", "") == "ns" else c for c in batch]
+    return pyarrow.RecordBatch.from_arrays(columns, batch.schema.names)
+
+
+def _read_row(stream: Stream, row: "pyarrow.RecordBatch", number: int) -> Document | InputError:
+    origin = Origin(f"{stream.name}, row {number}")
+    fields: Fields = {}
+    for name, column in zip(row.schema.names, row.columns, strict=True):
+        try:
+            value = column[0].as_py()
+            # Several programs store strings as bytes. An id may be bytes that are no text.
+            if isinstance(value, bytes) and name == (stream.text_field or "text"):
+                value = value.decode(stream.codec())
+            elif isinstance(value, bytes) and name == (stream.id_field or "id"):
+                value = value.decode(stream.codec(), "backslashreplace")
+        except UnicodeDecodeError:
+            return origin.error(
+                f"the field {name!r} is not {stream.codec()}. Name its encoding with --encoding."
+            )
+        except (ValueError, OverflowError) as error:
+            return origin.error(
+                f"the field {name!r} cannot be read ({first_line(error)}). Store it as text."
+            )
+        # Dates, decimals and other bytes become the text that JSON would hold.
+        fields[name] = msgspec.to_builtins(value, enc_hook=str)
+    return _read_record(stream, fields, origin, number)
 
 
 def _read_record(
@@ -108,15 +142,24 @@ def _read_record(
     try:
         if _is_too_deep(fields):
             raise origin.error(f"its fields are nested too deep: the limit is {_DEEPEST} levels.")
-        # Found now, what cannot be written costs no parsing.
-        msgspec.json.encode(fields)
-        if "format_version" in fields and not stream.text_field:
+        _check_writable(fields, origin)
+        if isinstance(fields.get("format_version"), int) and not stream.text_field:
             return stored_document(origin, fields)
         return _raw_record(stream, fields, origin, f"{stream.stem}-{number}")
-    except UnicodeEncodeError:
-        return origin.error("it holds half of a surrogate pair, which is not text. Remove that.")
     except InputError as error:
         return error
+
+
+def _check_writable(fields: Fields, origin: Origin) -> None:
+    """Found now, what cannot be written costs no parsing."""
+    for name, value in fields.items():
+        try:
+            msgspec.json.encode({name: value})
+        except UnicodeEncodeError:
+            raise origin.error(
+                f"the field {name!r} holds half of a surrogate pair, such as a cut emoji leaves. "
+                "Remove that."
+            ) from None
 
 
 def _is_too_deep(fields: Fields) -> bool:

@@ -3,7 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 Tag = TypeVar("Tag")
@@ -27,13 +28,20 @@ def map_in_threads(
     """Each job's tag and result. An error from `jobs` comes after the results that precede it."""
     # A pool for each call, since one that outlived a fork would have no threads.
     pool = ThreadPoolExecutor(threads)
-    running: deque[tuple[Tag, Future[Result]]] = deque()
+    running: deque[tuple[Tag, Callable[[], Result]]] = deque()
     remaining, failure = iter(jobs), None
+
+    def start(job: Job) -> Callable[[], Result]:
+        try:
+            return pool.submit(work, job).result
+        except RuntimeError:
+            # Once the main thread has ended, pools take no work, though other threads go on.
+            return partial(work, job)
 
     def finish_down_to(count: int) -> Iterator[tuple[Tag, Result]]:
         while len(running) > count:
-            tag, future = running.popleft()
-            yield tag, future.result()
+            tag, finish = running.popleft()
+            yield tag, finish()
 
     try:
         while True:
@@ -44,7 +52,7 @@ def map_in_threads(
             except Exception as error:
                 failure = error
                 break
-            running.append((tag, pool.submit(work, job)))
+            running.append((tag, start(job)))
             yield from finish_down_to(threads * _JOBS_PER_THREAD)
         yield from finish_down_to(0)
         if failure:
