@@ -77,7 +77,7 @@ def time_bare_encoder(texts: list[str]) -> float:
 
 
 def windows_of(texts: list[str]) -> list[np.ndarray]:
-    tokenizer = SubwordTokenizer(encoder_folder() / TOKENIZER)
+    tokenizer = SubwordTokenizer.from_file(encoder_folder() / TOKENIZER)
     encoded = (tokenizer.encode(raw_document(text, "text")) for text in texts)
     return [cut_windows(subwords.ids, MANIFEST.encoder, tokenizer)[1] for subwords in encoded]
 

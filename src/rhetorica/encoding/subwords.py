@@ -78,25 +78,30 @@ class Subwords:
 
 
 class SubwordTokenizer:
-    def __init__(self, path: Path) -> None:
-        try:
-            self._tokenizer = Tokenizer.from_file(str(path))
-        except Exception as error:  # The library raises nothing narrower.
-            raise ModelError(
-                f"{path}: not a usable tokenizer ({first_line(error)}). Fetch the encoder again."
-            ) from error
+    def __init__(self, tokenizer: Tokenizer, source: str) -> None:
+        self._tokenizer = tokenizer
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         special_ids = self._tokenizer.encode("").ids
         if len(special_ids) != 2:
             raise ModelError(
-                f"{path}: this tokenizer does not put one mark before a text and one after it. "
+                f"{source}: its tokenizer does not put one mark before a text and one after it. "
                 "Use an encoder of the BERT or RoBERTa kind."
             )
         self.opening_id: int = special_ids[0]
         self.closing_id: int = special_ids[1]
         # "</s>" in a user's text is text.
         self._tokenizer.encode_special_tokens = True
+
+    @classmethod
+    def from_file(cls, path: Path) -> "SubwordTokenizer":
+        try:
+            tokenizer = Tokenizer.from_file(str(path))
+        except Exception as error:  # The library raises nothing narrower.
+            raise ModelError(
+                f"{path}: not a usable tokenizer ({first_line(error)}). Fetch the encoder again."
+            ) from error
+        return cls(tokenizer, str(path))
 
     def encode(self, document: Document) -> Subwords:
         text = document.text

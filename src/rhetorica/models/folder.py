@@ -43,6 +43,10 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{MANIFEST}"))
 
 
+def is_saved_model(name: str) -> bool:
+    return name in shipped_models() or (Path(name).expanduser() / MANIFEST).is_file()
+
+
 def find_model(name: StrPath, other_names: tuple[str, ...]) -> Path:
     """The folder of a shipped model, or the folder that `name` is the path of."""
     if name in shipped_models():

@@ -43,7 +43,7 @@ class WindowedEncoder(nn.Module):
     def __init__(self, folder: Path, settings: EncoderSettings, dtype: torch.dtype) -> None:
         super().__init__()
         self.settings = settings
-        self.tokenizer = SubwordTokenizer(folder / TOKENIZER)
+        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER)
         self.transformer = _load_transformer(folder, settings.window)
         self.size: int = self.transformer.config.hidden_size
         embeddings = self.transformer.get_input_embeddings().state_dict()["weight"]
@@ -84,7 +84,7 @@ class WindowedEncoder(nn.Module):
 
 def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel:
     try:
-        with _quiet_transformers():
+        with quiet_transformers():
             transformer, report = transformers.AutoModel.from_pretrained(
                 folder,
                 dtype=torch.float32,
@@ -101,11 +101,7 @@ def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel
         raise ModelError(f"{folder} is an encoder-decoder. Use one of the BERT or RoBERTa kind.")
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise ModelError(f"the encoder in {folder} lacks the weights {missing[0]}. Fetch it again.")
-    # RoBERTa counts positions from just after its padding index.
-    positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
-    unused = -1 if getattr(positions, "padding_idx", None) is None else config.pad_token_id
-    widest = getattr(config, "max_position_embeddings", window) - unused - 1
-    if window > widest:
+    if (widest := widest_window(transformer)) and window > widest:
         raise ModelError(f"this encoder reads {widest} subwords at once. Set `window` no higher.")
     if hasattr(transformer, "pooler"):
         transformer.pooler = None
@@ -113,8 +109,17 @@ def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel
     return loaded
 
 
+def widest_window(transformer: transformers.PreTrainedModel) -> int | None:
+    """The most subwords that it reads at once, if it has a limit."""
+    limit: int | None = getattr(transformer.config, "max_position_embeddings", None)
+    positions = getattr(getattr(transformer, "embeddings", None), "position_embeddings", None)
+    # RoBERTa counts positions from just after its padding index.
+    padding: int | None = getattr(positions, "padding_idx", None)
+    return limit if limit is None or padding is None else limit - padding - 1
+
+
 @contextmanager
-def _quiet_transformers() -> Iterator[None]:
+def quiet_transformers() -> Iterator[None]:
     """Its report on the unused language-model head would read as a fault."""
     logging = transformers.utils.logging
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()

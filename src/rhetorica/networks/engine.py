@@ -48,6 +48,10 @@ def load_torch_engine(
     chosen_device = choose_device(device)
     if threads:
         torch.set_num_threads(threads)
+    return TorchEngine(load_network(folder, manifest, encoder_folder).to(chosen_device).eval())
+
+
+def load_network(folder: Path, manifest: Manifest, encoder_folder: Path) -> Splitter:
     weights = read_weights(folder)
     # Building modules draws random numbers, which must not disturb the caller's.
     with torch.random.fork_rng(devices=[]):
@@ -58,4 +62,4 @@ def load_torch_engine(
         network.import_weights(weights)
     except RuntimeError as error:
         raise damaged(folder / WEIGHTS, error) from error
-    return TorchEngine(network.to(chosen_device).eval())
+    return network

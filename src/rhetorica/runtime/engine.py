@@ -31,7 +31,7 @@ class OnnxEngine:
     """
 
     def __init__(self, folder: Path, settings: EncoderSettings, threads: int) -> None:
-        self.tokenizer = SubwordTokenizer(folder / TOKENIZER)
+        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER)
         self._settings = settings
         self._threads = threads
         self._encoder = Session(folder / layout.ENCODER, keep_buffers=True)

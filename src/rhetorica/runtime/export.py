@@ -37,7 +37,7 @@ def export(
     weights = read_weights(model)
     encoder = Pretrained(encoder_folder, weights, manifest.encoder.adapter_scale)
     check_fingerprint(fingerprint(encoder.embeddings("word")), encoder_folder, manifest)
-    tokenizer = SubwordTokenizer(encoder_folder / TOKENIZER)
+    tokenizer = SubwordTokenizer.from_file(encoder_folder / TOKENIZER)
     shutil.copyfile(encoder_folder / TOKENIZER, target / TOKENIZER)
     try:
         report("merging the adapters")

@@ -1,0 +1,1 @@
+"""A transformer's self-attention as matrices over EDUs."""

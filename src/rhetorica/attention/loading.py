@@ -1,0 +1,84 @@
+"""From a name or folder to a transformer that shows its attention, and its tokenizer."""
+
+import os
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+from transformers import PreTrainedModel
+
+from rhetorica.encoding.subwords import SubwordTokenizer
+from rhetorica.errors import ModelError, first_line
+from rhetorica.models.attention_settings import AttentionSettings
+from rhetorica.models.encoders import find_encoder, is_folder
+from rhetorica.models.folder import find_model, is_saved_model, read_manifest
+from rhetorica.networks.encoder import quiet_transformers
+from rhetorica.networks.engine import load_network
+
+SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT or BART."
+
+
+def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
+    name = settings.encoder
+    if is_saved_model(name):
+        if settings.random_seed is not None:
+            raise ModelError(f"{name} is a trained parser. For random weights, name its encoder.")
+        return _adapted_encoder(find_model(name, ()))
+    if is_folder(name) and not Path(name, "config.json").is_file():
+        raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")
+    options = {"revision": settings.revision, "trust_remote_code": False}
+    # Unless told not to, transformers asks a service on the hub to convert old weights.
+    with quiet_transformers(), mock.patch.dict(os.environ, DISABLE_SAFETENSORS_CONVERSION="1"):
+        try:
+            config = transformers.AutoConfig.from_pretrained(name, **options)
+        except Exception as error:  # The hub's client lets its transport's own errors through.
+            raise ModelError(
+                f"the encoder {name} cannot be had ({first_line(error)}). Check the name and the "
+                "network, or give a folder with its files."
+            ) from error
+        try:
+            # The tokenizer first: it rules out most unsuitable models before a long download.
+            tokenizer = _tokenizer(name, options)
+            model = _weights(config, settings, options)
+        except ModelError:
+            raise
+        except Exception as error:  # Each architecture fails in its own way.
+            raise ModelError(
+                f"{name} cannot be loaded as a text encoder ({first_line(error)}). {SUITABLE}"
+            ) from error
+    encoder: PreTrainedModel = model.get_encoder() if config.is_encoder_decoder else model
+    return encoder, tokenizer
+
+
+def _tokenizer(name: str, options: dict[str, Any]) -> SubwordTokenizer:
+    loaded: Any = transformers.AutoTokenizer.from_pretrained(name, **options)
+    # For a folder with no vocabulary, transformers makes a tokenizer of special marks alone.
+    if len(loaded) <= len(loaded.all_special_ids):
+        raise ModelError(f"{name} has no vocabulary. Add its tokenizer's files.")
+    return SubwordTokenizer(Tokenizer.from_str(loaded.backend_tokenizer.to_str()), name)
+
+
+def _weights(config: Any, settings: AttentionSettings, options: dict[str, Any]) -> Any:
+    # Only eager attention makes the matrices; the fused kernels never hold them.
+    eager = {"attn_implementation": "eager", "dtype": torch.float32}
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.random_seed or 0)
+        if settings.random_seed is not None:
+            return transformers.AutoModel.from_config(config, trust_remote_code=False, **eager)
+        model, report = transformers.AutoModel.from_pretrained(
+            settings.encoder, output_loading_info=True, **eager, **options
+        )
+    unused = ("pooler.", "decoder.")
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
+        raise ModelError(f"{settings.encoder} lacks the weights {missing[0]}. Fetch it again.")
+    return model
+
+
+def _adapted_encoder(folder: Path) -> tuple[PreTrainedModel, SubwordTokenizer]:
+    manifest = read_manifest(folder)
+    files = find_encoder(manifest.encoder.name, manifest.encoder.revision)
+    encoder = load_network(folder, manifest, files.folder).encoder
+    return encoder.transformer, encoder.tokenizer
