@@ -8,6 +8,7 @@ from rhetorica.corpora.reading import read, read_many
 from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
 from rhetorica.output import write
 from rhetorica.parsers.base import Parser
+from rhetorica.parsers.induction import load_attention
 from rhetorica.parsers.loading import load
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import score
@@ -30,6 +31,7 @@ __all__ = [
     "Signal",
     "__version__",
     "load",
+    "load_attention",
     "read",
     "read_many",
     "score",

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 _EXTRAS = {
-    "train": ("torch", "transformers"),
+    "train": ("torch", "transformers", "sklearn"),
+    "induce": ("torch", "transformers", "numba"),
+    "studies": ("torch", "transformers", "sklearn", "numba", "scipy", "matplotlib"),
     "parquet": ("pyarrow",),
     "ray": ("ray", "pandas", "pyarrow"),
 }

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import platformdirs
 
-from rhetorica.errors import RhetoricaError
+from rhetorica.errors import InputError, RhetoricaError
 
 StrPath = str | os.PathLike[str]
 
@@ -45,6 +45,28 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
         raise RhetoricaError(
             f"{path}: cannot be written ({error.strerror}). Choose another place, or free this one."
         ) from error
+
+
+@contextmanager
+def locked_folder(folder: Path, activity: str) -> Iterator[None]:
+    import filelock
+
+    lock = filelock.FileLock(folder / ".lock", timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(
+            f"another run is {activity} into {folder}. Choose another folder."
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"{folder}: cannot be written ({error.strerror}). Choose another folder."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_atomically(path: Path, content: bytes, staging: Path | None = None) -> None:

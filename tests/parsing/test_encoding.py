@@ -17,7 +17,9 @@ from rhetorica.tree.text import has_words, raw_document
 
 @pytest.fixture(scope="module")
 def tokenizer(tmp_path_factory):
-    return SubwordTokenizer.from_file(write_encoder(tmp_path_factory.mktemp("encoder")) / "tokenizer.json")
+    return SubwordTokenizer.from_file(
+        write_encoder(tmp_path_factory.mktemp("encoder")) / "tokenizer.json"
+    )
 
 
 def finest_edus(tokenizer, doc):

@@ -1,4 +1,4 @@
-"""Attention matrices kept on disk, a file for each layer, by model, text and settings."""
+"""Attention matrices kept on disk, a file for each head, by model, text and settings."""
 
 import hashlib
 from collections.abc import Collection
@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from rhetorica.attention.encoder import AttentionEncoder
-from rhetorica.attention.matrices import Advance, Matrices, Passage, edu_matrices, passage_of
+from rhetorica.attention.matrices import Advance, Matrix, Passage, edu_matrices
 from rhetorica.errors import warn
 from rhetorica.files import atomic_file, cache_folder
-from rhetorica.tree.document import Document
+from rhetorica.models.attention_settings import Head
 
 # Raise this with any change to the values of the matrices.
 _VERSION = 1
@@ -18,21 +18,20 @@ _VERSION = 1
 
 def cached_matrices(
     encoder: AttentionEncoder,
-    document: Document,
-    layers: Collection[int],
+    passage: Passage,
+    heads: Collection[Head],
     advance: Advance = lambda done, total: None,
-) -> dict[int, Matrices]:
-    passage = passage_of(encoder, document)
+) -> dict[Head, Matrix]:
     folder = cache_folder() / "attention" / _key(encoder, passage)
-    paths = {layer: folder / f"layer-{layer}.npz" for layer in layers}
-    found = {layer: kept for layer in layers if (kept := _read(paths[layer])) is not None}
-    if missing := [layer for layer in layers if layer not in found]:
+    paths = {head: folder / f"{head}.npz" for head in heads}
+    found = {head: kept for head in heads if (kept := _read(paths[head])) is not None}
+    if missing := [head for head in heads if head not in found]:
         found |= edu_matrices(encoder, passage, missing, advance)
-    for layer in missing:
-        with atomic_file(paths[layer]) as stream:
+    for head in missing:
+        with atomic_file(paths[head]) as stream:
             # An archive, since that has a checksum.
-            np.savez(stream, matrices=found[layer])
-    return {layer: found[layer] for layer in layers}
+            np.savez(stream, matrix=found[head])
+    return {head: found[head] for head in heads}
 
 
 def _key(encoder: AttentionEncoder, passage: Passage) -> str:
@@ -42,13 +41,13 @@ def _key(encoder: AttentionEncoder, passage: Passage) -> str:
     return hashlib.sha256(repr((facts, text)).encode()).hexdigest()[:32]
 
 
-def _read(path: Path) -> Matrices | None:
+def _read(path: Path) -> Matrix | None:
     if not path.exists():
         return None
     try:
         with np.load(path) as archive:
-            matrices: Matrices = archive["matrices"]
+            matrix: Matrix = archive["matrix"]
     except Exception:  # zipfile and NumPy have an error for each kind of damage.
         warn(f"cached attention in {path.parent} is damaged, so it is being computed again.")
         return None
-    return matrices
+    return matrix

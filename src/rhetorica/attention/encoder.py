@@ -53,7 +53,9 @@ class AttentionEncoder:
         return digest.hexdigest()
 
     def wrap(self, ids: Indexes) -> Indexes:
-        return np.pad(ids, 1, constant_values=(self.tokenizer.opening_id, self.tokenizer.closing_id))
+        return np.pad(
+            ids, 1, constant_values=(self.tokenizer.opening_id, self.tokenizer.closing_id)
+        )
 
     def read(self, ids: Indexes, last_layer: int, take: Callable[[int, Tensor], None]) -> None:
         """Call `take` with each layer's number and its (head, attending, attended) weights."""
@@ -93,7 +95,7 @@ class AttentionEncoder:
                 )
             try:
                 ids = self.wrap(np.full(_PROBE_LENGTH - 2, self.tokenizer.closing_id))
-                layers = self._forward(ids).attentions or ()
+                layers = list(self._forward(ids).attentions or ())
             except Exception as error:  # Each architecture fails in its own way.
                 raise ModelError(f"{unsuitable} ({first_line(error)}). {SUITABLE}") from error
         # A module finishes before those around it, so the first to return the weights made them.

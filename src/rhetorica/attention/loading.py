@@ -24,8 +24,6 @@ SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT 
 def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
     name = settings.encoder
     if is_saved_model(name):
-        if settings.random_seed is not None:
-            raise ModelError(f"{name} is a trained parser. For random weights, name its encoder.")
         return _adapted_encoder(find_model(name, ()))
     if is_folder(name) and not Path(name, "config.json").is_file():
         raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")
@@ -63,7 +61,7 @@ def _tokenizer(name: str, options: dict[str, Any]) -> SubwordTokenizer:
 
 def _weights(config: Any, settings: AttentionSettings, options: dict[str, Any]) -> Any:
     # Only eager attention makes the matrices; the fused kernels never hold them.
-    eager = {"attn_implementation": "eager", "dtype": torch.float32}
+    eager: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.random_seed or 0)
         if settings.random_seed is not None:

@@ -11,11 +11,11 @@ from torch import Tensor
 from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.encoding.subwords import Indexes
 from rhetorica.errors import InputError
+from rhetorica.models.attention_settings import Head
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import without_paragraphs
 
-Matrices = NDArray[np.float32]
-"""(head, attending EDU, attended EDU)."""
+Matrix = NDArray[np.float32]
 Advance = Callable[[int, int], None]
 """Told how many of a document's windows are done, and how many it has."""
 
@@ -54,22 +54,22 @@ def text_width(encoder: AttentionEncoder) -> int:
 def edu_matrices(
     encoder: AttentionEncoder,
     passage: Passage,
-    layers: Collection[int],
+    heads: Collection[Head],
     advance: Advance = lambda done, total: None,
-) -> dict[int, Matrices]:
-    """For each layer and head, the mean attention from one EDU's subwords to another's.
+) -> dict[Head, Matrix]:
+    """For each head, the mean attention from one EDU's subwords to another's.
 
     A pair of subwords counts with its mean over the windows that hold both, or as 0 if none does.
     Both steps are linear, so each window is added straight to the sums over EDUs.
     """
     width = min(text_width(encoder), len(passage.ids))
     starts = window_starts(len(passage.ids), width, encoder.settings.stride)
-    shape = encoder.heads, len(passage.first), len(passage.first)
-    sums = {layer: torch.zeros(shape, device=encoder.device) for layer in layers}
+    shape = len(passage.first), len(passage.first)
+    sums = {head: torch.zeros(shape, device=encoder.device) for head in heads}
     for done, start in enumerate(starts.tolist(), 1):
         _add_window(encoder, passage, starts, np.arange(start, start + width), sums)
         advance(done, len(starts))
-    return {layer: total.cpu().numpy() for layer, total in sums.items()}
+    return {head: total.cpu().numpy() for head, total in sums.items()}
 
 
 @torch.inference_mode()
@@ -78,7 +78,7 @@ def _add_window(
     passage: Passage,
     starts: Indexes,
     positions: Indexes,
-    sums: dict[int, Tensor],
+    sums: dict[Head, Tensor],
 ) -> None:
     def tensor(array: object) -> Tensor:
         return torch.as_tensor(array, dtype=torch.float32, device=encoder.device)
@@ -99,9 +99,10 @@ def _add_window(
     text = slice(1, -1) if wrapped else slice(None)
 
     def fold(layer: int, weights: Tensor) -> None:
-        if layer in sums:
-            # A head at a time, which keeps the product in the processor's cache.
-            for total, head in zip(sums[layer], weights[:, text, text], strict=True):
-                total[edus, edus] += means @ (head * shares) @ means.T
+        # A head at a time, which keeps the product in the processor's cache.
+        for head, total in sums.items():
+            if head.layer == layer:
+                counted = weights[head.number - 1, text, text] * shares
+                total[edus, edus] += means @ counted @ means.T
 
-    encoder.read(encoder.wrap(ids) if wrapped else ids, max(sums), fold)
+    encoder.read(encoder.wrap(ids) if wrapped else ids, max(sums).layer, fold)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rhetorica._version import __version__
-from rhetorica.cli import check, convert, data, parse, score, stats, train
+from rhetorica.cli import check, convert, data, induce, parse, score, stats, study, train
 from rhetorica.cli.console import reporting_warnings, say_error
 from rhetorica.cli.options import CommandWithRay
 from rhetorica.errors import RhetoricaError
@@ -22,7 +22,15 @@ app = typer.Typer(
 )
 for parsing_command in parse.parse, parse.segment:
     app.command(cls=CommandWithRay)(parsing_command)
-for command in convert.convert, check.check, stats.stats, score.score, train.train:
+for command in (
+    induce.induce,
+    convert.convert,
+    check.check,
+    stats.stats,
+    score.score,
+    train.train,
+    study.study,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

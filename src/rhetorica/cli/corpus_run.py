@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from rhetorica.cli.console import say
 from rhetorica.cli.destination import Destination
@@ -16,8 +17,7 @@ from rhetorica.cli.journal import Journal, open_journal
 from rhetorica.cli.progress import Report, duration, progress
 from rhetorica.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.errors import InputError
-from rhetorica.parsers.base import Parser, check_parsable
-from rhetorica.parsers.branching import SHAPES
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job, Outcome
 from rhetorica.tree.document import Document
 
@@ -30,7 +30,9 @@ Recalled = tuple[Item, Document | None]
 class CorpusRun:
     """`ray` is the address of the cluster to parse on, if any."""
 
-    def __init__(self, job: Job, inputs: Inputs, destination: Destination, ray: str | None) -> None:
+    def __init__(
+        self, job: Job[Any], inputs: Inputs, destination: Destination, ray: str | None
+    ) -> None:
         self._job = job
         self._inputs = inputs
         self._destination = destination
@@ -105,14 +107,14 @@ class CorpusRun:
                 yield from self._work(chain([(item, None)], recalled))
 
     def _parsable(self) -> Iterator[Item]:
-        reads_words = self._job.segment_only or self._job.choice.model not in SHAPES
+        reads_words = self._job.segment_only or self._job.choice.reads_words
         for item in self._inputs:
             if reads_words and is_masked(item.document):
                 self._masked.append(item.document.genre or item.document.id)
                 continue
             try:
                 # Before the model is loaded, so that a refusal is quick.
-                check_parsable(item.document)
+                self._job.choice.check(item.document)
             except InputError as error:
                 self._inputs.report(error)
             else:
@@ -168,6 +170,8 @@ class CorpusRun:
     def _load(self) -> Parser:
         # A download draws its own bar, which under ours would take a line for every step.
         self._bar.close()
-        parser = self._job.choice.load(lambda step: say(f"preparing the model, once: {step}"))
+        parser: Parser = self._job.choice.load(
+            lambda step: say(f"preparing the model, once: {step}")
+        )
         self._show_bar()
         return parser

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from io import BufferedReader
 from pathlib import Path, PurePath
@@ -20,6 +20,7 @@ from rhetorica.errors import InputError
 from rhetorica.formats.records import count_records
 from rhetorica.formats.registry import FORMATS, format_of, read_stream
 from rhetorica.tree.document import Document
+from rhetorica.tree.text import ParagraphRule
 
 STANDARD_INPUT = Path("-")
 
@@ -107,6 +108,25 @@ class Inputs:
 
 def read_options(format: str | None, encoding: str | None) -> ReadOptions:
     return ReadOptions(FORMATS[format] if format else None, encoding)
+
+
+def text_options(
+    format: str | None,
+    encoding: str | None,
+    paragraphs: ParagraphRule | None,
+    text_field: str | None,
+    id_field: str | None,
+    output: str | None,
+) -> ReadOptions:
+    """For the commands that take raw text."""
+    return replace(
+        read_options(format, encoding),
+        paragraphs=paragraphs,
+        text_field=text_field,
+        id_field=id_field,
+        raw_texts=True,
+        excluded_folder=Path(output) if output else None,
+    )
 
 
 def _standard_input(options: ReadOptions) -> Entry:

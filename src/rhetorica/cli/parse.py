@@ -1,17 +1,12 @@
 """`rhetorica parse` and `rhetorica segment`."""
 
-from dataclasses import replace
-from pathlib import Path
-
 from rhetorica.cli import options
 from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import Inputs, read_options
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.cli.inputs import Inputs, text_options
 from rhetorica.output import TREE
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
-from rhetorica.tree.text import ParagraphRule
 
 
 def parse(
@@ -36,7 +31,7 @@ def parse(
 
     After an interruption, the same command goes on from where it stopped.
     """
-    reading = _read_options(from_, encoding, paragraphs, text_field, id_field, output)
+    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
     inputs = Inputs(paths, reading, split)
     choice = ParserChoice(model, encoder, device, precision, threads)
     destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
@@ -61,31 +56,13 @@ def segment(
     ray: options.Ray = None,
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    reading = _read_options(from_, encoding, paragraphs, text_field, id_field, output)
+    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
     inputs = Inputs(paths, reading, split)
     choice = ParserChoice(model, encoder, device, precision, threads)
     destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
     _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
 
 
-def _read_options(
-    format: str | None,
-    encoding: str | None,
-    paragraphs: ParagraphRule | None,
-    text_field: str | None,
-    id_field: str | None,
-    output: str | None,
-) -> ReadOptions:
-    return replace(
-        read_options(format, encoding),
-        paragraphs=paragraphs,
-        text_field=text_field,
-        id_field=id_field,
-        raw_texts=True,
-        excluded_folder=Path(output) if output else None,
-    )
-
-
-def _run(job: Job, inputs: Inputs, destination: Destination, ray: str | None) -> None:
+def _run(job: Job[ParserChoice], inputs: Inputs, destination: Destination, ray: str | None) -> None:
     CorpusRun(job, inputs, destination, ray).run()
     inputs.exit_if_failed()

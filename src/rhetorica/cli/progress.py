@@ -16,7 +16,7 @@ Report = Callable[[str, float | None], None]
 @contextmanager
 def progress(*, first_line_at_once: bool = False) -> Iterator[Report]:
     if not sys.stderr.isatty():
-        yield _logger(first_line_at_once)
+        yield occasional_lines(first_line_at_once)
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
@@ -30,7 +30,7 @@ def progress(*, first_line_at_once: bool = False) -> Iterator[Report]:
         )
 
 
-def _logger(first_line_at_once: bool) -> Report:
+def occasional_lines(first_line_at_once: bool = False) -> Report:
     due = time.monotonic() + (0 if first_line_at_once else _SECONDS_BETWEEN_LINES)
 
     def report(text: str, _: float | None) -> None:

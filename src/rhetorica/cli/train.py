@@ -1,7 +1,7 @@
 """`rhetorica train`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,7 +10,7 @@ from rhetorica.cli.progress import duration, progress
 from rhetorica.errors import require_extra
 
 if TYPE_CHECKING:
-    from rhetorica.training.history import Epoch, History
+    from rhetorica.training.history import History
 
 
 def train(
@@ -27,7 +27,7 @@ def train(
         typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
     ] = None,
 ) -> None:
-    """Train a parser. After an interruption, the same command goes on from where it stopped."""
+    """Train a model. After an interruption, the same command goes on from where it stopped."""
     require_extra("train", "training")
     from rhetorica.training.config import open_configured_corpus, read_config
 
@@ -45,20 +45,12 @@ def train(
         for history in steps:
             report(_status(history), history.step / history.total_steps)
             for epoch in history.epochs[epochs_shown:]:
-                say(_describe(epoch) + (" (best so far)" if epoch is history.best else ""))
+                say(f"{epoch} (best so far)" if epoch is history.best else str(epoch))
             epochs_shown = len(history.epochs)
-    emit(f"{output} holds the model of {_describe(history.best)}\n")
+    emit(f"{output} holds the model of {history.best}\n")
     emit(f"Training took {duration(history.seconds)}.\n")
 
 
-def _status(history: "History") -> str:
+def _status(history: "History[Any]") -> str:
     left = history.seconds / history.step * (history.total_steps - history.step)
     return f"step {history.step:,} of {history.total_steps:,}, about {duration(left)} left"
-
-
-def _describe(epoch: "Epoch") -> str:
-    return (
-        f"epoch {epoch.number}: loss {epoch.loss:.2f}; dev S {epoch.span:.1f}, "
-        f"N {epoch.nuclearity:.1f}, R {epoch.relation:.1f}, Full {epoch.full:.1f}; "
-        f"from text: segmentation {epoch.segmentation:.1f}, Full {epoch.full_from_text:.1f}"
-    )

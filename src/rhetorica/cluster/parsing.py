@@ -14,6 +14,7 @@ import ray.data
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job, Outcome
+from rhetorica.parsers.loading import ParserChoice
 from rhetorica.tree.document import Document
 
 # A batch is a few seconds' work for one core, and is what a killed worker loses.
@@ -26,7 +27,7 @@ Row = dict[str, bytes]
 
 
 class _Worker:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job[ParserChoice]) -> None:
         self._job = job
 
     @cached_property
@@ -43,7 +44,7 @@ class _Worker:
         return {"answer": pickle.dumps(answer)}
 
 
-def run_on_ray(job: Job, documents: Iterable[Document]) -> Iterator[Outcome]:
+def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterator[Outcome]:
     """What `job.run` gives, from a worker on each core or GPU of the connected cluster."""
     job = _for_workers(job)
     needs = {"CPU": job.choice.threads or 1}
@@ -75,7 +76,7 @@ def run_on_ray(job: Job, documents: Iterable[Document]) -> Iterator[Outcome]:
             ) from error
 
 
-def _for_workers(job: Job) -> Job:
+def _for_workers(job: Job[ParserChoice]) -> Job[ParserChoice]:
     """Workers start in another folder, and each keeps to its share of the cores."""
     choice = job.choice
     return replace(

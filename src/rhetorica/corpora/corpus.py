@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError, counted, warn
@@ -71,6 +72,16 @@ class Corpus:
 
     def documents(self, split: str | None = None) -> Iterator[Document]:
         return (document for entry in self.select(split) for document in entry.read())
+
+    def without(self, is_unwanted: Callable[[Document], bool]) -> "Corpus":
+        entries = (replace(e, load=partial(_wanted, e.load, is_unwanted)) for e in self.entries)
+        return replace(self, entries=tuple(entries))
+
+
+def _wanted(
+    load: Callable[[], Iterable[Document | InputError]], is_unwanted: Callable[[Document], bool]
+) -> Iterator[Document | InputError]:
+    return (each for each in load() if isinstance(each, InputError) or not is_unwanted(each))
 
 
 def genre_in_name(name: str) -> str | None:

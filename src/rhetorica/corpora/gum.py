@@ -36,6 +36,10 @@ def is_gum(folder: Path) -> bool:
     return (folder / "rst" / "rstweb").is_dir()
 
 
+def text_file(folder: Path, name: str) -> Path:
+    return folder / "dep" / f"{name}.conllu"
+
+
 def open_gum(folder: Path, encoding: str | None) -> Corpus:
     # Older releases keep the trees of the masked Reddit documents only among their sources.
     sources = (folder / "_build" / "src" / "rst").glob("GUM_reddit_*.rs[34]")
@@ -46,7 +50,7 @@ def open_gum(folder: Path, encoding: str | None) -> Corpus:
         Entry(
             paths[name],
             PurePath(name),
-            partial(_read_document, paths[name], folder / "dep" / f"{name}.conllu", encoding),
+            partial(_read_document, paths[name], text_file(folder, name), encoding),
             splits.get(name),
         )
         for name in sorted(paths)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhetorica.errors import ModelError, first_line
-from rhetorica.models.folder import Manifest
+from rhetorica.models.folder import Manifest, digest_of, find_model, is_saved_model
 from rhetorica.models.hub import fetch
+from rhetorica.models.summariser import SummariserManifest
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -28,6 +29,22 @@ class EncoderFiles:
 
 def is_folder(name: str) -> bool:
     return Path(name).is_dir() or Path(name).is_absolute()
+
+
+def identity_of(name: str) -> str:
+    """A name on the hub as it is, and for a model or a folder a hash of its files."""
+    if is_saved_model(name):
+        return digest_of(find_model(name, ()))
+    if not Path(name).is_dir():
+        return name
+    digest = hashlib.sha256()
+    try:
+        for path in sorted(filter(Path.is_file, Path(name).glob("[!.]*"))):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    except OSError as error:
+        raise unloadable(Path(name), error) from error
+    return digest.hexdigest()
 
 
 def find_encoder(
@@ -62,7 +79,7 @@ def fingerprint(word_embeddings: NDArray[np.float32]) -> str:
     return hashlib.sha256(word_embeddings[:256].tobytes()).hexdigest()[:16]
 
 
-def check_fingerprint(found: str, folder: Path, manifest: Manifest) -> None:
+def check_fingerprint(found: str, folder: Path, manifest: Manifest | SummariserManifest) -> None:
     if found != manifest.encoder_fingerprint:
         raise ModelError(
             f"{folder} is not the encoder that this model was trained on. "

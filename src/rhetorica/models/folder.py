@@ -3,7 +3,7 @@
 import difflib
 import hashlib
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 import numpy as np
@@ -24,9 +24,13 @@ CARD = "README.md"
 _SHIPPED = Path(__file__).parent / "shipped"
 
 Weights = dict[str, NDArray[np.float16]]
+Architecture = Literal["splitter", "two-stage", "summariser"]
+_Stored = TypeVar("_Stored")
 
 
 class Manifest(Settings, frozen=True):
+    """That of the default architecture. The others have theirs in modules of their own."""
+
     format_version: int
     architecture: Literal["splitter"]
     encoder: EncoderSettings
@@ -37,6 +41,10 @@ class Manifest(Settings, frozen=True):
 
 class _Versioned(msgspec.Struct):
     format_version: int
+
+
+class _Kind(msgspec.Struct):
+    architecture: Architecture
 
 
 def shipped_models() -> list[str]:
@@ -67,7 +75,15 @@ def find_model(name: StrPath, other_names: tuple[str, ...]) -> Path:
     )
 
 
+def architecture_of(folder: Path) -> Architecture:
+    return read_manifest_as(folder, _Kind).architecture
+
+
 def read_manifest(folder: Path) -> Manifest:
+    return read_manifest_as(folder, Manifest)
+
+
+def read_manifest_as(folder: Path, kind: type[_Stored]) -> _Stored:
     try:
         content = (folder / MANIFEST).read_bytes()
         version = msgspec.json.decode(content, type=_Versioned).format_version
@@ -76,7 +92,7 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} is a model of format {version}, and this Rhetorica reads formats up to "
                 f"{FORMAT_VERSION}. Upgrade Rhetorica."
             )
-        return msgspec.json.decode(content, type=Manifest)
+        return msgspec.json.decode(content, type=kind)
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise damaged(folder / MANIFEST, error) from error
 
@@ -102,7 +118,7 @@ def damaged(path: Path, error: Exception) -> ModelError:
     return ModelError(f"{path} is damaged ({first_line(error)}). Copy or train the model again.")
 
 
-def write_model(folder: Path, manifest: Manifest, weights: Weights, card: str) -> None:
+def write_model(folder: Path, manifest: Settings, weights: Weights, card: str) -> None:
     write_atomically(folder / WEIGHTS, safetensors.numpy.save(weights))
     write_atomically(folder / CARD, card.encode())
     # Last, because it is what makes the folder a model.

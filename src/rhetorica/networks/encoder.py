@@ -44,11 +44,13 @@ class WindowedEncoder(nn.Module):
         super().__init__()
         self.settings = settings
         self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER)
-        self.transformer = _load_transformer(folder, settings.window)
+        self.transformer = load_frozen(folder)
+        if (widest := widest_window(self.transformer)) and settings.window > widest:
+            raise ModelError(
+                f"this encoder reads {widest} subwords at once. Set `window` no higher."
+            )
         self.size: int = self.transformer.config.hidden_size
-        embeddings = self.transformer.get_input_embeddings().state_dict()["weight"]
-        self.fingerprint = fingerprint(embeddings.numpy())
-        self.transformer.requires_grad_(False)
+        self.fingerprint = embedding_fingerprint(self.transformer)
         nn.Module.to(self.transformer, dtype)
         for module in list(self.transformer.modules()):
             for name, child in module.named_children():
@@ -82,7 +84,7 @@ class WindowedEncoder(nn.Module):
         return states
 
 
-def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel:
+def load_frozen(folder: Path) -> transformers.PreTrainedModel:
     try:
         with quiet_transformers():
             transformer, report = transformers.AutoModel.from_pretrained(
@@ -101,12 +103,14 @@ def _load_transformer(folder: Path, window: int) -> transformers.PreTrainedModel
         raise ModelError(f"{folder} is an encoder-decoder. Use one of the BERT or RoBERTa kind.")
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise ModelError(f"the encoder in {folder} lacks the weights {missing[0]}. Fetch it again.")
-    if (widest := widest_window(transformer)) and window > widest:
-        raise ModelError(f"this encoder reads {widest} subwords at once. Set `window` no higher.")
     if hasattr(transformer, "pooler"):
         transformer.pooler = None
-    loaded: transformers.PreTrainedModel = transformer
+    loaded: transformers.PreTrainedModel = transformer.requires_grad_(False)
     return loaded
+
+
+def embedding_fingerprint(transformer: transformers.PreTrainedModel) -> str:
+    return fingerprint(transformer.get_input_embeddings().state_dict()["weight"].numpy())
 
 
 def widest_window(transformer: transformers.PreTrainedModel) -> int | None:

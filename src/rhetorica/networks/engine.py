@@ -11,7 +11,7 @@ from torch import Tensor
 from rhetorica.decoding.top_down import Scorer, Scores
 from rhetorica.encoding.subwords import Indexes, Subwords
 from rhetorica.models.encoders import check_fingerprint
-from rhetorica.models.folder import WEIGHTS, Manifest, damaged, read_weights
+from rhetorica.models.folder import Manifest
 from rhetorica.networks.encoder import WindowedEncoder
 from rhetorica.networks.hardware import choose_device
 from rhetorica.networks.splitter import Splitter
@@ -52,14 +52,10 @@ def load_torch_engine(
 
 
 def load_network(folder: Path, manifest: Manifest, encoder_folder: Path) -> Splitter:
-    weights = read_weights(folder)
     # Building modules draws random numbers, which must not disturb the caller's.
     with torch.random.fork_rng(devices=[]):
         encoder = WindowedEncoder(encoder_folder, manifest.encoder, torch.float32)
         network = Splitter(encoder, manifest.network, manifest.labels)
     check_fingerprint(encoder.fingerprint, encoder_folder, manifest)
-    try:
-        network.import_weights(weights)
-    except RuntimeError as error:
-        raise damaged(folder / WEIGHTS, error) from error
+    network.load_weights(folder)
     return network

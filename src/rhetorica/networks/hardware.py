@@ -22,8 +22,10 @@ def choose_device(name: str | None = None) -> torch.device:
     return torch.device(str(name))
 
 
-def fastest_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+def dtype_named(name: str, device: torch.device) -> torch.dtype:
+    """For "auto", bfloat16 where the hardware has it. Emulated, it is slower than float32."""
+    if name != "auto":
+        return {"float32": torch.float32, "bfloat16": torch.bfloat16}[name]
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

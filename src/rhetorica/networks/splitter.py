@@ -9,17 +9,17 @@ from torch.nn import functional
 
 from rhetorica.decoding.top_down import Label, Rows, Scorer, Scores, candidate_splits
 from rhetorica.encoding.subwords import Indexes, Subwords
-from rhetorica.models.folder import Weights
 from rhetorica.models.settings import SplitterSettings
 from rhetorica.networks.encoder import WindowedEncoder
 from rhetorica.networks.spans import SpanHead
+from rhetorica.networks.trained import Trained
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, Edu, tree_required
 
 _PIECES_PER_CALL = 4096
 
 
-class Splitter(nn.Module):
+class Splitter(Trained):
     def __init__(
         self, encoder: WindowedEncoder, settings: SplitterSettings, labels: Sequence[Label]
     ) -> None:
@@ -38,18 +38,6 @@ class Splitter(nn.Module):
         self.split_head = SpanHead(size, settings.split_size, 1, dropout)
         self.label_head = SpanHead(size, settings.label_size, len(labels), dropout)
         nn.init.normal_(self.paragraph_place.weight, std=0.3)
-
-    def trained_parameters(self) -> dict[str, nn.Parameter]:
-        return {name: value for name, value in self.named_parameters() if value.requires_grad}
-
-    def export_weights(self) -> Weights:
-        trained = self.trained_parameters()
-        return {name: value.detach().cpu().half().numpy() for name, value in trained.items()}
-
-    def import_weights(self, weights: Weights) -> None:
-        if strays := sorted(weights.keys() ^ self.trained_parameters().keys()):
-            raise RuntimeError(f"the weights {strays[0]} are missing or unexpected")
-        self.load_state_dict({name: torch.tensor(w) for name, w in weights.items()}, strict=False)
 
     def boundary_scores(self, states: Tensor, subwords: Subwords) -> Tensor:
         pairs = torch.as_tensor(subwords.boundary_pairs(), device=states.device)

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from rhetorica.errors import InputError
 from rhetorica.tree.binary import flatten
@@ -67,6 +68,24 @@ class Parser(ABC):
 
     @abstractmethod
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]: ...
+
+
+class ParserOfEdus(Parser):
+    """A parser that cannot segment. `load_segmenter` is called only for a text without EDUs."""
+
+    def __init__(self, load_segmenter: Callable[[], Parser]) -> None:
+        self._segmenter = cache(load_segmenter)
+
+    @abstractmethod
+    def _analyse(self, document: Document) -> Document:
+        """The document, which has EDUs, with a binary tree or with dependencies."""
+
+    def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            yield self._analyse(document if document.edus else self._segmenter().segment(document))
+
+    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._segmenter()._segment_each(documents)
 
 
 def segment_many(

@@ -1,11 +1,10 @@
 """Baselines that build a tree from its shape alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
-from rhetorica.parsers.base import Parser
+from rhetorica.parsers.base import Parser, ParserOfEdus
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
@@ -52,17 +51,10 @@ SHAPES: dict[str, Callable[[Document], Iterator[Split]]] = {
 }
 
 
-class BranchingParser(Parser):
-    """`load_segmenter` is called only if a document comes without EDUs."""
-
+class BranchingParser(ParserOfEdus):
     def __init__(self, shape: str, load_segmenter: Callable[[], Parser]) -> None:
+        super().__init__(load_segmenter)
         self._splits = SHAPES[shape]
-        self._segmenter = cache(load_segmenter)
 
-    def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for document in documents:
-            segmented = document if document.edus else self._segmenter().segment(document)
-            yield replace(segmented, tree=tree_of(self._splits(segmented)))
-
-    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return self._segmenter()._segment_each(documents)
+    def _analyse(self, document: Document) -> Document:
+        return replace(document, tree=tree_of(self._splits(document)))

@@ -1,20 +1,38 @@
 """What to do with each document of a corpus, as a value that can be sent to another process."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
 from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser, segment_many
-from rhetorica.parsers.loading import ParserChoice
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
 Outcome = Document | InputError
 
 
+class Choice(Protocol):
+    """A parser that has not been loaded yet."""
+
+    @property
+    def reads_words(self) -> bool: ...
+
+    def load(self, report: Callable[[str], None] = ...) -> Parser: ...
+
+    def identity(self) -> str:
+        """Text that differs wherever the results could."""
+
+    def check(self, document: Document) -> None:
+        """Refuse a document that the parser would, as far as that is quick to tell."""
+
+
+_Choice = TypeVar("_Choice", bound=Choice, covariant=True)
+
+
 @dataclass(frozen=True)
-class Job:
-    choice: ParserChoice
+class Job(Generic[_Choice]):
+    choice: _Choice
     segment_only: bool = False
     binary: bool = False
     paragraphs: ParagraphRule | None = None

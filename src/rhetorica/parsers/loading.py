@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, get_args
 from rhetorica.errors import InputError
 from rhetorica.files import StrPath
 from rhetorica.models.settings import Precision
-from rhetorica.parsers.base import Parser
+from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
+from rhetorica.tree.document import Document
 
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
@@ -31,17 +32,50 @@ class ParserChoice:
         if self.threads is not None and self.threads < 1:
             raise InputError("the number of threads must be at least 1.")
 
+    @property
+    def reads_words(self) -> bool:
+        return self.model not in SHAPES
+
+    def check(self, document: Document) -> None:
+        check_parsable(document)
+
     def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
         """`report` is told of each step of preparing a model that has not been used before."""
         if self.model in SHAPES:
             return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
-        return self._saved_model().load(self.device, self.precision, self.threads, report)
+        folder, architecture = self._find()
+        if architecture == "splitter":
+            return self._saved_model().load(self.device, self.precision, self.threads, report)
+        from rhetorica.parsers import baselines
+
+        def load_segmenter() -> Parser:
+            return self._segmenter(architecture).load(report)
+
+        if architecture == "two-stage":
+            return baselines.load_two_stage(folder, load_segmenter)
+        return baselines.load_summariser(folder, self.encoder, self.device, load_segmenter)
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
-        saved = replace(self, model=None) if self.model in SHAPES else self
-        shape = self.model if self.model in SHAPES else None
-        return repr((shape, saved._saved_model().key(), self.device or "cpu", self.precision))
+        from rhetorica.models.folder import digest_of
+
+        if self.model in SHAPES:
+            return repr((self.model, replace(self, model=None).identity()))
+        folder, architecture = self._find()
+        if architecture == "splitter":
+            return repr((self._saved_model().key(), self.device or "cpu", self.precision))
+        return repr((digest_of(folder), self._segmenter(architecture).identity()))
+
+    def _segmenter(self, architecture: str) -> "ParserChoice":
+        """The default model. For a summariser, `encoder` is the summariser's own."""
+        encoder = None if architecture == "summariser" else self.encoder
+        return replace(self, model=None, encoder=encoder)
+
+    def _find(self) -> tuple[Path, str]:
+        from rhetorica.models.folder import DEFAULT_MODEL, architecture_of, find_model
+
+        folder = find_model(DEFAULT_MODEL if self.model is None else self.model, tuple(SHAPES))
+        return folder, architecture_of(folder)
 
     def model_folder(self) -> Path | None:
         """The full path of the model, if it is a folder of the user's and not a name."""

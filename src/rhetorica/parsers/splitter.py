@@ -8,7 +8,7 @@ from rhetorica.decoding.top_down import Label, Scorer, Scores, decode_top_down
 from rhetorica.encoding.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
-from rhetorica.tree.document import Document, Edu, RelationType
+from rhetorica.tree.document import Document, Edu, relation_types_of
 
 # English stays well below this at the limit on characters; other scripts and random bytes may not.
 MAX_SUBWORDS = 2_000_000
@@ -39,8 +39,7 @@ class SplitterParser(Parser):
     def __init__(self, engine: Engine, labels: Sequence[Label]) -> None:
         self._engine = engine
         self._labels = labels
-        types = {(name, nuclearity == "NN") for nuclearity, name in labels}
-        self._relation_types = tuple(RelationType(*entry) for entry in sorted(types))
+        self._relation_types = relation_types_of(labels)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):

@@ -1,6 +1,7 @@
 """The state of a run, in one file that is always whole, so that a killed run can go on."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import safetensors.torch
@@ -9,14 +10,14 @@ from torch import nn
 
 from rhetorica.errors import InputError, first_line
 from rhetorica.files import write_atomically
-from rhetorica.training.history import History
+from rhetorica.training.history import History, Read
 
 CHECKPOINT = "checkpoint.safetensors"
 
 
 def save_checkpoint(
     folder: Path,
-    history: History,
+    history: History[Any],
     parameters: dict[str, nn.Parameter],
     optimizer: torch.optim.Optimizer,
 ) -> None:
@@ -27,10 +28,10 @@ def save_checkpoint(
     write_atomically(folder / CHECKPOINT, safetensors.torch.save(tensors, metadata))
 
 
-def read_checkpoint_history(folder: Path) -> History:
+def read_checkpoint_history(folder: Path, kind: type[Read]) -> Read:
     try:
         with safetensors.safe_open(folder / CHECKPOINT, "pt") as file:
-            return msgspec.json.decode(file.metadata()["history"], type=History)
+            return msgspec.json.decode(file.metadata()["history"], type=kind)
     except (
         OSError,
         KeyError,

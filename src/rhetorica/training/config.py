@@ -1,7 +1,8 @@
 """The TOML file that describes a training run."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -20,16 +21,21 @@ from rhetorica.models.settings import (
     Share,
     SplitterSettings,
 )
+from rhetorica.models.summariser import FrozenEncoderSettings, SummariserSettings
 
 GUM = "gum"
 
 Rate = Annotated[float, msgspec.Meta(ge=0)]
+_Read = TypeVar("_Read")
 
 
-class DataSettings(Settings, frozen=True):
+class CorpusSettings(Settings, frozen=True):
     corpus: str
     version: str | None = None
     dev_share: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.1
+
+
+class DataSettings(CorpusSettings, frozen=True):
     tokenized_share: Share = 0.3
     unparagraphed_share: Share = 0.3
 
@@ -52,22 +58,79 @@ class TrainingConfig(Settings, frozen=True):
     training: ScheduleSettings = ScheduleSettings()
 
 
-def read_config(path: Path) -> TrainingConfig:
+class SvmSettings(Settings, frozen=True):
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 1
+    syntax: bool = True
+    cost: Annotated[float, msgspec.Meta(gt=0)] = 1.0
+    tolerance: Annotated[float, msgspec.Meta(gt=0)] = 1e-7
+    action_features: Positive = 330_000
+    relation_features: Positive = 300_000
+
+
+class TwoStageConfig(Settings, frozen=True):
+    data: CorpusSettings
+    training: SvmSettings = SvmSettings()
+
+
+class SummaryDataSettings(CorpusSettings, frozen=True):
+    summary_field: str = "summary"
+    summary_edus: Positive = 6
+
+
+class SummariserSchedule(ScheduleSettings, frozen=True):
+    epochs: Positive = 4
+    # The peak of the original's schedule. A post-norm transformer diverges at much more.
+    head_learning_rate: Rate = 4e-5
+
+
+class SummariserConfig(Settings, frozen=True):
+    data: SummaryDataSettings
+    encoder: FrozenEncoderSettings = FrozenEncoderSettings()
+    network: SummariserSettings = SummariserSettings()
+    training: SummariserSchedule = SummariserSchedule()
+
+
+Config = TrainingConfig | TwoStageConfig | SummariserConfig
+_ARCHITECTURES: dict[str, type[Config]] = {
+    "splitter": TrainingConfig,
+    "two-stage": TwoStageConfig,
+    "summariser": SummariserConfig,
+}
+
+
+def read_config(path: Path) -> Config:
     """The configuration, with its folders taken as relative to the file."""
-    try:
-        config = msgspec.toml.decode(open_source(path).text(), type=TrainingConfig)
-    except msgspec.DecodeError as error:
-        problem = first_line(error).replace("`$.", "`")
-        raise InputError(f"{path}: {problem}. docs/training.md lists every setting.") from error
-    data, encoder = config.data, config.encoder
-    if data.corpus != GUM:
-        data = replace(data, corpus=str(path.parent / Path(data.corpus).expanduser()))
-    if (folder := path.parent / Path(encoder.name).expanduser()).is_dir():
-        encoder = replace(encoder, name=str(folder.resolve()))
+    config = read_toml(path, "architecture", _ARCHITECTURES, "docs/training.md")
+    data = replace(config.data, corpus=corpus_beside(path, config.data.corpus))
+    if isinstance(config, TwoStageConfig):
+        return replace(config, data=data)
+    encoder = replace(config.encoder, name=folder_or_name(path, config.encoder.name))
     return replace(config, data=data, encoder=encoder)
 
 
-def open_configured_corpus(settings: DataSettings, folder: Path | None = None) -> Corpus:
+def read_toml(path: Path, key: str, kinds: Mapping[str, type[_Read]], manual: str) -> _Read:
+    """The settings of the kind that `key` names, or else of the first kind."""
+    try:
+        fields = msgspec.toml.decode(open_source(path).text())
+        if (kind := str(fields.pop(key, next(iter(kinds))))) not in kinds:
+            raise InputError(f"{path}: unknown {key} {kind!r}. Use one of: {', '.join(kinds)}.")
+        return msgspec.convert(fields, kinds[kind])
+    except msgspec.DecodeError as error:
+        problem = first_line(error).replace("`$.", "`")
+        raise InputError(f"{path}: {problem}. {manual} lists every setting.") from error
+
+
+def corpus_beside(path: Path, name: str) -> str:
+    return name if name == GUM else str(path.parent / Path(name).expanduser())
+
+
+def folder_or_name(path: Path, name: str) -> str:
+    """The full path of a folder, if there is one of this name as seen from the file."""
+    folder = path.parent / Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else name
+
+
+def open_configured_corpus(settings: CorpusSettings, folder: Path | None = None) -> Corpus:
     """The corpus in `folder` or, without one, the corpus that the settings name."""
     if folder is None and settings.corpus == GUM:
         folder = gum_folder(settings.version or DEFAULT_GUM_VERSION)

@@ -2,17 +2,21 @@
 
 import hashlib
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.decoding.top_down import Label
-from rhetorica.errors import InputError, some_of, warn
+from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.parsers.base import check_parsable
-from rhetorica.training.config import DataSettings
+from rhetorica.training.config import CorpusSettings, DataSettings
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, single_tree, tree_required
 from rhetorica.tree.layout import space_tokenized, without_paragraphs
 from rhetorica.tree.text import bare
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -34,34 +38,49 @@ class TrainingData:
         return digest.hexdigest()
 
 
-def load_training_data(corpus: Corpus, settings: DataSettings, seed: int) -> TrainingData:
+def load_training_data(corpus: Corpus, settings: CorpusSettings, seed: int) -> TrainingData:
+    def read(split: str | None) -> list[Document]:
+        documents = list(unmasked(corpus.documents(split)))
+        for document in documents:
+            single_tree(document, "training")
+            check_parsable(document)
+        return documents
+
+    data = TrainingData(*train_and_dev(corpus, read, lambda d: d, settings.dev_share, seed))
+    if not data.labels():
+        raise InputError(f"every tree in {corpus.name} has one EDU, so there is nothing to learn.")
+    return data
+
+
+def train_and_dev(
+    corpus: Corpus,
+    read: Callable[[str | None], list[_Item]],
+    document_of: Callable[[_Item], Document],
+    dev_share: float,
+    seed: int,
+) -> tuple[list[_Item], list[_Item]]:
+    """What `read` gives for the two splits. Without a dev split, a share is held out as one."""
     if corpus.splits and (outside := [e.place.name for e in corpus.entries if not e.split]):
         warn(f"{corpus.name}: files that are in no split are not used: {some_of(outside)}.")
-    train = list(unmasked(corpus.documents("train" if corpus.splits else None)))
-    dev = list(unmasked(corpus.documents("dev"))) if "dev" in corpus.splits else []
-    for document in *train, *dev:
-        single_tree(document, "training")
-        check_parsable(document)
+    train = read("train" if corpus.splits else None)
+    dev = read("dev") if "dev" in corpus.splits else []
     if len(train) < (1 if dev else 2):
         raise InputError(
-            f"{corpus.name} has {len(train)} trees to train on. Training needs at least two: "
-            "one to learn from and one to choose the best epoch by."
+            f"{corpus.name} has {counted(len(train), 'document')} to train on. Training needs at "
+            "least two: one to learn from and one to choose the best epoch by."
         )
     if not dev:
         random.Random(seed).shuffle(train)
-        count = min(len(train) - 1, max(1, round(settings.dev_share * len(train))))
+        count = min(len(train) - 1, max(1, round(dev_share * len(train))))
         train, dev = train[count:], train[:count]
         warn(f"{corpus.name} has no dev split, so {count} of its documents are held out as one.")
-    train_texts = {bare(document.text) for document in train}
-    if seen := [document.id for document in dev if bare(document.text) in train_texts]:
+    train_texts = {bare(document.text) for document in map(document_of, train)}
+    if seen := [d.id for d in map(document_of, dev) if bare(d.text) in train_texts]:
         warn(
             f"{len(seen)} dev documents, first {seen[0]}, have the text of a training document, "
             "so dev scores will be too high."
         )
-    data = TrainingData(train, dev)
-    if not data.labels():
-        raise InputError(f"every tree in {corpus.name} has one EDU, so there is nothing to learn.")
-    return data
+    return train, dev
 
 
 def vary(document: Document, settings: DataSettings, chance: random.Random) -> Document:

@@ -1,6 +1,7 @@
 """What a run has done so far. It is kept beside the model as `training.json`."""
 
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -27,8 +28,54 @@ class Epoch(msgspec.Struct, frozen=True):
     def merit(self) -> float:
         return (self.full + self.full_from_text) / 2
 
+    def __str__(self) -> str:
+        return (
+            f"epoch {self.number}: loss {self.loss:.2f}; dev {_parseval(self)}; "
+            f"from text: segmentation {self.segmentation:.1f}, Full {self.full_from_text:.1f}"
+        )
 
-class History(msgspec.Struct):
+
+class SummariserEpoch(msgspec.Struct, frozen=True):
+    number: int
+    loss: float
+    rouge_2: float
+
+    @property
+    def merit(self) -> float:
+        return self.rouge_2
+
+    def __str__(self) -> str:
+        return f"epoch {self.number}: loss {self.loss:.2f}; dev ROUGE-2 {self.rouge_2:.1f}"
+
+
+class Fit(msgspec.Struct, frozen=True):
+    """The dev scores, with gold EDUs, of a model that is fitted in one go."""
+
+    span: float
+    nuclearity: float
+    relation: float
+    full: float
+
+    @property
+    def merit(self) -> float:
+        return self.full
+
+    def __str__(self) -> str:
+        return f"the finished fit: dev {_parseval(self)}"
+
+
+def _parseval(scores: Epoch | Fit) -> str:
+    return (
+        f"S {scores.span:.1f}, N {scores.nuclearity:.1f}, R {scores.relation:.1f}, "
+        f"Full {scores.full:.1f}"
+    )
+
+
+Scores = TypeVar("Scores", bound=Epoch | SummariserEpoch | Fit)
+Read = TypeVar("Read")
+
+
+class History(msgspec.Struct, Generic[Scores]):
     """`run` is a hash of the settings and the data. `epoch_loss` sums the epoch under way."""
 
     format_version: int
@@ -37,21 +84,21 @@ class History(msgspec.Struct):
     step: int = 0
     seconds: float = 0.0
     epoch_loss: float = 0.0
-    epochs: list[Epoch] = []
+    epochs: list[Scores] = []
 
     @property
-    def best(self) -> Epoch:
+    def best(self) -> Scores:
         """The latest of the epochs with the best dev scores."""
         return max(reversed(self.epochs), key=lambda epoch: epoch.merit)
 
 
-def write_history(folder: Path, history: History) -> None:
+def write_history(folder: Path, history: History[Any]) -> None:
     write_atomically(folder / HISTORY, msgspec.json.format(msgspec.json.encode(history)) + b"\n")
 
 
-def read_history(folder: Path) -> History:
+def read_history(folder: Path, kind: type[Read]) -> Read:
     try:
-        return msgspec.json.decode((folder / HISTORY).read_bytes(), type=History)
+        return msgspec.json.decode((folder / HISTORY).read_bytes(), type=kind)
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(
             f"{folder / HISTORY} is damaged ({first_line(error)}). Train into another folder."

@@ -2,57 +2,47 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from rhetorica.errors import RhetoricaError
 from rhetorica.networks.hardware import release_freed_memory
-from rhetorica.parsers.base import Parser
-from rhetorica.scoring.scorer import score
+from rhetorica.networks.trained import Trained
 from rhetorica.training.checkpoint import CHECKPOINT, restore_checkpoint, save_checkpoint
-from rhetorica.training.config import ScheduleSettings, TrainingConfig
-from rhetorica.training.data import TrainingData, vary
-from rhetorica.training.history import Epoch, History, write_history
-from rhetorica.tree.document import UNNAMED, Document
-from rhetorica.tree.layout import text_only
+from rhetorica.training.config import ScheduleSettings
+from rhetorica.training.history import History, Scores, write_history
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 _STEPS_BETWEEN_TRIMS = 20
 
-
-class Trainable(Protocol):
-    def loss(self, document: Document) -> Tensor: ...
-
-    def trained_parameters(self) -> dict[str, nn.Parameter]:
-        """Those of the encoder have names that start with "encoder."."""
-
-    def train(self, mode: bool = True) -> object: ...
+Example = TypeVar("Example")
 
 
 @dataclass(frozen=True)
-class Run:
-    """`parser` wraps `network`; `save_model` stores the network as it is now."""
+class Run(Generic[Example, Scores]):
+    """`evaluate` takes an epoch's number and mean loss; `save_model` stores the network."""
 
-    config: TrainingConfig
-    data: TrainingData
-    network: Trainable
-    parser: Parser
+    schedule: ScheduleSettings
+    examples: Sequence[Example]
+    network: Trained
+    loss: Callable[[Example, random.Random], Tensor]
+    evaluate: Callable[[int, float], Scores]
+    save_model: Callable[[Scores], None]
     folder: Path
-    save_model: Callable[[Epoch], None]
 
 
-def run_steps(run: Run, history: History) -> Iterator[History]:
+def run_steps(run: Run[Any, Scores], history: History[Scores]) -> Iterator[History[Scores]]:
     """Train from where `history` stands to the end, yielding it first and after every step.
 
     A step's randomness depends only on the seed and its number, so a resumed run equals an
     unbroken one.
     """
-    schedule, documents = run.config.training, run.data.train
+    schedule, examples = run.schedule, run.examples
     parameters = run.network.trained_parameters()
     optimizer = _optimizer(parameters, schedule)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
@@ -62,19 +52,19 @@ def run_steps(run: Run, history: History) -> Iterator[History]:
     last_saved = history.seconds
     while history.step < history.total_steps:
         started = time.monotonic()
-        epochs_done, position = divmod(history.step, len(documents))
+        epochs_done, position = divmod(history.step, len(examples))
         order = random.Random(f"{schedule.seed} epoch {epochs_done}").sample(
-            documents, len(documents)
+            examples, len(examples)
         )
         chance = random.Random(f"{schedule.seed} step {history.step}")
         torch.manual_seed(chance.getrandbits(63))
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
             group["lr"] = peak * _rate_factor(history, schedule.warmup_steps)
-        history.epoch_loss += _step(run, vary(order[position], run.config.data, chance), optimizer)
+        history.epoch_loss += _step(run, order[position], chance, optimizer)
         history.step += 1
         if history.step % _STEPS_BETWEEN_TRIMS == 0:
             release_freed_memory()
-        epoch_ended = position + 1 == len(documents)
+        epoch_ended = position + 1 == len(examples)
         if epoch_ended:
             _end_epoch(run, history)
         history.seconds += time.monotonic() - started
@@ -98,41 +88,33 @@ def _optimizer(
     return torch.optim.AdamW(groups, weight_decay=schedule.weight_decay, fused=True)
 
 
-def _rate_factor(history: History, warmup_steps: int) -> float:
+def _rate_factor(history: History[Any], warmup_steps: int) -> float:
     rising = (history.step + 1) / max(1, warmup_steps)
     falling = (history.total_steps - history.step) / max(1, history.total_steps - warmup_steps)
     return min(1.0, rising, falling)
 
 
-def _step(run: Run, document: Document, optimizer: torch.optim.Optimizer) -> float:
+def _step(
+    run: Run[Example, Any],
+    example: Example,
+    chance: random.Random,
+    optimizer: torch.optim.Optimizer,
+) -> float:
     run.network.train(True)
-    loss = run.network.loss(document)
+    loss = run.loss(example, chance)
     if not loss.isfinite():
-        raise RhetoricaError(f"training diverged on {document.id}. Lower the learning rates.")
+        raise RhetoricaError("training diverged. Lower the learning rates.")
     optimizer.zero_grad()
     loss.backward()
     parameters = run.network.trained_parameters().values()
-    nn.utils.clip_grad_norm_(parameters, run.config.training.max_gradient_norm)
+    nn.utils.clip_grad_norm_(parameters, run.schedule.max_gradient_norm)
     optimizer.step()
     return loss.item()
 
 
-def _end_epoch(run: Run, history: History) -> None:
+def _end_epoch(run: Run[Any, Scores], history: History[Scores]) -> None:
     run.network.train(False)
-    # Without names they pair in order, so two of one name do no harm.
-    dev = [replace(document, id=UNNAMED) for document in run.data.dev]
-    with_edus = score(dev, run.parser.parse_many(dev))
-    from_text = score(dev, run.parser.parse_many(map(text_only, dev)))
-    epoch = Epoch(
-        number=len(history.epochs) + 1,
-        loss=history.epoch_loss / len(run.data.train),
-        span=with_edus.span or 0.0,
-        nuclearity=with_edus.nuclearity or 0.0,
-        relation=with_edus.relation or 0.0,
-        full=with_edus.full or 0.0,
-        full_from_text=from_text.full or 0.0,
-        segmentation=from_text.segmentation or 0.0,
-    )
+    epoch = run.evaluate(len(history.epochs) + 1, history.epoch_loss / len(run.examples))
     history.epochs.append(epoch)
     history.epoch_loss = 0.0
     if history.best is epoch:

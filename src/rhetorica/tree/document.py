@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.binary import FOREST_RELATION, binarize, join_forest
@@ -58,14 +58,23 @@ class RelationType:
     multinuclear: bool
 
 
+class Word(NamedTuple):
+    """A token's syntax. `head` is the index of the token that governs it, if one does."""
+
+    lemma: str
+    tag: str
+    head: int | None
+    function: str
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Document:
     """An immutable text, with its EDUs and tree once it has them.
 
     All offsets count characters of `text`. Paragraphs, sentences and tokens are empty where they
     are not known. `dependencies` is set only in place of a tree, for an analysis that has no
-    constituent form. `metadata` holds the other fields of the text's record. `unread` names what
-    the source file held beyond all this.
+    constituent form. `metadata` holds the other fields of the text's record. `syntax` has an entry
+    for each token, and is never written. `unread` names what else the source file held.
     """
 
     id: str
@@ -82,6 +91,7 @@ class Document:
     relation_types: tuple[RelationType, ...] = field(default=(), compare=False)
     genre: str | None = field(default=None, compare=False)
     metadata: dict[str, Any] = field(default_factory=dict, compare=False)
+    syntax: tuple[Word, ...] = field(default=(), compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
@@ -182,6 +192,12 @@ class Document:
 
 def edus_at(text: str, spans: Iterable[Offsets]) -> tuple[Edu, ...]:
     return tuple(Edu(start, end, text[start:end]) for start, end in spans)
+
+
+def relation_types_of(labels: Iterable[tuple[str, str]]) -> tuple[RelationType, ...]:
+    """The relations of a parser with these pairs of nuclearity and relation."""
+    types = {(name, nuclearity == "NN") for nuclearity, name in labels}
+    return tuple(RelationType(*entry) for entry in sorted(types))
 
 
 def tree_required(document: Document, purpose: str) -> Node:

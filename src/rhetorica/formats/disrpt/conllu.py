@@ -1,7 +1,7 @@
 """CoNLL-U and tok: untokenised text with its tokens, sentences, paragraphs and EDUs.
 
-Nothing else is read. In particular, only the presence of `Discourse=` counts, since its value
-comes from the gold tree.
+Beyond those, only lemmas, tags and syntactic dependencies are read. Of `Discourse=`, only the
+presence counts, since its value comes from the gold tree.
 """
 
 import re
@@ -13,7 +13,7 @@ from rhetorica.errors import warn
 from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
-from rhetorica.tree.document import Document, Offsets, edus_at
+from rhetorica.tree.document import Document, Offsets, Word, edus_at
 from rhetorica.tree.layout import space_tokenized
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=\s*(.*))?")
@@ -28,6 +28,7 @@ class _Builder:
         self.id = id
         self.tokens: list[Offsets] = []
         self.unread: dict[str, None] = {}
+        self._syntax: list[Word] = []
         self._parts: list[str] = []
         self._paragraph_starts: list[int] = []
         self._sentence_starts: list[int] = []
@@ -71,6 +72,14 @@ class _Builder:
         else:
             self._space_follows = "SpaceAfter=No" not in misc
 
+    def add_syntax(self, number: int, columns: list[str]) -> None:
+        """That of the word just added. It is kept only if every word has a head."""
+        _, form, lemma, universal_tag, tag, _, head, function = columns[:8]
+        if head.isdecimal() and len(head) < 10:
+            governor = len(self.tokens) - 1 - number + int(head) if int(head) else None
+            lemma, tag = form if lemma == "_" else lemma, universal_tag if tag == "_" else tag
+            self._syntax.append(Word(lemma, tag, governor, function))
+
     def document(self) -> Document:
         text = "".join(self._parts)
         if self._edu_starts and self._edu_starts[0]:
@@ -87,6 +96,7 @@ class _Builder:
             else (),
             sentence_starts=tuple(self._sentence_starts),
             tokens=tuple(self.tokens),
+            syntax=tuple(self._syntax) if len(self._syntax) == len(self.tokens) else (),
             unread=tuple(self.unread),
         )
 
@@ -118,6 +128,7 @@ def read_conllu(source: Source) -> Iterator[Document]:
                 builder.add_word(int(token_id[1]), columns[1].strip(), columns[9])
                 if columns[2:9] != _NO_SYNTAX:
                     builder.unread["the CoNLL-U annotation other than EDUs"] = None
+                    builder.add_syntax(int(token_id[1]), columns)
     if builder.tokens:
         yield builder.document()
 

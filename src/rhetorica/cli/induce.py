@@ -1,0 +1,105 @@
+"""`rhetorica induce`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from rhetorica.cli import options
+from rhetorica.cli.corpus_run import CorpusRun
+from rhetorica.cli.destination import Destination
+from rhetorica.cli.inputs import Inputs, text_options
+from rhetorica.cli.progress import occasional_lines
+from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring
+from rhetorica.errors import InputError, require_extra
+from rhetorica.models.attention_settings import DEFAULT_STRIDE
+from rhetorica.output import TREE
+from rhetorica.parsers.induction import choose_induction
+from rhetorica.parsers.job import Job
+
+_NEED_CONSTITUENTS = ("rs3", "rs4", "dis")
+
+
+def induce(
+    paths: options.Inputs,
+    encoder: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME|FOLDER", help="An encoder on the hub or in a folder, or a trained model."
+        ),
+    ],
+    head: Annotated[
+        list[str],
+        typer.Option(
+            metavar="LAYER.HEAD",
+            help="A head, counting from 1. Several, as in 9.8,10.3 or 9.all, make an ensemble.",
+        ),
+    ],
+    decoder: Annotated[
+        Decoder, typer.Option(help="cky gives constituents, and the others dependencies.")
+    ] = "cky",
+    scoring: Annotated[
+        Scoring, typer.Option(help="The rules of Huber & Carenini, or those of Xiao et al.")
+    ] = "huber",
+    constraint: Annotated[
+        Constraint, typer.Option(help="Make each sentence, or each paragraph too, a subtree.")
+    ] = "none",
+    root: Annotated[
+        Root | None,
+        typer.Option(help="The root EDU: first for eisner and attended for the other, unless set."),
+    ] = None,
+    stride: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Subwords between windows. The paper has 1.")
+    ] = DEFAULT_STRIDE,
+    window: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=4, help="Subwords read at once, if not the model's limit."),
+    ] = None,
+    revision: Annotated[
+        str | None, typer.Option(metavar="COMMIT", help="The encoder's revision on the hub.")
+    ] = None,
+    random_seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Use random weights, from this seed.")
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither keep matrices on disk nor use kept ones.")
+    ] = False,
+    to: options.To = None,
+    output: options.Output = None,
+    paragraphs: options.Paragraphs = None,
+    from_: options.From = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
+    split: options.Split = None,
+    device: options.Device = None,
+) -> None:
+    """Induce unlabelled trees from a transformer's attention. Input that has EDUs keeps them."""
+    attention = {
+        "stride": stride,
+        "window": window,
+        "revision": revision,
+        "random_seed": random_seed,
+    }
+    rules = {"scoring": scoring, "constraint": constraint, "root": root}
+    try:
+        choice = choose_induction(encoder, head, decoder, attention, rules)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+    require_extra("induce", "inducing trees")
+    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
+    inputs = Inputs(paths, reading, split)
+    destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
+    if decoder != "cky" and destination.format in _NEED_CONSTITUENTS:
+        raise typer.BadParameter(
+            f"{decoder} gives dependencies, which {destination.format} cannot hold. "
+            "Write rsd or json, or use --decoder cky."
+        )
+    report = occasional_lines()
+
+    def advance(done: int, total: int) -> None:
+        report(f"window {done:,} of this document's {total:,}", None)
+
+    choice = replace(choice, device=device, cache=not no_cache, advance=advance)
+    CorpusRun(Job(choice, paragraphs=paragraphs), inputs, destination, None).run()
+    inputs.exit_if_failed()

@@ -1,0 +1,27 @@
+"""A network whose trained weights, and no others, are saved."""
+
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from rhetorica.models.folder import WEIGHTS, Weights, damaged, read_weights
+
+
+class Trained(nn.Module):
+    def trained_parameters(self) -> dict[str, nn.Parameter]:
+        """Those of a pretrained encoder have names that start with "encoder."."""
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
+
+    def export_weights(self) -> Weights:
+        trained = self.trained_parameters()
+        return {name: value.detach().cpu().half().numpy() for name, value in trained.items()}
+
+    def load_weights(self, folder: Path) -> None:
+        weights = {name: torch.tensor(value) for name, value in read_weights(folder).items()}
+        try:
+            if strays := sorted(weights.keys() ^ self.trained_parameters().keys()):
+                raise RuntimeError(f"the weights {strays[0]} are missing or unexpected")
+            self.load_state_dict(weights, strict=False)
+        except RuntimeError as error:
+            raise damaged(folder / WEIGHTS, error) from error

@@ -1,0 +1,125 @@
+"""From an encoder's name and some of its heads to a parser."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rhetorica.decoding.rules import (
+    Constraint,
+    Decoder,
+    Root,
+    Rules,
+    Scoring,
+    check_size,
+    levels_of,
+)
+from rhetorica.errors import InputError, first_line, require_extra
+from rhetorica.files import StrPath
+from rhetorica.models.attention_settings import DEFAULT_STRIDE, AttentionSettings, Head, heads_named
+from rhetorica.parsers.base import Parser, check_parsable
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.tree.document import Document
+
+# Treebanks average 8 to 11, so a text that is refused on this count would be refused anyway.
+_MOST_WORDS_PER_EDU = 15
+
+
+@dataclass(frozen=True)
+class InductionChoice:
+    """`advance` is told how many of a document's windows are done, and how many it has."""
+
+    attention: AttentionSettings
+    heads: tuple[Head, ...]
+    decoder: Decoder
+    rules: Rules
+    device: str | None = None
+    cache: bool = True
+    advance: Callable[[int, int], None] = lambda done, total: None
+    reads_words = True
+
+    def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
+        require_extra("induce", "inducing trees")
+        from rhetorica.attention.sources import load_source
+        from rhetorica.parsers.attention import AttentionParser
+
+        source = load_source(self.attention, self.device, self.cache, self.advance)
+        segmenter = ParserChoice(device=self.device)
+        return AttentionParser(
+            source, self.heads, self.decoder, self.rules, lambda: segmenter.load(report)
+        )
+
+    def identity(self) -> str:
+        from rhetorica.models.encoders import identity_of
+
+        model = identity_of(self.attention.encoder), ParserChoice(device=self.device).identity()
+        return repr((model, self.attention, self.heads, self.decoder, self.rules))
+
+    def check(self, document: Document) -> None:
+        check_parsable(document)
+        constraint = self.rules.constraint
+        if document.edus:
+            levels_of(document, constraint)
+        else:
+            fewest = len(document.text.split()) // _MOST_WORDS_PER_EDU
+            finding = f"{document.id} is long enough for {fewest:,} EDUs or more"
+            check_size(finding, fewest, fewest if constraint == "none" else 0, constraint)
+
+
+def choose_induction(
+    encoder: StrPath,
+    heads: str | Iterable[str],
+    decoder: str,
+    attention: dict[str, Any],
+    rules: dict[str, Any],
+) -> InductionChoice:
+    """The choice that these settings make, once they have been checked."""
+    name = os.fspath(encoder)
+    if isinstance(encoder, os.PathLike) or name.startswith(("~", ".")):
+        name = str(Path(name).expanduser().absolute())
+    try:
+        choice = InductionChoice(
+            msgspec.convert({"encoder": name, **attention}, AttentionSettings),
+            heads_named(heads),
+            msgspec.convert({"decoder": decoder}, dict[str, Decoder])["decoder"],
+            msgspec.convert(rules, Rules),
+        )
+    except msgspec.ValidationError as error:
+        problem = first_line(error).replace("`$.", "`").replace("`$[...]`", "`decoder`")
+        raise InputError(f"{problem}. docs/attention.md lists every setting.") from error
+    if choice.decoder == "cky" and choice.rules.root:
+        raise InputError("only dependency trees have a root to set. Choose another decoder.")
+    return choice
+
+
+def load_attention(
+    encoder: StrPath,
+    heads: str | Iterable[str],
+    *,
+    decoder: Decoder = "cky",
+    scoring: Scoring = "huber",
+    constraint: Constraint = "none",
+    root: Root | None = None,
+    stride: int = DEFAULT_STRIDE,
+    window: int | None = None,
+    revision: str | None = None,
+    random_seed: int | None = None,
+    device: str | None = None,
+    cache: bool = True,
+) -> Parser:
+    """A parser that induces unlabelled trees from the attention of an encoder's heads.
+
+    `encoder` is a name on the hub or a folder. `heads` is one head, such as "9.8", or an ensemble,
+    such as "9.8,10.3". docs/attention.md explains the options, which are those of the command.
+    """
+    choice = choose_induction(
+        encoder,
+        heads,
+        decoder,
+        {"stride": stride, "window": window, "revision": revision, "random_seed": random_seed},
+        {"scoring": scoring, "constraint": constraint, "root": root},
+    )
+    return replace(choice, device=device, cache=cache).load()

@@ -1,0 +1,1 @@
+"""The study of Huber & Carenini (2022), for any encoders and treebanks."""

@@ -1,0 +1,93 @@
+"""The TOML file of an attention study."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from rhetorica.decoding.rules import Rules
+from rhetorica.models.attention_settings import AttentionSettings
+from rhetorica.models.settings import Positive, Settings
+from rhetorica.training.config import corpus_beside, folder_or_name
+
+GOLD = "Gold"
+
+
+class StudyCorpus(Settings, frozen=True):
+    """`paper` names its columns in the paper's tables. One not evaluated is for training."""
+
+    corpus: str
+    version: str | None = None
+    paper: Literal["GUM", "RST-DT"] | None = None
+    evaluate: bool = True
+
+
+class Model(AttentionSettings, frozen=True, kw_only=True):
+    """`paper` names its row in the paper's tables. A `family` shares its pretrained weights."""
+
+    name: str
+    paper: str | None = None
+    family: str | None = None
+    dev: bool = True
+    rules: Rules = Rules()
+    dependency_decoder: Literal["eisner", "chu-liu-edmonds"] = "eisner"
+
+    @property
+    def attention(self) -> AttentionSettings:
+        return AttentionSettings(*(getattr(self, f) for f in AttentionSettings.__struct_fields__))
+
+
+class Baseline(Settings, frozen=True):
+    """A `parser` by name or folder, or a configuration to `train` on one of the study's corpora.
+
+    Of a summariser, the mean attention of `layer` is decoded.
+    """
+
+    name: str
+    paper: str | None = None
+    parser: str | None = None
+    train: str | None = None
+    corpus: str | None = None
+    layer: Positive = 1
+    supervised: bool = False
+
+    def __post_init__(self) -> None:
+        if bool(self.parser) == bool(self.train) or bool(self.train) != bool(self.corpus):
+            raise ValueError("a baseline needs either `parser`, or both `train` and `corpus`")
+
+
+class AttentionStudy(Settings, frozen=True):
+    corpora: dict[str, StudyCorpus]
+    title: str = "Discourse trees from attention"
+    description: str = ""
+    models: list[Model] = msgspec.field(default_factory=list)
+    baselines: list[Baseline] = msgspec.field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        names = Counter([GOLD, *(m.name for m in self.models), *(b.name for b in self.baselines)])
+        if len(names) == 1 == names[GOLD]:
+            raise ValueError("a study needs `[[models]]` or `[[baselines]]`")
+        if taken := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"the name {taken[0]!r} is taken; give each system its own")
+        if not any(corpus.evaluate for corpus in self.corpora.values()):
+            raise ValueError("a study needs a corpus to evaluate on, under `[corpora.NAME]`")
+        if unknown := [b.corpus for b in self.baselines if b.corpus not in (None, *self.corpora)]:
+            raise ValueError(f"a baseline is trained on {unknown[0]!r}, which `corpora` lacks")
+
+    def beside(self, path: Path) -> "AttentionStudy":
+        corpora = {
+            name: replace(corpus, corpus=corpus_beside(path, corpus.corpus))
+            for name, corpus in self.corpora.items()
+        }
+        models = [replace(m, encoder=folder_or_name(path, m.encoder)) for m in self.models]
+        baselines = [
+            replace(
+                baseline,
+                parser=baseline.parser and folder_or_name(path, baseline.parser),
+                train=baseline.train and str(path.parent / Path(baseline.train).expanduser()),
+            )
+            for baseline in self.baselines
+        ]
+        return replace(self, corpora=corpora, models=models, baselines=baselines)

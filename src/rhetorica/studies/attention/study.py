@@ -1,0 +1,120 @@
+"""Running every model and baseline on every treebank, and putting the report together."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from rhetorica.corpora.corpus import Corpus, unmasked
+from rhetorica.decoding.rules import levels_of
+from rhetorica.errors import InputError, ModelError, warn
+from rhetorica.parsers.base import check_parsable
+from rhetorica.studies.attention import overlap, paper, quality, redundancy
+from rhetorica.studies.attention.baselines import (
+    BaselineModel,
+    BaselineOutcome,
+    existing_model,
+    model_to_train,
+    run_baseline,
+)
+from rhetorica.studies.attention.definition import AttentionStudy
+from rhetorica.studies.attention.outcomes import ModelOutcome, Treebank, decoding_of, run_model
+from rhetorica.studies.report import Report
+from rhetorica.studies.runner import Runner
+from rhetorica.training.config import CorpusSettings, open_configured_corpus, read_config
+from rhetorica.tree.document import single_tree
+
+
+def run_attention_study(
+    study: AttentionStudy, runner: Runner, data: Mapping[str, Path], device: str
+) -> Report:
+    report = Report(study.title, study.description)
+    # Whatever can be found wrong is found before the first long job.
+    paper.check_rows([*(m.paper for m in study.models), *(b.paper for b in study.baselines)])
+    configs = {b.train: read_config(Path(b.train)) for b in study.baselines if b.train}
+    corpora = _open_corpora(study, data, report)
+    treebanks = [_treebank(study, n, c) for n, c in corpora.items() if study.corpora[n].evaluate]
+    tested = [document for treebank in treebanks for document in treebank.test]
+
+    @cache
+    def trained(config: str, corpus: str) -> BaselineModel:
+        if corpus not in corpora:
+            raise ModelError(f"it is trained on the corpus {corpus}, which is missing.")
+        name = Path(config).stem
+        return model_to_train(name, configs[config], corpora[corpus], tested, runner, device)
+
+    baselines: dict[str, list[BaselineOutcome]] = {treebank.name: [] for treebank in treebanks}
+    for baseline in study.baselines:
+        with _unless_missing(baseline.name, report):
+            if baseline.train and baseline.corpus:
+                found = trained(baseline.train, baseline.corpus)
+            else:
+                found = existing_model(str(baseline.parser))
+            for bank in treebanks:
+                baselines[bank.name].append(run_baseline(baseline, found, bank, runner, device))
+    models: dict[str, list[ModelOutcome]] = {treebank.name: [] for treebank in treebanks}
+    for model in study.models:
+        with _unless_missing(model.name, report):
+            decoding = decoding_of(model, runner, device)
+            for bank in treebanks:
+                models[bank.name].append(run_model(model, decoding, bank, runner))
+
+    runner.progress("drawing the report", None)
+    for bank in treebanks:
+        report.sections += quality.sections(bank, models[bank.name], baselines[bank.name])
+        report.sections += overlap.sections(bank, models[bank.name], baselines[bank.name])
+        report.sections += redundancy.sections(bank, models[bank.name])
+    return report
+
+
+@contextmanager
+def _unless_missing(name: str, report: Report) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        _leave_out(name, error, report)
+
+
+def _leave_out(name: str, error: Exception, report: Report) -> None:
+    report.not_run[name] = str(error)
+    warn(f"{name} is not run: {error}")
+
+
+def _open_corpora(
+    study: AttentionStudy, data: Mapping[str, Path], report: Report
+) -> dict[str, Corpus]:
+    """Those that can be had. A folder that the user names for one must be there."""
+    corpora, errors = {}, {}
+    for name, settings in study.corpora.items():
+        try:
+            source = CorpusSettings(settings.corpus, settings.version)
+            corpora[name] = open_configured_corpus(source, data.get(name))
+        except InputError as error:
+            if name in data:
+                raise
+            errors[name] = error
+    evaluated = [name for name, settings in study.corpora.items() if settings.evaluate]
+    if all(name in errors for name in evaluated):
+        raise errors[evaluated[0]]
+    for name, reason in errors.items():
+        _leave_out(f"the corpus {name}", reason, report)
+    return corpora
+
+
+def _treebank(study: AttentionStudy, name: str, corpus: Corpus) -> Treebank:
+    """A corpus without splits is all test."""
+    test = list(unmasked(corpus.documents("test" if corpus.splits else None)))
+    wants_dev = any(model.dev for model in study.models)
+    dev = list(unmasked(corpus.documents("dev"))) if wants_dev and "dev" in corpus.splits else []
+    for document in *test, *dev:
+        single_tree(document, "the study")
+        check_parsable(document)
+        for constraint in {model.rules.constraint for model in study.models}:
+            levels_of(document, constraint)
+    if not any(len(document.edus) > 1 for document in test):
+        raise InputError(f"{corpus.name} has no tree of several EDUs to test on. Give a treebank.")
+    if not any(len(document.edus) > 1 for document in dev):
+        dev = []
+        if wants_dev:
+            warn(f"{corpus.name} has no dev split, so no head or ensemble is chosen on dev.")
+    return Treebank(name, study.corpora[name], test, dev)

@@ -1,0 +1,178 @@
+"""What a study found: tables and pictures, written as JSON, CSV, PNG and one HTML page."""
+
+import base64
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+
+import matplotlib
+import msgspec
+from matplotlib.figure import Figure
+
+from rhetorica._version import __version__
+from rhetorica.files import write_atomically
+from rhetorica.studies.runner import FORMAT_VERSION, slug
+
+PAGE = "report.html"
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
+p, li { max-width: 48rem }
+div { overflow-x: auto; margin: 1.5rem 0 }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+caption, figcaption { text-align: left; font-weight: 600; padding-bottom: .3rem }
+th, td { padding: .2rem .6rem; border-bottom: 1px solid #ddd; text-align: right }
+th { vertical-align: bottom; border-color: #333 }
+th:first-child, td:first-child { text-align: left; white-space: nowrap }
+.published { color: #555; background: #f3f3f3 }
+figure { margin: 1.5rem 0 }
+img { max-width: 100% }
+"""
+
+
+class Precise(float):
+    """A number shown to three significant digits, such as a p-value. Others get one decimal."""
+
+
+Cell = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """A column whose name ends in "(paper)" holds published figures."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def without_empty_columns(self) -> "Table":
+        kept = [i for i in range(len(self.columns)) if any(r[i] is not None for r in self.rows)]
+        rows = [[row[i] for i in kept] for row in self.rows]
+        return Table(self.title, [self.columns[i] for i in kept], rows)
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str
+    parts: Sequence[Table | Picture]
+
+
+@dataclass
+class Report:
+    """`not_run` gives the reason for each model or corpus that could not be had."""
+
+    title: str
+    description: str
+    sections: list[Section] = field(default_factory=list)
+    not_run: dict[str, str] = field(default_factory=dict)
+
+    def parts(self) -> list[Table | Picture]:
+        return [part for section in self.sections for part in section.parts]
+
+
+def plain_text_figures() -> AbstractContextManager[None]:
+    """Figures are made under this, so that a name with $ in it is not read as a formula."""
+    return matplotlib.rc_context({"text.parse_math": False, "text.usetex": False, "font.size": 9})
+
+
+def shown(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.3g}" if isinstance(cell, Precise) else f"{cell:.1f}"
+    return "" if cell is None else str(cell)
+
+
+def write_report(report: Report, folder: Path) -> None:
+    tables, images = [], {}
+    written: set[Path] = set()
+    for number, part in enumerate(report.parts(), 1):
+        name = f"{number:02}-{slug(part.title)}"
+        if isinstance(part, Table):
+            rows = [list(map(_stored, row)) for row in part.rows]
+            tables.append({"title": part.title, "columns": part.columns, "rows": rows})
+            path, content = folder / "tables" / f"{name}.csv", _csv([part.columns, *rows])
+        else:
+            path, content = folder / "figures" / f"{name}.png", _png(part.figure)
+            images[part.title] = content
+        write_atomically(path, content)
+        written.add(path)
+    # An earlier form of the study would leave files that pass for this one's.
+    for pattern in "tables/[0-9][0-9]-*.csv", "figures/[0-9][0-9]-*.png":
+        for stale in set(folder.glob(pattern)) - written:
+            stale.unlink()
+    summary = {
+        "format_version": FORMAT_VERSION,
+        "rhetorica": __version__,
+        "title": report.title,
+        "description": report.description,
+        "not_run": report.not_run,
+        "tables": tables,
+    }
+    write_atomically(folder / "results.json", _json(summary))
+    write_atomically(folder / PAGE, "\n".join(_page(report, images)).encode())
+
+
+def _stored(cell: Cell) -> Cell:
+    if isinstance(cell, float):
+        return float(f"{cell:.4g}") if isinstance(cell, Precise) else round(float(cell), 2)
+    return cell
+
+
+def _json(summary: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(summary), indent=1) + b"\n"
+
+
+def _csv(rows: Sequence[Sequence[Cell]]) -> bytes:
+    text = io.StringIO()
+    # An apostrophe keeps a spreadsheet from running a name as a formula.
+    csv.writer(text).writerows(
+        [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
+        for row in rows
+    )
+    return text.getvalue().encode()
+
+
+def _png(figure: Figure) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=130)
+    return image.getvalue()
+
+
+def _page(report: Report, images: dict[str, bytes]) -> Iterator[str]:
+    yield '<!doctype html><html lang="en"><meta charset="utf-8">'
+    yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
+    yield f"<title>{escape(report.title)}</title><style>{_STYLE}</style>"
+    yield f"<h1>{escape(report.title)}</h1><p>{escape(report.description)}</p>"
+    if report.not_run:
+        items = (f"<li>{escape(f'{name}: {why}')}</li>" for name, why in report.not_run.items())
+        yield f"<h2>Not run</h2><ul>{''.join(items)}</ul>"
+    for section in report.sections:
+        yield f"<h2>{escape(section.title)}</h2><p>{escape(section.text)}</p>"
+        for part in section.parts:
+            if isinstance(part, Table):
+                yield from _html_table(part)
+            else:
+                title, image = escape(part.title), base64.b64encode(images[part.title]).decode()
+                yield f"<figure><figcaption>{title}</figcaption>"
+                yield f'<img alt="{title}" src="data:image/png;base64,{image}"></figure>'
+    yield f"<p>Made by Rhetorica {__version__}.</p></html>\n"
+
+
+def _html_table(table: Table) -> Iterator[str]:
+    marks = [' class="published"' if name.endswith("(paper)") else "" for name in table.columns]
+    yield f"<div><table><caption>{escape(table.title)}</caption>"
+    for tag, row in ("th", table.columns), *(("td", row) for row in table.rows):
+        cells = (f"<{tag}{m}>{escape(shown(c))}</{tag}>" for m, c in zip(marks, row, strict=True))
+        yield f"<tr>{''.join(cells)}</tr>"
+    yield "</table></div>"

@@ -1,0 +1,109 @@
+"""The one study runner. It saves each document's result, so a rerun does only what is missing."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from rhetorica.errors import InputError, first_line
+from rhetorica.files import write_atomically
+from rhetorica.tree.document import Document
+
+FORMAT_VERSION = 1
+
+Result = TypeVar("Result")
+Progress = Callable[[str, float | None], None]
+"""Takes a line of text, and the share of the current job that is done if that is known."""
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    """`settings`, which JSON must be able to hold, and the documents decide the results."""
+
+    name: str
+    settings: object
+    documents: Sequence[Document]
+    work: Callable[[Document], Result]
+    result_type: type[Result]
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+class _Saved(msgspec.Struct):
+    """The results of the job's first documents, each beside its document's name."""
+
+    format_version: int
+    job: str
+    settings: object
+    data: str
+    results: list[tuple[str, msgspec.Raw]]
+
+
+class Runner:
+    def __init__(self, folder: Path, progress: Progress) -> None:
+        self.folder = folder
+        self.progress = progress
+
+    def run(self, job: Job[Result]) -> list[Result]:
+        data = fingerprint(job.documents)
+        key = hashlib.sha256(msgspec.json.encode([job.settings, data], order="sorted")).hexdigest()
+        # Found by its hash alone, so that renaming a model costs nothing.
+        ending = f"-{key[:12]}.json"
+        path = min(
+            self.folder.glob(f"[!.]*{ending}"), default=self.folder / (slug(job.name) + ending)
+        )
+        results = _read(path, job) if path.exists() else []
+        for document in job.documents[len(results) :]:
+            done, total = len(results), len(job.documents)
+            self.progress(f"{job.name}: document {done + 1:,} of {total:,}", done / total)
+            results.append(job.work(document))
+            _write(path, job, data, results)
+        return results
+
+
+def fingerprint(documents: Iterable[Document]) -> str:
+    digest = hashlib.sha256()
+    for d in documents:
+        nodes = [(n.first, n.last, n.role, n.relation) for n in d.tree.walk()] if d.tree else []
+        edus = [(edu.start, edu.end) for edu in d.edus]
+        layout = d.paragraph_starts, d.sentence_starts, d.tokens, d.syntax
+        digest.update(msgspec.json.encode([d.id, d.text, edus, nodes, layout]))
+    return digest.hexdigest()[:16]
+
+
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:80] or "unnamed"
+
+
+def _read(path: Path, job: Job[Result]) -> list[Result]:
+    try:
+        content = path.read_bytes()
+        if (
+            version := msgspec.json.decode(content, type=_Versioned).format_version
+        ) > FORMAT_VERSION:
+            raise InputError(
+                f"{path} holds results of format {version}, and this Rhetorica reads formats up "
+                f"to {FORMAT_VERSION}. Upgrade Rhetorica."
+            )
+        saved = msgspec.json.decode(content, type=_Saved)
+        results = [msgspec.json.decode(raw, type=job.result_type) for _, raw in saved.results]
+    except (OSError, msgspec.DecodeError) as error:
+        raise InputError(
+            f"{path} is damaged ({first_line(error)}). Delete it, and its job runs again."
+        ) from error
+    if [name for name, _ in saved.results] != [d.id for d in job.documents[: len(results)]]:
+        raise InputError(f"{path} has lost some documents. Delete it, and its job runs again.")
+    return results
+
+
+def _write(path: Path, job: Job[Result], data: str, results: list[Result]) -> None:
+    heading = msgspec.json.encode(_Saved(FORMAT_VERSION, job.name, job.settings, data, []))
+    # A line for each document keeps the file small, and its changes readable.
+    lines = (msgspec.json.encode([d.id, r]) for d, r in zip(job.documents, results, strict=False))
+    write_atomically(path, heading.removesuffix(b"]}") + b"\n" + b",\n".join(lines) + b"\n]}\n")
