@@ -93,3 +93,11 @@ def model_copy(fitted, tmp_path):
 @pytest.fixture(scope="session")
 def shipped(shared_cache):
     return rhetorica.load(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def attending(tmp_path_factory):
+    """The folder of a tiny encoder with two layers of two heads, which reads 16 subwords."""
+    from tiny import write_attending_encoder
+
+    return write_attending_encoder(tmp_path_factory.mktemp("attending"))

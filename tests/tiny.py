@@ -1,6 +1,7 @@
 """A tiny random encoder and a tiny treebank, for tests that train."""
 
 import warnings
+from dataclasses import replace
 
 import torch
 import transformers
@@ -48,7 +49,7 @@ warmup_steps = 5
 """
 
 
-def write_encoder(folder, seed=0, kind="roberta", **settings):
+def write_encoder(folder, seed=0, kind="roberta", layers=1, **settings):
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     trainer = trainers.BpeTrainer(
@@ -63,7 +64,7 @@ def write_encoder(folder, seed=0, kind="roberta", **settings):
         kind,
         vocab_size=400,
         hidden_size=32,
-        num_hidden_layers=1,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=32,
         max_position_embeddings=18,
@@ -92,3 +93,55 @@ def train_project(config_path):
         warnings.filterwarnings("ignore", ".*dev scores will be too high")
         list(train(config, open_configured_corpus(config.data), folder, device="cpu"))
     return folder
+
+
+def write_attending_encoder(folder, kind="roberta", seed=0):
+    """Two layers of two heads, with weights large enough for attention that is far from even."""
+    own = {
+        "bart": {
+            "encoder_ffn_dim": 32,
+            "decoder_ffn_dim": 32,
+            "decoder_layers": 1,
+            "init_std": 0.3,
+        },
+        "distilbert": {"hidden_dim": 32},
+        "modernbert": {"local_attention": 8, "bos_token_id": 0, "eos_token_id": 2},
+    }.get(kind, {})
+    if kind == "modernbert":
+        own |= {"cls_token_id": 0, "sep_token_id": 2}
+    write_encoder(folder, seed, kind, layers=2, initializer_range=0.3, pad_token_id=1, **own)
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "TokenizersBackend"}')
+    return folder
+
+
+SUMMARISER = """
+architecture = "summariser"
+
+[data]
+corpus = "summaries"
+summary_edus = 1
+
+[encoder]
+name = "{encoder}"
+
+[network]
+layers = 2
+heads = 2
+head_size = 8
+feed_forward_size = 32
+dropout = 0.0
+
+[training]
+epochs = {epochs}
+head_learning_rate = 3e-3
+warmup_steps = 3
+"""
+
+
+def write_summariser_project(folder, encoder, epochs):
+    """Each document's summary is its second EDU, in both train and dev."""
+    records = [replace(doc, tree=None, metadata={"summary": doc.edus[1].text}) for doc in DOCUMENTS]
+    for split in "train", "dev":
+        rhetorica.write(records, folder / "summaries" / split / "records.jsonl")
+    (folder / "sum.toml").write_text(SUMMARISER.format(encoder=encoder.as_posix(), epochs=epochs))
+    return folder / "sum.toml"

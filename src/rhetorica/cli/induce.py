@@ -10,7 +10,7 @@ from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import Inputs, text_options
 from rhetorica.cli.progress import occasional_lines
-from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring
+from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
 from rhetorica.models.attention_settings import DEFAULT_STRIDE
 from rhetorica.output import TREE
@@ -48,6 +48,7 @@ def induce(
         Root | None,
         typer.Option(help="The root EDU: first for eisner and attended for the other, unless set."),
     ] = None,
+    ties: Annotated[Ties, typer.Option(help="Which of equally good cuts cky takes.")] = "last",
     stride: Annotated[
         int, typer.Option(metavar="N", min=1, help="Subwords between windows. The paper has 1.")
     ] = DEFAULT_STRIDE,
@@ -81,7 +82,7 @@ def induce(
         "revision": revision,
         "random_seed": random_seed,
     }
-    rules = {"scoring": scoring, "constraint": constraint, "root": root}
+    rules = {"scoring": scoring, "constraint": constraint, "root": root, "ties": ties}
     try:
         choice = choose_induction(encoder, head, decoder, attention, rules)
     except InputError as error:

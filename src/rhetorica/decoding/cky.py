@@ -8,17 +8,21 @@ from itertools import pairwise
 import numpy as np
 
 from rhetorica.decoding.kernels import LOWEST, Integers, Matrix, Reals, compiled
-from rhetorica.decoding.rules import Levels, groups
+from rhetorica.decoding.rules import Levels, Ties, groups
+
+# Rounding must not settle ties: with equal leaves, the two trees over three EDUs always tie.
+_ROUNDING = 1e-14
 
 
-def decode_cky(matrix: Matrix, leaf_scores: Reals, levels: Levels) -> Integers:
+def decode_cky(matrix: Matrix, leaf_scores: Reals, levels: Levels, ties: Ties) -> Integers:
     """Rows of (first, middle, last, 1 if the left child is the nucleus), in no set order."""
     scores, rows = leaf_scores, []
     for inner, outer in pairwise(levels):
         unit_scores, start = [], 0
         for group in groups(inner, outer):
             end = start + len(group) - 1
-            score, splits = _best_tree(matrix, np.array(group, dtype=np.int64), scores[start:end])
+            bounds = np.array(group, dtype=np.int64)
+            score, splits = _best_tree(matrix, bounds, scores[start:end], ties == "last")
             unit_scores.append(score)
             rows.append(splits)
             start = end
@@ -27,7 +31,9 @@ def decode_cky(matrix: Matrix, leaf_scores: Reals, levels: Levels) -> Integers:
 
 
 @compiled
-def _best_tree(matrix: Matrix, bounds: Integers, leaf_scores: Reals) -> tuple[float, Integers]:
+def _best_tree(
+    matrix: Matrix, bounds: Integers, leaf_scores: Reals, last_wins: bool
+) -> tuple[float, Integers]:
     """The score and splits of the best tree over the units between these bounds."""
     count = len(leaf_scores)
     sums = _prefix_sums(matrix, bounds)
@@ -47,13 +53,15 @@ def _best_tree(matrix: Matrix, bounds: Integers, leaf_scores: Reals) -> tuple[fl
             chart[start, end] = chart[end, start] = best / 2
 
     splits = np.empty((count - 1, 4), dtype=np.int64)
+    rounding = _ROUNDING * (sums[count, count] + chart[0, count])
     pending, row = [(0, count)], 0
     while pending:
         start, end = pending.pop()
         if end - start > 1:
             _score_cuts(chart, sums, corners, edges, start, end, candidates)
-            # Ties go to the last cut.
-            cut = end - 1 - int(candidates[: end - start - 1][::-1].argmax())
+            scores = candidates[: end - start - 1]
+            tied = np.flatnonzero(scores >= scores.max() - rounding)
+            cut = start + 1 + tied[-1 if last_wins else 0]
             left, right = slice(bounds[start], bounds[cut]), slice(bounds[cut], bounds[end])
             left_leads = _largest(matrix[right, left]) > _largest(matrix[left, right])
             splits[row] = bounds[start], bounds[cut] - 1, bounds[end] - 1, int(left_leads)

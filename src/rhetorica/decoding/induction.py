@@ -39,7 +39,7 @@ def decode(matrix: Matrix, decoder: Decoder, rules: Rules, levels: Levels) -> In
         matrix = (matrix + matrix.T) / 2
     if decoder == "cky":
         leaves = attention_received(matrix) if rules.scoring == "xiao" else np.zeros(len(matrix))
-        return decode_cky(matrix, leaves, levels)
+        return decode_cky(matrix, leaves, levels, rules.ties)
     weights = np.ascontiguousarray(matrix.T) if rules.scoring == "xiao" else matrix
     root: int | None = None
     match rules.root or ("first" if decoder == "eisner" else "attended"):

@@ -13,6 +13,7 @@ from rhetorica.tree.layout import edus_starting, sentence_edus
 Decoder = Literal["cky", "eisner", "chu-liu-edmonds"]
 Scoring = Literal["huber", "xiao"]
 Root = Literal["first", "free", "attended"]
+Ties = Literal["last", "first"]
 Constraint = Literal["none", "sentence", "paragraph"]
 
 # The charts take cubic time in the units that they join, and a matrix takes quadratic memory.
@@ -24,11 +25,12 @@ Levels = list[list[int]]
 
 
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`root` is for dependencies. Left out, it is the one of the decoder's published form."""
+    """`ties` is for CKY. `root` is for dependencies, and by default that of the published form."""
 
     scoring: Scoring = "huber"
     constraint: Constraint = "none"
     root: Root | None = None
+    ties: Ties = "last"
     symmetric: bool = False
 
 

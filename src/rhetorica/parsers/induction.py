@@ -14,6 +14,7 @@ from rhetorica.decoding.rules import (
     Root,
     Rules,
     Scoring,
+    Ties,
     check_size,
     levels_of,
 )
@@ -92,6 +93,8 @@ def choose_induction(
         raise InputError(f"{problem}. docs/attention.md lists every setting.") from error
     if choice.decoder == "cky" and choice.rules.root:
         raise InputError("only dependency trees have a root to set. Choose another decoder.")
+    if choice.decoder != "cky" and choice.rules.ties != "last":
+        raise InputError("only cky has a choice of ties. Leave it out.")
     return choice
 
 
@@ -103,6 +106,7 @@ def load_attention(
     scoring: Scoring = "huber",
     constraint: Constraint = "none",
     root: Root | None = None,
+    ties: Ties = "last",
     stride: int = DEFAULT_STRIDE,
     window: int | None = None,
     revision: str | None = None,
@@ -120,6 +124,6 @@ def load_attention(
         heads,
         decoder,
         {"stride": stride, "window": window, "revision": revision, "random_seed": random_seed},
-        {"scoring": scoring, "constraint": constraint, "root": root},
+        {"scoring": scoring, "constraint": constraint, "root": root, "ties": ties},
     )
     return replace(choice, device=device, cache=cache).load()
