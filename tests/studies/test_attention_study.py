@@ -14,9 +14,12 @@ from rhetorica import Document
 from rhetorica.studies.attention.paper import check_rows
 from rhetorica.studies.attention.redundancy import compare
 from rhetorica.studies.attention.structures import code_of_document, items_of
+from rhetorica.studies.runner import fingerprint
 from rhetorica.studies.study import read_study, run_study
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import Split, splits_of, tree_of
+from rhetorica.tree.document import edus_at
+from rhetorica.tree.layout import space_tokenized
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 
@@ -265,3 +268,23 @@ def test_the_shipped_definitions_are_sound(path):
     check_rows(system.paper for system in (*study.models, *study.baselines))
     assert all(read_config(Path(b.train)) for b in study.baselines if b.train)
     assert study.corpora["gum"].version == "V7.3.0"
+
+
+def test_a_tokenized_model_reads_the_tokens(project, run, save, tmp_path):
+    text = "We went,because it rained."
+    tokens = (0, 2), (3, 7), (7, 8), (8, 15), (16, 18), (19, 25), (25, 26)
+    edus = edus_at(text, [(0, 8), (8, 26)])
+    rhetorica.write(
+        Document("a", text, edus, DOCUMENTS[0].tree, tokens=tokens), tmp_path / "a.json"
+    )
+    model = f'[[models]]\nencoder = "{(project / "one").as_posix()}"\nstride = 4\ndev = false\n'
+    study = (
+        f'[corpora.a]\ncorpus = "a.json"\n{model}name = "A"\n{model}name = "B"\ntokenized = true'
+    )
+    assert run("study", save("s.toml", study), "-o", "out").status == 0
+    jobs = [json.loads(path.read_text()) for path in tmp_path.glob("out/*each-head*")]
+    spaced = space_tokenized(rhetorica.read(tmp_path / "a.json"))
+    assert {job["job"][0]: job["data"] == fingerprint([spaced]) for job in jobs} == {
+        "A": False,
+        "B": True,
+    }

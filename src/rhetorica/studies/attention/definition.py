@@ -31,6 +31,7 @@ class Model(AttentionSettings, frozen=True, kw_only=True):
     paper: str | None = None
     family: str | None = None
     dev: bool = True
+    tokenized: bool = False
     rules: Rules = Rules()
     dependency_decoder: Literal["eisner", "chu-liu-edmonds"] = "eisner"
 

@@ -16,6 +16,7 @@ from rhetorica.studies.attention.jobs import Decoding, Tally
 from rhetorica.studies.attention.structures import METRICS, Items, Metric, pooled
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
+from rhetorica.tree.layout import space_tokenized
 
 TOP_HEADS = 10
 ENSEMBLE_SIZES = (2, 3, 4, 6, 8, 12, 16, 24, 32)
@@ -99,6 +100,9 @@ def decoding_of(model: Model, runner: Runner, device: str) -> Decoding:
 
 def run_model(model: Model, decoding: Decoding, treebank: Treebank, runner: Runner) -> ModelOutcome:
     name = f"{model.name}, {treebank.name}"
+    if model.tokenized:
+        splits = ([space_tokenized(d) for d in split] for split in (treebank.test, treebank.dev))
+        treebank = Treebank(treebank.name, treebank.settings, *splits)
     test = HeadScores(runner.run(decoding.job(f"{name} test, each head", treebank.test)))
     count = TOP_HEADS if model.family else 1
     best = {metric: [[head] for head in test.best(metric, count)] for metric in METRICS}

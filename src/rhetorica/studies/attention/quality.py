@@ -126,7 +126,7 @@ def _strides(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Tab
     alike: dict[object, dict[int, ModelOutcome]] = defaultdict(dict)
     for outcome in sorted(models, key=lambda outcome: outcome.model.stride):
         model = outcome.model
-        rest = replace(model.attention, stride=1), model.rules, model.dependency_decoder
+        rest = replace(model, stride=1, name="", paper=None, family=None, dev=False)
         alike[rest][model.stride] = outcome
     for by_stride in alike.values():
         if len(by_stride) > 1:
