@@ -137,3 +137,17 @@ def test_weights_that_are_not_numbers(attending, tmp_path):
     path.write_bytes(safetensors.torch.save(weights))
     with pytest.raises(ModelError, match="not a number"):
         matrix(path.parent)
+
+
+def test_a_cache_that_cannot_be_written_costs_no_result(attending, save, monkeypatch):
+    expected = matrix(attending)
+    monkeypatch.setenv("RHETORICA_CACHE", str(save("file", "") / "below"))
+    with pytest.warns(RhetoricaWarning, match="Set RHETORICA_CACHE"):
+        assert np.array_equal(matrix(attending), expected)
+
+
+def test_bfloat16_leaves_rotary_positions_exact(tmp_path):
+    folder = write_attending_encoder(tmp_path, "modernbert")
+    transformer = AttentionEncoder(settings(folder, precision="bfloat16")).transformer
+    assert {buffer.dtype for buffer in transformer.buffers()} == {torch.float32}
+    np.testing.assert_allclose(matrix(folder, precision="bfloat16"), matrix(folder), atol=0.02)

@@ -45,7 +45,10 @@ def test_it_learns_to_summarise_and_its_attention_parses(run, tmp_path, attendin
 
 def test_raw_records_are_segmented_first(run, save, tmp_path, attending):
     config = write_summariser_project(tmp_path, attending, 1)
-    records = (json.dumps({"text": d.text, "summary": [d.edus[0].text, "Yes."]}) for d in DOCUMENTS)
+    config.write_text(config.read_text().replace("[data]", '[data]\ntext_field = "article"'))
+    records = (
+        json.dumps({"article": d.text, "summary": [d.edus[0].text, "Yes."]}) for d in DOCUMENTS
+    )
     outcome = run("train", config, "-o", "sum", "--data", save("raw.jsonl", "\n".join(records)))
     assert outcome.status == 0 and "1 of its documents are held out" in outcome.err
 

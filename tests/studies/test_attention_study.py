@@ -61,6 +61,17 @@ dev = false
 name = "Missing"
 encoder = "trees"
 
+[[models]]
+name = "Skipping"
+encoder = "one"
+stride = 99
+
+[[baselines]]
+name = "Too deep"
+train = "sum.toml"
+corpus = "summaries"
+layer = 3
+
 [[baselines]]
 name = "Right"
 parser = "right-branching"
@@ -107,7 +118,7 @@ def project(tmp_path_factory):
     for split, documents in SPLITS.items():
         for doc in documents:
             rhetorica.write(doc, folder / "trees" / split / f"{doc.id}.rs3")
-    write_summariser_project(folder, folder / "one", epochs=1)
+    write_summariser_project(folder, Path("one"), epochs=1)
     (folder / "two-stage.toml").write_text('architecture = "two-stage"\n[data]\ncorpus = "trees"')
     (folder / "study.toml").write_text(STUDY)
     run_study(read_study(folder / "study.toml"), folder / "out", {}, "cpu")
@@ -200,7 +211,7 @@ def test_the_statistical_tests_and_too_few_pairs():
 
 def test_what_is_missing_is_reported_and_the_rest_is_drawn(project):
     results = json.loads((project / "out" / "results.json").read_text())
-    assert set(results["not_run"]) == {"Missing", "the corpus absent"}
+    assert set(results["not_run"]) == {"Missing", "Skipping", "Too deep", "the corpus absent"}
     assert [row["Stride"] for row in table(project, "One and longer strides")] == [4, 14]
     page = (project / "out" / "report.html").read_text()
     assert "Not run" in page and page.count("<img") == len(list(project.glob("out/figures/*"))) == 6
@@ -217,7 +228,7 @@ def test_a_rerun_elsewhere_needs_only_the_json(project, run, tmp_path, monkeypat
     (moved / "out" / "report.html").unlink()
     monkeypatch.delattr("rhetorica.attention.encoder.AttentionEncoder.read")
     outcome = run("study", moved / "study.toml", "-o", moved / "out", "--device", "cpu")
-    assert outcome.status == 0 and "Not run: the corpus absent; Missing." in outcome.out
+    assert outcome.status == 0 and "Not run: the corpus absent; Too deep; Missing;" in outcome.out
     assert table(moved, "Best heads") == table(project, "Best heads")
     assert (moved / "out" / "report.html").exists() and not (moved / "out" / "models").exists()
 
@@ -311,3 +322,12 @@ def test_the_kept_results_are_whole_and_give_the_kept_tables(
         for r in (found, kept)
     ]
     assert exact[0] == exact[1] != []
+
+
+def test_a_run_that_fails_leaves_the_earlier_report(project, run, save):
+    baseline = '[corpora.a]\ncorpus = "a"\n[[baselines]]\nname = "B"\nparser = "{}"'
+    options = "-o", "out", "--data", project / "trees"
+    assert run("study", save("s.toml", baseline.format("left-branching")), *options).status == 0
+    earlier = Path("out/results.json").read_text()
+    assert run("study", save("s.toml", baseline.format("absent")), *options).status == 1
+    assert Path("out/results.json").read_text() == earlier

@@ -85,3 +85,17 @@ def test_names_stay_text_in_every_file(tmp_path):
     (path,) = (tmp_path / "tables").iterdir()
     assert list(csv.reader(path.read_text().splitlines()))[1] == [f"'{name}", "-1.23", "0.0001235"]
     assert json.loads((tmp_path / "results.json").read_text())["tables"][0]["rows"][0][0] == name
+
+
+def test_a_report_replaces_its_own_files_and_no_others(save, tmp_path):
+    def write(title):
+        table = Table(title, ["System"], [["One"]])
+        write_report(Report("Title", "", [Section("Section", "", [table])]), tmp_path)
+
+    save("tables/01-mine.csv", "mine")
+    write("First")
+    write("Second")
+    assert {path.name for path in tmp_path.glob("tables/*")} == {"01-mine.csv", "01-second.csv"}
+    save("results.json", '{"mine": 1}')
+    with pytest.raises(InputError, match=r"would overwrite .*results\.json"):
+        write("Third")

@@ -8,7 +8,7 @@ import numpy as np
 
 from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.attention.matrices import Advance, Matrix, Passage, edu_matrices
-from rhetorica.errors import warn
+from rhetorica.errors import RhetoricaError, warn
 from rhetorica.files import atomic_file, cache_folder
 from rhetorica.models.attention_settings import Head
 
@@ -27,10 +27,13 @@ def cached_matrices(
     found = {head: kept for head in heads if (kept := _read(paths[head])) is not None}
     if missing := [head for head in heads if head not in found]:
         found |= edu_matrices(encoder, passage, missing, advance)
-    for head in missing:
-        with atomic_file(paths[head]) as stream:
-            # An archive, since that has a checksum.
-            np.savez(stream, matrix=found[head])
+    try:
+        for head in missing:
+            with atomic_file(paths[head]) as stream:
+                # An archive, since that has a checksum.
+                np.savez(stream, matrix=found[head])
+    except RhetoricaError:
+        warn(f"{folder.parent} cannot be written, so attention is not kept. Set RHETORICA_CACHE.")
     return {head: found[head] for head in heads}
 
 

@@ -15,7 +15,7 @@ from rhetorica.encoding.subwords import Indexes
 from rhetorica.errors import ModelError, first_line
 from rhetorica.models.attention_settings import AttentionSettings
 from rhetorica.networks.encoder import quiet_transformers, widest_window
-from rhetorica.networks.hardware import choose_device, keep_freed_memory
+from rhetorica.networks.hardware import cast_weights, choose_device, dtype_named, keep_freed_memory
 
 # One layer's attention grows with the square of the window: 200 MB here, 3 GB at 8,192.
 _WIDEST_UNASKED = 2048
@@ -31,7 +31,8 @@ class AttentionEncoder:
         self.settings = settings
         self.device = choose_device(device or "cpu")
         self.transformer, self.tokenizer = load_transformer(settings)
-        nn.Module.to(self.transformer, self.device, getattr(torch, settings.precision))
+        cast_weights(self.transformer, dtype_named(settings.precision, self.device))
+        nn.Module.to(self.transformer, self.device)
         self.transformer.eval()
         keep_freed_memory()
         self._sources, self.layers, self.heads = self._probe()

@@ -86,6 +86,8 @@ def load_source(
         if settings.random_seed is not None:
             raise ModelError(f"{name} is a trained model. For random weights, name its encoder.")
         if architecture == "summariser":
+            if settings != AttentionSettings(name):
+                raise ModelError(f"{name} is a summariser. Leave out stride, window and revision.")
             return SummariserSource(folder, device)
         if architecture == "two-stage":
             raise ModelError(f"{name} is a Two-Stage parser, which has no attention. Use parse.")

@@ -8,7 +8,7 @@ import typer
 
 from rhetorica.cli.console import emit, emit_table
 from rhetorica.cli.progress import progress
-from rhetorica.errors import RhetoricaError, require_extra
+from rhetorica.errors import require_extra
 
 
 def study(
@@ -37,8 +37,6 @@ def study(
     folders = dict(_named_folder(value, list(definition.corpora)) for value in data or [])
     with progress(first_line_at_once=True) as show:
         report = run_study(definition, output, folders, device, show)
-    if not report.sections:
-        raise RhetoricaError("no model of the study could be run. The warnings above say why.")
     table = next(part for part in report.parts() if isinstance(part, Table))
     emit(f"{table.title}\n")
     emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)])

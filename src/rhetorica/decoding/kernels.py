@@ -1,6 +1,7 @@
 """What the compiled decoders share."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,7 +26,11 @@ def compiled(function: _Function) -> _Function:
     The flags let a maximum be vectorised. They do not let sums be reordered, which would move ties.
     """
     options = {"fastmath": {"nnan", "ninf", "nsz"}, "error_model": "numpy"}
-    return cast(_Function, cast(Any, numba.njit)(nogil=True, cache=True, **options)(function))
+    dispatcher = cast(Any, numba.njit)(nogil=True, **options)(function)
+    # Numba raises this where it can write to no folder. Each run then compiles anew.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(_Function, dispatcher)
 
 
 def attention_received(matrix: Matrix) -> Reals:

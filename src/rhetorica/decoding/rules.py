@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
 
@@ -42,6 +42,8 @@ def levels_of(document: Document, constraint: Constraint) -> Levels:
         starts.append(sentence_edus(document))
     if constraint == "paragraph":
         starts.append(edus_starting(document, document.paragraph_starts))
+        if not document.paragraph_starts:
+            warn("some input marks no paragraphs, so only its sentences constrain its trees.")
     levels = [[*firsts, count] for firsts in (*starts, [0])]
     widest = max(len(group) - 1 for pair in pairwise(levels) for group in groups(*pair))
     check_size(f"{document.id} has {count:,} EDUs", count, widest, constraint)

@@ -173,7 +173,10 @@ def _is_too_deep(fields: Fields) -> bool:
 
 def _raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
     text_field, id_field = stream.text_field or "text", stream.id_field or "id"
-    for name, flag in (text_field, "--text-field"), (stream.id_field, "--id-field"):
+    for name, flag in (
+        (text_field, "--text-field (in TOML, text_field)"),
+        (stream.id_field, "--id-field"),
+    ):
         if name and name not in fields:
             others = f"only {some_of(list(fields))}" if fields else "nor any other"
             raise origin.error(

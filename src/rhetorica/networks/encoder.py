@@ -16,6 +16,7 @@ from rhetorica.encoding.windows import cut_windows
 from rhetorica.errors import ModelError
 from rhetorica.models.encoders import TOKENIZER, fingerprint, unloadable
 from rhetorica.models.settings import EncoderSettings
+from rhetorica.networks.hardware import cast_weights
 
 # Past this many subwords, training recomputes activations instead of keeping them all.
 _LONGEST_KEPT_IN_MEMORY = 3000
@@ -51,7 +52,7 @@ class WindowedEncoder(nn.Module):
             )
         self.size: int = self.transformer.config.hidden_size
         self.fingerprint = embedding_fingerprint(self.transformer)
-        nn.Module.to(self.transformer, dtype)
+        cast_weights(self.transformer, dtype)
         for module in list(self.transformer.modules()):
             for name, child in module.named_children():
                 if isinstance(child, nn.Linear):

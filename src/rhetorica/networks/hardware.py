@@ -33,6 +33,12 @@ def dtype_named(name: str, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def cast_weights(module: torch.nn.Module, dtype: torch.dtype) -> None:
+    """Not its buffers too, as `to` would: in bfloat16, rotary positions drift by whole radians."""
+    for weights in module.parameters():
+        weights.data = weights.data.to(dtype)
+
+
 def keep_freed_memory() -> None:
     """Stop glibc from returning big buffers to the system, only to fault them in again.
 

@@ -13,6 +13,7 @@ from rhetorica.errors import InputError
 from rhetorica.models.encoders import TOKENIZER
 from rhetorica.models.summariser import SummariserSettings
 from rhetorica.networks.encoder import embedding_fingerprint, load_frozen, widest_window
+from rhetorica.networks.hardware import cast_weights
 from rhetorica.networks.trained import Trained
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import without_paragraphs
@@ -40,7 +41,7 @@ class EduEncoder:
         self.fingerprint = embedding_fingerprint(self._transformer)
         self.size: int = self._transformer.config.hidden_size
         self._width = (widest_window(self._transformer) or _SUBWORDS_PER_BATCH) - 2
-        nn.Module.to(self._transformer, device, dtype)
+        cast_weights(nn.Module.to(self._transformer, device), dtype)
 
     @torch.no_grad()
     def __call__(self, document: Document) -> Tensor:

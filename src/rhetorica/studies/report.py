@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -14,11 +15,14 @@ import msgspec
 from matplotlib.figure import Figure
 
 from rhetorica._version import __version__
+from rhetorica.errors import InputError
 from rhetorica.files import write_atomically
 from rhetorica.studies.runner import FORMAT_VERSION, slug
 
 PAGE = "report.html"
+SUMMARY = "results.json"
 
+_PART = re.compile(r"tables/[a-z0-9-]+\.csv|figures/[a-z0-9-]+\.png")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
@@ -33,6 +37,11 @@ th:first-child, td:first-child { text-align: left; white-space: nowrap }
 figure { margin: 1.5rem 0 }
 img { max-width: 100% }
 """
+
+
+class _Earlier(msgspec.Struct):
+    rhetorica: str
+    files: list[str]
 
 
 class Precise(float):
@@ -93,33 +102,44 @@ def shown(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
+def earlier_files(folder: Path) -> list[str]:
+    """The tables and pictures of the report that is there. A stranger's report is refused."""
+    if not (taken := [name for name in (SUMMARY, PAGE) if (folder / name).exists()]):
+        return []
+    try:
+        earlier = msgspec.json.decode((folder / SUMMARY).read_bytes(), type=_Earlier)
+    except (OSError, msgspec.DecodeError):
+        raise InputError(
+            f"the study would overwrite {folder / taken[0]}. Choose another folder, or delete it."
+        ) from None
+    return [name for name in earlier.files if _PART.fullmatch(name)]
+
+
 def write_report(report: Report, folder: Path) -> None:
-    tables, images = [], {}
-    written: set[Path] = set()
+    tables, images, files = [], {}, {}
     for number, part in enumerate(report.parts(), 1):
         name = f"{number:02}-{slug(part.title)}"
         if isinstance(part, Table):
             rows = [list(map(_stored, row)) for row in part.rows]
             tables.append({"title": part.title, "columns": part.columns, "rows": rows})
-            path, content = folder / "tables" / f"{name}.csv", _csv([part.columns, *rows])
+            files[f"tables/{name}.csv"] = _csv([part.columns, *rows])
         else:
-            path, content = folder / "figures" / f"{name}.png", _png(part.figure)
-            images[part.title] = content
-        write_atomically(path, content)
-        written.add(path)
+            files[f"figures/{name}.png"] = images[part.title] = _png(part.figure)
     # An earlier form of the study would leave files that pass for this one's.
-    for pattern in "tables/[0-9][0-9]-*.csv", "figures/[0-9][0-9]-*.png":
-        for stale in set(folder.glob(pattern)) - written:
-            stale.unlink()
+    for stale in set(earlier_files(folder)) - files.keys():
+        (folder / stale).unlink(missing_ok=True)
     summary = {
         "format_version": FORMAT_VERSION,
         "rhetorica": __version__,
         "title": report.title,
         "description": report.description,
         "not_run": report.not_run,
+        "files": list(files),
         "tables": tables,
     }
-    write_atomically(folder / "results.json", _json(summary))
+    write_atomically(folder / SUMMARY, _json(summary))
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     write_atomically(folder / PAGE, "\n".join(_page(report, images)).encode())
 
 

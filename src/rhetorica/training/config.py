@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.corpora.download import gum_folder
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError, first_line
@@ -32,6 +33,7 @@ _Read = TypeVar("_Read")
 class CorpusSettings(Settings, frozen=True):
     corpus: str
     version: str | None = None
+    text_field: str | None = None
     dev_share: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.1
 
 
@@ -142,4 +144,4 @@ def open_configured_corpus(settings: CorpusSettings, folder: Path | None = None)
     folder = folder or Path(settings.corpus)
     if not folder.exists():
         raise InputError(f"the corpus {folder} does not exist. Give a folder of trees.")
-    return open_corpus(folder)
+    return open_corpus(folder, ReadOptions(text_field=settings.text_field))

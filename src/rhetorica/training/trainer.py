@@ -7,12 +7,12 @@ from typing import Any, Protocol
 
 import msgspec
 import torch
-from msgspec.structs import replace
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import InputError
 from rhetorica.files import locked_folder
 from rhetorica.models import folder as model_folder
+from rhetorica.models.encoders import identity_of
 from rhetorica.networks.hardware import choose_device, keep_freed_memory
 from rhetorica.training import history as histories
 from rhetorica.training.checkpoint import CHECKPOINT, read_checkpoint_history
@@ -49,8 +49,12 @@ def plan_for(config: Config, corpus: Corpus) -> Plan:
 
 
 def run_hash(plan: Plan) -> str:
-    # The data counts by its content, so a run can go on where the corpus has another path.
-    settings = replace(plan.config, data=replace(plan.config.data, corpus="", version=None))
+    # The data and the encoder count by their content, so a run can go on at other paths.
+    settings = msgspec.to_builtins(plan.config)
+    for key in "corpus", "version", "text_field":
+        settings["data"][key] = None
+    if "encoder" in settings:
+        settings["encoder"]["name"] = identity_of(settings["encoder"]["name"])
     return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]
 
 

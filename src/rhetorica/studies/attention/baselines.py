@@ -7,10 +7,11 @@ from pathlib import Path
 
 from rhetorica.attention.sources import SummariserSource
 from rhetorica.corpora.corpus import Corpus
-from rhetorica.errors import counted, warn
+from rhetorica.errors import InputError, counted, warn
 from rhetorica.models.attention_settings import WHOLE_LAYER, Head
 from rhetorica.models.encoders import identity_of
-from rhetorica.models.folder import architecture_of, find_model
+from rhetorica.models.folder import architecture_of, find_model, read_manifest_as
+from rhetorica.models.summariser import SummariserManifest
 from rhetorica.networks.hardware import choose_device
 from rhetorica.parsers.baselines import SUMMARISER_RULES
 from rhetorica.parsers.branching import SHAPES
@@ -34,19 +35,23 @@ class BaselineOutcome:
 
 @dataclass(frozen=True)
 class BaselineModel:
-    """`find` gives its name or folder, and trains it first if need be."""
+    """`find` gives its name or folder, and trains it first if need be.
+
+    A model that is no summariser has 0 `summariser_layers`.
+    """
 
     identity: str
-    is_summariser: bool
+    summariser_layers: int
     find: Callable[[], str]
 
 
 def existing_model(name: str) -> BaselineModel:
     if name in SHAPES:
-        return BaselineModel(name, False, lambda: name)
+        return BaselineModel(name, 0, lambda: name)
     folder = find_model(name, tuple(SHAPES))
     is_summariser = architecture_of(folder) == "summariser"
-    return BaselineModel(identity_of(name), is_summariser, lambda: str(folder))
+    layers = read_manifest_as(folder, SummariserManifest).network.layers if is_summariser else 0
+    return BaselineModel(identity_of(name), layers, lambda: str(folder))
 
 
 def model_to_train(
@@ -66,9 +71,12 @@ def model_to_train(
             left_out.add(document.id)
         return found
 
-    plan = plan_for(config, corpus.without(is_tested))
-    if left_out:
-        warn(f"{name} is trained without {counted(len(left_out), 'document')} of the test sets.")
+    try:
+        plan = plan_for(config, corpus.without(is_tested))
+    finally:
+        # Also when too few are left, since this is then the reason.
+        if left_out:
+            warn(f"{name} may not learn from {counted(len(left_out), 'document')} under test.")
     folder = runner.folder / "models" / run_hash(plan)
 
     def train() -> str:
@@ -77,14 +85,17 @@ def model_to_train(
             runner.progress(f"{name}: training, {done:,} of {total:,} steps done", done / total)
         return str(folder)
 
-    return BaselineModel(f"run {folder.name}", isinstance(config, SummariserConfig), train)
+    layers = config.network.layers if isinstance(config, SummariserConfig) else 0
+    return BaselineModel(f"run {folder.name}", layers, train)
 
 
 def run_baseline(
     baseline: Baseline, model: BaselineModel, treebank: Treebank, runner: Runner, device: str
 ) -> BaselineOutcome:
     name = f"{baseline.name}, {treebank.name} test"
-    if model.is_summariser:
+    if baseline.layer > max(1, model.summariser_layers):
+        raise InputError(f"it has no summariser's layer {baseline.layer}. Change or drop `layer`.")
+    if model.summariser_layers:
         decoding = Decoding(
             model.identity, lambda: SummariserSource(Path(model.find()), device), SUMMARISER_RULES
         )

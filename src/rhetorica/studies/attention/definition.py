@@ -20,6 +20,7 @@ class StudyCorpus(Settings, frozen=True):
 
     corpus: str
     version: str | None = None
+    text_field: str | None = None
     paper: Literal["GUM", "RST-DT"] | None = None
     evaluate: bool = True
 

@@ -9,7 +9,6 @@ import msgspec
 from rhetorica.attention.sources import AttentionSource, every_head
 from rhetorica.decoding.induction import combine, decode_each
 from rhetorica.decoding.rules import Decoder, Rules, levels_of
-from rhetorica.errors import ModelError
 from rhetorica.models.attention_settings import Head
 from rhetorica.parsers.base import Parser
 from rhetorica.studies.attention.structures import (
@@ -90,8 +89,6 @@ class Decoding:
             for metric, lists in (selections or dict.fromkeys(METRICS, singles)).items()
         }
         needed = {head for lists in ensembles.values() for heads in lists for head in heads}
-        if max(needed).layer > source.layers:
-            raise ModelError(f"the model has no layer {max(needed).layer}. Choose an earlier one.")
         matrices = source.matrices(document, needed)
         trees: dict[Metric, list[Code]] = {}
         for metric, lists in ensembles.items():

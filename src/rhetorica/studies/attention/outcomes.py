@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from rhetorica.attention.sources import load_source
+from rhetorica.errors import warn
 from rhetorica.models.attention_settings import Head
 from rhetorica.models.encoders import identity_of
 from rhetorica.scoring.counts import Counts
@@ -101,6 +102,8 @@ def decoding_of(model: Model, runner: Runner, device: str) -> Decoding:
 def run_model(model: Model, decoding: Decoding, treebank: Treebank, runner: Runner) -> ModelOutcome:
     name = f"{model.name}, {treebank.name}"
     if model.tokenized:
+        if not all(document.tokens for document in treebank.test):
+            warn(f"{treebank.name} marks no tokens, so its text is read as it is spaced.")
         splits = ([space_tokenized(d) for d in split] for split in (treebank.test, treebank.dev))
         treebank = Treebank(treebank.name, treebank.settings, *splits)
     test = HeadScores(runner.run(decoding.job(f"{name} test, each head", treebank.test)))

@@ -45,7 +45,7 @@ def run_attention_study(
 
     baselines: dict[str, list[BaselineOutcome]] = {treebank.name: [] for treebank in treebanks}
     for baseline in study.baselines:
-        with _unless_missing(baseline.name, report):
+        with _unless_unusable(baseline.name, report):
             if baseline.train and baseline.corpus:
                 found = trained(baseline.train, baseline.corpus)
             else:
@@ -54,7 +54,7 @@ def run_attention_study(
                 baselines[bank.name].append(run_baseline(baseline, found, bank, runner, device))
     models: dict[str, list[ModelOutcome]] = {treebank.name: [] for treebank in treebanks}
     for model in study.models:
-        with _unless_missing(model.name, report):
+        with _unless_unusable(model.name, report):
             decoding = decoding_of(model, runner, device)
             for bank in treebanks:
                 models[bank.name].append(run_model(model, decoding, bank, runner))
@@ -68,10 +68,10 @@ def run_attention_study(
 
 
 @contextmanager
-def _unless_missing(name: str, report: Report) -> Iterator[None]:
+def _unless_unusable(name: str, report: Report) -> Iterator[None]:
     try:
         yield
-    except ModelError as error:
+    except (InputError, ModelError) as error:
         _leave_out(name, error, report)
 
 
@@ -87,7 +87,7 @@ def _open_corpora(
     corpora, errors = {}, {}
     for name, settings in study.corpora.items():
         try:
-            source = CorpusSettings(settings.corpus, settings.version)
+            source = CorpusSettings(settings.corpus, settings.version, settings.text_field)
             corpora[name] = open_configured_corpus(source, data.get(name))
         except InputError as error:
             if name in data:
