@@ -111,6 +111,10 @@ Device = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="cpu (the default), cuda, mps, or auto for any GPU."),
 ]
+AnyDevice = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
+]
 NumberType = Annotated[
     Precision | None,
     typer.Option(help="On a CPU, int8 is the default. float32 is exact, and slower."),

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_table
 from rhetorica.cli.progress import progress
 from rhetorica.errors import require_extra
@@ -23,10 +24,7 @@ def study(
             help="A folder in place of the study's corpus of that name, or of its first.",
         ),
     ] = None,
-    device: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
-    ] = None,
+    device: options.AnyDevice = None,
 ) -> None:
     """Run an experiment and write its report. A rerun does only what is missing."""
     require_extra("studies", "a study")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from rhetorica.cli import options
 from rhetorica.cli.console import emit, say
 from rhetorica.cli.progress import duration, progress
 from rhetorica.errors import require_extra
@@ -22,10 +23,7 @@ def train(
         Path | None,
         typer.Option(metavar="FOLDER", help="The treebank, instead of the one in the settings."),
     ] = None,
-    device: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
-    ] = None,
+    device: options.AnyDevice = None,
 ) -> None:
     """Train a model. After an interruption, the same command goes on from where it stopped."""
     require_extra("train", "training")
