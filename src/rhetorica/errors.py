@@ -33,10 +33,11 @@ def warn(message: str) -> None:
     warnings.warn(message, RhetoricaWarning, stacklevel=2)
 
 
-def require_extra(extra: str, purpose: str) -> None:
-    if missing := [module for module in _EXTRAS[extra] if not find_spec(module)]:
+def require_extra(extra: str, purpose: str, modules: Sequence[str] = ()) -> None:
+    """`modules` are those that are needed, if not all of the extra's."""
+    if missing := [module for module in modules or _EXTRAS[extra] if not find_spec(module)]:
         raise RhetoricaError(
-            f"{purpose} needs {' and '.join(missing)}, which the plain install leaves out. "
+            f"{purpose} needs {listed(missing, 'and')}, which the plain install leaves out. "
             f"Install Rhetorica with its extra: in a clone, pip install '.[{extra}]'."
         )
 
@@ -48,6 +49,10 @@ def first_line(error: BaseException) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def some_of(names: Sequence[str]) -> str:

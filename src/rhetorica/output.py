@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, listed, warn
 from rhetorica.files import StrPath, atomic_file
 from rhetorica.formats.registry import DEPENDENCY_WRITERS, FORMATS, contents
 from rhetorica.tree.dependencies import Scheme
@@ -62,14 +62,10 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
     else:
         text = target.write(written)
     if lost := [part for part in contents(document) if part not in target.holds]:
-        warn(f"{format} cannot hold {_listed(lost)}; json can.")
+        warn(f"{format} cannot hold {listed(lost, 'or')}; json can.")
     if document.unread:
         warn(f"not carried over from the input: {', '.join(document.unread)}.")
     return text
-
-
-def _listed(names: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def write(

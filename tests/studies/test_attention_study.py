@@ -141,6 +141,10 @@ def scored(project, heads, split, metric):
     return getattr(rhetorica.score(SPLITS[split], parsed(project, heads, split, metric)), metric)
 
 
+def head_in(cell):
+    return cell.removeprefix("L").replace("H", ".")
+
+
 def spans(documents):
     return {(doc.id, split.first, split.last) for doc in documents for split in splits_of(doc.tree)}
 
@@ -150,7 +154,10 @@ def test_the_scores_are_those_of_the_scorer(project, metric, name):
     test, dev = ({h: scored(project, h, s, metric) for h in HEADS} for s in ("test", "dev"))
     rows = {row["System"]: row for row in table(project, "Best heads")}
     one, by_dev = rows["One"], max(dev, key=dev.get)
-    assert (one[f"{name} head"], one[f"{name} dev head"]) == (max(test, key=test.get), by_dev)
+    assert (head_in(one[f"{name} head"]), head_in(one[f"{name} dev head"])) == (
+        max(test, key=test.get),
+        by_dev,
+    )
     assert one[name] == pytest.approx(max(test.values()), abs=0.01)
     assert one[f"{name} by dev"] == pytest.approx(test[by_dev], abs=0.01)
     assert one[f"{name} (paper)"] == {"span": 33.0, "uas": 45.2}[metric]
@@ -171,7 +178,7 @@ def test_the_scores_are_those_of_the_scorer(project, metric, name):
 
 def test_overlap_and_what_the_supervised_parser_misses(project):
     best = table(project, "Best heads")[0]
-    ours, gold = spans(parsed(project, best["Span head"], "test")), spans(SPLITS["test"])
+    ours, gold = spans(parsed(project, head_in(best["Span head"]), "test")), spans(SPLITS["test"])
     (folder,) = [
         f.parent for f in project.glob("out/models/*/model.json") if "two-stage" in f.read_text()
     ]

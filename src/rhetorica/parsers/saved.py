@@ -50,7 +50,7 @@ class SavedModel:
             return SplitterParser(engine, self._manifest.labels)
         else:
             reason = f"the encoder {self._manifest.encoder.name}"
-        require_extra("train", reason)
+        require_extra("train", reason, ("torch", "transformers"))
         if precision == "int8":
             raise InputError(f"{reason} runs in float32 only. Leave out the precision.")
         return self.load_on_torch(device or "cpu", threads)

@@ -72,13 +72,15 @@ def _best_heads(
         f"Scores on {counted(len(treebank.test), 'test document')} with {edus:,} gold EDUs. Span "
         "is original Parseval, and UAS leaves out the root. The paper picks each head on test "
         "itself, which flatters it; 'by dev' is the test score of the head that is best on dev. "
-        "Heads are LAYER.HEAD, from 1.",
+        "L9H10 is layer 9, head 10, counting from 1: `--head 9.10` for induce.",
         [Table(f"Best heads on {treebank.name}", columns, rows).without_empty_columns()],
     )
 
 
 def _picked(outcome: ModelOutcome, metric: Metric, index: int) -> tuple[float, str]:
-    return float(outcome.test.percentages(metric)[index]), str(outcome.test.head(index))
+    layer, number = outcome.test.head(index)
+    # Not 9.10, which a spreadsheet would turn into 9.1.
+    return float(outcome.test.percentages(metric)[index]), f"L{layer}H{number}"
 
 
 def _every_head(treebank: Treebank, models: Sequence[ModelOutcome]) -> Section:
