@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import rhetorica
 from rhetorica.corpora.corpus import unmasked
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.tree.layout import text_only
 
 PARSERS = {
-    "torch, float32": lambda: SavedModel(None, None).load_on_torch("cpu"),
+    "torch, float32": lambda: load_on_torch(find_model(DEFAULT_MODEL, ())),
     "ONNX Runtime, float32": lambda: rhetorica.load(precision="float32"),
     "ONNX Runtime, int8": lambda: rhetorica.load(precision="int8"),
 }

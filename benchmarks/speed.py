@@ -27,7 +27,7 @@ from rhetorica.encoding.subwords import SubwordTokenizer
 from rhetorica.encoding.windows import cut_windows
 from rhetorica.models.encoders import TOKENIZER, find_encoder
 from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.session import Session
 from rhetorica.runtime.threads import default_threads
@@ -56,7 +56,7 @@ def time_rhetorica(texts: list[str], precision: str | None) -> float:
     if precision:
         parser = rhetorica.load(precision=precision)
     else:
-        parser = SavedModel(None, None).load_on_torch("cpu", THREADS)
+        parser = load_on_torch(find_model(DEFAULT_MODEL, ()), threads=THREADS)
     parser.parse(WARM_UP)
     return seconds(lambda: list(parser.parse_many(texts)))
 

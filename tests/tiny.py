@@ -145,3 +145,18 @@ def write_summariser_project(folder, encoder, epochs):
         rhetorica.write(records, folder / "summaries" / split / "records.jsonl")
     (folder / "sum.toml").write_text(SUMMARISER.format(encoder=encoder.as_posix(), epochs=epochs))
     return folder / "sum.toml"
+
+
+_NETWORKS = {
+    "splitter": "edu_size = 32\nsplit_size = 32\nlabel_size = 32\ndropout = 0.1",
+    "bottom-up": "hidden_size = 32\ndropout = 0.1",
+    "top-down": "edu_size = 16\nlabel_size = 8\ndropout = 0.0\nboundary_weight = 2.0",
+    "tagger": "hidden_size = 32\ndropout = 0.0",
+}
+
+
+def other_config(architecture, tuning, epochs):
+    """`CONFIG` for another network. It ends inside `[training]`."""
+    config = CONFIG.format(epochs=epochs).replace(_NETWORKS["splitter"], _NETWORKS[architecture])
+    config = config.replace("[encoder]", f'[encoder]\ntuning = "{tuning}"')
+    return f'architecture = "{architecture}"\n{config}encoder_learning_rate = 3e-3\n'

@@ -15,7 +15,7 @@ from samples import round_trip, states_of, texts
 import rhetorica
 from rhetorica import Document, InputError
 from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import binarize
 from rhetorica.tree.relations import inventory
@@ -77,7 +77,7 @@ def test_int8_vectors_depend_on_neither_other_texts_nor_threads(shipped):
 
 
 def test_the_engines_agree(shipped):
-    on_torch = SavedModel(None, None).load_on_torch("cpu")
+    on_torch = load_on_torch(FOLDER)
     in_float32 = rhetorica.load(precision="float32")
     assert in_float32.parse(LONG) == on_torch.parse(LONG)
     exact, same, rounded = (states_of(p, [LONG])[0] for p in (on_torch, in_float32, shipped))

@@ -12,7 +12,7 @@ import rhetorica
 from rhetorica import Document, InputError, RhetoricaError, RhetoricaWarning
 from rhetorica.decoding.top_down import candidate_splits
 from rhetorica.networks.engine import TorchEngine
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.runtime.engine import OnnxEngine
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.int8 import quantize_weights
@@ -64,7 +64,7 @@ def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_w
     model = model_on(tmp_path, kind, change_weights)
     on_onnx = rhetorica.load(model, precision="float32")
     assert isinstance(on_onnx._engine, OnnxEngine)
-    expected = every_score(SavedModel(model, None).load_on_torch("cpu"))
+    expected = every_score(load_on_torch(model))
     np.testing.assert_allclose(every_score(on_onnx), expected, atol=1e-4)
 
 

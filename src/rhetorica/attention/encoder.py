@@ -1,6 +1,5 @@
 """Any bidirectional transformer, handing over each layer's attention as it is produced."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -14,7 +13,7 @@ from rhetorica.attention.loading import SUITABLE, load_transformer
 from rhetorica.encoding.subwords import Indexes
 from rhetorica.errors import ModelError, first_line
 from rhetorica.models.attention_settings import AttentionSettings
-from rhetorica.networks.encoder import quiet_transformers, widest_window
+from rhetorica.networks.encoder import quiet_transformers, weights_fingerprint, widest_window
 from rhetorica.networks.hardware import cast_weights, choose_device, dtype_named, keep_freed_memory
 
 # One layer's attention grows with the square of the window: 200 MB here, 3 GB at 8,192.
@@ -45,13 +44,7 @@ class AttentionEncoder:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Differs wherever the weights or the architecture do, whatever the model is called."""
-        config = self.transformer.config.to_diff_dict()
-        config.pop("transformers_version", None)
-        digest = hashlib.sha256(repr(sorted(config.items())).encode())
-        for weights in self.transformer.parameters():
-            digest.update(weights.detach().cpu().flatten().view(torch.uint8).numpy().data)
-        return digest.hexdigest()
+        return weights_fingerprint(self.transformer)
 
     def wrap(self, ids: Indexes) -> Indexes:
         return np.pad(

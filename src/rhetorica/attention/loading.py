@@ -13,10 +13,10 @@ from transformers import PreTrainedModel
 from rhetorica.encoding.subwords import SubwordTokenizer
 from rhetorica.errors import ModelError, first_line
 from rhetorica.models.attention_settings import AttentionSettings
-from rhetorica.models.encoders import find_encoder, is_folder
-from rhetorica.models.folder import find_model, is_saved_model, read_manifest
+from rhetorica.models.encoders import is_folder
+from rhetorica.models.folder import find_model, is_saved_model
 from rhetorica.networks.encoder import quiet_transformers
-from rhetorica.networks.engine import load_network
+from rhetorica.networks.loading import load_tuned_encoder
 
 SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT or BART."
 
@@ -24,7 +24,8 @@ SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT 
 def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
     name = settings.encoder
     if is_saved_model(name):
-        return _adapted_encoder(find_model(name, ()))
+        tuned = load_tuned_encoder(find_model(name, ()))
+        return tuned.transformer, tuned.tokenizer
     if is_folder(name) and not Path(name, "config.json").is_file():
         raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")
     options = {"revision": settings.revision, "trust_remote_code": False}
@@ -73,10 +74,3 @@ def _weights(config: Any, settings: AttentionSettings, options: dict[str, Any]) 
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         raise ModelError(f"{settings.encoder} lacks the weights {missing[0]}. Fetch it again.")
     return model
-
-
-def _adapted_encoder(folder: Path) -> tuple[PreTrainedModel, SubwordTokenizer]:
-    manifest = read_manifest(folder)
-    files = find_encoder(manifest.encoder.name, manifest.encoder.revision)
-    encoder = load_network(folder, manifest, files.folder).encoder
-    return encoder.transformer, encoder.tokenizer

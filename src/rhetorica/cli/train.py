@@ -43,9 +43,10 @@ def train(
         for history in steps:
             report(_status(history), history.step / history.total_steps)
             for epoch in history.epochs[epochs_shown:]:
-                say(f"{epoch} (best so far)" if epoch is history.best else str(epoch))
+                is_best = epoch is history.kept and not history.keeps_last
+                say(f"{epoch} (best so far)" if is_best else str(epoch))
             epochs_shown = len(history.epochs)
-    emit(f"{output} holds the model of {history.best}\n")
+    emit(f"{output} holds the model of {history.kept}\n")
     emit(f"Training took {duration(history.seconds)}.\n")
 
 

@@ -11,6 +11,7 @@ from rhetorica.tree.layout import edus_starting, sentence_edus
 
 Action = Literal["shift"] | Nuclearity
 ACTIONS: tuple[Action, ...] = ("shift", "NS", "SN", "NN")
+ORGANISATION_TESTS = 28
 
 
 class Subtree(NamedTuple):

@@ -48,7 +48,7 @@ def decode_top_down(
     if not levels:
         return tree_of([])
     rows = np.concatenate(levels)
-    best = _best_labels(_in_chunks(score_labels, rows), labels)
+    best = best_labels(_in_chunks(score_labels, rows), labels)
     return tree_of(
         Split(first, middle, last, *labels[label])
         for (first, middle, last), label in zip(rows.tolist(), best, strict=True)
@@ -60,7 +60,7 @@ def _in_chunks(score: Scorer, rows: Rows) -> Scores:
     return np.concatenate([score(rows[start : start + _ROWS_PER_CALL]) for start in starts])
 
 
-def _best_labels(scores: Scores, labels: Sequence[Label]) -> list[int]:
+def best_labels(scores: Scores, labels: Sequence[Label]) -> list[int]:
     """The likeliest class first, so that a class is not beaten for having many relations."""
     classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
     membership = np.unique(classes)[:, None] == classes

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rhetorica.errors import ModelError, first_line
-from rhetorica.models.folder import Manifest, digest_of, find_model, is_saved_model
+from rhetorica.models.folder import digest_of, find_model, is_saved_model
 from rhetorica.models.hub import fetch
+from rhetorica.models.networks import NetworkManifest
 from rhetorica.models.summariser import SummariserManifest
 
 CONFIG = "config.json"
@@ -79,7 +80,9 @@ def fingerprint(word_embeddings: NDArray[np.float32]) -> str:
     return hashlib.sha256(word_embeddings[:256].tobytes()).hexdigest()[:16]
 
 
-def check_fingerprint(found: str, folder: Path, manifest: Manifest | SummariserManifest) -> None:
+def check_fingerprint(
+    found: str, folder: Path, manifest: NetworkManifest | SummariserManifest
+) -> None:
     if found != manifest.encoder_fingerprint:
         raise ModelError(
             f"{folder} is not the encoder that this model was trained on. "

@@ -24,7 +24,7 @@ CARD = "README.md"
 _SHIPPED = Path(__file__).parent / "shipped"
 
 Weights = dict[str, NDArray[np.float16]]
-Architecture = Literal["splitter", "two-stage", "summariser"]
+Architecture = Literal["splitter", "bottom-up", "top-down", "tagger", "two-stage", "summariser"]
 _Stored = TypeVar("_Stored")
 
 

@@ -19,6 +19,7 @@ class EncoderSettings(Settings, frozen=True):
     revision: str | None = None
     window: Annotated[int, msgspec.Meta(ge=8)] = 384
     overlap: NotNegative = 48
+    tuning: Literal["adapters", "full", "frozen"] = "adapters"
     adapter_rank: Positive = 16
     adapter_scale: Annotated[float, msgspec.Meta(gt=0)] = 2.0
 

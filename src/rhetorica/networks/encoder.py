@@ -1,9 +1,11 @@
-"""A frozen pretrained encoder with low-rank adapters, reading through overlapping windows."""
+"""A pretrained encoder, frozen, adapted or tuned whole, reading through overlapping windows."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 import transformers
@@ -16,11 +18,15 @@ from rhetorica.encoding.windows import cut_windows
 from rhetorica.errors import ModelError
 from rhetorica.models.encoders import TOKENIZER, fingerprint, unloadable
 from rhetorica.models.settings import EncoderSettings
+from rhetorica.networks.frozen import StateCache, mixed_layers
 from rhetorica.networks.hardware import cast_weights
+from rhetorica.networks.trained import Trained
 
 # Past this many subwords, training recomputes activations instead of keeping them all.
 _LONGEST_KEPT_IN_MEMORY = 3000
 _SUBWORDS_PER_BATCH = 2048
+
+_Part = TypeVar("_Part", bound=nn.Module)
 
 
 class AdaptedLinear(nn.Module):
@@ -39,11 +45,19 @@ class AdaptedLinear(nn.Module):
         update = functional.linear(low_rank, (self.up * self.scale).to(inputs.dtype))
         return torch.add(self.base(inputs), update)
 
+    def merged(self) -> nn.Linear:
+        self.base.weight.data += self.scale * self.up.data @ self.down.data
+        return self.base
 
-class WindowedEncoder(nn.Module):
-    def __init__(self, folder: Path, settings: EncoderSettings, dtype: torch.dtype) -> None:
+
+class WindowedEncoder(Trained):
+    """With `cached`, a frozen encoder reads a text only if no earlier run has."""
+
+    def __init__(
+        self, folder: Path, settings: EncoderSettings, dtype: torch.dtype, cached: bool = False
+    ) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, self._dtype = settings, dtype
         self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER)
         self.transformer = load_frozen(folder)
         if (widest := widest_window(self.transformer)) and settings.window > widest:
@@ -52,12 +66,21 @@ class WindowedEncoder(nn.Module):
             )
         self.size: int = self.transformer.config.hidden_size
         self.fingerprint = embedding_fingerprint(self.transformer)
-        cast_weights(self.transformer, dtype)
-        for module in list(self.transformer.modules()):
-            for name, child in module.named_children():
-                if isinstance(child, nn.Linear):
-                    adapted = AdaptedLinear(child, settings.adapter_rank, settings.adapter_scale)
-                    setattr(module, name, adapted)
+        self._cache = None
+        if settings.tuning == "full":
+            # The weights stay in float32, since small updates would vanish in bfloat16.
+            self.transformer.requires_grad_(True)
+        else:
+            cast_weights(self.transformer, dtype)
+        if settings.tuning == "adapters":
+            rank, scale = settings.adapter_rank, settings.adapter_scale
+            _replace_each(self.transformer, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
+        if settings.tuning == "frozen" and cached:
+            weights = weights_fingerprint(self.transformer)
+            self._cache = StateCache(repr((weights, settings.window, settings.overlap)))
+
+    def merge_adapters(self) -> None:
+        _replace_each(self.transformer, AdaptedLinear, AdaptedLinear.merged)
 
     def train(self, mode: bool = True) -> "WindowedEncoder":
         # Dropout inside the encoder is slow on a CPU, and the heads have their own.
@@ -66,10 +89,16 @@ class WindowedEncoder(nn.Module):
 
     def forward(self, ids: Indexes) -> Tensor:
         """A float32 vector for each subword of a text."""
+        if self._cache:
+            return self._cache.states(ids, self._encode).to(self.transformer.device)
+        return self._encode(ids)
+
+    def _encode(self, ids: Indexes) -> Tensor:
         device = self.transformer.device
         states = torch.empty(len(ids), self.size, device=device)
         read = self._read
-        if torch.is_grad_enabled() and len(ids) > _LONGEST_KEPT_IN_MEMORY:
+        learning = torch.is_grad_enabled() and self.settings.tuning != "frozen"
+        if learning and len(ids) > _LONGEST_KEPT_IN_MEMORY:
             read = partial(checkpoint, self._read, use_reentrant=False)
         windows, rows = cut_windows(ids, self.settings, self.tokenizer)
         batches = torch.as_tensor(rows, device=device).split(
@@ -81,8 +110,20 @@ class WindowedEncoder(nn.Module):
         return states
 
     def _read(self, ids: Tensor) -> Tensor:
-        states: Tensor = self.transformer(input_ids=ids).last_hidden_state
+        if self.settings.tuning == "frozen":
+            output = self.transformer(input_ids=ids, output_hidden_states=True)
+            return mixed_layers(output.hidden_states)
+        casts = self.settings.tuning == "full" and self._dtype == torch.bfloat16
+        with torch.autocast(ids.device.type, torch.bfloat16) if casts else nullcontext():
+            states: Tensor = self.transformer(input_ids=ids).last_hidden_state
         return states
+
+
+def _replace_each(root: nn.Module, kind: type[_Part], new: Callable[[_Part], nn.Module]) -> None:
+    for module in list(root.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, kind):
+                setattr(module, name, new(child))
 
 
 def load_frozen(folder: Path) -> transformers.PreTrainedModel:
@@ -112,6 +153,16 @@ def load_frozen(folder: Path) -> transformers.PreTrainedModel:
 
 def embedding_fingerprint(transformer: transformers.PreTrainedModel) -> str:
     return fingerprint(transformer.get_input_embeddings().state_dict()["weight"].numpy())
+
+
+def weights_fingerprint(transformer: transformers.PreTrainedModel) -> str:
+    """Differs wherever the weights or the architecture do, whatever the model is called."""
+    config = transformer.config.to_diff_dict()
+    config.pop("transformers_version", None)
+    digest = hashlib.sha256(repr(sorted(config.items())).encode())
+    for weights in transformer.parameters():
+        digest.update(weights.detach().cpu().flatten().view(torch.uint8).numpy().data)
+    return digest.hexdigest()
 
 
 def widest_window(transformer: transformers.PreTrainedModel) -> int | None:

@@ -10,14 +10,25 @@ from rhetorica.encoding.spans import BREAK_KINDS, LENGTH_KINDS, sides_of
 from rhetorica.encoding.subwords import Indexes
 
 
+class RunMeans:
+    """The mean of any run of a sequence's vectors, in constant time."""
+
+    def __init__(self, vectors: Tensor) -> None:
+        # Centred sums stay small, so float32 is exact enough at the end of a book.
+        self._centre = vectors.mean(0)
+        self._sums = functional.pad((vectors - self._centre).cumsum(0), (0, 0, 1, 0))
+
+    def __call__(self, first: Tensor, last: Tensor) -> Tensor:
+        sums = self._sums.index_select(0, last + 1) - self._sums.index_select(0, first)
+        return self._centre + sums / (last - first + 1)[:, None]
+
+
 @dataclass(frozen=True)
 class SpanTables:
-    """One document's projections. Sums over EDUs start with a row of zeros."""
+    """One document's projections. `means` are those of left sides and of right sides."""
 
     edges: tuple[Tensor, ...]
-    left_sums: Tensor
-    right_sums: Tensor
-    centre: Tensor
+    means: tuple[RunMeans, RunMeans]
     paragraph_numbers: Indexes
 
 
@@ -36,29 +47,19 @@ class SpanHead(nn.Module):
 
     def tabulate(self, edus: Tensor, paragraph_numbers: Indexes) -> SpanTables:
         *edges, left, right = self.project(edus).chunk(6, dim=1)
-        # Centred sums stay small, so float32 is exact enough at the end of a book.
-        left_centre, right_centre = left.mean(0), right.mean(0)
-        return SpanTables(
-            tuple(edges),
-            functional.pad((left - left_centre).cumsum(0), (0, 0, 1, 0)),
-            functional.pad((right - right_centre).cumsum(0), (0, 0, 1, 0)),
-            left_centre + right_centre,
-            paragraph_numbers,
-        )
+        return SpanTables(tuple(edges), (RunMeans(left), RunMeans(right)), paragraph_numbers)
 
     def forward(self, tables: SpanTables, rows: Indexes) -> Tensor:
-        hidden = tables.centre
+        hidden = self.output.weight.new_zeros(())
         for index, side in enumerate(sides_of(rows, tables.paragraph_numbers)):
             start, end, length_kind, break_kind = (
                 torch.as_tensor(array, device=hidden.device) for array in side
             )
-            sums = (tables.left_sums, tables.right_sums)[index]
-            length = end - start + 1
             hidden = (
                 hidden
                 + tables.edges[2 * index].index_select(0, start)
                 + tables.edges[2 * index + 1].index_select(0, end)
-                + (sums.index_select(0, end + 1) - sums.index_select(0, start)) / length[:, None]
+                + tables.means[index](start, end)
                 + self.lengths(length_kind)
                 + self.paragraphs(break_kind)
             )

@@ -9,6 +9,9 @@ from rhetorica.models.folder import WEIGHTS, Weights, damaged, read_weights
 
 
 class Trained(nn.Module):
+    def tensor(self, values: object) -> torch.Tensor:
+        return torch.as_tensor(values, device=next(self.parameters()).device)
+
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         """Those of a pretrained encoder have names that start with "encoder."."""
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
@@ -17,8 +20,13 @@ class Trained(nn.Module):
         trained = self.trained_parameters()
         return {name: value.detach().cpu().half().numpy() for name, value in trained.items()}
 
-    def load_weights(self, folder: Path) -> None:
-        weights = {name: torch.tensor(value) for name, value in read_weights(folder).items()}
+    def load_weights(self, folder: Path, prefix: str = "") -> None:
+        """With a `prefix`, only the weights of that part of the saved network."""
+        weights = {
+            name.removeprefix(prefix): torch.tensor(value)
+            for name, value in read_weights(folder).items()
+            if name.startswith(prefix)
+        }
         try:
             if strays := sorted(weights.keys() ^ self.trained_parameters().keys()):
                 raise RuntimeError(f"the weights {strays[0]} are missing or unexpected")

@@ -15,6 +15,8 @@ from rhetorica.tree.document import Document
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
 
+_BASELINES = ("two-stage", "summariser")
+
 
 @dataclass(frozen=True)
 class ParserChoice:
@@ -44,12 +46,14 @@ class ParserChoice:
         if self.model in SHAPES:
             return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
         folder, architecture = self._find()
-        if architecture == "splitter":
-            return self._saved_model().load(self.device, self.precision, self.threads, report)
-        from rhetorica.parsers import baselines
 
         def load_segmenter() -> Parser:
             return self._segmenter(architecture).load(report)
+
+        if architecture not in _BASELINES:
+            model = self._saved_model()
+            return model.load(self.device, self.precision, self.threads, report, load_segmenter)
+        from rhetorica.parsers import baselines
 
         if architecture == "two-stage":
             return baselines.load_two_stage(folder, load_segmenter)
@@ -62,13 +66,13 @@ class ParserChoice:
         if self.model in SHAPES:
             return repr((self.model, replace(self, model=None).identity()))
         folder, architecture = self._find()
-        if architecture == "splitter":
+        if architecture in ("splitter", "top-down"):
             return repr((self._saved_model().key(), self.device or "cpu", self.precision))
         return repr((digest_of(folder), self._segmenter(architecture).identity()))
 
     def _segmenter(self, architecture: str) -> "ParserChoice":
-        """The default model. For a summariser, `encoder` is the summariser's own."""
-        encoder = None if architecture == "summariser" else self.encoder
+        """The default model. `encoder` is for it only where the other model has none."""
+        encoder = self.encoder if architecture == "two-stage" else None
         return replace(self, model=None, encoder=encoder)
 
     def _find(self) -> tuple[Path, str]:

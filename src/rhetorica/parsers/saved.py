@@ -8,8 +8,10 @@ from rhetorica._version import __version__
 from rhetorica.errors import InputError, require_extra
 from rhetorica.files import StrPath, cache_folder
 from rhetorica.models import encoders
-from rhetorica.models.folder import DEFAULT_MODEL, digest_of, find_model, read_manifest
+from rhetorica.models.folder import DEFAULT_MODEL, Manifest, digest_of, find_model
+from rhetorica.models.networks import read_network_manifest
 from rhetorica.models.settings import Precision
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.branching import SHAPES
 from rhetorica.parsers.splitter import SplitterParser
 from rhetorica.runtime import cache, layout
@@ -19,7 +21,7 @@ from rhetorica.runtime.threads import default_threads
 class SavedModel:
     def __init__(self, name: StrPath | None, encoder: StrPath | None) -> None:
         self._folder = find_model(DEFAULT_MODEL if name is None else name, tuple(SHAPES))
-        self._manifest = read_manifest(self._folder)
+        self._manifest = read_network_manifest(self._folder)
         if encoder is None and encoders.is_folder(self._manifest.encoder.name):
             encoder = self._manifest.encoder.name
         self._own_encoder = encoders.encoder_in(Path(encoder).expanduser()) if encoder else None
@@ -38,12 +40,18 @@ class SavedModel:
         precision: Precision | None,
         threads: int | None,
         report: Callable[[str], None],
-    ) -> SplitterParser:
+        load_segmenter: Callable[[], Parser],
+    ) -> Parser:
+        manifest = self._manifest
         if device == "auto" and not _has_gpu():
             device = None
         if device not in (None, "cpu"):
             reason = f"the device {device!r}"
-        elif prepared := self._prepare(precision or "int8", report):
+        elif not isinstance(manifest, Manifest):
+            reason = f"a {manifest.architecture} model"
+        elif manifest.encoder.tuning != "adapters":
+            reason = "a model without adapters"
+        elif prepared := self._prepare(manifest, precision or "int8", report):
             from rhetorica.runtime.engine import OnnxEngine
 
             engine = OnnxEngine(prepared, self._manifest.encoder, threads or default_threads())
@@ -53,13 +61,10 @@ class SavedModel:
         require_extra("train", reason, ("torch", "transformers"))
         if precision == "int8":
             raise InputError(f"{reason} runs in float32 only. Leave out the precision.")
-        return self.load_on_torch(device or "cpu", threads)
+        from rhetorica.parsers.on_torch import load_on_torch
 
-    def load_on_torch(self, device: str, threads: int | None = None) -> SplitterParser:
-        from rhetorica.networks.engine import load_torch_engine
-
-        engine = load_torch_engine(self._folder, self._manifest, self._encoder(), device, threads)
-        return SplitterParser(engine, self._manifest.labels)
+        encoder = self._own_encoder.folder if self._own_encoder else None
+        return load_on_torch(self._folder, device or "cpu", threads, encoder, load_segmenter)
 
     def _encoder(self, report: Callable[[str], None] = lambda step: None) -> Path:
         if self._own_encoder:
@@ -67,7 +72,9 @@ class SavedModel:
         settings = self._manifest.encoder
         return encoders.find_encoder(settings.name, settings.revision, report).folder
 
-    def _prepare(self, precision: Precision, report: Callable[[str], None]) -> Path | None:
+    def _prepare(
+        self, manifest: Manifest, precision: Precision, report: Callable[[str], None]
+    ) -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
         prepared = cache_folder() / "models" / f"{self.key()}-{precision}"
         if cache.is_intact(prepared):
@@ -80,7 +87,7 @@ class SavedModel:
             return None
         cache.fill(
             prepared,
-            lambda target: export(self._folder, self._manifest, encoder, precision, target, report),
+            lambda target: export(self._folder, manifest, encoder, precision, target, report),
             report,
         )
         return prepared

@@ -1,10 +1,10 @@
 """The model card that a training run starts its user off with."""
 
-from rhetorica.models.folder import Manifest
+from rhetorica.models.networks import NetworkManifest
 from rhetorica.models.summariser import SummariserManifest
 from rhetorica.models.two_stage import TwoStageModel
 from rhetorica.training.data import TrainingData
-from rhetorica.training.history import Epoch, Fit, SummariserEpoch
+from rhetorica.training.history import Fit, NetworkEpoch, SummariserEpoch
 
 _CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
 
@@ -14,14 +14,18 @@ def _trees(data: TrainingData) -> str:
     return f"{len(data.train)} training documents with {edus} EDUs.\n{_CREDIT}"
 
 
-def splitter_card(name: str, manifest: Manifest, data: TrainingData, epoch: Epoch) -> str:
-    with_edus = (epoch.span, epoch.nuclearity, epoch.relation, epoch.full)
+def network_card(
+    name: str, manifest: NetworkManifest, data: TrainingData, epoch: NetworkEpoch
+) -> str:
     relations = sorted({relation for _, relation in manifest.labels})
+    use = "Use it with `rhetorica parse TEXT --model FOLDER`."
+    if manifest.architecture == "tagger":
+        use = "It gives hints to a stacked parser."
     return f"""\
 # {name}
 
-An RST segmenter and parser for Rhetorica: adapters and heads on the encoder
-`{manifest.encoder.name}`. Use it with `rhetorica parse TEXT --model FOLDER`.
+An RST model for Rhetorica, of the architecture `{manifest.architecture}`, on the encoder
+`{manifest.encoder.name}` (tuning: {manifest.encoder.tuning}). {use}
 
 ## Data
 
@@ -31,13 +35,10 @@ Relations: {", ".join(relations)}.
 
 ## Scores
 
-Original Parseval on {len(data.dev)} dev documents, after epoch {epoch.number}. That epoch was
-chosen on the same documents, so expect less on new ones.
+This is the model of {epoch}.
 
-| Input | Segmentation | Span | Nuclearity | Relation | Full |
-|---|---|---|---|---|---|
-| Gold EDUs | | {" | ".join(f"{value:.1f}" for value in with_edus)} |
-| Text alone | {epoch.segmentation:.1f} | | | | {epoch.full_from_text:.1f} |
+Trees are scored by original Parseval, on {len(data.dev)} dev documents. If the epoch was chosen on
+them, expect less on new ones.
 """
 
 

@@ -14,6 +14,7 @@ from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError, first_line
 from rhetorica.formats.source import open_source
+from rhetorica.models.networks import BottomUpSettings, HintKind, TaggerSettings, TopDownSettings
 from rhetorica.models.settings import (
     EncoderSettings,
     NotNegative,
@@ -53,11 +54,43 @@ class ScheduleSettings(Settings, frozen=True):
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
 
+class NetworkSchedule(ScheduleSettings, frozen=True):
+    encoder_learning_rate: Rate = 2e-5
+    keep: Literal["best", "last"] = "best"
+
+
 class TrainingConfig(Settings, frozen=True):
     data: DataSettings
     encoder: EncoderSettings = EncoderSettings()
     network: SplitterSettings = SplitterSettings()
-    training: ScheduleSettings = ScheduleSettings()
+    training: NetworkSchedule = NetworkSchedule()
+
+
+class Stacking(Settings, frozen=True):
+    model: str
+    hints: HintKind = "labels"
+
+
+class BottomUpConfig(Settings, frozen=True):
+    data: DataSettings
+    encoder: EncoderSettings = EncoderSettings()
+    network: BottomUpSettings = BottomUpSettings()
+    training: NetworkSchedule = NetworkSchedule()
+    stacking: Stacking | None = None
+
+
+class TopDownConfig(Settings, frozen=True):
+    data: DataSettings
+    encoder: EncoderSettings = EncoderSettings()
+    network: TopDownSettings = TopDownSettings()
+    training: NetworkSchedule = NetworkSchedule()
+
+
+class TaggerConfig(Settings, frozen=True):
+    data: DataSettings
+    encoder: EncoderSettings = EncoderSettings()
+    network: TaggerSettings = TaggerSettings()
+    training: NetworkSchedule = NetworkSchedule()
 
 
 class SvmSettings(Settings, frozen=True):
@@ -92,9 +125,13 @@ class SummariserConfig(Settings, frozen=True):
     training: SummariserSchedule = SummariserSchedule()
 
 
-Config = TrainingConfig | TwoStageConfig | SummariserConfig
+NetworkConfig = TrainingConfig | BottomUpConfig | TopDownConfig | TaggerConfig
+Config = NetworkConfig | TwoStageConfig | SummariserConfig
 _ARCHITECTURES: dict[str, type[Config]] = {
     "splitter": TrainingConfig,
+    "bottom-up": BottomUpConfig,
+    "top-down": TopDownConfig,
+    "tagger": TaggerConfig,
     "two-stage": TwoStageConfig,
     "summariser": SummariserConfig,
 }
@@ -106,6 +143,9 @@ def read_config(path: Path) -> Config:
     data = replace(config.data, corpus=corpus_beside(path, config.data.corpus))
     if isinstance(config, TwoStageConfig):
         return replace(config, data=data)
+    if isinstance(config, BottomUpConfig) and config.stacking:
+        stacking = replace(config.stacking, model=folder_or_name(path, config.stacking.model))
+        config = replace(config, stacking=stacking)
     encoder = replace(config.encoder, name=folder_or_name(path, config.encoder.name))
     return replace(config, data=data, encoder=encoder)
 

@@ -89,7 +89,11 @@ def vary(document: Document, settings: DataSettings, chance: random.Random) -> D
         document = space_tokenized(document)
     if chance.random() < settings.unparagraphed_share:
         document = without_paragraphs(document)
-    # Raw text comes with neither sentences nor tokens, so the network must do without them.
+    return document
+
+
+def as_raw_text(document: Document) -> Document:
+    """Raw text comes with neither sentences nor tokens, so a segmenter must do without them."""
     return Document(
         document.id,
         document.text,

@@ -35,6 +35,51 @@ class Epoch(msgspec.Struct, frozen=True):
         )
 
 
+class EduEpoch(msgspec.Struct, frozen=True):
+    """That of a parser that needs EDUs."""
+
+    number: int
+    loss: float
+    span: float
+    nuclearity: float
+    relation: float
+    full: float
+
+    @property
+    def merit(self) -> float:
+        return self.full
+
+    def __str__(self) -> str:
+        return f"epoch {self.number}: loss {self.loss:.2f}; dev {_parseval(self)}"
+
+
+class TaggerEpoch(msgspec.Struct, frozen=True):
+    number: int
+    loss: float
+    accuracy: float
+
+    @property
+    def merit(self) -> float:
+        return self.accuracy
+
+    def __str__(self) -> str:
+        return f"epoch {self.number}: loss {self.loss:.2f}; dev accuracy {self.accuracy:.1f}"
+
+
+class UnscoredEpoch(msgspec.Struct, frozen=True):
+    """That of a run with no dev documents, where the latest is the best."""
+
+    number: int
+    loss: float
+
+    @property
+    def merit(self) -> float:
+        return self.number
+
+    def __str__(self) -> str:
+        return f"epoch {self.number}: loss {self.loss:.2f}"
+
+
 class SummariserEpoch(msgspec.Struct, frozen=True):
     number: int
     loss: float
@@ -64,14 +109,15 @@ class Fit(msgspec.Struct, frozen=True):
         return f"the finished fit: dev {_parseval(self)}"
 
 
-def _parseval(scores: Epoch | Fit) -> str:
+def _parseval(scores: Epoch | EduEpoch | Fit) -> str:
     return (
         f"S {scores.span:.1f}, N {scores.nuclearity:.1f}, R {scores.relation:.1f}, "
         f"Full {scores.full:.1f}"
     )
 
 
-Scores = TypeVar("Scores", bound=Epoch | SummariserEpoch | Fit)
+NetworkEpoch = Epoch | EduEpoch | TaggerEpoch | UnscoredEpoch
+Scores = TypeVar("Scores", bound=NetworkEpoch | SummariserEpoch | Fit)
 Read = TypeVar("Read")
 
 
@@ -85,10 +131,13 @@ class History(msgspec.Struct, Generic[Scores]):
     seconds: float = 0.0
     epoch_loss: float = 0.0
     epochs: list[Scores] = []
+    keeps_last: bool = False
 
     @property
-    def best(self) -> Scores:
-        """The latest of the epochs with the best dev scores."""
+    def kept(self) -> Scores:
+        """The epoch whose model is saved: the last, or the latest with the best dev scores."""
+        if self.keeps_last:
+            return self.epochs[-1]
         return max(reversed(self.epochs), key=lambda epoch: epoch.merit)
 
 

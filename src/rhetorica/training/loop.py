@@ -117,5 +117,5 @@ def _end_epoch(run: Run[Any, Scores], history: History[Scores]) -> None:
     epoch = run.evaluate(len(history.epochs) + 1, history.epoch_loss / len(run.examples))
     history.epochs.append(epoch)
     history.epoch_loss = 0.0
-    if history.best is epoch:
+    if history.kept is epoch:
         run.save_model(epoch)

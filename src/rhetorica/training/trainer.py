@@ -17,8 +17,9 @@ from rhetorica.networks.hardware import choose_device, keep_freed_memory
 from rhetorica.training import history as histories
 from rhetorica.training.checkpoint import CHECKPOINT, read_checkpoint_history
 from rhetorica.training.config import Config, SummariserConfig, TwoStageConfig
+from rhetorica.training.data import load_training_data
 from rhetorica.training.history import History
-from rhetorica.training.splitter import SplitterPlan
+from rhetorica.training.network import NetworkPlan
 from rhetorica.training.summariser import SummariserPlan
 from rhetorica.training.two_stage import TwoStagePlan
 
@@ -45,7 +46,7 @@ def plan_for(config: Config, corpus: Corpus) -> Plan:
         return TwoStagePlan(config, corpus)
     if isinstance(config, SummariserConfig):
         return SummariserPlan(config, corpus)
-    return SplitterPlan(config, corpus)
+    return NetworkPlan(config, load_training_data(corpus, config.data, config.training.seed))
 
 
 def run_hash(plan: Plan) -> str:
@@ -55,6 +56,8 @@ def run_hash(plan: Plan) -> str:
         settings["data"][key] = None
     if "encoder" in settings:
         settings["encoder"]["name"] = identity_of(settings["encoder"]["name"])
+    if stacking := settings.get("stacking"):
+        stacking["model"] = identity_of(stacking["model"])
     return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]
 
 

@@ -82,7 +82,7 @@ class TwoStagePlan:
         result = score(dev, TwoStageParser(model, load).parse_many(dev))
         values = result.span, result.nuclearity, result.relation, result.full
         history.epochs.append(Fit(*(value or 0.0 for value in values)))
-        card = two_stage_card(folder.resolve().name, model, self._data, history.best)
+        card = two_stage_card(folder.resolve().name, model, self._data, history.kept)
         write_two_stage(folder, model, card)
         write_history(folder, history)
 

@@ -1,0 +1,150 @@
+"""The shift-reduce network of Guz & Carenini (2020), as Liu & Zeldes (2023) ran it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from rhetorica.decoding.shift_reduce import (
+    ACTIONS,
+    ORGANISATION_TESTS,
+    Layout,
+    State,
+    in_reduction_order,
+    oracle,
+    organisation,
+)
+from rhetorica.decoding.top_down import Label, best_labels
+from rhetorica.encoding.subwords import Indexes, Subwords
+from rhetorica.models.networks import BottomUpSettings
+from rhetorica.networks.encoder import WindowedEncoder
+from rhetorica.networks.trained import Trained
+from rhetorica.tree.binary import Split, splits_of, tree_of
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.node import Node
+
+_STATES_PER_CALL = 2048
+
+
+class Hints(Protocol):
+    """Another model's view of each EDU: for each of `sizes`, a number below it, or 0 for none."""
+
+    @property
+    def sizes(self) -> Sequence[int]: ...
+
+    def __call__(self, document: Document) -> Indexes: ...
+
+
+class BottomUp(Trained):
+    """A state is a row: the EDUs for its three subtrees, two for hints, and the tests' numbers.
+
+    EDUs count from 1 there, and 0 stands for whatever is absent.
+    """
+
+    def __init__(
+        self,
+        encoder: WindowedEncoder,
+        settings: BottomUpSettings,
+        labels: Sequence[Label],
+        hints: Hints | None = None,
+    ) -> None:
+        super().__init__()
+        self.encoder, self.settings, self.labels = encoder, settings, tuple(labels)
+        self._hints = hints
+        self._relations = sorted({relation for _, relation in labels})
+        self._known_actions = {"shift", *(nuclearity for nuclearity, _ in labels)}
+        self.norm = nn.LayerNorm(encoder.size)
+        self.tests = nn.Embedding(1 + 2 * ORGANISATION_TESTS, settings.feature_size, padding_idx=0)
+        self.hint_tables = nn.ModuleList(
+            nn.Embedding(size, 2 * settings.hint_size, padding_idx=0)
+            for size in (hints.sizes if hints else ())
+        )
+        inputs = 3 * encoder.size + ORGANISATION_TESTS * settings.feature_size
+        inputs += 2 * settings.hint_size * len(self.hint_tables)
+        self.action_head = self._head(inputs, len(ACTIONS))
+        self.relation_head = self._head(inputs, len(self._relations))
+
+    def _head(self, inputs: int, outputs: int) -> nn.Module:
+        size, dropout = self.settings.hidden_size, self.settings.dropout
+        return nn.Sequential(
+            nn.Linear(inputs, size), nn.GELU(), nn.Dropout(dropout), nn.Linear(size, outputs)
+        )
+
+    def loss(self, document: Document) -> Tensor:
+        splits = in_reduction_order(splits_of(tree_required(document, "training")))
+        state, layout = State(len(document.edus)), Layout.of(document)
+        rows, legal, actions = [], [], list(oracle(splits))
+        for action in actions:
+            rows.append(self._row(state, layout))
+            legal.append(self._legal(state))
+            state.apply(action)
+        subwords = self.encoder.tokenizer.encode(document)
+        inputs = self._inputs(self._edu_tables(document, subwords), rows)
+        gold = self.tensor([ACTIONS.index(action) for action in actions])
+        scores = self.action_head(inputs).masked_fill(~self.tensor(legal), -torch.inf)
+        loss = functional.cross_entropy(scores, gold)
+        if not splits:
+            return loss
+        relations = self.tensor([self._relations.index(split.relation) for split in splits])
+        return loss + functional.cross_entropy(self.relation_head(inputs[gold > 0]), relations)
+
+    @torch.inference_mode()
+    def tree(self, document: Document, subwords: Subwords) -> Node:
+        tables, layout = self._edu_tables(document, subwords), Layout.of(document)
+        state, reducing = State(len(document.edus)), []
+        while state.legal_actions():
+            row = self._row(state, layout)
+            scores = self.action_head(self._inputs(tables, [row]))[0].cpu().numpy()
+            action = ACTIONS[np.where(self._legal(state), scores, -np.inf).argmax()]
+            if action != "shift":
+                reducing.append(row)
+            state.apply(action)
+        return tree_of(self._labelled(state, tables, reducing) if reducing else [])
+
+    def _labelled(self, state: State, tables: list[Tensor], rows: list[list[int]]) -> list[Split]:
+        """Each reduction takes the best of the relations that were seen with its nuclearity."""
+        chunks = (rows[i : i + _STATES_PER_CALL] for i in range(0, len(rows), _STATES_PER_CALL))
+        scores = torch.cat([self.relation_head(self._inputs(tables, chunk)) for chunk in chunks])
+        columns = [self._relations.index(relation) for _, relation in self.labels]
+        fits = [
+            [r.node.nuclearity == wanted for wanted, _ in self.labels] for r in state.reductions
+        ]
+        best = best_labels(np.where(fits, scores.cpu().numpy()[:, columns], -np.inf), self.labels)
+        return [
+            Split(node.first, left.last, node.last, *self.labels[label])
+            for (node, left, _), label in zip(state.reductions, best, strict=True)
+        ]
+
+    def _legal(self, state: State) -> list[bool]:
+        allowed = self._known_actions.intersection(state.legal_actions())
+        return [action in allowed for action in ACTIONS]
+
+    def _row(self, state: State, layout: Layout) -> list[int]:
+        focus = state.focus()
+        by_head = self.settings.subtree == "head"
+        edus = [1 + (tree.head if by_head else tree.first) if tree else 0 for tree in focus]
+        hinted = [1 + tree.first if tree else 0 for tree in focus[1:]]
+        tests = enumerate(organisation(state, layout))
+        return [*edus, *hinted, *(0 if t is None else 1 + 2 * place + t for place, t in tests)]
+
+    def _edu_tables(self, document: Document, subwords: Subwords) -> list[Tensor]:
+        """Each EDU's vector, and then its hints' vectors, below a row of zeros."""
+        states, places = self.encoder(subwords.ids), subwords.locate(document.edus)
+        ends = (states.index_select(0, self.tensor(side)) for side in (places.first, places.last))
+        tables = [self.norm(torch.stack(list(ends)).mean(0))]
+        if self._hints:
+            columns = self.tensor(self._hints(document)).T
+            tables += [embed(c) for embed, c in zip(self.hint_tables, columns, strict=True)]
+        return [functional.pad(table, (0, 0, 1, 0)) for table in tables]
+
+    def _inputs(self, tables: list[Tensor], rows: list[list[int]]) -> Tensor:
+        numbers = self.tensor(rows)
+        parts = [functional.embedding(numbers[:, :3], tables[0]), self.tests(numbers[:, 5:])]
+        for table in tables[1:]:
+            # The top of the stack and the front of the queue each have their half of the table.
+            halves = zip(numbers[:, 3:5].T, table.chunk(2, dim=1), strict=True)
+            parts += [half.index_select(0, edus) for edus, half in halves]
+        return torch.cat([part.flatten(1) for part in parts], dim=1)
