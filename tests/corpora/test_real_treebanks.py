@@ -8,8 +8,9 @@ from samples import heads, round_trip, written
 
 import rhetorica
 from rhetorica import InputError
+from rhetorica.decoding.shift_reduce import State, in_reduction_order, oracle
 from rhetorica.formats.registry import format_of
-from rhetorica.tree.binary import binarize
+from rhetorica.tree.binary import Split, binarize, splits_of, tree_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 
@@ -61,6 +62,21 @@ def test_gum_binary_trees(treebanks, release):
                 rhetorica.read(path)
         else:
             assert rhetorica.read(path).tree == binarize(doc.tree), doc.id
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_shift_reduce_oracle_rebuilds_every_gum_tree(treebanks, release):
+    for doc in annotated(treebanks / "gum" / release):
+        splits, state = splits_of(doc.tree), State(len(doc.edus))
+        for action in oracle(splits):
+            assert action in state.legal_actions()
+            state.apply(action)
+        relations = (split.relation for split in in_reduction_order(splits))
+        built = (
+            Split(node.first, left.last, node.last, node.nuclearity, relation)
+            for (node, left, _), relation in zip(state.reductions, relations, strict=True)
+        )
+        assert tree_of(built) == binarize(doc.tree), doc.id
 
 
 def test_gum_text_is_that_of_the_sentence_comments(treebanks):

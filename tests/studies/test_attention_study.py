@@ -280,7 +280,11 @@ def test_a_tree_keeps_its_spans_as_a_code(tree):
     assert items_of(code, "span") == {(split.first, split.last) for split in splits_of(tree)}
 
 
-@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(SHIPPED.glob("attention-*.toml")), SHIPPED / "huber-carenini-2022.toml"],
+    ids=lambda path: path.stem,
+)
 def test_the_shipped_definitions_are_sound(path):
     study = read_study(path)
     check_rows(system.paper for system in (*study.models, *study.baselines))

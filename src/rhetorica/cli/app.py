@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from rhetorica._version import __version__
-from rhetorica.cli import check, convert, data, induce, parse, score, stats, study, train
+from rhetorica.cli import analyse, check, convert, data, induce, parse, score, stats, study, train
 from rhetorica.cli.console import reporting_warnings, say_error
 from rhetorica.cli.options import CommandWithRay
 from rhetorica.errors import RhetoricaError
@@ -28,10 +28,11 @@ for command in (
     check.check,
     stats.stats,
     score.score,
+    analyse.analyse,
     train.train,
-    study.study,
 ):
     app.command()(command)
+app.command(cls=CommandWithRay)(study.study)
 app.add_typer(data.app, name="data")
 
 

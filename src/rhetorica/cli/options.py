@@ -13,6 +13,7 @@ from rhetorica.errors import InputError
 from rhetorica.formats.registry import FORMATS, format_named
 from rhetorica.models.settings import Precision
 from rhetorica.output import OUTPUT_FORMATS, output_format
+from rhetorica.scoring.scorer import Labels
 from rhetorica.tree.text import ParagraphRule
 
 _ADDRESS = re.compile(r"auto|local|[^/\\]+:\d+|\w+://.+")
@@ -130,6 +131,11 @@ TextField = Annotated[
 IdField = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the id, if not id."),
+]
+Gold = Annotated[Path, typer.Argument(help="A file, a folder, or a treebank's release.")]
+Predicted = Annotated[Path, typer.Argument(help="The same documents, in any format.")]
+RelationLabels = Annotated[
+    Labels, typer.Option(help="Compare relations by class, or by their own names.")
 ]
 Ray = Annotated[
     str | None,

@@ -1,6 +1,5 @@
 """`rhetorica score`."""
 
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,10 +7,9 @@ from typing import Annotated
 import typer
 
 from rhetorica.cli import options
-from rhetorica.cli.inputs import Inputs, read_options
+from rhetorica.cli.inputs import read_options
 from rhetorica.cli.score_report import Report
-from rhetorica.corpora.corpus import is_masked, warn_of_masked
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.cli.sides import read_sides
 from rhetorica.errors import warn
 from rhetorica.scoring import scorer
 from rhetorica.scoring.parseval import Variant
@@ -27,13 +25,11 @@ class Grouping(StrEnum):
 
 
 def score(
-    gold: Annotated[Path, typer.Argument(help="A file, a folder, or a treebank's release.")],
-    predicted: Annotated[Path, typer.Argument(help="The same documents, in any format.")],
+    gold: options.Gold,
+    predicted: options.Predicted,
     json: options.Json = False,
     variant: Annotated[Variant, typer.Option(help="Which Parseval.")] = "original",
-    labels: Annotated[
-        scorer.Labels, typer.Option(help="Compare relations by class, or by their own names.")
-    ] = "classes",
+    labels: options.RelationLabels = "classes",
     relations: options.Relations = None,
     root: Annotated[bool, typer.Option("--root", help="Count the root in UAS and LAS.")] = False,
     average: Annotated[
@@ -54,14 +50,12 @@ def score(
     split: options.Split = None,
 ) -> None:
     """Score predictions, or agreement between annotators."""
-    reading = read_options(from_, encoding)
-    gold_documents = _read(Inputs([gold], reading, split))
-    systems = [_read_system(path, reading, split) for path in (predicted, against) if path]
-    gold_documents = _without_unparsed_masked(gold_documents, systems)
+    paths = [path for path in (predicted, against) if path]
+    gold_documents, systems = read_sides(gold, paths, read_options(from_, encoding), split)
     result, *other = (
         scorer.score(
             gold_documents,
-            _without_unparsed_masked(system, [gold_documents]),
+            system,
             variant=variant,
             labels=labels,
             relations=relations,
@@ -78,33 +72,6 @@ def score(
         report.emit_json()
     else:
         report.emit_tables()
-
-
-def _read(inputs: Inputs) -> list[Document]:
-    documents = [replace(item.document, id=item.entry.name_of(item.document)) for item in inputs]
-    # A score over whichever files happened to be readable would mislead.
-    inputs.exit_if_failed()
-    return documents
-
-
-def _read_system(path: Path, reading: ReadOptions, split: str | None) -> list[Document]:
-    inputs = Inputs([path], reading)
-    if split and any(entry.split == split for entry in inputs.entries):
-        inputs.entries = [entry for entry in inputs.entries if entry.split == split]
-    return _read(inputs)
-
-
-def _without_unparsed_masked(
-    documents: list[Document], others: list[list[Document]]
-) -> list[Document]:
-    """Masked documents count only where every side has them, since a model cannot read them."""
-    everywhere = set.intersection(*({document.id for document in side} for side in others))
-    left_out = [d for d in documents if d.id not in everywhere and is_masked(d)]
-    if len(left_out) == len(documents):
-        return documents
-    warn_of_masked([document.genre or document.id for document in left_out])
-    names = {document.id for document in left_out}
-    return [document for document in documents if document.id not in names]
 
 
 def _warn_of_unknown_levels(gold: list[Document]) -> None:

@@ -1,8 +1,10 @@
 """`rhetorica study`."""
 
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +12,9 @@ from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_table
 from rhetorica.cli.progress import progress
 from rhetorica.errors import require_extra
+
+if TYPE_CHECKING:
+    from rhetorica.studies.report import Report, Table
 
 
 def study(
@@ -25,22 +30,45 @@ def study(
         ),
     ] = None,
     device: options.AnyDevice = None,
+    threads: options.Threads = None,
+    ray: options.Ray = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the jobs and their data, and run none.")
+    ] = False,
 ) -> None:
     """Run an experiment and write its report. A rerun does only what is missing."""
     require_extra("studies", "a study")
-    from rhetorica.studies.report import PAGE, Table, shown
-    from rhetorica.studies.study import read_study, run_study
+    import torch
 
-    definition = read_study(config)
+    from rhetorica.studies import study as studies
+
+    definition = studies.read_study(config)
     folders = dict(_named_folder(value, list(definition.corpora)) for value in data or [])
-    with progress(first_line_at_once=True) as show:
-        report = run_study(definition, output, folders, device, show)
-    table = next(part for part in report.parts() if isinstance(part, Table))
-    emit(f"{table.title}\n")
-    emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)])
+    if dry_run:
+        _emit_table(studies.dry_run(definition, output, folders))
+        return
+    if threads:
+        torch.set_num_threads(threads)
+    # Ray prints its news to standard output.
+    with progress(first_line_at_once=True) as show, redirect_stdout(sys.stderr):
+        report = studies.run_study(definition, output, folders, device, show, ray)
+    emit_report(report, output)
+
+
+def emit_report(report: "Report", folder: Path) -> None:
+    from rhetorica.studies.report import PAGE, Table
+
+    _emit_table(next(part for part in report.parts() if isinstance(part, Table)))
     if report.not_run:
         emit(f"Not run: {'; '.join(report.not_run)}.\n")
-    emit(f"The report is {output / PAGE}.\n")
+    emit(f"The report is {folder / PAGE}.\n")
+
+
+def _emit_table(table: "Table") -> None:
+    from rhetorica.studies.report import shown
+
+    emit(f"{table.title}\n")
+    emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)])
 
 
 def _named_folder(value: str, names: Sequence[str]) -> tuple[str, Path]:

@@ -54,7 +54,7 @@ def _reach(address: str) -> str:
     """The address's host. Ray itself would go on trying a wrong one for many minutes."""
     if "://" in address:
         raise RhetoricaError(
-            f"Ray Data does not run through a client address such as {address}. "
+            f"Rhetorica does not run through a client address such as {address}. "
             "Run this on one of the cluster's machines, with --ray auto."
         )
     try:

@@ -11,7 +11,8 @@ from pathlib import Path
 import ray
 import ray.data
 
-from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.cluster.resources import failure, needs_of, room_for_workers
+from rhetorica.errors import RhetoricaError
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job, Outcome
 from rhetorica.parsers.loading import ParserChoice
@@ -47,13 +48,11 @@ class _Worker:
 def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterator[Outcome]:
     """What `job.run` gives, from a worker on each core or GPU of the connected cluster."""
     job = _for_workers(job)
-    needs = {"CPU": job.choice.threads or 1}
-    if (job.choice.device or "").startswith("cuda"):
-        needs["GPU"] = 1
+    needs = needs_of(job.choice.threads or 1, job.choice.device)
     batches = ({"batch": pickle.dumps(batch)} for batch in _batches(documents))
     _configure()
     while True:
-        workers = _room_for_workers(needs)
+        workers = room_for_workers(needs)
         if not (rows := list(islice(batches, workers * _BATCHES_PER_WORKER))):
             return
         answers = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
@@ -70,10 +69,7 @@ def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterato
                     raise answer
                 yield from answer
         except ray.exceptions.RayError as error:
-            raise RhetoricaError(
-                f"the run failed on Ray ({first_line(error)}). Check that every machine has this "
-                "version of Rhetorica, and run the same command to go on."
-            ) from error
+            raise failure(error) from error
 
 
 def _for_workers(job: Job[ParserChoice]) -> Job[ParserChoice]:
@@ -95,18 +91,6 @@ def _configure() -> None:
     context.execution_options.preserve_order = True
     context.enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-
-
-def _room_for_workers(needs: dict[str, int]) -> int:
-    resources = ray.cluster_resources()
-    room = min(int(resources.get(need, 0)) // count for need, count in needs.items())
-    if not room:
-        wanted = " and ".join(f"{count} {need}" for need, count in needs.items())
-        raise RhetoricaError(
-            f"a worker needs {wanted}, which this Ray cluster does not have. "
-            "Add a machine, or change --threads or --device."
-        )
-    return room
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

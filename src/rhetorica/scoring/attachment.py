@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rhetorica.scoring.counts import Counts
-from rhetorica.tree.binary import FOREST_RELATION
-from rhetorica.tree.dependencies import Arcs, head_of_largest_tree
-from rhetorica.tree.document import Document
+from rhetorica.tree.binary import FOREST_RELATION, binarize
+from rhetorica.tree.dependencies import Arcs, arcs_of, chained, head_of_largest_tree
+from rhetorica.tree.document import Document, single_tree
 
 Extent = tuple[int, int]
 
@@ -15,6 +15,13 @@ class Attachment(NamedTuple):
     dependent: Extent
     head: Extent | None
     relation: str | None
+
+
+def compared_arcs(document: Document) -> Arcs:
+    """Those of the binarised tree, in which each later nucleus attaches to the one before."""
+    if document.dependencies:
+        return chained(document.dependencies)
+    return arcs_of(binarize(single_tree(document, "scoring")))
 
 
 def attachments(arcs: Arcs, bounds: Sequence[int], label: Callable[[str], str]) -> list[Attachment]:

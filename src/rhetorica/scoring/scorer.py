@@ -10,14 +10,12 @@ from rhetorica.errors import InputError, some_of, warn
 from rhetorica.files import StrPath
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.scoring.alignment import align
-from rhetorica.scoring.attachment import attachment_counts, attachments, central_edu
+from rhetorica.scoring.attachment import attachment_counts, attachments, central_edu, compared_arcs
 from rhetorica.scoring.breakdown import grouped, level_finder
 from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
-from rhetorica.tree.binary import binarize
-from rhetorica.tree.dependencies import arcs_of, chained
 from rhetorica.tree.document import Document, single_tree
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
 
@@ -59,20 +57,15 @@ def score(
             "score takes two collections of documents, such as lists or those of read_many."
         )
     pairs = pair(list(gold), list(predicted))
-    relation_map = _choose_map(pairs, labels, relations)
-    method = _Method(
-        variant,
-        (lambda name: relation_map(name).lower()) if relation_map else str.lower,
-        root,
-        *_what_can_be_scored(pairs),
-    )
+    label, label_name = label_function(pairs, labels, relations)
+    method = _Method(variant, label, root, *_what_can_be_scored(pairs))
     _warn_of_unlike_labels(pairs, method.label)
     documents = tuple(_score_document(*sides, method) for sides in pairs)
     same_edus = all(d.counts["segmentation"].f1 == 100 for d in documents)
     settings = {
         "parseval": variant,
         "binarisation": "right",
-        "labels": relation_map.name if relation_map else "fine",
+        "labels": label_name,
         "dependencies": "chain",
         "root": "counted" if root else "excluded",
         "edus": "gold" if same_edus else "predicted",
@@ -81,6 +74,15 @@ def score(
     }
     signature = "|".join(f"{key}:{value}" for key, value in settings.items())
     return Score(signature, documents, average)
+
+
+def label_function(
+    pairs: list[_Pair], labels: Labels, relations: StrPath | None
+) -> tuple[Callable[[str], str], str]:
+    """What a relation is compared as, and the name of that choice."""
+    if relation_map := _choose_map(pairs, labels, relations):
+        return lambda name: relation_map(name).lower(), relation_map.name
+    return str.lower, "fine"
 
 
 def _choose_map(
@@ -133,10 +135,9 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if not method.dependencies:
         return DocumentScore(gold.id, gold.genre, counts)
-    trees = [d.tree and binarize(single_tree(d, "scoring")) for d in (gold, predicted)]
     gold_arcs, predicted_arcs = (
-        attachments(arcs_of(tree) if tree else chained(document.dependencies), side, method.label)
-        for document, tree, side in zip((gold, predicted), trees, bounds, strict=True)
+        attachments(compared_arcs(document), side, method.label)
+        for document, side in zip((gold, predicted), bounds, strict=True)
     )
     counts |= attachment_counts(gold_arcs, predicted_arcs, method.count_root)
     counts["central_unit"] = Counts.of(
@@ -145,8 +146,8 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
     if not method.constituents:
         return DocumentScore(gold.id, gold.genre, counts)
     gold_items, predicted_items = (
-        CONSTITUENTS[method.variant](tree, side, method.label)
-        for tree, side in zip(filter(None, trees), bounds, strict=True)
+        CONSTITUENTS[method.variant](single_tree(document, "scoring"), side, method.label)
+        for document, side in zip((gold, predicted), bounds, strict=True)
     )
     parts = {
         "relation": grouped(gold_items, predicted_items, lambda item: item.relation),

@@ -15,14 +15,15 @@ import msgspec
 from matplotlib.figure import Figure
 
 from rhetorica._version import __version__
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.files import write_atomically
 from rhetorica.studies.runner import FORMAT_VERSION, slug
 
 PAGE = "report.html"
 SUMMARY = "results.json"
+EXAMPLES = "examples.csv"
 
-_PART = re.compile(r"tables/[a-z0-9-]+\.csv|figures/[a-z0-9-]+\.png")
+_PART = re.compile(r"tables/[a-z0-9-]+\.csv|figures/[a-z0-9-]+\.png|examples\.csv")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
@@ -80,12 +81,20 @@ class Section:
 
 @dataclass
 class Report:
-    """`not_run` gives the reason for each model or corpus that could not be had."""
+    """`not_run` gives the reason for each model or corpus that could not be had.
+
+    `examples` quote the corpus, so they go to a file of their own, and not into the summary.
+    """
 
     title: str
     description: str
     sections: list[Section] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
+    examples: Table | None = None
+
+    def leave_out(self, name: str, reason: Exception) -> None:
+        self.not_run[name] = str(reason)
+        warn(f"{name} is not run: {reason}")
 
     def parts(self) -> list[Table | Picture]:
         return [part for section in self.sections for part in section.parts]
@@ -104,13 +113,13 @@ def shown(cell: Cell) -> str:
 
 def earlier_files(folder: Path) -> list[str]:
     """The tables and pictures of the report that is there. A stranger's report is refused."""
-    if not (taken := [name for name in (SUMMARY, PAGE) if (folder / name).exists()]):
+    if not (taken := [name for name in (SUMMARY, PAGE, EXAMPLES) if (folder / name).exists()]):
         return []
     try:
         earlier = msgspec.json.decode((folder / SUMMARY).read_bytes(), type=_Earlier)
     except (OSError, msgspec.DecodeError):
         raise InputError(
-            f"the study would overwrite {folder / taken[0]}. Choose another folder, or delete it."
+            f"the report would overwrite {folder / taken[0]}. Choose another folder, or delete it."
         ) from None
     return [name for name in earlier.files if _PART.fullmatch(name)]
 
@@ -125,6 +134,8 @@ def write_report(report: Report, folder: Path) -> None:
             files[f"tables/{name}.csv"] = _csv([part.columns, *rows])
         else:
             files[f"figures/{name}.png"] = images[part.title] = _png(part.figure)
+    if report.examples:
+        files[EXAMPLES] = _csv([report.examples.columns, *report.examples.rows])
     # An earlier form of the study would leave files that pass for this one's.
     for stale in set(earlier_files(folder)) - files.keys():
         (folder / stale).unlink(missing_ok=True)

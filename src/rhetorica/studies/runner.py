@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ from rhetorica.files import write_atomically
 from rhetorica.tree.document import Document
 
 FORMAT_VERSION = 1
+_WHOLE = "all"
 
 Result = TypeVar("Result")
 Progress = Callable[[str, float | None], None]
@@ -31,6 +32,16 @@ class Job(Generic[Result]):
     result_type: type[Result]
 
 
+@dataclass(frozen=True)
+class Task(Generic[Result]):
+    """A job with one result, which `settings` alone decide."""
+
+    name: str
+    settings: object
+    work: Callable[[], Result]
+    result_type: type[Result]
+
+
 class _Versioned(msgspec.Struct):
     format_version: int
 
@@ -45,43 +56,72 @@ class _Saved(msgspec.Struct):
     results: list[tuple[str, msgspec.Raw]]
 
 
+class _File(NamedTuple):
+    """`names` are those of all the results that it will hold."""
+
+    path: Path
+    heading: _Saved
+    names: list[str]
+
+
 class Runner:
     def __init__(self, folder: Path, progress: Progress) -> None:
         self.folder = folder
         self.progress = progress
 
     def run(self, job: Job[Result]) -> list[Result]:
-        data = fingerprint(job.documents)
-        key = hashlib.sha256(msgspec.json.encode([job.settings, data], order="sorted")).hexdigest()
-        # Found by its hash alone, so that renaming a model costs nothing.
-        ending = f"-{key[:12]}.json"
-        path = min(
-            self.folder.glob(f"[!.]*{ending}"), default=self.folder / (slug(job.name) + ending)
-        )
-        results = _read(path, job) if path.exists() else []
+        file = self._file(job)
+        results = _read(file, job.result_type)
         for document in job.documents[len(results) :]:
             done, total = len(results), len(job.documents)
             self.progress(f"{job.name}: document {done + 1:,} of {total:,}", done / total)
             results.append(job.work(document))
-            _write(path, job, data, results)
+            _write(file, results)
         return results
+
+    def once(self, task: Task[Result]) -> Result:
+        file = self._file(task)
+        if not (results := _read(file, task.result_type)):
+            _write(file, results := [task.work()])
+        return results[0]
+
+    def is_done(self, job: Job[Any] | Task[Any]) -> bool:
+        file = self._file(job)
+        return len(_read(file, job.result_type)) == len(file.names)
+
+    def _file(self, job: Job[Any] | Task[Any]) -> _File:
+        documents = job.documents if isinstance(job, Job) else None
+        data = "" if documents is None else fingerprint(documents)
+        # Found by its hash alone, so that renaming a model costs nothing.
+        ending = f"-{digest([job.settings, data])[:12]}.json"
+        path = min(
+            self.folder.glob(f"[!.]*{ending}"), default=self.folder / (slug(job.name) + ending)
+        )
+        names = [_WHOLE] if documents is None else [document.id for document in documents]
+        return _File(path, _Saved(FORMAT_VERSION, job.name, job.settings, data, []), names)
+
+
+def digest(settings: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
 
 
 def fingerprint(documents: Iterable[Document]) -> str:
-    digest = hashlib.sha256()
+    content = hashlib.sha256()
     for d in documents:
         nodes = [(n.first, n.last, n.role, n.relation) for n in d.tree.walk()] if d.tree else []
         edus = [(edu.start, edu.end) for edu in d.edus]
         layout = d.paragraph_starts, d.sentence_starts, d.tokens, d.syntax
-        digest.update(msgspec.json.encode([d.id, d.text, edus, nodes, layout]))
-    return digest.hexdigest()[:16]
+        content.update(msgspec.json.encode([d.id, d.text, edus, nodes, layout]))
+    return content.hexdigest()[:16]
 
 
 def slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:80] or "unnamed"
 
 
-def _read(path: Path, job: Job[Result]) -> list[Result]:
+def _read(file: _File, result_type: type[Result]) -> list[Result]:
+    if not (path := file.path).exists():
+        return []
     try:
         content = path.read_bytes()
         if (
@@ -92,18 +132,20 @@ def _read(path: Path, job: Job[Result]) -> list[Result]:
                 f"to {FORMAT_VERSION}. Upgrade Rhetorica."
             )
         saved = msgspec.json.decode(content, type=_Saved)
-        results = [msgspec.json.decode(raw, type=job.result_type) for _, raw in saved.results]
+        results = [msgspec.json.decode(raw, type=result_type) for _, raw in saved.results]
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(
             f"{path} is damaged ({first_line(error)}). Delete it, and its job runs again."
         ) from error
-    if [name for name, _ in saved.results] != [d.id for d in job.documents[: len(results)]]:
+    if [name for name, _ in saved.results] != file.names[: len(results)]:
         raise InputError(f"{path} has lost some documents. Delete it, and its job runs again.")
     return results
 
 
-def _write(path: Path, job: Job[Result], data: str, results: list[Result]) -> None:
-    heading = msgspec.json.encode(_Saved(FORMAT_VERSION, job.name, job.settings, data, []))
+def _write(file: _File, results: Sequence[object]) -> None:
+    heading = msgspec.json.encode(file.heading)
     # A line for each document keeps the file small, and its changes readable.
-    lines = (msgspec.json.encode([d.id, r]) for d, r in zip(job.documents, results, strict=False))
-    write_atomically(path, heading.removesuffix(b"]}") + b"\n" + b",\n".join(lines) + b"\n]}\n")
+    lines = map(msgspec.json.encode, zip(file.names, results, strict=False))
+    write_atomically(
+        file.path, heading.removesuffix(b"]}") + b"\n" + b",\n".join(lines) + b"\n]}\n"
+    )

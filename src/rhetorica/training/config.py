@@ -127,11 +127,14 @@ class SummariserConfig(Settings, frozen=True):
 
 NetworkConfig = TrainingConfig | BottomUpConfig | TopDownConfig | TaggerConfig
 Config = NetworkConfig | TwoStageConfig | SummariserConfig
-_ARCHITECTURES: dict[str, type[Config]] = {
+NETWORKS: dict[str, type[NetworkConfig]] = {
     "splitter": TrainingConfig,
     "bottom-up": BottomUpConfig,
     "top-down": TopDownConfig,
     "tagger": TaggerConfig,
+}
+_ARCHITECTURES: dict[str, type[Config]] = {
+    **NETWORKS,
     "two-stage": TwoStageConfig,
     "summariser": SummariserConfig,
 }
@@ -151,15 +154,21 @@ def read_config(path: Path) -> Config:
 
 
 def read_toml(path: Path, key: str, kinds: Mapping[str, type[_Read]], manual: str) -> _Read:
-    """The settings of the kind that `key` names, or else of the first kind."""
+    text = open_source(path).text()
     try:
-        fields = msgspec.toml.decode(open_source(path).text())
-        if (kind := str(fields.pop(key, next(iter(kinds))))) not in kinds:
-            raise InputError(f"{path}: unknown {key} {kind!r}. Use one of: {', '.join(kinds)}.")
-        return msgspec.convert(fields, kinds[kind])
+        return of_kind(msgspec.toml.decode(text), key, kinds)
+    except InputError as error:
+        raise InputError(f"{path}: {error}.") from None
     except msgspec.DecodeError as error:
         problem = first_line(error).replace("`$.", "`")
         raise InputError(f"{path}: {problem}. {manual} lists every setting.") from error
+
+
+def of_kind(fields: Mapping[str, object], key: str, kinds: Mapping[str, type[_Read]]) -> _Read:
+    """The settings of the kind that `key` names, or else of the first kind."""
+    if (kind := str(fields.get(key, next(iter(kinds))))) not in kinds:
+        raise InputError(f"unknown {key} {kind!r}. Use one of: {', '.join(kinds)}")
+    return msgspec.convert({name: v for name, v in fields.items() if name != key}, kinds[kind])
 
 
 def corpus_beside(path: Path, name: str) -> str:

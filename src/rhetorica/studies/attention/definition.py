@@ -10,17 +10,15 @@ from msgspec.structs import replace
 from rhetorica.decoding.rules import Rules
 from rhetorica.models.attention_settings import AttentionSettings
 from rhetorica.models.settings import Positive, Settings
-from rhetorica.training.config import corpus_beside, folder_or_name
+from rhetorica.studies.corpora import NamedCorpus, corpora_beside
+from rhetorica.training.config import folder_or_name
 
 GOLD = "Gold"
 
 
-class StudyCorpus(Settings, frozen=True):
+class StudyCorpus(NamedCorpus, frozen=True):
     """`paper` names its columns in the paper's tables. One not evaluated is for training."""
 
-    corpus: str
-    version: str | None = None
-    text_field: str | None = None
     paper: Literal["GUM", "RST-DT"] | None = None
     evaluate: bool = True
 
@@ -79,10 +77,7 @@ class AttentionStudy(Settings, frozen=True):
             raise ValueError(f"a baseline is trained on {unknown[0]!r}, which `corpora` lacks")
 
     def beside(self, path: Path) -> "AttentionStudy":
-        corpora = {
-            name: replace(corpus, corpus=corpus_beside(path, corpus.corpus))
-            for name, corpus in self.corpora.items()
-        }
+        corpora = corpora_beside(path, self.corpora)
         models = [replace(m, encoder=folder_or_name(path, m.encoder)) for m in self.models]
         baselines = [
             replace(

@@ -19,9 +19,10 @@ from rhetorica.studies.attention.baselines import (
 )
 from rhetorica.studies.attention.definition import AttentionStudy
 from rhetorica.studies.attention.outcomes import ModelOutcome, Treebank, decoding_of, run_model
+from rhetorica.studies.corpora import open_corpora
 from rhetorica.studies.report import Report
 from rhetorica.studies.runner import Runner
-from rhetorica.training.config import CorpusSettings, open_configured_corpus, read_config
+from rhetorica.training.config import read_config
 from rhetorica.tree.document import single_tree
 
 
@@ -32,8 +33,9 @@ def run_attention_study(
     # Whatever can be found wrong is found before the first long job.
     paper.check_rows([*(m.paper for m in study.models), *(b.paper for b in study.baselines)])
     configs = {b.train: read_config(Path(b.train)) for b in study.baselines if b.train}
-    corpora = _open_corpora(study, data, report)
-    treebanks = [_treebank(study, n, c) for n, c in corpora.items() if study.corpora[n].evaluate]
+    evaluated = [name for name, settings in study.corpora.items() if settings.evaluate]
+    corpora = open_corpora(study.corpora, data, evaluated, report)
+    treebanks = [_treebank(study, n, c) for n, c in corpora.items() if n in evaluated]
     tested = [document for treebank in treebanks for document in treebank.test]
 
     @cache
@@ -72,33 +74,7 @@ def _unless_unusable(name: str, report: Report) -> Iterator[None]:
     try:
         yield
     except (InputError, ModelError) as error:
-        _leave_out(name, error, report)
-
-
-def _leave_out(name: str, error: Exception, report: Report) -> None:
-    report.not_run[name] = str(error)
-    warn(f"{name} is not run: {error}")
-
-
-def _open_corpora(
-    study: AttentionStudy, data: Mapping[str, Path], report: Report
-) -> dict[str, Corpus]:
-    """Those that can be had. A folder that the user names for one must be there."""
-    corpora, errors = {}, {}
-    for name, settings in study.corpora.items():
-        try:
-            source = CorpusSettings(settings.corpus, settings.version, settings.text_field)
-            corpora[name] = open_configured_corpus(source, data.get(name))
-        except InputError as error:
-            if name in data:
-                raise
-            errors[name] = error
-    evaluated = [name for name, settings in study.corpora.items() if settings.evaluate]
-    if all(name in errors for name in evaluated):
-        raise errors[evaluated[0]]
-    for name, reason in errors.items():
-        _leave_out(f"the corpus {name}", reason, report)
-    return corpora
+        report.leave_out(name, error)
 
 
 def _treebank(study: AttentionStudy, name: str, corpus: Corpus) -> Treebank:

@@ -1,0 +1,1 @@
+"""The experiments of Liu & Zeldes (2023): how parsers fare outside their training genres."""

@@ -1,0 +1,172 @@
+"""The TOML files of the four kinds of experiment."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from rhetorica.errors import InputError
+from rhetorica.models.settings import Positive, Settings
+from rhetorica.studies.corpora import NamedCorpus, corpora_beside
+from rhetorica.training.config import NETWORKS, NetworkConfig, folder_or_name, of_kind
+from rhetorica.tree.relations import MAP_NAMES
+
+Method = Literal["CONCAT", "FLAIR-LABEL", "SR-LABEL", "SR-GRAPH", "SR-FT"]
+Names = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+
+# The paper shows every document as its corpus has it.
+_DATA = {"corpus": "", "tokenized_share": 0, "unparagraphed_share": 0}
+
+
+class Selection(Settings, frozen=True):
+    """Some documents of a corpus. With `size_of`, a mix of them with as many EDUs as that set."""
+
+    corpus: str | None = None
+    splits: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    except_genres: tuple[str, ...] = ()
+    relations: str | None = None
+    size_of: str | None = None
+
+
+class Experiment(Settings, frozen=True, kw_only=True):
+    """Each of `parsers` is a training configuration, less its corpus and its seed."""
+
+    corpora: Annotated[dict[str, NamedCorpus], msgspec.Meta(min_length=1)]
+    parsers: Annotated[dict[str, dict[str, Any]], msgspec.Meta(min_length=1)]
+    sets: dict[str, Selection] = msgspec.field(default_factory=dict)
+    title: str = "Generalisation"
+    description: str = ""
+    seeds: Annotated[int, msgspec.Meta(gt=0, le=100)] = 1
+
+    def __post_init__(self) -> None:
+        _check_known("corpus", (s.corpus for s in self.sets.values()), self.corpora)
+        whole = [name for name, selection in self.sets.items() if not selection.size_of]
+        _check_known("set of a fixed size", (s.size_of for s in self.sets.values()), whole)
+        for name in self.parsers:
+            self.config(name)
+
+    def config(self, parser: str | None) -> NetworkConfig:
+        """That of the parser of this name, or else of the first."""
+        name = parser or next(iter(self.parsers))
+        _check_known("parser", [name], self.parsers)
+        fields = self.parsers[name]
+        own = fields.get("data", {})
+        try:
+            data = _DATA | own if isinstance(own, dict) else own
+            config = of_kind(fields | {"data": data}, "architecture", NETWORKS)
+        except (InputError, msgspec.ValidationError) as error:
+            raise ValueError(f"in `parsers.{name}`: {error}") from None
+        if config.data.corpus or "stacking" in fields or "seed" in fields.get("training", {}):
+            raise ValueError(f"`parsers.{name}` may not set its corpus, seed or stacking")
+        return config
+
+    def check_builds_trees(self, parser: str | None) -> None:
+        self.config(parser)
+        if self.architecture(parser) == "tagger":
+            raise ValueError("a tagger builds no trees, so it cannot be the parser")
+
+    def architecture(self, parser: str | None) -> str:
+        fields = self.parsers[parser or next(iter(self.parsers))]
+        return str(fields.get("architecture", "splitter"))
+
+    def beside(self, path: Path) -> Self:
+        parsers = {}
+        for name, fields in self.parsers.items():
+            encoder = {"name": folder_or_name(path, self.config(name).encoder.name)}
+            parsers[name] = fields | {"encoder": fields.get("encoder", {}) | encoder}
+        sets = {
+            n: replace(s, relations=map_beside(path, s.relations)) for n, s in self.sets.items()
+        }
+        return replace(self, corpora=corpora_beside(path, self.corpora), parsers=parsers, sets=sets)
+
+
+class System(Settings, frozen=True, kw_only=True):
+    """The first of its `tests` is its home, against which the others show a loss or a gain."""
+
+    name: str
+    train: str
+    tests: Names
+    dev: str | None = None
+    parser: str | None = None
+    task: Literal["parsing", "segmentation"] = "parsing"
+    seeds: Annotated[int, msgspec.Meta(gt=0, le=100)] | None = None
+
+
+class Transfer(Experiment, frozen=True, kw_only=True):
+    systems: Annotated[tuple[System, ...], msgspec.Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len({system.name for system in self.systems}) < len(self.systems):
+            raise ValueError("two systems have one name; give each its own")
+        for system in self.systems:
+            _check_known("set", [system.train, system.dev, *system.tests], self.sets)
+            self.check_builds_trees(system.parser)
+            if system.task == "segmentation" and self.architecture(system.parser) == "bottom-up":
+                raise ValueError(f"{system.name} is a bottom-up parser, which cannot segment")
+
+
+class HeldOutGenres(Experiment, frozen=True, kw_only=True):
+    """Each of `genres` is held out alone, and all of `together` at once."""
+
+    genres: tuple[str, ...] | None = None
+    together: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check_builds_trees(None)
+        held_out = (*(self.genres or ()), *self.together)
+        if len(set(held_out)) < len(held_out) or (self.genres == () and not self.together):
+            raise ValueError("`genres` and `together` must name some genres, and each only once")
+
+
+class GenreCohorts(Experiment, frozen=True, kw_only=True):
+    """A cohort lists its genres, or gives each one's number of documents."""
+
+    edus: Positive
+    cohorts: Annotated[
+        dict[str, Names | Annotated[dict[str, Positive], msgspec.Meta(min_length=1)]],
+        msgspec.Meta(min_length=1),
+    ]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.check_builds_trees(None)
+
+
+class JointTraining(Experiment, frozen=True, kw_only=True):
+    """It has the sets `source`, `source-dev` and `target`.
+
+    `target` is cut into `folds`, or else there are `target-dev` and `target-test` too.
+    """
+
+    folds: Annotated[int, msgspec.Meta(ge=3)] | None = None
+    methods: tuple[Method, ...] = get_args(Method)
+    source_to_target: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        held_out = () if self.folds else ("target-dev", "target-test")
+        _check_known("set", ["source", "source-dev", "target", *held_out], self.sets)
+        needs = [("FLAIR-LABEL", "tagger"), ("SR-FT", "pretraining")]
+        _check_known("parser", (name for m, name in needs if m in self.methods), self.parsers)
+        if self.architecture(None) != "bottom-up":
+            raise ValueError("the first parser must be bottom-up, since only that takes hints")
+        if "SR-FT" in self.methods and self.config("pretraining").encoder.tuning == "frozen":
+            raise ValueError("`parsers.pretraining` is frozen, so SR-FT would get nothing from it")
+
+    def beside(self, path: Path) -> Self:
+        moved = map_beside(path, self.source_to_target)
+        return replace(super().beside(path), source_to_target=moved)
+
+
+def map_beside(path: Path, name: str | None) -> str | None:
+    return name if not name or name in MAP_NAMES else str(path.parent / Path(name).expanduser())
+
+
+def _check_known(what: str, names: Iterable[str | None], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name is not None and name not in known]:
+        raise ValueError(f"there is no {what} {unknown[0]!r}, only: {', '.join(known) or 'none'}")

@@ -1,0 +1,66 @@
+"""Each result's predictions as files, beside an analysis of its errors."""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+from rhetorica.errors import InputError
+from rhetorica.files import write_atomically
+from rhetorica.output import write
+from rhetorica.scoring.decisions import decisions_of
+from rhetorica.studies.analysis import error_report
+from rhetorica.studies.generalisation.design import Results
+from rhetorica.studies.report import write_report
+from rhetorica.studies.runner import Runner, slug
+from rhetorica.tree.document import Document
+from rhetorica.tree.layout import space_tokenized
+
+_MARK = ".made-by-rhetorica"
+
+
+def predictions_folder(study_folder: Path) -> Path:
+    """It is made anew by each run, so one that no study made is refused."""
+    folder = study_folder / "predictions"
+    if folder.exists() and not (folder / _MARK).exists():
+        raise InputError(f"the study would overwrite {folder}. Choose another folder, or move it.")
+    return folder
+
+
+def write_predictions(results: Results, runner: Runner) -> None:
+    root = predictions_folder(runner.folder)
+    write_atomically(root / _MARK, b"")
+    # An earlier form of the study would leave files that pass for this one's.
+    for stale in root.glob("[0-9][0-9]*-on-*/"):
+        shutil.rmtree(stale)
+    for number, ((system, test), result) in enumerate(results.items(), 1):
+        title = f"{system}, on {test}"
+        runner.progress(f"writing the predictions of {title}", number / len(results))
+        folder = root / f"{number:02}-{slug(system)}-on-{slug(test)}"
+        parsed = result.runs[0][0].tree is not None
+        for seed, run in enumerate(result.runs, 1):
+            for name, document in zip(_file_names(run), map(_essentials, run), strict=True):
+                for format in ("rs3", "rsd") if parsed else ("edus",):
+                    write(document, folder / f"seed-{seed}" / format / f"{name}.{format}")
+        if parsed and result.labelled:
+            decisions = decisions_of(result.gold, result.typical_run())
+            write_report(error_report(f"Errors of {title}", decisions), folder)
+
+
+def _essentials(document: Document) -> Document:
+    """Without what tree files cannot hold, which came from the corpus and not from the model."""
+    spaced = space_tokenized(document)
+    return Document(
+        spaced.id, spaced.text, spaced.edus, spaced.tree, relation_types=spaced.relation_types
+    )
+
+
+def _file_names(documents: Iterable[Document]) -> Iterator[str]:
+    taken = set()
+    for document in documents:
+        stem = re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.', "_", document.id)[:100]
+        names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        name = next(name for name in names if name.lower() not in taken)
+        taken.add(name.lower())
+        yield name

@@ -1,0 +1,134 @@
+"""A system's scores over its seeds, and the tables that show and compare them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean, stdev
+
+from scipy import stats
+
+from rhetorica.scoring.counts import Counts
+from rhetorica.scoring.resampling import permutation_p_value
+from rhetorica.scoring.result import Score
+from rhetorica.scoring.scorer import score
+from rhetorica.studies.generalisation.cohorts import genre_of
+from rhetorica.studies.report import Cell, Precise, Table
+from rhetorica.tree.document import UNNAMED, Document
+
+METRICS = {"S": "span", "N": "nuclearity", "R": "relation", "Full": "full"}
+
+METHOD = (
+    "Scores are original Parseval with gold EDUs, by relation class: the mean over seeds, with "
+    "their standard deviation (sd). A micro average pools the documents, and a macro average is "
+    "the mean of the genres."
+)
+TESTS = (
+    "The p by documents is a paired permutation test on counts summed over seeds, and asks whether "
+    "other documents would agree. The p by seeds is Welch's t test, and asks whether other "
+    "training runs would. Neither is corrected for the number of comparisons."
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    """`runs` has each seed's predictions. Relations count only if it is `labelled`."""
+
+    gold: Sequence[Document]
+    runs: Sequence[Sequence[Document]]
+    labelled: bool = True
+    macro: bool = False
+
+    @cached_property
+    def scores(self) -> list[Score]:
+        gold = _unnamed(self.gold)
+        return [score(gold, _unnamed(run)) for run in self.runs]
+
+    @property
+    def genres(self) -> list[str]:
+        return sorted(set(map(genre_of, self.gold)))
+
+    def of_genre(self, genre: str) -> "Result":
+        gold, *runs = (
+            [d for d, original in zip(side, self.gold, strict=True) if genre_of(original) == genre]
+            for side in (self.gold, *self.runs)
+        )
+        return replace(self, gold=gold, runs=runs)
+
+    def by_genre(self) -> dict[str, "Result"]:
+        """Each genre, and both averages if there are several."""
+        parts = {genre: self.of_genre(genre) for genre in self.genres}
+        averages = {"micro average": self, "macro average": replace(self, macro=True)}
+        return parts | averages if len(parts) > 1 else parts
+
+    def values(self, metric: str) -> list[float]:
+        """One for each seed, or none for a metric that does not apply."""
+        if not self.labelled and metric in ("relation", "full"):
+            return []
+        groups = [list(s.by("genre").values()) if self.macro else [s] for s in self.scores]
+        return [fmean(part.counts(metric).f1 for part in parts) for parts in groups]
+
+    def typical_run(self) -> Sequence[Document]:
+        """That of the seed whose scores are nearest to the mean, which the paper analyses."""
+        columns = [values for metric in METRICS.values() if (values := self.values(metric))]
+        gaps = [sum(abs(c[seed] - fmean(c)) for c in columns) for seed in range(len(self.runs))]
+        return self.runs[gaps.index(min(gaps))]
+
+    def document_counts(self, metric: str) -> list[Counts]:
+        by_document = zip(*(s.documents for s in self.scores), strict=True)
+        return [sum((d.counts[metric] for d in seeds), Counts()) for seeds in by_document]
+
+
+def joined(results: Sequence[Result]) -> Result:
+    """The results of different models on different documents, as one."""
+    seeds = zip(*(result.runs for result in results), strict=True)
+    runs = [[document for run in parts for document in run] for parts in seeds]
+    return Result([document for result in results for document in result.gold], runs)
+
+
+def mean_and_spread(values: Sequence[float]) -> list[Cell]:
+    return [fmean(values) if values else None, stdev(values) if len(values) > 1 else None]
+
+
+def score_table(
+    title: str, heading: Sequence[str], rows: Iterable[tuple[Sequence[Cell], Result]]
+) -> Table:
+    metrics = METRICS | {"Central unit": "central_unit"}
+    columns = [*heading, "Documents", *(f"{name}{end}" for name in metrics for end in ("", " sd"))]
+    cells = [
+        [*keys, len(result.gold)]
+        + [cell for metric in metrics.values() for cell in mean_and_spread(result.values(metric))]
+        for keys, result in rows
+    ]
+    return Table(title, columns, cells).without_empty_columns()
+
+
+def difference_table(
+    title: str, heading: Sequence[str], rows: Iterable[tuple[Sequence[Cell], Result, Result]]
+) -> Table:
+    """The first result of each row less the second."""
+    ends = "", " p by documents", " p by seeds"
+    columns = [*heading, *(f"{name}{end}" for name in METRICS for end in ends)]
+    cells = [
+        [*keys, *(cell for metric in METRICS.values() for cell in _difference(one, other, metric))]
+        for keys, one, other in rows
+    ]
+    return Table(title, columns, cells).without_empty_columns()
+
+
+def _difference(one: Result, other: Result, metric: str) -> list[Cell]:
+    first, second = one.values(metric), other.values(metric)
+    if not (first and second):
+        return [None] * 3
+    by_documents = by_seeds = None
+    if not one.macro and [d.text for d in one.gold] == [d.text for d in other.gold]:
+        counts = one.document_counts(metric), other.document_counts(metric)
+        by_documents = Precise(permutation_p_value(*counts, macro=False))
+    if min(len(first), len(second)) > 1 and (stdev(first) or stdev(second)):
+        summaries = [fact for v in (first, second) for fact in (fmean(v), stdev(v), len(v))]
+        by_seeds = Precise(stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
+    return [fmean(first) - fmean(second), by_documents, by_seeds]
+
+
+def _unnamed(documents: Iterable[Document]) -> list[Document]:
+    """Without names they pair in order, so two of one name do no harm."""
+    return [replace(document, id=UNNAMED) for document in documents]
