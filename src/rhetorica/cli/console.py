@@ -3,7 +3,7 @@
 import json
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
@@ -31,13 +31,14 @@ def emit_json(value: object) -> None:
     emit(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
 
 
-def emit_table(rows: Sequence[Sequence[str]]) -> None:
-    """The first column is aligned to the left, the others to the right."""
+def emit_table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> None:
+    """The columns that are not in `left` are aligned to the right."""
     cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for first, *rest in cells:
-        padded = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        emit("  ".join([first + " " * (widths[0] - cell_len(first)), *padded]).rstrip() + "\n")
+    for row in cells:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        padded = (row[i] + gap if i in left else gap + row[i] for i, gap in enumerate(gaps))
+        emit("  ".join(padded).rstrip() + "\n")
 
 
 def say(message: str) -> None:

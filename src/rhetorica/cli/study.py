@@ -68,7 +68,8 @@ def _emit_table(table: "Table") -> None:
     from rhetorica.studies.report import shown
 
     emit(f"{table.title}\n")
-    emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)])
+    texts = {i for row in table.rows for i, cell in enumerate(row) if isinstance(cell, str)}
+    emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)], texts)
 
 
 def _named_folder(value: str, names: Sequence[str]) -> tuple[str, Path]:
