@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
+import torch
 from miniatures import rstdt_files
 from samples import document
 from tiny import TREES, write_encoder
@@ -264,6 +265,8 @@ def test_joint_training(study, project):
         (HELD_OUT, "hidden_size", "hiden_size", "`parsers.quick`"),
         (HELD_OUT, "epochs = 3", "seed = 3", "may not set"),
         (HELD_OUT, '["vlog"]', '["vlog", "news", "bio"]', "nothing is left"),
+        (JOINT, 'architecture = "tagger"', 'architecture = "bottom-up"', "needs `architecture"),
+        (HELD_OUT, "[corpora.mine]", "sets.all = {}\n[corpora.mine]", "no `sets`"),
         (JOINT, "folds = 3", "folds = 6", "too few documents"),
         (JOINT, "[parsers.tagger]", "[parsers.other]", "there is no parser 'tagger'"),
     ],
@@ -273,6 +276,35 @@ def test_mistakes_are_refused_before_any_training(study, project, text, old, new
     outcome = study(text.replace(old, new))
     assert outcome.status == 1 and message in outcome.err
     assert not (project / "out" / "models").exists()
+
+
+def test_results_of_a_model_that_came_out_otherwise_are_not_mixed(study, project, monkeypatch):
+    first = TRANSFER.replace('["home", "away"]', '["home"]')
+    study(first)
+    shutil.rmtree(project / "out" / "models")
+    monkeypatch.setattr(
+        "torch.manual_seed", lambda seed: torch.default_generator.manual_seed(seed + 1)
+    )
+    study(TRANSFER)
+    weights = [
+        {json.loads(path.read_text())["settings"]["weights"] for path in project.glob(pattern)}
+        for pattern in ("out/news-b-seed-1-on-home-*", "out/news-b-seed-1-on-away-*")
+    ]
+    assert len(weights[0]) == 2 and weights[1] < weights[0]
+
+
+def test_a_moved_project_goes_on(study, project, run):
+    study(TRANSFER.replace('["home", "away"]', '["home"]'))
+    (project / "encoder").rename(project / "moved")
+    outcome = study(TRANSFER.replace('name = "encoder"', 'name = "moved"'))
+    assert outcome.status == 0 and "Not run" not in outcome.out
+    assert "would overwrite" in run("analyse", "trees", "trees", "-o", "out").err
+
+
+def test_splits_that_share_no_genre(study, project):
+    for path in project.glob("trees/train/*"):
+        path.rename(path.with_name(path.name.replace("GUM_", "GUM_old")))
+    assert "none can be held out" in study('kind = "held-out-genres"\n' + COMMON).err
 
 
 def test_a_copy_under_another_name_is_an_overlap(study, project):

@@ -114,6 +114,13 @@ def digest_of(folder: Path) -> str:
     return digest.hexdigest()
 
 
+def weights_digest(folder: Path) -> str:
+    try:
+        return hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise damaged(folder / WEIGHTS, error) from error
+
+
 def damaged(path: Path, error: Exception) -> ModelError:
     return ModelError(f"{path} is damaged ({first_line(error)}). Copy or train the model again.")
 

@@ -111,16 +111,18 @@ def shown(cell: Cell) -> str:
     return "" if cell is None else str(cell)
 
 
-def earlier_files(folder: Path) -> list[str]:
-    """The tables and pictures of the report that is there. A stranger's report is refused."""
+def earlier_files(folder: Path, has_examples: bool = False) -> list[str]:
+    """The tables and pictures of the report that is there. One of another kind is refused."""
     if not (taken := [name for name in (SUMMARY, PAGE, EXAMPLES) if (folder / name).exists()]):
         return []
     try:
         earlier = msgspec.json.decode((folder / SUMMARY).read_bytes(), type=_Earlier)
     except (OSError, msgspec.DecodeError):
+        earlier = None
+    if not earlier or (EXAMPLES in earlier.files) != has_examples:
         raise InputError(
             f"the report would overwrite {folder / taken[0]}. Choose another folder, or delete it."
-        ) from None
+        )
     return [name for name in earlier.files if _PART.fullmatch(name)]
 
 
@@ -137,7 +139,7 @@ def write_report(report: Report, folder: Path) -> None:
     if report.examples:
         files[EXAMPLES] = _csv([report.examples.columns, *report.examples.rows])
     # An earlier form of the study would leave files that pass for this one's.
-    for stale in set(earlier_files(folder)) - files.keys():
+    for stale in set(earlier_files(folder, bool(report.examples))) - files.keys():
         (folder / stale).unlink(missing_ok=True)
     summary = {
         "format_version": FORMAT_VERSION,

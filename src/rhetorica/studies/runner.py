@@ -79,9 +79,9 @@ class Runner:
             _write(file, results)
         return results
 
-    def once(self, task: Task[Result]) -> Result:
+    def once(self, task: Task[Result], again: bool = False) -> Result:
         file = self._file(task)
-        if not (results := _read(file, task.result_type)):
+        if again or not (results := _read(file, task.result_type)):
             _write(file, results := [task.work()])
         return results[0]
 

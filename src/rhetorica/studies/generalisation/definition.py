@@ -68,6 +68,11 @@ class Experiment(Settings, frozen=True, kw_only=True):
         if self.architecture(parser) == "tagger":
             raise ValueError("a tagger builds no trees, so it cannot be the parser")
 
+    def check_selects_for_itself(self) -> None:
+        self.check_builds_trees(None)
+        if self.sets or len(self.corpora) > 1 or len(self.parsers) > 1:
+            raise ValueError("this kind of study takes one corpus, one parser and no `sets`")
+
     def architecture(self, parser: str | None) -> str:
         fields = self.parsers[parser or next(iter(self.parsers))]
         return str(fields.get("architecture", "splitter"))
@@ -117,7 +122,7 @@ class HeldOutGenres(Experiment, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.check_builds_trees(None)
+        self.check_selects_for_itself()
         held_out = (*(self.genres or ()), *self.together)
         if len(set(held_out)) < len(held_out) or (self.genres == () and not self.together):
             raise ValueError("`genres` and `together` must name some genres, and each only once")
@@ -134,7 +139,7 @@ class GenreCohorts(Experiment, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.check_builds_trees(None)
+        self.check_selects_for_itself()
 
 
 class JointTraining(Experiment, frozen=True, kw_only=True):
@@ -155,8 +160,12 @@ class JointTraining(Experiment, frozen=True, kw_only=True):
         _check_known("parser", (name for m, name in needs if m in self.methods), self.parsers)
         if self.architecture(None) != "bottom-up":
             raise ValueError("the first parser must be bottom-up, since only that takes hints")
-        if "SR-FT" in self.methods and self.config("pretraining").encoder.tuning == "frozen":
-            raise ValueError("`parsers.pretraining` is frozen, so SR-FT would get nothing from it")
+        if "FLAIR-LABEL" in self.methods and self.architecture("tagger") != "tagger":
+            raise ValueError('`parsers.tagger` needs `architecture = "tagger"`')
+        if "SR-FT" in self.methods:
+            self.check_builds_trees("pretraining")
+            if self.config("pretraining").encoder.tuning == "frozen":
+                raise ValueError("`parsers.pretraining` is frozen, so SR-FT would gain nothing")
 
     def beside(self, path: Path) -> Self:
         moved = map_beside(path, self.source_to_target)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from itertools import combinations
 
 from rhetorica.errors import InputError
-from rhetorica.scoring.decisions import decisions_of
 from rhetorica.studies.analysis import error_sections
 from rhetorica.studies.generalisation.cohorts import draw_cohort, genre_of, size_of
 from rhetorica.studies.generalisation.definition import (
@@ -39,6 +38,8 @@ def held_out_design(study: HeldOutGenres, sets: Sets) -> Design:
     for name, documents in ("the train split", train), ("the dev and test splits", test):
         check_genres((*alone, *study.together), documents, name)
     groups = [(genre,) for genre in alone] + ([study.together] if study.together else [])
+    if not groups:
+        raise InputError("no genre is both trained and tested on, so none can be held out.")
     systems = {f"without {', '.join(genres)}": genres for genres in groups}
     tested = _of(test, [genre for genres in groups for genre in genres])
     trials = _trials(study, _BASELINE, TrainingData(train, dev), tested)
@@ -57,11 +58,7 @@ def held_out_design(study: HeldOutGenres, sets: Sets) -> Design:
         sides = {"in training": with_it, "held out": without}
         scores = [((genre, name), side[genre]) for genre in without for name, side in sides.items()]
         losses = [((genre,), with_it[genre], without[genre]) for genre in without]
-        typical = [results[system, _TEST] for system in systems]
-        decisions = decisions_of(
-            [document for result in typical for document in result.gold],
-            [document for result in typical for document in result.typical_run()],
-        )
+        decisions = [each for system in systems for each in results[system, _TEST].decisions()]
         text = "Degradation is the score with the genre in training less that without it."
         return [
             Section(

@@ -6,9 +6,12 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 from msgspec import structs
 
 from rhetorica.decoding.top_down import Label
+from rhetorica.models.encoders import is_folder
+from rhetorica.models.folder import weights_digest
 from rhetorica.networks.hardware import choose_device, dtype_named
 from rhetorica.networks.loading import Compute, export_encoder
 from rhetorica.parsers.base import Parser
@@ -36,6 +39,7 @@ class Training(msgspec.Struct):
 
     seconds: float
     kept: dict[str, float]
+    weights: str
     documents: list[str]
 
 
@@ -62,45 +66,64 @@ class Model:
     def folder(self) -> Path:
         return (self.runner.folder / "models" / self.recipe.key).resolve()
 
-    def training(self) -> Task[Training]:
-        return Task(f"{self.recipe.name}, training", self.recipe.settings, self.train, Training)
+    def is_done(self, trial: Trial) -> bool:
+        if not self.runner.is_done(self._training):
+            return False
+        jobs = self._jobs(trial, self.runner.once(self._training))
+        return all(map(self.runner.is_done, jobs.values()))
+
+    def run(self, trial: Trial) -> tuple[Training, dict[str, list[Document]]]:
+        training = self.runner.once(self._training) if self.is_done(trial) else self.train()
+        predicted = {
+            name: list(map(self._document, job.documents, self.runner.run(job)))
+            for name, job in self._jobs(trial, training).items()
+        }
+        return training, predicted
 
     def train(self) -> Training:
-        plan = NetworkPlan(self._config(), self.recipe.data)
+        """Make sure that the model's folder is whole, and that the saved record is of it."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # On Ray, several jobs come for one source at once.
+        with FileLock(self.folder / ".turn"):
+            return self.runner.once(self._training, again=True)
+
+    @property
+    def _training(self) -> Task[Training]:
+        return Task(f"{self.recipe.name}, training", self.recipe.settings, self._train, Training)
+
+    def _train(self) -> Training:
+        plan = NetworkPlan(self._config, self.recipe.data)
         for history in carry_out(plan, self.folder, choose_device(self.device)):
             done, total = history.step, history.total_steps
             self.runner.progress(f"{self.recipe.name}: step {done:,} of {total:,}", done / total)
-        kept = {name: round(value, 3) for name, value in structs.asdict(history.kept).items()}
-        return Training(round(history.seconds, 1), kept, [d.id for d in self.recipe.data.train])
+        return Training(
+            round(history.seconds, 1),
+            {name: round(value, 3) for name, value in structs.asdict(history.kept).items()},
+            weights_digest(self.folder),
+            [document.id for document in self.recipe.data.train],
+        )
 
-    def jobs(self, trial: Trial) -> dict[str, Job[Prediction]]:
-        task = "segmentation" if trial.segments else "parsing"
-        settings = {"model": self.recipe.key, "task": task, "labels": self._labels}
+    def _jobs(self, trial: Trial, training: Training) -> dict[str, Job[Prediction]]:
+        settings = {
+            "model": self.recipe.key,
+            # Trained again on other hardware it is another model, whose results must not mix.
+            "weights": training.weights,
+            "task": "segmentation" if trial.segments else "parsing",
+            "labels": self._labels,
+        }
         work = self._segment if trial.segments else self._parse
         return {
             name: Job(f"{self.recipe.name}, on {name}", settings, documents, work, Prediction)
             for name, documents in trial.tests.items()
         }
 
-    def is_done(self, trial: Trial) -> bool:
-        predicted = all(map(self.runner.is_done, self.jobs(trial).values()))
-        return predicted and self.runner.is_done(self.training())
-
-    def run(self, trial: Trial) -> tuple[Training, dict[str, list[Document]]]:
-        training = self.runner.once(self.training())
-        predicted = {
-            name: list(map(self._document, job.documents, self.runner.run(job)))
-            for name, job in self.jobs(trial).items()
-        }
-        return training, predicted
-
+    @cached_property
     def _config(self) -> NetworkConfig:
         config = self.recipe.config
         if not self.recipe.source:
             return config
         source = replace(self, recipe=self.recipe.source)
         source.train()
-        self.runner.once(source.training())
         if self.recipe.hints:
             return structs.replace(config, stacking=Stacking(str(source.folder), self.recipe.hints))
         tuned = source.folder / "encoder"
@@ -114,10 +137,11 @@ class Model:
 
     @cached_property
     def _parser(self) -> Parser:
-        self.train()
         device = choose_device(self.device)
         dtype = dtype_named(self.recipe.config.training.precision, device)
-        return parser_of(load_with_hints(self.folder, Compute(device, dtype, cached=True)))
+        # The folder that the model recorded may have moved since.
+        encoder = Path(name) if is_folder(name := self._config.encoder.name) else None
+        return parser_of(load_with_hints(self.folder, Compute(device, dtype, cached=True), encoder))
 
     def _segment(self, document: Document) -> Prediction:
         found = self._parser.segment(text_only(document))

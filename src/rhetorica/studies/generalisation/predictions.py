@@ -9,7 +9,6 @@ from pathlib import Path
 from rhetorica.errors import InputError
 from rhetorica.files import write_atomically
 from rhetorica.output import write
-from rhetorica.scoring.decisions import decisions_of
 from rhetorica.studies.analysis import error_report
 from rhetorica.studies.generalisation.design import Results
 from rhetorica.studies.report import write_report
@@ -44,8 +43,7 @@ def write_predictions(results: Results, runner: Runner) -> None:
                 for format in ("rs3", "rsd") if parsed else ("edus",):
                     write(document, folder / f"seed-{seed}" / format / f"{name}.{format}")
         if parsed and result.labelled:
-            decisions = decisions_of(result.gold, result.typical_run())
-            write_report(error_report(f"Errors of {title}", decisions), folder)
+            write_report(error_report(f"Errors of {title}", result.decisions()), folder)
 
 
 def _essentials(document: Document) -> Document:

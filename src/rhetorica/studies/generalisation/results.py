@@ -8,40 +8,67 @@ from statistics import fmean, stdev
 from scipy import stats
 
 from rhetorica.scoring.counts import Counts
+from rhetorica.scoring.decisions import Decision, decisions_of
 from rhetorica.scoring.resampling import permutation_p_value
 from rhetorica.scoring.result import Score
-from rhetorica.scoring.scorer import score
+from rhetorica.scoring.scorer import Labels, score
 from rhetorica.studies.generalisation.cohorts import genre_of
 from rhetorica.studies.report import Cell, Precise, Table
 from rhetorica.tree.document import UNNAMED, Document
+from rhetorica.tree.relations import RelationMap, relabel, relations_of
 
 METRICS = {"S": "span", "N": "nuclearity", "R": "relation", "Full": "full"}
+_FEWEST_DOCUMENTS = 6
 
 METHOD = (
-    "Scores are original Parseval with gold EDUs, by relation class: the mean over seeds, with "
+    "Scores are original Parseval with gold EDUs: the mean over seeds, with "
     "their standard deviation (sd). A micro average pools the documents, and a macro average is "
     "the mean of the genres."
 )
 TESTS = (
     "The p by documents is a paired permutation test on counts summed over seeds, and asks whether "
-    "other documents would agree. The p by seeds is Welch's t test, and asks whether other "
-    "training runs would. Neither is corrected for the number of comparisons."
+    f"other documents would agree; it is left out below {_FEWEST_DOCUMENTS} documents, where it "
+    "could not reach 0.05. The p by seeds is a t test, and asks whether other training runs would: "
+    "Welch's for two systems, and a paired one for one system on two sets. Neither is corrected "
+    "for the number of comparisons."
 )
 
 
 @dataclass(frozen=True)
 class Result:
-    """`runs` has each seed's predictions. Relations count only if it is `labelled`."""
+    """`runs` has each seed's predictions.
+
+    Relations count only if it is `labelled`, through the map `classes` or else by their names.
+    """
 
     gold: Sequence[Document]
     runs: Sequence[Sequence[Document]]
+    classes: str | None = None
     labelled: bool = True
     macro: bool = False
 
     @cached_property
     def scores(self) -> list[Score]:
-        gold = _unnamed(self.gold)
-        return [score(gold, _unnamed(run)) for run in self.runs]
+        gold, *runs = map(self._comparable, (self.gold, *self.runs))
+        return [score(gold, run, labels=self._labels, relations=self.classes) for run in runs]
+
+    def decisions(self) -> list[Decision]:
+        """Those of the seed whose scores are nearest to the mean, which the paper analyses."""
+        columns = [values for metric in METRICS.values() if (values := self.values(metric))]
+        gaps = [sum(abs(c[seed] - fmean(c)) for c in columns) for seed in range(len(self.runs))]
+        return decisions_of(self.gold, self.runs[gaps.index(min(gaps))], self._labels, self.classes)
+
+    @property
+    def _labels(self) -> Labels:
+        return "classes" if self.classes else "fine"
+
+    def _comparable(self, documents: Sequence[Document]) -> list[Document]:
+        if not self.labelled:
+            names = {name.lower() for document in documents for name in relations_of(document)}
+            blank = RelationMap("blank", dict.fromkeys(names, "joint"))
+            documents = [relabel(document, blank) for document in documents]
+        # Without names they pair in order, so two of one name do no harm.
+        return [replace(document, id=UNNAMED) for document in documents]
 
     @property
     def genres(self) -> list[str]:
@@ -67,12 +94,6 @@ class Result:
         groups = [list(s.by("genre").values()) if self.macro else [s] for s in self.scores]
         return [fmean(part.counts(metric).f1 for part in parts) for parts in groups]
 
-    def typical_run(self) -> Sequence[Document]:
-        """That of the seed whose scores are nearest to the mean, which the paper analyses."""
-        columns = [values for metric in METRICS.values() if (values := self.values(metric))]
-        gaps = [sum(abs(c[seed] - fmean(c)) for c in columns) for seed in range(len(self.runs))]
-        return self.runs[gaps.index(min(gaps))]
-
     def document_counts(self, metric: str) -> list[Counts]:
         by_document = zip(*(s.documents for s in self.scores), strict=True)
         return [sum((d.counts[metric] for d in seeds), Counts()) for seeds in by_document]
@@ -82,7 +103,7 @@ def joined(results: Sequence[Result]) -> Result:
     """The results of different models on different documents, as one."""
     seeds = zip(*(result.runs for result in results), strict=True)
     runs = [[document for run in parts for document in run] for parts in seeds]
-    return Result([document for result in results for document in result.gold], runs)
+    return replace(results[0], gold=[d for result in results for d in result.gold], runs=runs)
 
 
 def mean_and_spread(values: Sequence[float]) -> list[Cell]:
@@ -93,9 +114,14 @@ def score_table(
     title: str, heading: Sequence[str], rows: Iterable[tuple[Sequence[Cell], Result]]
 ) -> Table:
     metrics = METRICS | {"Central unit": "central_unit"}
-    columns = [*heading, "Documents", *(f"{name}{end}" for name in metrics for end in ("", " sd"))]
+    columns = [
+        *heading,
+        "Documents",
+        "Relations",
+        *(f"{name}{end}" for name in metrics for end in ("", " sd")),
+    ]
     cells = [
-        [*keys, len(result.gold)]
+        [*keys, len(result.gold), (result.classes or "fine") if result.labelled else None]
         + [cell for metric in metrics.values() for cell in mean_and_spread(result.values(metric))]
         for keys, result in rows
     ]
@@ -103,32 +129,47 @@ def score_table(
 
 
 def difference_table(
-    title: str, heading: Sequence[str], rows: Iterable[tuple[Sequence[Cell], Result, Result]]
+    title: str,
+    heading: Sequence[str],
+    rows: Iterable[tuple[Sequence[Cell], Result, Result]],
+    same_models: bool = False,
 ) -> Table:
     """The first result of each row less the second."""
     ends = "", " p by documents", " p by seeds"
     columns = [*heading, *(f"{name}{end}" for name in METRICS for end in ends)]
     cells = [
-        [*keys, *(cell for metric in METRICS.values() for cell in _difference(one, other, metric))]
+        [
+            *keys,
+            *(
+                cell
+                for metric in METRICS.values()
+                for cell in _difference(one, other, metric, same_models)
+            ),
+        ]
         for keys, one, other in rows
     ]
     return Table(title, columns, cells).without_empty_columns()
 
 
-def _difference(one: Result, other: Result, metric: str) -> list[Cell]:
+def _difference(one: Result, other: Result, metric: str, same_models: bool) -> list[Cell]:
     first, second = one.values(metric), other.values(metric)
     if not (first and second):
         return [None] * 3
-    by_documents = by_seeds = None
-    if not one.macro and [d.text for d in one.gold] == [d.text for d in other.gold]:
+    by_documents = None
+    same_documents = [d.text for d in one.gold] == [d.text for d in other.gold]
+    if same_documents and len(one.gold) >= _FEWEST_DOCUMENTS and not one.macro:
         counts = one.document_counts(metric), other.document_counts(metric)
         by_documents = Precise(permutation_p_value(*counts, macro=False))
-    if min(len(first), len(second)) > 1 and (stdev(first) or stdev(second)):
-        summaries = [fact for v in (first, second) for fact in (fmean(v), stdev(v), len(v))]
-        by_seeds = Precise(stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
-    return [fmean(first) - fmean(second), by_documents, by_seeds]
+    return [fmean(first) - fmean(second), by_documents, _t_test(first, second, same_models)]
 
 
-def _unnamed(documents: Iterable[Document]) -> list[Document]:
-    """Without names they pair in order, so two of one name do no harm."""
-    return [replace(document, id=UNNAMED) for document in documents]
+def _t_test(first: list[float], second: list[float], paired: bool) -> Precise | None:
+    if min(len(first), len(second)) < 2:
+        return None
+    if paired:
+        # Welch's test against a constant is the one-sample test.
+        first, second = [a - b for a, b in zip(first, second, strict=True)], [0.0, 0.0]
+    if not (stdev(first) or stdev(second)):
+        return None
+    summaries = [fact for v in (first, second) for fact in (fmean(v), stdev(v), len(v))]
+    return Precise(stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue)

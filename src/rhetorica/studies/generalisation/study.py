@@ -27,6 +27,7 @@ from rhetorica.studies.generalisation.trials import Trial, refuse_overlap
 from rhetorica.studies.report import Cell, Report, Section, Table
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
+from rhetorica.tree.relations import classes_for, relations_of
 
 _DEV_SCORES = METRICS | {"segmentation": "segmentation", "accuracy": "accuracy"}
 
@@ -40,6 +41,7 @@ def run_experiment(
     missing = [t for t in design.trials if not Model(t.recipe, runner, device).is_done(t)]
     if ray and missing:
         run_on_ray(missing, runner, device, ray)
+    classes = _classes(design)
     by_system: dict[str, list[Trial]] = defaultdict(list)
     for trial in design.trials:
         by_system[trial.system].append(trial)
@@ -56,12 +58,12 @@ def run_experiment(
             continue
         trainings.append(_training_row(trials, [training for training, _ in outcomes]))
         if source := trials[0].recipe.source:
-            training = runner.once(Model(source, runner, device).training())
+            training, _ = Model(source, runner, device).run(Trial(source.name, source))
             sources[source.key] = _training_row([Trial(source.name, source)], [training])
         for test in trials[0].tests:
             result = _result(trials, test, [predicted[test] for _, predicted in outcomes])
             labelled = (system, test) not in design.unlabelled
-            results[system, test] = Result(result.gold, result.runs, labelled)
+            results[system, test] = Result(result.gold, result.runs, classes[test], labelled)
     if results:
         runner.progress("drawing the report", None)
         report.sections += [
@@ -111,6 +113,20 @@ def _design(study: Experiment, data: Mapping[str, Path], report: Report) -> Desi
         if not trial.recipe.data.labels():
             raise InputError(f"{trial.recipe.name} has only trees of one EDU to learn from.")
     return design
+
+
+def _classes(design: Design) -> dict[str, str | None]:
+    """Each test set's map to classes. It is chosen once, so that all its scores can be compared."""
+    documents: dict[str, dict[int, Document]] = defaultdict(dict)
+    for trial in design.trials:
+        for test, gold in trial.tests.items():
+            learnt = [] if (trial.system, test) in design.unlabelled else trial.recipe.data.train
+            documents[test] |= {id(document): document for document in (*gold, *learnt)}
+    maps = {
+        test: classes_for({name for document in found.values() for name in relations_of(document)})
+        for test, found in documents.items()
+    }
+    return {test: found.name if found else None for test, found in maps.items()}
 
 
 def _result(trials: Sequence[Trial], test: str, predicted: Sequence[list[Document]]) -> Result:

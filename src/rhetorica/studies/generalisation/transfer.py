@@ -71,7 +71,9 @@ def _parsing(results: Results) -> Iterator[Section]:
         if test == other_test
     ]
     tables = [
-        difference_table("Change from the first test set", [*_HEADING, "Less"], changes),
+        difference_table(
+            "Change from the first test set", [*_HEADING, "Less"], changes, same_models=True
+        ),
         difference_table("One system less another", ["System", "Less", "Test set"], rivals),
     ]
     if tables := [table for table in tables if table.rows]:
