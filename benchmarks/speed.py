@@ -26,7 +26,8 @@ from rhetorica.corpora.corpus import unmasked
 from rhetorica.encoding.subwords import SubwordTokenizer
 from rhetorica.encoding.windows import cut_windows
 from rhetorica.models.encoders import TOKENIZER, find_encoder
-from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
+from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.networks import read_network_manifest
 from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.session import Session
@@ -34,7 +35,7 @@ from rhetorica.runtime.threads import default_threads
 from rhetorica.tree.text import raw_document
 
 ROOT = Path(__file__).resolve().parents[1]
-MANIFEST = read_manifest(find_model(DEFAULT_MODEL, ()))
+MANIFEST = read_network_manifest(find_model(DEFAULT_MODEL, ()))
 THREADS = default_threads()
 WARM_UP = "A first call, so that loading is over."
 # roberta-base: a multiplication and an addition for each weight of its linear layers.

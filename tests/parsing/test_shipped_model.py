@@ -14,7 +14,8 @@ from samples import round_trip, states_of, texts
 
 import rhetorica
 from rhetorica import Document, InputError
-from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_manifest
+from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.networks import read_network_manifest
 from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import binarize
@@ -46,7 +47,7 @@ def test_plain_cases(shipped, text, edus, nuclearity, relation):
 
 
 def test_the_package_holds_what_the_configuration_describes():
-    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "gum-en.toml")
+    manifest, config = read_network_manifest(FOLDER), read_config(ROOT / "configs" / "gum-en.toml")
     assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
     assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 25_000_000

@@ -79,10 +79,6 @@ def architecture_of(folder: Path) -> Architecture:
     return read_manifest_as(folder, _Kind).architecture
 
 
-def read_manifest(folder: Path) -> Manifest:
-    return read_manifest_as(folder, Manifest)
-
-
 def read_manifest_as(folder: Path, kind: type[_Stored]) -> _Stored:
     try:
         content = (folder / MANIFEST).read_bytes()

@@ -40,7 +40,7 @@ class Splitter(Trained):
         nn.init.normal_(self.paragraph_place.weight, std=0.3)
 
     def boundary_scores(self, states: Tensor, subwords: Subwords) -> Tensor:
-        pairs = torch.as_tensor(subwords.boundary_pairs(), device=states.device)
+        pairs = self.tensor(subwords.boundary_pairs())
         vectors = (functional.embedding(chunk, states) for chunk in pairs.split(_PIECES_PER_CALL))
         return torch.cat([self.boundary(self.boundary_norm(v).flatten(1))[:, 0] for v in vectors])
 
@@ -73,7 +73,7 @@ class Splitter(Trained):
         gold_labels = [self.labels.index((split.nuclearity, split.relation)) for split in splits]
         label_loss = functional.cross_entropy(
             label_scores,
-            torch.tensor(gold_labels, device=states.device),
+            self.tensor(gold_labels),
             label_smoothing=self.settings.label_smoothing,
         )
         return loss + label_loss + self._split_loss(edu_vectors, gold_rows)
@@ -91,11 +91,10 @@ class Splitter(Trained):
         return total / open_choices.sum().clamp(min=1)
 
     def _split_loss(self, edu_vectors: tuple[Tensor, Indexes], gold_rows: Rows) -> Tensor:
-        device = edu_vectors[0].device
         rows, counts = candidate_splits(gold_rows[:, [0, 2]])
         tables = self.split_head.tabulate(*edu_vectors)
         scores = self.split_head(tables, rows)[:, 0]
-        is_gold = torch.as_tensor(rows[:, 1] == np.repeat(gold_rows[:, 1], counts), device=device)
+        is_gold = self.tensor(rows[:, 1] == np.repeat(gold_rows[:, 1], counts))
         log_probabilities = torch.cat([s.log_softmax(0) for s in scores.split(counts.tolist())])
         return -log_probabilities[is_gold].sum() / max(1, int((counts > 1).sum()))
 
@@ -108,18 +107,17 @@ class Splitter(Trained):
         offsets = np.cumsum(lengths) - lengths
         members = np.arange(lengths.sum()) + np.repeat(firsts - offsets, lengths)
 
-        def tensor(array: object) -> Tensor:
-            return torch.as_tensor(array, device=states.device)
-
-        owners = tensor(np.repeat(np.arange(len(edus)), lengths))
+        owners = self.tensor(np.repeat(np.arange(len(edus)), lengths))
         sums = states.new_zeros(len(edus), states.shape[1])
         for owner_chunk, member_chunk in zip(
-            owners.split(_PIECES_PER_CALL), tensor(members).split(_PIECES_PER_CALL), strict=True
+            owners.split(_PIECES_PER_CALL),
+            self.tensor(members).split(_PIECES_PER_CALL),
+            strict=True,
         ):
             sums.index_add_(0, owner_chunk, states.index_select(0, member_chunk))
-        ends = (states.index_select(0, tensor(indexes)) for indexes in (firsts, lasts))
-        pooled = torch.cat([*ends, sums / tensor(lengths)[:, None]], dim=1)
+        ends = (states.index_select(0, self.tensor(indexes)) for indexes in (firsts, lasts))
+        pooled = torch.cat([*ends, sums / self.tensor(lengths)[:, None]], dim=1)
         vectors = self.edu_projection(self.dropout(self.edu_norm(pooled)))
-        vectors = vectors + self.paragraph_place(tensor(in_paragraph))
+        vectors = vectors + self.paragraph_place(self.tensor(in_paragraph))
         vectors = vectors + self.context(self.dropout(vectors))[0]
         return self.dropout(vectors), paragraph_numbers

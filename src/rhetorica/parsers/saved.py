@@ -66,7 +66,7 @@ class SavedModel:
         encoder = self._own_encoder.folder if self._own_encoder else None
         return load_on_torch(self._folder, device or "cpu", threads, encoder, load_segmenter)
 
-    def _encoder(self, report: Callable[[str], None] = lambda step: None) -> Path:
+    def _encoder(self, report: Callable[[str], None]) -> Path:
         if self._own_encoder:
             return self._own_encoder.folder
         settings = self._manifest.encoder

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rhetorica.errors import InputError, some_of
 from rhetorica.tree.document import UNNAMED, Document
@@ -32,6 +33,11 @@ def pair(
             "ones, or choose a split."
         )
     return [(document, predicted_named[name]) for name, document in gold_named.items()]
+
+
+def without_names(documents: Iterable[Document]) -> list[Document]:
+    """These pair in order, so two that had one name do no harm."""
+    return [replace(document, id=UNNAMED) for document in documents]
 
 
 def _by_name(documents: Sequence[Document], side: str) -> dict[str, Document]:

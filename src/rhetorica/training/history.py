@@ -12,62 +12,8 @@ FORMAT_VERSION = 1
 HISTORY = "training.json"
 
 
-class Epoch(msgspec.Struct, frozen=True):
-    """The mean training loss, and dev scores with gold EDUs and from the text alone."""
-
-    number: int
-    loss: float
-    span: float
-    nuclearity: float
-    relation: float
-    full: float
-    full_from_text: float
-    segmentation: float
-
-    @property
-    def merit(self) -> float:
-        return (self.full + self.full_from_text) / 2
-
-    def __str__(self) -> str:
-        return (
-            f"epoch {self.number}: loss {self.loss:.2f}; dev {_parseval(self)}; "
-            f"from text: segmentation {self.segmentation:.1f}, Full {self.full_from_text:.1f}"
-        )
-
-
-class EduEpoch(msgspec.Struct, frozen=True):
-    """That of a parser that needs EDUs."""
-
-    number: int
-    loss: float
-    span: float
-    nuclearity: float
-    relation: float
-    full: float
-
-    @property
-    def merit(self) -> float:
-        return self.full
-
-    def __str__(self) -> str:
-        return f"epoch {self.number}: loss {self.loss:.2f}; dev {_parseval(self)}"
-
-
-class TaggerEpoch(msgspec.Struct, frozen=True):
-    number: int
-    loss: float
-    accuracy: float
-
-    @property
-    def merit(self) -> float:
-        return self.accuracy
-
-    def __str__(self) -> str:
-        return f"epoch {self.number}: loss {self.loss:.2f}; dev accuracy {self.accuracy:.1f}"
-
-
 class UnscoredEpoch(msgspec.Struct, frozen=True):
-    """That of a run with no dev documents, where the latest is the best."""
+    """An epoch's mean training loss. With no dev scores to go by, the latest is the best."""
 
     number: int
     loss: float
@@ -80,9 +26,51 @@ class UnscoredEpoch(msgspec.Struct, frozen=True):
         return f"epoch {self.number}: loss {self.loss:.2f}"
 
 
-class SummariserEpoch(msgspec.Struct, frozen=True):
-    number: int
-    loss: float
+class EduEpoch(UnscoredEpoch, frozen=True):
+    """With dev scores on gold EDUs."""
+
+    span: float
+    nuclearity: float
+    relation: float
+    full: float
+
+    @property
+    def merit(self) -> float:
+        return self.full
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; dev {_parseval(self)}"
+
+
+class Epoch(EduEpoch, frozen=True):
+    """With dev scores from the text alone too."""
+
+    full_from_text: float
+    segmentation: float
+
+    @property
+    def merit(self) -> float:
+        return (self.full + self.full_from_text) / 2
+
+    def __str__(self) -> str:
+        return (
+            f"{super().__str__()}; "
+            f"from text: segmentation {self.segmentation:.1f}, Full {self.full_from_text:.1f}"
+        )
+
+
+class TaggerEpoch(UnscoredEpoch, frozen=True):
+    accuracy: float
+
+    @property
+    def merit(self) -> float:
+        return self.accuracy
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; dev accuracy {self.accuracy:.1f}"
+
+
+class SummariserEpoch(UnscoredEpoch, frozen=True):
     rouge_2: float
 
     @property
@@ -90,7 +78,7 @@ class SummariserEpoch(msgspec.Struct, frozen=True):
         return self.rouge_2
 
     def __str__(self) -> str:
-        return f"epoch {self.number}: loss {self.loss:.2f}; dev ROUGE-2 {self.rouge_2:.1f}"
+        return f"{super().__str__()}; dev ROUGE-2 {self.rouge_2:.1f}"
 
 
 class Fit(msgspec.Struct, frozen=True):
@@ -109,7 +97,7 @@ class Fit(msgspec.Struct, frozen=True):
         return f"the finished fit: dev {_parseval(self)}"
 
 
-def _parseval(scores: Epoch | EduEpoch | Fit) -> str:
+def _parseval(scores: EduEpoch | Fit) -> str:
     return (
         f"S {scores.span:.1f}, N {scores.nuclearity:.1f}, R {scores.relation:.1f}, "
         f"Full {scores.full:.1f}"

@@ -1,6 +1,5 @@
 """Training a network on an encoder: the default one, Liu & Zeldes's two parsers, or a tagger."""
 
-import dataclasses
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,6 +34,7 @@ from rhetorica.networks.hardware import dtype_named
 from rhetorica.networks.loading import Compute, Network, new_network
 from rhetorica.networks.tagger import Tagger, gold_tags
 from rhetorica.parsers.on_torch import load_hints, parser_of
+from rhetorica.scoring.pairing import without_names
 from rhetorica.scoring.scorer import score
 from rhetorica.training.card import network_card
 from rhetorica.training.config import (
@@ -54,7 +54,7 @@ from rhetorica.training.history import (
     UnscoredEpoch,
 )
 from rhetorica.training.loop import Run, run_steps
-from rhetorica.tree.document import UNNAMED, Document, Edu
+from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.layout import text_only
 
 
@@ -152,9 +152,7 @@ def _evaluate(
     if isinstance(network, Tagger):
         pairs = (p for d in documents for p in zip(network.tags(d), gold_tags(d), strict=True))
         return TaggerEpoch(number, loss, 100 * fmean(tag == gold for tag, gold in pairs))
-    # Without names they pair in order, so two of one name do no harm.
-    dev = [dataclasses.replace(document, id=UNNAMED) for document in documents]
-    parser = parser_of(network)
+    dev, parser = without_names(documents), parser_of(network)
     with_edus = score(dev, parser.parse_many(dev)).values()
     span, nuclearity, relation, full = (
         with_edus[metric] for metric in ("span", "nuclearity", "relation", "full")

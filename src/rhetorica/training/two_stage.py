@@ -5,7 +5,6 @@ import time
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +27,14 @@ from rhetorica.models.two_stage import (
 )
 from rhetorica.parsers.loading import load
 from rhetorica.parsers.two_stage import TwoStageParser
+from rhetorica.scoring.pairing import without_names
 from rhetorica.scoring.scorer import score
 from rhetorica.training.card import two_stage_card
 from rhetorica.training.config import SvmSettings, TwoStageConfig
 from rhetorica.training.data import load_training_data
 from rhetorica.training.history import Fit, History, write_history
 from rhetorica.tree.binary import splits_of
-from rhetorica.tree.document import UNNAMED, Document, tree_required
+from rhetorica.tree.document import Document, tree_required
 
 _Example = tuple[dict[str, float], str]
 _TASKS = (ACTION, *LEVELS)
@@ -77,8 +77,7 @@ class TwoStagePlan:
                 yield history
 
     def _finish(self, folder: Path, history: History[Fit], model: TwoStageModel) -> None:
-        # Without names they pair in order, so two of one name do no harm.
-        dev = [replace(document, id=UNNAMED) for document in self._data.dev]
+        dev = without_names(self._data.dev)
         result = score(dev, TwoStageParser(model, load).parse_many(dev))
         values = result.span, result.nuclearity, result.relation, result.full
         history.epochs.append(Fit(*(value or 0.0 for value in values)))

@@ -10,7 +10,14 @@ from msgspec.structs import replace
 from rhetorica.errors import InputError
 from rhetorica.models.settings import Positive, Settings
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
-from rhetorica.training.config import NETWORKS, NetworkConfig, folder_or_name, of_kind
+from rhetorica.training.config import (
+    NETWORKS,
+    BottomUpConfig,
+    NetworkConfig,
+    TaggerConfig,
+    folder_or_name,
+    of_kind,
+)
 from rhetorica.tree.relations import MAP_NAMES
 
 Method = Literal["CONCAT", "FLAIR-LABEL", "SR-LABEL", "SR-GRAPH", "SR-FT"]
@@ -64,18 +71,13 @@ class Experiment(Settings, frozen=True, kw_only=True):
         return config
 
     def check_builds_trees(self, parser: str | None) -> None:
-        self.config(parser)
-        if self.architecture(parser) == "tagger":
+        if isinstance(self.config(parser), TaggerConfig):
             raise ValueError("a tagger builds no trees, so it cannot be the parser")
 
     def check_selects_for_itself(self) -> None:
         self.check_builds_trees(None)
         if self.sets or len(self.corpora) > 1 or len(self.parsers) > 1:
             raise ValueError("this kind of study takes one corpus, one parser and no `sets`")
-
-    def architecture(self, parser: str | None) -> str:
-        fields = self.parsers[parser or next(iter(self.parsers))]
-        return str(fields.get("architecture", "splitter"))
 
     def beside(self, path: Path) -> Self:
         parsers = {}
@@ -110,7 +112,8 @@ class Transfer(Experiment, frozen=True, kw_only=True):
         for system in self.systems:
             _check_known("set", [system.train, system.dev, *system.tests], self.sets)
             self.check_builds_trees(system.parser)
-            if system.task == "segmentation" and self.architecture(system.parser) == "bottom-up":
+            is_bottom_up = isinstance(self.config(system.parser), BottomUpConfig)
+            if system.task == "segmentation" and is_bottom_up:
                 raise ValueError(f"{system.name} is a bottom-up parser, which cannot segment")
 
 
@@ -158,9 +161,9 @@ class JointTraining(Experiment, frozen=True, kw_only=True):
         _check_known("set", ["source", "source-dev", "target", *held_out], self.sets)
         needs = [("FLAIR-LABEL", "tagger"), ("SR-FT", "pretraining")]
         _check_known("parser", (name for m, name in needs if m in self.methods), self.parsers)
-        if self.architecture(None) != "bottom-up":
+        if not isinstance(self.config(None), BottomUpConfig):
             raise ValueError("the first parser must be bottom-up, since only that takes hints")
-        if "FLAIR-LABEL" in self.methods and self.architecture("tagger") != "tagger":
+        if "FLAIR-LABEL" in self.methods and not isinstance(self.config("tagger"), TaggerConfig):
             raise ValueError('`parsers.tagger` needs `architecture = "tagger"`')
         if "SR-FT" in self.methods:
             self.check_builds_trees("pretraining")

@@ -9,12 +9,13 @@ from scipy import stats
 
 from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.decisions import Decision, decisions_of
+from rhetorica.scoring.pairing import without_names
 from rhetorica.scoring.resampling import permutation_p_value
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import Labels, score
 from rhetorica.studies.generalisation.cohorts import genre_of
 from rhetorica.studies.report import Cell, Precise, Table
-from rhetorica.tree.document import UNNAMED, Document
+from rhetorica.tree.document import Document
 from rhetorica.tree.relations import RelationMap, relabel, relations_of
 
 METRICS = {"S": "span", "N": "nuclearity", "R": "relation", "Full": "full"}
@@ -67,8 +68,7 @@ class Result:
             names = {name.lower() for document in documents for name in relations_of(document)}
             blank = RelationMap("blank", dict.fromkeys(names, "joint"))
             documents = [relabel(document, blank) for document in documents]
-        # Without names they pair in order, so two of one name do no harm.
-        return [replace(document, id=UNNAMED) for document in documents]
+        return without_names(documents)
 
     @property
     def genres(self) -> list[str]:
