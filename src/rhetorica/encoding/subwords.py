@@ -140,6 +140,19 @@ class SubwordTokenizer:
         )
 
 
+class RememberingTokenizer(SubwordTokenizer):
+    """For training, which comes back to the same documents in every epoch."""
+
+    def __init__(self, tokenizer: Tokenizer, source: str) -> None:
+        super().__init__(tokenizer, source)
+        self._kept: dict[Document, Subwords] = {}
+
+    def encode(self, document: Document) -> Subwords:
+        if not (subwords := self._kept.get(document)):
+            subwords = self._kept[document] = super().encode(document)
+        return subwords
+
+
 def _spelling(text: str, start: int, end: int) -> str:
     space = " " if start == 0 or text[start - 1].isspace() else ""
     return space + unicodedata.normalize("NFKC", visible(text[start:end]))

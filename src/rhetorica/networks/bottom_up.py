@@ -1,7 +1,7 @@
 """The shift-reduce network of Guz & Carenini (2020), as Liu & Zeldes (2023) ran it."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -38,6 +38,15 @@ class Hints(Protocol):
     def __call__(self, document: Document) -> Indexes: ...
 
 
+class _Replay(NamedTuple):
+    """The states on the way to a gold tree, with the right action and each reduction's relation."""
+
+    rows: Tensor
+    legal: Tensor
+    actions: Tensor
+    relations: Tensor
+
+
 class BottomUp(Trained):
     """A state is a row: the EDUs for its three subtrees, two for hints, and the tests' numbers.
 
@@ -54,6 +63,7 @@ class BottomUp(Trained):
         super().__init__()
         self.encoder, self.settings, self.labels = encoder, settings, tuple(labels)
         self._hints = hints
+        self._replays: dict[Document, _Replay] = {}
         self._relations = sorted({relation for _, relation in labels})
         self._known_actions = {"shift", *(nuclearity for nuclearity, _ in labels)}
         self.norm = nn.LayerNorm(encoder.size)
@@ -67,13 +77,24 @@ class BottomUp(Trained):
         self.action_head = self._head(inputs, len(ACTIONS))
         self.relation_head = self._head(inputs, len(self._relations))
 
-    def _head(self, inputs: int, outputs: int) -> nn.Module:
+    def _head(self, inputs: int, outputs: int) -> nn.Sequential:
         size, dropout = self.settings.hidden_size, self.settings.dropout
         return nn.Sequential(
             nn.Linear(inputs, size), nn.GELU(), nn.Dropout(dropout), nn.Linear(size, outputs)
         )
 
     def loss(self, document: Document) -> Tensor:
+        if not (gold := self._replays.get(document)):
+            gold = self._replays[document] = self._replay(document)
+        tables = self._edu_tables(document, self.encoder.tokenizer.encode(document))
+        scores = self._action_scorer(tables)(gold.rows).masked_fill(~gold.legal, -torch.inf)
+        loss = functional.cross_entropy(scores, gold.actions)
+        if not len(gold.relations):
+            return loss
+        scores = self._relation_scores(tables, gold.rows[gold.actions > 0])
+        return loss + functional.cross_entropy(scores, gold.relations)
+
+    def _replay(self, document: Document) -> _Replay:
         splits = in_reduction_order(splits_of(tree_required(document, "training")))
         state, layout = State(len(document.edus)), Layout.of(document)
         rows, legal, actions = [], [], list(oracle(splits))
@@ -81,23 +102,17 @@ class BottomUp(Trained):
             rows.append(self._row(state, layout))
             legal.append(self._legal(state))
             state.apply(action)
-        subwords = self.encoder.tokenizer.encode(document)
-        inputs = self._inputs(self._edu_tables(document, subwords), rows)
-        gold = self.tensor([ACTIONS.index(action) for action in actions])
-        scores = self.action_head(inputs).masked_fill(~self.tensor(legal), -torch.inf)
-        loss = functional.cross_entropy(scores, gold)
-        if not splits:
-            return loss
-        relations = self.tensor([self._relations.index(split.relation) for split in splits])
-        return loss + functional.cross_entropy(self.relation_head(inputs[gold > 0]), relations)
+        relations = [self._relations.index(split.relation) for split in splits]
+        numbers = [ACTIONS.index(action) for action in actions]
+        return _Replay(*map(self.tensor, (rows, legal, numbers, relations)))
 
     @torch.inference_mode()
     def tree(self, document: Document, subwords: Subwords) -> Node:
         tables, layout = self._edu_tables(document, subwords), Layout.of(document)
-        state, reducing = State(len(document.edus)), []
+        state, reducing, action_scores = State(len(document.edus)), [], self._action_scorer(tables)
         while state.legal_actions():
             row = self._row(state, layout)
-            scores = self.action_head(self._inputs(tables, [row]))[0].cpu().numpy()
+            scores = action_scores(self.tensor([row]))[0].cpu().numpy()
             action = ACTIONS[np.where(self._legal(state), scores, -np.inf).argmax()]
             if action != "shift":
                 reducing.append(row)
@@ -106,8 +121,8 @@ class BottomUp(Trained):
 
     def _labelled(self, state: State, tables: list[Tensor], rows: list[list[int]]) -> list[Split]:
         """Each reduction takes the best of the relations that were seen with its nuclearity."""
-        chunks = (rows[i : i + _STATES_PER_CALL] for i in range(0, len(rows), _STATES_PER_CALL))
-        scores = torch.cat([self.relation_head(self._inputs(tables, chunk)) for chunk in chunks])
+        chunks = self.tensor(rows).split(_STATES_PER_CALL)
+        scores = torch.cat([self._relation_scores(tables, chunk) for chunk in chunks])
         columns = [self._relations.index(relation) for _, relation in self.labels]
         fits = [
             [r.node.nuclearity == wanted for wanted, _ in self.labels] for r in state.reductions
@@ -140,11 +155,31 @@ class BottomUp(Trained):
             tables += [embed(c) for embed, c in zip(self.hint_tables, columns, strict=True)]
         return [functional.pad(table, (0, 0, 1, 0)) for table in tables]
 
-    def _inputs(self, tables: list[Tensor], rows: list[list[int]]) -> Tensor:
-        numbers = self.tensor(rows)
-        parts = [functional.embedding(numbers[:, :3], tables[0]), self.tests(numbers[:, 5:])]
+    def _action_scorer(self, tables: list[Tensor]) -> Callable[[Tensor], Tensor]:
+        """The action head, whose first layer reads each EDU once and not again in every state."""
+        size, first, later = self.encoder.size, self.action_head[0], self.action_head[1:]
+        assert isinstance(first, nn.Linear)
+        *of_edus, of_features = first.weight.split([size] * 3 + [first.in_features - 3 * size], 1)
+        projections = [functional.linear(tables[0], weight) for weight in of_edus]
+
+        def scores(rows: Tensor) -> Tensor:
+            hidden = functional.linear(self._features(tables, rows), of_features, first.bias)
+            for place, projected in enumerate(projections):
+                hidden = hidden + projected.index_select(0, rows[:, place])
+            result: Tensor = later(hidden)
+            return result
+
+        return scores
+
+    def _relation_scores(self, tables: list[Tensor], rows: Tensor) -> Tensor:
+        edus = functional.embedding(rows[:, :3], tables[0]).flatten(1)
+        scores: Tensor = self.relation_head(torch.cat([edus, self._features(tables, rows)], dim=1))
+        return scores
+
+    def _features(self, tables: list[Tensor], rows: Tensor) -> Tensor:
+        parts = [self.tests(rows[:, 5:])]
         for table in tables[1:]:
             # The top of the stack and the front of the queue each have their half of the table.
-            halves = zip(numbers[:, 3:5].T, table.chunk(2, dim=1), strict=True)
+            halves = zip(rows[:, 3:5].T, table.chunk(2, dim=1), strict=True)
             parts += [half.index_select(0, edus) for edus, half in halves]
         return torch.cat([part.flatten(1) for part in parts], dim=1)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
-from rhetorica.encoding.subwords import Indexes, SubwordTokenizer
+from rhetorica.encoding.subwords import Indexes, RememberingTokenizer, SubwordTokenizer
 from rhetorica.encoding.windows import cut_windows
 from rhetorica.errors import ModelError
 from rhetorica.models.encoders import TOKENIZER, fingerprint, unloadable
@@ -51,14 +51,15 @@ class AdaptedLinear(nn.Module):
 
 
 class WindowedEncoder(Trained):
-    """With `cached`, a frozen encoder reads a text only if no earlier run has."""
+    """With `cached`, a text is tokenised once, and read by a frozen encoder once for all runs."""
 
     def __init__(
         self, folder: Path, settings: EncoderSettings, dtype: torch.dtype, cached: bool = False
     ) -> None:
         super().__init__()
         self.settings, self._dtype = settings, dtype
-        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER)
+        kind = RememberingTokenizer if cached else SubwordTokenizer
+        self.tokenizer = kind.from_file(folder / TOKENIZER)
         self.transformer = load_frozen(folder)
         if (widest := widest_window(self.transformer)) and settings.window > widest:
             raise ModelError(

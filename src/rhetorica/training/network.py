@@ -59,8 +59,10 @@ from rhetorica.tree.layout import text_only
 
 
 class NetworkPlan:
-    def __init__(self, config: NetworkConfig, data: TrainingData) -> None:
-        self.config, self._data = config, data
+    """A plan that is `unwatched` scores only those epochs that could be kept."""
+
+    def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
+        self.config, self._data, self._unwatched = config, data, unwatched
         sentences = [document.sentence_starts for document in (*data.train, *data.dev)]
         self.fingerprint = repr((data.fingerprint(), sentences))
         self.total_steps = config.training.epochs * len(data.train)
@@ -103,7 +105,8 @@ class NetworkPlan:
         if settings.tuning == "full":
             schedule = replace(schedule, adapter_learning_rate=schedule.encoder_learning_rate)
         history.keeps_last = schedule.keep == "last"
-        run = Run(schedule, data.train, network, loss, evaluate, save_model, folder)
+        only_last = self._unwatched and history.keeps_last
+        run = Run(schedule, data.train, network, loss, evaluate, save_model, folder, only_last)
         return run_steps(run, history)
 
     def _manifest(self, encoder: EncoderSettings, fingerprint: str) -> NetworkManifest:

@@ -92,7 +92,7 @@ class Model:
         return Task(f"{self.recipe.name}, training", self.recipe.settings, self._train, Training)
 
     def _train(self) -> Training:
-        plan = NetworkPlan(self._config, self.recipe.data)
+        plan = NetworkPlan(self._config, self.recipe.data, unwatched=True)
         for history in carry_out(plan, self.folder, choose_device(self.device)):
             done, total = history.step, history.total_steps
             self.runner.progress(f"{self.recipe.name}: step {done:,} of {total:,}", done / total)
