@@ -95,6 +95,33 @@ def shipped(shared_cache):
     return rhetorica.load(device="cpu")
 
 
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    # Playwright turns off Chromium's reporting and updates. With these, no other host resolves.
+    offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser's page. The test fails on an error in it, a dialog, or a request to elsewhere."""
+    page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    local = ("file:", "data:", "blob:", "http://127.0.0.1:")
+    page.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
+    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.faults = faults
+    yield page
+    page.close()
+    assert faults == []
+
+
 @pytest.fixture(scope="session")
 def attending(tmp_path_factory):
     """The folder of a tiny encoder with two layers of two heads, which reads 16 subwords."""

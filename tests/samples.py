@@ -14,7 +14,7 @@ from rhetorica.output import header_of, render
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.document import SecondaryEdge, Signal
-from rhetorica.tree.node import attached, branch, leaf
+from rhetorica.tree.node import attached, branch, fold, leaf
 
 
 def tree(notation):
@@ -36,6 +36,14 @@ def document(notation, edus=None, id="doc"):
     root = tree(notation)
     edus = edus or [f"unit {number}" for number in range(1, root.last + 2)]
     return replace(Document.from_edus(edus, id=id), tree=root)
+
+
+def with_confidence(doc, by_span):
+    def rated(node, children):
+        confidence = by_span.get((node.first, node.last))
+        return replace(node, children=tuple(children), confidence=confidence)
+
+    return replace(doc, tree=fold(doc.tree, rated))
 
 
 def chain(length):
@@ -93,6 +101,7 @@ def rs3(body, relations="cause:rst result:rst list:multinuc joint:multinuc"):
     return "\n".join([header, *lines, "</body></rst>"])
 
 
+HOSTILE_TEXT = '=1+1 <script>alert(1)</script> & ]]> "so" [bold]it[/bold] goes'
 HOSTILE_WORDS = (
     *("<b>", "&amp;", "&", "]]>", '"', "'", "(", ")", "_!", "_!)", "#", "=1+1", "_", "-", "|", ";"),
     *(

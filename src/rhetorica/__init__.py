@@ -4,6 +4,8 @@ The names in `__all__` are the public interface. Everything in the subpackages m
 """
 
 from rhetorica._version import __version__
+from rhetorica.analysis.query import query
+from rhetorica.analysis.salience import central_unit, salience, summarize
 from rhetorica.corpora.reading import read, read_many
 from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
 from rhetorica.output import write
@@ -15,6 +17,8 @@ from rhetorica.scoring.scorer import score
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
 from rhetorica.tree.node import Node
+from rhetorica.views.drawing import draw
+from rhetorica.views.page import view
 
 __all__ = [
     "Arc",
@@ -30,10 +34,16 @@ __all__ = [
     "SecondaryEdge",
     "Signal",
     "__version__",
+    "central_unit",
+    "draw",
     "load",
     "load_attention",
+    "query",
     "read",
     "read_many",
+    "salience",
     "score",
+    "summarize",
+    "view",
     "write",
 ]

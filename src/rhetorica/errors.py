@@ -9,6 +9,7 @@ _EXTRAS = {
     "induce": ("torch", "transformers", "numba"),
     "studies": ("torch", "transformers", "sklearn", "numba", "scipy", "matplotlib"),
     "parquet": ("pyarrow",),
+    "serve": ("fastapi", "uvicorn"),
     "ray": ("ray", "pandas", "pyarrow"),
 }
 

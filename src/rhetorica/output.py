@@ -9,9 +9,12 @@ from rhetorica.formats.registry import DEPENDENCY_WRITERS, FORMATS, contents
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.layout import space_tokenized
+from rhetorica.views.drawing import draw
+from rhetorica.views.page import view
 
 TREE = "tree"
-OUTPUT_FORMATS = (TREE, *(name for name, format in FORMATS.items() if format.write))
+VIEWS = (TREE, "svg", "html")
+OUTPUT_FORMATS = (*VIEWS, *(name for name, format in FORMATS.items() if format.write))
 _NEED_NO_EDUS = ("txt", "json", "jsonl", "tok", "conllu")
 
 
@@ -29,11 +32,11 @@ def output_format_of(path: PurePath) -> str | None:
 
 
 def holds_several(format: str) -> bool:
-    return format != TREE and FORMATS[format].several
+    return format not in VIEWS and FORMATS[format].several
 
 
 def header_of(format: str) -> str:
-    return "" if format == TREE else FORMATS[format].header
+    return "" if format in VIEWS else FORMATS[format].header
 
 
 def render(document: Document, format: str, scheme: Scheme = "li") -> str:
@@ -46,6 +49,8 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
         from rhetorica.views.terminal import draw_tree
 
         return draw_tree(document)
+    if format in VIEWS:
+        return draw(document) if format == "svg" else view(document)
     target = FORMATS[format]
     if document.dependencies and format in ("rs3", "rs4"):
         tree_required(document, format)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -144,10 +145,24 @@ def test_refusals(shipped):
         shipped.parse_many("one text")
 
 
-def test_the_readmes_output_is_what_the_demo_prints(run):
-    assert run("parse", ROOT / "examples" / "footbridge.txt").out in (ROOT / "README.md").read_text(
-        "utf-8"
-    )
+def test_the_docs_show_what_the_product_makes(run):
+    manual = (ROOT / "docs" / "parsing.md").read_text("utf-8")
+    assert run("parse", ROOT / "examples" / "footbridge.txt").out in manual
+    diagram = (ROOT / "docs" / "images" / "library.svg").read_text("utf-8")
+    assert run("parse", ROOT / "examples" / "library.txt", "--to", "svg").out == diagram
+
+
+def test_the_tutorial_runs(run, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+    commands = regex.findall(r"^rhetorica (.*)", tutorial, regex.M)
+    assert [run(*command.split()).status for command in commands] == [0] * 5
+    names = {}
+    exec(regex.search(r"```python\n(.*?)```", tutorial, regex.S)[1], names)
+    rows = names["table"][["document", "satellite", "nucleus"]].to_numpy()
+    assert len(rows) == 4 and any(f"| {' | '.join(row)} |" in tutorial for row in rows)
+    assert (tmp_path / "concessions.csv").read_text("utf-8").count("adversative-concession") == 4
+    assert (tmp_path / "pages" / "budget.html").is_file()
 
 
 def test_the_readmes_python_runs(run):

@@ -8,7 +8,22 @@ from typing import Annotated
 import typer
 
 from rhetorica._version import __version__
-from rhetorica.cli import analyse, check, convert, data, induce, parse, score, stats, study, train
+from rhetorica.cli import (
+    analyse,
+    check,
+    convert,
+    data,
+    induce,
+    parse,
+    query,
+    score,
+    serve,
+    stats,
+    study,
+    summarize,
+    train,
+    view,
+)
 from rhetorica.cli.console import reporting_warnings, say_error
 from rhetorica.cli.options import CommandWithRay
 from rhetorica.errors import RhetoricaError
@@ -23,6 +38,10 @@ app = typer.Typer(
 for parsing_command in parse.parse, parse.segment:
     app.command(cls=CommandWithRay)(parsing_command)
 for command in (
+    view.view,
+    query.query,
+    summarize.summarize,
+    serve.serve,
     induce.induce,
     convert.convert,
     check.check,

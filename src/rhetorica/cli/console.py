@@ -12,6 +12,8 @@ from rich.cells import cell_len
 from rhetorica.errors import RhetoricaError, RhetoricaWarning
 from rhetorica.views.terminal import harmless
 
+_WIDEST_COLUMN = 80
+
 
 def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> None:
     """Write a result as UTF-8. Unless we `styled` it ourselves, a terminal gets no commands."""
@@ -32,13 +34,20 @@ def emit_json(value: object) -> None:
 
 
 def emit_table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> None:
-    """The columns that are not in `left` are aligned to the right."""
+    for line in table_lines(rows, left):
+        emit(line)
+
+
+def table_lines(rows: Sequence[Sequence[str]], left: Collection[int]) -> Iterator[str]:
+    """The columns that are not in `left` are aligned to the right. A long cell juts out."""
     cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [
+        min(_WIDEST_COLUMN, max(map(cell_len, column))) for column in zip(*cells, strict=True)
+    ]
     for row in cells:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (row[i] + gap if i in left else gap + row[i] for i, gap in enumerate(gaps))
-        emit("  ".join(padded).rstrip() + "\n")
+        yield "  ".join(padded).rstrip() + "\n"
 
 
 def say(message: str) -> None:

@@ -99,26 +99,13 @@ class CorpusRun:
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
         recall = self._journal.recall if self._journal else lambda document: None
-        recalled = ((item, recall(item.document)) for item in self._parsable())
+        items = parsable_items(self._inputs, self._job, self._inputs, self._masked)
+        recalled = ((item, recall(item.document)) for item in items)
         for item, kept in recalled:
             if kept:
                 yield item, kept, False
             else:
                 yield from self._work(chain([(item, None)], recalled))
-
-    def _parsable(self) -> Iterator[Item]:
-        reads_words = self._job.segment_only or self._job.choice.reads_words
-        for item in self._inputs:
-            if reads_words and is_masked(item.document):
-                self._masked.append(item.document.genre or item.document.id)
-                continue
-            try:
-                # Before the model is loaded, so that a refusal is quick.
-                self._job.choice.check(item.document)
-            except InputError as error:
-                self._inputs.report(error)
-            else:
-                yield item
 
     def _work(self, recalled: Iterable[Recalled]) -> Iterator[tuple[Item, Outcome, bool]]:
         """Go on past kept results, which wait their turn, since Ray's workers are slow to start."""
@@ -170,8 +157,28 @@ class CorpusRun:
     def _load(self) -> Parser:
         # A download draws its own bar, which under ours would take a line for every step.
         self._bar.close()
-        parser: Parser = self._job.choice.load(
-            lambda step: say(f"preparing the model, once: {step}")
-        )
+        parser: Parser = self._job.choice.load(say_preparing)
         self._show_bar()
         return parser
+
+
+def say_preparing(step: str) -> None:
+    say(f"preparing the model, once: {step}")
+
+
+def parsable_items(
+    items: Iterable[Item], job: Job[Any], inputs: Inputs, masked: list[str]
+) -> Iterator[Item]:
+    """The others are reported to `inputs` or, if their text is masked, noted in `masked`."""
+    reads_words = job.segment_only or job.choice.reads_words
+    for item in items:
+        if reads_words and is_masked(item.document):
+            masked.append(item.document.genre or item.document.id)
+            continue
+        try:
+            # Before the model is loaded, so that a refusal is quick.
+            job.choice.check(item.document)
+        except InputError as error:
+            inputs.report(error)
+        else:
+            yield item

@@ -21,7 +21,7 @@ from rhetorica.cli.names import Names
 from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import atomic_file, write_atomically
-from rhetorica.output import TREE, header_of, holds_several, output_format_of, render
+from rhetorica.output import TREE, VIEWS, header_of, holds_several, output_format_of, render
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.views.terminal import draw_tree, harmless
 
@@ -67,7 +67,7 @@ class Destination:
         if len(inputs.entries) > 1:
             self._require_room_for_several()
         if self._path and not self.is_folder:
-            self._refuse_to_overwrite_input(self._path)
+            self._inputs.refuse_to_overwrite(self._path)
 
     @property
     def is_screen(self) -> bool:
@@ -104,9 +104,10 @@ class Destination:
     ) -> None:
         self._open_files.__exit__(kind, error, trace)
 
-    def write(self, item: Item) -> None:
+    def write(self, item: Item, rendered: str | None = None) -> None:
+        """`rendered` is the document in this destination's format, if made in a special way."""
         if self.is_folder:
-            text = render(item.document, self.format, self._scheme)
+            text = rendered or render(item.document, self.format, self._scheme)
             self.save_in_folder(item.entry, item.document.id, text)
             return
         if self._written:
@@ -114,7 +115,7 @@ class Destination:
         if self._path is None and self.format == TREE and item.document.edus:
             self._draw(item)
         else:
-            text = render(item.document, self.format, self._scheme)
+            text = rendered or render(item.document, self.format, self._scheme)
             if not self._has_warned_of_names and self._names.claim(item.document.id) is not None:
                 warn(f"several documents in the output share a name, first {item.document.id}.")
                 self._has_warned_of_names = True
@@ -136,14 +137,11 @@ class Destination:
     def _require_room_for_several(self) -> None:
         drawn_on_screen = self._path is None and self.format == TREE
         if not (self.is_folder or drawn_on_screen or holds_several(self.format)):
+            other = "" if self.format in VIEWS else ", or to one file with -o FILE.jsonl"
             raise typer.BadParameter(
                 f"there are several documents, and {self.format} holds one. "
-                "Write them to a folder with -o FOLDER, or to one file with -o FILE.jsonl."
+                f"Write them to a folder with -o FOLDER{other}."
             )
-
-    def _refuse_to_overwrite_input(self, path: Path) -> None:
-        if path in self._inputs:
-            raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
 
     def _append(self, text: str) -> None:
         if self._path is None:
@@ -168,7 +166,7 @@ class Destination:
         # An id inside a file is the user's text, and must not steer where we write.
         stem = _NOT_IN_FILE_NAMES.sub("_", id) if entry.several else entry.place.name
         path = (self._path or Path()) / entry.place.parent / f"{stem}.{self.format}"
-        self._refuse_to_overwrite_input(path)
+        self._inputs.refuse_to_overwrite(path)
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
         if (earlier := self._names.claim(key, str(entry.path))) is not None:

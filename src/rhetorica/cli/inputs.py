@@ -30,6 +30,13 @@ class Item:
     entry: Entry
     document: Document
 
+    def named_by_place(self) -> Document:
+        """Files of one name in two subfolders must be told apart in a table."""
+        folders = self.entry.place.parent.parts
+        # A folder's name may hold bytes that are no text.
+        name = "/".join([*folders, self.document.id]).encode(errors="replace").decode()
+        return replace(self.document, id=name) if folders else self.document
+
 
 class Inputs:
     def __init__(self, paths: list[Path], options: ReadOptions, split: str | None = None) -> None:
@@ -61,6 +68,10 @@ class Inputs:
     @cached_property
     def _full_paths(self) -> set[Path]:
         return {path.resolve() for path in self._files}
+
+    def refuse_to_overwrite(self, path: Path) -> None:
+        if path in self:
+            raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
         unwanted = set(filter(is_unwanted, self._files))
@@ -126,6 +137,19 @@ def text_options(
         id_field=id_field,
         raw_texts=True,
         excluded_folder=Path(output) if output else None,
+    )
+
+
+def tree_options(
+    format: str | None,
+    encoding: str | None,
+    paragraphs: ParagraphRule | None,
+    text_field: str | None,
+    id_field: str | None,
+) -> ReadOptions:
+    """For the commands that use a folder's trees, and its raw texts only if it has no trees."""
+    return replace(
+        text_options(format, encoding, paragraphs, text_field, id_field, None), raw_texts=False
     )
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
@@ -71,6 +71,14 @@ Output = Annotated[
         metavar="PATH",
         help="A file, or a folder for a file per document. Without it, standard output.",
     ),
+]
+RowFormat = Literal["table", "jsonl", "csv", "parquet"]
+RowsTo = Annotated[
+    RowFormat | None, typer.Option("--to", help="The output's format, if no extension tells.")
+]
+RowsOutput = Annotated[
+    str | None,
+    typer.Option("-o", "--output", metavar="FILE", help="Without it, standard output."),
 ]
 Encoding = Annotated[
     str | None,

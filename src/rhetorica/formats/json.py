@@ -20,7 +20,7 @@ class _Edu(msgspec.Struct):
     text: str | None = None
 
 
-class _Node(msgspec.Struct):
+class _Node(msgspec.Struct, omit_defaults=True):
     """`parent` is a position in the list, where parents come before their children."""
 
     first: int
@@ -28,6 +28,7 @@ class _Node(msgspec.Struct):
     parent: int | None
     role: Role
     relation: str | None
+    confidence: float | None = None
 
 
 class _Document(msgspec.Struct, omit_defaults=True):
@@ -104,7 +105,9 @@ def _tree(nodes: list[_Node]) -> Node | None:
     node = None
     for index, stored in reversed(list(enumerate(nodes))):
         below = tuple(sorted(children[index], key=lambda child: child.first))
-        node = Node(stored.first, stored.last, stored.role, stored.relation, below)
+        node = Node(
+            stored.first, stored.last, stored.role, stored.relation, below, stored.confidence
+        )
         if stored.parent is not None and 0 <= stored.parent < index:
             children[stored.parent].append(node)
         elif index or stored.parent is not None:
@@ -117,11 +120,25 @@ def write_json(document: Document) -> str:
 
 
 def write_jsonl(document: Document) -> str:
+    return json_line(_encode(document))
+
+
+def json_line(encoded: bytes) -> str:
     # JSON allows these raw, but many programs take them for the end of the line.
-    line = _encode(document).decode()
+    line = encoded.decode()
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
+
+
+def json_schemas(reference: str) -> dict[str, Any]:
+    """The JSON Schema of "Document" and of each of its parts. `reference` has {name} in it."""
+    _, schemas = msgspec.json.schema_components([_Document], ref_template=reference)
+    # The names of this module's classes are private, and the schemas' are not.
+    text = msgspec.json.encode(schemas).decode()
+    for kind in _Document, _Node, _Edu:
+        text = text.replace(kind.__name__, kind.__name__[1:])
+    return msgspec.json.decode(text, type=dict[str, Any])
 
 
 def _encode(document: Document) -> bytes:
@@ -130,7 +147,9 @@ def _encode(document: Document) -> bytes:
     while pending:
         node, parent = pending.pop()
         pending += [(child, len(nodes)) for child in reversed(node.children)]
-        nodes.append(_Node(node.first, node.last, parent, node.role, node.relation))
+        nodes.append(
+            _Node(node.first, node.last, parent, node.role, node.relation, node.confidence)
+        )
     relation_types: dict[str, list[str]] = {}
     for kind in document.relation_types:
         relation_types.setdefault("multinuc" if kind.multinuclear else "rst", []).append(kind.name)

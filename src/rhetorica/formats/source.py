@@ -3,7 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError
 from rhetorica.tree.text import ParagraphRule
@@ -108,7 +108,7 @@ class Source(_Input):
         return text
 
 
-def stem_of(path: Path) -> str:
+def stem_of(path: PurePath) -> str:
     """The name of a file's document. RST-DT's `wsj_0600.out.dis` holds wsj_0600."""
     # A file's name may hold bytes that are no text.
     return path.stem.removesuffix(".out").encode(errors="replace").decode() or path.name

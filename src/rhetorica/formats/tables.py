@@ -1,7 +1,9 @@
-"""The user's own two-column tables: relation maps and lists of genres."""
+"""CSV: reading the user's two-column tables, and writing any table."""
 
 import csv
 import io
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from rhetorica.errors import InputError
@@ -9,6 +11,20 @@ from rhetorica.files import StrPath
 from rhetorica.formats.source import open_source
 from rhetorica.tree.node import SPAN
 from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
+
+# Where commas are decimal marks, a spreadsheet also starts a cell after a semicolon or a line end.
+_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])|^(?=[\t\r])')
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """An apostrophe keeps a spreadsheet from running a text as a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
 
 
 def read_pairs(path: Path) -> dict[str, str]:

@@ -108,9 +108,14 @@ def escape(text: str) -> str:
 
 def tag(name: str, text: str | None = None, /, **attributes: object) -> str:
     """One element on one line. Attributes that are None are left out."""
-    opening = name + "".join(
+    opening = opening_tag(name, **attributes)
+    return f"{opening[:-1]}/>" if text is None else f"{opening}{escape(text)}</{name}>"
+
+
+def opening_tag(name: str, /, **attributes: object) -> str:
+    pairs = (
         ' {}="{}"'.format(key, escape(" ".join(str(value).split())).replace('"', "&quot;"))
         for key, value in attributes.items()
         if value is not None
     )
-    return f"<{opening}/>" if text is None else f"<{opening}>{escape(text)}</{name}>"
+    return f"<{name}{''.join(pairs)}>"

@@ -1,7 +1,6 @@
 """What a study found: tables and pictures, written as JSON, CSV, PNG and one HTML page."""
 
 import base64
-import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from matplotlib.figure import Figure
 from rhetorica._version import __version__
 from rhetorica.errors import InputError, warn
 from rhetorica.files import write_atomically
+from rhetorica.formats.tables import csv_text
 from rhetorica.studies.runner import FORMAT_VERSION, slug
 
 PAGE = "report.html"
@@ -24,7 +24,6 @@ SUMMARY = "results.json"
 EXAMPLES = "examples.csv"
 
 _PART = re.compile(r"tables/[a-z0-9-]+\.csv|figures/[a-z0-9-]+\.png|examples\.csv")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 0 1rem }
 p, li { max-width: 48rem }
@@ -167,13 +166,7 @@ def _json(summary: object) -> bytes:
 
 
 def _csv(rows: Sequence[Sequence[Cell]]) -> bytes:
-    text = io.StringIO()
-    # An apostrophe keeps a spreadsheet from running a name as a formula.
-    csv.writer(text).writerows(
-        [f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row]
-        for row in rows
-    )
-    return text.getvalue().encode()
+    return csv_text(rows).encode()
 
 
 def _png(figure: Figure) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, cast
 
-from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf
+from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf, with_children
 
 Nuclearity = Literal["NS", "SN", "NN"]
 
@@ -49,7 +49,7 @@ def _binarize_node(node: Node, children: list[Node]) -> Node:
             joined = branch((joined, satellite), "nucleus", SPAN)
         for satellite in reversed(children[:position]):
             joined = branch((satellite, joined), "nucleus", SPAN)
-    return attached(joined, node.role, node.relation)
+    return with_children(node, joined.children)
 
 
 def flatten(tree: Node) -> Node:
@@ -73,7 +73,7 @@ def flatten(tree: Node) -> Node:
     for node in reversed(nodes):
         if id(node) not in absorbed:
             children = tuple(built.pop(id(child)) for child in members[id(node)])
-            built[id(node)] = Node(node.first, node.last, node.role, node.relation, children)
+            built[id(node)] = with_children(node, children)
     return built[id(tree)]
 
 

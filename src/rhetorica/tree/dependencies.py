@@ -128,6 +128,11 @@ def _innermost(arcs: Arcs, left: list[int], right: list[int]) -> list[int]:
     return group
 
 
+def heads_first(arcs: Arcs) -> list[int]:
+    """Every EDU, each after its head."""
+    return _heads_first(_dependents(arcs))
+
+
 def head_of_largest_tree(arcs: Arcs) -> int:
     dependents = _dependents(arcs)
     sizes = [1] * len(arcs)

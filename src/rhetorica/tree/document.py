@@ -136,6 +136,12 @@ class Document:
         tree = "a tree" if self.tree else "dependencies" if self.dependencies else "no tree"
         return f"<Document {self.id!r}: {len(self.text)} characters, {len(self.edus)} EDUs, {tree}>"
 
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows this in place of the text above."""
+        from rhetorica.views.drawing import for_a_notebook
+
+        return for_a_notebook(self)
+
     def _offset_problem(self) -> str | None:
         size = len(self.text)
         for name, spans in ("EDU", [(e.start, e.end) for e in self.edus]), ("token", self.tokens):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal, TypeVar
 
 from rhetorica.errors import InputError
@@ -25,6 +26,9 @@ class Node:
     satellite carries the relation and its nucleus says "span"; in a multinuclear relation every
     nucleus carries the name. The children are one nucleus with its satellites, or several nuclei,
     or, at the top of a forest, several roots.
+
+    `confidence` is a model's probability that an inner node has the right span, and joins its
+    children by the right nuclearity and relation. Comparisons ignore it.
     """
 
     first: int
@@ -32,6 +36,7 @@ class Node:
     role: Role = "root"
     relation: str | None = None
     children: tuple[Node, ...] = ()
+    confidence: float | None = None
 
     def __post_init__(self) -> None:
         if problem := self._problem():
@@ -44,6 +49,8 @@ class Node:
             return "must have a relation unless it is a root, and none if it is"
         if self.role == "satellite" and self.relation == SPAN:
             return "is a satellite, so it needs a relation other than 'span'"
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            return "needs a confidence between 0 and 1"
         if not self.children:
             return None if self.first == self.last else "covers several EDUs but has no children"
         if len(self.children) == 1:
@@ -101,7 +108,7 @@ class Node:
         return hash(self._rows())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _from_rows, (self._rows(),)
+        return _from_rows, (self._rows(), [node.confidence for node in self.walk()])
 
     def __repr__(self) -> str:
         return (
@@ -110,11 +117,12 @@ class Node:
         )
 
 
-def _from_rows(rows: Sequence[_Row]) -> Node:
+def _from_rows(rows: Sequence[_Row], confidences: Sequence[float | None] = ()) -> Node:
     finished: list[Node] = []
-    for first, last, role, relation, child_count in reversed(rows):
+    for row, confidence in reversed(list(zip_longest(rows, confidences))):
+        first, last, role, relation, child_count = row
         children = tuple(finished.pop() for _ in range(child_count))
-        finished.append(Node(first, last, role, relation, children))
+        finished.append(Node(first, last, role, relation, children, confidence))
     return finished[0]
 
 
@@ -131,7 +139,12 @@ def attached(node: Node, role: Role, relation: str | None) -> Node:
     """The same constituent in another role."""
     if node.role == role and node.relation == relation:
         return node
-    return Node(node.first, node.last, role, relation, node.children)
+    return Node(node.first, node.last, role, relation, node.children, node.confidence)
+
+
+def with_children(node: Node, children: tuple[Node, ...]) -> Node:
+    """The same constituent, divided in another way."""
+    return Node(node.first, node.last, node.role, node.relation, children, node.confidence)
 
 
 def fold(tree: Node, combine: Callable[[Node, list[_T]], _T]) -> _T:

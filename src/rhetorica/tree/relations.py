@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from rhetorica.errors import warn
@@ -32,10 +32,7 @@ class RelationMap:
 
     def find(self, relation: str) -> str | None:
         key = relation.lower()
-        if self.strips_suffixes:
-            key = key.removesuffix("-e")
-            key = key[:-2] if key.endswith(("-n", "-s")) else key
-        return self.targets.get(key)
+        return self.targets.get(without_suffixes(key) if self.strips_suffixes else key)
 
     def __call__(self, relation: str) -> str:
         """The relation's new name, or its own if the map has none."""
@@ -45,6 +42,12 @@ class RelationMap:
         for name in sorted(relations):
             if not self.find(name) and name not in self.targets.values():
                 warn(f"{self.name} has no entry for {name!r}, which keeps its name.")
+
+
+def without_suffixes(relation: str) -> str:
+    """RST-DT marks a relation as embedded with -e, and its variants with -n or -s."""
+    name = relation.removesuffix("-e")
+    return name[:-2] if name.endswith(("-n", "-s")) else name
 
 
 @cache
@@ -70,6 +73,13 @@ def built_in_map(name: str) -> RelationMap:
 def relation_class(relation: str) -> str:
     """The class of one of GUM's 32 relations. Any other relation is a class of its own."""
     return built_in_map("gum-classes")(relation).lower()
+
+
+@lru_cache(4096)
+def broad_class(relation: str) -> str:
+    """A relation's class in GUM or else in RST-DT. Any other relation is a class of its own."""
+    gum, rstdt = built_in_map("gum-classes"), built_in_map("rstdt-classes")
+    return (gum.find(relation) or rstdt(relation)).lower()
 
 
 def classes_for(relations: Collection[str]) -> RelationMap | None:
@@ -100,7 +110,7 @@ def relabel(document: Document, rename: RelationMap) -> Document:
         relation = (
             rename(node.relation) if node.relation and node.relation != SPAN else node.relation
         )
-        return Node(node.first, node.last, node.role, relation, tuple(children))
+        return Node(node.first, node.last, node.role, relation, tuple(children), node.confidence)
 
     return replace(
         document,

@@ -1,0 +1,1 @@
+"""Putting trees to use: finding relations, ranking EDUs, and comparing two analyses."""

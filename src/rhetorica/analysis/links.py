@@ -1,0 +1,88 @@
+"""A document's relations, each as a link between two stretches of its EDUs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from rhetorica.tree.dependencies import head_places
+from rhetorica.tree.document import Document, Signal, tree_required
+from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.relations import inventory
+
+
+class Side(NamedTuple):
+    """`head` is the central EDU of those from `first` to `last`."""
+
+    first: int
+    last: int
+    head: int
+
+
+class Link(NamedTuple):
+    """In a `multinuclear` relation, `satellite` is a later nucleus and `nucleus` the one before."""
+
+    relation: str
+    nucleus: Side
+    satellite: Side
+    multinuclear: bool
+    confidence: float | None = None
+    signals: tuple[Signal, ...] = ()
+    secondary: bool = False
+
+    @property
+    def nuclearity(self) -> str:
+        if self.multinuclear:
+            return "NN"
+        return "SN" if self.satellite.first < self.nucleus.first else "NS"
+
+
+def links_of(document: Document, secondary: bool = False) -> list[Link]:
+    """In the order of their satellites' heads, as a dependency file lists them."""
+    if document.dependencies:
+        return [
+            Link(str(arc.relation), _one(arc.head), _one(edu), arc.multinuclear)
+            for edu, arc in enumerate(document.dependencies)
+            if arc.head is not None
+        ]
+    tree = tree_required(document, "a query")
+    sides = {edus: Side(*edus, head) for edus, (head, _) in head_places(tree).items()}
+    signals: dict[tuple[EduRange, EduRange | None], tuple[Signal, ...]] = defaultdict(tuple)
+    for signal in document.signals:
+        signals[signal.source, signal.secondary_target] += (signal,)
+    links = []
+    for node in tree.walk():
+        for nucleus, other in joined_pairs(node):
+            target, source = (nucleus.first, nucleus.last), (other.first, other.last)
+            cues = signals[source, None]
+            if node.is_multinuclear and nucleus is node.children[0]:
+                cues = signals[target, None] + cues
+            joined = str(other.relation), sides[target], sides[source], node.is_multinuclear
+            links.append(Link(*joined, node.confidence, cues))
+    if secondary:
+        of_nuclei = _multinuclear_names(document)
+        for edge in document.secondary_edges:
+            # The top of a forest has no head of its own.
+            ends = (sides.get(end) or Side(*end, end[0]) for end in (edge.target, edge.source))
+            joined = edge.relation, next(ends), next(ends), edge.relation in of_nuclei
+            links.append(Link(*joined, None, signals[edge.source, edge.target], True))
+    return sorted(links, key=lambda link: link.satellite.head)
+
+
+def joined_pairs(node: Node) -> Iterator[tuple[Node, Node]]:
+    """The node's nucleus with each satellite, or each of its nuclei with the next."""
+    if node.is_multinuclear:
+        yield from pairwise(node.children)
+    elif node.children and not node.is_forest:
+        nucleus = node.children[node.nuclearity.index("N")]
+        yield from ((nucleus, child) for child in node.children if child is not nucleus)
+
+
+def _one(edu: int) -> Side:
+    return Side(edu, edu, edu)
+
+
+def _multinuclear_names(document: Document) -> set[str]:
+    names = {row["relation"] for row in inventory("gum") if row["type"] == "multinuc"}
+    names.update(kind.name for kind in document.relation_types if kind.multinuclear)
+    return names - {kind.name for kind in document.relation_types if not kind.multinuclear}

@@ -1,0 +1,257 @@
+"""Finding relations in documents, as rows of a table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rhetorica.analysis.links import Link, Side, links_of
+from rhetorica.analysis.names import (
+    Wanted,
+    class_names,
+    own_name,
+    relation_names,
+    with_their_scheme,
+)
+from rhetorica.analysis.phrases import phrase_finder
+from rhetorica.errors import InputError, warn
+from rhetorica.tree.document import Document, Signal
+from rhetorica.tree.relations import broad_class
+
+Row = dict[str, Any]
+Columns = dict[str, type]
+Names = str | Iterable[str]
+
+GROUPINGS = ("document", "genre", "relation", "class", "nuclearity")
+_NUMBERS = ("start", "end", "edus", "head")
+HIT_COLUMNS: Columns = {
+    **dict.fromkeys((*GROUPINGS, "nucleus", "satellite"), str),
+    **{f"{side}_{number}": int for side in ("nucleus", "satellite") for number in _NUMBERS},
+    "confidence": float,
+    "signals": str,
+    "secondary": bool,
+}
+# A mistyped name is certain only at the end, which in a large corpus is long to wait for.
+_DOCUMENTS_BEFORE_A_HINT = 200
+
+
+@dataclass(frozen=True)
+class Filters:
+    """The arguments of `query`."""
+
+    relation: Names = ()
+    relation_class: Names = ()
+    nuclearity: Names = ()
+    nucleus: str | None = None
+    satellite: str | None = None
+    genre: Names = ()
+    signal: Names = ()
+    min_edus: int | None = None
+    max_edus: int | None = None
+    min_confidence: float | None = None
+    max_confidence: float | None = None
+    secondary: bool = False
+
+
+def query(
+    documents: Document | Iterable[Document],
+    *,
+    relation: Names = (),
+    relation_class: Names = (),
+    nuclearity: Names = (),
+    nucleus: str | None = None,
+    satellite: str | None = None,
+    genre: Names = (),
+    signal: Names = (),
+    min_edus: int | None = None,
+    max_edus: int | None = None,
+    min_confidence: float | None = None,
+    max_confidence: float | None = None,
+    secondary: bool = False,
+    count_by: Names = (),
+) -> Iterator[Row]:
+    """A dictionary for each relation that passes every filter, lazily. pandas takes them as rows.
+
+    `nucleus` and `satellite` are words to find on that side. With `count_by`, the rows are counts
+    for each "document", "genre", "relation", "class" or "nuclearity", or for several at once.
+    """
+    named = relation, relation_class, nuclearity, nucleus, satellite, genre, signal
+    search = Search(
+        Filters(*named, min_edus, max_edus, min_confidence, max_confidence, secondary), count_by
+    )
+    return search.rows([documents] if isinstance(documents, Document) else documents)
+
+
+class Search:
+    def __init__(self, filters: Filters, count_by: Names = ()) -> None:
+        self._filters = filters
+        self._relations = Wanted("relation", filters.relation, relation_names)
+        self._classes = Wanted("class", filters.relation_class, class_names)
+        self._genres = Wanted("genre", filters.genre, own_name)
+        self._signals = Wanted("signal", filters.signal, own_name)
+        self._patterns = Wanted("nuclearity", filters.nuclearity, own_name)
+        if not self._patterns.names <= {"ns", "sn", "nn"}:
+            raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
+        self._in_nucleus, self._in_satellite = (
+            None if words is None else phrase_finder(words)
+            for words in (filters.nucleus, filters.satellite)
+        )
+        self._sizes = _bounds("size", filters.min_edus, filters.max_edus, float("inf"))
+        self._confidences = _bounds("confidence", filters.min_confidence, filters.max_confidence, 1)
+        self._groupings = _groupings(count_by)
+        self._seen: dict[str, set[str]] = defaultdict(set)
+        self._unrated = 0
+
+    @property
+    def columns(self) -> Columns:
+        if not self._groupings:
+            return HIT_COLUMNS
+        counts: Columns = {"count": int, "edus": int, "per_100_edus": float}
+        return dict.fromkeys(self._groupings, str) | counts
+
+    def rows(self, documents: Iterable[Document]) -> Iterator[Row]:
+        hits = self._hits(documents)
+        if self._groupings:
+            return _counts(hits, self._groupings)
+        return (_row(document, link) for document, links in hits for link in links)
+
+    def _hits(self, documents: Iterable[Document]) -> Iterator[tuple[Document, list[Link]]]:
+        number = 0
+        for number, document in enumerate(documents, 1):
+            if not isinstance(document, Document):
+                raise TypeError("query takes parsed documents. Use parse_many or read_many first.")
+            links = links_of(document, self._filters.secondary)
+            self._note(document, links)
+            if number == _DOCUMENTS_BEFORE_A_HINT:
+                self._relations.warn_if_unknown(with_their_scheme(self._seen["relations"]))
+            if self._genres.admits(genre_of(document)):
+                yield document, [link for link in links if self._passes(document, link)]
+        if number:
+            self._explain_absences()
+
+    def _note(self, document: Document, links: list[Link]) -> None:
+        self._seen["relations"].update(link.relation for link in links)
+        self._seen["relations"].update(kind.name for kind in document.relation_types)
+        if self._genres.names and (genre := genre_of(document)):
+            self._seen["genres"].add(genre)
+        if self._signals.names:
+            self._seen["signals"].update(n for s in document.signals for n in (s.type, s.subtype))
+
+    def _explain_absences(self) -> None:
+        relations = with_their_scheme(self._seen["relations"])
+        self._relations.refuse_if_unknown(relations)
+        self._classes.refuse_if_unknown(relations)
+        self._genres.refuse_if_unknown(self._seen["genres"])
+        self._signals.refuse_if_unknown(self._seen["signals"])
+        if self._unrated:
+            warn(
+                f"relations with no confidence cannot pass its filter: {self._unrated:,} left out."
+            )
+
+    def _passes(self, document: Document, link: Link) -> bool:
+        if not (
+            self._relations.admits(link.relation)
+            and self._classes.admits(link.relation)
+            and self._patterns.admits(link.nuclearity)
+            and self._signals.admits(*(n for s in link.signals for n in (s.type, s.subtype)))
+            and _within(_size(link.nucleus) + _size(link.satellite), self._sizes)
+            and self._has_the_words(document, link)
+        ):
+            return False
+        if link.confidence is None:
+            self._unrated += bool(self._confidences)
+            return not self._confidences
+        return _within(link.confidence, self._confidences)
+
+    def _has_the_words(self, document: Document, link: Link) -> bool:
+        nuclei = (link.nucleus, link.satellite) if link.multinuclear else (link.nucleus,)
+        satellites = () if link.multinuclear else (link.satellite,)
+        return all(
+            not find or any(find(_text(document, side)) for side in sides)
+            for find, sides in ((self._in_nucleus, nuclei), (self._in_satellite, satellites))
+        )
+
+
+def genre_of(document: Document) -> str | None:
+    """A record's field "genre" serves where no corpus has named one."""
+    field = document.metadata.get("genre")
+    return document.genre or (field if isinstance(field, str) else None)
+
+
+def _bounds(
+    name: str, least: float | None, most: float | None, highest: float
+) -> tuple[float, float] | None:
+    if least is None and most is None:
+        return None
+    bounds = least or 0, highest if most is None else most
+    if not 0 <= bounds[0] <= bounds[1] <= highest:
+        scale = " Both lie between 0 and 1." if highest == 1 else ""
+        raise InputError(f"no {name} lies between the least and the most that were given.{scale}")
+    return bounds
+
+
+def _within(value: float, bounds: tuple[float, float] | None) -> bool:
+    return not bounds or bounds[0] <= value <= bounds[1]
+
+
+def _size(side: Side) -> int:
+    return side.last - side.first + 1
+
+
+def _text(document: Document, side: Side) -> str:
+    return document.text[document.edus[side.first].start : document.edus[side.last].end]
+
+
+def _labels(link: Link) -> Row:
+    group = broad_class(link.relation)
+    return {"relation": link.relation, "class": group, "nuclearity": link.nuclearity}
+
+
+def _row(document: Document, link: Link) -> Row:
+    sides = {"nucleus": link.nucleus, "satellite": link.satellite}
+    row: Row = {"document": document.id, "genre": genre_of(document), **_labels(link)}
+    row |= {name: _text(document, side) for name, side in sides.items()}
+    for name, side in sides.items():
+        offsets = document.edus[side.first].start, document.edus[side.last].end
+        numbers = *offsets, _size(side), side.head + 1
+        row |= {f"{name}_{key}": value for key, value in zip(_NUMBERS, numbers, strict=True)}
+    signals = " | ".join(_described(document, signal) for signal in link.signals)
+    row.update(confidence=link.confidence, signals=signals or None, secondary=link.secondary)
+    return row
+
+
+def _described(document: Document, signal: Signal) -> str:
+    words = " ".join(document.text[start:end] for start, end in signal.anchors)
+    return f"{signal.type}/{signal.subtype}" + (f": {words}" if words else "")
+
+
+def _groupings(count_by: Names) -> tuple[str, ...]:
+    names = {count_by} if isinstance(count_by, str) else set(count_by)
+    if unknown := sorted(names.difference(GROUPINGS)):
+        raise InputError(f"cannot count by {unknown[0]!r}. Use any of: {', '.join(GROUPINGS)}.")
+    return tuple(name for name in GROUPINGS if name in names)
+
+
+def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) -> Iterator[Row]:
+    """Each document's counts come at once, so that memory does not grow with their number."""
+    of_texts = [key for key in keys if key in GROUPINGS[:2]]
+    of_links = [key for key in keys if key not in of_texts]
+    edus: Counter[tuple[Any, ...]] = Counter()
+    counts: dict[tuple[Any, ...], Counter[tuple[Any, ...]]] = defaultdict(Counter)
+
+    def rows(group: tuple[Any, ...]) -> Iterator[Row]:
+        size = edus.pop(group)
+        # A text with no hit belongs in a comparison too.
+        for labels, count in sorted(counts.pop(group).items()) or [((None,) * len(of_links), 0)]:
+            rates = {"count": count, "edus": size, "per_100_edus": round(100 * count / size, 3)}
+            yield dict(zip(keys, (*group, *labels), strict=True)) | rates
+
+    for document, links in hits:
+        facts = {"document": document.id, "genre": genre_of(document)}
+        group = tuple(facts[key] for key in of_texts)
+        edus[group] += len(document.edus)
+        counts[group].update(tuple(row[key] for key in of_links) for row in map(_labels, links))
+        if "document" in keys:
+            yield from rows(group)
+    for group in sorted(counts, key=str):
+        yield from rows(group)

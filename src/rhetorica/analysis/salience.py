@@ -1,0 +1,102 @@
+"""How central each EDU is to its text, and the extracts that follow from that.
+
+An EDU is the more salient the fewer dependencies lie between it and the root, and then the earlier.
+"""
+
+from collections import defaultdict
+
+from rhetorica.analysis.phrases import count_words
+from rhetorica.errors import InputError, counted, warn
+from rhetorica.formats.lines import one_line
+from rhetorica.tree.dependencies import Arcs, heads_first
+from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.relations import is_same_unit
+
+DEFAULT_WORDS = 100
+Span = Node | EduRange | None
+
+
+def salience(document: Document, span: Span = None) -> list[int]:
+    """A rank for each EDU of the document, or of a span: 1 for the central unit.
+
+    A span is a node, or the indexes of its first and last EDU. The fragments of a same-unit share
+    their rank, and a satellite always ranks below its nucleus.
+    """
+    first, last = _edus_of(document, span)
+    ranks = [0] * (last - first + 1)
+    for rank, unit in enumerate(_units(_arcs(document), first, last), 1):
+        for edu in unit:
+            ranks[edu - first] = rank
+    return ranks
+
+
+def central_unit(document: Document, span: Span = None) -> Edu:
+    """The EDU that the document, or a span, comes down to. Of several nuclei, it is the first."""
+    return document.edus[central(document, span)[0]]
+
+
+def central(document: Document, span: Span = None) -> list[int]:
+    """The central unit, with any other fragments of it."""
+    return sorted(_units(_arcs(document), *_edus_of(document, span))[0])
+
+
+def summarize(document: Document, words: int = DEFAULT_WORDS, span: Span = None) -> str:
+    """The most salient EDUs of the document, or of a span, that fit into `words`, in order."""
+    return joined(document, extract(document, words, span))
+
+
+def joined(document: Document, edus: list[int]) -> str:
+    return " ".join(one_line(document.edus[edu].text) for edu in edus)
+
+
+def extract(document: Document, words: int, span: Span = None) -> list[int]:
+    """A unit that does not fit is passed over, and so is all that depends on it."""
+    if words < 1:
+        raise InputError("an extract needs at least 1 word.")
+    first, last = _edus_of(document, span)
+    arcs, room = _arcs(document), words
+    taken: set[int] = set()
+    sizes = [count_words(edu.text) for edu in document.edus]
+    units = _units(arcs, first, last)
+    for unit in units:
+        head, size = arcs[unit[0]].head, sum(sizes[edu] for edu in unit)
+        if size <= room and (head is None or head in taken or not first <= head <= last):
+            taken.update(unit)
+            room -= size
+    if not taken:
+        needed = counted(sum(sizes[edu] for edu in units[0]), "word")
+        warn(f"{document.id}: the extract is empty, since the central unit has {needed}.")
+    return sorted(taken)
+
+
+def _arcs(document: Document) -> Arcs:
+    if not isinstance(document, Document):
+        raise TypeError("expected a parsed Document. Use parse or read first.")
+    return document.arcs()
+
+
+def _edus_of(document: Document, span: Span) -> EduRange:
+    if span is None:
+        return 0, len(_arcs(document)) - 1
+    first, last = (span.first, span.last) if isinstance(span, Node) else span
+    if not 0 <= first <= last < len(document.edus):
+        size = counted(len(document.edus), "EDU")
+        raise InputError(f"{document.id} has {size}, and EDUs {first + 1}-{last + 1} are no span.")
+    return first, last
+
+
+def _units(arcs: Arcs, first: int, last: int) -> list[list[int]]:
+    """The span's units from the most salient down. Each has its head EDU, then any fragments."""
+    depths = [0] * len(arcs)
+    unit_of: dict[int | None, int] = {}
+    units: dict[int, list[int]] = defaultdict(list)
+    for edu in heads_first(arcs):
+        arc = arcs[edu]
+        is_fragment = is_same_unit(arc.relation)
+        if arc.head is not None:
+            depths[edu] = depths[arc.head] + (not is_fragment)
+        if first <= edu <= last:
+            unit_of[edu] = unit_of.get(arc.head, edu) if is_fragment else edu
+            units[unit_of[edu]].append(edu)
+    return [units[head] for head in sorted(units, key=lambda edu: (depths[edu], edu))]

@@ -1,0 +1,49 @@
+"""`rhetorica serve`."""
+
+from typing import Annotated
+
+import typer
+
+from rhetorica.cli import options
+from rhetorica.cli.console import say
+from rhetorica.cli.corpus_run import say_preparing
+from rhetorica.errors import require_extra
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.server.limits import Limits
+
+
+def serve(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")
+    ] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="With any other, other machines can connect.")
+    ] = "127.0.0.1",
+    max_characters: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The longest text to take.")
+    ] = Limits.characters,
+    max_bytes: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The largest request to take.")
+    ] = Limits.request_bytes,
+    queue: Annotated[
+        int, typer.Option(metavar="N", min=0, help="How many requests may wait for their turn.")
+    ] = Limits.queue,
+    model: options.Model = None,
+    encoder: options.Encoder = None,
+    device: options.Device = None,
+    precision: options.NumberType = None,
+    threads: options.Threads = None,
+) -> None:
+    """Serve a page that parses and draws texts, and a JSON API."""
+    require_extra("serve", "serve")
+    from rhetorica.server.app import make_app
+    from rhetorica.server.listening import is_private, listen, server_of, url_of
+
+    # The port comes first, so that a taken one is refused before the model is loaded.
+    with listen(host, port) as listener:
+        parser = ParserChoice(model, encoder, device, precision, threads).load(say_preparing)
+        if not (private := is_private(listener)):
+            say("warning: other machines can reach this server, and it asks for no password.")
+        app = make_app(parser, Limits(max_characters, max_bytes, queue), private)
+        say(f"serving at {url_of(listener)} until Ctrl+C")
+        server_of(app).run([listener])

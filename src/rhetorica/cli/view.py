@@ -1,0 +1,96 @@
+"""`rhetorica view`."""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from rhetorica.cli import options
+from rhetorica.cli.destination import Destination
+from rhetorica.cli.inputs import Inputs, Item, tree_options
+from rhetorica.cli.trees import Trees
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import InputError, counted
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.views.drawing import Layout, draw
+from rhetorica.views.page import page
+
+
+def view(
+    paths: options.Inputs,
+    output: options.Output = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="OTHER", help="Another analysis, to mark where the two differ."),
+    ] = None,
+    layout: Annotated[
+        Layout | None, typer.Option(help="What to draw as svg, or what the page opens with.")
+    ] = None,
+    to: Annotated[
+        Literal["html", "svg"] | None, typer.Option(help="The format, if no extension tells.")
+    ] = None,
+    model: options.Model = None,
+    paragraphs: options.Paragraphs = None,
+    from_: options.From = None,
+    encoding: options.Encoding = None,
+    text_field: options.TextField = None,
+    id_field: options.IdField = None,
+    split: options.Split = None,
+    encoder: options.Encoder = None,
+) -> None:
+    """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
+    reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
+    inputs, trees = Inputs(paths, reading, split), Trees(ParserChoice(model, encoder), paragraphs)
+    with Destination(inputs, output, to, "html", "html") as destination:
+        if destination.format not in (("html",) if against else ("html", "svg")):
+            written = "--against writes html" if against else "view writes html or svg"
+            raise typer.BadParameter(f"{written}. Use -o PAGE.html.")
+        if destination.is_screen:
+            raise typer.BadParameter("name the file to write, as in -o PAGE.html.")
+        others = against and _Others(against, replace(reading, format=None), trees)
+        for item in trees.of(inputs):
+            with inputs.reporting_errors():
+                if others:
+                    other = others.partner_of(item, alone=not inputs.may_be_several)
+                    names = [_short(each.entry.path) for each in (item, other)]
+                    rendered = page([item.document, other.document], layout, names)
+                elif destination.format == "svg":
+                    rendered = draw(item.document, layout)
+                else:
+                    rendered = page([item.document], layout)
+                destination.write(item, rendered)
+    inputs.exit_if_failed()
+
+
+class _Others:
+    """The analyses to compare with, by name."""
+
+    def __init__(self, path: Path, reading: ReadOptions, trees: Trees) -> None:
+        self._path, inputs = path, Inputs([path], reading)
+        self._items: dict[str, list[Item]] = defaultdict(list)
+        for item in trees.of(inputs):
+            self._items[_name_of(item)].append(item)
+        inputs.exit_if_failed()
+
+    def partner_of(self, item: Item, alone: bool) -> Item:
+        """One document a side pairs under any name."""
+        only = alone and len(self._items) == 1
+        found = next(iter(self._items.values())) if only else self._items.get(_name_of(item), [])
+        if len(found) != 1:
+            raise InputError(
+                f"{self._path} has {counted(len(found), 'document')} named {_name_of(item)}. "
+                "Documents pair by name, so it needs exactly one."
+            )
+        return found[0]
+
+
+def _short(path: Path) -> str:
+    """A page is passed around, so it tells no more of the user's folders than it must."""
+    return str(Path(path.parent.name, path.name))
+
+
+def _name_of(item: Item) -> str:
+    return unicodedata.normalize("NFC", item.entry.name_of(item.document))

@@ -1,0 +1,127 @@
+"""The routes: the page, parsing, converting, and health."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from string import Template
+from typing import Annotated
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+
+from rhetorica._version import __version__
+from rhetorica.errors import InputError
+from rhetorica.formats.json import json_schemas
+from rhetorica.output import OUTPUT_FORMATS, output_format
+from rhetorica.parsers.base import Parser
+from rhetorica.server.gate import Gate
+from rhetorica.server.limits import Limits
+from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
+from rhetorica.server.work import Order, carry_out, uploaded
+from rhetorica.tree.document import Document
+from rhetorica.tree.text import ParagraphRule, raw_document
+from rhetorica.views.drawing import Layout
+from rhetorica.views.page import script_source
+
+To = Annotated[str, Query(description=f"The answer's format: {', '.join(OUTPUT_FORMATS)}.")]
+
+_MEDIA_TYPES = {"json": "application/json", "svg": "image/svg+xml", "html": "text/html"}
+# Clients refuse long headers.
+_MOST_WARNINGS, _LONGEST_WARNING = 5, 250
+_CLIENT_LEFT = 499
+
+
+def make_app(parser: Parser, limits: Limits, private: bool = True) -> FastAPI:
+    # FastAPI's own documentation pages fetch their scripts from other hosts.
+    app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
+    app.add_middleware(Gate, limits=limits, private=private)
+    app.add_exception_handler(InputError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    # One at a time, since the parser uses every core.
+    turn, worker = asyncio.Lock(), ThreadPoolExecutor(1)
+
+    async def answer(request: Request, order: Order, read: Callable[[], Document]) -> Response:
+        async with turn:
+            if await request.is_disconnected():
+                return Response(status_code=_CLIENT_LEFT)
+            work = partial(carry_out, order, read, parser, limits.characters)
+            text, warnings = await asyncio.get_running_loop().run_in_executor(worker, work)
+        headers = {"X-Content-Type-Options": "nosniff"} | _warning_header(warnings)
+        return Response(text, 200, headers, _MEDIA_TYPES.get(order.to, "text/plain"))
+
+    @app.post("/api/parse", responses=ANSWERS, response_class=Response)
+    async def parse(
+        request: Request, body: Text, to: To = "json", layout: Layout | None = None
+    ) -> Response:
+        """Parse a text."""
+        read = partial(raw_document, body.text, body.id, body.paragraphs)
+        return await answer(request, Order(output_format(to), layout, body.binary), read)
+
+    @app.post(
+        "/api/convert",
+        responses=ANSWERS,
+        response_class=Response,
+        openapi_extra={"requestBody": FILE},
+    )
+    async def convert(
+        request: Request,
+        name: Annotated[str, Query(description="Gives the id and the format.")] = "text.txt",
+        format: Annotated[str | None, Query(alias="from")] = None,
+        to: To = "json",
+        layout: Layout | None = None,
+        binary: bool = False,
+        encoding: str | None = None,
+        paragraphs: ParagraphRule | None = None,
+    ) -> Response:
+        """Write the file in the body in another format. If it has no tree, it is parsed first."""
+        read = partial(uploaded, await request.body(), name, format, encoding, paragraphs)
+        return await answer(request, Order(output_format(to), layout, binary), read)
+
+    @app.get("/health")
+    async def health() -> Health:
+        """Answers at once, however long the queue."""
+        return Health(version=__version__)
+
+    _add_page(app)
+    app.openapi()["components"]["schemas"] |= json_schemas("#/components/schemas/{name}")
+    return app
+
+
+def _add_page(app: FastAPI) -> None:
+    folder = Path(__file__).parent
+    formats = "".join(f"<option>{name}</option>" for name in OUTPUT_FORMATS)
+    html = Template((folder / "app.html").read_text("utf-8")).substitute(formats=formats)
+    script = (folder / "app.js").read_text("utf-8")
+    # The frame that shows a tree inherits this policy, so its script is named too.
+    policy = (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
+        f"script-src 'self' {script_source()}; frame-ancestors 'none'"
+    )
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return HTMLResponse(html, headers={"Content-Security-Policy": policy})
+
+    @app.get("/app.js", include_in_schema=False)
+    async def page_script() -> Response:
+        return Response(script, media_type="text/javascript")
+
+
+def _warning_header(warnings: list[str]) -> dict[str, str]:
+    kept = [w if len(w) <= _LONGEST_WARNING else f"{w[:_LONGEST_WARNING]}…" for w in warnings]
+    if (more := len(kept) - _MOST_WARNINGS) > 0:
+        kept[_MOST_WARNINGS:] = [f"and {more:,} more, which `rhetorica check` lists."]
+    return {WARNINGS: json.dumps(kept)} if kept else {}
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    detail = str(error)
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. See /openapi.json."
+    # As ASCII, since a message may quote what is no text.
+    return Response(json.dumps({"detail": detail}), 422, media_type="application/json")

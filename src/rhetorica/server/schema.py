@@ -1,0 +1,54 @@
+"""The API's requests and answers, as OpenAPI describes them."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rhetorica.tree.document import UNNAMED
+from rhetorica.tree.text import ParagraphRule
+
+WARNINGS = "Rhetorica-Warnings"
+
+
+class Text(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+    id: str = Field(UNNAMED, min_length=1)
+    paragraphs: ParagraphRule | None = Field(None, description="What ends a paragraph.")
+    binary: bool = Field(False, description="Whether to keep the tree binary.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+    version: str
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+ANSWERS: dict[int | str, dict[str, Any]] = {
+    200: {
+        "description": "The document, in the format that `to` names.",
+        "content": {
+            "application/json": {"schema": {"$ref": "#/components/schemas/Document"}},
+            "*/*": {"schema": {"type": "string"}},
+        },
+        "headers": {
+            WARNINGS: {"description": "Any warnings, as a JSON list.", "schema": {"type": "string"}}
+        },
+    },
+    **{
+        status: {"model": Problem, "description": description}
+        for status, description in (
+            (400, "The body is not JSON."),
+            (403, "The request came from another site's page."),
+            (408, "The request took too long to arrive."),
+            (413, "The request or its text is too large."),
+            (422, "The input cannot be used. The detail says why."),
+            (503, "The queue is full. Try again."),
+        )
+    },
+}

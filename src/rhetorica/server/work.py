@@ -1,0 +1,87 @@
+"""Reading, parsing and writing for the server. No file is opened here."""
+
+import io
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from starlette.exceptions import HTTPException
+
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import InputError, RhetoricaWarning
+from rhetorica.formats.registry import format_named, format_of, read_stream
+from rhetorica.formats.source import stem_of
+from rhetorica.output import header_of, render
+from rhetorica.parsers.base import Parser
+from rhetorica.tree.document import Document
+from rhetorica.tree.text import ParagraphRule
+from rhetorica.views.drawing import Layout, draw
+from rhetorica.views.page import view
+
+
+class Answer(NamedTuple):
+    text: str
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to make of a document."""
+
+    to: str
+    layout: Layout | None = None
+    binary: bool = False
+
+
+def uploaded(
+    content: bytes,
+    name: str,
+    format: str | None,
+    encoding: str | None,
+    paragraphs: ParagraphRule | None,
+) -> Document:
+    """`name` gives the format and the id, and is never looked up."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    kind = format_named(format) if format else format_of(path)
+    if kind and kind.name == "parquet":
+        raise InputError("Parquet is for corpora. Use `rhetorica parse`, or send one text.")
+    file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
+    stream = ReadOptions(kind, encoding, paragraphs).stream(path.name, stem_of(path), file)
+    first, *others = islice(read_stream(stream, kind), 2)
+    if isinstance(first, InputError):
+        raise first
+    if others:
+        raise InputError(f"{path.name} holds several documents. Send one at a time.")
+    return first
+
+
+def carry_out(
+    order: Order, read: Callable[[], Document], parser: Parser, most_characters: int
+) -> Answer:
+    """Warnings are caught for the whole process, so only one thread at a time may call this."""
+    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
+        document = read()
+        if len(document.text) > most_characters:
+            raise HTTPException(
+                413,
+                f"the text has {len(document.text):,} characters, and the limit is "
+                f"{most_characters:,}. Split it, or raise --max-characters.",
+            )
+        if not (document.tree or document.dependencies):
+            document = parser.parse(document, binary=order.binary)
+        elif order.binary:
+            document = document.binarized()
+        text = _written(document, order)
+    ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
+    return Answer(text, list(dict.fromkeys(ours)))
+
+
+def _written(document: Document, order: Order) -> str:
+    if order.to == "svg":
+        return draw(document, order.layout)
+    if order.to == "html":
+        return view(document, layout=order.layout)
+    return header_of(order.to) + render(document, order.to)

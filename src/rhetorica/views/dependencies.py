@@ -1,0 +1,63 @@
+"""The dependency view: a row for each EDU, and an arrow to it from its head."""
+
+from itertools import accumulate
+
+from rhetorica.analysis.links import links_of
+from rhetorica.tree.dependencies import Arcs
+from rhetorica.tree.document import Document
+from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
+from rhetorica.views.captions import relation_label
+from rhetorica.views.palette import colour_of
+
+_LANE, _ALL_LANES, _TEXT_ROOM, _LABEL_ROOM, _GAP = 12, 480, 520, 180, 8
+
+
+def draw_dependencies(document: Document) -> str:
+    arcs = document.arcs()
+    lanes = _lanes(arcs)
+    lane_width = min(_LANE, _ALL_LANES / max(1, *lanes))
+    edge = max(lanes) * lane_width + 10
+    labels = {
+        link.satellite.head: relation_label(link.relation, link.confidence)
+        for link in links_of(document)
+    }
+    columns = (
+        [Block.of(labels.get(edu, "root"), LABEL, _LABEL_ROOM) for edu in range(len(arcs))],
+        [Block([str(edu + 1)], CAPTION) for edu in range(len(arcs))],
+        [Block.of(edu.text, TEXT, _TEXT_ROOM) for edu in document.edus],
+    )
+    widths = (max(block.width for block in column) + _GAP for column in columns)
+    *lefts, right = accumulate(widths, initial=edge + 4)
+    rows = list(zip(*columns, strict=True))
+    tops = [0, *accumulate(max(block.height for block in row) + 7 for row in rows)]
+    canvas = Canvas(document, right - _GAP)
+    for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):
+        top = tops[edu]
+        with canvas.node(edu, edu, arc.relation):
+            canvas.box(edge + 2, top - 2, right - _GAP - edge, tops[edu + 1] - top - 3, None)
+            for left, block in zip(lefts, row, strict=True):
+                canvas.write(block, left, top + (TEXT.leading - block.font.leading) / 2)
+            if arc.head is not None:
+                # Arrows leave above or below the middle of a row, where its own arrow arrives.
+                way, end = 1 if edu > arc.head else -1, top + TEXT.leading / 2
+                start, x = tops[arc.head] + TEXT.leading / 2 + 6 * way, lanes[edu] * lane_width
+                x, bend, colour = edge - 10 - x, 5 * way, colour_of(str(arc.relation))
+                canvas.path(
+                    colour,
+                    1.5,
+                    *("M", (edge, start), "L", (x + 5, start), "Q", (x, start), (x, start + bend)),
+                    *("L", (x, end - bend), "Q", (x, end), (x + 5, end), "L", (edge - 6, end)),
+                )
+                canvas.arrowhead(colour, (edge, end), (1, 0))
+    return canvas.svg(tops[-1] - 7)
+
+
+def _lanes(arcs: Arcs) -> list[int]:
+    """How far out each arc runs, from 1: beyond every shorter one beside it."""
+    lanes, taken = [0] * len(arcs), [0] * len(arcs)
+    linked = [(edu, arc.head) for edu, arc in enumerate(arcs) if arc.head is not None]
+    for edu, head in sorted(linked, key=lambda pair: abs(pair[0] - pair[1])):
+        low, high = sorted((edu, head))
+        lanes[edu] = 1 + max(taken[low:high])
+        taken[low:high] = [lanes[edu]] * (high - low)
+    return lanes

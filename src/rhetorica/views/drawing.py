@@ -1,0 +1,49 @@
+"""Choosing among the three drawings."""
+
+from typing import Literal, get_args
+
+from rhetorica.errors import InputError
+from rhetorica.tree.document import Document
+from rhetorica.views.dependencies import draw_dependencies
+from rhetorica.views.diagram import draw_diagram
+from rhetorica.views.outline import draw_outline
+
+Layout = Literal["diagram", "outline", "dependencies"]
+
+# About 200,000 words.
+MAX_EDUS = 30_000
+_MOST_ACROSS_A_SCREEN = 10
+_MOST_IN_A_NOTEBOOK = 2_000
+
+
+def draw(document: Document, layout: Layout | None = None) -> str:
+    """The tree as SVG: the "diagram" (the default), an "outline", or its "dependencies"."""
+    check_drawable(document, layout)
+    if layout == "dependencies" or (document.dependencies and not layout):
+        return draw_dependencies(document)
+    return draw_outline(document) if layout == "outline" else draw_diagram(document)
+
+
+def for_a_screen(document: Document) -> Layout:
+    if document.dependencies:
+        return "dependencies"
+    return "diagram" if len(document.edus) <= _MOST_ACROSS_A_SCREEN else "outline"
+
+
+def for_a_notebook(document: Document) -> str | None:
+    """Nothing, where there is no tree or the drawing would swell the notebook's file."""
+    if (document.tree or document.dependencies) and len(document.edus) <= _MOST_IN_A_NOTEBOOK:
+        return draw(document, for_a_screen(document))
+    return None
+
+
+def check_drawable(document: Document, layout: Layout | None) -> None:
+    if not isinstance(document, Document):
+        raise TypeError("expected a parsed Document. Use parse or read first.")
+    if layout not in (None, *get_args(Layout)):
+        raise InputError(f"unknown layout {layout!r}. Use one of: {', '.join(get_args(Layout))}.")
+    if len(document.edus) > MAX_EDUS:
+        raise InputError(
+            f"{document.id} has {len(document.edus):,} EDUs, and the limit for a drawing is "
+            f"{MAX_EDUS:,}. Split it, for instance by chapter."
+        )

@@ -1,0 +1,161 @@
+"""One HTML file with a text and its tree, or two of its trees. It needs nothing outside itself."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+from typing import get_args
+
+from rhetorica.analysis.comparison import Compared, Difference, Differences, compare
+from rhetorica.analysis.links import links_of
+from rhetorica.analysis.salience import salience
+from rhetorica.errors import counted
+from rhetorica.formats.xml import escape, opening_tag, tag
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.layout import edus_starting
+from rhetorica.views.canvas import node_attributes
+from rhetorica.views.captions import caption_of, difference_mark
+from rhetorica.views.dependencies import draw_dependencies
+from rhetorica.views.diagram import draw_diagram
+from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
+from rhetorica.views.outline import Row, outline_rows
+from rhetorica.views.palette import colour_of
+from rhetorica.views.typesetting import is_right_to_left, shown
+
+
+def view(document: Document, against: Document | None = None, layout: Layout | None = None) -> str:
+    """A page of HTML for exploring the tree, or its differences from another of the same text.
+
+    `layout` is the one that it opens with.
+    """
+    return page([document] if against is None else [document, against], layout)
+
+
+def page(
+    documents: Sequence[Document], layout: Layout | None = None, names: Sequence[str] = ()
+) -> str:
+    """`names` tell two analyses apart."""
+    for document in documents:
+        check_drawable(document, layout)
+    first = documents[0]
+    if layout in ("diagram", "outline") or not first.dependencies:
+        tree_required(first, "the page" if layout is None else f"the {layout}")
+    if len(documents) > 1:
+        sides = list(compare(*documents))
+        names = names or [f"{n}: {d.id}" for n, d in zip("AB", documents, strict=True)]
+        headings = [_heading(name, side) for name, side in zip(names, sides, strict=True)]
+    else:
+        sides, headings = [Compared(first, list(range(len(first.edus) + 1)), {})], [""]
+    layouts = get_args(Layout) if first.tree else ("dependencies",)
+    opening = layout or for_a_screen(first)
+    ranks, bounds = salience(first), [side.bounds for side in sides]
+    analyses = (
+        heading + "".join(_views(side, layouts, opening))
+        for heading, side in zip(headings, sides, strict=True)
+    )
+    return Template(asset("page.html")).substitute(
+        title=escape(shown(first.id)),
+        policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src {script_source()}",
+        style=asset("page.css"),
+        script=asset("page.js"),
+        numbers=json.dumps({"ranks": ranks, "bounds": bounds, "isLayoutChosen": bool(layout)}),
+        layouts="".join(_layout_button(name, name == opening) for name in layouts),
+        relations="\n".join(_relation_boxes([side.document for side in sides])),
+        lowest_rank=max(ranks),
+        direction="rtl" if is_right_to_left(first.text) else "ltr",
+        text="\n".join(_paragraphs(first)),
+        kind="pair" if len(sides) > 1 else "single",
+        trees="\n".join(f'<section class="analysis">{part}</section>' for part in analyses),
+    )
+
+
+@cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def script_source() -> str:
+    """For a content security policy that lets the page's own script run, and no other."""
+    digest = hashlib.sha256(asset("page.js").encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+def _heading(name: str, side: Compared) -> str:
+    kinds = Counter(kind for kinds in side.differences.values() for kind in kinds)
+    counts = ", ".join(f"{kinds[kind]:,} in {kind}" for kind in get_args(Difference))
+    nodes = counted(len(side.document.edus) - 1, "node")
+    summary = f"{len(side.differences):,} of {nodes} differ: {counts}"
+    return f"<h2>{tag('bdi', shown(name))} {tag('small', summary)}</h2>"
+
+
+def _layout_button(name: str, is_open: bool) -> str:
+    button = tag("input", type="radio", name="layout", value=name, checked="" if is_open else None)
+    return f"<label>{button} {name.capitalize()}</label>"
+
+
+def _relation_boxes(documents: Sequence[Document]) -> Iterator[str]:
+    counts = [Counter(shown(link.relation) for link in links_of(d)) for d in documents]
+    for name in sorted(set().union(*counts)):
+        box = tag("input", type="checkbox", value=name)
+        numbers = tag("small", " / ".join(f"{count[name]:,}" for count in counts))
+        yield f'<label style="--hue:{colour_of(name)}">{box} {tag("bdi", name)} {numbers}</label>'
+
+
+def _paragraphs(document: Document) -> Iterator[str]:
+    edus, starts = document.edus, edus_starting(document, document.paragraph_starts)
+    for first, end in zip(starts, [*starts[1:], len(edus)], strict=True):
+        parts = []
+        for index in range(first, end):
+            if index > first and edus[index - 1].end < edus[index].start:
+                parts.append(" ")
+            parts.append(
+                tag("span", shown(edus[index].text), **node_attributes(index, index, None))
+            )
+        yield f"<p>{''.join(parts)}</p>"
+
+
+def _views(side: Compared, layouts: Sequence[str], opening: str) -> Iterator[str]:
+    document = side.document
+    direction = "rtl" if is_right_to_left(document.text) else "ltr"
+    for name in layouts:
+        state = {"data-layout": name, "hidden": None if name == opening else ""}
+        yield opening_tag("div", dir=direction, tabindex=0, **state)
+        if name == "outline":
+            rows = list(outline_rows(tree_required(document, "the outline")))
+            yield f'<div class="outline" style="--deepest:{max(1, *(r.depth for r in rows))}">'
+            yield from (_row(row, side) + "\n" for row in rows)
+            yield "</div>"
+        elif name == "diagram":
+            yield draw_diagram(document, side.differences)
+        else:
+            yield draw_dependencies(document)
+        yield "</div>"
+
+
+def _differences_at(row: Row, differences: Differences) -> list[str]:
+    """An outline shows a node's nuclearity and relation on its children, so they get the marks."""
+    kinds = ["span"] if "span" in differences.get((row.node.first, row.node.last), ()) else []
+    above = differences.get((row.parent.first, row.parent.last), ()) if row.parent else ()
+    return kinds + [k for k in above if k == "nuclearity" or (k == "relation" and row.relation)]
+
+
+def _row(row: Row, side: Compared) -> str:
+    """Rows stand side by side, since a browser flattens elements that nest 512 deep."""
+    node, parts = row.node, []
+    style = f"--depth:{row.depth}" + (f";--hue:{colour_of(row.relation)}" if row.relation else "")
+    if node.children:
+        name = f"Fold EDUs {node.first + 1} to {node.last + 1}"
+        parts.append(tag("button", "", **{"aria-expanded": "true", "aria-label": name}))
+    if row.label:
+        parts.append(tag("b", shown(row.label), dir="ltr"))
+    parts.append(tag("small", caption_of(node), dir="ltr"))
+    if difference := difference_mark(_differences_at(row, side.differences)):
+        parts.append(tag("mark", difference, dir="ltr"))
+    if not node.children:
+        parts.append(tag("span", shown(side.document.edus[node.first].text)))
+    start = opening_tag("div", style=style, **node_attributes(node.first, node.last, node.relation))
+    return f"{start}{' '.join(parts)}</div>"

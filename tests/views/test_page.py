@@ -1,0 +1,159 @@
+"""The page, in a browser."""
+
+from dataclasses import replace
+
+import pytest
+from samples import HOSTILE_TEXT, chain, document, with_confidence
+
+import rhetorica
+
+TRIP = document(
+    "(N (S:adversative-concession 1 N (N:joint-list 2 N:joint-list 3)) S:causal-cause 4)",
+    ["Although it rained,", "we went", "and we swam,", "since it was cheap."],
+)
+CROWDED = {
+    "satellites": document(
+        "(S:organization-preparation 1 S:adversative-concession 2 S:a 3 N 4 S:b 5 S:"
+        + "very-long-name-" * 6
+        + "x 6 S:elaboration-additional (N:joint-list 7 N:joint-list 8 N:joint-list 9))"
+    ),
+    "words": document(
+        "(N 1 S:cause (N:list 2 N:list 3 N:list 4))",
+        ["WOW " * 40, "m" * 70, "Широкие жёлтые шмели " * 5, "so 👩‍🔬🌧️ " * 12],
+    ),
+    "chinese": document("(S:cause 1 N 2)", ["虽然下了一整天的雨，" * 4, "我们还是去了海边。"]),
+    "persian": document(
+        "(S:cause 1 N (N:list 2 N:list 3))",
+        ["اگرچه تمام روز باران می‌بارید " * 3, "ما به ساحل رفتیم", "و در BBC شنا کردیم."],
+    ),
+    "one": document("1"),
+}
+CLASHES = """() => {
+  const svg = document.querySelector("[data-layout]:not([hidden]) svg");
+  const frame = svg.getBoundingClientRect();
+  const boxes = [...svg.querySelectorAll("text")]
+    .map((line) => [line.textContent, line.getBoundingClientRect()]);
+  // A line's box is taller than its letters.
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top + 5 < b.bottom && b.top + 5 < a.bottom;
+  return boxes.filter(([, a], index) =>
+    a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom
+    || boxes.slice(index + 1).some(([, b]) => meet(a, b))).map(([text]) => text);
+}"""
+
+
+@pytest.fixture
+def show(tab, save):
+    def open_page(*documents, **options):
+        tab.goto(save("page.html", rhetorica.view(*documents, **options)).as_uri())
+        return tab
+
+    return open_page
+
+
+def row(page, first, last):
+    return page.locator(f'.outline [data-first="{first}"][data-last="{last}"]')
+
+
+def test_text_and_tree_light_each_other(show):
+    page = show(TRIP, layout="outline")
+    row(page, 1, 2).hover()
+    assert page.locator("#text .lit").all_text_contents() == ["we went", "and we swam,"]
+    page.locator("#text span").last.click()
+    assert page.locator(".outline .lit span").all_text_contents() == ["since it was cheap."]
+    page.check("[value=diagram]")
+    assert page.locator("[data-layout=diagram] .lit").get_attribute("data-first") == "3"
+
+
+def test_subtrees_fold_and_open_for_a_chosen_edu(show):
+    page = show(TRIP, layout="outline")
+    row(page, 1, 2).locator("button").click()
+    row(page, 0, 2).locator("button").click()
+    assert page.locator(".outline > :visible").count() == 3
+    assert row(page, 0, 2).locator("i").text_content() == " we went …"
+    row(page, 0, 2).locator("button").click()
+    assert page.locator(".outline > :visible").count() == 5
+    page.locator("#text span").nth(2).click()
+    assert page.locator(".outline > :visible").count() == 7
+
+
+@pytest.mark.parametrize("layout", ["diagram", "outline", "dependencies"])
+def test_the_filter_picks_relations(show, layout):
+    page = show(TRIP, layout=layout)
+    page.click("#filter")
+    page.check("[value=adversative-concession]")
+    page.check("[value=causal-cause]")
+    marked = page.locator("#text span:not(.dim)")
+    assert marked.all_text_contents() == ["Although it rained,", "since it was cheap."]
+    page.click("#next")
+    page.click("#next")
+    assert page.locator(".chosen").get_attribute("data-relation") == "causal-cause"
+    page.click("#clear")
+    assert marked.count() == 4
+
+
+def test_the_slider_shrinks_the_text(show):
+    page = show(TRIP)
+    page.locator("#shrink input").fill("1")
+    assert page.locator("#text span:visible").all_text_contents() == ["we went"]
+    assert page.text_content("#shrink output") == "1 of 4 EDUs"
+
+
+def test_a_comparison_marks_differences_and_links_both_trees(show):
+    other = document(
+        "(N (N 1 S:causal-result (N 2 S:joint-list 3)) S:causal-cause (N 4 S:mode-means 5))",
+        ["Although it rained ,", "we went", "and we swam ,", "since it", "was cheap ."],
+    )
+    page = show(TRIP, other, layout="outline")
+    second = page.locator(".analysis").nth(1)
+    assert "3 of 4 nodes differ: 1 in span, 2 in nuclearity, 1 in relation" in second.inner_text()
+    assert row(second, 3, 4).locator("mark").text_content() == "≠ span"
+    assert row(second, 1, 2).locator("mark").text_content() == "≠ nuclearity, relation"
+    page.locator("#text span").last.hover()
+    assert second.locator(".outline .lit span").all_text_contents() == ["since it", "was cheap ."]
+
+
+@pytest.mark.parametrize("name", CROWDED)
+def test_no_text_overlaps_or_is_clipped(show, tab, name):
+    doc = CROWDED[name]
+    page = show(with_confidence(doc, {(0, doc.tree.last): 1}), layout="diagram")
+    assert page.evaluate(CLASHES) == []
+    page.check("[value=dependencies]")
+    assert page.evaluate(CLASHES) == []
+    tab.goto("about:blank")
+    tab.set_content(f"<div data-layout>{rhetorica.draw(doc, 'outline')}</div>")
+    assert tab.evaluate(CLASHES) == []
+
+
+def test_a_phone_opens_the_outline_and_needs_no_scrolling_sideways(show, tab):
+    tab.set_viewport_size({"width": 360, "height": 700})
+    page = show(CROWDED["satellites"])
+    page.click("#filter")
+    for box in "html", "[data-layout=outline]":
+        assert page.eval_on_selector(
+            box, "e => e.clientWidth > 0 && e.scrollWidth <= e.clientWidth"
+        )
+
+
+def test_a_tree_2000_levels_deep_can_be_used(show):
+    page = show(chain(2000))
+    page.locator("#text span").last.click()
+    page.wait_for_function(
+        "() => document.querySelector('.outline > :last-child').getBoundingClientRect().top < 800"
+    )
+    row(page, 1, 1999).locator("button").click()
+    assert page.locator(".outline > :not([hidden])").count() == 3
+
+
+def test_markup_stays_text(show):
+    name = '"><img/src=x/onerror=alert`1`>$title'
+    doc = document(f"(N 1 S:{name} 2)", [HOSTILE_TEXT, "</script><!-- ${policy}"])
+    doc = replace(doc, id="</title><script>alert(2)</script>")
+    page = show(doc, doc, layout="outline")
+    assert page.title() == doc.id
+    assert page.locator("#text span").all_text_contents() == [edu.text for edu in doc.edus]
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    page.click("#filter")
+    assert page.text_content("#relations bdi") == name
+    page.check("#relations input")
+    assert page.locator("#text span:not(.dim)").count() == 1
