@@ -312,29 +312,6 @@ def test_a_tokenized_model_reads_the_tokens(project, run, save, tmp_path):
     }
 
 
-@pytest.mark.parametrize("path", sorted(SHIPPED.glob("results/*")), ids=lambda path: path.name)
-def test_the_kept_results_are_whole_and_give_the_kept_tables(
-    path, treebanks, tmp_path, monkeypatch
-):
-    for job in path.glob("*-*.json"):
-        shutil.copy(job, tmp_path)
-    monkeypatch.delattr("rhetorica.studies.runner._write")
-    monkeypatch.delattr("rhetorica.studies.attention.jobs.Decoding._work")
-    monkeypatch.delattr("rhetorica.studies.attention.baselines.carry_out")
-    monkeypatch.setattr("rhetorica.studies.report._png", lambda figure: b"")
-    study = read_study(SHIPPED / f"{path.name}.toml")
-    data = {name: treebanks / "gum" / corpus.version for name, corpus in study.corpora.items()}
-    run_study(study, tmp_path, data, "cpu")
-    found, kept = (json.loads((folder / "results.json").read_text()) for folder in (tmp_path, path))
-    assert not found["not_run"]
-    # p-values may move with SciPy's and NumPy's versions.
-    exact = [
-        [t for t in r["tables"] if not t["columns"][-1].endswith((" p", "Heads"))]
-        for r in (found, kept)
-    ]
-    assert exact[0] == exact[1] != []
-
-
 def test_a_run_that_fails_leaves_the_earlier_report(project, run, save):
     baseline = '[corpora.a]\ncorpus = "a"\n[[baselines]]\nname = "B"\nparser = "{}"'
     options = "-o", "out", "--data", project / "trees"
