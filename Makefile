@@ -12,8 +12,9 @@ demo: $(INSTALLED)
 	$(BIN)/rhetorica parse examples/footbridge.txt
 
 # The test networks are too small to gain from threads, so two test files run at once instead.
+# Sorted by their number of tests, the few slow ones on Ray would come last and leave a core idle.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -25,7 +25,9 @@ def _read(stored: str) -> Document:
 
 
 def _document_of(doc: Doc) -> Document | None:
-    return _read(doc.user_data[_STORED]) if _STORED in doc.user_data else None
+    document = _read(doc.user_data[_STORED]) if _STORED in doc.user_data else None
+    # A Doc that is cut from another may have inherited its data.
+    return document if document and document.text == doc.text else None
 
 
 Doc.set_extension("rhetorica", getter=_document_of, force=True)

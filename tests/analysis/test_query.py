@@ -91,8 +91,9 @@ def test_confidence_filters_and_says_where_there_is_none():
     [
         ({"relation": "concesion"}, "Did you mean adversative-concession"),
         ({"relation_class": "casual"}, "Did you mean causal"),
+        ({"relation_class": "concession"}, "such a relation"),
         ({"genre": "sermon"}, "They have: blog"),
-        ({"signal": "dn"}, "They have: dm, orphan"),
+        ({"signal": "dn"}, "They have: dm, dm/dm, orphan"),
         ({"nuclearity": "SS"}, "NS, SN or NN"),
         ({"min_confidence": 80}, "between 0 and 1"),
         ({"min_edus": 3, "max_edus": 2}, "no size"),
@@ -122,6 +123,8 @@ def test_a_typo_is_hinted_at_long_before_a_large_corpus_ends():
     ("phrase", "text", "found"),
     [
         ("don't", "I do n’t know", True),
+        ("n't", "I don't", True),
+        ("can", "I can't", False),
         ("however, we", "However ,\nwe", True),
         ("虽然", "他虽 然累了", True),
         ("maybe", "it may be", False),
@@ -134,7 +137,9 @@ def test_words_are_found_however_they_are_spaced(phrase, text, found):
 
 
 def test_counts_include_texts_without_a_hit():
-    assert list(query([TRIP, NEWS, TRIP], relation="list", count_by="genre")) == [
+    assert list(
+        query([TRIP, NEWS, replace(TRIP, genre="Blog")], relation="list", count_by="genre")
+    ) == [
         {"genre": "blog", "count": 4, "edus": 10, "per_100_edus": 40},
         {"genre": "news", "count": 0, "edus": 2, "per_100_edus": 0},
     ]

@@ -72,6 +72,11 @@ def test_a_nodes_central_unit_is_its_head(doc):
         assert central_unit(doc, span) is doc.edus[head]
 
 
+@given(documents())
+def test_a_binary_tree_has_the_same_ranks(doc):
+    assert salience(doc.binarized()) == salience(doc)
+
+
 def test_deep_trees_and_bad_arguments():
     assert salience(chain(3000)) == list(range(1, 3001))
     with pytest.raises(InputError, match="6 EDUs, and EDUs 5-10 are no span"):

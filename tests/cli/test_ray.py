@@ -23,6 +23,13 @@ with connected("local"):
     print(ray.get_runtime_context().gcs_address, flush=True)
     sys.stdin.read()
 """
+IN_SMALL_BATCHES = """
+from rhetorica.cli import main
+from rhetorica.cluster import parsing
+
+parsing._BATCH_DOCUMENTS = 4
+main()
+"""
 IN_SMALL_ROUNDS = """
 import os
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -60,10 +67,10 @@ def listening_addresses(process):
 @pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
 def test_a_killed_worker_changes_nothing(run, save, shipped):
     for shard in range(2):
-        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 7) for n in range(shard, 48, 2))
+        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 3) for n in range(shard, 48, 2))
         save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
     alone = run("parse", "in", "--to", "jsonl").out
-    command = [sys.executable, "-m", "rhetorica", "parse", "--ray", "in", "--to", "jsonl"]
+    command = [sys.executable, "-c", IN_SMALL_BATCHES, "parse", "--ray", "in", "--to", "jsonl"]
     with (
         Path("messages").open("w") as messages,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process,

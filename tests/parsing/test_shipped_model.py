@@ -159,7 +159,7 @@ def test_the_tutorial_runs(run, tmp_path):
     assert [run(*command.split()).status for command in commands] == [0] * 5
     names = {}
     exec(regex.search(r"```python\n(.*?)```", tutorial, regex.S)[1], names)
-    rows = names["table"][["document", "satellite", "nucleus"]].to_numpy()
+    rows = names["table"].to_numpy()
     assert any(f"| {' | '.join(row)} |" in tutorial for row in rows)
     assert (tmp_path / "concessions.csv").read_text("utf-8").count("concession") == len(rows)
     assert (tmp_path / "pages" / "budget.html").is_file()

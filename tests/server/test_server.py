@@ -96,6 +96,8 @@ def test_a_file_keeps_its_tree_in_every_format(port):
         ("/api/convert", iter([b"a " * 6000] * 2), {}, 413, "--max-bytes"),
         ("/api/convert", b"caf\xe9", {}, 422, "not valid UTF-8"),
         ("/api/convert", b"a", {"encoding": "nonesuch"}, 422, "unknown text encoding"),
+        ("/api/convert", b"a", {"encoding": "\0"}, 422, "unknown text encoding"),
+        ("/api/parse", b"text=a", {}, 422, "application/json"),
         ("/api/convert", b"<rst>", {"name": "a.rs3"}, 422, "a.rs3, line 1"),
         ("/api/convert", b'{"text": "a"}\n' * 2, {"from": "jsonl"}, 422, "several documents"),
     ],
@@ -104,6 +106,11 @@ def test_a_file_keeps_its_tree_in_every_format(port):
 def test_refusals_say_why(port, path, body, query, status, detail):
     answer = ask(port, path, body, **query)
     assert answer.status == status and detail in json.loads(answer.text)["detail"]
+
+
+def test_a_form_is_not_taken_for_a_text(port):
+    form = {"Content-Type": "multipart/form-data; boundary=x"}
+    assert "--data-binary" in ask(port, "/api/convert", "--x", form).text
 
 
 def test_no_path_in_a_request_is_read(port, save):
@@ -191,6 +198,23 @@ def test_paste_parse_fold_filter_and_download(port, tab, parser):
         tab.click("#download")
     assert saving.value.suggested_filename == "text.rs3"
     assert rhetorica.read(saving.value.path(), format="rs3").tree == parsed.tree
+
+
+def test_a_file_can_be_dropped_on_the_tree(port, tab, save):
+    tab.goto(f"http://127.0.0.1:{port}/")
+    tab.set_input_files("#file", save("first.rs3", written(RAIN, "rs3")))
+    frame = tab.frame_locator("#tree")
+    frame.get_by_role("heading", name="first").wait_for()
+    files = [str(save("second.md", "we went"))]
+    drag = {"x": 600, "y": 600, "data": {"items": [], "files": files, "dragOperationsMask": 1}}
+    mouse = tab.context.new_cdp_session(tab)
+    mouse.send("Input.dispatchDragEvent", {"type": "dragEnter", **drag})
+    tab.wait_for_selector("body.dropping")
+    for step in "dragEnter", "dragOver", "drop":
+        tab.evaluate("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        mouse.send("Input.dispatchDragEvent", {"type": step, **drag})
+    frame.get_by_role("heading", name="second").wait_for()
+    assert len(tab.context.pages) == 1
 
 
 def test_a_dropped_file_and_its_name_stay_text(port, tab):

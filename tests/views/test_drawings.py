@@ -143,5 +143,9 @@ def test_the_commands(run, save, tmp_path):
     result = run("view", "gold", "--against", "parsed", "-o", "pages")
     assert result.status == 1 and "parsed has 0 documents named a" in result.err
     assert "2 of 2 nodes differ" in (tmp_path / "pages" / "b.html").read_text("utf-8")
+    over = run(
+        "view", "gold/b.json", "--against", "gold/a.json", "--to", "html", "-o", "gold/a.json"
+    )
+    assert "is an input" in over.err
     save("other.rs3", written(document("(N 1 S:cause 2)", ["quite", "another text"]), "rs3"))
     assert "texts differ" in run("view", "gold/a.json", "--against", "other.rs3").err

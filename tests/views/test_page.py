@@ -87,9 +87,11 @@ def test_the_filter_picks_relations(show, layout):
     assert marked.all_text_contents() == ["Although it rained,", "since it was cheap."]
     page.click("#next")
     page.click("#next")
-    assert page.locator(".chosen").get_attribute("data-relation") == "causal-cause"
+    assert page.locator(".chosen").get_attribute("data-first") == "3"
     page.click("#clear")
     assert marked.count() == 4
+    page.check("[value=joint-list]")
+    assert marked.all_text_contents() == ["we went", "and we swam,"]
 
 
 def test_the_slider_shrinks_the_text(show):
@@ -111,6 +113,8 @@ def test_a_comparison_marks_differences_and_links_both_trees(show):
     assert row(second, 1, 2).locator("mark").text_content() == "≠ nuclearity, relation"
     page.locator("#text span").last.hover()
     assert second.locator(".outline .lit span").all_text_contents() == ["since it", "was cheap ."]
+    row(second, 0, 4).locator("button").click()
+    assert second.locator("i").text_content() == " Although it rained , …"
 
 
 @pytest.mark.parametrize("name", CROWDED)

@@ -28,7 +28,7 @@ def compare(first: Document, second: Document) -> tuple[Compared, Compared]:
     for document in first, second:
         tree_required(document, "a comparison")
     first, second = first.binarized(), second.binarized()
-    first_bounds, second_bounds = align(first, second)
+    first_bounds, second_bounds = align(first, second, ("the first", "the second"))
     labels = _labels(first, first_bounds), _labels(second, second_bounds)
     return (
         Compared(first, first_bounds, _differences(labels[0], labels[1])),

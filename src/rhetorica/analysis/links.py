@@ -52,24 +52,34 @@ def links_of(document: Document, secondary: bool = False) -> list[Link]:
         signals[signal.source, signal.secondary_target] += (signal,)
     links = []
     for node in tree.walk():
-        for nucleus, other in joined_pairs(node):
+        for nucleus, other in _joined_pairs(node):
             target, source = (nucleus.first, nucleus.last), (other.first, other.last)
             cues = signals[source, None]
             if node.is_multinuclear and nucleus is node.children[0]:
                 cues = signals[target, None] + cues
-            joined = str(other.relation), sides[target], sides[source], node.is_multinuclear
-            links.append(Link(*joined, node.confidence, cues))
+            ends = sides[target], sides[source]
+            links.append(
+                Link(str(other.relation), *ends, node.is_multinuclear, node.confidence, cues)
+            )
     if secondary:
-        of_nuclei = _multinuclear_names(document)
-        for edge in document.secondary_edges:
-            # The top of a forest has no head of its own.
-            ends = (sides.get(end) or Side(*end, end[0]) for end in (edge.target, edge.source))
-            joined = edge.relation, next(ends), next(ends), edge.relation in of_nuclei
-            links.append(Link(*joined, None, signals[edge.source, edge.target], True))
+        multinuclear = _multinuclear_names(document)
+        # The top of a forest has no head of its own.
+        sides.setdefault((tree.first, tree.last), Side(tree.first, tree.last, tree.first))
+        links += [
+            Link(
+                edge.relation,
+                nucleus=sides[edge.target],
+                satellite=sides[edge.source],
+                multinuclear=edge.relation in multinuclear,
+                signals=signals[edge.source, edge.target],
+                secondary=True,
+            )
+            for edge in document.secondary_edges
+        ]
     return sorted(links, key=lambda link: link.satellite.head)
 
 
-def joined_pairs(node: Node) -> Iterator[tuple[Node, Node]]:
+def _joined_pairs(node: Node) -> Iterator[tuple[Node, Node]]:
     """The node's nucleus with each satellite, or each of its nuclei with the next."""
     if node.is_multinuclear:
         yield from pairwise(node.children)

@@ -48,9 +48,12 @@ class Wanted:
     """Some names of one `kind`. `names_of` gives all those that find one of the documents' own."""
 
     def __init__(
-        self, kind: str, names: str | Iterable[str], names_of: Callable[[str], frozenset[str]]
+        self,
+        kind: str,
+        names: str | Iterable[str] | None,
+        names_of: Callable[[str], frozenset[str]],
     ) -> None:
-        given = [names] if isinstance(names, str) else names
+        given = [names] if isinstance(names, str) else names or ()
         self.names = {name.strip().lower() for name in given}
         self._kind, self._names_of = kind, names_of
 
@@ -70,6 +73,8 @@ class Wanted:
         if not (unknown := sorted(self.names.difference(*offered.values()))):
             return None
         problem = f"the documents have no {self._kind} {unknown[0]!r}."
+        if self._kind == "class" and any(unknown[0] in relation_names(name) for name in offered):
+            return f"{problem} They have such a relation, so ask for it as one."
         likeness = {
             # A relation is suggested by its whole name, whichever half came near.
             value.lower() if value.lower() in names else min(names): max(

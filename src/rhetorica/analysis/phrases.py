@@ -17,8 +17,8 @@ _TOKEN = regex.compile(rf"{_LETTER}+|\S", regex.VERSION1)
 _COUNTED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w[^\s\p{Han}\p{Hiragana}\p{Katakana}]*"
 )
-# Treebanks cut "don't" into "do" and "n't".
-_CLITIC = regex.compile(r"\s+(?=n't\b)")
+# Treebanks cut "don't" into "do" and "n't", so every text is searched in that form.
+_NEGATION = regex.compile(r"n't\b")
 
 
 def count_words(text: str) -> int:
@@ -42,4 +42,4 @@ def _folded(text: str) -> str:
     plain = unicodedata.normalize("NFKC", visible(text)).casefold()
     for curly, straight in zip("‘’“”", "''\"\"", strict=True):
         plain = plain.replace(curly, straight)
-    return _CLITIC.sub("", plain) if "n't" in plain else plain
+    return _NEGATION.sub(" n't", plain)

@@ -20,7 +20,7 @@ from rhetorica.tree.relations import broad_class
 
 Row = dict[str, Any]
 Columns = dict[str, type]
-Names = str | Iterable[str]
+Names = str | Iterable[str] | None
 
 GROUPINGS = ("document", "genre", "relation", "class", "nuclearity")
 _NUMBERS = ("start", "end", "edus", "head")
@@ -35,7 +35,7 @@ HIT_COLUMNS: Columns = {
 _DOCUMENTS_BEFORE_A_HINT = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Filters:
     """The arguments of `query`."""
 
@@ -75,10 +75,21 @@ def query(
     `nucleus` and `satellite` are words to find on that side. With `count_by`, the rows are counts
     for each "document", "genre", "relation", "class" or "nuclearity", or for several at once.
     """
-    named = relation, relation_class, nuclearity, nucleus, satellite, genre, signal
-    search = Search(
-        Filters(*named, min_edus, max_edus, min_confidence, max_confidence, secondary), count_by
+    filters = Filters(
+        relation=relation,
+        relation_class=relation_class,
+        nuclearity=nuclearity,
+        nucleus=nucleus,
+        satellite=satellite,
+        genre=genre,
+        signal=signal,
+        min_edus=min_edus,
+        max_edus=max_edus,
+        min_confidence=min_confidence,
+        max_confidence=max_confidence,
+        secondary=secondary,
     )
+    search = Search(filters, count_by)
     return search.rows([documents] if isinstance(documents, Document) else documents)
 
 
@@ -135,7 +146,7 @@ class Search:
         if self._genres.names and (genre := genre_of(document)):
             self._seen["genres"].add(genre)
         if self._signals.names:
-            self._seen["signals"].update(n for s in document.signals for n in (s.type, s.subtype))
+            self._seen["signals"].update(_signal_names(document.signals))
 
     def _explain_absences(self) -> None:
         relations = with_their_scheme(self._seen["relations"])
@@ -153,7 +164,7 @@ class Search:
             self._relations.admits(link.relation)
             and self._classes.admits(link.relation)
             and self._patterns.admits(link.nuclearity)
-            and self._signals.admits(*(n for s in link.signals for n in (s.type, s.subtype)))
+            and self._signals.admits(*_signal_names(link.signals))
             and _within(_size(link.nucleus) + _size(link.satellite), self._sizes)
             and self._has_the_words(document, link)
         ):
@@ -175,7 +186,7 @@ class Search:
 def genre_of(document: Document) -> str | None:
     """A record's field "genre" serves where no corpus has named one."""
     field = document.metadata.get("genre")
-    return document.genre or (field if isinstance(field, str) else None)
+    return document.genre or (str(field) if isinstance(field, str | int) else None)
 
 
 def _bounds(
@@ -220,13 +231,18 @@ def _row(document: Document, link: Link) -> Row:
     return row
 
 
+def _signal_names(signals: Iterable[Signal]) -> Iterator[str]:
+    for signal in signals:
+        yield from (signal.type, signal.subtype, f"{signal.type}/{signal.subtype}")
+
+
 def _described(document: Document, signal: Signal) -> str:
     words = " ".join(document.text[start:end] for start, end in signal.anchors)
     return f"{signal.type}/{signal.subtype}" + (f": {words}" if words else "")
 
 
 def _groupings(count_by: Names) -> tuple[str, ...]:
-    names = {count_by} if isinstance(count_by, str) else set(count_by)
+    names = {count_by} if isinstance(count_by, str) else set(count_by or ())
     if unknown := sorted(names.difference(GROUPINGS)):
         raise InputError(f"cannot count by {unknown[0]!r}. Use any of: {', '.join(GROUPINGS)}.")
     return tuple(name for name in GROUPINGS if name in names)
@@ -236,6 +252,7 @@ def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) ->
     """Each document's counts come at once, so that memory does not grow with their number."""
     of_texts = [key for key in keys if key in GROUPINGS[:2]]
     of_links = [key for key in keys if key not in of_texts]
+    spellings: dict[str, str] = {}
     edus: Counter[tuple[Any, ...]] = Counter()
     counts: dict[tuple[Any, ...], Counter[tuple[Any, ...]]] = defaultdict(Counter)
 
@@ -247,7 +264,11 @@ def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) ->
             yield dict(zip(keys, (*group, *labels), strict=True)) | rates
 
     for document, links in hits:
-        facts = {"document": document.id, "genre": genre_of(document)}
+        genre = genre_of(document)
+        facts = {
+            "document": document.id,
+            "genre": genre and spellings.setdefault(genre.lower(), genre),
+        }
         group = tuple(facts[key] for key in of_texts)
         edus[group] += len(document.edus)
         counts[group].update(tuple(row[key] for key in of_links) for row in map(_labels, links))

@@ -8,8 +8,9 @@ from collections import defaultdict
 from rhetorica.analysis.phrases import count_words
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.formats.lines import one_line
-from rhetorica.tree.dependencies import Arcs, heads_first
-from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.binary import flatten
+from rhetorica.tree.dependencies import Arcs, arcs_of, heads_first
+from rhetorica.tree.document import Document, Edu, tree_required
 from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.relations import is_same_unit
 
@@ -23,16 +24,16 @@ def salience(document: Document, span: Span = None) -> list[int]:
     A span is a node, or the indexes of its first and last EDU. The fragments of a same-unit share
     their rank, and a satellite always ranks below its nucleus.
     """
-    first, last = _edus_of(document, span)
+    arcs, (first, last) = _arcs(document), _edus_of(document, span)
     ranks = [0] * (last - first + 1)
-    for rank, unit in enumerate(_units(_arcs(document), first, last), 1):
+    for rank, unit in enumerate(_units(arcs, first, last), 1):
         for edu in unit:
             ranks[edu - first] = rank
     return ranks
 
 
 def central_unit(document: Document, span: Span = None) -> Edu:
-    """The EDU that the document, or a span, comes down to. Of several nuclei, it is the first."""
+    """The EDU that the document, or a span, comes down to. Of nuclei or fragments, the first."""
     return document.edus[central(document, span)[0]]
 
 
@@ -54,8 +55,7 @@ def extract(document: Document, words: int, span: Span = None) -> list[int]:
     """A unit that does not fit is passed over, and so is all that depends on it."""
     if words < 1:
         raise InputError("an extract needs at least 1 word.")
-    first, last = _edus_of(document, span)
-    arcs, room = _arcs(document), words
+    arcs, (first, last), room = _arcs(document), _edus_of(document, span), words
     taken: set[int] = set()
     sizes = [count_words(edu.text) for edu in document.edus]
     units = _units(arcs, first, last)
@@ -73,12 +73,13 @@ def extract(document: Document, words: int, span: Span = None) -> list[int]:
 def _arcs(document: Document) -> Arcs:
     if not isinstance(document, Document):
         raise TypeError("expected a parsed Document. Use parse or read first.")
-    return document.arcs()
+    # In binary form, each item of a list would lie deeper than the one before.
+    return document.dependencies or arcs_of(flatten(tree_required(document, "ranking EDUs")))
 
 
 def _edus_of(document: Document, span: Span) -> EduRange:
     if span is None:
-        return 0, len(_arcs(document)) - 1
+        return 0, len(document.edus) - 1
     first, last = (span.first, span.last) if isinstance(span, Node) else span
     if not 0 <= first <= last < len(document.edus):
         size = counted(len(document.edus), "EDU")

@@ -104,7 +104,9 @@ def query(
 
 
 def _names(values: Names) -> list[str]:
-    return [name.strip() for value in values or () for name in value.split(",")]
+    if any(not value.strip(", ") for value in values or ()):
+        raise typer.BadParameter("a name is empty. Give one, or leave its option out.")
+    return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
 
 
 def _for_reading(row: Row) -> Row:

@@ -35,6 +35,8 @@ class RowWriter:
         self.format = to or {"txt": "table", "ndjson": "jsonl"}.get(extension, extension)
         if self.format not in get_args(RowFormat) or (self._path and self._path.is_dir()):
             raise typer.BadParameter("name a file that ends in .csv, .jsonl, .parquet or .txt.")
+        if self._path and extension in get_args(RowFormat) and extension != self.format:
+            raise typer.BadParameter(f"--to says {to}, but the file ends in .{extension}.")
         if self._path:
             inputs.refuse_to_overwrite(self._path)
         if self.format == "parquet":

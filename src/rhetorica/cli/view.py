@@ -42,6 +42,8 @@ def view(
     encoder: options.Encoder = None,
 ) -> None:
     """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
+    if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
+        raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
     reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
     inputs, trees = Inputs(paths, reading, split), Trees(ParserChoice(model, encoder), paragraphs)
     with Destination(inputs, output, to, "html", "html") as destination:
@@ -51,6 +53,8 @@ def view(
         if destination.is_screen:
             raise typer.BadParameter("name the file to write, as in -o PAGE.html.")
         others = against and _Others(against, replace(reading, format=None), trees)
+        if others and output:
+            others.inputs.refuse_to_overwrite(Path(output))
         for item in trees.of(inputs):
             with inputs.reporting_errors():
                 if others:
@@ -69,11 +73,11 @@ class _Others:
     """The analyses to compare with, by name."""
 
     def __init__(self, path: Path, reading: ReadOptions, trees: Trees) -> None:
-        self._path, inputs = path, Inputs([path], reading)
+        self._path, self.inputs = path, Inputs([path], reading)
         self._items: dict[str, list[Item]] = defaultdict(list)
-        for item in trees.of(inputs):
+        for item in trees.of(self.inputs):
             self._items[_name_of(item)].append(item)
-        inputs.exit_if_failed()
+        self.inputs.exit_if_failed()
 
     def partner_of(self, item: Item, alone: bool) -> Item:
         """One document a side pairs under any name."""

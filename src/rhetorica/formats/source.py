@@ -48,7 +48,7 @@ class _Input(Origin):
         encoding = self.encoding or "UTF-8"
         try:
             "".encode(encoding)
-        except LookupError:
+        except (LookupError, ValueError):
             raise InputError(
                 f"unknown text encoding {encoding!r}. Use a name such as cp1252 or utf-16."
             ) from None

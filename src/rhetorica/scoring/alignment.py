@@ -50,7 +50,9 @@ class _Difference(NamedTuple):
         return max(self.gold_end - self.gold_start, self.end - self.start)
 
 
-def align(gold: Document, predicted: Document) -> tuple[list[int], list[int]]:
+def align(
+    gold: Document, predicted: Document, names: tuple[str, str] = ("gold", "the prediction")
+) -> tuple[list[int], list[int]]:
     """For each document, where each EDU starts and the last one ends, on one scale."""
     gold_side, side = _Side(gold), _Side(predicted)
     if gold_side.text == side.text:
@@ -60,8 +62,8 @@ def align(gold: Document, predicted: Document) -> tuple[list[int], list[int]]:
         # Where one EDU merely goes on for longer, the other side's is the one that has ended.
         back = (difference.gold_start in gold_side.bounds) != (difference.start in side.bounds)
         return (
-            f"gold has {gold_side.describe(difference.gold_start - back)}, "
-            f"and the prediction {side.describe(difference.start - back)}"
+            f"{names[0]} has {gold_side.describe(difference.gold_start - back)}, "
+            f"and {names[1]} {side.describe(difference.start - back)}"
         )
 
     length = max(len(gold_side.text), len(side.text))
@@ -76,7 +78,7 @@ def align(gold: Document, predicted: Document) -> tuple[list[int], list[int]]:
         if too_long or allowance < 0:
             raise InputError(
                 f"{gold.id}: the two texts differ: {quote(difference)}. "
-                "Score analyses of the same text."
+                "Give analyses of the same text."
             )
     warn(
         f"{gold.id}: the two texts are spelt differently in {counted(len(differences), 'place')}. "

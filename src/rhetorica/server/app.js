@@ -35,9 +35,9 @@ async function attempt(work) {
   }
 }
 
-function show(body, name) {
+function show(body, name, options = {}) {
   return attempt(async (warnings) => {
-    const stored = await convert(body, { name, to: "jsonl" }, warnings);
+    const stored = await convert(body, { name, to: "jsonl", ...options }, warnings);
     const page = await (await convert(stored, { from: "jsonl", to: "html" }, warnings)).text();
     return () => {
       current = { stored, stem: name.replace(/\.[^.]*$/, "") };
@@ -47,12 +47,18 @@ function show(body, name) {
   });
 }
 
+function openFile(file) {
+  const encoding = one("encoding").value.trim();
+  const isProse = /\.(md|markdown|text)$|^[^.]*$/i.test(file.name);
+  show(file, file.name, { ...(encoding && { encoding }), ...(isProse && { from: "txt" }) });
+}
+
 one("parse").addEventListener("click", () => {
   if (one("text").value.trim()) show(one("text").value, "text.txt");
   else report("Paste a text first.", true);
 });
 one("file").addEventListener("change", ({ target }) => {
-  if (target.files.length) show(target.files[0], target.files[0].name);
+  if (target.files.length) openFile(target.files[0]);
   target.value = "";
 });
 one("download").addEventListener("click", () => attempt(async (warnings) => {
@@ -77,6 +83,8 @@ addEventListener("dragover", (event) => {
   event.preventDefault();
   markDropping(true);
 });
+addEventListener("message", ({ source }) => source === one("tree").contentWindow && markDropping(true));
+addEventListener("mousemove", () => markDropping(false));
 addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
 addEventListener("drop", (event) => {
   const { files } = event.dataTransfer;
@@ -84,5 +92,5 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   markDropping(false);
   if (files.length > 1) report("Drop one file at a time.", true);
-  else show(files[0], files[0].name);
+  else openFile(files[0]);
 });

@@ -78,6 +78,8 @@ def make_app(parser: Parser, limits: Limits, private: bool = True) -> FastAPI:
         paragraphs: ParagraphRule | None = None,
     ) -> Response:
         """Write the file in the body in another format. If it has no tree, it is parsed first."""
+        if request.headers.get("content-type", "").lower().startswith("multipart/"):
+            raise InputError("send the file itself as the body, as curl's --data-binary does.")
         read = partial(uploaded, await request.body(), name, format, encoding, paragraphs)
         return await answer(request, Order(output_format(to), layout, binary), read)
 
@@ -123,5 +125,7 @@ def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. See /openapi.json."
+        if first["loc"] == ("body",) or first["type"] == "json_invalid":
+            detail = 'send JSON such as {"text": "..."}, with Content-Type: application/json.'
     # As ASCII, since a message may quote what is no text.
     return Response(json.dumps({"detail": detail}), 422, media_type="application/json")

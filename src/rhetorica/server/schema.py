@@ -43,7 +43,7 @@ ANSWERS: dict[int | str, dict[str, Any]] = {
     **{
         status: {"model": Problem, "description": description}
         for status, description in (
-            (400, "The body is not JSON."),
+            (400, "The body does not decode."),
             (403, "The request came from another site's page."),
             (408, "The request took too long to arrive."),
             (413, "The request or its text is too large."),

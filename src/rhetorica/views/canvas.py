@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from rhetorica.formats.xml import escape, opening_tag, tag
 from rhetorica.tree.document import Document
-from rhetorica.tree.node import SPAN
 from rhetorica.views.palette import FAINT, INK
 from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of, wrap
 
@@ -43,10 +42,9 @@ class Block(NamedTuple):
         return max((width_of(line, self.font.size) for line in self.lines), default=0)
 
 
-def node_attributes(first: int, last: int, relation: str | None) -> dict[str, object]:
+def node_attributes(first: int, last: int) -> dict[str, object]:
     """What the page's script knows a node by, in any view."""
-    name = None if relation in (None, SPAN) else shown(str(relation))
-    return {"data-first": first, "data-last": last, "data-relation": name}
+    return {"data-first": first, "data-last": last}
 
 
 class Canvas:
@@ -56,8 +54,8 @@ class Canvas:
         self._parts: list[str] = []
 
     @contextmanager
-    def node(self, first: int, last: int, relation: str | None) -> Iterator[None]:
-        self._parts.append(opening_tag("g", **node_attributes(first, last, relation)))
+    def node(self, first: int, last: int) -> Iterator[None]:
+        self._parts.append(opening_tag("g", **node_attributes(first, last)))
         yield
         self._parts.append("</g>")
 

@@ -33,7 +33,7 @@ def draw_dependencies(document: Document) -> str:
     canvas = Canvas(document, right - _GAP)
     for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):
         top = tops[edu]
-        with canvas.node(edu, edu, arc.relation):
+        with canvas.node(edu, edu):
             canvas.box(edge + 2, top - 2, right - _GAP - edge, tops[edu + 1] - top - 3, None)
             for left, block in zip(lefts, row, strict=True):
                 canvas.write(block, left, top + (TEXT.leading - block.font.leading) / 2)

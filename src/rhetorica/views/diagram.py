@@ -75,7 +75,7 @@ def draw_diagram(document: Document, differences: Differences | None = None) -> 
     canvas = Canvas(document, lefts[-1] - _GUTTER)
     for place in places:
         node = place.node
-        with canvas.node(node.first, node.last, node.relation):
+        with canvas.node(node.first, node.last):
             ends = lefts[node.first], lefts[node.last + 1] - _GUTTER
             _draw_node(canvas, place, ends, tops[place.level], tops[place.level + 1])
     return canvas.svg(max(tops[place.level] + place.height for place in places))

@@ -66,7 +66,7 @@ def draw_outline(document: Document) -> str:
             canvas.path(_GUIDE, 1, "M", start, "L", corner, (max(x, corner[0]), middle))
             reached[depth - 1] = middle
         reached[depth:] = [middle + 7]
-        with canvas.node(node.first, node.last, node.relation):
+        with canvas.node(node.first, node.last):
             relation = line.row.relation
             canvas.box(x, middle - 7, 5, 14, colour_of(relation) if relation else _GUIDE)
             for left, block in line.blocks:

@@ -1,21 +1,21 @@
 "use strict";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const one = (selector) => document.querySelector(selector);
-const { ranks, bounds, isLayoutChosen } = JSON.parse(one("#numbers").textContent);
+const { sides, isLayoutChosen } = JSON.parse(one("#numbers").textContent);
 
 // A pane is the text, or one layout of one analysis. Its nodes are in the order of the page, and
 // their `start` and `end` are on a scale that both analyses share.
 function paneOf(box, side) {
   const nodes = all("[data-first]", box).map((element) => {
     const [first, last] = [+element.dataset.first, +element.dataset.last];
-    const [start, end] = [bounds[side][first], bounds[side][last + 1]];
-    return { element, first, last, start, end, relation: element.dataset.relation, folded: false };
+    const [start, end] = [side.bounds[first], side.bounds[last + 1]];
+    return { element, first, last, start, end, folded: false };
   });
   return { box, side, nodes };
 }
-const text = paneOf(one("#text"), 0);
-const trees = all(".analysis").flatMap((section, side) =>
-  all("[data-layout]", section).map((box) => paneOf(box, side)));
+const text = paneOf(one("#text"), sides[0]);
+const trees = all(".analysis").flatMap((section, index) =>
+  all("[data-layout]", section).map((box) => paneOf(box, sides[index])));
 const panes = [text, ...trees];
 const open = (panes) => panes.filter((pane) => !pane.box.hidden);
 const isWithin = (node, outer) => outer.start <= node.start && node.end <= outer.end;
@@ -46,7 +46,7 @@ function reveal(pane, target) {
     ?? pane.nodes.find((node) => node.first === node.last && overlaps(node, target));
   if (!twin) return;
   if (twin.element.hidden) {
-    for (const node of pane.nodes) if (node !== twin && isWithin(twin, node)) fold(node, false);
+    for (const node of pane.nodes) if (node !== twin && isWithin(twin, node)) fold(pane, node, false);
     showUnfolded(pane);
   }
   // Not scrollIntoView, which would also scroll a page that frames this one.
@@ -60,17 +60,18 @@ function reveal(pane, target) {
   );
 }
 
-function fold(node, folded) {
+function fold(pane, node, folded) {
   if (node.folded === folded) return;
   node.folded = folded;
   node.element.querySelector("button").setAttribute("aria-expanded", !folded);
   node.element.querySelector("i")?.remove();
   if (!folded) return;
   // A folded subtree shows its most salient EDU.
-  const inside = text.nodes.filter((edu) => overlaps(edu, node));
+  const { ranks } = pane.side;
+  const inside = pane.nodes.filter((edu) => edu.first === edu.last && isWithin(edu, node));
   const central = inside.reduce((best, edu) => (ranks[edu.first] < ranks[best.first] ? edu : best));
   const gist = document.createElement("i");
-  gist.textContent = ` ${central.element.textContent} …`;
+  gist.textContent = ` ${central.element.querySelector("span").textContent} …`;
   node.element.append(gist);
 }
 
@@ -91,27 +92,32 @@ for (const pane of panes) {
   pane.box.addEventListener("click", (event) => {
     const node = under(event);
     if (!event.target.matches("button")) return choose(node === chosen ? null : node, pane);
-    fold(node, !node.folded);
+    fold(pane, node, !node.folded);
     showUnfolded(pane);
   });
 }
 
 let hits = [];
 function filter() {
-  const wanted = new Set(all("#relations :checked").map((box) => box.value));
-  const hitsIn = (pane) => pane.nodes.filter((node) => wanted.has(node.relation));
+  const ticked = all("#relations input").map((box) => box.checked);
+  const isFiltered = ticked.includes(true);
+  const linksOf = (pane) => pane.side.links.filter((link) => ticked[link.box]);
   for (const pane of open(panes)) {
-    // The text follows the first analysis.
-    const source = pane === text ? open(trees)[0] : pane;
-    const reach = new Int32Array(bounds[source.side].length).fill(-1);
-    for (const { first, last } of hitsIn(source)) reach[first] = Math.max(reach[first], last);
+    // For each EDU, how far the dark stretches reach that start there or before.
+    const reach = pane.side.ranks.map(() => -1);
+    for (const { darkFrom, last } of linksOf(pane)) reach[darkFrom] = Math.max(reach[darkFrom], last);
     for (let edu = 1; edu < reach.length; edu++) reach[edu] = Math.max(reach[edu], reach[edu - 1]);
     for (const { element, first, last } of pane.nodes) {
-      element.classList.toggle("dim", wanted.size > 0 && reach[first] < last);
+      element.classList.toggle("dim", isFiltered && reach[first] < last);
     }
   }
-  hits = open(trees).flatMap(hitsIn).sort((a, b) => a.start - b.start);
-  one("#hits").hidden = !wanted.size;
+  hits = open(trees).flatMap((pane) => {
+    const nodes = new Map(pane.nodes.map((node) => [`${node.first} ${node.last}`, node]));
+    // Among dependencies, a satellite's head stands for it.
+    return linksOf(pane).map(({ first, last, head }) =>
+      nodes.get(`${first} ${last}`) ?? nodes.get(`${head} ${head}`));
+  }).sort((a, b) => a.start - b.start);
+  one("#hits").hidden = !isFiltered;
 }
 one("#relations").addEventListener("change", filter);
 one("#next").addEventListener("click", () => choose(hits[(hits.indexOf(chosen) + 1) % hits.length]));
@@ -126,15 +132,21 @@ one("#filter").addEventListener("click", ({ target }) => {
 
 function shrink() {
   const lowest = +one("#shrink input").value;
-  for (const pane of open(panes).filter((pane) => pane.side === 0)) {
-    for (const { element, first, last } of pane.nodes) {
-      element.classList.toggle("cut", first === last && ranks[first] > lowest);
+  for (const { nodes, side } of open(panes)) {
+    for (const { element, first, last } of nodes) {
+      element.classList.toggle("cut", first === last && side.ranks[first] > lowest);
     }
   }
+  const { ranks } = text.side;
   const kept = ranks.filter((rank) => rank <= lowest).length;
   one("#shrink output").textContent = `${kept} of ${ranks.length} EDU${ranks.length > 1 ? "s" : ""}`;
 }
 one("#shrink input").addEventListener("input", shrink);
+
+// The app frames this page, and has to know of a file that is dragged in over the frame.
+addEventListener("dragenter", ({ dataTransfer }) => {
+  if (dataTransfer.types.includes("Files")) parent.postMessage("dragging", "*");
+});
 
 function switchLayout() {
   const { value } = one("#layouts :checked");

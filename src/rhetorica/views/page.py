@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from string import Template
-from typing import get_args
+from typing import Any, get_args
 
 from rhetorica.analysis.comparison import Compared, Difference, Differences, compare
-from rhetorica.analysis.links import links_of
+from rhetorica.analysis.links import Link, links_of
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
 from rhetorica.formats.xml import escape, opening_tag, tag
@@ -52,7 +52,9 @@ def page(
         sides, headings = [Compared(first, list(range(len(first.edus) + 1)), {})], [""]
     layouts = get_args(Layout) if first.tree else ("dependencies",)
     opening = layout or for_a_screen(first)
-    ranks, bounds = salience(first), [side.bounds for side in sides]
+    links = [links_of(side.document) for side in sides]
+    relations = sorted({shown(link.relation) for found in links for link in found})
+    facts = [_facts(side, found, relations) for side, found in zip(sides, links, strict=True)]
     analyses = (
         heading + "".join(_views(side, layouts, opening))
         for heading, side in zip(headings, sides, strict=True)
@@ -62,10 +64,10 @@ def page(
         policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src {script_source()}",
         style=asset("page.css"),
         script=asset("page.js"),
-        numbers=json.dumps({"ranks": ranks, "bounds": bounds, "isLayoutChosen": bool(layout)}),
+        numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
-        relations="\n".join(_relation_boxes([side.document for side in sides])),
-        lowest_rank=max(ranks),
+        relations="\n".join(_relation_boxes(relations, links)),
+        lowest_rank=max(max(side["ranks"]) for side in facts),
         direction="rtl" if is_right_to_left(first.text) else "ltr",
         text="\n".join(_paragraphs(first)),
         kind="pair" if len(sides) > 1 else "single",
@@ -97,9 +99,25 @@ def _layout_button(name: str, is_open: bool) -> str:
     return f"<label>{button} {name.capitalize()}</label>"
 
 
-def _relation_boxes(documents: Sequence[Document]) -> Iterator[str]:
-    counts = [Counter(shown(link.relation) for link in links_of(d)) for d in documents]
-    for name in sorted(set().union(*counts)):
+def _facts(side: Compared, links: list[Link], relations: list[str]) -> dict[str, Any]:
+    """Only numbers, so that none of the user's text comes inside a script."""
+    box_of = {name: number for number, name in enumerate(relations)}
+    rows = [
+        {
+            "box": box_of[shown(link.relation)],
+            **link.satellite._asdict(),
+            "darkFrom": (
+                link.nucleus if link.multinuclear and side.document.tree else link.satellite
+            ).first,
+        }
+        for link in links
+    ]
+    return {"bounds": side.bounds, "ranks": salience(side.document), "links": rows}
+
+
+def _relation_boxes(relations: list[str], links: list[list[Link]]) -> Iterator[str]:
+    counts = [Counter(shown(link.relation) for link in found) for found in links]
+    for name in relations:
         box = tag("input", type="checkbox", value=name)
         numbers = tag("small", " / ".join(f"{count[name]:,}" for count in counts))
         yield f'<label style="--hue:{colour_of(name)}">{box} {tag("bdi", name)} {numbers}</label>'
@@ -112,9 +130,7 @@ def _paragraphs(document: Document) -> Iterator[str]:
         for index in range(first, end):
             if index > first and edus[index - 1].end < edus[index].start:
                 parts.append(" ")
-            parts.append(
-                tag("span", shown(edus[index].text), **node_attributes(index, index, None))
-            )
+            parts.append(tag("span", shown(edus[index].text), **node_attributes(index, index)))
         yield f"<p>{''.join(parts)}</p>"
 
 
@@ -157,5 +173,5 @@ def _row(row: Row, side: Compared) -> str:
         parts.append(tag("mark", difference, dir="ltr"))
     if not node.children:
         parts.append(tag("span", shown(side.document.edus[node.first].text)))
-    start = opening_tag("div", style=style, **node_attributes(node.first, node.last, node.relation))
+    start = opening_tag("div", style=style, **node_attributes(node.first, node.last))
     return f"{start}{' '.join(parts)}</div>"

@@ -63,7 +63,11 @@ def wrap(text: str, size: float, room: float) -> list[str]:
     """Lines no wider than `room`. A word that is wider still is cut between its letters."""
     lines, used = [""], 0.0
     for word in _BREAK.split(shown(text)):
-        for part in [word] if width_of(word.rstrip(), size) <= room else _CLUSTER.findall(word):
+        fits = width_of(word.rstrip(), size) <= room
+        if used and not fits:
+            lines.append("")
+            used = 0
+        for part in [word] if fits else _CLUSTER.findall(word):
             if used and used + width_of(part.rstrip(), size) > room and part != " ":
                 lines.append("")
                 used = 0
