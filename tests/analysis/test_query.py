@@ -48,10 +48,11 @@ def test_a_row_has_both_sides_and_their_places():
         **{"nucleus_start": 20, "nucleus_end": 51, "nucleus_edus": 3, "nucleus_head": 2},
         **{"satellite_start": 0, "satellite_end": 19, "satellite_edus": 1, "satellite_head": 1},
         "confidence": None,
+        "boundary_confidence": None,
         "signals": "dm/dm: Although",
         "secondary": False,
     }
-    assert pandas.DataFrame(query(TRIP)).shape == (4, 18)
+    assert pandas.DataFrame(query(TRIP)).shape == (4, 19)
 
 
 @pytest.mark.parametrize(

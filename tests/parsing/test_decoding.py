@@ -25,14 +25,16 @@ def test_an_oracles_scores_give_its_tree(root):
         wanted = [labels.index(gold[tuple(row)]) for row in rows.tolist()]
         return 9 * np.eye(len(labels), dtype=np.float32)[wanted]
 
-    assert decode_top_down(root.last + 1, score_splits, score_labels, labels) == binarize(root)
+    assert decode_top_down(root.last + 1, score_splits, score_labels, labels).tree() == binarize(
+        root
+    )
 
 
 def test_a_class_wins_on_the_sum_of_its_relations():
     labels = [("NS", "mode-means"), ("NN", "joint-list"), ("NN", "joint-other")]
     root = decode_top_down(
         2, lambda rows: np.zeros(len(rows)), lambda rows: np.log([[0.4, 0.25, 0.35]]), labels
-    )
+    ).tree()
     assert root == tree("(N:joint-other 1 N:joint-other 2)")
 
 

@@ -28,6 +28,7 @@ HIT_COLUMNS: Columns = {
     **dict.fromkeys((*GROUPINGS, "nucleus", "satellite"), str),
     **{f"{side}_{number}": int for side in ("nucleus", "satellite") for number in _NUMBERS},
     "confidence": float,
+    "boundary_confidence": float,
     "signals": str,
     "secondary": bool,
 }
@@ -227,8 +228,12 @@ def _row(document: Document, link: Link) -> Row:
         numbers = *offsets, _size(side), side.head + 1
         row |= {f"{name}_{key}": value for key, value in zip(_NUMBERS, numbers, strict=True)}
     signals = " | ".join(_described(document, signal) for signal in link.signals)
-    row.update(confidence=link.confidence, signals=signals or None, secondary=link.secondary)
-    return row
+    return row | {
+        "confidence": link.confidence,
+        "boundary_confidence": document.edus[max(side.first for side in sides.values())].confidence,
+        "signals": signals or None,
+        "secondary": link.secondary,
+    }
 
 
 def _signal_names(signals: Iterable[Signal]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from rhetorica.cli.console import say
 from rhetorica.cli.destination import Destination
+from rhetorica.cli.expectations import Expectations
 from rhetorica.cli.inputs import Inputs, Item
 from rhetorica.cli.journal import Journal, open_journal
 from rhetorica.cli.progress import Report, duration, progress
@@ -41,6 +42,7 @@ class CorpusRun:
         self._bar = ExitStack()
         self._journal: Journal | None = None
         self._masked: list[str] = []
+        self._expectations = Expectations()
         self._report: Report = lambda text, share: None
 
     def run(self) -> None:
@@ -51,6 +53,8 @@ class CorpusRun:
                 self._show_bar()
                 self._write_all()
         warn_of_masked(self._masked)
+        self._expectations.warn_of_unfamiliar()
+        self._expectations.say_expected_score(even_of_one=sys.stderr.isatty())
 
     @contextmanager
     def _keeping_results(self, path: Path) -> Iterator[Journal]:
@@ -85,6 +89,7 @@ class CorpusRun:
                 if isinstance(outcome, InputError):
                     raise outcome
                 self._destination.write(Item(item.entry, outcome))
+                self._expectations.add(outcome)
             done, parsed = done + 1, parsed + is_new
             if not parsed:
                 started = time.monotonic()

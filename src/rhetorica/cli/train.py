@@ -27,12 +27,14 @@ def train(
 ) -> None:
     """Train a model. After an interruption, the same command goes on from where it stopped."""
     require_extra("train", "training")
-    from rhetorica.training.config import open_configured_corpus, read_config
+    from rhetorica.training.config import TrainingConfig, open_configured_corpus, read_config
 
     settings = read_config(config)
     corpus = open_configured_corpus(settings.data, data)
 
+    from rhetorica.models.calibration import CALIBRATION
     from rhetorica.training import trainer
+    from rhetorica.training.calibration import FEWEST_DEV_EDUS
 
     steps = trainer.train(settings, corpus, output, device=device)
     history = next(steps)
@@ -47,6 +49,8 @@ def train(
                 say(f"{epoch} (best so far)" if is_best else str(epoch))
             epochs_shown = len(history.epochs)
     emit(f"{output} holds the model of {history.kept}\n")
+    if isinstance(settings, TrainingConfig) and not (output / CALIBRATION).exists():
+        emit(f"It gives no confidence, which needs {FEWEST_DEV_EDUS} EDUs in dev.\n")
     emit(f"Training took {duration(history.seconds)}.\n")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, groupby
 
 from rhetorica.cli.corpus_run import parsable_items, say_preparing
+from rhetorica.cli.expectations import Expectations
 from rhetorica.cli.inputs import Inputs, Item
 from rhetorica.cli.progress import occasional_lines
 from rhetorica.corpora.corpus import warn_of_masked
@@ -27,12 +28,15 @@ class Trees:
     def of(self, inputs: Inputs) -> Iterator[Item]:
         report, number = occasional_lines(), 0
         masked: list[str] = []
+        expectations = Expectations()
         for has_tree, items in groupby(inputs, _has_tree):
             for item in items if has_tree else self._parsed(items, inputs, masked):
                 number += 1
                 report(f"document {number:,}", None)
+                expectations.add(item.document)
                 yield item
         warn_of_masked(masked)
+        expectations.warn_of_unfamiliar()
 
     def _parsed(self, items: Iterable[Item], inputs: Inputs, masked: list[str]) -> Iterator[Item]:
         waiting: deque[Item] = deque()

@@ -1,6 +1,6 @@
 """Rhetorica's own format, the one that holds all of a document. docs/formats.md describes it."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -14,10 +14,11 @@ from rhetorica.tree.node import Node, Role
 FORMAT_VERSION = 1
 
 
-class _Edu(msgspec.Struct):
+class _Edu(msgspec.Struct, omit_defaults=True):
     start: int
     end: int
     text: str | None = None
+    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 class _Node(msgspec.Struct, omit_defaults=True):
@@ -46,11 +47,13 @@ class _Document(msgspec.Struct, omit_defaults=True):
     dependencies: tuple[Arc, ...] = ()
     relation_types: dict[str, list[str]] = {}
     metadata: dict[str, Any] = {}
+    expected_full: float | None = None
+    caution: str | None = None
 
 
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
-    *("secondary_edges", "signals", "dependencies", "metadata"),
+    *("secondary_edges", "signals", "dependencies", "metadata", "expected_full", "caution"),
 )
 
 
@@ -84,7 +87,10 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
         return Document(
             stored.id,
             text,
-            tuple(Edu(e.start, e.end, e.text or text[e.start : e.end]) for e in stored.edus),
+            tuple(
+                Edu(e.start, e.end, e.text or text[e.start : e.end], e.confidence)
+                for e in stored.edus
+            ),
             _tree(stored.nodes),
             relation_types=tuple(
                 RelationType(name, kind == "multinuc")
@@ -157,7 +163,7 @@ def _encode(document: Document) -> bytes:
         FORMAT_VERSION,
         document.id,
         document.text,
-        [_Edu(edu.start, edu.end, edu.text) for edu in document.edus],
+        [_Edu(edu.start, edu.end, edu.text, edu.confidence) for edu in document.edus],
         nodes,
         relation_types=relation_types,
         **{name: getattr(document, name) for name in _COPIED_FIELDS},

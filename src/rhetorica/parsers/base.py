@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, unanalysed
 from rhetorica.tree.text import (
@@ -47,17 +47,13 @@ class Parser(ABC):
         """`parse` for each source, in order. It reads a few ahead, to keep every core busy."""
         if isinstance(sources, str | Document):
             raise TypeError("parse_many takes several texts or documents. For one, use parse.")
-        documents = (_prepare(source, paragraphs) for source in sources)
-        return (
-            parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
-            for parsed in self._parse_each(documents)
-        )
+        return map(_with_warning, parse_quietly(self, sources, binary, paragraphs))
 
     def segment(
         self, source: str | Document, *, paragraphs: ParagraphRule | None = None
     ) -> Document:
         """The text with new EDUs, and no tree."""
-        return next(segment_many(self, [source], paragraphs))
+        return _with_warning(next(segment_many(self, [source], paragraphs)))
 
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
@@ -82,10 +78,37 @@ class ParserOfEdus(Parser):
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
-            yield self._analyse(document if document.edus else self._segmenter().segment(document))
+            yield self._analyse(
+                document if document.edus else next(segment_many(self._segmenter(), [document]))
+            )
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._segmenter()._segment_each(documents)
+
+
+def parse_quietly(
+    parser: Parser,
+    sources: Iterable[str | Document],
+    binary: bool,
+    paragraphs: ParagraphRule | None,
+) -> Iterator[Document]:
+    """With no warning for each unfamiliar text, for a caller that sums those up."""
+    return (
+        parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
+        for parsed in parser._parse_each(_prepare(source, paragraphs) for source in sources)
+    )
+
+
+def caution_message(name: str, caution: str) -> str:
+    return f"{name} {caution}, so the result may be poor, and its confidence too high."
+
+
+def _with_warning(document: Document) -> Document:
+    if document.caution:
+        warn(
+            caution_message("the text" if document.id == UNNAMED else document.id, document.caution)
+        )
+    return document
 
 
 def segment_many(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from rhetorica.errors import InputError
-from rhetorica.parsers.base import Parser, segment_many
+from rhetorica.parsers.base import Parser, parse_quietly, segment_many
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -68,4 +68,4 @@ class Job(Generic[_Choice]):
     def _results(self, parser: Parser, documents: Iterator[Document]) -> Iterator[Document]:
         if self.segment_only:
             return segment_many(parser, documents, self.paragraphs)
-        return parser.parse_many(documents, binary=self.binary, paragraphs=self.paragraphs)
+        return parse_quietly(parser, documents, self.binary, self.paragraphs)

@@ -67,7 +67,8 @@ class ParserChoice:
             return repr((self.model, replace(self, model=None).identity()))
         folder, architecture = self._find()
         if architecture in ("splitter", "top-down"):
-            return repr((self._saved_model().key(), self.device or "cpu", self.precision))
+            model = self._saved_model()
+            return repr((model.key(), model.calibration, self.device or "cpu", self.precision))
         return repr((digest_of(folder), self._segmenter(architecture).identity()))
 
     def _segmenter(self, architecture: str) -> "ParserChoice":

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from rhetorica.errors import ModelError
+from rhetorica.models.calibration import Calibration, read_calibration
 from rhetorica.models.networks import (
     STACKED,
     BottomUpManifest,
@@ -44,9 +45,13 @@ def no_segmenter() -> Parser:
     raise AssertionError("a document without EDUs reached a parser that has no segmenter")
 
 
-def parser_of(network: Network, load_segmenter: Callable[[], Parser] = no_segmenter) -> Parser:
+def parser_of(
+    network: Network,
+    load_segmenter: Callable[[], Parser] = no_segmenter,
+    calibration: Calibration | None = None,
+) -> Parser:
     if isinstance(network, Splitter):
-        return SplitterParser(TorchEngine(network), network.labels)
+        return SplitterParser(TorchEngine(network), network.labels, calibration)
     if isinstance(network, TopDown):
         return SegmentingParser(TorchSegmenter(network), network.tree, network.labels)
     if isinstance(network, BottomUp):
@@ -65,7 +70,8 @@ def load_on_torch(
     compute = Compute(choose_device(device))
     if threads:
         torch.set_num_threads(threads)
-    return parser_of(load_with_hints(folder, compute, encoder), load_segmenter)
+    network = load_with_hints(folder, compute, encoder)
+    return parser_of(network, load_segmenter, read_calibration(folder))
 
 
 def load_with_hints(folder: Path, compute: Compute, encoder: Path | None = None) -> Network:

@@ -8,6 +8,7 @@ from rhetorica._version import __version__
 from rhetorica.errors import InputError, require_extra
 from rhetorica.files import StrPath, cache_folder
 from rhetorica.models import encoders
+from rhetorica.models.calibration import read_calibration
 from rhetorica.models.folder import DEFAULT_MODEL, Manifest, digest_of, find_model
 from rhetorica.models.networks import read_network_manifest
 from rhetorica.models.settings import Precision
@@ -22,6 +23,7 @@ class SavedModel:
     def __init__(self, name: StrPath | None, encoder: StrPath | None) -> None:
         self._folder = find_model(DEFAULT_MODEL if name is None else name, tuple(SHAPES))
         self._manifest = read_network_manifest(self._folder)
+        self.calibration = read_calibration(self._folder)
         if encoder is None and encoders.is_folder(self._manifest.encoder.name):
             encoder = self._manifest.encoder.name
         self._own_encoder = encoders.encoder_in(Path(encoder).expanduser()) if encoder else None
@@ -55,7 +57,7 @@ class SavedModel:
             from rhetorica.runtime.engine import OnnxEngine
 
             engine = OnnxEngine(prepared, self._manifest.encoder, threads or default_threads())
-            return SplitterParser(engine, self._manifest.labels)
+            return SplitterParser(engine, self._manifest.labels, self.calibration)
         else:
             reason = f"the encoder {self._manifest.encoder.name}"
         require_extra("train", reason, ("torch", "transformers"))

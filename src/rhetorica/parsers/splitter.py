@@ -2,12 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from statistics import fmean
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from rhetorica.decoding.top_down import Label, Scorer, Scores, decode_top_down
+import numpy as np
+
+from rhetorica.decoding.top_down import Decisions, Label, Scorer, Scores, decode_top_down
 from rhetorica.encoding.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.errors import InputError
+from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.base import Parser
+from rhetorica.parsers.confidence import Numbers, boundary_cues, node_cues, probabilities
+from rhetorica.parsers.familiarity import caution_for
 from rhetorica.tree.document import Document, Edu, relation_types_of
 from rhetorica.tree.node import Node
 
@@ -38,41 +44,94 @@ class Engine(Segmenter, Protocol):
         """The decoder's view of one document: functions that score splits and labels."""
 
 
-class SegmentingParser(Parser):
+_Engine = TypeVar("_Engine", bound=Segmenter)
+
+
+class Decided(NamedTuple):
+    """`boundary_log_odds` has those of each EDU's start, and infinity where it was no choice."""
+
+    document: Document
+    decisions: Decisions
+    boundary_log_odds: Numbers
+
+
+class _Segmenting(Parser, Generic[_Engine]):
+    def __init__(
+        self, engine: _Engine, labels: Sequence[Label], calibration: Calibration | None = None
+    ) -> None:
+        self._engine: _Engine = engine
+        self._labels, self._calibration = labels, calibration
+        self._relation_types = relation_types_of(labels)
+
+    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return (document for document, *_ in self._with_edus(documents))
+
+    def _with_edus(
+        self, documents: Iterable[Document]
+    ) -> Iterator[tuple[Document, Numbers, Subwords, States]]:
+        for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
+            edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
+            if not edus:
+                edus, log_odds = self._find_edus(document, subwords, states)
+            caution = self._calibration and caution_for(document.text, self._calibration.profile)
+            yield replace(document, edus=edus, caution=caution), log_odds, subwords, states
+
+    def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
+        subwords = tokenized(document, self._engine.tokenizer)
+        return (document, subwords), subwords.ids
+
+    def _find_edus(
+        self, document: Document, subwords: Subwords, states: States
+    ) -> tuple[tuple[Edu, ...], Numbers]:
+        scores = self._engine.boundary_scores(states, subwords)
+        edus = subwords.edus(document.text, scores > 0)
+        pieces = subwords.first_pieces(edus)
+        forced, log_odds = subwords.must_start_edu[pieces], scores[pieces].astype(np.float64)
+        if self._calibration:
+            found = probabilities(self._calibration.boundaries, boundary_cues(log_odds))
+            rated = zip(edus, np.where(forced, 1.0, found).tolist(), strict=True)
+            edus = tuple(replace(edu, confidence=confidence) for edu, confidence in rated)
+        return edus, np.where(forced, np.inf, log_odds)
+
+
+class SegmentingParser(_Segmenting[Segmenter]):
+    """For a network that builds its tree by itself."""
+
     def __init__(
         self,
         engine: Segmenter,
         build_tree: Callable[[States, Subwords, tuple[Edu, ...]], Node],
         labels: Sequence[Label],
     ) -> None:
-        self._engine = engine
+        super().__init__(engine, labels)
         self._build_tree = build_tree
-        self._relation_types = relation_types_of(labels)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
-            edus = document.edus or self._find_edus(document, subwords, states)
-            tree = self._build_tree(states, subwords, edus)
-            yield replace(document, edus=edus, tree=tree, relation_types=self._relation_types)
-
-    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
-            yield replace(document, edus=self._find_edus(document, subwords, states))
-
-    def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
-        subwords = tokenized(document, self._engine.tokenizer)
-        return (document, subwords), subwords.ids
-
-    def _find_edus(self, document: Document, subwords: Subwords, states: States) -> tuple[Edu, ...]:
-        return subwords.edus(document.text, self._engine.boundary_scores(states, subwords) > 0)
+        for document, _, subwords, states in self._with_edus(documents):
+            tree = self._build_tree(states, subwords, document.edus)
+            yield replace(document, tree=tree, relation_types=self._relation_types)
 
 
-class SplitterParser(SegmentingParser):
-    def __init__(self, engine: Engine, labels: Sequence[Label]) -> None:
-        def build_tree(states: States, subwords: Subwords, edus: tuple[Edu, ...]) -> Node:
-            return decode_top_down(len(edus), *engine.scorers(states, subwords, edus), labels)
+class SplitterParser(_Segmenting[Engine]):
+    def decide(self, documents: Iterable[Document]) -> Iterator[Decided]:
+        """Each document with its tree, and with what calibration learns from."""
+        for document, log_odds, subwords, states in self._with_edus(documents):
+            scorers = self._engine.scorers(states, subwords, document.edus)
+            decisions = decode_top_down(len(document.edus), *scorers, self._labels)
+            confidences = []
+            if self._calibration:
+                cues = node_cues(document, decisions, log_odds)
+                confidences = probabilities(self._calibration.nodes, cues)
+            parsed = replace(
+                document,
+                tree=decisions.tree(confidences),
+                relation_types=self._relation_types,
+                expected_full=round(100 * fmean(confidences), 1) if confidences else None,
+            )
+            yield Decided(parsed, decisions, log_odds)
 
-        super().__init__(engine, build_tree, labels)
+    def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return (decided.document for decided in self.decide(documents))
 
 
 def tokenized(document: Document, tokenizer: SubwordTokenizer) -> Subwords:

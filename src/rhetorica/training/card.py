@@ -15,12 +15,18 @@ def _trees(data: TrainingData) -> str:
 
 
 def network_card(
-    name: str, manifest: NetworkManifest, data: TrainingData, epoch: NetworkEpoch
+    name: str,
+    manifest: NetworkManifest,
+    data: TrainingData,
+    epoch: NetworkEpoch,
+    origin: str | None,
 ) -> str:
     relations = sorted({relation for _, relation in manifest.labels})
     use = "Use it with `rhetorica parse TEXT --model FOLDER`."
     if manifest.architecture == "tagger":
         use = "It gives hints to a stacked parser."
+    if origin:
+        use += f"\nIt was adapted from `{origin}`, whose credit and terms hold for it too."
     return f"""\
 # {name}
 

@@ -64,6 +64,8 @@ class TrainingConfig(Settings, frozen=True):
     encoder: EncoderSettings = EncoderSettings()
     network: SplitterSettings = SplitterSettings()
     training: NetworkSchedule = NetworkSchedule()
+    # Unset and not None, which keeps it out of the hashes of runs that were made without it.
+    start_from: str | msgspec.UnsetType = msgspec.UNSET
 
 
 class Stacking(Settings, frozen=True):
@@ -149,6 +151,8 @@ def read_config(path: Path) -> Config:
     if isinstance(config, BottomUpConfig) and config.stacking:
         stacking = replace(config.stacking, model=folder_or_name(path, config.stacking.model))
         config = replace(config, stacking=stacking)
+    if isinstance(config, TrainingConfig) and config.start_from:
+        config = replace(config, start_from=folder_or_name(path, config.start_from))
     encoder = replace(config.encoder, name=folder_or_name(path, config.encoder.name))
     return replace(config, data=data, encoder=encoder)
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from rhetorica.encoding.subwords import Indexes
 from rhetorica.files import write_atomically
-from rhetorica.models.encoders import find_encoder
+from rhetorica.models.calibration import write_calibration
+from rhetorica.models.encoders import check_fingerprint, find_encoder, is_folder
 from rhetorica.models.folder import (
     FORMAT_VERSION,
     MANIFEST,
@@ -31,11 +32,14 @@ from rhetorica.models.settings import EncoderSettings
 from rhetorica.networks.bottom_up import BottomUp, Hints
 from rhetorica.networks.encoder import WindowedEncoder
 from rhetorica.networks.hardware import dtype_named
-from rhetorica.networks.loading import Compute, Network, new_network
+from rhetorica.networks.loading import Compute, Network, load_network, new_network
 from rhetorica.networks.tagger import Tagger, gold_tags
 from rhetorica.parsers.on_torch import load_hints, parser_of
+from rhetorica.parsers.splitter import SplitterParser
 from rhetorica.scoring.pairing import without_names
 from rhetorica.scoring.scorer import score
+from rhetorica.training.adapting import Start
+from rhetorica.training.calibration import calibrate, can_calibrate
 from rhetorica.training.card import network_card
 from rhetorica.training.config import (
     BottomUpConfig,
@@ -62,6 +66,10 @@ class NetworkPlan:
     """A plan that is `unwatched` scores only those epochs that could be kept."""
 
     def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
+        self._start, self._labels = None, data.labels()
+        if isinstance(config, TrainingConfig) and config.start_from:
+            self._start = Start.named(config.start_from)
+            config, self._labels = self._start.shaped(config), self._start.labels_for(self._labels)
         self.config, self._data, self._unwatched = config, data, unwatched
         sentences = [document.sentence_starts for document in (*data.train, *data.dev)]
         self.fingerprint = repr((data.fingerprint(), sentences))
@@ -89,6 +97,9 @@ class NetworkPlan:
         encoder = WindowedEncoder(files.folder, settings, compute.dtype, compute.cached)
         manifest = self._manifest(settings, encoder.fingerprint)
         network = new_network(manifest, encoder, hints).to(device)
+        if self._start:
+            check_fingerprint(encoder.fingerprint, files.folder, self._start.manifest)
+            self._start.load_into(network, self._labels)
 
         def loss(document: Document, chance: random.Random) -> torch.Tensor:
             varied = vary(document, config.data, chance)
@@ -98,8 +109,10 @@ class NetworkPlan:
         def evaluate(number: int, mean_loss: float) -> NetworkEpoch:
             return _evaluate(network, data.dev, number, mean_loss)
 
+        origin = self._start.folder.name if self._start else None
+
         def save_model(epoch: NetworkEpoch) -> None:
-            card = network_card(folder.resolve().name, manifest, data, epoch)
+            card = network_card(folder.resolve().name, manifest, data, epoch, origin)
             write_model(folder, manifest, network.export_weights(), card)
 
         if settings.tuning == "full":
@@ -109,8 +122,18 @@ class NetworkPlan:
         run = Run(schedule, data.train, network, loss, evaluate, save_model, folder, only_last)
         return run_steps(run, history)
 
+    def calibrate(self, folder: Path, device: torch.device) -> None:
+        """Give the finished model its confidence, if it is of a kind that has one."""
+        if not isinstance(self.config, TrainingConfig) or not can_calibrate(self._data):
+            return
+        compute = Compute(device, dtype_named(self.config.training.precision, device), cached=True)
+        name = self.config.encoder.name
+        parser = parser_of(load_network(folder, compute, Path(name) if is_folder(name) else None))
+        assert isinstance(parser, SplitterParser)
+        write_calibration(folder, calibrate(parser, self._data))
+
     def _manifest(self, encoder: EncoderSettings, fingerprint: str) -> NetworkManifest:
-        config, labels = self.config, self._data.labels()
+        config, labels = self.config, self._labels
         shared = encoder, fingerprint
         if isinstance(config, TrainingConfig):
             return Manifest(FORMAT_VERSION, "splitter", *shared, config.network, labels)

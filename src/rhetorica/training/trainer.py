@@ -12,6 +12,7 @@ from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import InputError
 from rhetorica.files import locked_folder
 from rhetorica.models import folder as model_folder
+from rhetorica.models.calibration import CALIBRATION
 from rhetorica.models.encoders import identity_of
 from rhetorica.networks.hardware import choose_device, keep_freed_memory
 from rhetorica.training import history as histories
@@ -22,6 +23,8 @@ from rhetorica.training.history import History
 from rhetorica.training.network import NetworkPlan
 from rhetorica.training.summariser import SummariserPlan
 from rhetorica.training.two_stage import TwoStagePlan
+
+_FINISHED = model_folder.MANIFEST, model_folder.CARD, CALIBRATION
 
 
 class Plan(Protocol):
@@ -56,6 +59,8 @@ def run_hash(plan: Plan) -> str:
         settings["data"][key] = None
     if "encoder" in settings:
         settings["encoder"]["name"] = identity_of(settings["encoder"]["name"])
+    if "start_from" in settings:
+        settings["start_from"] = identity_of(settings["start_from"])
     if stacking := settings.get("stacking"):
         stacking["model"] = identity_of(stacking["model"])
     return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]
@@ -65,8 +70,10 @@ def train(
     config: Config, corpus: Corpus, folder: Path, *, device: str | None = None
 ) -> Iterator[History[Any]]:
     """Train into `folder`, yielding the history at the start and after every step."""
-    chosen_device = choose_device(device)
-    yield from carry_out(plan_for(config, corpus), folder, chosen_device)
+    chosen_device, plan = choose_device(device), plan_for(config, corpus)
+    yield from carry_out(plan, folder, chosen_device)
+    if isinstance(plan, NetworkPlan) and not (folder / CALIBRATION).exists():
+        plan.calibrate(folder, chosen_device)
 
 
 def carry_out(plan: Plan, folder: Path, device: torch.device) -> Iterator[History[Any]]:
@@ -85,7 +92,7 @@ def _history_to_continue(folder: Path, plan: Plan) -> History[Any]:
     if (folder / CHECKPOINT).exists() or (folder / histories.HISTORY).exists():
         # With epochs of any form, since the run may be of another architecture.
         earlier = read(folder, History[Any])
-    elif taken := [n for n in (model_folder.MANIFEST, model_folder.CARD) if (folder / n).exists()]:
+    elif taken := [n for n in _FINISHED if (folder / n).exists()]:
         raise InputError(f"training would overwrite {folder / taken[0]}. Choose another folder.")
     if earlier and earlier.step:
         if earlier.run != run:

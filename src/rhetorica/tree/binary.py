@@ -1,6 +1,6 @@
 """Binary trees: making them, undoing that, and listing them as splits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, cast
 
 from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf, with_children
@@ -93,11 +93,12 @@ def splits_of(tree: Node) -> list[Split]:
     return splits
 
 
-def tree_of(splits: Iterable[Split]) -> Node:
+def tree_of(splits: Iterable[Split], confidences: Mapping[Split, float] | None = None) -> Node:
     """The binary tree with these splits, in any order. No splits make a tree of one EDU."""
     built: dict[tuple[int, int], Node] = {}
     tree = leaf(0)
-    for first, middle, last, nuclearity, relation in sorted(splits, key=lambda s: s.last - s.first):
+    for split in sorted(splits, key=lambda s: s.last - s.first):
+        first, middle, last, nuclearity, relation = split
         children = []
         for (start, end), status in zip(
             ((first, middle), (middle + 1, last)), nuclearity, strict=True
@@ -109,5 +110,6 @@ def tree_of(splits: Iterable[Split]) -> Node:
                 children.append(
                     attached(child, "nucleus", relation if nuclearity == "NN" else SPAN)
                 )
-        tree = built[first, last] = branch(children)
+        confidence = confidences.get(split) if confidences else None
+        tree = built[first, last] = Node(first, last, "root", None, tuple(children), confidence)
     return tree

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,13 +17,25 @@ Offsets = tuple[int, int]
 UNNAMED = "text"
 
 
+def _unpickle(value: Any, state: list[Any]) -> None:
+    """A pickle from an earlier release lacks the last fields, which take their defaults."""
+    for index, entry in enumerate(fields(value)):
+        object.__setattr__(value, entry.name, state[index] if index < len(state) else entry.default)
+
+
 @dataclass(frozen=True, slots=True)
 class Edu:
-    """An elementary discourse unit. `text` is `document.text[start:end]`."""
+    """An elementary discourse unit. `text` is `document.text[start:end]`.
+
+    `confidence` is a segmenter's probability that an EDU starts here. Comparisons ignore it.
+    """
 
     start: int
     end: int
     text: str
+    confidence: float | None = field(default=None, compare=False)
+
+    __setstate__ = _unpickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +87,9 @@ class Document:
     are not known. `dependencies` is set only in place of a tree, for an analysis that has no
     constituent form. `metadata` holds the other fields of the text's record. `syntax` has an entry
     for each token, and is never written. `unread` names what else the source file held.
+
+    `expected_full` is the Full score that the tree's model expects of it. `caution` says how the
+    text is unlike those that the model learnt from, if it is.
     """
 
     id: str
@@ -93,6 +108,10 @@ class Document:
     metadata: dict[str, Any] = field(default_factory=dict, compare=False)
     syntax: tuple[Word, ...] = field(default=(), compare=False)
     unread: tuple[str, ...] = field(default=(), compare=False)
+    expected_full: float | None = field(default=None, compare=False)
+    caution: str | None = field(default=None, compare=False)
+
+    __setstate__ = _unpickle
 
     def __post_init__(self) -> None:
         if problem := self._offset_problem() or self._tree_problem():
@@ -233,7 +252,14 @@ def single_tree(document: Document, purpose: str) -> Node:
 def unanalysed(document: Document) -> Document:
     """The document without its tree, or anything that hangs on the tree."""
     return replace(
-        document, tree=None, dependencies=(), secondary_edges=(), signals=(), relation_types=()
+        document,
+        tree=None,
+        dependencies=(),
+        secondary_edges=(),
+        signals=(),
+        relation_types=(),
+        expected_full=None,
+        caution=None,
     )
 
 

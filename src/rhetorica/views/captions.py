@@ -2,12 +2,27 @@
 
 from collections.abc import Sequence
 
+from rhetorica.tree.document import Document
 from rhetorica.tree.node import Node
 
+_SURE = 0.9
 
-def caption_of(node: Node) -> str:
+
+def caption_of(document: Document, node: Node) -> str:
     """Its EDUs, counted from 1."""
-    return f"{node.first + 1}–{node.last + 1}" if node.children else str(node.first + 1)
+    return (
+        f"{node.first + 1}–{node.last + 1}" if node.children else edu_number(document, node.first)
+    )
+
+
+def edu_number(document: Document, edu: int) -> str:
+    """With the confidence that an EDU starts there, unless that is high."""
+    confidence = document.edus[edu].confidence
+    return (
+        f"{edu + 1}"
+        if confidence is None or confidence >= _SURE
+        else f"{edu + 1} ({confidence:.0%})"
+    )
 
 
 def relation_label(relation: str, confidence: float | None) -> str:

@@ -6,7 +6,7 @@ from rhetorica.analysis.links import links_of
 from rhetorica.tree.dependencies import Arcs
 from rhetorica.tree.document import Document
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
-from rhetorica.views.captions import relation_label
+from rhetorica.views.captions import edu_number, relation_label
 from rhetorica.views.palette import colour_of
 
 _LANE, _ALL_LANES, _TEXT_ROOM, _LABEL_ROOM, _GAP = 12, 480, 520, 180, 8
@@ -23,7 +23,7 @@ def draw_dependencies(document: Document) -> str:
     }
     columns = (
         [Block.of(labels.get(edu, "root"), LABEL, _LABEL_ROOM) for edu in range(len(arcs))],
-        [Block([str(edu + 1)], CAPTION) for edu in range(len(arcs))],
+        [Block([edu_number(document, edu)], CAPTION) for edu in range(len(arcs))],
         [Block.of(edu.text, TEXT, _TEXT_ROOM) for edu in document.edus],
     )
     widths = (max(block.width for block in column) + _GAP for column in columns)

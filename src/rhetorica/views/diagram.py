@@ -59,7 +59,7 @@ def draw_diagram(document: Document, differences: Differences | None = None) -> 
     places = _places(tree_required(document, "the diagram"))
     for place in reversed(places):
         node = place.node
-        place.caption = Block.of(caption_of(node), CAPTION, _NARROWEST)
+        place.caption = Block.of(caption_of(document, node), CAPTION, _NARROWEST)
         kinds = (differences or {}).get((node.first, node.last), ())
         place.mark = Block.of(difference_mark(kinds), LABEL, _NARROWEST)
         if node.children:

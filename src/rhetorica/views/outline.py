@@ -80,7 +80,7 @@ def _line(document: Document, row: Row, indent: float) -> _Line:
     node, blocks, x = row.node, [], indent + 5 + 4
     for text, font, room in (
         (row.label, LABEL, _LABEL_ROOM),
-        (caption_of(node), CAPTION, _LABEL_ROOM),
+        (caption_of(document, node), CAPTION, _LABEL_ROOM),
         ("" if node.children else document.edus[node.first].text, TEXT, _TEXT_ROOM),
     ):
         if text:

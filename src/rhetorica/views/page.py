@@ -65,6 +65,7 @@ def page(
         style=asset("page.css"),
         script=asset("page.js"),
         numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
+        trust="".join(dict.fromkeys(_trust(side.document) for side in sides)),
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
         relations="\n".join(_relation_boxes(relations, links)),
         lowest_rank=max(max(side["ranks"]) for side in facts),
@@ -92,6 +93,17 @@ def _heading(name: str, side: Compared) -> str:
     nodes = counted(len(side.document.edus) - 1, "node")
     summary = f"{len(side.differences):,} of {nodes} differ: {counts}"
     return f"<h2>{tag('bdi', shown(name))} {tag('small', summary)}</h2>"
+
+
+def _trust(document: Document) -> str:
+    notes = []
+    if document.expected_full is not None:
+        notes.append(
+            f"The parser expects {document.expected_full:.0f}% of its nodes to be fully right."
+        )
+    if document.caution:
+        notes.append(f"This text {shown(document.caution)}, so trust it less.")
+    return tag("small", " ".join(notes)) if notes else ""
 
 
 def _layout_button(name: str, is_open: bool) -> str:
@@ -168,7 +180,7 @@ def _row(row: Row, side: Compared) -> str:
         parts.append(tag("button", "", **{"aria-expanded": "true", "aria-label": name}))
     if row.label:
         parts.append(tag("b", shown(row.label), dir="ltr"))
-    parts.append(tag("small", caption_of(node), dir="ltr"))
+    parts.append(tag("small", caption_of(side.document, node), dir="ltr"))
     if difference := difference_mark(_differences_at(row, side.differences)):
         parts.append(tag("mark", difference, dir="ltr"))
     if not node.children:

@@ -66,8 +66,9 @@ class Experiment(Settings, frozen=True, kw_only=True):
             config = of_kind(fields | {"data": data}, "architecture", NETWORKS)
         except (InputError, msgspec.ValidationError) as error:
             raise ValueError(f"in `parsers.{name}`: {error}") from None
-        if config.data.corpus or "stacking" in fields or "seed" in fields.get("training", {}):
-            raise ValueError(f"`parsers.{name}` may not set its corpus, seed or stacking")
+        builds_on = fields.keys() & {"stacking", "start_from"}
+        if config.data.corpus or builds_on or "seed" in fields.get("training", {}):
+            raise ValueError(f"`parsers.{name}` may not set its corpus, seed, stacking or start")
         return config
 
     def check_builds_trees(self, parser: str | None) -> None:

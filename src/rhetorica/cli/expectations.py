@@ -1,0 +1,57 @@
+"""Summing up how far a run's trees can be trusted."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from rhetorica.cli.console import say
+from rhetorica.errors import counted, warn
+from rhetorica.parsers.base import caution_message
+from rhetorica.tree.document import Document
+
+_NAMED = 3
+
+
+@dataclass
+class _Group:
+    names: list[str] = field(default_factory=list)
+    count: int = 0
+
+
+class Expectations:
+    def __init__(self) -> None:
+        self._cautioned: dict[str, _Group] = defaultdict(_Group)
+        self._documents = self._nodes = 0
+        self._right_nodes, self._lowest, self._highest = 0.0, 100.0, 0.0
+
+    def add(self, document: Document) -> None:
+        if document.caution:
+            group = self._cautioned[document.caution]
+            group.names = [*group.names, document.id][:_NAMED]
+            group.count += 1
+        if (expected := document.expected_full) is not None:
+            self._documents += 1
+            self._nodes += len(document.edus) - 1
+            self._right_nodes += expected * (len(document.edus) - 1)
+            self._lowest, self._highest = min(self._lowest, expected), max(self._highest, expected)
+
+    def warn_of_unfamiliar(self) -> None:
+        for caution, group in self._cautioned.items():
+            first, *others = group.names
+            message = caution_message(first, caution)
+            if others:
+                more = ", …" if group.count > _NAMED else ""
+                message += (
+                    f" The same holds for {group.count - 1:,} more: {', '.join(others)}{more}."
+                )
+            warn(message)
+
+    def say_expected_score(self, even_of_one: bool) -> None:
+        if not self._nodes or (self._documents == 1 and not even_of_one):
+            return
+        summary = (
+            f"expect about {self._right_nodes / self._nodes:.0f}% of the nodes to be fully right"
+        )
+        if self._documents > 1:
+            spread = f"{self._lowest:.0f}% to {self._highest:.0f}%"
+            summary += f": from {spread} in each of {counted(self._documents, 'document')}"
+        say(summary)

@@ -1,0 +1,94 @@
+"""Telling whether a text is like those that a model learnt from, by measures that can be named."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from statistics import median
+
+import regex
+
+from rhetorica.errors import listed
+from rhetorica.models.calibration import Profile, Range
+from rhetorica.tree.text import bare
+
+_COMMON, _COMMON_WORDS = "common words", 1000
+_LONG_WORD = 10
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_WORD = regex.compile(rf"[{_UNSPACED}]|[\p{{L}}\p{{M}}--[{_UNSPACED}]]+", regex.VERSION1)
+_NOT_PROSE = regex.compile(r"""[^\p{L}\p{M}.,!?'"‘’“”—–…。，！？-]""")
+_STOP = regex.compile(r"[.!?…。！？؟।]+")
+_REMARKS = {
+    _COMMON: "fewer common words",
+    "long words": "more long words",
+    "symbols": "more numbers and symbols",
+    "words a sentence": "longer sentences",
+}
+# The measures of a shorter text vary more, so it may stray farther.
+_STEADY_LENGTH = 500
+_SHORTEST_JUDGED = 30
+# An ordinary text would often pass the extremes of fewer.
+_FEWEST_TEXTS = 50
+# Another language has less than this part of the usual share of common words.
+_FOREIGN = 0.6
+
+
+def profile_of(texts: Sequence[str]) -> Profile:
+    # Each half is measured by the other's words, as a new text is by words that are not its own.
+    halves = texts[::2], texts[1::2]
+    measured = [
+        _measures(text, _words(text), common)
+        for half, common in zip(halves, map(_common_words, halves[::-1]), strict=True)
+        for text in half
+    ]
+    ranges = {}
+    for name in _REMARKS:
+        values = [round(measures[name], 4) for measures in measured]
+        extreme = min(values) if name == _COMMON else max(values)
+        ranges[name] = Range(median(values), extreme if len(texts) >= _FEWEST_TEXTS else None)
+    return Profile(tuple(sorted(_common_words(texts))), ranges)
+
+
+def _common_words(texts: Sequence[str]) -> set[str]:
+    """Those that the most texts have, which leaves out any one text's subject."""
+    spread = Counter(word for text in texts for word in dict.fromkeys(_words(text)))
+    return {word for word, _ in spread.most_common(_COMMON_WORDS)}
+
+
+def caution_for(text: str, profile: Profile) -> str | None:
+    """What to say of a text that is unlike the training texts, after its name."""
+    words, common = _words(text), set(profile.common_words)
+    measures = _measures(text, words, common)
+    if _at_most(measures[_COMMON], len(words)) < _FOREIGN * profile.ranges[_COMMON].usual:
+        language = "English" if {"the", "and", "of"} <= common else "the model's language"
+        return f"does not read as prose in {language}"
+    if len(words) < _SHORTEST_JUDGED:
+        return None
+    slack = max(1, _STEADY_LENGTH / len(words)) ** 0.5
+    remarks = []
+    for name, remark in _REMARKS.items():
+        known, way = profile.ranges[name], -1 if name == _COMMON else 1
+        if known.extreme is None:
+            continue
+        if way * (measures[name] - known.usual) > slack * abs(known.extreme - known.usual):
+            remarks.append(remark)
+    return f"has {listed(remarks, 'and')} than any training text" if remarks else None
+
+
+def _words(text: str) -> list[str]:
+    words: list[str] = _WORD.findall(text.lower())
+    return words
+
+
+def _measures(text: str, words: list[str], common: Collection[str]) -> dict[str, float]:
+    count, characters = max(1, len(words)), bare(text)
+    return {
+        _COMMON: sum(word in common for word in words) / count,
+        "long words": sum(len(word) >= _LONG_WORD for word in words) / count,
+        "symbols": len(_NOT_PROSE.findall(characters)) / max(1, len(characters)),
+        "words a sentence": len(words) / max(1, len(_STOP.findall(text))),
+    }
+
+
+def _at_most(share: float, count: int) -> float:
+    """The upper end of Wilson's interval, at two standard errors."""
+    spread: float = (share * (1 - share) * count + 1) ** 0.5
+    return (share * count + 2 + 2 * spread) / (count + 4)

@@ -1,0 +1,75 @@
+"""Starting from a trained model, to adapt it to a few trees with the same relations or others."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from msgspec.structs import replace
+
+from rhetorica.decoding.top_down import Label
+from rhetorica.errors import InputError, ModelError
+from rhetorica.models.folder import Manifest, find_model, read_weights
+from rhetorica.models.networks import read_network_manifest
+from rhetorica.models.settings import EncoderSettings, SplitterSettings
+from rhetorica.networks.trained import Trained
+from rhetorica.training.config import TrainingConfig
+from rhetorica.tree.relations import broad_class
+
+_BY_LABEL = "label_head.output.weight", "label_head.output.bias"
+_SIZES = "edu_size", "split_size", "label_size"
+
+
+@dataclass(frozen=True)
+class Start:
+    folder: Path
+    manifest: Manifest
+
+    @classmethod
+    def named(cls, name: str) -> "Start":
+        folder = find_model(name, ())
+        if not isinstance(manifest := read_network_manifest(folder), Manifest):
+            raise ModelError(
+                f"`start_from` needs a splitter, and {name} is of another architecture."
+            )
+        return cls(folder, manifest)
+
+    def shaped(self, config: TrainingConfig) -> TrainingConfig:
+        """The configuration with this model's encoder and widths."""
+        sizes = {name: getattr(self.manifest.network, name) for name in _SIZES}
+        own = {name: getattr(config.network, name) for name in _SIZES}
+        if config.encoder not in (EncoderSettings(), self.manifest.encoder) or any(
+            size not in (getattr(SplitterSettings(), name), sizes[name])
+            for name, size in own.items()
+        ):
+            raise InputError(
+                "with `start_from`, the encoder and the network's sizes are that model's. "
+                "Leave them out."
+            )
+        network = replace(config.network, **sizes)
+        return replace(config, encoder=self.manifest.encoder, network=network)
+
+    def labels_for(self, seen: tuple[Label, ...]) -> tuple[Label, ...]:
+        """A few trees in the model's own scheme must not cost it the relations that they lack."""
+        own = self.manifest.labels
+        if {relation for _, relation in seen} <= {relation for _, relation in own}:
+            return tuple(sorted({*own, *seen}))
+        return seen
+
+    def load_into(self, network: Trained, labels: tuple[Label, ...]) -> None:
+        weights = {name: torch.tensor(v).float() for name, v in read_weights(self.folder).items()}
+        kin = [self._kin(label) for label in labels]
+        for name in _BY_LABEL:
+            weights[name] = torch.stack([weights[name][rows].mean(0) for rows in kin])
+        network.load_state_dict(weights, strict=False)
+
+    def _kin(self, label: Label) -> list[int]:
+        """The model's labels that a new one starts from: the nearest in name, of its nuclearity."""
+        nuclearity, name = label[0], label[1].lower()
+        everything = dict(enumerate(relation.lower() for _, relation in self.manifest.labels))
+        alike = {n: r for n, r in everything.items() if self.manifest.labels[n][0] == nuclearity}
+        return (
+            [n for n, relation in alike.items() if relation == name]
+            or [n for n, relation in alike.items() if relation.endswith(f"-{name}")]
+            or [n for n, relation in alike.items() if broad_class(relation) == broad_class(name)]
+            or list(alike or everything)
+        )

@@ -1,0 +1,54 @@
+"""Fitting a trained model's confidence on its dev documents."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Logistic
+from rhetorica.parsers.confidence import Cues, boundary_cues, node_cues
+from rhetorica.parsers.familiarity import profile_of
+from rhetorica.parsers.splitter import SplitterParser
+from rhetorica.scoring.correctness import right_boundaries, right_nodes
+from rhetorica.scoring.scorer import label_function
+from rhetorica.training.data import TrainingData
+from rhetorica.tree.document import unanalysed
+from rhetorica.tree.layout import text_only
+
+# With fewer, the fit would be noise that passes for a probability.
+FEWEST_DEV_EDUS = 200
+
+
+def can_calibrate(data: TrainingData) -> bool:
+    return sum(len(document.edus) for document in data.dev) >= FEWEST_DEV_EDUS
+
+
+def calibrate(parser: SplitterParser, data: TrainingData) -> Calibration:
+    """Each dev document is parsed twice: with its own EDUs, and from its text alone."""
+    label, _ = label_function([(d, d) for d in data.dev], "classes", None)
+    sources = chain(map(unanalysed, data.dev), map(text_only, data.dev))
+    nodes, boundaries = [], []
+    for gold, (parsed, decisions, log_odds) in zip(
+        2 * data.dev, parser.decide(sources), strict=True
+    ):
+        right = right_nodes(gold, parsed, label)
+        outcomes = [right[first, last] for first, _, last in decisions.rows.tolist()]
+        nodes.append((node_cues(parsed, decisions, log_odds), outcomes))
+        chosen = np.isfinite(log_odds)
+        outcomes = np.array(right_boundaries(gold, parsed))[chosen].tolist()
+        boundaries.append((boundary_cues(log_odds[chosen]), outcomes))
+    profile = profile_of([document.text for document in data.train])
+    return Calibration(FORMAT_VERSION, _fit(nodes), _fit(boundaries), profile)
+
+
+def _fit(examples: Sequence[tuple[Cues, list[bool]]]) -> Logistic:
+    names = list(examples[0][0])
+    rows = np.concatenate([np.column_stack(list(cues.values())) for cues, _ in examples])
+    outcomes = [outcome for _, found in examples for outcome in found]
+    # One made-up decision of each outcome gives a fit even where dev has no mistake.
+    neutral = rows.mean(axis=0) if len(rows) else np.zeros(len(names))
+    model = LogisticRegression(solver="newton-cholesky")
+    model.fit(np.vstack([rows, neutral, neutral]), [*outcomes, False, True])
+    weights = dict(zip(names, model.coef_[0].round(4).tolist(), strict=True))
+    return Logistic(round(float(model.intercept_[0]), 4), weights)
