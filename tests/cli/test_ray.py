@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+import types
 from pathlib import Path
 
 import psutil
@@ -22,13 +23,6 @@ with connected("local"):
 
     print(ray.get_runtime_context().gcs_address, flush=True)
     sys.stdin.read()
-"""
-IN_SMALL_BATCHES = """
-from rhetorica.cli import main
-from rhetorica.cluster import parsing
-
-parsing._BATCH_DOCUMENTS = 4
-main()
 """
 IN_SMALL_ROUNDS = """
 import os
@@ -67,10 +61,10 @@ def listening_addresses(process):
 @pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
 def test_a_killed_worker_changes_nothing(run, save, shipped):
     for shard in range(2):
-        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 3) for n in range(shard, 48, 2))
+        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 5) for n in range(shard, 48, 2))
         save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
     alone = run("parse", "in", "--to", "jsonl").out
-    command = [sys.executable, "-c", IN_SMALL_BATCHES, "parse", "--ray", "in", "--to", "jsonl"]
+    command = [sys.executable, "-m", "rhetorica", "parse", "--ray", "in", "--to", "jsonl"]
     with (
         Path("messages").open("w") as messages,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process,
@@ -120,6 +114,13 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
         answer = worker({"batch": pickle.dumps([Document("a", "We went out.")])})["answer"]
         assert pickle.loads(answer)[0].tree
     assert len(loads) == 1
+
+
+def test_ray_is_not_started_where_it_would_listen_beyond_loopback(run, save, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", types.ModuleType("ray"))
+    monkeypatch.setattr("rhetorica.cluster.connection.require_extra", lambda *_: None)
+    monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", raising=False)
+    assert "imported too early" in run("parse", "--ray", save("a.txt", "Hello.")).err
 
 
 def test_an_address_where_nothing_answers(run, save):

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from samples import chain, documents, enhanced_documents, read_all, round_trip, texts, written
 
 import rhetorica
-from rhetorica.output import OUTPUT_FORMATS
+from rhetorica.output import OUTPUT_FORMATS, VIEWS
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.relations import is_same_unit
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 
-FILE_FORMATS = [name for name in OUTPUT_FORMATS if name != "tree"]
+FILE_FORMATS = [name for name in OUTPUT_FORMATS if name not in VIEWS]
 
 
 @pytest.mark.filterwarnings("error::rhetorica.RhetoricaWarning")

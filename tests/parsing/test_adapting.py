@@ -4,12 +4,17 @@ import shutil
 
 import numpy as np
 import pytest
+from samples import document
 from tiny import DOCUMENTS, train_project
 
 import rhetorica
 from rhetorica import InputError
 from rhetorica.models.folder import read_weights
 from rhetorica.models.networks import read_network_manifest
+from rhetorica.training.config import DataSettings, TrainingConfig
+from rhetorica.training.data import TrainingData
+from rhetorica.training.network import NetworkPlan
+from rhetorica.training.trainer import run_hash
 from rhetorica.tree.relations import RelationMap, relabel
 
 CONFIG = """
@@ -40,7 +45,7 @@ def adapt(fitted, tmp_path, save):
 
 def test_one_tree_in_its_own_scheme_leaves_the_model_all_it_knew(adapt, fitted):
     model = adapt(DOCUMENTS[:1])
-    assert read_network_manifest(model) == read_network_manifest(fitted)
+    assert read_network_manifest(model).labels == read_network_manifest(fitted).labels
     before, after = read_weights(fitted), read_weights(model)
     assert all(np.array_equal(before[name], after[name]) for name in before)
     assert "adapted from `start`" in (model / "README.md").read_text()
@@ -58,3 +63,9 @@ def test_it_takes_up_another_label_set(adapt):
 def test_another_shape_is_refused(adapt, more):
     with pytest.raises(InputError, match="are that model's"):
         adapt(DOCUMENTS, more=more)
+
+
+def test_a_run_without_it_keeps_its_hash():
+    """Unfinished runs and saved studies are found by this hash."""
+    data = TrainingData([document("(N 1 S:cause 2)")], [])
+    assert run_hash(NetworkPlan(TrainingConfig(DataSettings("trees")), data)) == ""

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest import mock
@@ -14,6 +15,7 @@ LOCAL = "local"
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _SECONDS_TO_ANSWER = 10
+_CLUSTER_MODE = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
 
 
 @contextmanager
@@ -26,7 +28,12 @@ def connected(address: str) -> Iterator[None]:
     if address == LOCAL or (address != "auto" and _reach(address) in _LOOPBACK):
         # Despite its name, this is what keeps Ray's ports on the loopback interface on Linux too.
         # Ray reads it as it is imported.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        if "ray" in sys.modules and os.environ.get(_CLUSTER_MODE) != "0":
+            raise RhetoricaError(
+                "Ray was imported too early to be kept on the loopback interface. "
+                f"Set {_CLUSTER_MODE}=0 before the program starts."
+            )
+        os.environ[_CLUSTER_MODE] = "0"
     import ray
 
     if ray.is_initialized():

@@ -73,7 +73,8 @@ class _Segmenting(Parser, Generic[_Engine]):
             edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
             if not edus:
                 edus, log_odds = self._find_edus(document, subwords, states)
-            caution = self._calibration and caution_for(document.text, self._calibration.profile)
+            profile = self._calibration.profile if self._calibration else None
+            caution = caution_for(document.text, profile) if profile else None
             yield replace(document, edus=edus, caution=caution), log_odds, subwords, states
 
     def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:

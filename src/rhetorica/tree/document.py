@@ -33,7 +33,8 @@ class Edu:
     start: int
     end: int
     text: str
-    confidence: float | None = field(default=None, compare=False)
+    # Not in the repr, from which stored training runs have their hashes.
+    confidence: float | None = field(default=None, compare=False, repr=False)
 
     __setstate__ = _unpickle
 
