@@ -68,4 +68,4 @@ def test_another_shape_is_refused(adapt, more):
 def test_a_run_without_it_keeps_its_hash():
     """Unfinished runs and saved studies are found by this hash."""
     data = TrainingData([document("(N 1 S:cause 2)")], [])
-    assert run_hash(NetworkPlan(TrainingConfig(DataSettings("trees")), data)) == ""
+    assert run_hash(NetworkPlan(TrainingConfig(DataSettings("trees")), data)) == "8aeb26f3c63e6f72"
