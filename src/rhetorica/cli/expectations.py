@@ -53,5 +53,5 @@ class Expectations:
         )
         if self._documents > 1:
             spread = f"{self._lowest:.0f}% to {self._highest:.0f}%"
-            summary += f": from {spread} in each of {counted(self._documents, 'document')}"
+            summary += f": from {spread} across {counted(self._documents, 'document')}"
         say(summary)
