@@ -55,7 +55,9 @@ def main() -> None:
                 started = time.monotonic()
                 health[ask(port, "/health")[0]] += 1
                 waits.append(time.monotonic() - started)
-                megabytes.append(server.memory_info().rss / 1e6)
+                # Not the mapped embeddings, of which each new word brings in another page or so.
+                memory = server.memory_info()
+                megabytes.append((memory.rss - getattr(memory, "shared", 0)) / 1e6)
                 time.sleep(0.1)
     finally:
         server.terminate()
