@@ -9,8 +9,8 @@ from samples import document, round_trip
 from tiny import DOCUMENTS, train_project, write_project
 
 import rhetorica
-from rhetorica import Document, Edu, ModelError, RhetoricaWarning
-from rhetorica.decoding.top_down import decode_top_down
+from rhetorica import Edu, ModelError, RhetoricaWarning
+from rhetorica.decoding.forest import TEMPERATURE, decode_forest
 from rhetorica.models.calibration import CALIBRATION, read_calibration
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
 from rhetorica.parsers.confidence import node_cues, probabilities
@@ -25,21 +25,22 @@ PROFILE = read_calibration(find_model(DEFAULT_MODEL, ())).profile
 
 def test_the_decoder_tells_how_sure_it_was():
     odds = {(0, 0, 3): 2, (0, 1, 3): 5, (0, 2, 3): 3}
-    decisions = decode_top_down(
+    decisions = decode_forest(
         4,
-        lambda rows: np.log([odds.get(tuple(row), 1) for row in rows.tolist()]),
+        lambda rows: TEMPERATURE * np.log([odds.get(tuple(row), 1) for row in rows.tolist()]),
         lambda rows: np.log([[0.4, 0.25, 0.35]] * len(rows)),
         [("NS", "mode-means"), ("NN", "joint-list"), ("NN", "joint-other")],
     )
-    assert decisions.split_shares == pytest.approx(np.array([[0.2, 0.5, 0.3], *[[0, 1, 0]] * 2]))
-    doc = Document.from_edus(["We went,", "we swam.", "We ate,", "we left."])
-    cues = node_cues(doc, decisions, np.array([np.inf, np.inf, 0, np.inf]))
+    assert decisions.rows.tolist() == [[0, 1, 3], [0, 0, 1], [2, 2, 3]]
+    cues = node_cues(decisions, np.array([np.inf, np.inf, 0, np.inf]))
     shares = {name: np.exp(values).round(6).tolist() for name, values in cues.items()}
     assert shares["class"] == [0.6] * 3
-    assert shares["splits above"] == shares["outer boundaries"] == [1, 0.5, 0.5]
-    assert shares["not cut by its parent"] == [1, 0.8, 0.7]
+    assert shares["span"] == [1, 0.5 + 0.3 / 2, 0.5 + 0.2 / 2]
+    assert shares["outer boundaries"] == [1, 0.5, 0.5]
     assert shares["inner boundary"] == [0.5, 1, 1]
-    assert cues["several sentences"].tolist() == cues["root"].tolist() == [1, 0, 0]
+    assert (
+        cues["segmented"].all() and not node_cues(decisions, np.full(4, np.inf))["segmented"].any()
+    )
 
 
 def test_right_decisions_are_those_that_the_scorer_counts():

@@ -7,12 +7,13 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from rhetorica.decoding.top_down import Decisions, Label, Scorer, Scores, decode_top_down
+from rhetorica.decoding.forest import Decisions, decode_forest
+from rhetorica.decoding.top_down import Label, Numbers, Scorer, Scores
 from rhetorica.encoding.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.errors import InputError
 from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.base import Parser
-from rhetorica.parsers.confidence import Numbers, boundary_cues, node_cues, probabilities
+from rhetorica.parsers.confidence import boundary_cues, node_cues, probabilities
 from rhetorica.parsers.familiarity import caution_for
 from rhetorica.tree.document import Document, Edu, relation_types_of
 from rhetorica.tree.node import Node
@@ -118,10 +119,10 @@ class SplitterParser(_Segmenting[Engine]):
         """Each document with its tree, and with what calibration learns from."""
         for document, log_odds, subwords, states in self._with_edus(documents):
             scorers = self._engine.scorers(states, subwords, document.edus)
-            decisions = decode_top_down(len(document.edus), *scorers, self._labels)
+            decisions = decode_forest(len(document.edus), *scorers, self._labels)
             confidences = []
             if self._calibration:
-                cues = node_cues(document, decisions, log_odds)
+                cues = node_cues(decisions, log_odds)
                 confidences = probabilities(self._calibration.nodes, cues)
             parsed = replace(
                 document,

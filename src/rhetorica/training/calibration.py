@@ -34,7 +34,7 @@ def calibrate(parser: SplitterParser, data: TrainingData) -> Calibration:
     ):
         right = right_nodes(gold, parsed, label)
         outcomes = [right[first, last] for first, _, last in decisions.rows.tolist()]
-        nodes.append((node_cues(parsed, decisions, log_odds), outcomes))
+        nodes.append((node_cues(decisions, log_odds), outcomes))
         chosen = np.isfinite(log_odds)
         outcomes = np.array(right_boundaries(gold, parsed))[chosen].tolist()
         boundaries.append((boundary_cues(log_odds[chosen]), outcomes))

@@ -66,9 +66,8 @@ class NetworkPlan:
     """A plan that is `unwatched` scores only those epochs that could be kept."""
 
     def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
-        self._start, self._labels = None, data.labels()
-        if isinstance(config, TrainingConfig) and config.start_from:
-            self._start = Start.named(config.start_from)
+        self._start, self._labels = Start.of(config), data.labels()
+        if self._start and isinstance(config, TrainingConfig):
             config, self._labels = self._start.shaped(config), self._start.labels_for(self._labels)
         self.config, self._data, self._unwatched = config, data, unwatched
         sentences = [document.sentence_starts for document in (*data.train, *data.dev)]
