@@ -16,6 +16,7 @@ from samples import document
 from tiny import TREES, write_encoder
 
 import rhetorica
+from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.studies.generalisation import jobs
 from rhetorica.studies.generalisation.definition import Experiment
 from rhetorica.studies.study import read_study, run_study
@@ -82,6 +83,16 @@ source_to_target = "map.tsv"
 source = {{ splits = ["train"], except_genres = ["news"] }}
 source-dev = {{ splits = ["dev"], except_genres = ["news"] }}
 target = {{ genres = ["news"], relations = "map.tsv" }}
+"""
+
+
+CURVE = f"""kind = "learning-curve"
+folds = 2
+sizes = [1, 3]
+{COMMON}
+[parsers.adapted]
+start_from = "start"
+training = {{ epochs = 1, head_learning_rate = 0, adapter_learning_rate = 0 }}
 """
 
 
@@ -235,6 +246,23 @@ def test_cohorts(study, project):
     assert [row["Epoch kept"] for row in found["Training"]] == [3, 3]
 
 
+def test_learning_curve(study, project, fitted):
+    shutil.copytree(fitted, project / "start")
+    assert study(CURVE).status == 0
+    used = trained_on(project / "out")
+    few, more = (used[f"adapted on {n}, seed 1, fold 1"] for n in ("1 document", "3 documents"))
+    assert few == more[:1] and more == used["quick on 3 documents, seed 1, fold 1"]
+    assert set(more).isdisjoint(used["quick on 3 documents, seed 1, fold 2"])
+    found = tables(project / "out")
+    rows = {(row["Parser"], row["Trained on"]): row for row in found["Learning curve"]}
+    assert len(rows) == 4 and len(found["One parser less another"]) == 2
+    # At a rate of zero, it is still the model that it started from.
+    gold = list(rhetorica.read_many(project / "trees"))
+    start = rhetorica.score(gold, load_on_torch(fitted).parse_many(gold), labels="fine")
+    assert rows["adapted", 1]["Documents"] == len(gold)
+    assert rows["adapted", 1]["Full"] == pytest.approx(start.full, abs=0.01)
+
+
 def test_joint_training(study, project):
     outcome = study(JOINT)
     assert outcome.status == 0 and "warning" not in outcome.err
@@ -268,6 +296,8 @@ def test_joint_training(study, project):
         (JOINT, 'architecture = "tagger"', 'architecture = "bottom-up"', "needs `architecture"),
         (HELD_OUT, "[corpora.mine]", "sets.all = {}\n[corpora.mine]", "no `sets`"),
         (JOINT, "folds = 3", "folds = 6", "too few documents"),
+        (CURVE, "[1, 3]", "[1, 8]", "leaves only 7 documents"),
+        (HELD_OUT, parser("quick"), '[parsers.quick]\nstart_from = "a"', "only in a learning"),
         (JOINT, "[parsers.tagger]", "[parsers.other]", "there is no parser 'tagger'"),
     ],
 )
@@ -366,7 +396,7 @@ def test_the_papers_own_definitions_on_a_miniature_of_rst_dt(project, save, name
 
 def test_every_shipped_definition_reads():
     studies = [read_study(path) for path in STUDIES.glob("*.toml")]
-    assert sum(isinstance(study, Experiment) for study in studies) == 7
+    assert sum(isinstance(study, Experiment) for study in studies) == 8
 
 
 def test_analyse(run, project):

@@ -13,6 +13,7 @@ from rhetorica.studies.generalisation.definition import (
     GenreCohorts,
     HeldOutGenres,
     JointTraining,
+    LearningCurve,
     Transfer,
 )
 from rhetorica.studies.generalisation.study import list_jobs, run_experiment
@@ -27,6 +28,7 @@ _KINDS: dict[str, type[Study]] = {
     "held-out-genres": HeldOutGenres,
     "genre-cohorts": GenreCohorts,
     "joint-training": JointTraining,
+    "learning-curve": LearningCurve,
 }
 
 

@@ -12,7 +12,7 @@ from rhetorica.models.folder import Manifest, find_model, read_weights
 from rhetorica.models.networks import read_network_manifest
 from rhetorica.models.settings import EncoderSettings, SplitterSettings
 from rhetorica.networks.trained import Trained
-from rhetorica.training.config import TrainingConfig
+from rhetorica.training.config import NetworkConfig, TrainingConfig
 from rhetorica.tree.relations import broad_class
 
 _BY_LABEL = "label_head.output.weight", "label_head.output.bias"
@@ -25,7 +25,9 @@ class Start:
     manifest: Manifest
 
     @classmethod
-    def named(cls, name: str) -> "Start":
+    def of(cls, config: NetworkConfig) -> "Start | None":
+        if not isinstance(config, TrainingConfig) or not (name := config.start_from):
+            return None
         folder = find_model(name, ())
         if not isinstance(manifest := read_network_manifest(folder), Manifest):
             raise ModelError(

@@ -1,8 +1,8 @@
-"""The TOML files of the four kinds of experiment."""
+"""The TOML files of each kind of experiment."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from rhetorica.training.config import (
     BottomUpConfig,
     NetworkConfig,
     TaggerConfig,
+    TrainingConfig,
     folder_or_name,
     of_kind,
 )
@@ -47,6 +48,8 @@ class Experiment(Settings, frozen=True, kw_only=True):
     title: str = "Generalisation"
     description: str = ""
     seeds: Annotated[int, msgspec.Meta(gt=0, le=100)] = 1
+    # Where genres or corpora are kept apart, a trained model's unknown data would spoil that.
+    takes_trained_models: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         _check_known("corpus", (s.corpus for s in self.sets.values()), self.corpora)
@@ -66,9 +69,10 @@ class Experiment(Settings, frozen=True, kw_only=True):
             config = of_kind(fields | {"data": data}, "architecture", NETWORKS)
         except (InputError, msgspec.ValidationError) as error:
             raise ValueError(f"in `parsers.{name}`: {error}") from None
-        builds_on = fields.keys() & {"stacking", "start_from"}
-        if config.data.corpus or builds_on or "seed" in fields.get("training", {}):
-            raise ValueError(f"`parsers.{name}` may not set its corpus, seed, stacking or start")
+        if config.data.corpus or "stacking" in fields or "seed" in fields.get("training", {}):
+            raise ValueError(f"`parsers.{name}` may not set its corpus, seed or stacking")
+        if "start_from" in fields and not self.takes_trained_models:
+            raise ValueError(f"`parsers.{name}` may set `start_from` only in a learning curve")
         return config
 
     def check_builds_trees(self, parser: str | None) -> None:
@@ -83,8 +87,11 @@ class Experiment(Settings, frozen=True, kw_only=True):
     def beside(self, path: Path) -> Self:
         parsers = {}
         for name, fields in self.parsers.items():
-            encoder = {"name": folder_or_name(path, self.config(name).encoder.name)}
+            config = self.config(name)
+            encoder = {"name": folder_or_name(path, config.encoder.name)}
             parsers[name] = fields | {"encoder": fields.get("encoder", {}) | encoder}
+            if isinstance(config, TrainingConfig) and config.start_from:
+                parsers[name]["start_from"] = folder_or_name(path, config.start_from)
         sets = {
             n: replace(s, relations=map_beside(path, s.relations)) for n, s in self.sets.items()
         }
@@ -174,6 +181,21 @@ class JointTraining(Experiment, frozen=True, kw_only=True):
     def beside(self, path: Path) -> Self:
         moved = map_beside(path, self.source_to_target)
         return replace(super().beside(path), source_to_target=moved)
+
+
+class LearningCurve(Experiment, frozen=True, kw_only=True):
+    """Each parser is trained on each of `sizes` documents, from outside each fold."""
+
+    sizes: Annotated[tuple[Positive, ...], msgspec.Meta(min_length=1)]
+    folds: Annotated[int, msgspec.Meta(ge=2)] = 5
+    takes_trained_models: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sets or len(self.corpora) > 1:
+            raise ValueError("this kind of study takes one corpus and no `sets`")
+        for name in self.parsers:
+            self.check_builds_trees(name)
 
 
 def map_beside(path: Path, name: str | None) -> str | None:

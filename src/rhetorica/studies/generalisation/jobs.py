@@ -19,6 +19,7 @@ from rhetorica.parsers.on_torch import load_with_hints, parser_of
 from rhetorica.runtime import cache
 from rhetorica.studies.generalisation.trials import Recipe, Trial
 from rhetorica.studies.runner import Job, Runner, Task
+from rhetorica.training.adapting import Start
 from rhetorica.training.config import NetworkConfig, Stacking
 from rhetorica.training.network import NetworkPlan
 from rhetorica.training.trainer import carry_out
@@ -133,7 +134,8 @@ class Model:
 
     @cached_property
     def _labels(self) -> tuple[Label, ...]:
-        return self.recipe.data.labels()
+        seen, start = self.recipe.data.labels(), Start.of(self.recipe.config)
+        return start.labels_for(seen) if start else seen
 
     @cached_property
     def _parser(self) -> Parser:

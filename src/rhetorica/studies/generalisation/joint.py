@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from rhetorica.errors import InputError
 from rhetorica.models.networks import HintKind
 from rhetorica.studies.generalisation.definition import JointTraining
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
-from rhetorica.studies.generalisation.sets import Sets, relabelled
+from rhetorica.studies.generalisation.sets import Sets, dealt_out, relabelled
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
 from rhetorica.studies.report import Section
 from rhetorica.training.data import TrainingData
@@ -49,15 +48,12 @@ def design(study: JointTraining, sets: Sets) -> Design:
 
 
 def _folds(study: JointTraining, sets: Sets) -> Iterator[tuple[str, TrainingData, list[Document]]]:
-    """Documents are dealt out by length. Each fold is tested on once, and is dev once."""
+    """Each fold is tested on once, and is dev once."""
     target = sets.named("target")
     if not (count := study.folds):
         yield "", TrainingData(target, sets.named("target-dev")), sets.named("target-test")
         return
-    if len(target) < count:
-        raise InputError(f"the set target has too few documents for {count} folds. Ask for fewer.")
-    by_length = sorted(target, key=lambda document: (len(document.edus), document.id))
-    parts = [by_length[fold::count] for fold in range(count)]
+    parts = dealt_out(target, count, "the set target")
     for fold in range(count):
         test, dev, *rest = parts[fold:] + parts[:fold]
         yield f", fold {fold + 1}", TrainingData([d for part in rest for d in part], dev), test

@@ -72,6 +72,14 @@ def relabelled(documents: list[Document], relations: str | None) -> list[Documen
     return [relabel(document, rename) for document in documents]
 
 
+def dealt_out(documents: Sequence[Document], count: int, name: str) -> list[list[Document]]:
+    """Folds of about equal size, as the documents are dealt by length."""
+    if len(documents) < count:
+        raise InputError(f"{name} has too few documents for {count} folds. Ask for fewer.")
+    by_length = sorted(documents, key=lambda document: (len(document.edus), document.id))
+    return [by_length[fold::count] for fold in range(count)]
+
+
 def check_genres(wanted: Iterable[str], documents: Sequence[Document], name: str) -> None:
     known = sorted(set(map(genre_of, documents)))
     if unknown := [genre for genre in wanted if genre not in known]:

@@ -1,4 +1,4 @@
-"""Running any of the four kinds of experiment, and putting its report together."""
+"""Running any kind of experiment, and putting its report together."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,14 @@ from statistics import fmean
 from rhetorica.corpora.corpus import warn_of_masked
 from rhetorica.errors import InputError, ModelError, counted
 from rhetorica.studies.corpora import open_corpora
-from rhetorica.studies.generalisation import genres, joint, transfer
+from rhetorica.studies.generalisation import curve, genres, joint, transfer
 from rhetorica.studies.generalisation.cohorts import genre_of, size_of
 from rhetorica.studies.generalisation.definition import (
     Experiment,
     GenreCohorts,
     HeldOutGenres,
     JointTraining,
+    LearningCurve,
     Transfer,
 )
 from rhetorica.studies.generalisation.design import Design
@@ -104,6 +105,8 @@ def _design(study: Experiment, data: Mapping[str, Path], report: Report) -> Desi
         design = genres.cohort_design(study, sets)
     elif isinstance(study, JointTraining):
         design = joint.design(study, sets)
+    elif isinstance(study, LearningCurve):
+        design = curve.design(study, sets)
     else:
         assert isinstance(study, Transfer)
         design = transfer.design(study, sets)

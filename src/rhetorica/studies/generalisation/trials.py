@@ -37,6 +37,8 @@ class Recipe:
         """All that decides the model, and nothing that depends on where files lie."""
         settings: dict[str, Any] = msgspec.to_builtins(self.config)
         settings["encoder"]["name"] = identity_of(self.config.encoder.name)
+        if "start_from" in settings:
+            settings["start_from"] = identity_of(settings["start_from"])
         return settings | {
             "version": _VERSION,
             "architecture": next(n for n, kind in NETWORKS.items() if kind is type(self.config)),
