@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rhetorica import Document
+from rhetorica.decoding.top_down import candidate_splits
 from rhetorica.formats.registry import FORMATS, read_stream
 from rhetorica.formats.source import Stream
 from rhetorica.output import header_of, render
@@ -166,3 +167,14 @@ def states_of(parser, sources):
     engine = parser._engine
     encoded = ((None, engine.tokenizer.encode(Document("text", text)).ids) for text in sources)
     return [np.asarray(states) for _, states in engine.read(encoded)]
+
+
+def every_score(parser, doc):
+    engine = parser._engine
+    subwords = engine.tokenizer.encode(doc)
+    ((_, states),) = engine.read([(None, subwords.ids)])
+    rows, _ = candidate_splits(
+        np.array([(first, len(doc.edus) - 1) for first in range(len(doc.edus) - 1)])
+    )
+    scores = [score(rows).ravel() for score in engine.scorers(states, subwords, doc.edus)]
+    return np.concatenate([engine.boundary_scores(states, subwords), *scores])

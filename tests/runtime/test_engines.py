@@ -5,12 +5,11 @@ from itertools import count, islice
 import numpy as np
 import pytest
 import safetensors.torch
-from samples import states_of
+from samples import every_score, states_of
 from tiny import DOCUMENTS, train_project, write_encoder, write_project
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaError, RhetoricaWarning
-from rhetorica.decoding.top_down import candidate_splits
 from rhetorica.networks.engine import TorchEngine
 from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.runtime.engine import OnnxEngine
@@ -34,15 +33,6 @@ def model_on(folder, kind, change_weights=None, **settings):
     return train_project(config)
 
 
-def every_score(parser):
-    engine = parser._engine
-    subwords = engine.tokenizer.encode(LONG)
-    ((_, states),) = engine.read([(None, subwords.ids)])
-    rows, _ = candidate_splits(np.array([[0, len(LONG.edus) - 1], [4, 6]]))
-    scores = [score(rows).ravel() for score in engine.scorers(states, subwords, LONG.edus)]
-    return np.concatenate([engine.boundary_scores(states, subwords), *scores])
-
-
 def with_old_names(name, tensor):
     return f"bert.{name}".replace("Norm.weight", "Norm.gamma").replace(
         "Norm.bias", "Norm.beta"
@@ -60,12 +50,12 @@ def with_old_names(name, tensor):
     ],
 )
 def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_weights):
-    monkeypatch.setattr("rhetorica.runtime.engine._ROWS_PER_CALL", 7)
+    monkeypatch.setattr("rhetorica.runtime.tree_heads._ROWS_PER_CALL", 7)
     model = model_on(tmp_path, kind, change_weights)
     on_onnx = rhetorica.load(model, precision="float32")
     assert isinstance(on_onnx._engine, OnnxEngine)
-    expected = every_score(load_on_torch(model))
-    np.testing.assert_allclose(every_score(on_onnx), expected, atol=1e-4)
+    expected = every_score(load_on_torch(model), LONG)
+    np.testing.assert_allclose(every_score(on_onnx, LONG), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize(

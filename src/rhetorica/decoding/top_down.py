@@ -50,3 +50,13 @@ def best_of_best_class(weights: Numbers, labels: Sequence[Label]) -> tuple[list[
     of_classes = weights @ membership.T
     best = np.where(membership[of_classes.argmax(axis=1)], weights, -1).argmax(axis=1)
     return best.tolist(), of_classes.max(axis=1)
+
+
+def averaged(each: Sequence[tuple[Scorer, Scorer]]) -> tuple[Scorer, Scorer]:
+    """The mean scores, of splits and of labels, from several sets of heads."""
+
+    def mean_of(scorers: Sequence[Scorer]) -> Scorer:
+        return lambda rows: np.mean([score(rows) for score in scorers], axis=0)
+
+    score_splits, score_labels = map(mean_of, zip(*each, strict=True))
+    return score_splits, score_labels

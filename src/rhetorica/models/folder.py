@@ -12,7 +12,12 @@ from numpy.typing import NDArray
 
 from rhetorica.errors import ModelError, first_line
 from rhetorica.files import StrPath, write_atomically
-from rhetorica.models.settings import EncoderSettings, Settings, SplitterSettings
+from rhetorica.models.settings import (
+    EncoderSettings,
+    SecondHeadSettings,
+    Settings,
+    SplitterSettings,
+)
 from rhetorica.tree.binary import Nuclearity
 
 FORMAT_VERSION = 1
@@ -37,6 +42,7 @@ class Manifest(Settings, frozen=True):
     encoder_fingerprint: str
     network: SplitterSettings
     labels: tuple[tuple[Nuclearity, str], ...]
+    second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Versioned(msgspec.Struct):

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 Precision = Literal["int8", "float32"]
 Positive = Annotated[int, msgspec.Meta(gt=0)]
@@ -35,3 +36,17 @@ class SplitterSettings(Settings, frozen=True):
     dropout: Share = 0.25
     label_smoothing: Share = 0.05
     segmentation_weight: Annotated[float, msgspec.Meta(ge=0)] = 5.0
+
+
+class SecondHeadSettings(Settings, frozen=True):
+    """Further tree heads, on the mean of the encoder's `layers`, which count from 1."""
+
+    layers: Annotated[tuple[Positive, ...], msgspec.Meta(min_length=1)] = (4, 5, 6)
+    edu_size: Annotated[int, msgspec.Meta(gt=0, multiple_of=2)] = 256
+    split_size: Positive = 128
+    label_size: Positive = 256
+
+    def beside(self, first: SplitterSettings) -> SplitterSettings:
+        return replace(
+            first, edu_size=self.edu_size, split_size=self.split_size, label_size=self.label_size
+        )

@@ -67,7 +67,8 @@ class WindowedEncoder(Trained):
             )
         self.size: int = self.transformer.config.hidden_size
         self.fingerprint = embedding_fingerprint(self.transformer)
-        self._cache = None
+        self._cache: StateCache | None = None
+        self._appended_layers: tuple[int, ...] = ()
         if settings.tuning == "full":
             # The weights stay in float32, since small updates would vanish in bfloat16.
             self.transformer.requires_grad_(True)
@@ -77,8 +78,23 @@ class WindowedEncoder(Trained):
             rank, scale = settings.adapter_rank, settings.adapter_scale
             _replace_each(self.transformer, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
         if settings.tuning == "frozen" and cached:
-            weights = weights_fingerprint(self.transformer)
-            self._cache = StateCache(repr((weights, settings.window, settings.overlap)))
+            self.keep_states()
+
+    def append_mean_of(self, layers: tuple[int, ...]) -> None:
+        """From now on, each subword's vector is followed by its mean in these layers."""
+        if max(layers) > (count := self.transformer.config.num_hidden_layers):
+            raise ModelError(
+                f"this encoder has no layer {max(layers)}. Give `layers` from 1 to {count}."
+            )
+        self._appended_layers = layers
+        if self._cache:
+            self.keep_states()
+
+    def keep_states(self) -> None:
+        """Read each text once from now on. The weights must not change after this."""
+        weights, settings = weights_fingerprint(self.transformer), self.settings
+        reader = weights, settings.window, settings.overlap, *self._appended_layers
+        self._cache = StateCache(repr(reader))
 
     def merge_adapters(self) -> None:
         _replace_each(self.transformer, AdaptedLinear, AdaptedLinear.merged)
@@ -96,7 +112,8 @@ class WindowedEncoder(Trained):
 
     def _encode(self, ids: Indexes) -> Tensor:
         device = self.transformer.device
-        states = torch.empty(len(ids), self.size, device=device)
+        width = 2 * self.size if self._appended_layers else self.size
+        states = torch.empty(len(ids), width, device=device)
         read = self._read
         learning = torch.is_grad_enabled() and self.settings.tuning != "frozen"
         if learning and len(ids) > _LONGEST_KEPT_IN_MEMORY:
@@ -111,13 +128,15 @@ class WindowedEncoder(Trained):
         return states
 
     def _read(self, ids: Tensor) -> Tensor:
-        if self.settings.tuning == "frozen":
-            output = self.transformer(input_ids=ids, output_hidden_states=True)
-            return mixed_layers(output.hidden_states)
+        frozen, appended = self.settings.tuning == "frozen", self._appended_layers
         casts = self.settings.tuning == "full" and self._dtype == torch.bfloat16
         with torch.autocast(ids.device.type, torch.bfloat16) if casts else nullcontext():
-            states: Tensor = self.transformer(input_ids=ids).last_hidden_state
-        return states
+            output = self.transformer(input_ids=ids, output_hidden_states=frozen or bool(appended))
+        states: Tensor = mixed_layers(output.hidden_states) if frozen else output.last_hidden_state
+        if not appended:
+            return states
+        mean = torch.stack([output.hidden_states[layer].float() for layer in appended]).mean(0)
+        return torch.cat([states.float(), mean], dim=-1)
 
 
 def _replace_each(root: nn.Module, kind: type[_Part], new: Callable[[_Part], nn.Module]) -> None:

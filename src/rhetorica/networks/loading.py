@@ -36,7 +36,7 @@ def new_network(
     manifest: NetworkManifest, encoder: WindowedEncoder, hints: Hints | None = None
 ) -> Network:
     if isinstance(manifest, Manifest):
-        return Splitter(encoder, manifest.network, manifest.labels)
+        return Splitter(encoder, manifest.network, manifest.labels, manifest.second_heads or None)
     if isinstance(manifest, BottomUpManifest):
         return BottomUp(encoder, manifest.network, manifest.labels, hints)
     if isinstance(manifest, TopDownManifest):

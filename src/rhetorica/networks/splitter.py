@@ -2,81 +2,73 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rhetorica.decoding.top_down import Label, Rows, Scorer, Scores, candidate_splits
-from rhetorica.encoding.subwords import Indexes, Subwords
-from rhetorica.models.settings import SplitterSettings
+from rhetorica.decoding.top_down import Label, Scorer, averaged
+from rhetorica.encoding.subwords import Subwords
+from rhetorica.models.settings import SecondHeadSettings, SplitterSettings
 from rhetorica.networks.encoder import WindowedEncoder
-from rhetorica.networks.spans import SpanHead
-from rhetorica.networks.trained import Trained
-from rhetorica.tree.binary import splits_of
-from rhetorica.tree.document import Document, Edu, tree_required
-
-_PIECES_PER_CALL = 4096
+from rhetorica.networks.tree_heads import PIECES_PER_CALL, TreeHeads
+from rhetorica.tree.document import Document, Edu
 
 
-class Splitter(Trained):
+class Splitter(TreeHeads):
+    """With second heads, a subword's state is its last vector and then the one that they read."""
+
     def __init__(
-        self, encoder: WindowedEncoder, settings: SplitterSettings, labels: Sequence[Label]
+        self,
+        encoder: WindowedEncoder,
+        settings: SplitterSettings,
+        labels: Sequence[Label],
+        second_heads: SecondHeadSettings | None = None,
     ) -> None:
         super().__init__()
         self.encoder = encoder
-        self.settings = settings
-        self.labels = tuple(labels)
-        size, dropout = settings.edu_size, settings.dropout
-        self.dropout = nn.Dropout(dropout)
         self.boundary_norm = nn.LayerNorm(encoder.size)
         self.boundary = nn.Linear(2 * encoder.size, 1)
-        self.edu_norm = nn.LayerNorm(3 * encoder.size)
-        self.edu_projection = nn.Linear(3 * encoder.size, size)
-        self.paragraph_place = nn.Embedding(4, size)
-        self.context = nn.LSTM(size, size // 2, bidirectional=True)
-        self.split_head = SpanHead(size, settings.split_size, 1, dropout)
-        self.label_head = SpanHead(size, settings.label_size, len(labels), dropout)
-        nn.init.normal_(self.paragraph_place.weight, std=0.3)
+        self.add_tree_layers(encoder.size, settings, labels)
+        self.second: TreeHeads | None = None
+        if second_heads:
+            encoder.append_mean_of(second_heads.layers)
+            self.second = TreeHeads()
+            self.second.add_tree_layers(encoder.size, second_heads.beside(settings), labels)
 
     def boundary_scores(self, states: Tensor, subwords: Subwords) -> Tensor:
-        pairs = self.tensor(subwords.boundary_pairs())
-        vectors = (functional.embedding(chunk, states) for chunk in pairs.split(_PIECES_PER_CALL))
+        pairs, last = self.tensor(subwords.boundary_pairs()), states[:, : self.encoder.size]
+        vectors = (functional.embedding(chunk, last) for chunk in pairs.split(PIECES_PER_CALL))
         return torch.cat([self.boundary(self.boundary_norm(v).flatten(1))[:, 0] for v in vectors])
 
     def scorers(
         self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
     ) -> tuple[Scorer, Scorer]:
-        edu_vectors = self._edu_vectors(states, subwords, edus)
-        split_tables = self.split_head.tabulate(*edu_vectors)
-        label_tables = self.label_head.tabulate(*edu_vectors)
-
-        def score_splits(rows: Rows) -> Scores:
-            return np.asarray(self.split_head(split_tables, rows)[:, 0].cpu())
-
-        def score_labels(rows: Rows) -> Scores:
-            return np.asarray(self.label_head(label_tables, rows).cpu())
-
-        return score_splits, score_labels
+        size = self.encoder.size
+        each = [self.tree_scorers(states[:, :size], subwords, edus)]
+        if self.second:
+            each.append(self.second.tree_scorers(states[:, size:], subwords, edus))
+        return averaged(each)
 
     def loss(self, document: Document) -> Tensor:
-        subwords = self.encoder.tokenizer.encode(document)
+        subwords, size = self.encoder.tokenizer.encode(document), self.encoder.size
         states = self.encoder(subwords.ids)
         segmentation = self._segmentation_loss(states, subwords, document.edus)
         loss = self.settings.segmentation_weight * segmentation
-        splits = splits_of(tree_required(document, "training"))
-        if not splits:
-            return loss
-        edu_vectors = self._edu_vectors(states, subwords, document.edus)
-        gold_rows = np.array([split[:3] for split in splits], dtype=np.int64)
-        label_scores = self.label_head(self.label_head.tabulate(*edu_vectors), gold_rows)
-        gold_labels = [self.labels.index((split.nuclearity, split.relation)) for split in splits]
-        label_loss = functional.cross_entropy(
-            label_scores,
-            self.tensor(gold_labels),
-            label_smoothing=self.settings.label_smoothing,
-        )
-        return loss + label_loss + self._split_loss(edu_vectors, gold_rows)
+        loss = self.add_tree_loss(loss, states[:, :size], subwords, document)
+        if self.second:
+            # They help because their layers are not fitted to the training trees.
+            loss = self.second.add_tree_loss(loss, states[:, size:].detach(), subwords, document)
+        return loss
+
+    def second_loss(self, document: Document) -> Tensor:
+        """That of the second heads alone, which moves no other weight."""
+        assert self.second
+        subwords = self.encoder.tokenizer.encode(document)
+        with torch.no_grad():
+            states = self.encoder(subwords.ids)[:, self.encoder.size :]
+        # A tree of one EDU adds nothing to it, and the loop still takes its gradient.
+        nothing = states.new_zeros((), requires_grad=True)
+        return self.second.add_tree_loss(nothing, states, subwords, document)
 
     def _segmentation_loss(
         self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
@@ -89,35 +81,3 @@ class Splitter(Trained):
             scores, gold, weight=open_choices, reduction="sum"
         )
         return total / open_choices.sum().clamp(min=1)
-
-    def _split_loss(self, edu_vectors: tuple[Tensor, Indexes], gold_rows: Rows) -> Tensor:
-        rows, counts = candidate_splits(gold_rows[:, [0, 2]])
-        tables = self.split_head.tabulate(*edu_vectors)
-        scores = self.split_head(tables, rows)[:, 0]
-        is_gold = self.tensor(rows[:, 1] == np.repeat(gold_rows[:, 1], counts))
-        log_probabilities = torch.cat([s.log_softmax(0) for s in scores.split(counts.tolist())])
-        return -log_probabilities[is_gold].sum() / max(1, int((counts > 1).sum()))
-
-    def _edu_vectors(
-        self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
-    ) -> tuple[Tensor, Indexes]:
-        """Each EDU's vector in context, and the number of its paragraph."""
-        firsts, lasts, in_paragraph, paragraph_numbers = subwords.locate(edus)
-        lengths = lasts - firsts + 1
-        offsets = np.cumsum(lengths) - lengths
-        members = np.arange(lengths.sum()) + np.repeat(firsts - offsets, lengths)
-
-        owners = self.tensor(np.repeat(np.arange(len(edus)), lengths))
-        sums = states.new_zeros(len(edus), states.shape[1])
-        for owner_chunk, member_chunk in zip(
-            owners.split(_PIECES_PER_CALL),
-            self.tensor(members).split(_PIECES_PER_CALL),
-            strict=True,
-        ):
-            sums.index_add_(0, owner_chunk, states.index_select(0, member_chunk))
-        ends = (states.index_select(0, self.tensor(indexes)) for indexes in (firsts, lasts))
-        pooled = torch.cat([*ends, sums / self.tensor(lengths)[:, None]], dim=1)
-        vectors = self.edu_projection(self.dropout(self.edu_norm(pooled)))
-        vectors = vectors + self.paragraph_place(self.tensor(in_paragraph))
-        vectors = vectors + self.context(self.dropout(vectors))[0]
-        return self.dropout(vectors), paragraph_numbers

@@ -56,7 +56,7 @@ class SavedModel:
         elif prepared := self._prepare(manifest, precision or "int8", report):
             from rhetorica.runtime.engine import OnnxEngine
 
-            engine = OnnxEngine(prepared, self._manifest.encoder, threads or default_threads())
+            engine = OnnxEngine(prepared, manifest, threads or default_threads())
             return SplitterParser(engine, self._manifest.labels, self.calibration)
         else:
             reason = f"the encoder {self._manifest.encoder.name}"

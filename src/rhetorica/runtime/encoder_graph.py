@@ -12,8 +12,13 @@ Linear = Callable[[Value, Affine], Value]
 """Adds a linear layer to the graph, in some precision."""
 
 
-def add_encoder(graph: Graph, encoder: Pretrained, linear: Linear, *, compact: bool) -> Value:
-    """`compact` stores the word embeddings in float16."""
+def add_encoder(
+    graph: Graph, encoder: Pretrained, linear: Linear, appended: tuple[int, ...], *, compact: bool
+) -> Value:
+    """Each vector is followed by its mean in the `appended` layers, if there are any.
+
+    `compact` has the word embeddings and the result in float16.
+    """
     config = encoder.config
 
     # Measured on a CPU, Add and LayerNormalization take a seventh of the fused operator's time.
@@ -32,6 +37,7 @@ def add_encoder(graph: Graph, encoder: Pretrained, linear: Linear, *, compact: b
         graph("Slice", places, np.array([0]), graph("Shape", ids, start=1)),
         "embeddings",
     )
+    layers = [states]
     for index in range(config.num_hidden_layers):
         layer = f"encoder.layer.{index}"
         parts = [encoder.linear(f"{layer}.attention.self.{p}") for p in ("query", "key", "value")]
@@ -46,4 +52,8 @@ def add_encoder(graph: Graph, encoder: Pretrained, linear: Linear, *, compact: b
         hidden = graph("Gelu", linear(states, encoder.linear(f"{layer}.intermediate.dense")))
         update = linear(hidden, encoder.linear(f"{layer}.output.dense"))
         states = normalized_sum(states, update, f"{layer}.output")
-    return states
+        layers.append(states)
+    if appended:
+        mean = graph("Mean", *(layers[number] for number in appended))
+        states = graph("Concat", states, mean, axis=-1)
+    return graph("Cast", states, to=onnx.TensorProto.FLOAT16) if compact else states

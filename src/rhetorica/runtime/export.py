@@ -39,23 +39,30 @@ def export(
     check_fingerprint(fingerprint(encoder.embeddings("word")), encoder_folder, manifest)
     tokenizer = SubwordTokenizer.from_file(encoder_folder / TOKENIZER)
     shutil.copyfile(encoder_folder / TOKENIZER, target / TOKENIZER)
+    appended = manifest.second_heads.layers if manifest.second_heads else ()
     try:
         report("merging the adapters")
-        write_heads(target, weights)
+        write_heads(target, weights, layout.prefixes_of(manifest))
         if precision == "int8":
             sample = tokenizer.encode(raw_document(_SAMPLE.read_text("utf-8"), "sample")).ids
             _, rows = cut_windows(sample, manifest.encoder, tokenizer)
-            if _write_int8(target / layout.ENCODER, encoder, rows, report):
+            if _write_int8(target / layout.ENCODER, encoder, appended, rows, report):
                 return
             warn("int8 distorts this encoder on this CPU, so it runs in float32, which is slower.")
         graph = Graph(target / layout.ENCODER)
-        graph.save(add_encoder(graph, encoder, lambda x, w: graph.linear(x, *w), compact=False))
+        graph.save(
+            add_encoder(graph, encoder, lambda x, w: graph.linear(x, *w), appended, compact=False)
+        )
     except KeyError as error:
         raise damaged(model / WEIGHTS, ValueError(f"it lacks the weights {error}")) from error
 
 
 def _write_int8(
-    path: Path, encoder: Pretrained, rows: Indexes, report: Callable[[str], None]
+    path: Path,
+    encoder: Pretrained,
+    appended: tuple[int, ...],
+    rows: Indexes,
+    report: Callable[[str], None],
 ) -> bool:
     """Write the encoder, and say whether it stays close to float32 on the sample's `rows`."""
     exact, peaks = _read_in_float32(path, encoder, rows)
@@ -67,25 +74,26 @@ def _write_int8(
         narrows = layer.weight.shape[0] < layer.weight.shape[1]
         return int8_linear(graph, inputs, layer, next(each_peaks), by_token=narrows)
 
-    graph.save(add_encoder(graph, encoder, linear, compact=True))
+    graph.save(add_encoder(graph, encoder, linear, appended, compact=True))
     report("checking int8 against float32")
     session = Session(path)
-    rounded = np.concatenate([session(ids=row[None])[0][0] for row in rows])
+    rounded = np.concatenate([session(ids=row[None])[0][0, :, : exact.shape[1]] for row in rows])
     # Centred, because all of an encoder's vectors share a large constant part.
     error = np.linalg.norm(rounded - exact) / np.linalg.norm(exact - exact.mean(axis=0))
     return bool(error <= _LARGEST_INT8_ERROR)
 
 
 def _read_in_float32(path: Path, encoder: Pretrained, rows: Indexes) -> tuple[Array, list[Array]]:
-    """The rows' vectors, and the peak of each channel that enters each linear layer."""
+    """The rows' last vectors, and the peak of each channel that enters each linear layer."""
     graph, probes = Graph(path), []
 
     def linear(inputs: Value, layer: Affine) -> Value:
         probes.append(channel_peaks(graph, inputs))
         return graph.linear(inputs, *layer)
 
-    states = add_encoder(graph, encoder, linear, compact=True)
+    states = add_encoder(graph, encoder, linear, (), compact=True)
     graph.save(states, *probes)
     session = Session(path)
     vectors, *peaks = zip(*(session(ids=row[None]) for row in rows), strict=True)
-    return np.concatenate(vectors, axis=1)[0], [np.max(layer, axis=0) for layer in peaks]
+    exact = np.concatenate(vectors, axis=1, dtype=np.float32)[0]
+    return exact, [np.max(layer, axis=0) for layer in peaks]

@@ -52,9 +52,7 @@ class Graph:
         return self("Add", self("MatMul", inputs, weight.T), bias)
 
     def save(self, *outputs: Value) -> None:
-        self._graph.output.extend(
-            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs
-        )
+        self._graph.output.extend(map(helper.make_empty_tensor_value_info, outputs))
         opsets = [helper.make_opsetid(*entry) for entry in _OPSETS.items()]
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         self._path.write_bytes(model.SerializeToString())

@@ -1,4 +1,4 @@
-"""The heads of `networks.splitter` as graphs. Looking up spans is left to `runtime.engine`."""
+"""The default network's heads as graphs. Looking up spans is left to `runtime.tree_heads`."""
 
 from pathlib import Path
 
@@ -16,18 +16,24 @@ Heads = dict[str, Array]
 _GATE_ORDER = (0, 3, 1, 2)
 
 
-def write_heads(folder: Path, weights: Weights) -> None:
+def write_heads(folder: Path, weights: Weights, prefixes: list[str]) -> None:
     heads = {k: v.astype(np.float32) for k, v in weights.items() if not k.startswith("encoder.")}
     _write_boundaries(Graph(folder / layout.BOUNDARIES), heads)
-    _write_edus(Graph(folder / layout.EDUS), heads)
-    _write_context(Graph(folder / layout.CONTEXT), heads)
+    for prefix in prefixes:
+        own = {k.removeprefix(prefix): v for k, v in heads.items() if k.startswith(prefix)}
+        _write_tree_heads(folder, prefix, own)
+
+
+def _write_tree_heads(folder: Path, prefix: str, heads: Heads) -> None:
+    _write_edus(Graph(folder / (prefix + layout.EDUS)), heads)
+    _write_context(Graph(folder / (prefix + layout.CONTEXT)), heads)
     buckets: Heads = {}
     for name in layout.SPAN_HEADS:
-        graph = Graph(folder / layout.span_graph(name))
+        graph = Graph(folder / (prefix + layout.span_graph(name)))
         hidden = graph("Gelu", graph.input("hidden", np.float32))
         graph.save(_linear(graph, hidden, heads, f"{name}.output"))
         buckets |= {f"{name}.{t}": heads[f"{name}.{t}.weight"] for t in ("lengths", "paragraphs")}
-    (folder / layout.BUCKETS).write_bytes(safetensors.numpy.save(buckets))
+    (folder / (prefix + layout.BUCKETS)).write_bytes(safetensors.numpy.save(buckets))
 
 
 def _write_boundaries(graph: Graph, heads: Heads) -> None:

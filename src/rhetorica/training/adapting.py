@@ -7,7 +7,7 @@ import torch
 from msgspec.structs import replace
 
 from rhetorica.decoding.top_down import Label
-from rhetorica.errors import InputError, ModelError
+from rhetorica.errors import InputError, ModelError, some_of
 from rhetorica.models.folder import Manifest, find_model, read_weights
 from rhetorica.models.networks import read_network_manifest
 from rhetorica.models.settings import EncoderSettings, SplitterSettings
@@ -15,7 +15,7 @@ from rhetorica.networks.trained import Trained
 from rhetorica.training.config import NetworkConfig, TrainingConfig
 from rhetorica.tree.relations import broad_class
 
-_BY_LABEL = "label_head.output.weight", "label_head.output.bias"
+_SECOND = "second."
 _SIZES = "edu_size", "split_size", "label_size"
 
 
@@ -23,6 +23,7 @@ _SIZES = "edu_size", "split_size", "label_size"
 class Start:
     folder: Path
     manifest: Manifest
+    adds_second_heads: bool
 
     @classmethod
     def of(cls, config: NetworkConfig) -> "Start | None":
@@ -33,7 +34,7 @@ class Start:
             raise ModelError(
                 f"`start_from` needs a splitter, and {name} is of another architecture."
             )
-        return cls(folder, manifest)
+        return cls(folder, manifest, bool(config.second_heads))
 
     def shaped(self, config: TrainingConfig) -> TrainingConfig:
         """The configuration with this model's encoder and widths."""
@@ -48,20 +49,31 @@ class Start:
                 "Leave them out."
             )
         network = replace(config.network, **sizes)
-        return replace(config, encoder=self.manifest.encoder, network=network)
+        second = config.second_heads or self.manifest.second_heads
+        return replace(config, encoder=self.manifest.encoder, network=network, second_heads=second)
 
     def labels_for(self, seen: tuple[Label, ...]) -> tuple[Label, ...]:
         """A few trees in the model's own scheme must not cost it the relations that they lack."""
         own = self.manifest.labels
+        if self.adds_second_heads:
+            if new := [" ".join(label) for label in seen if label not in own]:
+                raise InputError(
+                    f"second heads have the labels of {self.folder.name}, which lacks "
+                    f"{some_of(new)}. First adapt it to these trees, without `[second_heads]`."
+                )
+            return own
         if {relation for _, relation in seen} <= {relation for _, relation in own}:
             return tuple(sorted({*own, *seen}))
         return seen
 
     def load_into(self, network: Trained, labels: tuple[Label, ...]) -> None:
         weights = {name: torch.tensor(v).float() for name, v in read_weights(self.folder).items()}
-        kin = [self._kin(label) for label in labels]
-        for name in _BY_LABEL:
-            weights[name] = torch.stack([weights[name][rows].mean(0) for rows in kin])
+        if self.adds_second_heads:
+            weights = {name: v for name, v in weights.items() if not name.startswith(_SECOND)}
+        else:
+            kin = [self._kin(label) for label in labels]
+            for name in [name for name in weights if "label_head.output." in name]:
+                weights[name] = torch.stack([weights[name][rows].mean(0) for rows in kin])
         network.load_state_dict(weights, strict=False)
 
     def _kin(self, label: Label) -> list[int]:

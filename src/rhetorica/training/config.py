@@ -19,6 +19,7 @@ from rhetorica.models.settings import (
     EncoderSettings,
     NotNegative,
     Positive,
+    SecondHeadSettings,
     Settings,
     Share,
     SplitterSettings,
@@ -66,6 +67,11 @@ class TrainingConfig(Settings, frozen=True):
     training: NetworkSchedule = NetworkSchedule()
     # Unset and not None, which keeps it out of the hashes of runs that were made without it.
     start_from: str | msgspec.UnsetType = msgspec.UNSET
+    second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
+
+    def __post_init__(self) -> None:
+        if self.second_heads and not self.start_from:
+            raise ValueError("`second_heads` are added to a trained model, named by `start_from`")
 
 
 class Stacking(Settings, frozen=True):

@@ -33,6 +33,7 @@ from rhetorica.networks.bottom_up import BottomUp, Hints
 from rhetorica.networks.encoder import WindowedEncoder
 from rhetorica.networks.hardware import dtype_named
 from rhetorica.networks.loading import Compute, Network, load_network, new_network
+from rhetorica.networks.splitter import Splitter
 from rhetorica.networks.tagger import Tagger, gold_tags
 from rhetorica.parsers.on_torch import load_hints, parser_of
 from rhetorica.parsers.splitter import SplitterParser
@@ -99,11 +100,16 @@ class NetworkPlan:
         if self._start:
             check_fingerprint(encoder.fingerprint, files.folder, self._start.manifest)
             self._start.load_into(network, self._labels)
+        loss_of = network.loss
+        if self._start and self._start.adds_second_heads:
+            assert isinstance(network, Splitter)
+            encoder.keep_states()
+            loss_of = network.second_loss
 
         def loss(document: Document, chance: random.Random) -> torch.Tensor:
             varied = vary(document, config.data, chance)
             # Only the bottom-up parser has features that tell of sentences.
-            return network.loss(varied if isinstance(network, BottomUp) else as_raw_text(varied))
+            return loss_of(varied if isinstance(network, BottomUp) else as_raw_text(varied))
 
         def evaluate(number: int, mean_loss: float) -> NetworkEpoch:
             return _evaluate(network, data.dev, number, mean_loss)
@@ -135,7 +141,8 @@ class NetworkPlan:
         config, labels = self.config, self._labels
         shared = encoder, fingerprint
         if isinstance(config, TrainingConfig):
-            return Manifest(FORMAT_VERSION, "splitter", *shared, config.network, labels)
+            second = config.second_heads
+            return Manifest(FORMAT_VERSION, "splitter", *shared, config.network, labels, second)
         if isinstance(config, TopDownConfig):
             return TopDownManifest(FORMAT_VERSION, "top-down", *shared, config.network, labels)
         if isinstance(config, TaggerConfig):
