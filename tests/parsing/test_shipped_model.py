@@ -52,8 +52,11 @@ def test_the_package_holds_what_the_configuration_describes():
     assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
     assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 25_000_000
-    history = msgspec.json.decode((FOLDER / "training.json").read_bytes())
-    assert len(history["epochs"]) == config.training.epochs
+    second = read_config(ROOT / "configs" / "gum-en-second.toml")
+    assert manifest.second_heads == second.second_heads
+    for name, stage in ("training-first.json", config), ("training.json", second):
+        history = msgspec.json.decode((FOLDER / name).read_bytes())
+        assert len(history["epochs"]) == stage.training.epochs
 
 
 def test_how_a_text_is_saved_does_not_matter(shipped):

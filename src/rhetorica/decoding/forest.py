@@ -56,7 +56,8 @@ def decode_forest(
         return Decisions(np.empty((0, 3), np.int64), [], np.empty(0), np.empty(0))
     rows, shares = _likely_splits(edu_count, score_splits)
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
-    weighted = softmax(_in_chunks(score_labels, rows)) * shares[:, None]
+    weighted = softmax(_in_chunks(score_labels, rows))
+    weighted *= shares[:, None]
     by_label = np.add.reduceat(weighted, np.flatnonzero(opens_span))
     best_labels, node_shares = best_of_best_class(by_label, labels)
     span_of_row = opens_span.cumsum() - 1

@@ -31,8 +31,8 @@ def candidate_splits(spans: Rows) -> tuple[Rows, Rows]:
 
 
 def softmax(scores: Scores) -> Numbers:
-    weights = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
-    shares: Numbers = weights / weights.sum(axis=1, keepdims=True)
+    shares: Numbers = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
+    shares /= shares.sum(axis=1, keepdims=True)
     return shares
 
 

@@ -56,9 +56,10 @@ class _SpanHead:
     def scorer(self, projections: Array, paragraph_numbers: Indexes) -> Scorer:
         *edges, left, right = np.split(projections, 6, axis=1)
         centres = left.mean(axis=0), right.mean(axis=0)
-        sums = np.zeros((2, len(left) + 1, left.shape[1]), dtype=np.float32)
-        for table, centre, running in zip((left, right), centres, sums, strict=True):
-            np.cumsum(table - centre, axis=0, out=running[1:])
+        # The running sums take the tables' place, which saves 100 MB on a book.
+        sums = left, right
+        for table, centre in zip(sums, centres, strict=True):
+            np.cumsum(table - centre, axis=0, out=table)
 
         def score(rows: Rows) -> Scores:
             hidden = np.tile(centres[0] + centres[1], (len(rows), 1))
@@ -66,7 +67,8 @@ class _SpanHead:
                 lengths = (side.last - side.first + 1).astype(np.float32)
                 hidden += edges[2 * index][side.first]
                 hidden += edges[2 * index + 1][side.last]
-                hidden += (sums[index][side.last + 1] - sums[index][side.first]) / lengths[:, None]
+                before = np.where(side.first[:, None] > 0, sums[index][side.first - 1], 0)
+                hidden += (sums[index][side.last] - before) / lengths[:, None]
                 hidden += self._lengths[side.length_kind]
                 hidden += self._breaks[side.break_kind]
             return self._output(hidden=hidden)[0]
