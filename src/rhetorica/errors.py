@@ -1,8 +1,9 @@
 """The exceptions and warnings that users see. Each is one line: the cause, then the remedy."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
+from typing import TypeVar
 
 _EXTRAS = {
     "train": ("torch", "transformers", "sklearn"),
@@ -28,6 +29,23 @@ class ModelError(RhetoricaError):
 
 class RhetoricaWarning(UserWarning):
     """The work went on, but something was left out or read in a way worth knowing."""
+
+
+OnError = Callable[[InputError], object]
+_Result = TypeVar("_Result")
+
+
+def without_errors(
+    outcomes: Iterable[_Result | InputError], on_error: OnError | None
+) -> Iterator[_Result]:
+    """Each error goes to `on_error` in its turn or, if there is none, is raised."""
+    for outcome in outcomes:
+        if not isinstance(outcome, InputError):
+            yield outcome
+        elif on_error is None:
+            raise outcome
+        else:
+            on_error(outcome)
 
 
 def warn(message: str) -> None:

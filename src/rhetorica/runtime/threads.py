@@ -1,11 +1,12 @@
 """A lazy, ordered map over threads."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
+
+from rhetorica.workers import usable_cores
 
 Tag = TypeVar("Tag")
 Job = TypeVar("Job")
@@ -18,8 +19,7 @@ _MOST_THREADS_UNASKED = 16
 
 
 def default_threads() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, _MOST_THREADS_UNASKED)
+    return min(usable_cores(), _MOST_THREADS_UNASKED)
 
 
 def map_in_threads(
