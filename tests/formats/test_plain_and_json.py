@@ -5,7 +5,7 @@ import pytest
 from samples import document, read_all, read_text, round_trip, texts, tree, written
 
 import rhetorica
-from rhetorica import InputError, RhetoricaWarning
+from rhetorica import Document, InputError, RhetoricaWarning
 from rhetorica.formats.tables import load_relation_map
 
 
@@ -146,3 +146,9 @@ def test_read_takes_one_document(tmp_path):
     assert [doc.id for doc in rhetorica.read_many(tmp_path / "two.jsonl")] == ["a", "b"]
     with pytest.raises(InputError, match="read_many"):
         rhetorica.read(tmp_path / "two.jsonl")
+
+
+def test_an_invisible_edu_is_not_lost_among_edus():
+    with pytest.warns(RhetoricaWarning, match="EDU 2 has nothing visible"):
+        again = round_trip(Document.from_edus(["One", "\u200b", "two."]), "edus")
+    assert texts(again) == ["One", "\ufffd", "two."]

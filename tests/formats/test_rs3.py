@@ -186,10 +186,22 @@ def test_rs3_names_what_it_leaves_out():
         assert round_trip(doc, "rs3") == replace(doc, signals=(), secondary_edges=())
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [('tokens="3,4"', 'tokens="99"', "token 99"), ('target="2"', 'target="8"', "target 8")],
-)
-def test_dangling_enhancements(old, new, message):
-    with pytest.raises(InputError, match=message):
-        read_text("rs4", ENHANCED.replace(old, new))
+def test_a_signal_past_the_text():
+    with pytest.raises(InputError, match="token 99"):
+        read_text("rs4", ENHANCED.replace('tokens="3,4"', 'tokens="99"'))
+
+
+def test_a_group_that_stands_twice_counts_once_unless_it_differs():
+    once = "s 1 3 list, s 2 3 list, multinuc 3"
+    with pytest.warns(RhetoricaWarning, match="line 5: .* is repeated"):
+        assert read_text("rs3", rs3(f"{once}, multinuc 3")) == document("(N:list 1 N:list 2)")
+    with pytest.raises(InputError, match="duplicate id"):
+        read_text("rs3", rs3(f"{once}, span 3"))
+
+
+def test_a_lost_signal_is_sent_to_rs4():
+    doc = replace(document("(N 1 S:cause 2)"), signals=(Signal((1, 1), "dm", "dm"),))
+    with pytest.warns(RhetoricaWarning, match="rs3 cannot hold signals; rs4 and json can"):
+        written(doc, "rs3")
+    with pytest.warns(RhetoricaWarning, match="json can, and rs4 the signals"):
+        written(replace(doc, metadata={"year": 1}), "rs3")

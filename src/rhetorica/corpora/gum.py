@@ -8,10 +8,11 @@ from pathlib import Path, PurePath
 
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.errors import InputError, warn
-from rhetorica.formats.disrpt.conllu import read_conllu
+from rhetorica.formats.disrpt.conllu import marks_edus, read_conllu
 from rhetorica.formats.lines import spaced_tokens
 from rhetorica.formats.rs3.reader import read_rs3
 from rhetorica.formats.source import open_source
+from rhetorica.paths import is_file, is_folder
 from rhetorica.tree.document import Document, Signal
 
 DEFAULT_GUM_VERSION = "V11.1.0"
@@ -33,7 +34,7 @@ _TREES = "[!.]*.rs[34]"
 
 
 def is_gum(folder: Path) -> bool:
-    return (folder / "rst" / "rstweb").is_dir()
+    return is_folder(folder / "rst" / "rstweb")
 
 
 def text_file(folder: Path, name: str) -> Path:
@@ -44,6 +45,8 @@ def open_gum(folder: Path, encoding: str | None) -> Corpus:
     # Older releases keep the trees of the masked Reddit documents only among their sources.
     sources = (folder / "_build" / "src" / "rst").glob("GUM_reddit_*.rs[34]")
     paths = {path.stem: path for path in (*sources, *(folder / "rst" / "rstweb").glob(_TREES))}
+    texts = [text_file(folder, name) for name in paths]
+    _refuse_unmarked_texts(folder, [path for path in texts if is_file(path)])
     listed = folder / "splits.md"
     splits = _read_splits(listed) if listed.exists() else _early_splits(paths)
     entries = (
@@ -55,7 +58,15 @@ def open_gum(folder: Path, encoding: str | None) -> Corpus:
         )
         for name in sorted(paths)
     )
-    return Corpus(str(folder), tuple(entries))
+    return Corpus(str(folder), tuple(entries), (listed, *texts))
+
+
+def _refuse_unmarked_texts(folder: Path, texts: list[Path]) -> None:
+    if texts and not any(marks_edus(open_source(path).content) for path in texts):
+        raise InputError(
+            f"{folder / 'dep'} marks no EDUs, so this release's trees cannot be joined to its "
+            f"text. Use a later release, or give the folder {folder / 'rst' / 'rstweb'} by itself."
+        )
 
 
 def _early_splits(names: Collection[str]) -> dict[str, str]:
@@ -84,6 +95,8 @@ def _read_document(tree_path: Path, text_path: Path, encoding: str | None) -> li
             warn(f"{text_path.parent} lacks some documents, so their text stays tokenised.")
         return [annotated]
     written = next(read_conllu(open_source(text_path, encoding)), None)
+    if isinstance(written, InputError):
+        raise written
     if written is None or len(written.edus) != len(annotated.edus):
         raise InputError(
             f"{text_path} marks {len(written.edus) if written else 0} EDUs, but {tree_path} has "

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, islice
 from operator import itemgetter
 
+from rhetorica.errors import warn
 from rhetorica.tree.document import Document, Offsets, edus_at
 
 LINE_END = re.compile(r"\r*\n|\r")
@@ -20,8 +21,28 @@ def one_line(text: str) -> str:
 
 
 def spaced_tokens(text: str) -> list[Offsets]:
-    """The tokens that signals count: whatever stands between spaces."""
+    """Whatever stands between spaces."""
     return list(map(re.Match.span, _WORD.finditer(text)))
+
+
+def signal_tokens(text: str, edus: Iterable[str]) -> list[list[Offsets]]:
+    """For each token that signals count, its words in `text`. `edus` are spaced as in the file.
+
+    rstWeb cuts at every single space and nowhere else. So a doubled space makes a token of no
+    words, and a line break or a tab one of two.
+    """
+    words = iter(spaced_tokens(text))
+    tokens = (token for edu in edus for token in edu.split(" "))
+    return [list(islice(words, len(_WORD.findall(token)))) for token in tokens]
+
+
+def anchors_of(tokens: Iterable[list[Offsets]], place: str) -> tuple[Offsets, ...]:
+    anchors: list[Offsets] = []
+    for words in tokens:
+        if not words:
+            warn(f"{place}: a signal lost an empty token, such as a doubled space makes.")
+        anchors += words
+    return tuple(anchors)
 
 
 class TokenNumbers:

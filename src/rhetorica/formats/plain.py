@@ -3,9 +3,10 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from rhetorica.errors import warn
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
-from rhetorica.tree.document import Document, edus_at
+from rhetorica.tree.document import Document, Edu, edus_at
 from rhetorica.tree.text import check_length, find_paragraph_starts, has_words, raw_document
 
 
@@ -50,6 +51,16 @@ def write_txt(document: Document) -> str:
 def write_edus(document: Document) -> str:
     paragraph_starts = set(document.paragraph_starts[1:])
     return "".join(
-        ("\n" if edu.start in paragraph_starts else "") + one_line(edu.text) + "\n"
-        for edu in document.edus
+        ("\n" if edu.start in paragraph_starts else "") + _line_of(edu, number, document.id) + "\n"
+        for number, edu in enumerate(document.edus, 1)
     )
+
+
+def _line_of(edu: Edu, number: int, name: str) -> str:
+    if has_words(edu.text):
+        return one_line(edu.text)
+    warn(
+        f"{name}: EDU {number} has nothing visible and would read as a blank line, "
+        "so it was written as U+FFFD."
+    )
+    return "\ufffd"

@@ -28,7 +28,8 @@ _TREE = frozenset({EDUS, RELATIONS, CONSTITUENTS, TOKENS})
 _ENHANCED_TREE = _TREE | {SIGNALS, SECONDARY_EDGES}
 _EVERYTHING = _ENHANCED_TREE | {PARAGRAPHS, SENTENCES, METADATA}
 
-Reader = Callable[[Stream], Iterable[Document | InputError]]
+Outcomes = Iterable[Document | InputError]
+Reader = Callable[[Stream], Outcomes]
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,11 @@ def _read_one(read: Callable[[Source], Document], stream: Stream) -> list[Docume
     return [read(stream.whole())]
 
 
-def _many(read: Callable[[Source], Iterable[Document]]) -> Reader:
+def _many(read: Callable[[Source], Outcomes]) -> Reader:
     return partial(_read_many, read)
 
 
-def _read_many(read: Callable[[Source], Iterable[Document]], stream: Stream) -> Iterable[Document]:
+def _read_many(read: Callable[[Source], Outcomes], stream: Stream) -> Outcomes:
     return read(stream.whole())
 
 
@@ -112,7 +113,7 @@ def format_of(path: PurePath) -> Format | None:
 
 
 def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
-    """Where a format has records, a bad one is yielded as its error."""
+    """Where a file holds several documents, a bad one is yielded as its error."""
     source.refuse_other_file_types(source.file.peek())
     if format is None:
         raise source.error(

@@ -5,7 +5,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rhetorica.errors import warn
-from rhetorica.formats.lines import LINE_END, TokenNumbers, format_ranges, one_line, spaced_tokens
+from rhetorica.formats.lines import (
+    LINE_END,
+    TokenNumbers,
+    anchors_of,
+    format_ranges,
+    one_line,
+    signal_tokens,
+)
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc, Scheme, arcs_of, arcs_problem, head_places
 from rhetorica.tree.document import (
@@ -20,7 +27,8 @@ from rhetorica.tree.node import EduRange
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _EDGE = re.compile(r"(\d{1,9}):(.+?):(\d{1,9}):(\d{1,9}):(.*)")
-_SIGNAL = re.compile(r"([^-]*)-(.*?)-(_|\d{1,9}(?:[-,]\d{1,9})*)-([^-]*)")
+# Before GUM V11.1.0 a signal has no status, and one without tokens has nothing in their place.
+_SIGNAL = re.compile(r"([^-]*)-(.*?)-(_?|\d{1,9}(?:[-,]\d{1,9})*)(?:-(?![\d,]+$)([^-]*))?")
 # These types have one subtype, named like the type, and the column shows their words instead.
 _MARKER_TYPES = ("dm", "orphan")
 
@@ -70,7 +78,7 @@ class _EnhancementReader:
     def __init__(self, source: Source, document: Document) -> None:
         self._source = source
         self._document = document
-        self._tokens = spaced_tokens(document.text)
+        self._tokens = signal_tokens(document.text, (edu.text for edu in document.edus))
         self._headed: dict[int, list[EduRange]] = defaultdict(list)
         places = head_places(tree_required(document, "rsd"))
         for extent, (head, _) in sorted(places.items(), key=lambda item: item[1]):
@@ -109,15 +117,15 @@ class _EnhancementReader:
                 raise self._source.error(
                     f"{entry!r} is not a signal. Write type-subtype-tokens-status.", line
                 )
-            kind, subtype, numbers, status = match.groups()
+            kind, subtype, numbers, status = match.groups("")
             subtype = kind if kind in _MARKER_TYPES else subtype
             anchors = self._anchors(numbers, line)
             signals.append(Signal(node, kind, subtype, anchors, status.strip("_") or None, target))
         return signals
 
     def _anchors(self, numbers: str, line: int) -> tuple[Offsets, ...]:
-        anchors: list[Offsets] = []
-        for stretch in numbers.split(",") if numbers != "_" else ():
+        tokens: list[list[Offsets]] = []
+        for stretch in numbers.split(",") if numbers.strip("_") else ():
             first, last = int(stretch.split("-")[0]), int(stretch.split("-")[-1])
             if not 1 <= first <= last <= len(self._tokens):
                 raise self._source.error(
@@ -125,8 +133,8 @@ class _EnhancementReader:
                     f"{len(self._tokens)}. Correct or remove the signal.",
                     line,
                 )
-            anchors += self._tokens[first - 1 : last]
-        return tuple(anchors)
+            tokens += self._tokens[first - 1 : last]
+        return anchors_of(tokens, self._source.place(line))
 
 
 def write_rsd(document: Document, scheme: Scheme = "li") -> str:

@@ -1,11 +1,14 @@
 """The bytes of one input, and how they become text."""
 
+import codecs
 import re
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
 from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError
+from rhetorica.paths import shown
 from rhetorica.tree.text import ParagraphRule
 
 _OTHER_FILE_TYPES = {
@@ -19,7 +22,18 @@ _OTHER_FILE_TYPES = {
 }
 # Escape is left out, since coloured logs are full of it.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SAMPLE_SIZE = 4096
+# Python has these for host names and source code. No file is saved in them.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
+
+
+def checked_encoding(name: str) -> str:
+    with suppress(LookupError, ValueError):
+        "".encode(name)
+        if codecs.lookup(name).name not in _NOT_FOR_FILES:
+            return name
+    raise InputError(f"unknown text encoding {name!r}. Use a name such as cp1252 or utf-16.")
 
 
 @dataclass(frozen=True)
@@ -45,14 +59,7 @@ class _Input(Origin):
     paragraphs: ParagraphRule | None = None
 
     def codec(self) -> str:
-        encoding = self.encoding or "UTF-8"
-        try:
-            "".encode(encoding)
-        except (LookupError, ValueError):
-            raise InputError(
-                f"unknown text encoding {encoding!r}. Use a name such as cp1252 or utf-16."
-            ) from None
-        return encoding
+        return checked_encoding(self.encoding or "UTF-8")
 
     def refuse_other_file_types(self, start: bytes) -> None:
         for signature, kind in _OTHER_FILE_TYPES.items():
@@ -63,8 +70,9 @@ class _Input(Origin):
 
     def undecodable(self, byte: int, line: int) -> InputError:
         return self.error(
-            f"byte 0x{byte:02x} is not valid {self.codec()}. If this is a text file, name its "
-            "encoding, such as --encoding cp1252 or --encoding utf-16.",
+            f"byte 0x{byte:02x} is not valid {self.codec()}. Save this file as UTF-8, or give it "
+            "alone with its encoding, such as --encoding cp1252 or --encoding utf-16. That option "
+            "holds for every file of a folder.",
             line,
         )
 
@@ -99,6 +107,8 @@ class Source(_Input):
         except UnicodeDecodeError as error:
             line = self.content.count(b"\n", 0, error.start) + 1
             raise self.undecodable(self.content[error.start], line) from None
+        if self.encoding and _SURROGATE.search(text):
+            raise self.error(f"this is not {self.encoding} text. Name another encoding.")
         sample = text[:_SAMPLE_SIZE]
         if len(_CONTROL.findall(sample)) > max(3, len(sample) // 10):
             raise self.error(
@@ -122,4 +132,4 @@ def open_source(path: Path, encoding: str | None = None) -> Source:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(f"{path}: cannot be read ({error.strerror}). Check the path.")
+    return InputError(f"{shown(path)}: cannot be read ({error.strerror}). Check the path.")

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rhetorica.errors import InputError
-from rhetorica.files import StrPath
 from rhetorica.formats.source import open_source
+from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.node import SPAN
 from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
 
@@ -53,10 +53,14 @@ def read_pairs(path: Path) -> dict[str, str]:
     return pairs
 
 
+def map_files(name: StrPath | None) -> list[Path]:
+    return [given_path(name)] if name and name not in MAP_NAMES else []
+
+
 def load_relation_map(name: StrPath) -> RelationMap:
     if name in MAP_NAMES:
         return built_in_map(str(name))
-    path = Path(name)
+    path = given_path(name)
     if not path.is_file():
         raise InputError(
             f"unknown relation map {str(name)!r}. Give a file, or one of: {', '.join(MAP_NAMES)}."

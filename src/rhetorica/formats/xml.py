@@ -76,6 +76,12 @@ def read_elements(source: Source) -> list[Element]:
     return elements
 
 
+def required(source: Source, element: Element, attribute: str) -> str:
+    if value := element.attributes.get(attribute, "").strip():
+        return value
+    raise source.error(f"<{element.tag}> has no {attribute}. Give it one.", element.line)
+
+
 def _lines_from(number: int, content: str | bytes) -> list[str]:
     lines = (content.encode() if isinstance(content, str) else content).splitlines()
     return [line.decode(errors="replace") for line in lines[number - 1 :]] or [""]

@@ -150,7 +150,8 @@ class Document:
 
     def binarized(self) -> Document:
         """The document with its tree in right-branching binary form."""
-        return replace(self, tree=binarize(single_tree(self, "binarising")))
+        document = with_constituents(self)
+        return replace(document, tree=binarize(single_tree(document, "binarising")))
 
     def __repr__(self) -> str:
         tree = "a tree" if self.tree else "dependencies" if self.dependencies else "no tree"
@@ -229,7 +230,10 @@ def relation_types_of(labels: Iterable[tuple[str, str]]) -> tuple[RelationType, 
 def tree_required(document: Document, purpose: str) -> Node:
     if document.dependencies:
         raise InputError(
-            f"{document.id} has dependencies with no constituent form, which {purpose} needs. "
+            f"{document.id} has only dependencies, and {purpose} needs constituents. "
+            "Convert it to rs3 first."
+            if tree_of_arcs(document.dependencies)
+            else f"{document.id} has dependencies with no constituent form, which {purpose} needs. "
             "The formats rsd, rels and json can hold them."
         )
     if document.tree is None:
@@ -262,6 +266,17 @@ def unanalysed(document: Document) -> Document:
         expected_full=None,
         caution=None,
     )
+
+
+def with_constituents(document: Document) -> Document:
+    """The document with a tree in place of its dependencies, where they describe one."""
+    if not document.dependencies or not (tree := tree_of_arcs(document.dependencies)):
+        return document
+    warn(
+        "constituents were built from dependencies, which may record neither nuclearity nor the "
+        "order of attachment. Each dependent became a satellite, unless known to be a nucleus."
+    )
+    return replace(document, tree=tree, dependencies=())
 
 
 def with_arcs(document: Document, arcs: Arcs) -> Document:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from rhetorica.errors import warn
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, RelationType
 from rhetorica.tree.node import SPAN, Node, fold
 
 _MOSTLY = 0.85
@@ -20,6 +20,7 @@ _BUILT_IN_MAPS = {
     "gum-to-disrpt": ("gum", "disrpt_label"),
 }
 MAP_NAMES = tuple(_BUILT_IN_MAPS)
+TYPED_INVENTORIES = "gum", "gum7"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,11 @@ def inventory(name: str) -> tuple[dict[str, str], ...]:
     """The rows of "gum", "gum7" or "rstdt"."""
     path = Path(__file__).parent / "inventories" / f"{name}.csv"
     return tuple(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def relation_types_in(name: str) -> tuple[RelationType, ...]:
+    """Those of one of `TYPED_INVENTORIES`."""
+    return tuple(RelationType(r["relation"], r["type"] == "multinuc") for r in inventory(name))
 
 
 @cache

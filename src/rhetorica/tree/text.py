@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from rhetorica.errors import InputError
 from rhetorica.tree.document import Document
 
-ParagraphRule = Literal["blank-lines", "lines", "none"]
+ParagraphRule = Literal["blank-lines", "lines", "none", "marks"]
 
 # Half as much again as War and Peace.
 MAX_CHARACTERS = 5_000_000
@@ -55,7 +55,7 @@ def find_paragraph_starts(text: str, rule: ParagraphRule | None = None) -> tuple
     """Where each paragraph's first word starts.
 
     With no rule, a blank line ends a paragraph; in a text that has none, so does a line break
-    after a finished sentence.
+    after a finished sentence. That also holds for "marks", a rule for tree files.
     """
     if rule is not None and rule not in get_args(ParagraphRule):
         choices = ", ".join(get_args(ParagraphRule))

@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 from rhetorica.errors import InputError
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, with_constituents
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.outline import draw_outline
@@ -21,6 +21,7 @@ def draw(document: Document, layout: Layout | None = None) -> str:
     check_drawable(document, layout)
     if layout == "dependencies" or (document.dependencies and not layout):
         return draw_dependencies(document)
+    document = with_constituents(document)
     return draw_outline(document) if layout == "outline" else draw_diagram(document)
 
 

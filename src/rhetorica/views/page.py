@@ -15,7 +15,7 @@ from rhetorica.analysis.links import Link, links_of
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
 from rhetorica.formats.xml import escape, opening_tag, tag
-from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.layout import edus_starting
 from rhetorica.views.canvas import node_attributes
 from rhetorica.views.captions import caption_of, difference_mark
@@ -41,6 +41,8 @@ def page(
     """`names` tell two analyses apart."""
     for document in documents:
         check_drawable(document, layout)
+    if layout in ("diagram", "outline") or len(documents) > 1:
+        documents = [with_constituents(document) for document in documents]
     first = documents[0]
     if layout in ("diagram", "outline") or not first.dependencies:
         tree_required(first, "the page" if layout is None else f"the {layout}")

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rhetorica.errors import warn
+from rhetorica.errors import InputError, warn
 from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
@@ -19,7 +19,8 @@ from rhetorica.tree.layout import space_tokenized
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(\s.*)?")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
-_EDU_START = re.compile(r"(^|\|)(Discourse=|Seg=B-seg|BeginSeg=Yes)")
+_EDU_MARKS = "Discourse=|Seg=B-seg|BeginSeg=Yes"
+_EDU_START = re.compile(rf"(^|\|)({_EDU_MARKS})")
 _NO_SYNTAX = ["_"] * 7
 
 
@@ -27,6 +28,7 @@ class _Builder:
     def __init__(self, id: str) -> None:
         self.id = id
         self.tokens: list[Offsets] = []
+        self.error: InputError | None = None
         self.unread: dict[str, None] = {}
         self._syntax: list[Word] = []
         self._parts: list[str] = []
@@ -80,7 +82,12 @@ class _Builder:
             lemma, tag = form if lemma == "_" else lemma, universal_tag if tag == "_" else tag
             self._syntax.append(Word(lemma, tag, governor, function))
 
-    def document(self) -> Document:
+    def outcomes(self) -> list[Document | InputError]:
+        if self.error:
+            return [self.error]
+        return [self._document()] if self.tokens else []
+
+    def _document(self) -> Document:
         text = "".join(self._parts)
         if self._edu_starts and self._edu_starts[0]:
             warn(f"{self.id}: the first token is not marked, but was read as starting an EDU.")
@@ -101,15 +108,19 @@ class _Builder:
         )
 
 
-def read_conllu(source: Source) -> Iterator[Document]:
+def marks_edus(content: bytes) -> bool:
+    return re.search(_EDU_MARKS.encode(), content) is not None
+
+
+def read_conllu(source: Source) -> Iterator[Document | InputError]:
+    """A bad line costs only the document that it stands in."""
     builder = _Builder(source.stem)
     for line_number, line in enumerate(LINE_END.split(source.text()), 1):
         if not line.strip():
             builder.break_sentence()
         elif line.startswith("#"):
             if new_document := _NEW_DOCUMENT.fullmatch(line.strip()):
-                if builder.tokens:
-                    yield builder.document()
+                yield from builder.outcomes()
                 builder = _Builder(new_document[1] or source.stem)
             elif _NEW_PARAGRAPH.fullmatch(line):
                 builder.break_paragraph()
@@ -117,11 +128,12 @@ def read_conllu(source: Source) -> Iterator[Document]:
             columns = line.rstrip().split("\t")
             token_id = _TOKEN_ID.fullmatch(columns[0])
             if len(columns) != 10 or not token_id or not columns[1].strip():
-                raise source.error(
-                    "expected a token: a number, a word and eight more columns, separated by tabs.",
+                builder.error = builder.error or source.error(
+                    "expected a token: a number, a word and eight more columns, separated by tabs. "
+                    f"The document {builder.id!r} is not read.",
                     line_number,
                 )
-            if token_id[2] == "-":
+            elif token_id[2] == "-":
                 builder.open_multiword(int(token_id[3]), columns[1], columns[9])
                 builder.unread["multiword tokens"] = None
             elif not token_id[2]:
@@ -129,13 +141,15 @@ def read_conllu(source: Source) -> Iterator[Document]:
                 if columns[2:9] != _NO_SYNTAX:
                     builder.unread["the CoNLL-U annotation other than EDUs"] = None
                     builder.add_syntax(int(token_id[1]), columns)
-    if builder.tokens:
-        yield builder.document()
+    yield from builder.outcomes()
 
 
-def read_tok(source: Source) -> Iterator[Document]:
+def read_tok(source: Source) -> Iterator[Document | InputError]:
     """Tokens with a space between all, since the format knows neither sentences nor spacing."""
-    return (space_tokenized(replace(d, sentence_starts=())) for d in read_conllu(source))
+    return (
+        d if isinstance(d, InputError) else space_tokenized(replace(d, sentence_starts=()))
+        for d in read_conllu(source)
+    )
 
 
 def write_tok(document: Document) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from rhetorica.errors import warn
+from rhetorica.errors import InputError, warn
 from rhetorica.formats.disrpt.rels_writer import GAP
 from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
@@ -20,19 +20,27 @@ _NEEDED = (
 _RANGES = re.compile(r"\d{1,9}(-\d{1,9})?(,\d{1,9}(-\d{1,9})?)*")
 
 
-def read_rels(source: Source) -> Iterator[Document]:
+def read_rels(source: Source) -> Iterator[Document | InputError]:
     lines = [(n, line) for n, line in enumerate(LINE_END.split(source.text()), 1) if line.strip()]
     header = lines[0][1].split() if lines else []
     if missing := [name for name in _NEEDED if name not in header]:
         raise source.error(f"the header has no column {missing[0]}, so this is not rels.", 1)
-    builders: dict[str, _Builder] = {}
+    builders: dict[str, _Builder | InputError] = {}
     for number, line in lines[1:]:
         cells = [cell.strip(" ") for cell in line.rstrip("\t").split("\t")]
-        if len(cells) != len(header):
-            raise source.error(f"expected {len(header)} columns, but found {len(cells)}.", number)
-        row = dict(zip(header, cells, strict=True))
-        builders.setdefault(row["doc"], _Builder(source)).add(row, number)
-    return (builder.document(id) for id, builder in builders.items())
+        row = dict(zip(header, cells, strict=False))
+        id = row.get("doc", "")
+        if isinstance(builder := builders.setdefault(id, _Builder(source)), InputError):
+            continue
+        try:
+            if len(cells) != len(header):
+                raise source.error(
+                    f"expected {len(header)} columns, but found {len(cells)}.", number
+                )
+            builder.add(row, number)
+        except InputError as error:
+            builders[id] = InputError(f"{error} The document {id[:80]!r} is not read.")
+    return (b if isinstance(b, InputError) else b.document(id) for id, b in builders.items())
 
 
 class _Builder:

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import replace
+from operator import attrgetter
 from typing import NoReturn
 
 from rhetorica.errors import warn
-from rhetorica.formats.lines import one_line, spaced_tokens
+from rhetorica.formats.lines import one_line
+from rhetorica.formats.rs3.enhancements import read_enhancements
 from rhetorica.formats.rs3.structure import TreeBuilder, Unit
 from rhetorica.formats.source import Source
-from rhetorica.formats.xml import Element, read_elements
-from rhetorica.tree.document import Document, Offsets, RelationType, SecondaryEdge, Signal
-from rhetorica.tree.node import EduRange
+from rhetorica.formats.xml import Element, read_elements, required
+from rhetorica.tree.document import Document, RelationType
+
+PARAGRAPH_MARK = "<P>"
 
 _KNOWN_TAGS = {
     *("rst", "header", "encoding", "relations", "rel", "sigtypes", "sig"),
@@ -54,31 +57,30 @@ def read_rs3(source: Source) -> Document:
     relation_types = _read_relation_types(elements)
     builder = TreeBuilder(source, relation_types)
     tree = builder.build(units)
-    document = Document.from_edus(texts, id=source.stem)
-    edges = {
-        _required(source, element, "id"): _read_edge(source, element, builder.ranges)
-        for element in elements
-        if element.tag == "secedge"
-    }
-    signal_elements = [element for element in elements if element.tag == "signal"]
-    tokens = spaced_tokens(document.text) if signal_elements else []
+    document, spaced_edus = _document_of(source, texts)
+    edges, signals = read_enhancements(source, elements, builder.ranges, document.text, spaced_edus)
     is_annotated = len(texts) == 1 or len(tree.children) < len(texts) or not tree.is_forest
     return replace(
         document,
-        tree=tree if is_annotated or edges or signal_elements else None,
+        tree=tree if is_annotated or edges or signals else None,
         relation_types=relation_types,
-        secondary_edges=tuple(edges.values()),
-        signals=tuple(
-            _read_signal(source, element, builder.ranges, edges, tokens)
-            for element in signal_elements
-        ),
+        secondary_edges=edges,
+        signals=signals,
     )
 
 
-def _required(source: Source, element: Element, attribute: str) -> str:
-    if value := element.attributes.get(attribute, "").strip():
-        return value
-    raise source.error(f"<{element.tag}> has no {attribute}. Give it one.", element.line)
+def _document_of(source: Source, texts: list[str]) -> tuple[Document, list[str]]:
+    """With each segment's text less any mark, and otherwise spaced as in the file."""
+    edus, spaced_edus = [], []
+    for text in texts:
+        unmarked = _unmarked(source, text)
+        edus += [one_line(unmarked)] if unmarked == text else ["", one_line(unmarked)]
+        spaced_edus.append(unmarked)
+    return Document.from_edus(edus, id=source.stem), spaced_edus
+
+
+def _unmarked(source: Source, text: str) -> str:
+    return text.removeprefix(PARAGRAPH_MARK) if source.paragraphs == "marks" else text
 
 
 def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit], list[str]]:
@@ -87,29 +89,36 @@ def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit
     for element in elements:
         if element.tag not in ("segment", "group"):
             continue
-        attributes = element.attributes
+        attributes, text = element.attributes, "".join(element.text_parts).strip()
         unit = Unit(
-            _required(source, element, "id"),
+            required(source, element, "id"),
             attributes.get("type", element.tag),
             attributes.get("parent", "").strip() or None,
             attributes.get("relname", "").strip() or None,
             element.line,
         )
-        if unit.id in units:
+        earlier = units.setdefault(unit.id, unit)
+        if earlier is not unit and not (element.tag == "group" and _alike(earlier, unit)):
             raise source.error(
                 f"the id {unit.id} is already used on line {units[unit.id].line} (a duplicate id). "
                 "Give each node its own.",
                 unit.line,
             )
-        units[unit.id] = unit
-        if element.tag == "segment":
+        if earlier is not unit:
+            warn(f"{source.place(unit.line)}: group {unit.id} is repeated, and was read once.")
+        elif element.tag == "segment":
             unit.edu = len(texts)
-            texts.append(one_line("".join(element.text_parts)))
-            if not texts[-1]:
+            texts.append(text)
+            if not one_line(_unmarked(source, text)):
                 raise source.error(f"segment {unit.id} has no text. Fill or remove it.", unit.line)
     if not texts:
         raise source.error("there is no <segment>, so the file has no text.")
     return units, texts
+
+
+def _alike(first: Unit, second: Unit) -> bool:
+    described = attrgetter("edu", "kind", "parent", "relation")
+    return bool(described(first) == described(second))
 
 
 def _read_relation_types(elements: list[Element]) -> tuple[RelationType, ...]:
@@ -119,51 +128,3 @@ def _read_relation_types(elements: list[Element]) -> tuple[RelationType, ...]:
         if element.tag == "rel" and element.attributes.get("name")
     )
     return tuple(dict.fromkeys(declared))
-
-
-def _node(
-    source: Source, element: Element, attribute: str, ranges: dict[str, EduRange]
-) -> EduRange:
-    id = _required(source, element, attribute)
-    if id not in ranges:
-        raise source.error(
-            f"<{element.tag}> has the {attribute} {id}, which does not exist. Correct it.",
-            element.line,
-        )
-    return ranges[id]
-
-
-def _read_edge(source: Source, element: Element, ranges: dict[str, EduRange]) -> SecondaryEdge:
-    return SecondaryEdge(
-        _node(source, element, "source", ranges),
-        _node(source, element, "target", ranges),
-        _required(source, element, "relname"),
-    )
-
-
-def _read_signal(
-    source: Source,
-    element: Element,
-    ranges: dict[str, EduRange],
-    edges: dict[str, SecondaryEdge],
-    tokens: list[Offsets],
-) -> Signal:
-    attributes = element.attributes
-    anchors = []
-    for number in attributes.get("tokens", "").replace(",", " ").split():
-        if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= len(tokens)):
-            raise source.error(
-                f"a signal names the token {number}, but the text has tokens 1 to {len(tokens)}. "
-                "Correct or remove the signal.",
-                element.line,
-            )
-        anchors.append(tokens[int(number) - 1])
-    edge = edges.get(attributes.get("source", ""))
-    return Signal(
-        edge.source if edge else _node(source, element, "source", ranges),
-        attributes.get("type", ""),
-        attributes.get("subtype", ""),
-        tuple(anchors),
-        attributes.get("status"),
-        edge.target if edge else None,
-    )

@@ -10,6 +10,7 @@ from rhetorica.formats.lines import TokenNumbers, one_line
 from rhetorica.formats.xml import NOT_IN_XML, tag
 from rhetorica.tree.document import Document, RelationType
 from rhetorica.tree.node import SPAN, EduRange, Node
+from rhetorica.tree.relations import relation_types_in
 
 
 @dataclass
@@ -57,7 +58,8 @@ def _relation_types(document: Document) -> list[RelationType]:
         for node in (document.tree.walk() if document.tree else ())
         if node.relation and node.relation != SPAN
     }
-    kinds = used.union(document.relation_types)
+    # An annotation tool offers only the relations that a file declares.
+    kinds = used.union(document.relation_types) or set(relation_types_in("gum"))
     names = {kind.name for kind in kinds}
     kinds |= {
         RelationType(edge.relation, False)
