@@ -8,11 +8,12 @@ import pandas
 import pyarrow.parquet
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from samples import chain, document, documents, with_confidence, written
 
 import rhetorica
 from rhetorica import Arc, Document, InputError, RhetoricaWarning, SecondaryEdge, Signal, query
-from rhetorica.analysis.phrases import phrase_finder
+from rhetorica.analysis import phrases
 
 EDUS = ["Although it rained,", "we went", "and we swam", "and we ate.", "It was cheap."]
 TRIP = replace(
@@ -134,7 +135,46 @@ def test_a_typo_is_hinted_at_long_before_a_large_corpus_ends():
     ],
 )
 def test_words_are_found_however_they_are_spaced(phrase, text, found):
-    assert phrase_finder(phrase)(text) == found
+    assert bool(list(query(document("(N 1 S:cause 2)", ["So.", text]), satellite=phrase))) == found
+
+
+@given(documents(), st.lists(st.sampled_from(["rain", "Zoë", "1", "-"]), min_size=1, max_size=2))
+def test_words_are_found_on_exactly_the_sides_that_have_them(doc, words):
+    pattern = phrases.phrase_pattern(" ".join(words))
+    every_row = (row for row in query(doc) if row["nuclearity"] != "NN")
+    expected = [row for row in every_row if pattern.search(phrases._folded(row["satellite"]))]
+    assert list(query(doc, satellite=" ".join(words))) == expected
+
+
+def test_a_phrase_may_cross_edus_but_not_leave_its_side():
+    assert heads(nucleus="went and we swam", nuclearity=["SN", "NS"]) == [1, 5]
+    assert heads(nucleus="rained, we") == [5]
+
+
+def test_a_deep_tree_is_searched_once(monkeypatch):
+    searched, fold, doc = [], phrases._folded, chain(300)
+    monkeypatch.setattr(phrases, "_folded", lambda text: searched.append(text) or fold(text))
+    assert len(list(query(doc, satellite="unit 7"))) == 7
+    assert sum(map(len, searched)) < 2 * len(doc.text)
+
+
+def test_every_document_has_a_count_of_every_class():
+    rows = query([TRIP, NEWS, NEWS], relation=["list", "attribute"], count_by=["document", "class"])
+    assert [(row["document"], row["class"], row["count"]) for row in rows] == [
+        *[("trip", "elaboration", 0), ("trip", "joint", 2)],
+        *[("news", "elaboration", 1), ("news", "joint", 0)] * 2,
+    ]
+    rows = query([TRIP, NEWS], nuclearity="NN", count_by=["genre", "relation"])
+    assert [(row["relation"], row["count"]) for row in rows] == [
+        ("joint-list", 2),
+        ("joint-list", 0),
+    ]
+
+
+def test_a_rate_is_rounded_once(run, save):
+    save("a.json", written(chain(850), "json"))
+    out = run("query", "a.json", "--satellite", "unit 2", "--count-by", "relation").out
+    assert out.split()[-3:] == ["2", "850", "0.24"]
 
 
 def test_counts_include_texts_without_a_hit():

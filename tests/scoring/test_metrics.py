@@ -5,7 +5,8 @@ from hypothesis import given
 from pytest import approx
 from samples import chain, document, documents
 
-from rhetorica import Document, InputError, RhetoricaWarning, score
+import rhetorica
+from rhetorica import Document, InputError, RhetoricaWarning, SecondaryEdge, Signal, score
 from rhetorica.tree.dependencies import Arc, arcs_of
 
 GOLD = document("(N (N 1 S:causal-cause 2) S:context-background (N:joint-list 3 N:joint-list 4))")
@@ -194,3 +195,27 @@ def test_a_missing_tree_among_trees_is_an_error():
     a, b = (replace(GOLD, id=name) for name in "ab")
     with pytest.raises(InputError, match="none for b"):
         score([a, b], [a, replace(b, tree=None)])
+
+
+@pytest.mark.parametrize(
+    "changed", ["ha xa ha", "ha hx ha", "xa ha ha", "ha ha hx", "ha a ha", "ha haa ha"]
+)
+def test_a_text_that_repeats_itself_is_aligned(changed):
+    tree = chain(100).tree
+    edus = ["ha ha ha"] * 100, [changed if n % 10 == 5 else "ha ha ha" for n in range(100)]
+    gold, other = (replace(Document.from_edus(texts), tree=tree) for texts in edus)
+    with pytest.warns(RhetoricaWarning, match="spelt differently in 10 places"):
+        result = rhetorica.score([gold], [other])
+    assert (result.segmentation, result.full) == (100, 100)
+
+
+def test_a_score_says_what_it_did_not_compare():
+    plain = document("(N 1 S:cause 2)")
+    signalled = replace(plain, signals=(Signal((1, 1), "dm", "dm"),))
+    enhanced = replace(signalled, secondary_edges=(SecondaryEdge((0, 0), (1, 1), "list"),))
+    for gold, message in (
+        (signalled, "^signals are"),
+        (enhanced, "^signals and secondary edges are"),
+    ):
+        with pytest.warns(RhetoricaWarning, match=f"{message} not compared"):
+            assert rhetorica.score([gold], [plain]).full == 100

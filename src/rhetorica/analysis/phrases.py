@@ -1,12 +1,14 @@
 """Finding whole words in a text, whatever their case and however it is spaced or tokenised."""
 
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 
 from rhetorica.errors import InputError
+from rhetorica.tree.document import Document
 from rhetorica.tree.text import visible
 
 # In these scripts, no space tells where a word ends.
@@ -26,7 +28,7 @@ def count_words(text: str) -> int:
     return len(_COUNTED.findall(text))
 
 
-def phrase_finder(phrase: str) -> Callable[[str], bool]:
+def phrase_pattern(phrase: str) -> regex.Pattern[str]:
     if not (tokens := _TOKEN.findall(_folded(phrase))):
         raise InputError("the words to look for are empty. Give some, or leave the filter out.")
     pattern = (rf"(?<!{_LETTER})" if _WORD.match(tokens[0]) else "") + regex.escape(tokens[0])
@@ -34,8 +36,26 @@ def phrase_finder(phrase: str) -> Callable[[str], bool]:
         gap = r"\s+" if _WORD.match(before) and _WORD.match(token) else r"\s*"
         pattern += gap + regex.escape(token)
     pattern += rf"(?!{_LETTER})" if _WORD.match(tokens[-1]) else ""
-    compiled = regex.compile(pattern, regex.VERSION1)
-    return lambda text: bool(compiled.search(_folded(text)))
+    return regex.compile(pattern, regex.VERSION1)
+
+
+def phrase_finder(pattern: regex.Pattern[str], document: Document) -> Callable[[int, int], bool]:
+    """Says whether the EDUs from a first to a last have the phrase.
+
+    The text is searched once, since an EDU lies under as many relations as the tree is deep.
+    """
+    parts, previous_end = [], 0
+    for edu in document.edus:
+        parts += [_folded(document.text[previous_end : edu.start]) or " ", _folded(edu.text)]
+        previous_end = edu.end
+    edges = list(accumulate(map(len, parts)))
+    found = [match.span() for match in pattern.finditer("".join(parts), overlapped=True)]
+
+    def has_phrase(first: int, last: int) -> bool:
+        earliest = bisect_left(found, (edges[2 * first],))
+        return earliest < len(found) and found[earliest][1] <= edges[2 * last + 1]
+
+    return has_phrase
 
 
 def _folded(text: str) -> str:

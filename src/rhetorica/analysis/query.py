@@ -1,7 +1,7 @@
 """Finding relations in documents, as rows of a table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,14 +13,18 @@ from rhetorica.analysis.names import (
     relation_names,
     with_their_scheme,
 )
-from rhetorica.analysis.phrases import phrase_finder
+from rhetorica.analysis.phrases import phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.document import Document, Signal
+from rhetorica.tree.genres import first_spellings, genre_of
 from rhetorica.tree.relations import broad_class
 
 Row = dict[str, Any]
 Columns = dict[str, type]
 Names = str | Iterable[str] | None
+_Labels = tuple[str | None, ...]
+_Group = tuple[int, _Labels]
+"""Two documents of one name stay apart by their numbers."""
 
 GROUPINGS = ("document", "genre", "relation", "class", "nuclearity")
 _NUMBERS = ("start", "end", "edus", "head")
@@ -105,7 +109,7 @@ class Search:
         if not self._patterns.names <= {"ns", "sn", "nn"}:
             raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
         self._in_nucleus, self._in_satellite = (
-            None if words is None else phrase_finder(words)
+            None if words is None else phrase_pattern(words)
             for words in (filters.nucleus, filters.satellite)
         )
         self._sizes = _bounds("size", filters.min_edus, filters.max_edus, float("inf"))
@@ -137,7 +141,8 @@ class Search:
             if number == _DOCUMENTS_BEFORE_A_HINT:
                 self._relations.warn_if_unknown(with_their_scheme(self._seen["relations"]))
             if self._genres.admits(genre_of(document)):
-                yield document, [link for link in links if self._passes(document, link)]
+                has_the_words = self._word_filter(document)
+                yield document, [link for link in links if self._passes(link, has_the_words)]
         if number:
             self._explain_absences()
 
@@ -160,14 +165,14 @@ class Search:
                 f"relations with no confidence cannot pass its filter: {self._unrated:,} left out."
             )
 
-    def _passes(self, document: Document, link: Link) -> bool:
+    def _passes(self, link: Link, has_the_words: Callable[[Link], bool]) -> bool:
         if not (
             self._relations.admits(link.relation)
             and self._classes.admits(link.relation)
             and self._patterns.admits(link.nuclearity)
             and self._signals.admits(*_signal_names(link.signals))
             and _within(_size(link.nucleus) + _size(link.satellite), self._sizes)
-            and self._has_the_words(document, link)
+            and has_the_words(link)
         ):
             return False
         if link.confidence is None:
@@ -175,19 +180,21 @@ class Search:
             return not self._confidences
         return _within(link.confidence, self._confidences)
 
-    def _has_the_words(self, document: Document, link: Link) -> bool:
-        nuclei = (link.nucleus, link.satellite) if link.multinuclear else (link.nucleus,)
-        satellites = () if link.multinuclear else (link.satellite,)
-        return all(
-            not find or any(find(_text(document, side)) for side in sides)
-            for find, sides in ((self._in_nucleus, nuclei), (self._in_satellite, satellites))
+    def _word_filter(self, document: Document) -> Callable[[Link], bool]:
+        in_nucleus, in_satellite = (
+            pattern and phrase_finder(pattern, document)
+            for pattern in (self._in_nucleus, self._in_satellite)
         )
 
+        def has_the_words(link: Link) -> bool:
+            nuclei = (link.nucleus, link.satellite) if link.multinuclear else (link.nucleus,)
+            satellites = () if link.multinuclear else (link.satellite,)
+            return all(
+                not find or any(find(side.first, side.last) for side in sides)
+                for find, sides in ((in_nucleus, nuclei), (in_satellite, satellites))
+            )
 
-def genre_of(document: Document) -> str | None:
-    """A record's field "genre" serves where no corpus has named one."""
-    field = document.metadata.get("genre")
-    return document.genre or (str(field) if isinstance(field, str | int) else None)
+        return has_the_words
 
 
 def _bounds(
@@ -254,30 +261,21 @@ def _groupings(count_by: Names) -> tuple[str, ...]:
 
 
 def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) -> Iterator[Row]:
-    """Each document's counts come at once, so that memory does not grow with their number."""
+    """Each group of texts gets a row for each label that any has, since a mean needs the zeros."""
     of_texts = [key for key in keys if key in GROUPINGS[:2]]
     of_links = [key for key in keys if key not in of_texts]
-    spellings: dict[str, str] = {}
-    edus: Counter[tuple[Any, ...]] = Counter()
-    counts: dict[tuple[Any, ...], Counter[tuple[Any, ...]]] = defaultdict(Counter)
-
-    def rows(group: tuple[Any, ...]) -> Iterator[Row]:
-        size = edus.pop(group)
-        # A text with no hit belongs in a comparison too.
-        for labels, count in sorted(counts.pop(group).items()) or [((None,) * len(of_links), 0)]:
-            rates = {"count": count, "edus": size, "per_100_edus": round(100 * count / size, 3)}
-            yield dict(zip(keys, (*group, *labels), strict=True)) | rates
-
-    for document, links in hits:
+    spelling = first_spellings()
+    edus: Counter[_Group] = Counter()
+    counts: dict[_Group, Counter[_Labels]] = defaultdict(Counter)
+    for number, (document, links) in enumerate(hits):
         genre = genre_of(document)
-        facts = {
-            "document": document.id,
-            "genre": genre and spellings.setdefault(genre.lower(), genre),
-        }
-        group = tuple(facts[key] for key in of_texts)
+        facts = {"document": document.id, "genre": genre and spelling(genre)}
+        group = number if "document" in keys else 0, tuple(facts[key] for key in of_texts)
         edus[group] += len(document.edus)
         counts[group].update(tuple(row[key] for key in of_links) for row in map(_labels, links))
-        if "document" in keys:
-            yield from rows(group)
-    for group in sorted(counts, key=str):
-        yield from rows(group)
+    every_label = sorted(set().union(*counts.values())) or [(None,) * len(of_links)]
+    for group in sorted(counts, key=lambda group: (group[0], str(group[1]))):
+        for labels in every_label:
+            count, size = counts[group][labels], edus[group]
+            rates = {"count": count, "edus": size, "per_100_edus": 100 * count / size}
+            yield dict(zip(keys, (*group[1], *labels), strict=True)) | rates

@@ -11,10 +11,11 @@ from rhetorica.tree.text import bare
 
 _LONGEST_RESPELLING = 12
 _AGREEMENT_TO_RESUME = 4
-_SKIPS = sorted(
-    ((a, b) for a in range(_LONGEST_RESPELLING + 1) for b in range(_LONGEST_RESPELLING + 1)),
-    key=sum,
-)
+_SKIPS = [
+    [(a, b) for a in range(size + 1) for b in range(size + 1) if size in (a, b)]
+    for size in range(1, _LONGEST_RESPELLING + 1)
+]
+"""How many characters each side may skip, in groups by the size of the difference."""
 # Positions are this far apart, which leaves room for boundaries inside a respelt stretch.
 _STEP = _LONGEST_RESPELLING + 2
 
@@ -31,6 +32,10 @@ class _Side:
 
     def bounds_within(self, start: int, end: int) -> range:
         return range(bisect_left(self.bounds, start), bisect_right(self.bounds, end))
+
+    def to_next_bound(self, position: int) -> int:
+        following = min(bisect_left(self.bounds, position), len(self.bounds) - 1)
+        return self.bounds[following] - position
 
     def describe(self, position: int) -> str:
         if position >= len(self.text):
@@ -69,7 +74,7 @@ def align(
     length = max(len(gold_side.text), len(side.text))
     allowance = max(length / 10, min(8, length / 3))
     differences = []
-    for difference in _differences(gold_side.text, side.text):
+    for difference in _differences(gold_side, side):
         differences.append(difference)
         allowance -= difference.size
         too_long = difference.size > _LONGEST_RESPELLING or _skips_an_edu(
@@ -87,21 +92,34 @@ def align(
     return [_STEP * bound for bound in gold_side.bounds], _moved(gold_side, side, differences)
 
 
-def _differences(gold: str, other: str) -> Iterator[_Difference]:
+def _differences(gold: _Side, side: _Side) -> Iterator[_Difference]:
     """Each shortest stretch after which the texts agree again, or else all that is left."""
     i = j = 0
-    while i < len(gold) or j < len(other):
-        if gold[i : i + 1] == other[j : j + 1]:
+    while i < len(gold.text) or j < len(side.text):
+        if gold.text[i : i + 1] == side.text[j : j + 1]:
             i, j = i + 1, j + 1
             continue
-        gold_end, end = len(gold), len(other)
-        for a, b in _SKIPS:
-            ahead = gold[i + a : i + a + _AGREEMENT_TO_RESUME]
-            if ahead == other[j + b : j + b + _AGREEMENT_TO_RESUME]:
-                gold_end, end = i + a, j + b
-                break
+        gold_end, end = _resumption(gold, side, i, j)
         yield _Difference(i, gold_end, j, end)
         i, j = gold_end, end
+
+
+def _resumption(gold: _Side, side: _Side, i: int, j: int) -> tuple[int, int]:
+    """A text that repeats itself agrees at several places. The best keeps the sides in step."""
+
+    def ahead(of: _Side, position: int) -> str:
+        return of.text[position : position + _AGREEMENT_TO_RESUME]
+
+    def out_of_step(ends: tuple[int, int]) -> tuple[bool, int]:
+        rests = len(gold.text) - ends[0], len(side.text) - ends[1]
+        return gold.to_next_bound(ends[0]) != side.to_next_bound(ends[1]), abs(rests[0] - rests[1])
+
+    for skips in _SKIPS:
+        if agreeing := [
+            (i + a, j + b) for a, b in skips if ahead(gold, i + a) == ahead(side, j + b)
+        ]:
+            return min(agreeing, key=out_of_step)
+    return len(gold.text), len(side.text)
 
 
 def _skips_an_edu(gold: _Side, side: _Side, difference: _Difference) -> bool:

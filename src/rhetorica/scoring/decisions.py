@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rhetorica.errors import InputError
-from rhetorica.files import StrPath
+from rhetorica.paths import StrPath
 from rhetorica.scoring.alignment import align
 from rhetorica.scoring.attachment import attachments, compared_arcs
 from rhetorica.scoring.scorer import Labels, label_function

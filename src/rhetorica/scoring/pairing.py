@@ -35,9 +35,9 @@ def pair(
     return [(document, predicted_named[name]) for name, document in gold_named.items()]
 
 
-def without_names(documents: Iterable[Document]) -> list[Document]:
-    """These pair in order, so two that had one name do no harm."""
-    return [replace(document, id=UNNAMED) for document in documents]
+def trees_alone(documents: Iterable[Document]) -> list[Document]:
+    """Without names they pair in order, and without eRST's additions they score with no remark."""
+    return [replace(d, id=UNNAMED, signals=(), secondary_edges=()) for d in documents]
 
 
 def _by_name(documents: Sequence[Document], side: str) -> dict[str, Document]:

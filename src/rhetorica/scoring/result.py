@@ -11,6 +11,7 @@ from rhetorica.errors import InputError
 from rhetorica.scoring.breakdown import LEVELS
 from rhetorica.scoring.counts import Counts
 from rhetorica.tree.document import UNNAMED
+from rhetorica.tree.genres import first_spellings
 
 Average = Literal["micro", "macro"]
 Grouping = Literal["genre", "relation", "level", "document"]
@@ -85,9 +86,10 @@ class Score:
     def by(self, grouping: Grouping) -> dict[str, Score]:
         """A score for each genre, relation or document, or for each level of the text."""
         groups: dict[str, list[DocumentScore]] = {}
+        spelling = first_spellings()
         for number, document in enumerate(self.documents, 1):
             if grouping == "genre":
-                groups.setdefault(document.genre or "unknown", []).append(document)
+                groups.setdefault(spelling(document.genre or "unknown"), []).append(document)
             elif grouping == "document":
                 groups[f"{UNNAMED} {number}" if document.id == UNNAMED else document.id] = [
                     document

@@ -6,9 +6,9 @@ from os import PathLike
 from typing import Literal, get_args
 
 from rhetorica._version import __version__
-from rhetorica.errors import InputError, some_of, warn
-from rhetorica.files import StrPath
+from rhetorica.errors import InputError, listed, some_of, warn
 from rhetorica.formats.tables import load_relation_map
+from rhetorica.paths import StrPath
 from rhetorica.scoring.alignment import align
 from rhetorica.scoring.attachment import attachment_counts, attachments, central_edu, compared_arcs
 from rhetorica.scoring.breakdown import grouped, level_finder
@@ -17,6 +17,7 @@ from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
 from rhetorica.tree.document import Document, single_tree
+from rhetorica.tree.genres import genre_of
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
 
 Labels = Literal["classes", "fine"]
@@ -60,6 +61,7 @@ def score(
     label, label_name = label_function(pairs, labels, relations)
     method = _Method(variant, label, root, *_what_can_be_scored(pairs))
     _warn_of_unlike_labels(pairs, method.label)
+    _warn_of_uncompared(pairs)
     documents = tuple(_score_document(*sides, method) for sides in pairs)
     same_edus = all(d.counts["segmentation"].f1 == 100 for d in documents)
     settings = {
@@ -130,11 +132,20 @@ def _warn_of_unlike_labels(pairs: list[_Pair], label: Callable[[str], str]) -> N
         )
 
 
+def _warn_of_uncompared(pairs: list[_Pair]) -> None:
+    differing = {
+        "signals": any(set(gold.signals) != set(other.signals) for gold, other in pairs),
+        "secondary edges": any(set(g.secondary_edges) != set(o.secondary_edges) for g, o in pairs),
+    }
+    if names := [name for name, differs in differing.items() if differs]:
+        warn(f"{listed(names, 'and')} are not compared: the score is that of the trees alone.")
+
+
 def _score_document(gold: Document, predicted: Document, method: _Method) -> DocumentScore:
     bounds = align(gold, predicted)
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if not method.dependencies:
-        return DocumentScore(gold.id, gold.genre, counts)
+        return DocumentScore(gold.id, genre_of(gold), counts)
     gold_arcs, predicted_arcs = (
         attachments(compared_arcs(document), side, method.label)
         for document, side in zip((gold, predicted), bounds, strict=True)
@@ -144,7 +155,7 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         [gold_arcs[central_edu(gold)].dependent], [predicted_arcs[central_edu(predicted)].dependent]
     )
     if not method.constituents:
-        return DocumentScore(gold.id, gold.genre, counts)
+        return DocumentScore(gold.id, genre_of(gold), counts)
     gold_items, predicted_items = (
         CONSTITUENTS[method.variant](single_tree(document, "scoring"), side, method.label)
         for document, side in zip((gold, predicted), bounds, strict=True)
@@ -153,4 +164,6 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         "relation": grouped(gold_items, predicted_items, lambda item: item.relation),
         "level": grouped(gold_items, predicted_items, level_finder(gold, bounds[0])),
     }
-    return DocumentScore(gold.id, gold.genre, counts | parseval(gold_items, predicted_items), parts)
+    return DocumentScore(
+        gold.id, genre_of(gold), counts | parseval(gold_items, predicted_items), parts
+    )

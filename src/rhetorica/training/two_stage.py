@@ -27,7 +27,7 @@ from rhetorica.models.two_stage import (
 )
 from rhetorica.parsers.loading import load
 from rhetorica.parsers.two_stage import TwoStageParser
-from rhetorica.scoring.pairing import without_names
+from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.scorer import score
 from rhetorica.training.card import two_stage_card
 from rhetorica.training.config import SvmSettings, TwoStageConfig
@@ -77,7 +77,7 @@ class TwoStagePlan:
                 yield history
 
     def _finish(self, folder: Path, history: History[Fit], model: TwoStageModel) -> None:
-        dev = without_names(self._data.dev)
+        dev = trees_alone(self._data.dev)
         result = score(dev, TwoStageParser(model, load).parse_many(dev))
         values = result.span, result.nuclearity, result.relation, result.full
         history.epochs.append(Fit(*(value or 0.0 for value in values)))

@@ -9,7 +9,7 @@ from scipy import stats
 
 from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.decisions import Decision, decisions_of
-from rhetorica.scoring.pairing import without_names
+from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.resampling import permutation_p_value
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import Labels, score
@@ -68,7 +68,7 @@ class Result:
             names = {name.lower() for document in documents for name in relations_of(document)}
             blank = RelationMap("blank", dict.fromkeys(names, "joint"))
             documents = [relabel(document, blank) for document in documents]
-        return without_names(documents)
+        return trees_alone(documents)
 
     @property
     def genres(self) -> list[str]:
