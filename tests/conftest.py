@@ -1,3 +1,4 @@
+import ctypes
 import io
 import os
 import shutil
@@ -88,6 +89,32 @@ def fitted(tmp_path_factory):
 @pytest.fixture
 def model_copy(fitted, tmp_path):
     return shutil.copytree(fitted, tmp_path / "copy")
+
+
+@pytest.fixture
+def stored_models(tmp_path):
+    """A copy of the tiny models of format 1, which need no training."""
+    return shutil.copytree(Path(__file__).parent / "release/stored/models-1", tmp_path / "models")
+
+
+@pytest.fixture
+def as_a_user():
+    """Files' permissions hold, even for root."""
+    if os.geteuid():
+        yield
+        return
+    if sys.platform != "linux":
+        pytest.skip("root reads every file")
+    libc, header = ctypes.CDLL(None), (ctypes.c_uint32 * 2)(0x20080522, 0)
+    capabilities = (ctypes.c_uint32 * 6)()
+    assert libc.capget(header, capabilities) == 0
+    effective = capabilities[0]
+    # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH.
+    capabilities[0] &= ~0b110
+    assert libc.capset(header, capabilities) == 0
+    yield
+    capabilities[0] = effective
+    libc.capset(header, capabilities)
 
 
 @pytest.fixture(scope="session")

@@ -1,22 +1,27 @@
 """The spaCy component. spaCy finds it by its entry point, as `nlp.add_pipe("rhetorica")`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import tee
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from rhetorica.errors import InputError
 from rhetorica.formats.json import read_json, write_jsonl
 from rhetorica.formats.source import Source
 from rhetorica.models.settings import Precision
-from rhetorica.parsers.base import Parser
+from rhetorica.parsers.base import Parser, with_warning
+from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.tree.document import UNNAMED, Document, Offsets
 from rhetorica.tree.text import ParagraphRule, find_paragraph_starts, has_words
 
 # As JSON, since spaCy saves a Doc, and sends it between processes, with msgpack.
 _STORED = "rhetorica"
+
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 
 
 @lru_cache(8)
@@ -37,9 +42,16 @@ class Component:
     """Sets `doc.spans["edus"]`, and `doc._.rhetorica` to the `Document` with the tree."""
 
     def __init__(
-        self, choice: ParserChoice, binary: bool, paragraphs: ParagraphRule | None
+        self,
+        name: str,
+        choice: ParserChoice,
+        binary: bool,
+        paragraphs: ParagraphRule | None,
+        error_handler: ErrorHandler,
     ) -> None:
-        self._choice, self._binary, self._paragraphs = choice, binary, paragraphs
+        self._name, self._choice = name, choice
+        self._binary, self._paragraphs = binary, paragraphs
+        self._error_handler = error_handler
 
     @cached_property
     def _parser(self) -> Parser:
@@ -47,33 +59,48 @@ class Component:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A parser cannot be pickled, so another process loads its own."""
-        return Component, (self._choice, self._binary, self._paragraphs)
+        settings = self._name, self._choice, self._binary, self._paragraphs, self._error_handler
+        return Component, settings
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._error_handler
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        source = self._source(doc)
+        return _annotated(doc, source and self._parser.parse(source, binary=self._binary))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
-        """The parser reads ahead as far as it needs, so `batch_size` is not used."""
+        """The parser reads ahead as far as it needs, so `batch_size` is not used.
+
+        As with spaCy's own components, a Doc whose error is handled is left out.
+        """
         ahead, behind = tee((doc, self._source(doc)) for doc in docs)
         sources = (source for _, source in ahead if source)
-        results = self._parser.parse_many(sources, binary=self._binary)
+        outcomes = Job(self._choice, binary=self._binary).run(self._parser, sources)
         for doc, source in behind:
-            edus = []
-            if source:
-                parsed = next(results)
-                doc.user_data[_STORED] = write_jsonl(parsed)
-                edus = [
-                    doc.char_span(edu.start, edu.end, "EDU", alignment_mode="expand")
-                    for edu in parsed.edus
-                ]
-            doc.spans["edus"] = [span for span in edus if span]
-            yield doc
+            outcome = source and next(outcomes)
+            if isinstance(outcome, InputError):
+                self._error_handler(self._name, self, [doc], outcome)
+            else:
+                yield _annotated(doc, outcome and with_warning(outcome))
 
     def _source(self, doc: Doc) -> Document | None:
         if not has_words(text := doc.text):
             return None
         starts = find_paragraph_starts(text, self._paragraphs)
         return Document(UNNAMED, text, tokens=tuple(_tokens(doc)), paragraph_starts=starts)
+
+
+def _annotated(doc: Doc, parsed: Document | None) -> Doc:
+    edus = []
+    if parsed:
+        doc.user_data[_STORED] = write_jsonl(parsed)
+        edus = [doc.char_span(e.start, e.end, "EDU", alignment_mode="expand") for e in parsed.edus]
+    doc.spans["edus"] = [span for span in edus if span]
+    return doc
 
 
 def _tokens(doc: Doc) -> Iterator[Offsets]:
@@ -103,4 +130,5 @@ def make_component(
     paragraphs: ParagraphRule | None,
     binary: bool,
 ) -> Component:
-    return Component(ParserChoice(model, encoder, device, precision, threads), binary, paragraphs)
+    choice = ParserChoice(model, encoder, device, precision, threads)
+    return Component(name, choice, binary, paragraphs, nlp.default_error_handler)

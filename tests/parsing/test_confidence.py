@@ -11,8 +11,8 @@ from tiny import DOCUMENTS, train_project, write_project
 import rhetorica
 from rhetorica import Edu, ModelError, RhetoricaWarning
 from rhetorica.decoding.forest import TEMPERATURE, decode_forest
-from rhetorica.models.calibration import CALIBRATION, read_calibration
-from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.calibration import read_calibration
+from rhetorica.models.folder import CALIBRATION, DEFAULT_MODEL, find_model
 from rhetorica.parsers.confidence import node_cues, probabilities
 from rhetorica.parsers.familiarity import caution_for, profile_of
 from rhetorica.scoring.correctness import calibration_error, right_boundaries, right_nodes
@@ -150,3 +150,10 @@ def test_a_pickle_without_the_later_fields_opens():
     edu.__setstate__([0, 1, "a"])
     assert (edu, edu.confidence) == (Edu(0, 1, "a"), None)
     assert pickle.loads(pickle.dumps(replace(edu, confidence=0.5))).confidence == 0.5
+
+
+def test_short_paragraphs_without_stops_are_no_long_sentence(shipped):
+    words = ["the", "and", "of", "we", "said", "water"] * 150
+    assert shipped.segment("\n\n".join(words)).caution is None
+    with pytest.warns(RhetoricaWarning, match="longer sentences"):
+        shipped.segment(" ".join(words))

@@ -4,6 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import regex
+import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny import write_encoder
@@ -87,3 +88,16 @@ def test_windows_keep_each_position_once_and_with_context(length, size, share):
     assert all(w.end - w.start <= size and w.start >= 0 and w.end <= length for w in windows)
     for left, right in pairwise(windows):
         assert min(left.end - left.keep_end, right.keep_start - right.start) >= overlap // 2
+
+
+@pytest.mark.parametrize("mark", ["</s>", "<s>", "<pad>", "<unk>"])
+def test_a_mark_in_the_text_is_text_with_sentencepiece_too(mark):
+    marks = ["<s>", "<pad>", "</s>", "<unk>"]
+    # As in XLM-R, the marks are among the subwords, and have the best score.
+    subwords = [(m, 0.0) for m in marks] + [(letter, -5.0) for letter in "▁</>spadunk"]
+    backend = tokenizers.Tokenizer(tokenizers.models.Unigram(subwords, unk_id=3))
+    backend.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    backend.add_special_tokens(marks)
+    backend.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    ids = SubwordTokenizer(backend, "test").encode(Document("a", f"a{mark} 雨")).ids
+    assert [backend.id_to_token(id) for id in ids] == [*f"▁a{mark}▁", "<unk>"]

@@ -61,3 +61,18 @@ def test_spans_are_the_edus_of_any_text(nlp, text):
     assert [(s.start_char, s.end_char) for s in doc.spans["edus"]] == [
         (e.start, e.end) for e in edus
     ]
+
+
+def test_the_error_handler_is_called_and_the_rest_go_on(fitted, monkeypatch):
+    monkeypatch.setattr("rhetorica.parsers.splitter.MAX_SUBWORDS", 50)
+    nlp, calls = spacy.blank("en"), []
+    component = nlp.add_pipe("rhetorica", "rst", config={"model": str(fitted)})
+    texts = [DOCUMENTS[0].text, "word " * 99, "", DOCUMENTS[1].text]
+    with pytest.raises(rhetorica.InputError):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(lambda *call: calls.append(call))
+    assert [doc.text for doc in nlp.pipe(texts)] == [texts[0], *texts[2:]]
+    assert nlp(texts[1])._.rhetorica is None
+    for name, found, (doc,), error in calls:
+        assert (name, found, doc.text, "limit" in str(error)) == ("rst", component, texts[1], True)
+    assert len(calls) == 2

@@ -45,7 +45,13 @@ def test_a_model_trained_on_cuda_fits_and_runs_on_the_cpu(tmp_path):
 
 def test_a_finished_folder_holds_the_model_and_its_history(fitted):
     names = {path.name for path in fitted.glob("[!.]*")}
-    assert names == {"model.json", "weights.safetensors", "README.md", "training.json"}
+    assert names == {
+        "model.json",
+        "weights.safetensors",
+        "checksums.json",
+        "README.md",
+        "training.json",
+    }
     assert len(json.loads((fitted / "training.json").read_text())["epochs"]) == 40
 
 

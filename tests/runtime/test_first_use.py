@@ -1,24 +1,17 @@
 """Fetching an encoder and preparing a model, with all that can go wrong on the way."""
 
-import hashlib
-import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 import safetensors.numpy
+from fake_hub import error_of, fake_hub, messages_of_success
 from tiny import DOCUMENTS
 
 import rhetorica
 from rhetorica import ModelError, RhetoricaWarning
 
-COMMIT = "c" * 40
 RAIN = DOCUMENTS[0]
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))"
 KILLED_WHILE_PREPARING = """
@@ -31,73 +24,8 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and res
 
 @pytest.fixture
 def hub(fitted, model_copy, cache, tmp_path):
-    """A hub on the loopback interface, and a way to parse with a model whose encoder is on it."""
-    state = SimpleNamespace(requests=0, cut_short=None, home=tmp_path / "hub")
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            state.requests += 1
-            path = fitted.with_name("encoder") / self.path.rpartition("/")[2]
-            content = path.read_bytes() if path.is_file() else b""
-            self.send_response(200 if content else 404)
-            self.send_header("X-Repo-Commit", COMMIT)
-            self.send_header("ETag", hashlib.sha256(content).hexdigest())
-            self.send_header("Content-Length", len(content))
-            self.end_headers()
-            return content
-
-        def do_GET(self):
-            content = self.do_HEAD()
-            if state.cut_short and self.path.endswith(".safetensors"):
-                self.wfile.write(content[: len(content) // 2])
-                state.cut_short()
-            else:
-                self.wfile.write(content)
-
-        def log_message(self, *_):
-            pass
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    manifest = json.loads((model_copy / "model.json").read_text())
-    manifest["encoder"] |= {"name": "tests/tiny", "revision": COMMIT}
-    (model_copy / "model.json").write_text(json.dumps(manifest))
-    (tmp_path / "rain.txt").write_text(RAIN.text)
-
-    def start(preamble=""):
-        settings = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
-            "HF_HOME": str(state.home),
-            "HF_HUB_CACHE": str(state.home),
-            "HF_HUB_DISABLE_PROGRESS_BARS": "1",
-            "no_proxy": "127.0.0.1",
-        }
-        script = f"{preamble}\nfrom rhetorica.cli import main; main()"
-        return subprocess.Popen(
-            [sys.executable, "-B", "-c", script, "parse", "rain.txt", "--model", model_copy],
-            cwd=tmp_path,
-            env=os.environ | settings,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-
-    state.start = start
-    yield state
-    server.shutdown()
-    server.server_close()
-
-
-def messages_of_success(process):
-    out, err = process.communicate()
-    assert (process.returncode, out.split("\n")[0]) == (0, "concession"), err
-    return err
-
-
-def error_of(process):
-    *steps, last = process.communicate()[1].splitlines()
-    assert process.returncode == 1 and all(step.startswith("preparing") for step in steps)
-    return last
+    with fake_hub(fitted.with_name("encoder"), model_copy, tmp_path) as state:
+        yield state
 
 
 def test_two_processes_prepare_once_and_a_third_needs_nothing_else(hub):
@@ -122,8 +50,9 @@ def test_a_damaged_download(hub, cache):
     messages_of_success(hub.start())
     shutil.rmtree(cache)
     (path,) = hub.home.rglob("model.safetensors")
-    path.write_bytes(path.read_bytes()[:-4] + b"oops")
-    assert "model.safetensors is damaged" in messages_of_success(hub.start())
+    content = path.read_bytes()
+    path.write_bytes(content[:20_000] + b"oops" + content[20_004:])
+    assert "is damaged, so it is being fetched again" in messages_of_success(hub.start())
     shutil.rmtree(cache)
     assert "damaged" not in messages_of_success(hub.start())
 
@@ -184,6 +113,7 @@ def test_new_weights_or_a_new_version_are_prepared_anew(model_copy, cache, monke
     weights = safetensors.numpy.load_file(model_copy / "weights.safetensors")
     weights["boundary.bias"] = weights["boundary.bias"] + 100
     safetensors.numpy.save_file(weights, model_copy / "weights.safetensors")
+    (model_copy / "checksums.json").unlink()
     assert len(rhetorica.load(model_copy).segment(RAIN.text).edus) == 6
     monkeypatch.setattr("rhetorica.parsers.saved.__version__", "99")
     rhetorica.load(model_copy)

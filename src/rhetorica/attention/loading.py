@@ -15,6 +15,7 @@ from rhetorica.errors import ModelError, first_line
 from rhetorica.models.attention_settings import AttentionSettings
 from rhetorica.models.encoders import is_folder
 from rhetorica.models.folder import find_model, is_saved_model
+from rhetorica.models.hub import refusal
 from rhetorica.networks.encoder import quiet_transformers
 from rhetorica.networks.loading import load_tuned_encoder
 
@@ -35,8 +36,9 @@ def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, Subw
             config = transformers.AutoConfig.from_pretrained(name, **options)
         except Exception as error:  # The hub's client lets its transport's own errors through.
             raise ModelError(
-                f"the encoder {name} cannot be had ({first_line(error)}). Check the name and the "
-                "network, or give a folder with its files."
+                refusal(name, error)
+                or f"the encoder {name} cannot be had ({first_line(error)}). Check the name and "
+                "the network, or give a folder with its files."
             ) from error
         try:
             # The tokenizer first: it rules out most unsuitable models before a long download.
@@ -46,7 +48,8 @@ def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, Subw
             raise
         except Exception as error:  # Each architecture fails in its own way.
             raise ModelError(
-                f"{name} cannot be loaded as a text encoder ({first_line(error)}). {SUITABLE}"
+                refusal(name, error)
+                or f"{name} cannot be loaded as a text encoder ({first_line(error)}). {SUITABLE}"
             ) from error
     encoder: PreTrainedModel = model.get_encoder() if config.is_encoder_decoder else model
     return encoder, tokenizer

@@ -13,7 +13,7 @@ from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.attention.matrices import Advance, Matrix, edu_matrices, passage_of, text_width
 from rhetorica.errors import ModelError
 from rhetorica.models.attention_settings import AttentionSettings, Head
-from rhetorica.models.encoders import check_fingerprint, find_encoder
+from rhetorica.models.encoders import check_fingerprint, encoder_of
 from rhetorica.models.folder import architecture_of, find_model, is_saved_model, read_manifest_as
 from rhetorica.models.summariser import SummariserManifest
 from rhetorica.networks.hardware import choose_device
@@ -59,7 +59,7 @@ class SummariserSource:
         manifest = read_manifest_as(folder, SummariserManifest)
         self.layers, self.heads = manifest.network.layers, manifest.network.heads
         chosen_device = choose_device(device or "cpu")
-        encoder = encoder or find_encoder(manifest.encoder.name, manifest.encoder.revision).folder
+        encoder = encoder_of(folder, manifest, encoder).folder
         # Building modules draws random numbers, which must not disturb the caller's.
         with torch.random.fork_rng(devices=[]):
             self._encoder = EduEncoder(encoder, chosen_device, torch.float32)

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 import ray
 import ray.data
 
-from rhetorica.cluster.resources import failure, needs_of, room_for_workers
+from rhetorica.cluster.resources import device_for_workers, failure, needs_of, room_for_workers
 from rhetorica.errors import RhetoricaError
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.job import Job, Outcome
+from rhetorica.parsers.base import Outcome, Parser
+from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import given_path
 from rhetorica.tree.document import Document
 
 # A batch is a few seconds' work for one core, and is what a killed worker loses.
@@ -80,7 +80,8 @@ def _for_workers(job: Job[ParserChoice]) -> Job[ParserChoice]:
         choice=replace(
             choice,
             model=choice.model_folder() or choice.model,
-            encoder=choice.encoder and Path(choice.encoder).expanduser().resolve(),
+            encoder=choice.encoder and given_path(choice.encoder).resolve(),
+            device=device_for_workers(choice.device),
             threads=choice.threads or 1,
         ),
     )

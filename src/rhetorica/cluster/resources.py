@@ -5,8 +5,14 @@ import ray
 from rhetorica.errors import RhetoricaError, first_line
 
 
+def device_for_workers(device: str | None) -> str | None:
+    """Ray shows each worker only the GPU that it was given, and that as number 0."""
+    return "cuda" if device and device.startswith("cuda:") else device
+
+
 def needs_of(threads: int, device: str | None) -> dict[str, int]:
-    return {"CPU": threads} | ({"GPU": 1} if (device or "").startswith("cuda") else {})
+    takes_gpu = device == "cuda" or (device == "auto" and ray.cluster_resources().get("GPU"))
+    return {"CPU": threads} | ({"GPU": 1} if takes_gpu else {})
 
 
 def room_for_workers(needs: dict[str, int]) -> int:

@@ -92,6 +92,8 @@ class SubwordTokenizer:
         self.closing_id: int = special_ids[1]
         # "</s>" in a user's text is text.
         self._tokenizer.encode_special_tokens = True
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._marks: dict[int, str] = {n: t.content for n, t in added.items() if t.special}
 
     @classmethod
     def from_file(cls, path: Path) -> "SubwordTokenizer":
@@ -118,7 +120,7 @@ class SubwordTokenizer:
         spellings = [_spelling(text, piece.start, piece.end) for piece in pieces]
         distinct = list(set(spellings))
         encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-        ids_of = {s: e.ids or [self.closing_id] for s, e in zip(distinct, encodings, strict=True)}
+        ids_of = {s: self._as_text(s, e.ids) for s, e in zip(distinct, encodings, strict=True)}
         ids: list[int] = []
         firsts, lasts = [], []
         for spelling, new_paragraph in zip(spellings, starts_paragraph.tolist(), strict=True):
@@ -138,6 +140,20 @@ class SubwordTokenizer:
             must_start_edu,
             may_start_edu,
         )
+
+    def _as_text(self, spelling: str, ids: list[int]) -> list[int]:
+        """SentencePiece also has the marks among its own subwords, so there they are spelt out."""
+        if self._marks.keys().isdisjoint(ids):
+            return ids or [self.closing_id]
+        spelt: list[int] = []
+        for id in ids:
+            # An unknown character gets a mark too, though not by spelling it.
+            if id in self._marks and self._marks[id] in spelling:
+                model = self._tokenizer.model
+                spelt += [part.id for letter in self._marks[id] for part in model.tokenize(letter)]
+            else:
+                spelt.append(id)
+        return spelt or [self.closing_id]
 
 
 class RememberingTokenizer(SubwordTokenizer):

@@ -37,7 +37,9 @@ class Head(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "Head":
-        match = re.fullmatch(r"0*([1-9][0-9]{0,3})\.(?:0*([1-9][0-9]{0,3})|all)", name.strip())
+        # Reports, like the paper, write L9H8.
+        dotted = re.sub(r"^L(\d+)H", r"\1.", name.strip(), flags=re.IGNORECASE)
+        match = re.fullmatch(r"0*([1-9][0-9]{0,3})\.(?:0*([1-9][0-9]{0,3})|all)", dotted)
         if not match:
             raise InputError(
                 f"{name!r} is not a head. Write LAYER.HEAD, counting both from 1, as in 9.8."

@@ -6,10 +6,9 @@ import msgspec
 
 from rhetorica.errors import ModelError
 from rhetorica.files import write_atomically
-from rhetorica.models.folder import damaged
+from rhetorica.models.folder import CALIBRATION, damaged
 
 FORMAT_VERSION = 1
-CALIBRATION = "calibration.json"
 
 
 class Logistic(msgspec.Struct, frozen=True):

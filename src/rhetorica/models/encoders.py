@@ -2,22 +2,30 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
+import safetensors
 from numpy.typing import NDArray
 
-from rhetorica.errors import ModelError, first_line
-from rhetorica.models.folder import digest_of, find_model, is_saved_model
+from rhetorica.errors import ModelError, first_line, warn
+from rhetorica.models.folder import digest_of, find_model, is_saved_model, read_checksums
 from rhetorica.models.hub import fetch
 from rhetorica.models.networks import NetworkManifest
 from rhetorica.models.summariser import SummariserManifest
+from rhetorica.paths import given_path, is_file
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
 ENCODER_WEIGHTS = "model.safetensors"
 FILES = (CONFIG, TOKENIZER, ENCODER_WEIGHTS)
+
+Report = Callable[[str], None]
+_Manifest = NetworkManifest | SummariserManifest
 
 
 @dataclass(frozen=True)
@@ -27,9 +35,39 @@ class EncoderFiles:
     folder: Path
     revision: str | None
 
+    @cached_property
+    def checksum(self) -> str:
+        """Of the encoder's own weights, whatever their names, order and precision in the file.
+
+        So a copy that transformers has saved again, with or without a task's head, has the same.
+        """
+        import ml_dtypes  # noqa: F401  # Teaches NumPy bfloat16.
+
+        try:
+            for file in CONFIG, TOKENIZER:
+                msgspec.json.decode((self.folder / file).read_bytes(), type=msgspec.Raw)
+            with safetensors.safe_open(self.folder / ENCODER_WEIGHTS, "numpy") as weights:
+                digests = sorted(
+                    hashlib.sha256(np.ascontiguousarray(tensor, np.float32).data).digest()
+                    for tensor in map(weights.get_tensor, _own_weights(weights.keys()))
+                    if not np.issubdtype(tensor.dtype, np.integer)
+                )
+        except (OSError, msgspec.DecodeError, safetensors.SafetensorError) as error:
+            raise unloadable(self.folder, error) from error
+        return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def _own_weights(names: list[str]) -> list[str]:
+    """Beside a head, the encoder's have a prefix, as in roberta.embeddings. No pooler is used."""
+    embeddings = (
+        name.partition("embeddings.")[0] for name in names if ".embeddings." in f".{name}"
+    )
+    prefix = min(embeddings, key=len, default="")
+    return [name for name in names if name.startswith(prefix) and "pooler." not in name]
+
 
 def is_folder(name: str) -> bool:
-    return Path(name).is_dir() or Path(name).is_absolute()
+    return given_path(name).is_dir() or Path(name).is_absolute()
 
 
 def identity_of(name: str) -> str:
@@ -49,19 +87,47 @@ def identity_of(name: str) -> str:
 
 
 def find_encoder(
-    name: str, revision: str | None = None, report: Callable[[str], None] = lambda step: None
+    name: str,
+    revision: str | None = None,
+    report: Report = lambda step: None,
+    checksum: str | None = None,
 ) -> EncoderFiles:
+    """A download that cannot be read, or that lacks the `checksum`, is fetched once more."""
     if is_folder(name):
         return encoder_in(Path(name))
+    files = _fetched(name, revision, report)
+    with suppress(ModelError):
+        if checksum in (files.checksum, None):
+            return files
+    warn(f"the download of {name} in {files.folder} is damaged, so it is being fetched again.")
+    return _fetched(name, files.revision, report, again=True)
+
+
+def _fetched(name: str, revision: str | None, report: Report, again: bool = False) -> EncoderFiles:
     for file in FILES:
-        path = fetch(name, file, revision, report)
+        path = fetch(name, file, revision, report, again)
         # The cache names a snapshot after its commit; the other files must come from the same.
         revision = path.parent.name
     return EncoderFiles(path.parent, revision)
 
 
+def encoder_of(
+    model: Path, manifest: _Manifest, copy: Path | None = None, report: Report = lambda step: None
+) -> EncoderFiles:
+    """The encoder that a model was trained on, from where its manifest says or from a `copy`."""
+    checksums, settings = read_checksums(model), manifest.encoder
+    expected = checksums.encoder if checksums else None
+    if copy:
+        files = encoder_in(copy)
+    else:
+        files = find_encoder(settings.name, settings.revision, report, expected)
+    if expected and files.checksum != expected:
+        raise _another_encoder(files.folder, manifest)
+    return files
+
+
 def encoder_in(folder: Path) -> EncoderFiles:
-    if missing := [file for file in FILES if not (folder / file).is_file()]:
+    if missing := [file for file in FILES if not is_file(folder / file)]:
         raise ModelError(
             f"the encoder folder {folder} has no {', '.join(missing)}. "
             "Use --encoder with a folder that holds the encoder's files from the Hugging Face hub."
@@ -80,11 +146,14 @@ def fingerprint(word_embeddings: NDArray[np.float32]) -> str:
     return hashlib.sha256(word_embeddings[:256].tobytes()).hexdigest()[:16]
 
 
-def check_fingerprint(
-    found: str, folder: Path, manifest: NetworkManifest | SummariserManifest
-) -> None:
+def check_fingerprint(found: str, folder: Path, manifest: _Manifest) -> None:
+    """All that can be checked for a model without checksums."""
     if found != manifest.encoder_fingerprint:
-        raise ModelError(
-            f"{folder} is not the encoder that this model was trained on. "
-            f"Use a copy of {manifest.encoder.name}."
-        )
+        raise _another_encoder(folder, manifest)
+
+
+def _another_encoder(folder: Path, manifest: _Manifest) -> ModelError:
+    return ModelError(
+        f"{folder} is not the encoder that this model was trained on: its weights differ. "
+        f"Use an unchanged copy of {manifest.encoder.name}."
+    )

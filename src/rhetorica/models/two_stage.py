@@ -72,7 +72,7 @@ def write_two_stage(folder: Path, model: TwoStageModel, card: str) -> None:
         model_folder.FORMAT_VERSION, "two-stage", tuple(model.labels), vocabularies
     )
     weights = {name: classifier.weights for name, classifier in model.classifiers.items()}
-    model_folder.write_model(folder, manifest, weights, card)
+    model_folder.write_model(folder, manifest, weights, card, None)
 
 
 def read_two_stage(folder: Path) -> TwoStageModel:

@@ -22,6 +22,12 @@ def choose_device(name: str | None = None) -> torch.device:
     return torch.device(str(name))
 
 
+def use_threads(threads: int | None) -> None:
+    """It holds for the whole process. With None, torch goes on as it was."""
+    if threads:
+        torch.set_num_threads(threads)
+
+
 def dtype_named(name: str, device: torch.device) -> torch.dtype:
     """For "auto", bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if name != "auto":

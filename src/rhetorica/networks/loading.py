@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from rhetorica.models.encoders import TOKENIZER, check_fingerprint, find_encoder
+from rhetorica.models.encoders import TOKENIZER, check_fingerprint, encoder_of, find_encoder
 from rhetorica.models.folder import Manifest
 from rhetorica.models.networks import (
     BottomUpManifest,
@@ -51,7 +51,7 @@ def load_network(
     manifest = read_network_manifest(folder)
     # Building modules draws random numbers, which must not disturb the caller's.
     with torch.random.fork_rng(devices=[]):
-        network = new_network(manifest, _pretrained(manifest, compute, encoder), hints)
+        network = new_network(manifest, _pretrained(folder, compute, encoder), hints)
     network.load_weights(folder)
     return network.to(compute.device).eval()
 
@@ -59,7 +59,7 @@ def load_network(
 def load_tuned_encoder(folder: Path) -> WindowedEncoder:
     """The model's encoder as its training left it."""
     with torch.random.fork_rng(devices=[]):
-        encoder = _pretrained(read_network_manifest(folder), Compute())
+        encoder = _pretrained(folder, Compute())
     encoder.load_weights(folder, prefix="encoder.")
     return encoder
 
@@ -74,10 +74,9 @@ def export_encoder(folder: Path, target: Path) -> None:
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
 
 
-def _pretrained(
-    manifest: NetworkManifest, compute: Compute, folder: Path | None = None
-) -> WindowedEncoder:
-    folder = folder or find_encoder(manifest.encoder.name, manifest.encoder.revision).folder
+def _pretrained(model: Path, compute: Compute, copy: Path | None = None) -> WindowedEncoder:
+    manifest = read_network_manifest(model)
+    folder = encoder_of(model, manifest, copy).folder
     encoder = WindowedEncoder(folder, manifest.encoder, compute.dtype, compute.cached)
     check_fingerprint(encoder.fingerprint, folder, manifest)
     return encoder

@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from typing import TypeVar
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, OnError, warn, without_errors
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, unanalysed
 from rhetorica.tree.text import (
@@ -18,6 +19,13 @@ from rhetorica.tree.text import (
 )
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+Outcome = Document | InputError
+_Source = TypeVar("_Source")
+
+
+class _NoTextError(InputError, TypeError):
+    """Such as the None or NaN of a table's empty cell, which is one bad item among good ones."""
 
 
 class Parser(ABC):
@@ -35,7 +43,7 @@ class Parser(ABC):
         Chains of one multinuclear relation are flat unless `binary` is set. `paragraphs` says
         what ends a paragraph in raw text: "blank-lines", "lines" or "none".
         """
-        return next(self.parse_many([source], binary=binary, paragraphs=paragraphs))
+        return with_warning(next(parse_quietly(self, [source], binary, paragraphs)))
 
     def parse_many(
         self,
@@ -43,17 +51,23 @@ class Parser(ABC):
         *,
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
+        on_error: OnError | None = None,
     ) -> Iterator[Document]:
-        """`parse` for each source, in order. It reads a few ahead, to keep every core busy."""
+        """`parse` for each source, in order. It reads a few ahead, to keep every core busy.
+
+        A bad source raises an `InputError` with its number, counted from 1. With `on_error`, that
+        function gets the error instead, in the source's turn, and the rest go on.
+        """
         if isinstance(sources, str | Document):
             raise TypeError("parse_many takes several texts or documents. For one, use parse.")
-        return map(_with_warning, parse_quietly(self, sources, binary, paragraphs))
+        outcomes = outcomes_of(lambda rest: parse_quietly(self, rest, binary, paragraphs), sources)
+        return map(with_warning, without_errors(_with_numbers(outcomes), on_error))
 
     def segment(
         self, source: str | Document, *, paragraphs: ParagraphRule | None = None
     ) -> Document:
         """The text with new EDUs, and no tree."""
-        return _with_warning(next(segment_many(self, [source], paragraphs)))
+        return with_warning(next(segment_many(self, [source], paragraphs)))
 
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
@@ -99,11 +113,45 @@ def parse_quietly(
     )
 
 
+def outcomes_of(
+    work: Callable[[Iterator[_Source]], Iterator[Document]], sources: Iterable[_Source]
+) -> Iterator[Outcome]:
+    """For each source in order, its result or the error that refused it."""
+    unanswered = 0
+
+    def counted() -> Iterator[_Source]:
+        nonlocal unanswered
+        for source in sources:
+            unanswered += 1
+            yield source
+
+    remaining = counted()
+    while True:
+        try:
+            for result in work(remaining):
+                unanswered -= 1
+                yield result
+            return
+        except InputError as error:
+            # With no source waiting, the fault is not a source's.
+            if unanswered != 1:
+                raise
+            unanswered = 0
+            yield error
+
+
+def _with_numbers(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for number, outcome in enumerate(outcomes, 1):
+        if isinstance(outcome, InputError):
+            outcome.args = (f"item {number}: {outcome}",)
+        yield outcome
+
+
 def caution_message(name: str, caution: str) -> str:
     return f"{name} {caution}, so the result may be poor, and its confidence too high."
 
 
-def _with_warning(document: Document) -> Document:
+def with_warning(document: Document) -> Document:
     if document.caution:
         warn(
             caution_message("the text" if document.id == UNNAMED else document.id, document.caution)
@@ -138,7 +186,7 @@ def _prepare(source: str | Document, paragraphs: ParagraphRule | None) -> Docume
         _check_text(source, "the input")
         return raw_document(source, UNNAMED, paragraphs)
     if not isinstance(source, Document):
-        raise TypeError(
+        raise _NoTextError(
             f"expected a text or a Document, not {type(source).__name__}. "
             "Open a file with rhetorica.read."
         )

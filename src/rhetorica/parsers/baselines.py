@@ -5,12 +5,11 @@ from pathlib import Path
 
 from rhetorica.decoding.rules import Rules
 from rhetorica.errors import require_extra
-from rhetorica.files import StrPath
 from rhetorica.models.attention_settings import WHOLE_LAYER, Head
-from rhetorica.models.encoders import encoder_in
 from rhetorica.models.two_stage import read_two_stage
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.two_stage import TwoStageParser
+from rhetorica.paths import StrPath, given_path
 
 SUMMARISER_RULES = Rules(scoring="xiao")
 
@@ -20,13 +19,18 @@ def load_two_stage(folder: Path, load_segmenter: Callable[[], Parser]) -> Parser
 
 
 def load_summariser(
-    folder: Path, encoder: StrPath | None, device: str | None, load_segmenter: Callable[[], Parser]
+    folder: Path,
+    encoder: StrPath | None,
+    device: str | None,
+    threads: int | None,
+    load_segmenter: Callable[[], Parser],
 ) -> Parser:
     """CKY over the mean attention of the first layer."""
     require_extra("induce", "parsing with a summariser")
     from rhetorica.attention.sources import SummariserSource
+    from rhetorica.networks.hardware import use_threads
     from rhetorica.parsers.attention import AttentionParser
 
-    copy = encoder_in(Path(encoder).expanduser()).folder if encoder else None
-    source = SummariserSource(folder, device, copy)
+    use_threads(threads)
+    source = SummariserSource(folder, device, given_path(encoder) if encoder else None)
     return AttentionParser(source, [Head(1, WHOLE_LAYER)], "cky", SUMMARISER_RULES, load_segmenter)

@@ -7,7 +7,8 @@ import numpy as np
 from rhetorica.decoding.forest import Decisions
 from rhetorica.decoding.top_down import Numbers
 from rhetorica.errors import ModelError
-from rhetorica.models.calibration import CALIBRATION, Logistic
+from rhetorica.models.calibration import Logistic
+from rhetorica.models.folder import CALIBRATION
 
 Cues = Mapping[str, Numbers]
 """For each cue, a number for each decision."""

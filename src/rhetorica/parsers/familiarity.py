@@ -8,7 +8,7 @@ import regex
 
 from rhetorica.errors import listed
 from rhetorica.models.calibration import Profile, Range
-from rhetorica.tree.text import bare
+from rhetorica.tree.text import bare, find_paragraph_starts
 
 _COMMON, _COMMON_WORDS = "common words", 1000
 _LONG_WORD = 10
@@ -35,7 +35,7 @@ def profile_of(texts: Sequence[str]) -> Profile:
     # Each half is measured by the other's words, as a new text is by words that are not its own.
     halves = texts[::2], texts[1::2]
     measured = [
-        _measures(text, _words(text), common)
+        _measures(text, _words(text), common, len(find_paragraph_starts(text)))
         for half, common in zip(halves, map(_common_words, halves[::-1]), strict=True)
         for text in half
     ]
@@ -53,10 +53,10 @@ def _common_words(texts: Sequence[str]) -> set[str]:
     return {word for word, _ in spread.most_common(_COMMON_WORDS)}
 
 
-def caution_for(text: str, profile: Profile) -> str | None:
+def caution_for(text: str, profile: Profile, paragraphs: int = 1) -> str | None:
     """What to say of a text that is unlike the training texts, after its name."""
     words, common = _words(text), set(profile.common_words)
-    measures = _measures(text, words, common)
+    measures = _measures(text, words, common, paragraphs)
     if _at_most(measures[_COMMON], len(words)) < _FOREIGN * profile.ranges[_COMMON].usual:
         language = "English" if {"the", "and", "of"} <= common else "the model's language"
         return f"does not read as prose in {language}"
@@ -78,13 +78,16 @@ def _words(text: str) -> list[str]:
     return words
 
 
-def _measures(text: str, words: list[str], common: Collection[str]) -> dict[str, float]:
+def _measures(
+    text: str, words: list[str], common: Collection[str], paragraphs: int
+) -> dict[str, float]:
     count, characters = max(1, len(words)), bare(text)
     return {
         _COMMON: sum(word in common for word in words) / count,
         "long words": sum(len(word) >= _LONG_WORD for word in words) / count,
         "symbols": len(_NOT_PROSE.findall(characters)) / max(1, len(characters)),
-        "words a sentence": len(words) / max(1, len(_STOP.findall(text))),
+        # Headings and the items of a list end without a stop.
+        "words a sentence": len(words) / max(1, paragraphs, len(_STOP.findall(text))),
     }
 
 

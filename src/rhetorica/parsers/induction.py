@@ -19,10 +19,10 @@ from rhetorica.decoding.rules import (
     levels_of,
 )
 from rhetorica.errors import InputError, first_line, require_extra
-from rhetorica.files import StrPath
 from rhetorica.models.attention_settings import DEFAULT_STRIDE, AttentionSettings, Head, heads_named
 from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.document import Document
 
 # Treebanks average 8 to 11, so a text that is refused on this count would be refused anyway.
@@ -38,6 +38,7 @@ class InductionChoice:
     decoder: Decoder
     rules: Rules
     device: str | None = None
+    threads: int | None = None
     cache: bool = True
     advance: Callable[[int, int], None] = lambda done, total: None
     reads_words = True
@@ -45,13 +46,18 @@ class InductionChoice:
     def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
         require_extra("induce", "inducing trees")
         from rhetorica.attention.sources import load_source
+        from rhetorica.networks.hardware import use_threads
         from rhetorica.parsers.attention import AttentionParser
 
+        segmenter = ParserChoice(device=self.device, threads=self.threads)
+        use_threads(self.threads)
         source = load_source(self.attention, self.device, self.cache, self.advance)
-        segmenter = ParserChoice(device=self.device)
         return AttentionParser(
             source, self.heads, self.decoder, self.rules, lambda: segmenter.load(report)
         )
+
+    def files(self) -> list[Path]:
+        return ParserChoice(self.attention.encoder, self.attention.encoder).files()
 
     def identity(self) -> str:
         from rhetorica.models.encoders import identity_of
@@ -70,17 +76,21 @@ class InductionChoice:
             check_size(finding, fewest, fewest if constraint == "none" else 0, constraint)
 
 
+def encoder_name(encoder: StrPath) -> str:
+    """What can only be a path, in full. Anything else may be a name on the hub, and stays."""
+    name, path = os.fspath(encoder), given_path(encoder)
+    is_path = isinstance(encoder, os.PathLike) or name.startswith(("~", "."))
+    return str(path.absolute()) if is_path else name
+
+
 def choose_induction(
-    encoder: StrPath,
+    name: str,
     heads: str | Iterable[str],
     decoder: str,
     attention: dict[str, Any],
     rules: dict[str, Any],
 ) -> InductionChoice:
     """The choice that these settings make, once they have been checked."""
-    name = os.fspath(encoder)
-    if isinstance(encoder, os.PathLike) or name.startswith(("~", ".")):
-        name = str(Path(name).expanduser().absolute())
     try:
         choice = InductionChoice(
             msgspec.convert({"encoder": name, **attention}, AttentionSettings),
@@ -112,6 +122,7 @@ def load_attention(
     revision: str | None = None,
     random_seed: int | None = None,
     device: str | None = None,
+    threads: int | None = None,
     cache: bool = True,
 ) -> Parser:
     """A parser that induces unlabelled trees from the attention of an encoder's heads.
@@ -120,10 +131,10 @@ def load_attention(
     such as "9.8,10.3". docs/attention.md explains the options, which are those of the command.
     """
     choice = choose_induction(
-        encoder,
+        encoder_name(encoder),
         heads,
         decoder,
         {"stride": stride, "window": window, "revision": revision, "random_seed": random_seed},
         {"scoring": scoring, "constraint": constraint, "root": root, "ties": ties},
     )
-    return replace(choice, device=device, cache=cache).load()
+    return replace(choice, device=device, threads=threads, cache=cache).load()

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from rhetorica.errors import InputError
-from rhetorica.parsers.base import Parser, parse_quietly, segment_many
+from rhetorica.parsers.base import Outcome, Parser, outcomes_of, parse_quietly, segment_many
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
-
-Outcome = Document | InputError
 
 
 class Choice(Protocol):
@@ -43,27 +41,7 @@ class Job(Generic[_Choice]):
 
     def run(self, parser: Parser, documents: Iterable[Document]) -> Iterator[Outcome]:
         """One outcome for each document, in order."""
-        unanswered = 0
-
-        def counted() -> Iterator[Document]:
-            nonlocal unanswered
-            for document in documents:
-                unanswered += 1
-                yield document
-
-        remaining = counted()
-        while True:
-            try:
-                for result in self._results(parser, remaining):
-                    unanswered -= 1
-                    yield result
-                return
-            except InputError as error:
-                # With no document waiting, the fault is not a document's.
-                if unanswered != 1:
-                    raise
-                unanswered = 0
-                yield error
+        return outcomes_of(partial(self._results, parser), documents)
 
     def _results(self, parser: Parser, documents: Iterator[Document]) -> Iterator[Document]:
         if self.segment_only:

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from rhetorica.errors import InputError
-from rhetorica.files import StrPath
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
-from rhetorica.tree.document import Document
+from rhetorica.paths import StrPath, given_path
+from rhetorica.tree.document import Document, RelationType, relation_types_of
 
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
@@ -57,7 +57,9 @@ class ParserChoice:
 
         if architecture == "two-stage":
             return baselines.load_two_stage(folder, load_segmenter)
-        return baselines.load_summariser(folder, self.encoder, self.device, load_segmenter)
+        return baselines.load_summariser(
+            folder, self.encoder, self.device, self.threads, load_segmenter
+        )
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
@@ -88,7 +90,23 @@ class ParserChoice:
 
         if self.model is None or self.model in (*SHAPES, *shipped_models()):
             return None
-        return Path(self.model).expanduser().resolve()
+        return given_path(self.model).resolve()
+
+    def relation_types(self) -> tuple[RelationType, ...]:
+        """Those that a trained model knows, without loading it."""
+        from rhetorica.models.folder import labels_of
+
+        return () if self.model in SHAPES else relation_types_of(labels_of(self._find()[0]))
+
+    def files(self) -> list[Path]:
+        """Those of the user's own model and encoder. They need not exist."""
+        if self.encoder is None and self.model in (None, *SHAPES):
+            return []
+        from rhetorica.models.encoders import FILES
+        from rhetorica.models.folder import MODEL_FILES
+
+        parts = (self.model, MODEL_FILES), (self.encoder, FILES)
+        return [given_path(folder) / name for folder, names in parts if folder for name in names]
 
     def _saved_model(self) -> "SavedModel":
         # Imported late, so that `import rhetorica` needs no NumPy.

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import torch
-
 from rhetorica.errors import ModelError
 from rhetorica.models.calibration import Calibration, read_calibration
 from rhetorica.models.networks import (
@@ -18,7 +16,7 @@ from rhetorica.models.networks import (
 )
 from rhetorica.networks.bottom_up import BottomUp, Hints
 from rhetorica.networks.engine import TorchEngine, TorchSegmenter
-from rhetorica.networks.hardware import choose_device
+from rhetorica.networks.hardware import choose_device, use_threads
 from rhetorica.networks.loading import Compute, Network, load_network
 from rhetorica.networks.splitter import Splitter
 from rhetorica.networks.tagger import Tagger
@@ -68,8 +66,7 @@ def load_on_torch(
 ) -> Parser:
     """`encoder` is a folder with a copy of the model's encoder."""
     compute = Compute(choose_device(device))
-    if threads:
-        torch.set_num_threads(threads)
+    use_threads(threads)
     network = load_with_hints(folder, compute, encoder)
     return parser_of(network, load_segmenter, read_calibration(folder))
 

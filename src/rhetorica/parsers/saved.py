@@ -6,15 +6,23 @@ from pathlib import Path
 
 from rhetorica._version import __version__
 from rhetorica.errors import InputError, require_extra
-from rhetorica.files import StrPath, cache_folder
+from rhetorica.files import cache_folder
 from rhetorica.models import encoders
 from rhetorica.models.calibration import read_calibration
-from rhetorica.models.folder import DEFAULT_MODEL, Manifest, digest_of, find_model
+from rhetorica.models.folder import (
+    DEFAULT_MODEL,
+    Manifest,
+    check_weights,
+    digest_of,
+    find_model,
+    read_checksums,
+)
 from rhetorica.models.networks import read_network_manifest
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.branching import SHAPES
 from rhetorica.parsers.splitter import SplitterParser
+from rhetorica.paths import StrPath, given_path
 from rhetorica.runtime import cache, layout
 from rhetorica.runtime.threads import default_threads
 
@@ -23,17 +31,19 @@ class SavedModel:
     def __init__(self, name: StrPath | None, encoder: StrPath | None) -> None:
         self._folder = find_model(DEFAULT_MODEL if name is None else name, tuple(SHAPES))
         self._manifest = read_network_manifest(self._folder)
+        check_weights(self._folder)
         self.calibration = read_calibration(self._folder)
         if encoder is None and encoders.is_folder(self._manifest.encoder.name):
             encoder = self._manifest.encoder.name
-        self._own_encoder = encoders.encoder_in(Path(encoder).expanduser()) if encoder else None
+        self._own_encoder = encoders.encoder_in(given_path(encoder)).folder if encoder else None
 
     def key(self) -> str:
         """Changes with the model, with the user's copy of its encoder, and with Rhetorica."""
         facts: list[object] = [__version__, layout.VERSION, digest_of(self._folder)]
         if self._own_encoder:
-            paths = ((self._own_encoder.folder / file).resolve() for file in encoders.FILES)
+            paths = ((self._own_encoder / file).resolve() for file in encoders.FILES)
             facts += [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
+            facts.append(read_checksums(self._folder))
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     def load(
@@ -65,14 +75,9 @@ class SavedModel:
             raise InputError(f"{reason} runs in float32 only. Leave out the precision.")
         from rhetorica.parsers.on_torch import load_on_torch
 
-        encoder = self._own_encoder.folder if self._own_encoder else None
-        return load_on_torch(self._folder, device or "cpu", threads, encoder, load_segmenter)
-
-    def _encoder(self, report: Callable[[str], None]) -> Path:
-        if self._own_encoder:
-            return self._own_encoder.folder
-        settings = self._manifest.encoder
-        return encoders.find_encoder(settings.name, settings.revision, report).folder
+        return load_on_torch(
+            self._folder, device or "cpu", threads, self._own_encoder, load_segmenter
+        )
 
     def _prepare(
         self, manifest: Manifest, precision: Precision, report: Callable[[str], None]
@@ -84,7 +89,7 @@ class SavedModel:
         from rhetorica.runtime.export import export
         from rhetorica.runtime.pretrained import read_config
 
-        encoder = self._encoder(report)
+        encoder = encoders.encoder_of(self._folder, manifest, self._own_encoder, report).folder
         if not read_config(encoder).is_exportable:
             return None
         cache.fill(

@@ -75,7 +75,8 @@ class _Segmenting(Parser, Generic[_Engine]):
             if not edus:
                 edus, log_odds = self._find_edus(document, subwords, states)
             profile = self._calibration.profile if self._calibration else None
-            caution = caution_for(document.text, profile) if profile else None
+            paragraphs = len(document.paragraph_starts)
+            caution = caution_for(document.text, profile, paragraphs) if profile else None
             yield replace(document, edus=edus, caution=caution), log_odds, subwords, states
 
     def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:

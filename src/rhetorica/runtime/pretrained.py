@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import ml_dtypes  # noqa: F401  # Teaches NumPy bfloat16.
 import msgspec
 import numpy as np
 import safetensors

@@ -25,6 +25,7 @@ from rhetorica.models.settings import (
     SplitterSettings,
 )
 from rhetorica.models.summariser import FrozenEncoderSettings, SummariserSettings
+from rhetorica.paths import given_path
 
 GUM = "gum"
 
@@ -182,12 +183,12 @@ def of_kind(fields: Mapping[str, object], key: str, kinds: Mapping[str, type[_Re
 
 
 def corpus_beside(path: Path, name: str) -> str:
-    return name if name == GUM else str(path.parent / Path(name).expanduser())
+    return name if name == GUM else str(given_path(name, path.parent))
 
 
 def folder_or_name(path: Path, name: str) -> str:
     """The full path of a folder, if there is one of this name as seen from the file."""
-    folder = path.parent / Path(name).expanduser()
+    folder = given_path(name, path.parent)
     return str(folder.resolve()) if folder.is_dir() else name
 
 

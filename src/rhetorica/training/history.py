@@ -7,9 +7,9 @@ import msgspec
 
 from rhetorica.errors import InputError, first_line
 from rhetorica.files import write_atomically
+from rhetorica.models.folder import HISTORY
 
 FORMAT_VERSION = 1
-HISTORY = "training.json"
 
 
 class UnscoredEpoch(msgspec.Struct, frozen=True):

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from rhetorica.encoding.subwords import Indexes
 from rhetorica.files import write_atomically
 from rhetorica.models.calibration import write_calibration
-from rhetorica.models.encoders import check_fingerprint, find_encoder, is_folder
+from rhetorica.models.encoders import check_fingerprint, encoder_of, find_encoder, is_folder
 from rhetorica.models.folder import (
+    CHECKSUMS,
     FORMAT_VERSION,
     MANIFEST,
     WEIGHTS,
@@ -37,7 +38,7 @@ from rhetorica.networks.splitter import Splitter
 from rhetorica.networks.tagger import Tagger, gold_tags
 from rhetorica.parsers.on_torch import load_hints, parser_of
 from rhetorica.parsers.splitter import SplitterParser
-from rhetorica.scoring.pairing import without_names
+from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.scorer import score
 from rhetorica.training.adapting import Start
 from rhetorica.training.calibration import calibrate, can_calibrate
@@ -89,7 +90,10 @@ class NetworkPlan:
         config, data, schedule = self.config, self._data, self.config.training
         compute = Compute(device, dtype_named(schedule.precision, device), cached=True)
         hints = self._take_hints(folder, compute)
-        files = find_encoder(config.encoder.name, config.encoder.revision)
+        if self._start:
+            files = encoder_of(self._start.folder, self._start.manifest)
+        else:
+            files = find_encoder(config.encoder.name, config.encoder.revision)
         settings = replace(config.encoder, revision=files.revision)
         if isinstance(config, TaggerConfig):
             settings = replace(settings, tuning="frozen")
@@ -118,7 +122,7 @@ class NetworkPlan:
 
         def save_model(epoch: NetworkEpoch) -> None:
             card = network_card(folder.resolve().name, manifest, data, epoch, origin)
-            write_model(folder, manifest, network.export_weights(), card)
+            write_model(folder, manifest, network.export_weights(), card, files.checksum)
 
         if settings.tuning == "full":
             schedule = replace(schedule, adapter_learning_rate=schedule.encoder_learning_rate)
@@ -157,8 +161,8 @@ class NetworkPlan:
         source = find_model(self.config.stacking.model, ())
         hints = _Remembered(load_hints(source, self.config.stacking.hints, compute))
         while (source / MANIFEST).is_file():
-            for name in WEIGHTS, MANIFEST:
-                write_atomically(folder / STACKED / name, (source / name).read_bytes())
+            for path in filter(Path.is_file, (source / n for n in (WEIGHTS, CHECKSUMS, MANIFEST))):
+                write_atomically(folder / STACKED / path.name, path.read_bytes())
             source, folder = source / STACKED, folder / STACKED
         return hints
 
@@ -184,7 +188,7 @@ def _evaluate(
     if isinstance(network, Tagger):
         pairs = (p for d in documents for p in zip(network.tags(d), gold_tags(d), strict=True))
         return TaggerEpoch(number, loss, 100 * fmean(tag == gold for tag, gold in pairs))
-    dev, parser = without_names(documents), parser_of(network)
+    dev, parser = trees_alone(documents), parser_of(network)
     with_edus = score(dev, parser.parse_many(dev)).values()
     span, nuclearity, relation, full = (
         with_edus[metric] for metric in ("span", "nuclearity", "relation", "full")

@@ -100,7 +100,9 @@ class SummariserPlan:
         def save_model(epoch: SummariserEpoch) -> None:
             sizes = len(self._train), len(self._dev)
             card = summariser_card(folder.resolve().name, manifest, *sizes, epoch)
-            model_folder.write_model(folder, manifest, network.export_weights(), card)
+            model_folder.write_model(
+                folder, manifest, network.export_weights(), card, files.checksum
+            )
 
         run = Run(config.training, self._train, network, loss, evaluate, save_model, folder)
         return run_steps(run, history)

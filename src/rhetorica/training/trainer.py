@@ -12,8 +12,8 @@ from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import InputError
 from rhetorica.files import locked_folder
 from rhetorica.models import folder as model_folder
-from rhetorica.models.calibration import CALIBRATION
 from rhetorica.models.encoders import identity_of
+from rhetorica.models.folder import CALIBRATION, HISTORY
 from rhetorica.networks.hardware import choose_device, keep_freed_memory
 from rhetorica.training import history as histories
 from rhetorica.training.checkpoint import CHECKPOINT, read_checkpoint_history
@@ -24,7 +24,7 @@ from rhetorica.training.network import NetworkPlan
 from rhetorica.training.summariser import SummariserPlan
 from rhetorica.training.two_stage import TwoStagePlan
 
-_FINISHED = model_folder.MANIFEST, model_folder.CARD, CALIBRATION
+_FINISHED = model_folder.MANIFEST, model_folder.CARD, model_folder.CHECKSUMS, CALIBRATION
 
 
 class Plan(Protocol):
@@ -89,7 +89,7 @@ def carry_out(plan: Plan, folder: Path, device: torch.device) -> Iterator[Histor
 def _history_to_continue(folder: Path, plan: Plan) -> History[Any]:
     run, earlier = run_hash(plan), None
     read = read_checkpoint_history if (folder / CHECKPOINT).exists() else histories.read_history
-    if (folder / CHECKPOINT).exists() or (folder / histories.HISTORY).exists():
+    if (folder / CHECKPOINT).exists() or (folder / HISTORY).exists():
         # With epochs of any form, since the run may be of another architecture.
         earlier = read(folder, History[Any])
     elif taken := [n for n in _FINISHED if (folder / n).exists()]:
