@@ -9,12 +9,17 @@ from typing import BinaryIO
 import platformdirs
 
 from rhetorica.errors import InputError, RhetoricaError
-
-StrPath = str | os.PathLike[str]
+from rhetorica.paths import is_file, shown
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("RHETORICA_CACHE") or platformdirs.user_cache_path("rhetorica"))
+
+
+def refuse_read_only(path: Path) -> None:
+    """Renaming over a file ignores its protection, and so does root."""
+    if is_file(path) and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(f"{path} is read-only, and is not overwritten. Choose another output.")
 
 
 @contextmanager
@@ -30,7 +35,9 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
-        target = path.resolve()
+        refuse_read_only(path)
+        # Before Python 3.13, resolve has an error of its own for a loop of links.
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = staging or target.with_name(f".{os.urandom(6).hex()}.partial")
         try:
@@ -43,7 +50,8 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise RhetoricaError(
-            f"{path}: cannot be written ({error.strerror}). Choose another place, or free this one."
+            f"{shown(path)}: cannot be written ({error.strerror}). "
+            "Choose another place, or free this one."
         ) from error
 
 

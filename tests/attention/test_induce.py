@@ -89,3 +89,10 @@ def test_python_refuses_what_the_command_would(attending):
     for name, value in ("decoder", "viterbi"), ("stride", 0), ("constraint", "word"):
         with pytest.raises(InputError, match=f"`{name}`"):
             rhetorica.load_attention(attending, "1.1", **{name: value})
+
+
+def test_a_head_as_reports_print_it(run, save, attending):
+    induce = "induce", save("a.edus", "We left\nas it rained\nall day."), "--encoder", attending
+    induce += "--stride", 4
+    dotted, printed = run(*induce, "--head", "2.1,1.2"), run(*induce, "--head", "L2H1,l1h2")
+    assert (printed.status, printed.out) == (0, dotted.out)

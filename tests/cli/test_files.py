@@ -171,3 +171,31 @@ assert not {"torch", "transformers", "numpy"} & set(sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_ndjson_is_one_file_and_other_kinds_of_file_are_no_folders(run, save):
+    inputs = save("a.edus", EDUS), save("b.edus", EDUS)
+    assert run(*PARSE, *inputs, "-o", "all.ndjson").status == 0
+    assert len(Path("all.ndjson").read_text().splitlines()) == 2
+    rhetorica.write(rhetorica.read_many("all.ndjson"), "again.ndjson")
+    assert Path("again.ndjson").read_bytes() == Path("all.ndjson").read_bytes()
+    assert (run(*PARSE, *inputs, "-o", "all.xml").status, Path("all.xml").exists()) == (2, False)
+
+
+def test_advice_on_an_encoding_is_for_the_failing_file_alone(run, save):
+    save("in/new.edus", "Um pão")
+    save("in/old.edus", "Um pão".encode("cp1252"))
+    (message,) = run("check", "in").err.splitlines()
+    assert "old.edus, line 1" in message and "or give it alone with its encoding" in message
+    assert run("convert", "in/old.edus", "--encoding", "cp1252", "--to", "txt").out == "Um pão"
+
+
+def test_read_many_can_go_on_past_bad_files_and_records(save, tmp_path):
+    records = '{"id": "c", "text": "One."}\n{\n{"id": "d", "text": "Two."}'
+    for name, content in {"a.rs3": "<", "b.edus": EDUS, "c.jsonl": records}.items():
+        save(name, content)
+    seen = []
+    for doc in rhetorica.read_many(tmp_path, on_error=seen.append):
+        seen.append(doc.id)
+    places = [str(each).removeprefix(f"{tmp_path}{os.sep}").split(":")[0] for each in seen]
+    assert places == ["a.rs3, line 1", "b", "c", "c.jsonl, line 2", "d"]

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import types
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pyarrow
@@ -129,3 +130,30 @@ def test_an_address_where_nothing_answers(run, save):
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         outcome = run("parse", "--ray", address, save("a.txt", "Hello."))
     assert (outcome.status, f"no Ray cluster answers at {address}" in outcome.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("device", "gpus", "reserved", "loaded_on"),
+    [
+        ("auto", 2, 1, "auto"),
+        ("auto", 0, None, "auto"),
+        ("cuda:1", 2, 1, "cuda"),
+        (None, 2, None, None),
+    ],
+)
+def test_each_worker_gets_a_gpu_of_its_own(monkeypatch, device, gpus, reserved, loaded_on):
+    from rhetorica import Document
+    from rhetorica.cluster import parsing
+    from rhetorica.parsers.job import Job
+    from rhetorica.parsers.loading import ParserChoice
+
+    # No Ray is started: this one only notes what is asked of it.
+    data = mock.MagicMock()
+    monkeypatch.setattr(parsing.ray, "data", data)
+    monkeypatch.setattr(parsing.ray, "cluster_resources", lambda: {"CPU": 8, "GPU": gpus})
+    list(parsing.run_on_ray(Job(ParserChoice(device=device)), [Document("a", "We went out.")]))
+    asked = data.from_items().map.call_args.kwargs
+    assert (asked["num_gpus"], asked["fn_constructor_args"][0].choice.device) == (
+        reserved,
+        loaded_on,
+    )

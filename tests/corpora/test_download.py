@@ -85,3 +85,17 @@ def test_unknown_versions(server, run):
     assert "404" in run("data", "get", "gum", "--version", "V99").err
     assert "not a GUM version" in run("data", "get", "gum", "--version", "../x").err
     assert server.paths == ["/V99.tar.gz"]
+
+
+@pytest.mark.parametrize("version", ["V6.1.0", "6", "V3.2.0"])
+def test_a_release_that_cannot_be_read_is_refused_before_its_download(server, run, version):
+    outcome = run("data", "get", "gum", "--version", version)
+    assert (outcome.status, "V6.1 and earlier" in outcome.err, server.paths) == (1, True, [])
+
+
+def test_a_copy_whose_text_marks_no_edus_gets_one_message(run, save):
+    for name, content in gum_files().items():
+        save(f"gum/{name}", content.replace("Discourse=", "Other="))
+    (message,) = run("check", "gum").err.splitlines()
+    assert "marks no EDUs" in message and "rstweb by itself" in message
+    assert run("check", "gum/rst/rstweb").status == 0

@@ -1,6 +1,7 @@
 import pytest
 from samples import chain, document, read_all, read_text, round_trip, texts, written
 
+import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 
 
@@ -120,3 +121,40 @@ def test_a_second_head_in_rels_is_reported():
         content = written(INTERRUPTED, "rels")
     with pytest.warns(RhetoricaWarning, match="second head"):
         read_text("rels", content + content.splitlines()[-1])
+
+
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+@pytest.mark.parametrize(
+    ("format", "good", "bad"),
+    [
+        ("rels", "Two", "Two more"),
+        ("rels", "Two", "Two\t"),
+        ("tok", "Two\t", "Two"),
+        ("conllu", "Two\t", "Two"),
+    ],
+)
+def test_a_bad_row_costs_only_its_document(run, save, format, good, bad):
+    docs = [
+        document("(N 1 S:cause 2)", [id, "fell."], id.lower()) for id in ("One", "Two", "Three")
+    ]
+    rhetorica.write(docs, path := save(f"in.{format}", ""))
+    path.write_text(path.read_text().replace(good, bad, 1))
+    outcome = run("convert", path, "-o", "out.jsonl")
+    assert (outcome.status, "The document 'two' is not read" in outcome.err) == (1, True)
+    assert [doc.id for doc in rhetorica.read_many("out.jsonl")] == ["one", "three"]
+
+
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+@pytest.mark.parametrize("how", ["--to rs3", "--to dis", "--to json --binary"])
+def test_rels_becomes_a_tree(run, save, how):
+    doc = document("(N 1 S:cause 2)")
+    outcome = run("convert", save("in.rels", written(doc, "rels")), *how.split())
+    assert read_text(how.split()[1], outcome.out).tree == doc.tree
+    assert "neither nuclearity" in outcome.err
+    assert run("view", "in.rels", "--layout", "diagram", "-o", "a.svg").status == 0
+
+
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+def test_rels_from_rels_is_said_to_be_no_submission(run, save):
+    path = save("in.rels", written(document("(N 1 S:cause 2)"), "rels"))
+    assert "no DISRPT submission" in run("convert", path, "--to", "rels").err

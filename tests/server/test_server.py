@@ -1,7 +1,10 @@
 """The API and the app, on a real server at a loopback port."""
 
+import encodings
 import http.client
 import json
+import pkgutil
+import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -240,3 +243,23 @@ def test_a_dropped_file_and_its_name_stay_text(port, tab):
     (logged,) = tab.faults
     assert "422" in logged
     tab.faults.clear()
+
+
+def test_no_encoding_that_python_has_is_a_server_error(port):
+    for module in pkgutil.iter_modules(encodings.__path__):
+        for body in b"caf\xe9 a-b", b"+2AA- \\ud800":
+            assert ask(port, "/api/convert", body, encoding=module.name).status in (200, 422), (
+                module
+            )
+    assert ask(port, "/api/convert", b"We left.", encoding="punycode").status == 422
+
+
+@pytest.mark.parametrize("earlier", [b"", b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"])
+def test_a_half_sent_header_times_out(parser, earlier):
+    with (
+        serving(parser, upload_seconds=0.2) as port,
+        socket.create_connection(("127.0.0.1", port), timeout=30) as client,
+    ):
+        client.sendall(earlier + b"POST /api/parse HTTP/1.1\r\nHost: loc")
+        answers = client.makefile("rb").read()
+    assert re.findall(rb"HTTP/1.1 (\d+)", answers) == [b"200"] * bool(earlier) + [b"408"]

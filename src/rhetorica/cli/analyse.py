@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from rhetorica.cli import options
 from rhetorica.cli.inputs import read_options
 from rhetorica.cli.sides import read_sides
 from rhetorica.cli.study import emit_report
 from rhetorica.errors import require_extra
 from rhetorica.files import locked_folder
+from rhetorica.paths import given_path
 from rhetorica.scoring.decisions import decisions_of
 from rhetorica.scoring.pairing import pair
 
@@ -19,7 +18,7 @@ def analyse(
     gold: options.Gold,
     predicted: options.Predicted,
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the report goes.")
+        Path, options.path_option("FOLDER", "Where the report goes.", "-o", "--output")
     ],
     labels: options.RelationLabels = "classes",
     relations: options.Relations = None,
@@ -32,6 +31,7 @@ def analyse(
     from rhetorica.studies.analysis import error_report
     from rhetorica.studies.report import plain_text_figures, write_report
 
+    output = given_path(output)
     gold_documents, (system,) = read_sides(gold, [predicted], read_options(from_, encoding), split)
     pairs = pair(gold_documents, system)
     decisions = decisions_of(

@@ -24,9 +24,11 @@ from rhetorica.cli import (
     train,
     view,
 )
-from rhetorica.cli.console import reporting_warnings, say_error
+from rhetorica.cli.console import emit, reporting_warnings, say_error
 from rhetorica.cli.options import CommandWithRay
-from rhetorica.errors import RhetoricaError
+from rhetorica.cli.process import sound_streams, stopping_cleanly
+from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.paths import unusable
 
 app = typer.Typer(
     add_completion=False,
@@ -57,7 +59,7 @@ app.add_typer(data.app, name="data")
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        typer.echo(f"rhetorica {__version__}")
+        emit(f"rhetorica {__version__}\n")
         raise typer.Exit
 
 
@@ -74,11 +76,22 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # The hub's client would put its retries and tips among our one-line messages.
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
     # Documents are many small objects without cycles, which the collector would scan in vain.
     gc.set_threshold(100_000)
-    with reporting_warnings():
+    with sound_streams(), stopping_cleanly(), reporting_warnings():
         try:
             app(arguments, prog_name="rhetorica")
         except RhetoricaError as error:
             say_error(error)
             sys.exit(1)
+        except OSError as error:
+            # Such as an unreadable file inside a usable folder, or help for a full disk.
+            say_error(
+                unusable(error.filename, error)
+                if error.filename
+                else f"reading or writing failed ({error.strerror or first_line(error)})."
+            )
+            sys.exit(1)
+        except KeyboardInterrupt:
+            sys.exit(130)

@@ -4,6 +4,8 @@ from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.inputs import Inputs, Item, read_options
 from rhetorica.errors import counted, warn
+from rhetorica.formats.rs3.reader import PARAGRAPH_MARK
+from rhetorica.tree.dependencies import tree_of_arcs
 
 
 def check(
@@ -17,6 +19,11 @@ def check(
     documents = irregular = 0
     for item in inputs:
         documents += 1
+        if any(edu.text.startswith(PARAGRAPH_MARK) for edu in item.document.edus):
+            warn(
+                f"some EDUs start with {PARAGRAPH_MARK}, which is read as text. In rs3, "
+                "convert --paragraphs marks makes it a paragraph break."
+            )
         if remark := _remark(item):
             irregular += 1
             name = (
@@ -32,7 +39,8 @@ def _remark(item: Item) -> str | None:
     document = item.document
     if document.tree and document.tree.is_forest:
         return f"it is a forest of {len(document.tree.children)} separate trees"
-    if document.dependencies and item.entry.path.suffix != ".rels":
+    is_rels = item.entry.path.suffix == ".rels"
+    if document.dependencies and not is_rels and not tree_of_arcs(document.dependencies):
         return "its dependencies have no constituent form"
     if not document.tree and item.entry.path.suffix in (".rs3", ".rs4"):
         return "it has segments but no tree"

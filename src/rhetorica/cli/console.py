@@ -4,8 +4,8 @@ import json
 import sys
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, TextIO
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO, TextIO
 
 from rich.cells import cell_len
 
@@ -20,13 +20,29 @@ def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> No
     stream = stream or sys.stdout
     if stream.isatty() and not styled:
         text = harmless(text)
+    with result_bytes(stream) as output:
+        output.write(text.encode(errors="replace"))
+
+
+@contextmanager
+def result_bytes(stream: TextIO) -> Iterator[BinaryIO]:
     try:
-        stream.buffer.write(text.encode(errors="replace"))
+        yield stream.buffer
         stream.buffer.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise RhetoricaError(f"the output cannot be written ({error.strerror}).") from error
+        raise RhetoricaError(
+            f"the output cannot be written ({error.strerror}). Send it elsewhere, as with -o."
+        ) from error
+
+
+def shows_colour(stream: TextIO) -> bool:
+    """The classic Windows console would print the codes for colours as they are."""
+    from rich.console import Console
+
+    console = Console(file=stream)
+    return bool(console.color_system) and not (console.no_color or console.legacy_windows)
 
 
 def emit_json(value: object) -> None:
@@ -51,11 +67,13 @@ def table_lines(rows: Sequence[Sequence[str]], left: Collection[int]) -> Iterato
 
 
 def say(message: str) -> None:
-    sys.stderr.write(harmless(message).replace("\n", "\\n") + "\n")
-    sys.stderr.flush()
+    # There is nowhere left to report this failure, and the work matters more.
+    with suppress(OSError):
+        sys.stderr.write(harmless(message).replace("\n", "\\n") + "\n")
+        sys.stderr.flush()
 
 
-def say_error(error: Exception) -> None:
+def say_error(error: Exception | str) -> None:
     say(f"error: {error}")
 
 

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -17,15 +18,15 @@ from rhetorica.cli.inputs import Inputs, Item
 from rhetorica.cli.journal import Journal, open_journal
 from rhetorica.cli.progress import Report, duration, progress
 from rhetorica.corpora.corpus import is_masked, warn_of_masked
-from rhetorica.errors import InputError
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.job import Job, Outcome
-from rhetorica.tree.document import Document
+from rhetorica.errors import InputError, warn
+from rhetorica.parsers.base import Outcome, Parser
+from rhetorica.parsers.job import Job
+from rhetorica.tree.document import Document, unanalysed
 
 _KEPT_IN_MEMORY = 2_000_000  # Characters.
 
 Recalled = tuple[Item, Document | None]
-"""An input, and an earlier run's result for it if there is one."""
+"""An input, and its result if that needs no work, as when an earlier run has kept it."""
 
 
 class CorpusRun:
@@ -66,7 +67,7 @@ class CorpusRun:
             self._destination.use_journal(journal)
             try:
                 yield journal
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, SystemExit):
                 if journal.count_results():
                     say("stopped. Run the same command to go on.")
                 raise
@@ -103,14 +104,22 @@ class CorpusRun:
 
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
-        recall = self._journal.recall if self._journal else lambda document: None
-        items = parsable_items(self._inputs, self._job, self._inputs, self._masked)
-        recalled = ((item, recall(item.document)) for item in items)
+        # DISRPT's scorer pairs tokens by their place in the file, so none may be missing.
+        masked = None if self._destination.format in ("tok", "conllu") else self._masked
+        items = parsable_items(self._inputs, self._job, self._inputs, masked)
+        recalled = ((item, self._without_work(item.document)) for item in items)
         for item, kept in recalled:
             if kept:
                 yield item, kept, False
             else:
                 yield from self._work(chain([(item, None)], recalled))
+
+    def _without_work(self, document: Document) -> Document | None:
+        if _cannot_read(self._job, document):
+            warn("documents with text masked by underscores are passed on with no EDUs marked.")
+            # Its own EDUs would pass for the model's.
+            return replace(unanalysed(document), edus=())
+        return self._journal.recall(document) if self._journal else None
 
     def _work(self, recalled: Iterable[Recalled]) -> Iterator[tuple[Item, Outcome, bool]]:
         """Go on past kept results, which wait their turn, since Ray's workers are slow to start."""
@@ -171,13 +180,16 @@ def say_preparing(step: str) -> None:
     say(f"preparing the model, once: {step}")
 
 
+def _cannot_read(job: Job[Any], document: Document) -> bool:
+    return (job.segment_only or job.choice.reads_words) and is_masked(document)
+
+
 def parsable_items(
-    items: Iterable[Item], job: Job[Any], inputs: Inputs, masked: list[str]
+    items: Iterable[Item], job: Job[Any], inputs: Inputs, masked: list[str] | None
 ) -> Iterator[Item]:
-    """The others are reported to `inputs` or, if their text is masked, noted in `masked`."""
-    reads_words = job.segment_only or job.choice.reads_words
+    """The others are reported to `inputs`. With a list for them, masked ones are only noted."""
     for item in items:
-        if reads_words and is_masked(item.document):
+        if masked is not None and _cannot_read(job, item.document):
             masked.append(item.document.genre or item.document.id)
             continue
         try:

@@ -2,10 +2,10 @@
 
 import errno
 import os
-import re
 import shutil
 import sys
 import unicodedata
+from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,20 +14,25 @@ from typing import BinaryIO, Self
 
 import typer
 
-from rhetorica.cli.console import emit
-from rhetorica.cli.inputs import Inputs, Item
+from rhetorica.cli.console import emit, shows_colour
+from rhetorica.cli.inputs import Inputs, Item, output_path
 from rhetorica.cli.journal import Journal
 from rhetorica.cli.names import Names
 from rhetorica.corpora.corpus import Entry
+from rhetorica.corpora.inventories import Inventory, declaring
 from rhetorica.errors import InputError, RhetoricaError, warn
-from rhetorica.files import atomic_file, write_atomically
+from rhetorica.files import atomic_file, refuse_read_only, write_atomically
 from rhetorica.output import TREE, VIEWS, header_of, holds_several, output_format_of, render
+from rhetorica.paths import file_stem, is_folder
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.views.terminal import draw_tree, harmless
 
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f/\\:*?"<>|]|^\.')
 # Such a name would otherwise become a folder, or a file that is not what it says.
 _UNWRITTEN_TYPES = (".parquet", ".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
+# These may name one document's file, with --to, but nobody means a folder by them.
+_OTHER_TYPES = (".xml", ".tsv", ".xls", ".doc", ".docx", ".odt", ".pdf", ".png", ".md", ".dep")
+# Any other failure is that of one file, as with a long name, which each system reports in its way.
+_DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 
 class Destination:
@@ -42,12 +47,12 @@ class Destination:
         file_format: str | None = None,
         scheme: Scheme = "li",
     ) -> None:
-        self._path = None if output in (None, "-") else Path(str(output))
+        self._path = output_path(output)
         self._stdout = sys.stdout
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
         self._inputs = inputs
-        self.is_folder = bool(self._path) and self._names_a_folder(str(output), inputs)
+        self.is_folder = self._names_a_folder(str(output))
         extension = output_format_of(self._path) if self._path and not self.is_folder else None
         if self._path and not self.is_folder and not (to or extension):
             raise typer.BadParameter(f"{self._path} has no format's extension. Add --to FORMAT.")
@@ -58,6 +63,7 @@ class Destination:
                 f"{self._path} gets {format}, as --to says, though its extension says {extension}."
             )
         self.format = format
+        self.inventory: Inventory = ()
         self._has_warned_of_names = False
         self._staging: Path | None = None
         self._journal: Journal | None = None
@@ -66,8 +72,14 @@ class Destination:
         self._open_files = ExitStack()
         if len(inputs.entries) > 1:
             self._require_room_for_several()
+        self.protect(())
+
+    def protect(self, files: Iterable[Path | int]) -> None:
+        """Never write over these either. A single output is refused now, before any work."""
+        self._inputs.guard.add(files)
         if self._path and not self.is_folder:
-            self._inputs.refuse_to_overwrite(self._path)
+            self._inputs.guard.check(self._path)
+            refuse_read_only(self._path)
 
     @property
     def is_screen(self) -> bool:
@@ -106,6 +118,7 @@ class Destination:
 
     def write(self, item: Item, rendered: str | None = None) -> None:
         """`rendered` is the document in this destination's format, if made in a special way."""
+        item = Item(item.entry, declaring(item.document, self.inventory))
         if self.is_folder:
             text = rendered or render(item.document, self.format, self._scheme)
             self.save_in_folder(item.entry, item.document.id, text)
@@ -115,24 +128,28 @@ class Destination:
         if self._path is None and self.format == TREE and item.document.edus:
             self._draw(item)
         else:
-            text = rendered or render(item.document, self.format, self._scheme)
-            if not self._has_warned_of_names and self._names.claim(item.document.id) is not None:
-                warn(f"several documents in the output share a name, first {item.document.id}.")
+            document = self._inputs.names.told_apart(item.entry, item.document)
+            text = rendered or render(document, self.format, self._scheme)
+            if not self._has_warned_of_names and self._names.claim(document.id) is not None:
+                warn(f"several documents in the output share a name, first {document.id}.")
                 self._has_warned_of_names = True
             self._append(text if self._written else header_of(self.format) + text)
         self._written += 1
 
-    def _names_a_folder(self, output: str, inputs: Inputs) -> bool:
-        path = Path(output)
+    def _names_a_folder(self, output: str) -> bool:
+        if not (path := self._path):
+            return False
         if path.is_dir() or output.endswith(("/", os.sep)):
             return True
-        if path.suffix.lower() in _UNWRITTEN_TYPES:
+        several = self._several or self._inputs.may_be_several
+        suffix = path.suffix.lower()
+        if suffix in _UNWRITTEN_TYPES or (several and suffix in _OTHER_TYPES and not path.exists()):
             raise typer.BadParameter(
                 f"Rhetorica writes no {path.suffix} files. Use -o FILE.jsonl, or -o FOLDER."
             )
         if path.exists() or output_format_of(path):
             return False
-        return not path.suffix or self._several or any(entry.several for entry in inputs.entries)
+        return not suffix or several
 
     def _require_room_for_several(self) -> None:
         drawn_on_screen = self._path is None and self.format == TREE
@@ -154,19 +171,17 @@ class Destination:
 
     def _draw(self, item: Item) -> None:
         width = shutil.get_terminal_size().columns if self.is_screen else None
-        colour = (
-            self.is_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        )
+        colour = self.is_screen and shows_colour(self._stdout)
         if self._several or item.entry.several:
-            name = harmless(item.entry.name_of(item.document))
+            name = harmless(self._inputs.names.of(item.entry, item.document))
             emit(("\n" if self._written else "") + f"== {name} ==\n", stream=self._stdout)
         emit(draw_tree(item.document, width, colour), styled=True, stream=self._stdout)
 
     def save_in_folder(self, entry: Entry, id: str, rendered: str) -> None:
-        # An id inside a file is the user's text, and must not steer where we write.
-        stem = _NOT_IN_FILE_NAMES.sub("_", id) if entry.several else entry.place.name
-        path = (self._path or Path()) / entry.place.parent / f"{stem}.{self.format}"
-        self._inputs.refuse_to_overwrite(path)
+        assert self._path
+        stem = file_stem(id) if entry.several else entry.place.name
+        path = self._path / entry.place.parent / f"{stem}.{self.format}"
+        self._inputs.guard.check(path)
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
         if (earlier := self._names.claim(key, str(entry.path))) is not None:
@@ -184,6 +199,8 @@ class Destination:
         try:
             write_atomically(path, content, self._staging)
         except RhetoricaError as error:
-            if getattr(error.__cause__, "errno", None) != errno.ENAMETOOLONG:
-                raise
-            raise InputError(f"{entry.path}: a document's name is too long for a file.") from error
+            cause = error.__cause__
+            is_its_own = isinstance(cause, OSError) and cause.errno not in _DISK_FAILURES
+            if is_its_own and is_folder(self._path):
+                raise InputError(f"{entry.path}: {error}") from cause
+            raise

@@ -13,11 +13,9 @@ from rhetorica.cli.progress import occasional_lines
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
 from rhetorica.models.attention_settings import DEFAULT_STRIDE
-from rhetorica.output import TREE
-from rhetorica.parsers.induction import choose_induction
+from rhetorica.output import NEED_CONSTITUENTS, TREE
+from rhetorica.parsers.induction import choose_induction, encoder_name
 from rhetorica.parsers.job import Job
-
-_NEED_CONSTITUENTS = ("rs3", "rs4", "dis")
 
 
 def induce(
@@ -32,7 +30,8 @@ def induce(
         list[str],
         typer.Option(
             metavar="LAYER.HEAD",
-            help="A head, counting from 1. Several, as in 9.8,10.3 or 9.all, make an ensemble.",
+            help="A head, counting from 1, as 9.8 or L9H8. Several, as in 9.8,10.3 or 9.all, "
+            "make an ensemble.",
         ),
     ],
     decoder: Annotated[
@@ -74,6 +73,7 @@ def induce(
     id_field: options.IdField = None,
     split: options.Split = None,
     device: options.Device = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """Induce unlabelled trees from a transformer's attention. Input that has EDUs keeps them."""
     attention = {
@@ -83,15 +83,16 @@ def induce(
         "random_seed": random_seed,
     }
     rules = {"scoring": scoring, "constraint": constraint, "root": root, "ties": ties}
+    name = encoder_name(encoder)
     try:
-        choice = choose_induction(encoder, head, decoder, attention, rules)
+        choice = choose_induction(name, head, decoder, attention, rules)
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     require_extra("induce", "inducing trees")
     reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    inputs = Inputs(paths, reading, split)
+    inputs = Inputs(paths, reading, split, choice.files())
     destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
-    if decoder != "cky" and destination.format in _NEED_CONSTITUENTS:
+    if decoder != "cky" and destination.format in NEED_CONSTITUENTS:
         raise typer.BadParameter(
             f"{decoder} gives dependencies, which {destination.format} cannot hold. "
             "Write rsd or json, or use --decoder cky."
@@ -101,6 +102,6 @@ def induce(
     def advance(done: int, total: int) -> None:
         report(f"window {done:,} of this document's {total:,}", None)
 
-    choice = replace(choice, device=device, cache=not no_cache, advance=advance)
+    choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
     CorpusRun(Job(choice, paragraphs=paragraphs), inputs, destination, None).run()
     inputs.exit_if_failed()

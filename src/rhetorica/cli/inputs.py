@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,14 +15,17 @@ import typer
 from rhetorica.cli.console import say_error
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
+from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError
 from rhetorica.formats.records import count_records
 from rhetorica.formats.registry import FORMATS, format_of, read_stream
+from rhetorica.paths import InputGuard, given_path, shown
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
 STANDARD_INPUT = Path("-")
+_LONGEST_FILE_NAME = 255
 
 
 @dataclass(frozen=True)
@@ -30,64 +33,62 @@ class Item:
     entry: Entry
     document: Document
 
-    def named_by_place(self) -> Document:
-        """Files of one name in two subfolders must be told apart in a table."""
-        folders = self.entry.place.parent.parts
-        # A folder's name may hold bytes that are no text.
-        name = "/".join([*folders, self.document.id]).encode(errors="replace").decode()
-        return replace(self.document, id=name) if folders else self.document
-
 
 class Inputs:
-    def __init__(self, paths: list[Path], options: ReadOptions, split: str | None = None) -> None:
+    """`also_read` are the run's other files, such as a relation map or a model's."""
+
+    def __init__(
+        self,
+        paths: list[Path],
+        options: ReadOptions,
+        split: str | None = None,
+        also_read: Iterable[Path] = (),
+    ) -> None:
         self.failures = 0
         self._format = options.format
-        self.has_folder = any(path.is_dir() for path in paths)
-        self._reads_standard_input = STANDARD_INPUT in paths
+        self.has_folder = False
         self.entries: list[Entry] = []
-        self._files: set[Path] = set()
-        """Every file given, even those of a folder that are not read."""
+        self.guard = InputGuard()
+        self.guard.add(also_read)
         for path in dict.fromkeys(paths):
             with self.reporting_errors():
                 if path == STANDARD_INPUT:
                     self.entries.append(_standard_input(options))
+                    with suppress(OSError):
+                        self.guard.add([sys.stdin.fileno()])
                 else:
-                    corpus = open_corpus(path, options)
-                    self.entries += corpus.select(split)
-                    self._files.update(corpus.passed_over, (entry.path for entry in corpus.entries))
+                    self._open(path, options, split)
 
-    def __contains__(self, path: Path) -> bool:
-        if not os.path.lexists(path):
-            return False
-        with suppress(OSError):
-            redirected = self._reads_standard_input and path.is_file()
-            if redirected and os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno())):
-                return True
-        return path.resolve() in self._full_paths
-
-    @cached_property
-    def _full_paths(self) -> set[Path]:
-        return {path.resolve() for path in self._files}
-
-    def refuse_to_overwrite(self, path: Path) -> None:
-        if path in self:
-            raise InputError(f"{path} is an input, and is not overwritten. Choose another output.")
+    def _open(self, name: Path, options: ReadOptions, split: str | None) -> None:
+        _refuse_text(name)
+        path = given_path(name)
+        self.has_folder |= path.is_dir()
+        corpus = open_corpus(path, options)
+        self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
+        self.entries += corpus.select(split)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
-        unwanted = set(filter(is_unwanted, self._files))
+        unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}
         self.entries = [entry for entry in self.entries if entry.path not in unwanted]
-        self._files -= unwanted
+        self.guard.remove(unwanted)
+
+    @cached_property
+    def names(self) -> DocumentNames:
+        return DocumentNames(self.entries)
 
     @property
     def may_be_several(self) -> bool:
         return len(self.entries) > 1 or any(entry.several for entry in self.entries)
 
+    def format_name(self, entry: Entry) -> str:
+        format = self._format or format_of(entry.path)
+        return format.name if format else ""
+
     def expected_documents(self) -> int | None:
         """How many there will be, where that is quick to tell."""
         total = 0
         for entry in self.entries:
-            format = self._format or format_of(entry.path)
-            count = count_records(entry.path, format.name) if format and entry.several else 1
+            count = count_records(entry.path, self.format_name(entry)) if entry.several else 1
             if count is None:
                 return None
             total += count
@@ -117,6 +118,11 @@ class Inputs:
             raise typer.Exit(1)
 
 
+def output_path(output: str | None) -> Path | None:
+    """None stands for standard output."""
+    return None if output is None or output == "-" else given_path(output)
+
+
 def read_options(format: str | None, encoding: str | None) -> ReadOptions:
     return ReadOptions(FORMATS[format] if format else None, encoding)
 
@@ -136,7 +142,7 @@ def text_options(
         text_field=text_field,
         id_field=id_field,
         raw_texts=True,
-        excluded_folder=Path(output) if output else None,
+        excluded_folder=output_path(output),
     )
 
 
@@ -153,11 +159,28 @@ def tree_options(
     )
 
 
+def _refuse_text(name: Path) -> None:
+    """Such as that of `parse "$(cat essay.txt)"`."""
+    text, words = str(name), str(name).split()
+    is_long = len(os.fsencode(text)) > _LONGEST_FILE_NAME
+    is_prose = len(words) > 1 and not name.suffix[1:].isalnum() and not text.startswith("~")
+    if (is_long or is_prose) and not os.path.lexists(name):
+        raise InputError(
+            f"there is no file {shown(' '.join(words))!r}. If that is the text itself, give its "
+            'file, or send it to standard input, as in: echo "TEXT" | rhetorica parse -'
+        )
+
+
 def _standard_input(options: ReadOptions) -> Entry:
     format = options.format or FORMATS["txt"]
 
     def load() -> Iterator[Document | InputError]:
         file = cast(BufferedReader, sys.stdin.buffer)
-        return read_stream(options.stream("standard input", "stdin", file), format)
+        try:
+            yield from read_stream(options.stream("standard input", "stdin", file), format)
+        except OSError as error:
+            raise InputError(
+                f"standard input cannot be read ({error.strerror}). Give a file in place of -."
+            ) from error
 
     return Entry(STANDARD_INPUT, PurePath("stdin"), load, several=format.several)

@@ -58,12 +58,12 @@ class Journal:
         self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", row)
 
     def note_output(self, path: Path) -> None:
-        row = [os.fsencode(path.resolve())]
+        row = [os.fsencode(os.path.realpath(path))]
         self._database.execute("INSERT OR IGNORE INTO outputs VALUES (?)", row)
 
     def is_output(self, path: Path) -> bool:
         query = "SELECT 1 FROM outputs WHERE path = ?"
-        return bool(self._database.execute(query, [os.fsencode(path.resolve())]).fetchone())
+        return bool(self._database.execute(query, [os.fsencode(os.path.realpath(path))]).fetchone())
 
     def _key(self, source: Document) -> bytes:
         return hashlib.sha256((self._settings + write_jsonl(source)).encode()).digest()

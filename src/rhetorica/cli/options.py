@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
-import codecs
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +11,7 @@ from typer.core import TyperCommand
 
 from rhetorica.errors import InputError
 from rhetorica.formats.registry import FORMATS, format_named
+from rhetorica.formats.source import checked_encoding
 from rhetorica.models.settings import Precision
 from rhetorica.output import OUTPUT_FORMATS, output_format
 from rhetorica.scoring.scorer import Labels
@@ -19,38 +20,35 @@ from rhetorica.tree.text import ParagraphRule
 _ADDRESS = re.compile(r"auto|local|[^/\\]+:\d+|\w+://.+")
 
 
-def _input_format(name: str | None) -> str | None:
-    try:
-        return name and format_named(name).name
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+def _checking(check: Callable[[str], str]) -> Callable[[str | None], str | None]:
+    def callback(name: str | None) -> str | None:
+        try:
+            return name and check(name)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return callback
 
 
-def _output_format(name: str | None) -> str | None:
-    try:
-        return name and output_format(name)
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+# Typer would refuse the whole command for one unreadable path. `given_path` does the checking.
+def path_argument(help: str, metavar: str | None = None) -> Any:
+    return typer.Argument(metavar=metavar, help=help, readable=False)
 
 
-def _encoding(name: str | None) -> str | None:
-    try:
-        codecs.lookup(name or "utf-8")
-    except LookupError:
-        raise typer.BadParameter(f"unknown encoding {name!r}. Try cp1252 or utf-16.") from None
-    return name
+def path_option(metavar: str, help: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=help, readable=False)
 
 
 Inputs = Annotated[
     list[Path],
-    typer.Argument(metavar="INPUT", help="Files or folders, or - for standard input."),
+    path_argument("Files or folders, or - for standard input.", "INPUT"),
 ]
 From = Annotated[
     str | None,
     typer.Option(
         "--from",
         metavar="FORMAT",
-        callback=_input_format,
+        callback=_checking(lambda name: format_named(name).name),
         help=f"The input's format, if its extension does not tell: {', '.join(FORMATS)}.",
     ),
 ]
@@ -59,7 +57,7 @@ To = Annotated[
     typer.Option(
         "--to",
         metavar="FORMAT",
-        callback=_output_format,
+        callback=_checking(output_format),
         help=f"The output's format: {', '.join(OUTPUT_FORMATS)}.",
     ),
 ]
@@ -82,17 +80,30 @@ RowsOutput = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    typer.Option(metavar="NAME", callback=_encoding, help="The input's encoding, if not UTF-8."),
+    typer.Option(
+        metavar="NAME",
+        callback=_checking(checked_encoding),
+        help="The input's encoding, if not UTF-8.",
+    ),
 ]
 Paragraphs = Annotated[
     ParagraphRule | None,
     typer.Option(
         help="What ends a paragraph in raw text. By default a blank line does; in a text with "
-        "none, so does a line break after a finished sentence."
+        "none, so does a line break after a finished sentence. With marks, a <P> at the start of "
+        "a segment of rs3 starts one."
     ),
 ]
 Split = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only this split of a corpus, such as test.")
+]
+Inventory = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="The relations that rs3 and rs4 offer an annotator: gum, gum7, or those that a tree "
+        "file declares.",
+    ),
 ]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, with the counts.")]
@@ -114,7 +125,7 @@ Model = Annotated[
 ]
 Encoder = Annotated[
     Path | None,
-    typer.Option(metavar="FOLDER", help="A copy of the encoder, to use instead of the hub's."),
+    path_option("FOLDER", "A copy of the encoder, to use instead of the hub's."),
 ]
 Device = Annotated[
     str | None,
@@ -132,6 +143,7 @@ Threads = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, help="The cores to use; with --ray, those of each worker."),
 ]
+LocalThreads = Annotated[int | None, typer.Option(metavar="N", min=1, help="The cores to use.")]
 TextField = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the text, if not text."),
@@ -140,8 +152,8 @@ IdField = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the id, if not id."),
 ]
-Gold = Annotated[Path, typer.Argument(help="A file, a folder, or a treebank's release.")]
-Predicted = Annotated[Path, typer.Argument(help="The same documents, in any format.")]
+Gold = Annotated[Path, path_argument("A file, a folder, or a treebank's release.")]
+Predicted = Annotated[Path, path_argument("The same documents, in any format.")]
 RelationLabels = Annotated[
     Labels, typer.Option(help="Compare relations by class, or by their own names.")
 ]

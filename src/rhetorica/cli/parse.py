@@ -4,6 +4,7 @@ from rhetorica.cli import options
 from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import Inputs, text_options
+from rhetorica.corpora.inventories import inventory_files, load_inventory
 from rhetorica.output import TREE
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
@@ -32,8 +33,8 @@ def parse(
     After an interruption, the same command goes on from where it stopped.
     """
     reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    inputs = Inputs(paths, reading, split)
     choice = ParserChoice(model, encoder, device, precision, threads)
+    inputs = Inputs(paths, reading, split, choice.files())
     destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
     _run(Job(choice, binary=binary, paragraphs=paragraphs), inputs, destination, ray)
 
@@ -43,6 +44,7 @@ def segment(
     model: options.Model = None,
     to: options.To = None,
     output: options.Output = None,
+    inventory: options.Inventory = None,
     paragraphs: options.Paragraphs = None,
     from_: options.From = None,
     encoding: options.Encoding = None,
@@ -57,9 +59,12 @@ def segment(
 ) -> None:
     """Cut each text into EDUs, one on each line."""
     reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    inputs = Inputs(paths, reading, split)
     choice = ParserChoice(model, encoder, device, precision, threads)
+    inputs = Inputs(paths, reading, split, [*choice.files(), *inventory_files(inventory)])
     destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
+    destination.inventory = load_inventory(inventory)
+    if not inventory and destination.format in ("rs3", "rs4"):
+        destination.inventory = choice.relation_types()
     _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
 
 

@@ -69,6 +69,7 @@ def query(
     id_field: options.IdField = None,
     split: options.Split = None,
     encoder: options.Encoder = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """List the relations that pass every filter. Raw text is parsed first.
 
@@ -92,10 +93,13 @@ def query(
         search = Search(filters, _names(count_by))
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    inputs = Inputs(paths, tree_options(from_, encoding, paragraphs, text_field, id_field), split)
+    reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
+    choice = ParserChoice(model, encoder, threads=threads)
+    inputs = Inputs(paths, reading, split, choice.files())
     writer = RowWriter(output, to, inputs)
-    items = Trees(ParserChoice(model, encoder), paragraphs).of(inputs)
-    rows, columns = search.rows(item.named_by_place() for item in items), search.columns
+    items = Trees(choice, paragraphs).of(inputs)
+    documents = (inputs.names.placed(item.entry, item.document) for item in items)
+    rows, columns = search.rows(documents), search.columns
     if writer.format == "table" and not count_by:
         rows, columns = map(_for_reading, rows), _FOR_READING
     if not writer.write(rows, columns) and not inputs.failures:

@@ -2,20 +2,19 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from itertools import chain, islice
-from pathlib import Path
 from typing import BinaryIO, get_args
 
 import msgspec
 import typer
 
 from rhetorica.analysis.query import Columns, Row
-from rhetorica.cli.console import emit, table_lines
-from rhetorica.cli.inputs import Inputs
+from rhetorica.cli.console import emit, result_bytes, table_lines
+from rhetorica.cli.inputs import Inputs, output_path
 from rhetorica.cli.options import RowFormat
 from rhetorica.errors import require_extra
-from rhetorica.files import atomic_file
+from rhetorica.files import atomic_file, refuse_read_only
 from rhetorica.formats.json import json_line
 from rhetorica.formats.tables import csv_text
 from rhetorica.views.terminal import harmless
@@ -30,7 +29,7 @@ class RowWriter:
     """Whatever is wrong with the destination is refused here, before any work."""
 
     def __init__(self, output: str | None, to: RowFormat | None, inputs: Inputs) -> None:
-        self._path = None if output in (None, "-") else Path(str(output))
+        self._path = output_path(output)
         extension = self._path.suffix[1:].lower() if self._path else "table"
         self.format = to or {"txt": "table", "ndjson": "jsonl"}.get(extension, extension)
         if self.format not in get_args(RowFormat) or (self._path and self._path.is_dir()):
@@ -38,7 +37,8 @@ class RowWriter:
         if self._path and extension in get_args(RowFormat) and extension != self.format:
             raise typer.BadParameter(f"--to says {to}, but the file ends in .{extension}.")
         if self._path:
-            inputs.refuse_to_overwrite(self._path)
+            inputs.guard.check(self._path)
+            refuse_read_only(self._path)
         if self.format == "parquet":
             if not self._path and sys.stdout.isatty():
                 raise typer.BadParameter("Parquet needs a file, as in -o FILE.parquet.")
@@ -53,7 +53,7 @@ class RowWriter:
             return 0
         batches = chain([first], batches)
         if self.format == "parquet":
-            with atomic_file(self._path) if self._path else nullcontext(sys.stdout.buffer) as file:
+            with atomic_file(self._path) if self._path else result_bytes(sys.stdout) as file:
                 _write_parquet(batches, columns, file)
         elif self.format == "table" and not self._path and sys.stdout.isatty():
             for batch in batches:

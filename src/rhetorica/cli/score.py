@@ -43,7 +43,7 @@ def score(
     ] = False,
     against: Annotated[
         Path | None,
-        typer.Option(metavar="OTHER", help="A second system, for a paired significance test."),
+        options.path_option("OTHER", "A second system, for a paired significance test."),
     ] = None,
     from_: options.From = None,
     encoding: options.Encoding = None,

@@ -32,7 +32,7 @@ def serve(
     encoder: options.Encoder = None,
     device: options.Device = None,
     precision: options.NumberType = None,
-    threads: options.Threads = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """Serve a page that parses and draws texts, and a JSON API."""
     require_extra("serve", "serve")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rhetorica.cli.inputs import Inputs
-from rhetorica.corpora.corpus import is_masked, warn_of_masked
+from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.tree.document import Document
 
@@ -14,13 +14,20 @@ def read_sides(
     gold: Path, predicted: Sequence[Path], reading: ReadOptions, split: str | None
 ) -> tuple[list[Document], list[list[Document]]]:
     documents = _read(Inputs([gold], reading, split))
-    systems = [_read_system(path, reading, split) for path in predicted]
+    masked = {document.id for document in documents if is_masked(document)}
+    # `segment` passes masked documents on with no EDUs, which is no prediction.
+    systems = [
+        [d for d in _read_system(path, reading, split) if d.edus or d.id not in masked]
+        for path in predicted
+    ]
     documents = _without_unparsed_masked(documents, systems)
     return documents, [_without_unparsed_masked(system, [documents]) for system in systems]
 
 
 def _read(inputs: Inputs) -> list[Document]:
-    documents = [replace(item.document, id=item.entry.name_of(item.document)) for item in inputs]
+    documents = [
+        replace(item.document, id=inputs.names.of(item.entry, item.document)) for item in inputs
+    ]
     # A score over whichever files happened to be readable would mislead.
     inputs.exit_if_failed()
     return documents
@@ -29,7 +36,7 @@ def _read(inputs: Inputs) -> list[Document]:
 def _read_system(path: Path, reading: ReadOptions, split: str | None) -> list[Document]:
     inputs = Inputs([path], reading)
     if split and any(entry.split == split for entry in inputs.entries):
-        inputs.entries = [entry for entry in inputs.entries if entry.split == split]
+        inputs.entries = Corpus(str(path), tuple(inputs.entries)).select(split)
     return _read(inputs)
 
 

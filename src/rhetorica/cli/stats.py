@@ -7,6 +7,7 @@ from rhetorica.cli.console import emit, emit_json, emit_table
 from rhetorica.cli.inputs import Inputs, read_options
 from rhetorica.corpora.statistics import Statistics
 from rhetorica.errors import counted, some_of, warn
+from rhetorica.tree.genres import first_spellings
 
 _PATTERNS = ("NS", "SN", "NN")
 _UNKNOWN = "unknown"
@@ -27,11 +28,12 @@ def stats(
         "split": defaultdict(Statistics),
     }
     names: Counter[str] = Counter()
+    spelling = first_spellings()
     for item in inputs:
-        names[item.entry.name_of(item.document)] += 1
+        names[inputs.names.of(item.entry, item.document)] += 1
         counts = Statistics.of(item.document)
         total.add(counts)
-        groups["genre"][item.document.genre or _UNKNOWN].add(counts)
+        groups["genre"][spelling(item.document.genre or _UNKNOWN)].add(counts)
         groups["split"][item.entry.split or _UNKNOWN].add(counts)
     if repeated := [name for name, count in names.items() if count > 1]:
         warn(f"documents of the same name were each counted: {some_of(repeated)}.")

@@ -12,15 +12,16 @@ from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_table
 from rhetorica.cli.progress import progress
 from rhetorica.errors import require_extra
+from rhetorica.paths import given_path
 
 if TYPE_CHECKING:
     from rhetorica.studies.report import Report, Table
 
 
 def study(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG.toml", help="The study's definition.")],
+    config: Annotated[Path, options.path_argument("The study's definition.", "CONFIG.toml")],
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the results go.")
+        Path, options.path_option("FOLDER", "Where the results go.", "-o", "--output")
     ],
     data: Annotated[
         list[str] | None,
@@ -37,9 +38,9 @@ def study(
     ] = False,
 ) -> None:
     """Run an experiment and write its report. A rerun does only what is missing."""
+    config, output = given_path(config), given_path(output)
     require_extra("studies", "a study")
-    import torch
-
+    from rhetorica.networks.hardware import use_threads
     from rhetorica.studies import study as studies
 
     definition = studies.read_study(config)
@@ -47,8 +48,7 @@ def study(
     if dry_run:
         _emit_table(studies.dry_run(definition, output, folders))
         return
-    if threads:
-        torch.set_num_threads(threads)
+    use_threads(threads)
     # Ray prints its news to standard output.
     with progress(first_line_at_once=True) as show, redirect_stdout(sys.stderr):
         report = studies.run_study(definition, output, folders, device, show, ray)
@@ -75,7 +75,7 @@ def _emit_table(table: "Table") -> None:
 def _named_folder(value: str, names: Sequence[str]) -> tuple[str, Path]:
     name, equals, folder = value.partition("=")
     if equals and name in names:
-        return name, Path(folder).expanduser()
-    if equals and not Path(value).exists():
+        return name, given_path(folder)
+    if equals and not given_path(value).exists():
         raise typer.BadParameter(f"the study has no corpus {name!r}, only {', '.join(names)}.")
-    return names[0], Path(value)
+    return names[0], given_path(value)

@@ -46,16 +46,19 @@ def summarize(
     id_field: options.IdField = None,
     split: options.Split = None,
     encoder: options.Encoder = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """Extract each text's most salient EDUs. Raw text is parsed first."""
     if central + ranks + (words is not None) > 1:
         raise typer.BadParameter("give only one of --words, --central and --ranks.")
     edus = _edu_range(span) if span else None
-    inputs = Inputs(paths, tree_options(from_, encoding, paragraphs, text_field, id_field), split)
+    reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
+    choice = ParserChoice(model, encoder, threads=threads)
+    inputs = Inputs(paths, reading, split, choice.files())
     writer = RowWriter(output, to, inputs)
     budget = None if central else words or salience.DEFAULT_WORDS
     rows_of = partial(_ranks, edus) if ranks else partial(_extract, edus, budget)
-    rows = _rows(inputs, Trees(ParserChoice(model, encoder), paragraphs), rows_of)
+    rows = _rows(inputs, Trees(choice, paragraphs), rows_of)
     if ranks or to or writer.format != "table":
         writer.write(rows, _RANKS if ranks else _EXTRACTS)
     else:
@@ -76,7 +79,7 @@ def _edu_range(span: str) -> EduRange:
 def _rows(inputs: Inputs, trees: Trees, rows_of: Callable[[Document], list[Row]]) -> Iterator[Row]:
     for item in trees.of(inputs):
         with inputs.reporting_errors():
-            yield from rows_of(item.named_by_place())
+            yield from rows_of(inputs.names.placed(item.entry, item.document))
 
 
 def _extract(span: EduRange | None, words: int | None, document: Document) -> list[Row]:

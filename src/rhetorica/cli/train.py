@@ -3,39 +3,42 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, say
 from rhetorica.cli.progress import duration, progress
 from rhetorica.errors import require_extra
+from rhetorica.paths import given_path
 
 if TYPE_CHECKING:
     from rhetorica.training.history import History
 
 
 def train(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG.toml", help="The run's settings.")],
+    config: Annotated[Path, options.path_argument("The run's settings.", "CONFIG.toml")],
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the model goes.")
+        Path, options.path_option("FOLDER", "Where the model goes.", "-o", "--output")
     ],
     data: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="The treebank, instead of the one in the settings."),
+        options.path_option("FOLDER", "The treebank, instead of the one in the settings."),
     ] = None,
     device: options.AnyDevice = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """Train a model. After an interruption, the same command goes on from where it stopped."""
+    config, output = given_path(config), given_path(output)
     require_extra("train", "training")
     from rhetorica.training.config import TrainingConfig, open_configured_corpus, read_config
 
     settings = read_config(config)
-    corpus = open_configured_corpus(settings.data, data)
+    corpus = open_configured_corpus(settings.data, data and given_path(data))
 
-    from rhetorica.models.calibration import CALIBRATION
+    from rhetorica.models.folder import CALIBRATION
+    from rhetorica.networks.hardware import use_threads
     from rhetorica.training import trainer
     from rhetorica.training.calibration import FEWEST_DEV_EDUS
 
+    use_threads(threads)
     steps = trainer.train(settings, corpus, output, device=device)
     history = next(steps)
     if history.step:

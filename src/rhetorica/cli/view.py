@@ -24,7 +24,7 @@ def view(
     output: options.Output = None,
     against: Annotated[
         Path | None,
-        typer.Option(metavar="OTHER", help="Another analysis, to mark where the two differ."),
+        options.path_option("OTHER", "Another analysis, to mark where the two differ."),
     ] = None,
     layout: Annotated[
         Layout | None, typer.Option(help="What to draw as svg, or what the page opens with.")
@@ -40,12 +40,14 @@ def view(
     id_field: options.IdField = None,
     split: options.Split = None,
     encoder: options.Encoder = None,
+    threads: options.LocalThreads = None,
 ) -> None:
     """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
     if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
         raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
     reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
-    inputs, trees = Inputs(paths, reading, split), Trees(ParserChoice(model, encoder), paragraphs)
+    choice = ParserChoice(model, encoder, threads=threads)
+    inputs, trees = Inputs(paths, reading, split, choice.files()), Trees(choice, paragraphs)
     with Destination(inputs, output, to, "html", "html") as destination:
         if destination.format not in (("html",) if against else ("html", "svg")):
             written = "--against writes html" if against else "view writes html or svg"
@@ -53,12 +55,12 @@ def view(
         if destination.is_screen:
             raise typer.BadParameter("name the file to write, as in -o PAGE.html.")
         others = against and _Others(against, replace(reading, format=None), trees)
-        if others and output:
-            others.inputs.refuse_to_overwrite(Path(output))
+        if others:
+            destination.protect(others.inputs.guard.files)
         for item in trees.of(inputs):
             with inputs.reporting_errors():
                 if others:
-                    other = others.partner_of(item, alone=not inputs.may_be_several)
+                    other = others.partner_of(_name_of(inputs, item), not inputs.may_be_several)
                     names = [_short(each.entry.path) for each in (item, other)]
                     rendered = page([item.document, other.document], layout, names)
                 elif destination.format == "svg":
@@ -76,16 +78,16 @@ class _Others:
         self._path, self.inputs = path, Inputs([path], reading)
         self._items: dict[str, list[Item]] = defaultdict(list)
         for item in trees.of(self.inputs):
-            self._items[_name_of(item)].append(item)
+            self._items[_name_of(self.inputs, item)].append(item)
         self.inputs.exit_if_failed()
 
-    def partner_of(self, item: Item, alone: bool) -> Item:
+    def partner_of(self, name: str, alone: bool) -> Item:
         """One document a side pairs under any name."""
         only = alone and len(self._items) == 1
-        found = next(iter(self._items.values())) if only else self._items.get(_name_of(item), [])
+        found = next(iter(self._items.values())) if only else self._items.get(name, [])
         if len(found) != 1:
             raise InputError(
-                f"{self._path} has {counted(len(found), 'document')} named {_name_of(item)}. "
+                f"{self._path} has {counted(len(found), 'document')} named {name}. "
                 "Documents pair by name, so it needs exactly one."
             )
         return found[0]
@@ -96,5 +98,5 @@ def _short(path: Path) -> str:
     return str(Path(path.parent.name, path.name))
 
 
-def _name_of(item: Item) -> str:
-    return unicodedata.normalize("NFC", item.entry.name_of(item.document))
+def _name_of(inputs: Inputs, item: Item) -> str:
+    return unicodedata.normalize("NFC", inputs.names.of(item.entry, item.document))

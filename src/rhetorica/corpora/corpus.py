@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.tree.document import Document
+from rhetorica.tree.genres import genre_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Entry:
     split: str | None = None
     genres: Mapping[str, str] = field(default_factory=dict)
     several: bool = False
+    in_every_split: bool = False
+    """For a subfolder that cannot be listed, and so may hold files of any."""
 
     def outcomes(self) -> Iterator[Document | InputError]:
         """Each document, or in its place the reason why it cannot be read."""
@@ -46,7 +49,7 @@ class Entry:
 
     def _with_genre(self, document: Document) -> Document:
         name = self.name_of(document)
-        genre = self.genres.get(name) or genre_in_name(name) or document.genre
+        genre = self.genres.get(name) or genre_in_name(name) or genre_of(document)
         return document if genre == document.genre else replace(document, genre=genre)
 
     def name_of(self, document: Document) -> str:
@@ -56,9 +59,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Corpus:
+    """`other_files` belong to it without being entries, as its tables and source texts do."""
+
     name: str
     entries: tuple[Entry, ...]
-    passed_over: tuple[Path, ...] = ()
+    other_files: tuple[Path, ...] = ()
 
     @property
     def splits(self) -> list[str]:
@@ -68,7 +73,9 @@ class Corpus:
         if split is not None and split not in self.splits:
             known = f"Its splits: {', '.join(self.splits)}." if self.splits else "It has no splits."
             raise InputError(f"{self.name} has no split {split!r}. {known}")
-        return [entry for entry in self.entries if split in (None, entry.split)]
+        return [
+            entry for entry in self.entries if split in (None, entry.split) or entry.in_every_split
+        ]
 
     def documents(self, split: str | None = None) -> Iterator[Document]:
         return (document for entry in self.select(split) for document in entry.read())

@@ -19,7 +19,8 @@ from rhetorica.errors import InputError, RhetoricaError, first_line
 from rhetorica.files import cache_folder
 
 _GUM_URL = "https://github.com/amir-zeldes/gum/archive/refs/tags/{tag}.tar.gz"
-_TAG = re.compile(r"[Vv]?(\d+(?:\.\d+)*)")
+_TAG = re.compile(r"[Vv]?(\d{1,9}(?:\.\d{1,9})*)")
+_LAST_UNREADABLE = 6, 1
 _TIMEOUT_SECONDS = 60
 
 Progress = Callable[[int, int | None], None]
@@ -32,7 +33,13 @@ def gum_folder(version: str) -> Path:
         raise InputError(
             f"{version!r} is not a GUM version. Give a tag such as {DEFAULT_GUM_VERSION}."
         )
-    return cache_folder() / "gum" / f"V{tag[1]}"
+    folder = cache_folder() / "gum" / f"V{tag[1]}"
+    if tuple(map(int, tag[1].split(".")))[:2] <= _LAST_UNREADABLE and not is_gum(folder):
+        raise InputError(
+            "Rhetorica cannot join the trees of GUM V6.1 and earlier to their text. Use a later "
+            "release, or download this one yourself and give its folder rst/rstweb."
+        )
+    return folder
 
 
 def download_gum(version: str, progress: Progress) -> Path:

@@ -1,4 +1,4 @@
-"""Any folder of files as a corpus. docs/corpora.md says where splits and genres come from."""
+"""Any folder of files as a corpus."""
 
 import os
 import re
@@ -9,20 +9,14 @@ from io import BufferedReader
 from pathlib import Path, PurePath
 
 from rhetorica.corpora.corpus import Corpus, Entry
+from rhetorica.corpora.tables import TABLE_NAMES, Tables
 from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.formats.registry import FORMATS, Format, format_of, read_stream
-from rhetorica.formats.source import Stream, open_source, stem_of, unreadable
-from rhetorica.formats.tables import read_pairs
+from rhetorica.formats.source import Stream, stem_of, unreadable
+from rhetorica.paths import identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
-_SPLIT_NAMES = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("dev", "devel", "development", "valid", "validation"), "dev"),
-    "test": "test",
-}
-_LISTS = "splits"
-_GENRE_TABLES = ("genres.tsv", "genres.csv")
 _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 
@@ -74,26 +68,37 @@ def _read_file(
 
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
-    found = _list_files(folder, options.excluded_folder)
-    paths = _choose_files(folder, found, options)
-    stems = [stem_of(path) for path in paths]
-    listed = _read_lists(folder / _LISTS, set(stems))
-    list_names = {path.stem for path in (folder / _LISTS).glob("*.txt")}
-    genres = _genres(folder, stems)
-    entries = []
-    for path in paths:
-        entry = file_entry(path, options)
-        subfolders = path.parent.relative_to(folder)
-        named = (_SPLIT_NAMES.get(part.lower()) for part in subfolders.parts)
-        split = next(filter(None, named), None)
-        # A second annotation in a folder of its own must not inherit the first one's split.
-        if split is None and subfolders.name in list_names:
-            split = subfolders.name
-        split = split or listed.get(entry.place.name, entry.split)
-        name = entry.place.name
-        own = genres if entry.several else {name: genres[name]} if name in genres else {}
-        entries.append(replace(entry, place=subfolders / entry.place, split=split, genres=own))
-    return Corpus(str(folder), tuple(entries), tuple(set(found).difference(paths)))
+    found, closed = _list_files(folder, options.excluded_folder)
+    chosen = _choose_files(folder, found, options)
+    if not chosen and not closed:
+        raise InputError(
+            f"{folder} has no file in a format that Rhetorica reads. "
+            "If its files are plain text, use --from txt."
+        )
+    files = [_entry_in_folder(path, options) for path in chosen]
+    faults = [replace(_faulty(path, error), in_every_split=True) for path, error in closed.items()]
+    entries = [
+        replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
+        for entry in sorted(files + faults, key=lambda entry: entry.path)
+    ]
+    tables = Tables(folder, [entry for entry in entries if entry.path not in closed])
+    return Corpus(
+        str(folder),
+        tuple(replace(e, split=tables.split_of(e), genres=tables.genres_of(e)) for e in entries),
+        (*set(found).difference(chosen), *tables.files),
+    )
+
+
+def _entry_in_folder(path: Path, options: ReadOptions) -> Entry:
+    """A pipe is read only if it is given by name, since opening it waits for a writer."""
+    if identity(path) is None and os.access(path, os.F_OK):
+        return _faulty(path, InputError(f"{path} is a pipe or a device. Give it by its own name."))
+    return file_entry(path, options)
+
+
+def _faulty(path: Path, error: InputError) -> Entry:
+    """Reported in its turn, like any file that cannot be read."""
+    return Entry(path, PurePath(stem_of(path)), partial(list, [error]))
 
 
 def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:
@@ -108,63 +113,36 @@ def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list
             chosen = [
                 p for p in annotated if format_of(p) != edus or p.with_suffix("") not in richer
             ]
-    if not chosen:
-        raise InputError(
-            f"{folder} has no file in a format that Rhetorica reads. "
-            "If its files are plain text, use --from txt."
-        )
-    if skipped := sorted(set(found).difference(chosen)):
+    if chosen and (skipped := sorted(set(found).difference(chosen))):
         names = some_of([path.name for path in skipped])
         warn(f"{folder}: passed over {counted(len(skipped), 'file')} of other kinds: {names}.")
     return chosen
 
 
-def _list_files(folder: Path, excluded: Path | None) -> list[Path]:
-    def refuse(error: OSError) -> None:
-        raise unreadable(error.filename, error)
+def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[Path, InputError]]:
+    """The files, and the folders that cannot be listed."""
+    closed: dict[Path, InputError] = {}
+    output = excluded and identity(excluded)
+    ignored = {folder / name for name in TABLE_NAMES}
 
-    excluded = excluded and excluded.resolve()
-    ignored = {folder / name for name in (_LISTS, *_GENRE_TABLES)}
+    def note(error: OSError) -> None:
+        if (path := Path(error.filename)) == folder:
+            raise unreadable(path, error)
+        closed[path] = unreadable(path, error)
 
     def is_entered(subfolder: Path) -> bool:
         if subfolder.name.startswith((".", "__MACOSX")) or subfolder in ignored:
             return False
-        if subfolder.resolve() == excluded:
+        if (own := identity(subfolder)) is None:
+            return True
+        if own == output:
             warn(f"{subfolder} is where the output goes, so the files in it are not read.")
             return False
         # A link to a folder above would never end.
-        return all(subfolder.resolve() != above.resolve() for above in subfolder.parents)
+        return own not in map(identity, subfolder.parents)
 
     paths = []
-    for parent, subfolders, names in os.walk(folder, onerror=refuse, followlinks=True):
+    for parent, subfolders, names in os.walk(folder, onerror=note, followlinks=True):
         subfolders[:] = [name for name in subfolders if is_entered(Path(parent, name))]
         paths += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(path for path in paths if path not in ignored)
-
-
-def _read_lists(folder: Path, stems: set[str]) -> dict[str, str]:
-    """From document to split. Where a name is in several lists, train, dev and test come first."""
-    splits: dict[str, str] = {}
-    for path in sorted(folder.glob("[!.]*.txt"), key=lambda p: p.stem.lower() not in _SPLIT_NAMES):
-        split = _SPLIT_NAMES.get(path.stem.lower(), path.stem)
-        lines = [line.strip() for line in open_source(path).text().splitlines()]
-        names = [
-            n if n in stems else stem_of(Path(n)) for n in lines if n and not n.startswith("#")
-        ]
-        if missing := [name for name in names if name not in stems]:
-            warn(f"{path} lists documents that are not in the folder: {some_of(missing)}.")
-        for name in names:
-            if splits.setdefault(name, split) != split and split in _SPLIT_NAMES:
-                raise InputError(f"{path}: {name} is also listed under {splits[name]}. Keep one.")
-    return splits
-
-
-def _genres(folder: Path, stems: list[str]) -> dict[str, str]:
-    for name in _GENRE_TABLES:
-        if (folder / name).is_file():
-            pairs = read_pairs(folder / name)
-            return {stem_of(Path(key)): genre for key, genre in pairs.items()} | pairs
-    parts = [stem.split("_") for stem in stems]
-    if len(parts) > 1 and all(len(p) > 2 and p[0] == parts[0][0] and p[1].isalpha() for p in parts):
-        return {stem: part[1] for stem, part in zip(stems, parts, strict=True)}
-    return {}
+    return sorted(path for path in paths if path not in ignored), closed

@@ -8,9 +8,9 @@ from rhetorica.corpora.corpus import Corpus
 from rhetorica.corpora.folder import ReadOptions, file_entry, open_folder
 from rhetorica.corpora.gum import is_gum, open_gum
 from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
-from rhetorica.errors import InputError
-from rhetorica.files import StrPath
+from rhetorica.errors import InputError, OnError, without_errors
 from rhetorica.formats.registry import format_named
+from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -34,7 +34,7 @@ def read(
     paragraphs: ParagraphRule | None = None,
 ) -> Document:
     """The document in a file. By default its extension gives the format, and text is UTF-8."""
-    if Path(path).expanduser().is_dir():
+    if given_path(path).is_dir():
         raise InputError(f"{path} is a folder. Use rhetorica.read_many.")
     documents = read_many(path, format=format, encoding=encoding, paragraphs=paragraphs)
     first, *others = islice(documents, 2)
@@ -52,11 +52,18 @@ def read_many(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    on_error: OnError | None = None,
 ) -> Iterator[Document]:
     """The documents of a file, a folder or a treebank's release, or those of one split, lazily.
 
-    The fields say where records in JSON Lines or Parquet have their text and id.
+    The fields say where records in JSON Lines or Parquet have their text and id. A bad file or
+    record raises an `InputError` that names it. With `on_error`, that function gets the error
+    instead, and the rest go on.
     """
     named = format_named(format) if format else None
     options = ReadOptions(named, encoding, paragraphs, text_field, id_field)
-    return open_corpus(Path(path).expanduser(), options).documents(split)
+    corpus = open_corpus(given_path(path), options)
+    if on_error is None:
+        return corpus.documents(split)
+    outcomes = (outcome for entry in corpus.select(split) for outcome in entry.outcomes())
+    return without_errors(outcomes, on_error)

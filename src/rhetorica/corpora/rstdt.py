@@ -8,6 +8,7 @@ from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.errors import warn
 from rhetorica.formats.dis import read_dis
 from rhetorica.formats.source import open_source, stem_of
+from rhetorica.paths import is_folder
 from rhetorica.tree.document import Document, edus_at
 from rhetorica.tree.text import find_paragraph_starts
 
@@ -22,7 +23,7 @@ def find_rstdt(folder: Path) -> Path | None:
     candidates = [folder / _MAIN, folder / "data" / _MAIN]
     if folder.resolve().name == _MAIN or any(folder.glob("TRAINING/wsj_*.out.dis")):
         candidates.append(folder)
-    return next((path for path in candidates if (path / "TRAINING").is_dir()), None)
+    return next((path for path in candidates if is_folder(path / "TRAINING")), None)
 
 
 def open_rstdt(main: Path, encoding: str | None) -> Corpus:
@@ -35,7 +36,7 @@ def open_rstdt(main: Path, encoding: str | None) -> Corpus:
             read = partial(_read_document, path, encoding)
             chosen = "dev" if name in dev else split
             entries.append(Entry(path, PurePath(name), read, chosen, {name: "news"}))
-    return Corpus(str(main), tuple(entries))
+    return Corpus(str(main), tuple(entries), tuple(e.path.with_suffix("") for e in entries))
 
 
 def _read_document(path: Path, encoding: str | None) -> list[Document]:

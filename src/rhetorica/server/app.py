@@ -38,6 +38,7 @@ _CLIENT_LEFT = 499
 def make_app(parser: Parser, limits: Limits, private: bool = True) -> FastAPI:
     # FastAPI's own documentation pages fetch their scripts from other hosts.
     app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
+    app.state.limits = limits
     app.add_middleware(Gate, limits=limits, private=private)
     app.add_exception_handler(InputError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)

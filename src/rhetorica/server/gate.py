@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rhetorica.server.limits import Limits
 
+TOO_SLOW = "the request took too long to arrive. Send it again."
 _SECONDS_TO_DISCARD = 5
 
 
@@ -74,9 +75,7 @@ class Gate:
                     self._check_size(len(body))
         except TimeoutError:
             request.is_read = True
-            raise HTTPException(
-                408, "the request took too long to arrive. Send it again."
-            ) from None
+            raise HTTPException(408, TOO_SLOW) from None
         return bytes(body)
 
     def _check_size(self, size: int) -> None:

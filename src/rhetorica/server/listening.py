@@ -1,12 +1,22 @@
 """The server's socket, and running an app on it."""
 
+import asyncio
 import ipaddress
+import json
 import socket
 
+import h11
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from rhetorica.errors import RhetoricaError
+from rhetorica.server.gate import TOO_SLOW
+
+_TIMED_OUT = (
+    "HTTP/1.1 408 Request Timeout\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n"
+    + json.dumps({"detail": TOO_SLOW})
+).encode()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,8 +42,40 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
+def _timing_headers(seconds: float) -> type[H11Protocol]:
+    """uvicorn would wait for ever for a request's headers. The gate times only its body."""
+
+    class Protocol(H11Protocol):
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            self._header_timer = self.loop.call_later(seconds, self._give_up)
+
+        def on_response_complete(self) -> None:
+            self._header_timer.cancel()
+            self._header_timer = self.loop.call_later(seconds, self._give_up)
+            super().on_response_complete()
+
+        def connection_lost(self, error: Exception | None) -> None:
+            self._header_timer.cancel()
+            super().connection_lost(error)
+
+        def _give_up(self) -> None:
+            if self.transport.is_closing() or (self.cycle and not self.cycle.response_complete):
+                return
+            if self.conn.their_state is h11.IDLE:
+                self.transport.write(_TIMED_OUT)
+            self.transport.close()
+
+    return Protocol
+
+
 def server_of(app: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_level="warning", proxy_headers=False, ws="none", lifespan="off"
+        app,
+        http=_timing_headers(app.state.limits.upload_seconds),
+        log_level="warning",
+        proxy_headers=False,
+        ws="none",
+        lifespan="off",
     )
     return uvicorn.Server(config)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rhetorica.decoding.rules import Rules
 from rhetorica.models.attention_settings import AttentionSettings
 from rhetorica.models.settings import Positive, Settings
+from rhetorica.paths import given_path
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
 from rhetorica.training.config import folder_or_name
 
@@ -83,7 +84,7 @@ class AttentionStudy(Settings, frozen=True):
             replace(
                 baseline,
                 parser=baseline.parser and folder_or_name(path, baseline.parser),
-                train=baseline.train and str(path.parent / Path(baseline.train).expanduser()),
+                train=baseline.train and str(given_path(baseline.train, path.parent)),
             )
             for baseline in self.baselines
         ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rhetorica.errors import InputError
 from rhetorica.models.settings import Positive, Settings
+from rhetorica.paths import given_path
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
 from rhetorica.training.config import (
     NETWORKS,
@@ -199,7 +200,7 @@ class LearningCurve(Experiment, frozen=True, kw_only=True):
 
 
 def map_beside(path: Path, name: str | None) -> str | None:
-    return name if not name or name in MAP_NAMES else str(path.parent / Path(name).expanduser())
+    return name if not name or name in MAP_NAMES else str(given_path(name, path.parent))
 
 
 def _check_known(what: str, names: Iterable[str | None], known: Collection[str]) -> None:

@@ -17,8 +17,10 @@ def run_on_ray(trials: Sequence[Trial], runner: Runner, device: str, address: st
     threads, folder = torch.get_num_threads(), runner.folder.resolve()
     sources = [Trial("", trial.recipe.source) for trial in trials if trial.recipe.source]
     with connected(address):
+        from rhetorica.cluster.resources import device_for_workers
         from rhetorica.cluster.tasks import run_tasks
 
+        device = device_for_workers(device) or device
         for stage, members in ("sources", sources), ("models", trials):
             # Trials of one model go to one worker, or two would train into one folder.
             groups: dict[str, list[Trial]] = {}

@@ -1,6 +1,5 @@
 """Each result's predictions as files, beside an analysis of its errors."""
 
-import re
 import shutil
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -9,6 +8,7 @@ from pathlib import Path
 from rhetorica.errors import InputError
 from rhetorica.files import write_atomically
 from rhetorica.output import write
+from rhetorica.paths import file_stem
 from rhetorica.studies.analysis import error_report
 from rhetorica.studies.generalisation.design import Results
 from rhetorica.studies.report import write_report
@@ -17,6 +17,7 @@ from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
 
 _MARK = ".made-by-rhetorica"
+_LONGEST_STEM = 100  # Bytes.
 
 
 def predictions_folder(study_folder: Path) -> Path:
@@ -57,7 +58,7 @@ def _essentials(document: Document) -> Document:
 def _file_names(documents: Iterable[Document]) -> Iterator[str]:
     taken = set()
     for document in documents:
-        stem = re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.', "_", document.id)[:100]
+        stem = file_stem(document.id.encode()[:_LONGEST_STEM].decode(errors="ignore"))
         names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(name for name in names if name.lower() not in taken)
         taken.add(name.lower())

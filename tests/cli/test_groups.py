@@ -1,0 +1,78 @@
+"""Files of one name in two groups' folders, and the genres and splits that tables give them."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from samples import document, written
+
+import rhetorica
+
+CAUSE, LIST = document("(N 1 S:cause 2)", id="essay"), document("(N:list 1 N:list 2)", id="essay")
+
+
+@pytest.fixture
+def groups(save):
+    save("groups/L1/essay.rs3", written(CAUSE, "rs3"))
+    save("groups/L2/essay.rs3", written(LIST, "rs3"))
+
+
+def rows(outcome, *columns):
+    return [tuple(json.loads(line)[c] for c in columns) for line in outcome.out.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "name", ["{}/essay", "{}/essay.rs3", "{}\\essay.txt", "./{}/essay", "C:\\Me\\groups\\{}\\essay"]
+)
+def test_each_file_has_its_own_genre_and_split(run, save, groups, name):
+    save("groups/genres.tsv", f"{name.format('L1')}\tfirst\n{name.format('L2')}\tsecond\n")
+    save("groups/splits/train.txt", name.format("L1"))
+    save("groups/splits/test.txt", name.format("L2"))
+    assert run("parse", "groups", "--model", "left-branching", "-o", "out").status == 0
+    found = run("query", "out", "--count-by", "document,genre", "--to", "jsonl")
+    assert rows(found, "document", "genre") == [("L1/essay", "first"), ("L2/essay", "second")]
+    assert [doc.tree for doc in rhetorica.read_many("groups", split="test")] == [LIST.tree]
+
+
+def test_a_row_for_one_subfolder_is_not_lent_to_another(save, groups, tmp_path):
+    save("groups/genres.tsv", "L1/essay\tfirst\n")
+    assert [doc.genre for doc in rhetorica.read_many(tmp_path / "groups")] == ["first", None]
+
+
+def test_rows_that_could_each_mean_either_file_are_refused(run, save, groups):
+    save("groups/genres.tsv", "A/essay\tfirst\nB/essay\tsecond\n")
+    assert "A/essay and B/essay have different genres" in run("stats", "groups").err
+
+
+@pytest.mark.parametrize(
+    "inputs", ["groups", "groups/L1 groups/L2", "groups/L1/essay.rs3 groups/L2"]
+)
+def test_they_stay_apart_in_one_file(run, groups, inputs):
+    assert run("convert", *inputs.split(), "-o", "all.jsonl").err == ""
+    assert [doc.id for doc in rhetorica.read_many("all.jsonl")] == ["L1/essay", "L2/essay"]
+    found = run("query", *inputs.split(), "--to", "jsonl")
+    assert rows(found, "document", "relation") == [("L1/essay", "cause"), ("L2/essay", "list")]
+    assert run("view", "all.jsonl", "--against", "groups", "-o", "pages").status == 0
+    assert len(list(Path("pages").iterdir())) == 2
+    assert json.loads(run("score", "groups", "all.jsonl", "--json").out)["full"] == 100
+
+
+def test_names_that_differ_anyway_keep_their_stems(run, save):
+    save("in/train/a.rs3", written(CAUSE, "rs3"))
+    save("in/test/b.rs3", written(LIST, "rs3"))
+    run("convert", "in", "-o", "all.jsonl")
+    assert [doc.id for doc in rhetorica.read_many("all.jsonl")] == ["b", "a"]
+
+
+def test_a_records_genre_counts_everywhere(run, save):
+    genres = {"a": "Blog", "b": "blog", "c": "news"}
+    records = [replace(CAUSE, id=id, metadata={"genre": genre}) for id, genre in genres.items()]
+    rhetorica.write(records, path := save("in.jsonl", ""))
+    for command in ("stats", path), ("score", path, path, "--by", "genre"):
+        by_genre = json.loads(run(*command, "--json").out)["by_genre"]
+        assert {name: part["documents"] for name, part in by_genre.items()} == {
+            "Blog": 2,
+            "news": 1,
+        }
+    assert list(rhetorica.score(records, records).by("genre")) == ["Blog", "news"]
