@@ -1,20 +1,34 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
+SCRIPTS := bin
+endif
 VENV := .venv
-BIN := $(VENV)/bin
+BIN := $(VENV)/$(SCRIPTS)
+PLAIN := $(VENV)/.plain
 INSTALLED := $(VENV)/.installed
+LOWEST := .venv-lowest
 
 # Without saved bytecode, every process that a test starts would compile torch and Ray anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install
+.PHONY: demo test test-lowest lint install
 
-demo: $(INSTALLED)
+demo: $(PLAIN)
 	$(BIN)/rhetorica parse examples/footbridge.txt
 
 # The test networks are too small to gain from threads, so two test files run at once instead.
 # Sorted by their number of tests, the few slow ones on Ray would come last and leave a core idle.
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# The plain install at the lowest versions that it declares, with the tests that need no extra.
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/$(SCRIPTS)/pytest --quiet tests/release/test_stored_models.py tests/tree \
+		tests/runtime/test_hub.py tests/runtime/test_checksums.py tests/cli/test_files.py \
+		tests/cli/test_inputs_kept.py tests/cli/test_streams.py tests/formats/test_rs3.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -25,7 +39,19 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 # Most installed modules are never imported, and compiling them all takes minutes.
+$(PLAIN): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --no-compile --editable .
+	$(PYTHON) -c "open('$@', 'w')"
+
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --no-compile --editable ".[dev]"
-	touch $@
+	$(PYTHON) -c "open('$@', 'w')"
+
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) .ci/lowest_versions.py > $(LOWEST)/versions.txt
+	$(LOWEST)/$(SCRIPTS)/pip install --no-compile --constraint $(LOWEST)/versions.txt \
+		--editable . pytest hypothesis
+	$(PYTHON) -c "open('$@', 'w')"
