@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +37,11 @@ def given_path(name: StrPath, base: StrPath = "") -> Path:
     except (OSError, ValueError) as error:
         raise InputError(unusable(path, error)) from error
     return path
+
+
+def files_named(name: StrPath | None, built_in: Container[object]) -> list[Path]:
+    """The file behind an option that takes either a path or one of some `built_in` names."""
+    return [given_path(name)] if name and name not in built_in else []
 
 
 def _with_home(path: Path, base: Path) -> Path:

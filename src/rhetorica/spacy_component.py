@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import raise_error
 
 from rhetorica.errors import InputError
 from rhetorica.formats.json import read_json, write_jsonl
@@ -43,11 +44,11 @@ class Component:
 
     def __init__(
         self,
-        name: str,
         choice: ParserChoice,
         binary: bool,
         paragraphs: ParagraphRule | None,
-        error_handler: ErrorHandler,
+        name: str = "rhetorica",
+        error_handler: ErrorHandler = raise_error,
     ) -> None:
         self._name, self._choice = name, choice
         self._binary, self._paragraphs = binary, paragraphs
@@ -59,7 +60,7 @@ class Component:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A parser cannot be pickled, so another process loads its own."""
-        settings = self._name, self._choice, self._binary, self._paragraphs, self._error_handler
+        settings = self._choice, self._binary, self._paragraphs, self._name, self._error_handler
         return Component, settings
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
@@ -131,4 +132,4 @@ def make_component(
     binary: bool,
 ) -> Component:
     choice = ParserChoice(model, encoder, device, precision, threads)
-    return Component(name, choice, binary, paragraphs, nlp.default_error_handler)
+    return Component(choice, binary, paragraphs, name, nlp.default_error_handler)

@@ -8,6 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
@@ -27,6 +28,8 @@ if sys.platform == "win32":
 else:
     _APART: dict[str, Any] = {"process_group": 0}
 _ENDED = object()
+# Whatever a site's own set-up prints as Python starts comes before this line.
+_RESULTS_FOLLOW = b"rhetorica: results follow\n"
 
 
 def usable_cores() -> int:
@@ -61,6 +64,8 @@ class _Worker:
             with suppress(OSError, EOFError, pickle.UnpicklingError), self._process.stdout as pipe:
                 with self._process.stdin as orders:
                     orders.write(self._task)
+                while (line := pipe.readline()) and not line.endswith(_RESULTS_FOLLOW):
+                    pass
                 while self.room.acquire() and self._process.returncode is None:
                     self._results.put(pickle.load(pipe))
         finally:
@@ -73,11 +78,15 @@ class _Worker:
                 "for lack of memory. Run the same command again."
             )
         self.room.release()
-        return result
+        value, error = result
+        if error:
+            raise error
+        return value
 
 
 @contextmanager
 def _started(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[_Worker]:
+    task = pickle.dumps((work, items))
     process = subprocess.Popen(
         [sys.executable, *_COMMAND],
         stdin=subprocess.PIPE,
@@ -85,7 +94,7 @@ def _started(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         **_APART,
     )
-    worker = _Worker(process, pickle.dumps((work, items)))
+    worker = _Worker(process, task)
     try:
         Thread(target=worker.listen, daemon=True).start()
         yield worker
@@ -97,17 +106,23 @@ def _started(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
 
 def serve() -> None:
     """A worker's life. If its parent is killed, the next use of a pipe ends it."""
-    results, sys.stdout = sys.stdout, sys.stderr
-    # Buffered whatever PYTHONUNBUFFERED says, since a raw write may take only a part.
-    pipe = open(results.fileno(), "wb", closefd=False)  # noqa: SIM115
+    sys.stdout.flush()
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
     try:
         work, items = pickle.load(sys.stdin.buffer)
-    except (EOFError, pickle.UnpicklingError):
-        return
-    for item in items:
-        result = pickle.dumps(work(item))
-        try:
-            pipe.write(result)
-            pipe.flush()
-        except OSError:
-            os._exit(1)
+        results.write(_RESULTS_FOLLOW)
+        for item in items:
+            results.write(pickle.dumps(_attempt(work, item)))
+            results.flush()
+    except (OSError, EOFError, pickle.UnpicklingError):
+        # At a normal exit, Python would report what is left unwritten.
+        os._exit(1)
+
+
+def _attempt(work: Callable[[Item], Result], item: Item) -> tuple[Result | None, Exception | None]:
+    try:
+        return work(item), None
+    except Exception as error:
+        error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        return None, error

@@ -156,7 +156,7 @@ def test_generated_ones(attempt):
     check()
 
 
-@pytest.mark.parametrize("text", [ESSAY, "We left.", "雨" * 100])
+@pytest.mark.parametrize("text", [ESSAY, "We left.", "It froze. We left at 5.30", "雨" * 100])
 def test_a_text_in_place_of_a_path(run, text):
     (message,) = run("parse", text).err.splitlines()
     assert message.endswith("| rhetorica parse -") and len(message) < 400

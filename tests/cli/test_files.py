@@ -173,13 +173,13 @@ assert not {"torch", "transformers", "numpy"} & set(sys.modules)
     assert done.returncode == 0, done.stderr
 
 
-def test_ndjson_is_one_file_and_other_kinds_of_file_are_no_folders(run, save):
+def test_ndjson_is_one_file_and_an_odd_name_for_a_folder_is_remarked(run, save):
     inputs = save("a.edus", EDUS), save("b.edus", EDUS)
     assert run(*PARSE, *inputs, "-o", "all.ndjson").status == 0
     assert len(Path("all.ndjson").read_text().splitlines()) == 2
     rhetorica.write(rhetorica.read_many("all.ndjson"), "again.ndjson")
     assert Path("again.ndjson").read_bytes() == Path("all.ndjson").read_bytes()
-    assert (run(*PARSE, *inputs, "-o", "all.xml").status, Path("all.xml").exists()) == (2, False)
+    assert "all.xml becomes a folder" in run(*PARSE, *inputs, "-o", "all.xml").err
 
 
 def test_advice_on_an_encoding_is_for_the_failing_file_alone(run, save):

@@ -58,11 +58,24 @@ def test_they_stay_apart_in_one_file(run, groups, inputs):
     assert json.loads(run("score", "groups", "all.jsonl", "--json").out)["full"] == 100
 
 
-def test_names_that_differ_anyway_keep_their_stems(run, save):
-    save("in/train/a.rs3", written(CAUSE, "rs3"))
-    save("in/test/b.rs3", written(LIST, "rs3"))
-    run("convert", "in", "-o", "all.jsonl")
-    assert [doc.id for doc in rhetorica.read_many("all.jsonl")] == ["b", "a"]
+def test_a_name_that_no_other_file_has_stays_bare(run, save, groups):
+    save("groups/L1/letter.rs3", written(CAUSE, "rs3"))
+    run("convert", "groups", "-o", "all.jsonl")
+    ids = [doc.id for doc in rhetorica.read_many("all.jsonl")]
+    assert ids == ["L1/essay", "letter", "L2/essay"]
+
+
+def test_two_annotators_files_are_both_compared_with_the_one_of_their_stem(run, save, groups):
+    save("gold/essay.rs3", written(CAUSE, "rs3"))
+    assert run("view", "groups", "--against", "gold", "-o", "pages").status == 0
+    assert len(list(Path("pages").rglob("essay.html"))) == 2
+
+
+@pytest.mark.parametrize("row", ["L1/letter.txt", "elsewhere/letter"])
+def test_a_row_finds_the_only_file_of_its_name_wherever_that_is(save, groups, tmp_path, row):
+    save("groups/L2/letter.rs3", written(CAUSE, "rs3"))
+    save("groups/genres.tsv", f"{row}\tmail\n")
+    assert [doc.genre for doc in rhetorica.read_many(tmp_path / "groups")] == [None, None, "mail"]
 
 
 def test_a_records_genre_counts_everywhere(run, save):

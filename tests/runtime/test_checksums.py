@@ -11,8 +11,9 @@ import safetensors.numpy
 
 import rhetorica
 from rhetorica import ModelError
-from rhetorica.models.encoders import fingerprint
+from rhetorica.models.encoders import encoder_of, fingerprint
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.networks import read_network_manifest
 
 RAIN = "Although it rained, we went out."
 
@@ -93,3 +94,10 @@ def test_an_encoder_in_bfloat16(stored_models, tmp_path):
     )
     parser = rhetorica.load(model, encoder=changed_copy(encoder, tmp_path / "rounded", rounded))
     assert parser.parse(RAIN).tree.children[0].relation == "concession"
+
+
+def test_a_model_without_checksums_on_the_default_encoder_has_that_checked(stored_models, tmp_path):
+    copy = shutil.copytree(find_model(DEFAULT_MODEL, ()), tmp_path / "copy")
+    (copy / "checksums.json").unlink()
+    with pytest.raises(ModelError, match="is not the encoder"):
+        encoder_of(copy, read_network_manifest(copy), stored_models / "encoder")

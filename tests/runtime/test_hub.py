@@ -11,6 +11,10 @@ THROUGH_XET = """
 import huggingface_hub.file_download as download
 download.xet_get = lambda incomplete_path, **_: incomplete_path.write_bytes(open({!r}, "rb").read())
 """
+WITHOUT_LINKS = """
+import huggingface_hub.file_download as download
+download.are_symlinks_supported = lambda *_, **__: False
+"""
 GATED = 401, {"X-Error-Code": "GatedRepo"}
 
 
@@ -63,10 +67,15 @@ def test_induce_also_says_to_log_in(hub):
     assert "is gated. Accept its terms" in error_of(hub.start(arguments=arguments))
 
 
-@pytest.mark.parametrize("name", ["config.json", "tokenizer.json", "model.safetensors"])
-def test_a_download_that_was_cut_short_on_disk_is_fetched_again(hub, cache, name):
-    messages_of_success(hub.start())
+@pytest.mark.parametrize("links", [True, False], ids=["links", "copies, as on Windows"])
+@pytest.mark.parametrize("damage", ["config.json", "tokenizer.json", "model.safetensors", "zeros"])
+def test_a_download_that_was_damaged_on_disk_is_fetched_again(hub, cache, damage, links):
+    preamble = "" if links else WITHOUT_LINKS
+    messages_of_success(hub.start(preamble))
     shutil.rmtree(cache)
-    (path,) = hub.home.rglob(name)
-    path.write_bytes(path.read_bytes()[:-9])
-    assert "is damaged, so it is being fetched again" in messages_of_success(hub.start())
+    (path,) = hub.home.rglob("model.safetensors" if damage == "zeros" else damage)
+    content = path.read_bytes()
+    zeroed = content[:-30_000] + bytes(20_000) + content[-10_000:]
+    path.write_bytes(zeroed if damage == "zeros" else content[:-9])
+    assert "is damaged, so it is being fetched again" in messages_of_success(hub.start(preamble))
+    assert (path.is_symlink(), path.read_bytes() == content) == (links, True)

@@ -277,5 +277,5 @@ def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) ->
     for group in sorted(counts, key=lambda group: (group[0], str(group[1]))):
         for labels in every_label:
             count, size = counts[group][labels], edus[group]
-            rates = {"count": count, "edus": size, "per_100_edus": 100 * count / size}
+            rates = {"count": count, "edus": size, "per_100_edus": round(100 * count / size, 3)}
             yield dict(zip(keys, (*group[1], *labels), strict=True)) | rates

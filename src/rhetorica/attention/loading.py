@@ -13,7 +13,7 @@ from transformers import PreTrainedModel
 from rhetorica.encoding.subwords import SubwordTokenizer
 from rhetorica.errors import ModelError, first_line
 from rhetorica.models.attention_settings import AttentionSettings
-from rhetorica.models.encoders import is_folder
+from rhetorica.models.encoders import is_local
 from rhetorica.models.folder import find_model, is_saved_model
 from rhetorica.models.hub import refusal
 from rhetorica.networks.encoder import quiet_transformers
@@ -27,7 +27,7 @@ def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, Subw
     if is_saved_model(name):
         tuned = load_tuned_encoder(find_model(name, ()))
         return tuned.transformer, tuned.tokenizer
-    if is_folder(name) and not Path(name, "config.json").is_file():
+    if is_local(name) and not Path(name, "config.json").is_file():
         raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")
     options = {"revision": settings.revision, "trust_remote_code": False}
     # Unless told not to, transformers asks a service on the hub to convert old weights.

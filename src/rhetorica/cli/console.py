@@ -1,5 +1,6 @@
 """Results to standard output; errors, warnings and notes to standard error."""
 
+import errno
 import json
 import sys
 import warnings
@@ -32,6 +33,9 @@ def result_bytes(stream: TextIO) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        # That is how Windows says that the reader has left.
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
         raise RhetoricaError(
             f"the output cannot be written ({error.strerror}). Send it elsewhere, as with -o."
         ) from error

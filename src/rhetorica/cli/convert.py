@@ -9,11 +9,13 @@ from rhetorica.cli import options
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item, output_path, read_options
 from rhetorica.conversion import Conversion, worker_count
-from rhetorica.corpora.inventories import inventory_files, load_inventory
+from rhetorica.corpora.inventories import load_inventory
 from rhetorica.errors import warn
 from rhetorica.formats.registry import DEPENDENCY_WRITERS
-from rhetorica.formats.tables import load_relation_map, map_files
+from rhetorica.formats.tables import load_relation_map
+from rhetorica.paths import files_named
 from rhetorica.tree.dependencies import Scheme
+from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES
 
 
 def convert(
@@ -42,7 +44,8 @@ def convert(
         paragraphs=paragraphs,
         excluded_folder=output_path(output),
     )
-    inputs = Inputs(paths, reading, split, [*map_files(relations), *inventory_files(inventory)])
+    tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
+    inputs = Inputs(paths, reading, split, tables)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
         if scheme and destination.format not in DEPENDENCY_WRITERS:
             raise typer.BadParameter("--scheme applies to rsd and rels only. Leave it out.")

@@ -29,7 +29,7 @@ from rhetorica.views.terminal import draw_tree, harmless
 
 # Such a name would otherwise become a folder, or a file that is not what it says.
 _UNWRITTEN_TYPES = (".parquet", ".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
-# These may name one document's file, with --to, but nobody means a folder by them.
+# With --to, these may name one document's file. For several, they would be odd names for a folder.
 _OTHER_TYPES = (".xml", ".tsv", ".xls", ".doc", ".docx", ".odt", ".pdf", ".png", ".md", ".dep")
 # Any other failure is that of one file, as with a long name, which each system reports in its way.
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
@@ -143,12 +143,16 @@ class Destination:
             return True
         several = self._several or self._inputs.may_be_several
         suffix = path.suffix.lower()
-        if suffix in _UNWRITTEN_TYPES or (several and suffix in _OTHER_TYPES and not path.exists()):
+        if suffix in _UNWRITTEN_TYPES:
             raise typer.BadParameter(
                 f"Rhetorica writes no {path.suffix} files. Use -o FILE.jsonl, or -o FOLDER."
             )
         if path.exists() or output_format_of(path):
             return False
+        if several and suffix in _OTHER_TYPES:
+            warn(
+                f"{path} becomes a folder, with a file for each document. For one file, use .jsonl."
+            )
         return not suffix or several
 
     def _require_room_for_several(self) -> None:

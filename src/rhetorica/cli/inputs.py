@@ -163,11 +163,12 @@ def _refuse_text(name: Path) -> None:
     """Such as that of `parse "$(cat essay.txt)"`."""
     text, words = str(name), str(name).split()
     is_long = len(os.fsencode(text)) > _LONGEST_FILE_NAME
-    is_prose = len(words) > 1 and not name.suffix[1:].isalnum() and not text.startswith("~")
+    has_extension = name.suffix[1:].isalnum() and not name.suffix[1:].isdigit()
+    is_prose = not has_extension and len(words) > (1 if text.endswith((".", "!", "?")) else 3)
     if (is_long or is_prose) and not os.path.lexists(name):
         raise InputError(
-            f"there is no file {shown(' '.join(words))!r}. If that is the text itself, give its "
-            'file, or send it to standard input, as in: echo "TEXT" | rhetorica parse -'
+            f"there is no file {shown(' '.join(words))!r}. Check the path. If that is the "
+            'text itself, send it to standard input, as in: echo "TEXT" | rhetorica parse -'
         )
 
 

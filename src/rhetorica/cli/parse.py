@@ -4,10 +4,12 @@ from rhetorica.cli import options
 from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import Inputs, text_options
-from rhetorica.corpora.inventories import inventory_files, load_inventory
+from rhetorica.corpora.inventories import load_inventory
 from rhetorica.output import TREE
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import files_named
+from rhetorica.tree.relations import TYPED_INVENTORIES
 
 
 def parse(
@@ -60,7 +62,8 @@ def segment(
     """Cut each text into EDUs, one on each line."""
     reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
     choice = ParserChoice(model, encoder, device, precision, threads)
-    inputs = Inputs(paths, reading, split, [*choice.files(), *inventory_files(inventory)])
+    also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
+    inputs = Inputs(paths, reading, split, also_read)
     destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
     destination.inventory = load_inventory(inventory)
     if not inventory and destination.format in ("rs3", "rs4"):

@@ -15,7 +15,8 @@ _STOPPING_SIGNALS = "SIGTERM", "SIGHUP"
 @contextmanager
 def sound_streams() -> Iterator[None]:
     """A closed stream fails with an OSError when it is used, and a failed one stays quiet."""
-    # Opened the wrong way round, but for messages. They also keep files off these descriptors.
+    # Input and output are opened so that using them fails. All three keep other files off their
+    # descriptors.
     for name, mode, access in (
         ("stdin", "r", os.O_WRONLY),
         ("stdout", "w", os.O_RDONLY),
@@ -25,9 +26,11 @@ def sound_streams() -> Iterator[None]:
             descriptor = os.open(os.devnull, access)
             setattr(sys, name, os.fdopen(descriptor, mode, errors="backslashreplace"))
     stdout = sys.stdout
-    if isinstance(getattr(stdout, "buffer", None), io.FileIO):
+    if isinstance(getattr(stdout, "buffer", None), io.RawIOBase):
         # Under PYTHONUNBUFFERED, a write may take only a part, and raise nothing.
-        sys.stdout = os.fdopen(stdout.fileno(), "w", 1, stdout.encoding, closefd=False)
+        sys.stdout = os.fdopen(
+            stdout.fileno(), "w", 1, stdout.encoding, stdout.errors, closefd=False
+        )
     try:
         yield
     finally:

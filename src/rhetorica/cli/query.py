@@ -102,6 +102,9 @@ def query(
     rows, columns = search.rows(documents), search.columns
     if writer.format == "table" and not count_by:
         rows, columns = map(_for_reading, rows), _FOR_READING
+    elif writer.format == "table":
+        # The table rounds, and rounding twice could be one off.
+        rows = (row | {"per_100_edus": 100 * row["count"] / row["edus"]} for row in rows)
     if not writer.write(rows, columns) and not inputs.failures:
         say("no relation passes the filters.")
     inputs.exit_if_failed()

@@ -60,7 +60,7 @@ def view(
         for item in trees.of(inputs):
             with inputs.reporting_errors():
                 if others:
-                    other = others.partner_of(_name_of(inputs, item), not inputs.may_be_several)
+                    other = others.partner_of(_names_of(inputs, item), not inputs.may_be_several)
                     names = [_short(each.entry.path) for each in (item, other)]
                     rendered = page([item.document, other.document], layout, names)
                 elif destination.format == "svg":
@@ -76,15 +76,17 @@ class _Others:
 
     def __init__(self, path: Path, reading: ReadOptions, trees: Trees) -> None:
         self._path, self.inputs = path, Inputs([path], reading)
-        self._items: dict[str, list[Item]] = defaultdict(list)
-        for item in trees.of(self.inputs):
-            self._items[_name_of(self.inputs, item)].append(item)
+        self._items = list(trees.of(self.inputs))
         self.inputs.exit_if_failed()
+        self._by_name: dict[str, list[Item]] = defaultdict(list)
+        for item in self._items:
+            for name in _names_of(self.inputs, item):
+                self._by_name[name].append(item)
 
-    def partner_of(self, name: str, alone: bool) -> Item:
+    def partner_of(self, names: list[str], alone: bool) -> Item:
         """One document a side pairs under any name."""
-        only = alone and len(self._items) == 1
-        found = next(iter(self._items.values())) if only else self._items.get(name, [])
+        name = next((name for name in names if name in self._by_name), names[0])
+        found = self._items if alone and len(self._items) == 1 else self._by_name.get(name, [])
         if len(found) != 1:
             raise InputError(
                 f"{self._path} has {counted(len(found), 'document')} named {name}. "
@@ -98,5 +100,7 @@ def _short(path: Path) -> str:
     return str(Path(path.parent.name, path.name))
 
 
-def _name_of(inputs: Inputs, item: Item) -> str:
-    return unicodedata.normalize("NFC", inputs.names.of(item.entry, item.document))
+def _names_of(inputs: Inputs, item: Item) -> list[str]:
+    """With its subfolders first. Two annotators' files may both pair with one bare name."""
+    names = inputs.names.of(item.entry, item.document), item.entry.name_of(item.document)
+    return list(dict.fromkeys(unicodedata.normalize("NFC", name) for name in names))

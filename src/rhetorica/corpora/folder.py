@@ -123,15 +123,18 @@ def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[P
     """The files, and the folders that cannot be listed."""
     closed: dict[Path, InputError] = {}
     output = excluded and identity(excluded)
-    ignored = {folder / name for name in TABLE_NAMES}
+    tables = {identity(folder / name) for name in TABLE_NAMES} - {None}
 
     def note(error: OSError) -> None:
         if (path := Path(error.filename)) == folder:
             raise unreadable(path, error)
         closed[path] = unreadable(path, error)
 
+    def is_table(path: Path) -> bool:
+        return path.name.lower() in TABLE_NAMES and identity(path) in tables
+
     def is_entered(subfolder: Path) -> bool:
-        if subfolder.name.startswith((".", "__MACOSX")) or subfolder in ignored:
+        if subfolder.name.startswith((".", "__MACOSX")) or is_table(subfolder):
             return False
         if (own := identity(subfolder)) is None:
             return True
@@ -145,4 +148,4 @@ def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[P
     for parent, subfolders, names in os.walk(folder, onerror=note, followlinks=True):
         subfolders[:] = [name for name in subfolders if is_entered(Path(parent, name))]
         paths += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(path for path in paths if path not in ignored), closed
+    return sorted(path for path in paths if not is_table(path)), closed

@@ -1,7 +1,6 @@
 """Choosing the relations that a file declares, and that an annotation tool then offers."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from rhetorica.corpora.reading import read
 from rhetorica.errors import InputError
@@ -10,10 +9,6 @@ from rhetorica.tree.document import Document, RelationType
 from rhetorica.tree.relations import TYPED_INVENTORIES, relation_types_in
 
 Inventory = tuple[RelationType, ...]
-
-
-def inventory_files(name: StrPath | None) -> list[Path]:
-    return [given_path(name)] if name and name not in TYPED_INVENTORIES else []
 
 
 def load_inventory(name: StrPath | None) -> Inventory:

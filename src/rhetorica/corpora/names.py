@@ -12,25 +12,26 @@ from rhetorica.tree.document import Document
 
 
 class DocumentNames:
-    """A name gets its folders, as in L1/essay1, only among files that need them."""
+    """A name gets its folders, as in L1/essay1, only if another file has it too."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         singles = [entry for entry in entries if not entry.several]
-        self._common: int | None = None
-        """How much of their paths all the files share, where their subfolders are not enough."""
-        if _clash((str(e.place), _folder(e)) for e in singles):
+        self._shared_levels: int | None = None
+        """None if subfolders tell the files apart. Otherwise they came as separate inputs, and
+        their folders count from the last one that all share."""
+        if _clashing((str(entry.place), _folder(entry)) for entry in singles):
             levels = zip(*(_folder(entry).parts for entry in entries), strict=False)
-            self._common = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-        self._stems_clash = _clash((e.place.name, self._folders(e)) for e in singles)
+            self._shared_levels = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+        self._shared_stems = _clashing((e.place.name, self._folders(e)) for e in singles)
 
     def of(self, entry: Entry, document: Document) -> str:
         """What the document is paired and shown under."""
         name = entry.name_of(document)
-        return self._in_folders(entry, name) if self._stems_clash and not entry.several else name
+        return self._in_folders(entry, name) if self._shares_its_stem(entry) else name
 
     def told_apart(self, entry: Entry, document: Document) -> Document:
         """The document as it goes into a file with the others."""
-        if self._stems_clash and not entry.several:
+        if self._shares_its_stem(entry):
             return replace(document, id=self.of(entry, document))
         return document
 
@@ -39,10 +40,13 @@ class DocumentNames:
         id = self._in_folders(entry, document.id)
         return document if id == document.id else replace(document, id=id)
 
+    def _shares_its_stem(self, entry: Entry) -> bool:
+        return not entry.several and _composed(entry.place.name) in self._shared_stems
+
     def _folders(self, entry: Entry) -> tuple[str, ...]:
-        if self._common is None:
+        if self._shared_levels is None:
             return entry.place.parent.parts
-        return _folder(entry).parts[self._common :]
+        return _folder(entry).parts[self._shared_levels :]
 
     def _in_folders(self, entry: Entry, name: str) -> str:
         # A folder's name may hold bytes that are no text.
@@ -54,10 +58,12 @@ def _folder(entry: Entry) -> Path:
     return Path(os.path.abspath(entry.path.parent))  # noqa: PTH100
 
 
-def _clash(files: Iterable[tuple[str, Hashable]]) -> bool:
-    """Whether one name stands in two places."""
+def _clashing(files: Iterable[tuple[str, Hashable]]) -> set[str]:
+    """The names that stand in more than one place."""
     places: dict[str, Hashable] = {}
-    return any(
-        places.setdefault(unicodedata.normalize("NFC", name), place) != place
-        for name, place in files
-    )
+    named = ((_composed(name), place) for name, place in files)
+    return {name for name, place in named if places.setdefault(name, place) != place}
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)

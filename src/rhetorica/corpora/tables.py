@@ -1,8 +1,10 @@
 """The splits and genres of a folder's documents. docs/corpora.md says where they come from."""
 
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path, PurePath, PureWindowsPath
+from pathlib import Path, PurePath, PurePosixPath
+from typing import TypeVar
 
 from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, some_of, warn
@@ -19,13 +21,15 @@ _LISTS = "splits"
 _GENRE_TABLES = ("genres.tsv", "genres.csv")
 TABLE_NAMES = (_LISTS, *_GENRE_TABLES)
 
+_Value = TypeVar("_Value")
 _Key = tuple[str, ...]
 """A file's stem, after as many of its subfolders as a table gives."""
 
 
 class Tables:
     def __init__(self, folder: Path, entries: Sequence[Entry]) -> None:
-        self._places = {key for entry in entries for key in _keys(entry.place)}
+        self._entries = entries
+        self._places = Counter(key for entry in entries for key in _keys(entry.place))
         self._folders = {key[:-1] for key in self._places}
         lists = sorted(filter(is_file, (folder / _LISTS).glob("[!.]*.txt")))
         self._list_names = {path.stem for path in lists}
@@ -54,23 +58,26 @@ class Tables:
 
     def _key(self, name: str) -> _Key:
         """A table may give a file's extension, and folders that are not this corpus's own."""
-        # This kind of path takes either slash.
-        path = PureWindowsPath(unicodedata.normalize("NFC", name))
+        path = _typed(unicodedata.normalize("NFC", name))
+        stem = path.name if (path.name,) in self._places else stem_of(path)
         folders = path.parent.parts
         while folders and folders not in self._folders:
             folders = folders[1:]
-        return *folders, path.name if (path.name,) in self._places else stem_of(path)
+        is_elsewhere = (*folders, stem) not in self._places and self._places[stem,] == 1
+        return (stem,) if is_elsewhere else (*folders, stem)
 
     def _by_file(self, table: Path, rows: Mapping[str, str]) -> dict[_Key, str]:
-        names: dict[_Key, str] = {}
-        for name, genre in rows.items():
-            key = self._key(name)
-            if rows[first := names.setdefault(key, name)] != genre and key in self._places:
+        names: dict[_Key, list[str]] = defaultdict(list)
+        for name in rows:
+            names[self._key(name)].append(name)
+        for entry in self._entries:
+            first, *others = _look_up(names, entry.place) or [""]
+            if differing := [name for name in others if rows[name] != rows[first]]:
                 raise InputError(
-                    f"{table}: {first} and {name} have different genres, and both stand for "
-                    f"{key[-1]}. Give each file once, with its subfolders."
+                    f"{table}: {first} and {differing[0]} have different genres, and both stand "
+                    f"for {entry.path}. Give each file once, with its subfolders."
                 )
-        return {key: rows[name] for key, name in names.items()}
+        return {key: rows[first] for key, (first, *_) in names.items()}
 
     def _read_lists(self, lists: list[Path]) -> dict[_Key, str]:
         """Where a name is in several lists, train, dev and test come first."""
@@ -96,7 +103,11 @@ def _keys(place: PurePath) -> list[_Key]:
     return [parts[start:] for start in range(len(parts))]
 
 
-def _look_up(values: Mapping[_Key, str], place: PurePath) -> str | None:
+def _typed(name: str) -> PurePath:
+    return PurePosixPath(name.replace("\\", "/"))
+
+
+def _look_up(values: Mapping[_Key, _Value], place: PurePath) -> _Value | None:
     return next((values[key] for key in _keys(place) if key in values), None)
 
 
@@ -104,7 +115,7 @@ def _by_id(rows: Mapping[str, str]) -> dict[str, str]:
     """For a file of several documents. A row's stem serves as an id, unless that is in doubt."""
     shorter: dict[str, set[str]] = {}
     for name, genre in rows.items():
-        path = PureWindowsPath(name)
+        path = _typed(name)
         for id in stem_of(path), (path.parent / stem_of(path)).as_posix():
             shorter.setdefault(id, set()).add(genre)
     return {id: genres.pop() for id, genres in shorter.items() if len(genres) == 1} | dict(rows)

@@ -53,10 +53,6 @@ def read_pairs(path: Path) -> dict[str, str]:
     return pairs
 
 
-def map_files(name: StrPath | None) -> list[Path]:
-    return [given_path(name)] if name and name not in MAP_NAMES else []
-
-
 def load_relation_map(name: StrPath) -> RelationMap:
     if name in MAP_NAMES:
         return built_in_map(str(name))

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +12,15 @@ import safetensors
 from numpy.typing import NDArray
 
 from rhetorica.errors import ModelError, first_line, warn
-from rhetorica.models.folder import digest_of, find_model, is_saved_model, read_checksums
-from rhetorica.models.hub import fetch
-from rhetorica.models.networks import NetworkManifest
+from rhetorica.models.folder import (
+    digest_of,
+    find_model,
+    is_saved_model,
+    read_checksums,
+    shipped_models,
+)
+from rhetorica.models.hub import fetch, note_checksum, noted_checksum
+from rhetorica.models.networks import NetworkManifest, read_network_manifest
 from rhetorica.models.summariser import SummariserManifest
 from rhetorica.paths import given_path, is_file
 
@@ -37,7 +42,7 @@ class EncoderFiles:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the encoder's own weights, whatever their names, order and precision in the file.
+        """Of the encoder's own weights, in float32, whatever their names and order in the file.
 
         So a copy that transformers has saved again, with or without a task's head, has the same.
         """
@@ -66,7 +71,7 @@ def _own_weights(names: list[str]) -> list[str]:
     return [name for name in names if name.startswith(prefix) and "pooler." not in name]
 
 
-def is_folder(name: str) -> bool:
+def is_local(name: str) -> bool:
     return given_path(name).is_dir() or Path(name).is_absolute()
 
 
@@ -74,15 +79,15 @@ def identity_of(name: str) -> str:
     """A name on the hub as it is, and for a model or a folder a hash of its files."""
     if is_saved_model(name):
         return digest_of(find_model(name, ()))
-    if not Path(name).is_dir():
+    if not (folder := given_path(name)).is_dir():
         return name
     digest = hashlib.sha256()
     try:
-        for path in sorted(filter(Path.is_file, Path(name).glob("[!.]*"))):
+        for path in sorted(filter(Path.is_file, folder.glob("[!.]*"))):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
     except OSError as error:
-        raise unloadable(Path(name), error) from error
+        raise unloadable(folder, error) from error
     return digest.hexdigest()
 
 
@@ -92,15 +97,37 @@ def find_encoder(
     report: Report = lambda step: None,
     checksum: str | None = None,
 ) -> EncoderFiles:
-    """A download that cannot be read, or that lacks the `checksum`, is fetched once more."""
-    if is_folder(name):
-        return encoder_in(Path(name))
+    """A download that has been damaged is fetched once more.
+
+    It must be readable, and have the `checksum` or else the one that it had at its first use.
+    """
+    if is_local(name):
+        return encoder_in(given_path(name))
     files = _fetched(name, revision, report)
-    with suppress(ModelError):
-        if checksum in (files.checksum, None):
-            return files
-    warn(f"the download of {name} in {files.folder} is damaged, so it is being fetched again.")
-    return _fetched(name, files.revision, report, again=True)
+    noted = noted_checksum(name, files.revision)
+    if not _is_sound(files, checksum or _shipped_checksum(name, files.revision) or noted):
+        warn(f"the download of {name} in {files.folder} is damaged, so it is being fetched again.")
+        files = _fetched(name, files.revision, report, again=True)
+    if files.checksum != noted:
+        note_checksum(name, files.revision, files.checksum)
+    return files
+
+
+def _is_sound(files: EncoderFiles, expected: str | None) -> bool:
+    try:
+        found = files.checksum
+    except ModelError:
+        return False
+    return expected is None or found == expected
+
+
+def _shipped_checksum(name: str, revision: str | None) -> str | None:
+    """It also serves a model without checksums that shares its encoder with one of ours."""
+    for model in (find_model(shipped, ()) for shipped in shipped_models()):
+        settings, checksums = read_network_manifest(model).encoder, read_checksums(model)
+        if checksums and (settings.name, settings.revision) == (name, revision):
+            return checksums.encoder
+    return None
 
 
 def _fetched(name: str, revision: str | None, report: Report, again: bool = False) -> EncoderFiles:
@@ -116,7 +143,9 @@ def encoder_of(
 ) -> EncoderFiles:
     """The encoder that a model was trained on, from where its manifest says or from a `copy`."""
     checksums, settings = read_checksums(model), manifest.encoder
-    expected = checksums.encoder if checksums else None
+    expected = (
+        checksums.encoder if checksums else _shipped_checksum(settings.name, settings.revision)
+    )
     if copy:
         files = encoder_in(copy)
     else:

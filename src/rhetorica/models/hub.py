@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from rhetorica.errors import ModelError, first_line
+from rhetorica.errors import ModelError, RhetoricaError, first_line
+from rhetorica.files import write_atomically
 
-_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+_CANNOT_SAVE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 def fetch(
@@ -28,10 +29,32 @@ def fetch(
         # the download deals with refusals, and waits for a busy hub.
         with suppress(hub.errors.HfHubHTTPError):
             hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision))
+        if isinstance(cached, str) and not Path(cached).is_symlink():
+            # Where the cache holds copies, as on Windows, older clients would keep this one.
+            Path(cached).unlink()
         report(f"fetching {file} of {name}")
         return Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
     except Exception as error:  # The hub's client lets its transport's own errors through.
         raise ModelError(refusal(name, error) or _failure(name, error, again)) from error
+
+
+def noted_checksum(name: str, revision: str | None) -> str | None:
+    with suppress(OSError, ValueError):
+        return _note(name, revision).read_text("ascii")
+    return None
+
+
+def note_checksum(name: str, revision: str | None, checksum: str) -> None:
+    """In a cache that is read-only, nothing is noted."""
+    with suppress(OSError, ValueError, RhetoricaError):
+        write_atomically(_note(name, revision), checksum.encode())
+
+
+def _note(name: str, revision: str | None) -> Path:
+    """In the hub's place for other libraries' files, so that it stays with the download."""
+    from huggingface_hub import cached_assets_path
+
+    return cached_assets_path("rhetorica", name, str(revision)) / "checksum"
 
 
 def refusal(name: str, error: BaseException) -> str | None:
@@ -79,7 +102,7 @@ def _failure(name: str, error: Exception, is_damaged: bool) -> str:
     # numbers. OSError translates those of Windows.
     if in_text := re.search(r"\(os error (\d+)\)", str(error)):
         code = OSError(int(in_text[1]), "", None, int(in_text[1])).errno
-    if code in _DISK_ERRORS:
+    if code in _CANNOT_SAVE:
         return (
             f"the encoder {name} cannot be saved in {constants.HF_HUB_CACHE} "
             f"({getattr(error, 'strerror', None) or first_line(error)}). Set HF_HOME to a "

@@ -33,7 +33,7 @@ class SavedModel:
         self._manifest = read_network_manifest(self._folder)
         check_weights(self._folder)
         self.calibration = read_calibration(self._folder)
-        if encoder is None and encoders.is_folder(self._manifest.encoder.name):
+        if encoder is None and encoders.is_local(self._manifest.encoder.name):
             encoder = self._manifest.encoder.name
         self._own_encoder = encoders.encoder_in(given_path(encoder)).folder if encoder else None
 

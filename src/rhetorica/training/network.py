@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rhetorica.encoding.subwords import Indexes
 from rhetorica.files import write_atomically
 from rhetorica.models.calibration import write_calibration
-from rhetorica.models.encoders import check_fingerprint, encoder_of, find_encoder, is_folder
+from rhetorica.models.encoders import check_fingerprint, encoder_of, find_encoder, is_local
 from rhetorica.models.folder import (
     CHECKSUMS,
     FORMAT_VERSION,
@@ -137,7 +137,7 @@ class NetworkPlan:
             return
         compute = Compute(device, dtype_named(self.config.training.precision, device), cached=True)
         name = self.config.encoder.name
-        parser = parser_of(load_network(folder, compute, Path(name) if is_folder(name) else None))
+        parser = parser_of(load_network(folder, compute, Path(name) if is_local(name) else None))
         assert isinstance(parser, SplitterParser)
         write_calibration(folder, calibrate(parser, self._data))
 

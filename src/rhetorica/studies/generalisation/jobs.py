@@ -10,7 +10,7 @@ from filelock import FileLock
 from msgspec import structs
 
 from rhetorica.decoding.top_down import Label
-from rhetorica.models.encoders import is_folder
+from rhetorica.models.encoders import is_local
 from rhetorica.models.folder import weights_digest
 from rhetorica.networks.hardware import choose_device, dtype_named
 from rhetorica.networks.loading import Compute, export_encoder
@@ -142,7 +142,7 @@ class Model:
         device = choose_device(self.device)
         dtype = dtype_named(self.recipe.config.training.precision, device)
         # The folder that the model recorded may have moved since.
-        encoder = Path(name) if is_folder(name := self._config.encoder.name) else None
+        encoder = Path(name) if is_local(name := self._config.encoder.name) else None
         return parser_of(load_with_hints(self.folder, Compute(device, dtype, cached=True), encoder))
 
     def _segment(self, document: Document) -> Prediction:
