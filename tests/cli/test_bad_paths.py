@@ -10,6 +10,7 @@ import pytest
 import typer
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from miniatures import gum_files
 from samples import rs3
 
 import rhetorica
@@ -204,3 +205,10 @@ def test_an_unreadable_argument_stops_no_other(run, save, as_a_user):
     save("a.rs3", TREE).chmod(0)
     outcome = run("check", "a.rs3", save("b.rs3", TREE))
     assert (outcome.status, outcome.out) == (1, "1 document read, 1 error\n")
+
+
+def test_a_pipe_in_a_release_of_gum(run, save):
+    for name, content in gum_files().items():
+        save(f"gum/{name}", content)
+    os.mkfifo("gum/rst/rstweb/GUM_bio_pipe.rs4")
+    assert run("check", "gum").out == "3 documents read, 1 error\n"

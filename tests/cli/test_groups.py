@@ -8,6 +8,7 @@ import pytest
 from samples import document, written
 
 import rhetorica
+from rhetorica.scoring.decisions import decisions_of
 
 CAUSE, LIST = document("(N 1 S:cause 2)", id="essay"), document("(N:list 1 N:list 2)", id="essay")
 
@@ -55,7 +56,9 @@ def test_they_stay_apart_in_one_file(run, groups, inputs):
     assert rows(found, "document", "relation") == [("L1/essay", "cause"), ("L2/essay", "list")]
     assert run("view", "all.jsonl", "--against", "groups", "-o", "pages").status == 0
     assert len(list(Path("pages").iterdir())) == 2
-    assert json.loads(run("score", "groups", "all.jsonl", "--json").out)["full"] == 100
+    assert run("convert", "all.jsonl", "--to", "rs3", "-o", "flat").status == 0
+    for copy in "all.jsonl", "flat":
+        assert json.loads(run("score", "groups", copy, "--json").out)["full"] == 100
 
 
 def test_a_name_that_no_other_file_has_stays_bare(run, save, groups):
@@ -88,4 +91,8 @@ def test_a_records_genre_counts_everywhere(run, save):
             "Blog": 2,
             "news": 1,
         }
+    assert {decision.genre for decision in decisions_of(records, records, "fine", None)} == {
+        "Blog",
+        "news",
+    }
     assert list(rhetorica.score(records, records).by("genre")) == ["Blog", "news"]

@@ -28,6 +28,7 @@ def test_masked_documents_pass_through_without_their_gold_edus(run, save, fitted
     gold, ours = token_rows("gold.tok"), token_rows("ours.tok")
     assert [row[:2] for row in ours] == [row[:2] for row in gold]
     assert [row[9] for row in ours] == ["Seg=O"] * 4 + [row[9] for row in gold[4:]]
+    assert "left out 1 document" in run("parse", "ours.tok", "--model", fitted).err
     scored = run("score", "gold.tok", "ours.tok", "--json")
     assert (json.loads(scored.out)["segmentation"], "left out 1" in scored.err) == (100, True)
 

@@ -158,3 +158,13 @@ def test_rels_becomes_a_tree(run, save, how):
 def test_rels_from_rels_is_said_to_be_no_submission(run, save):
     path = save("in.rels", written(document("(N 1 S:cause 2)"), "rels"))
     assert "no DISRPT submission" in run("convert", path, "--to", "rels").err
+
+
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+def test_a_row_that_lost_its_first_tab_is_blamed_on_its_document(run, save):
+    content = written(document("(N (N 1 S:cause 2) S:result 3)", id="two"), "rels")
+    outcome = run("check", save("in.rels", content.replace("two\t", "two ", 1)))
+    assert (outcome.out, "'two' is not read" in outcome.err) == (
+        "0 documents read, 1 error\n",
+        True,
+    )

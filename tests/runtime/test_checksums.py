@@ -101,3 +101,15 @@ def test_a_model_without_checksums_on_the_default_encoder_has_that_checked(store
     (copy / "checksums.json").unlink()
     with pytest.raises(ModelError, match="is not the encoder"):
         encoder_of(copy, read_network_manifest(copy), stored_models / "encoder")
+
+
+@trains
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("config.json", 'heads": 2', 'heads": 4'), ("tokenizer.json", '"!": ', '"!!!": ')],
+)
+def test_the_right_weights_with_other_settings_or_subwords(fitted, tmp_path, name, old, new):
+    path = shutil.copytree(fitted.with_name("encoder"), tmp_path / "copy") / name
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(ModelError, match="is not the encoder"):
+        rhetorica.load(fitted, encoder=path.parent)

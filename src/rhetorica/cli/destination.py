@@ -30,7 +30,20 @@ from rhetorica.views.terminal import draw_tree, harmless
 # Such a name would otherwise become a folder, or a file that is not what it says.
 _UNWRITTEN_TYPES = (".parquet", ".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 # With --to, these may name one document's file. For several, they would be odd names for a folder.
-_OTHER_TYPES = (".xml", ".tsv", ".xls", ".doc", ".docx", ".odt", ".pdf", ".png", ".md", ".dep")
+_OTHER_TYPES = (
+    ".xml",
+    ".tsv",
+    ".xls",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".pdf",
+    ".png",
+    ".md",
+    ".dep",
+    ".jl",
+    ".jsonlines",
+)
 # Any other failure is that of one file, as with a long name, which each system reports in its way.
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 

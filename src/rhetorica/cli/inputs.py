@@ -163,8 +163,7 @@ def _refuse_text(name: Path) -> None:
     """Such as that of `parse "$(cat essay.txt)"`."""
     text, words = str(name), str(name).split()
     is_long = len(os.fsencode(text)) > _LONGEST_FILE_NAME
-    has_extension = name.suffix[1:].isalnum() and not name.suffix[1:].isdigit()
-    is_prose = not has_extension and len(words) > (1 if text.endswith((".", "!", "?")) else 3)
+    is_prose = len(words) > (1 if text.endswith((".", "!", "?")) else 3) and not format_of(name)
     if (is_long or is_prose) and not os.path.lexists(name):
         raise InputError(
             f"there is no file {shown(' '.join(words))!r}. Check the path. If that is the "

@@ -15,6 +15,7 @@ from rhetorica.cli.trees import Trees
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import InputError, counted
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import file_stem
 from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.page import page
 
@@ -102,5 +103,6 @@ def _short(path: Path) -> str:
 
 def _names_of(inputs: Inputs, item: Item) -> list[str]:
     """With its subfolders first. Two annotators' files may both pair with one bare name."""
-    names = inputs.names.of(item.entry, item.document), item.entry.name_of(item.document)
+    own = inputs.names.of(item.entry, item.document)
+    names = own, file_stem(own), item.entry.name_of(item.document)
     return list(dict.fromkeys(unicodedata.normalize("NFC", name) for name in names))

@@ -47,6 +47,10 @@ class Entry:
         if first_error:
             raise first_error
 
+    def refused(self, error: InputError) -> "Entry":
+        """It is reported in its turn, like any file that cannot be read."""
+        return replace(self, load=partial(list, [error]), several=False)
+
     def _with_genre(self, document: Document) -> Document:
         name = self.name_of(document)
         genre = self.genres.get(name) or genre_in_name(name) or genre_of(document)
@@ -99,7 +103,8 @@ def genre_in_name(name: str) -> str | None:
 
 def is_masked(document: Document) -> bool:
     """Whether the words are replaced by underscores, as in text that may not be distributed."""
-    return len(document.edus) > 1 and not any(edu.text.strip("_ \n") for edu in document.edus)
+    parts = max(len(document.edus), len(document.tokens))
+    return parts > 1 and not document.text.strip("_ \r\n")
 
 
 def unmasked(documents: Iterable[Document]) -> Iterator[Document]:

@@ -75,8 +75,10 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
             f"{folder} has no file in a format that Rhetorica reads. "
             "If its files are plain text, use --from txt."
         )
-    files = [_entry_in_folder(path, options) for path in chosen]
-    faults = [replace(_faulty(path, error), in_every_split=True) for path, error in closed.items()]
+    files = [file_entry(path, options) for path in chosen]
+    faults = [
+        replace(file_entry(p, options).refused(e), in_every_split=True) for p, e in closed.items()
+    ]
     entries = [
         replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
         for entry in sorted(files + faults, key=lambda entry: entry.path)
@@ -87,18 +89,6 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         tuple(replace(e, split=tables.split_of(e), genres=tables.genres_of(e)) for e in entries),
         (*set(found).difference(chosen), *tables.files),
     )
-
-
-def _entry_in_folder(path: Path, options: ReadOptions) -> Entry:
-    """A pipe is read only if it is given by name, since opening it waits for a writer."""
-    if identity(path) is None and os.access(path, os.F_OK):
-        return _faulty(path, InputError(f"{path} is a pipe or a device. Give it by its own name."))
-    return file_entry(path, options)
-
-
-def _faulty(path: Path, error: InputError) -> Entry:
-    """Reported in its turn, like any file that cannot be read."""
-    return Entry(path, PurePath(stem_of(path)), partial(list, [error]))
 
 
 def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:

@@ -90,7 +90,7 @@ def _read_splits(path: Path) -> dict[str, str]:
 def _read_document(tree_path: Path, text_path: Path, encoding: str | None) -> list[Document]:
     """The tree over the untokenised text, joined by position since a few spellings differ."""
     annotated = read_rs3(open_source(tree_path, encoding))
-    if not text_path.exists():
+    if not is_file(text_path):
         if "_reddit_" not in tree_path.stem:
             warn(f"{text_path.parent} lacks some documents, so their text stays tokenised.")
         return [annotated]

@@ -1,16 +1,18 @@
 """Opening whatever a path names: a file, a folder, or a release of a known treebank."""
 
+import os
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rhetorica.corpora.corpus import Corpus
+from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.corpora.folder import ReadOptions, file_entry, open_folder
 from rhetorica.corpora.gum import is_gum, open_gum
 from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
 from rhetorica.errors import InputError, OnError, without_errors
 from rhetorica.formats.registry import format_named
-from rhetorica.paths import StrPath, given_path
+from rhetorica.paths import StrPath, given_path, identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -19,6 +21,18 @@ def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
     options = options or ReadOptions()
     if not path.is_dir():
         return Corpus(str(path), (file_entry(path, options),))
+    corpus = _open_layout(path, options)
+    return replace(corpus, entries=tuple(map(_unless_a_pipe, corpus.entries)))
+
+
+def _unless_a_pipe(entry: Entry) -> Entry:
+    """A pipe is read only if it is given by name, since opening it waits for a writer."""
+    if identity(entry.path) or not os.access(entry.path, os.F_OK):
+        return entry
+    return entry.refused(InputError(f"{entry.path} is a pipe or a device. Give it by its name."))
+
+
+def _open_layout(path: Path, options: ReadOptions) -> Corpus:
     if not options.format and is_gum(path):
         return open_gum(path, options.encoding)
     if not options.format and (main := find_rstdt(path)):

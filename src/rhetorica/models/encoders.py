@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 import safetensors
 from numpy.typing import NDArray
+from tokenizers import Tokenizer
 
 from rhetorica.errors import ModelError, first_line, warn
 from rhetorica.models.folder import (
@@ -42,24 +43,26 @@ class EncoderFiles:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the encoder's own weights, in float32, whatever their names and order in the file.
+        """Of the encoder's own weights as float32, its vocabulary and its number of heads.
 
-        So a copy that transformers has saved again, with or without a task's head, has the same.
+        Names and order in the file do not count, so a copy that transformers has saved again, with
+        or without a task's head, has the same.
         """
         import ml_dtypes  # noqa: F401  # Teaches NumPy bfloat16.
 
         try:
-            for file in CONFIG, TOKENIZER:
-                msgspec.json.decode((self.folder / file).read_bytes(), type=msgspec.Raw)
+            config = msgspec.json.decode((self.folder / CONFIG).read_bytes())
+            vocabulary = Tokenizer.from_file(str(self.folder / TOKENIZER)).get_vocab(False)
+            facts = config.get("num_attention_heads"), sorted(vocabulary.items())
             with safetensors.safe_open(self.folder / ENCODER_WEIGHTS, "numpy") as weights:
                 digests = sorted(
                     hashlib.sha256(np.ascontiguousarray(tensor, np.float32).data).digest()
                     for tensor in map(weights.get_tensor, _own_weights(weights.keys()))
                     if not np.issubdtype(tensor.dtype, np.integer)
                 )
-        except (OSError, msgspec.DecodeError, safetensors.SafetensorError) as error:
+        except Exception as error:  # The tokenizers library raises nothing narrower.
             raise unloadable(self.folder, error) from error
-        return hashlib.sha256(b"".join(digests)).hexdigest()
+        return hashlib.sha256(msgspec.json.encode(facts) + b"".join(digests)).hexdigest()
 
 
 def _own_weights(names: list[str]) -> list[str]:
@@ -183,6 +186,6 @@ def check_fingerprint(found: str, folder: Path, manifest: _Manifest) -> None:
 
 def _another_encoder(folder: Path, manifest: _Manifest) -> ModelError:
     return ModelError(
-        f"{folder} is not the encoder that this model was trained on: its weights differ. "
+        f"{folder} is not the encoder that this model was trained on. "
         f"Use an unchanged copy of {manifest.encoder.name}."
     )

@@ -9,6 +9,7 @@ from rhetorica.scoring.alignment import align
 from rhetorica.scoring.attachment import attachments, compared_arcs
 from rhetorica.scoring.scorer import Labels, label_function
 from rhetorica.tree.document import Document
+from rhetorica.tree.genres import first_spellings, genre_of
 
 ROOT = "ROOT"
 NO_SUCH_EDU = "no such EDU"
@@ -43,7 +44,7 @@ def decisions_of(
     if bare := [d.id for d in (*gold, *predicted) if not d.tree and not d.dependencies]:
         raise InputError(f"{bare[0]} has no tree, which an error analysis needs. Parse it first.")
     label, _ = label_function(pairs, labels, relations)
-    decisions = []
+    decisions, spelling = [], first_spellings()
     for documents in pairs:
         wanted, found = (
             attachments(compared_arcs(document), bounds, label)
@@ -60,7 +61,7 @@ def decisions_of(
             decisions.append(
                 Decision(
                     documents[0].id,
-                    documents[0].genre or "unknown",
+                    spelling(genre_of(documents[0]) or "unknown"),
                     number,
                     right.relation or ROOT,
                     (given.relation or ROOT) if given else NO_SUCH_EDU,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rhetorica.errors import InputError, some_of
+from rhetorica.paths import file_stem
 from rhetorica.tree.document import UNNAMED, Document
 
 
@@ -19,6 +20,13 @@ def pair(
     if len(gold) == len(predicted) and (unnamed or len(gold) == 1):
         return list(zip(gold, predicted, strict=True))
     gold_named, predicted_named = _by_name(gold, "gold"), _by_name(predicted, "predicted")
+    if gold_named.keys() != predicted_named.keys():
+        # A document that was written to a folder has lost whatever a file's name cannot hold.
+        stems = [
+            {file_stem(n): d for n, d in side.items()} for side in (gold_named, predicted_named)
+        ]
+        if stems[0].keys() == stems[1].keys() and len(stems[0]) == len(gold) == len(predicted):
+            gold_named, predicted_named = stems
     problems = [
         f"{what} for {some_of(names)}"
         for what, names in (

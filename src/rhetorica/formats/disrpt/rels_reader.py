@@ -25,11 +25,15 @@ def read_rels(source: Source) -> Iterator[Document | InputError]:
     header = lines[0][1].split() if lines else []
     if missing := [name for name in _NEEDED if name not in header]:
         raise source.error(f"the header has no column {missing[0]}, so this is not rels.", 1)
+    rows = {n: [cell.strip(" ") for cell in line.rstrip("\t").split("\t")] for n, line in lines[1:]}
+    column = header.index("doc")
+    ids = {cells[column] for cells in rows.values() if len(cells) == len(header)}
     builders: dict[str, _Builder | InputError] = {}
-    for number, line in lines[1:]:
-        cells = [cell.strip(" ") for cell in line.rstrip("\t").split("\t")]
+    for number, cells in rows.items():
         row = dict(zip(header, cells, strict=False))
+        # A row that has lost its first tab still belongs to its document.
         id = row.get("doc", "")
+        id = next((name for name in (id, id.partition(" ")[0]) if name in ids), id)
         if isinstance(builder := builders.setdefault(id, _Builder(source)), InputError):
             continue
         try:
