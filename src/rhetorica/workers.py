@@ -4,6 +4,7 @@ A worker is a new interpreter with pipes of its own. So it is the same on every 
 runs the user's script again, and its death cannot leave a lock or a shared queue stuck.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -86,7 +87,7 @@ class _Worker:
 
 @contextmanager
 def _started(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[_Worker]:
-    task = pickle.dumps((work, items))
+    task = pickle.dumps((work, items, gc.get_threshold()))
     process = subprocess.Popen(
         [sys.executable, *_COMMAND],
         stdin=subprocess.PIPE,
@@ -110,7 +111,8 @@ def serve() -> None:
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     try:
-        work, items = pickle.load(sys.stdin.buffer)
+        work, items, collector = pickle.load(sys.stdin.buffer)
+        gc.set_threshold(*collector)
         results.write(_RESULTS_FOLLOW)
         for item in items:
             results.write(pickle.dumps(_attempt(work, item)))

@@ -25,13 +25,16 @@ def spaced_tokens(text: str) -> list[Offsets]:
     return list(map(re.Match.span, _WORD.finditer(text)))
 
 
-def signal_tokens(text: str, edus: Iterable[str]) -> list[list[Offsets]]:
+def signal_tokens(text: str, edus: list[str]) -> list[list[Offsets]]:
     """For each token that signals count, its words in `text`. `edus` are spaced as in the file.
 
     rstWeb cuts at every single space and nowhere else. So a doubled space makes a token of no
     words, and a line break or a tab one of two.
     """
     words = iter(spaced_tokens(text))
+    # Nearly every file is so regular, and the general case takes several times as long.
+    if all(edu == one_line(edu) for edu in edus):
+        return [[word] for word in words]
     tokens = (token for edu in edus for token in edu.split(" "))
     return [list(islice(words, len(_WORD.findall(token)))) for token in tokens]
 

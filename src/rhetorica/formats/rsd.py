@@ -78,7 +78,7 @@ class _EnhancementReader:
     def __init__(self, source: Source, document: Document) -> None:
         self._source = source
         self._document = document
-        self._tokens = signal_tokens(document.text, (edu.text for edu in document.edus))
+        self._tokens = signal_tokens(document.text, [edu.text for edu in document.edus])
         self._headed: dict[int, list[EduRange]] = defaultdict(list)
         places = head_places(tree_required(document, "rsd"))
         for extent, (head, _) in sorted(places.items(), key=lambda item: item[1]):
