@@ -1,6 +1,8 @@
 """What differs on Windows, as far as another system can imitate it."""
 
 import errno
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -42,3 +44,12 @@ def test_a_long_id_costs_one_document_and_a_full_disk_the_run(run, monkeypatch, 
     monkeypatch.setattr(Path, "replace", refusing_long_names)
     assert run("convert", "in.jsonl", "--to", "json", "-o", "out").status == 1
     assert [path.name for path in Path("out").iterdir()] == written
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="there is no make on PATH")
+@pytest.mark.parametrize(("system", "scripts"), [("Windows_NT", "Scripts"), ("", "bin")])
+def test_the_demo_needs_only_the_plain_install(system, scripts):
+    command = ["make", "--dry-run", "--always-make", "demo", f"OS={system}"]
+    steps = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    assert f".venv/{scripts}/pip install --no-compile --editable .\n" in steps
+    assert f".venv/{scripts}/rhetorica parse" in steps
