@@ -13,9 +13,10 @@ from samples import chain, written
 
 import rhetorica
 
-# However many cores this machine has.
+# However many cores this machine has, and even if the tests were started with Ctrl+C ignored.
 ON_TWO_CORES = """
-import os
+import os, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.cpu_count, os.sched_getaffinity = lambda: 2, lambda process: {0, 1}
 from rhetorica.cli import main
 main()
