@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from rhetorica.scoring.alignment import align
 from rhetorica.tree.binary import splits_of
-from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.node import EduRange
 
 Difference = Literal["span", "nuclearity", "relation"]
@@ -25,7 +25,6 @@ class Compared(NamedTuple):
 
 def compare(first: Document, second: Document) -> tuple[Compared, Compared]:
     """As in original Parseval, a node is an inner node of the binary tree. The EDUs may differ."""
-    first, second = with_constituents(first), with_constituents(second)
     for document in first, second:
         tree_required(document, "a comparison")
     first, second = first.binarized(), second.binarized()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.document import Document, Signal, tree_required
 from rhetorica.tree.node import EduRange, Node
-from rhetorica.tree.relations import inventory
+from rhetorica.tree.relations import multinuclear_in
 
 
 class Side(NamedTuple):
@@ -93,6 +93,6 @@ def _one(edu: int) -> Side:
 
 
 def _multinuclear_names(document: Document) -> set[str]:
-    names = {row["relation"] for row in inventory("gum") if row["type"] == "multinuc"}
+    names = multinuclear_in("gum")
     names.update(kind.name for kind in document.relation_types if kind.multinuclear)
     return names - {kind.name for kind in document.relation_types if not kind.multinuclear}

@@ -21,7 +21,7 @@ from rhetorica.cli.names import Names
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.inventories import Inventory, declaring
 from rhetorica.errors import InputError, RhetoricaError, warn
-from rhetorica.files import atomic_file, refuse_read_only, write_atomically
+from rhetorica.files import atomic_file, write_atomically
 from rhetorica.output import TREE, VIEWS, header_of, holds_several, output_format_of, render
 from rhetorica.paths import file_stem, is_folder
 from rhetorica.tree.dependencies import Scheme
@@ -85,14 +85,16 @@ class Destination:
         self._open_files = ExitStack()
         if len(inputs.entries) > 1:
             self._require_room_for_several()
-        self.protect(())
+        self._check_single_output()
 
     def protect(self, files: Iterable[Path | int]) -> None:
         """Never write over these either. A single output is refused now, before any work."""
         self._inputs.guard.add(files)
+        self._check_single_output()
+
+    def _check_single_output(self) -> None:
         if self._path and not self.is_folder:
-            self._inputs.guard.check(self._path)
-            refuse_read_only(self._path)
+            self._inputs.check_output(self._path)
 
     @property
     def is_screen(self) -> bool:

@@ -18,6 +18,7 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError
+from rhetorica.files import refuse_read_only
 from rhetorica.formats.records import count_records
 from rhetorica.formats.registry import FORMATS, format_of, read_stream
 from rhetorica.paths import InputGuard, given_path, shown
@@ -71,6 +72,11 @@ class Inputs:
         unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}
         self.entries = [entry for entry in self.entries if entry.path not in unwanted]
         self.guard.remove(unwanted)
+
+    def check_output(self, path: Path) -> None:
+        """Refuse a file that the run reads, or one that is read-only."""
+        self.guard.check(path)
+        refuse_read_only(path)
 
     @cached_property
     def names(self) -> DocumentNames:

@@ -14,7 +14,7 @@ from rhetorica.cli.console import emit, result_bytes, table_lines
 from rhetorica.cli.inputs import Inputs, output_path
 from rhetorica.cli.options import RowFormat
 from rhetorica.errors import require_extra
-from rhetorica.files import atomic_file, refuse_read_only
+from rhetorica.files import atomic_file
 from rhetorica.formats.json import json_line
 from rhetorica.formats.tables import csv_text
 from rhetorica.views.terminal import harmless
@@ -37,8 +37,7 @@ class RowWriter:
         if self._path and extension in get_args(RowFormat) and extension != self.format:
             raise typer.BadParameter(f"--to says {to}, but the file ends in .{extension}.")
         if self._path:
-            inputs.guard.check(self._path)
-            refuse_read_only(self._path)
+            inputs.check_output(self._path)
         if self.format == "parquet":
             if not self._path and sys.stdout.isatty():
                 raise typer.BadParameter("Parquet needs a file, as in -o FILE.parquet.")

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError
 from rhetorica.paths import shown
-from rhetorica.tree.text import ParagraphRule
+from rhetorica.tree.text import SURROGATE, ParagraphRule
 
 _OTHER_FILE_TYPES = {
     b"%PDF-": "a PDF",
@@ -22,7 +22,6 @@ _OTHER_FILE_TYPES = {
 }
 # Escape is left out, since coloured logs are full of it.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _SAMPLE_SIZE = 4096
 # Python has these for host names and source code. No file is saved in them.
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
@@ -107,7 +106,7 @@ class Source(_Input):
         except UnicodeDecodeError as error:
             line = self.content.count(b"\n", 0, error.start) + 1
             raise self.undecodable(self.content[error.start], line) from None
-        if self.encoding and _SURROGATE.search(text):
+        if self.encoding and SURROGATE.search(text):
             raise self.error(f"this is not {self.encoding} text. Name another encoding.")
         sample = text[:_SAMPLE_SIZE]
         if len(_CONTROL.findall(sample)) > max(3, len(sample) // 10):

@@ -57,7 +57,7 @@ class WindowedEncoder(Trained):
         self, folder: Path, settings: EncoderSettings, dtype: torch.dtype, cached: bool = False
     ) -> None:
         super().__init__()
-        self.settings, self._dtype = settings, dtype
+        self.folder, self.settings, self._dtype = folder, settings, dtype
         kind = RememberingTokenizer if cached else SubwordTokenizer
         self.tokenizer = kind.from_file(folder / TOKENIZER)
         self.transformer = load_frozen(folder)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from rhetorica.models.encoders import TOKENIZER, check_fingerprint, encoder_of, find_encoder
+from rhetorica.models.encoders import TOKENIZER, check_fingerprint, encoder_of
 from rhetorica.models.folder import Manifest
 from rhetorica.models.networks import (
     BottomUpManifest,
@@ -51,7 +51,7 @@ def load_network(
     manifest = read_network_manifest(folder)
     # Building modules draws random numbers, which must not disturb the caller's.
     with torch.random.fork_rng(devices=[]):
-        network = new_network(manifest, _pretrained(folder, compute, encoder), hints)
+        network = new_network(manifest, _pretrained(folder, manifest, compute, encoder), hints)
     network.load_weights(folder)
     return network.to(compute.device).eval()
 
@@ -59,7 +59,7 @@ def load_network(
 def load_tuned_encoder(folder: Path) -> WindowedEncoder:
     """The model's encoder as its training left it."""
     with torch.random.fork_rng(devices=[]):
-        encoder = _pretrained(folder, Compute())
+        encoder = _pretrained(folder, read_network_manifest(folder), Compute())
     encoder.load_weights(folder, prefix="encoder.")
     return encoder
 
@@ -70,12 +70,12 @@ def export_encoder(folder: Path, target: Path) -> None:
     encoder.merge_adapters()
     with quiet_transformers():
         encoder.transformer.save_pretrained(target)
-    files = find_encoder(encoder.settings.name, encoder.settings.revision)
-    shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
+    shutil.copyfile(encoder.folder / TOKENIZER, target / TOKENIZER)
 
 
-def _pretrained(model: Path, compute: Compute, copy: Path | None = None) -> WindowedEncoder:
-    manifest = read_network_manifest(model)
+def _pretrained(
+    model: Path, manifest: NetworkManifest, compute: Compute, copy: Path | None = None
+) -> WindowedEncoder:
     folder = encoder_of(model, manifest, copy).folder
     encoder = WindowedEncoder(folder, manifest.encoder, compute.dtype, compute.cached)
     check_fingerprint(encoder.fingerprint, folder, manifest)

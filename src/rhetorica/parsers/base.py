@@ -1,6 +1,5 @@
 """The interface that every parser has."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -11,14 +10,13 @@ from rhetorica.errors import InputError, OnError, warn, without_errors
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, unanalysed
 from rhetorica.tree.text import (
+    SURROGATE,
     ParagraphRule,
     check_length,
     find_paragraph_starts,
     has_words,
     raw_document,
 )
-
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 Outcome = Document | InputError
 _Source = TypeVar("_Source")
@@ -173,7 +171,7 @@ def _check_text(text: str, name: str) -> None:
     check_length(text, name)
     if not has_words(text):
         raise InputError(f"{name}: there is no text to parse.")
-    if surrogate := _SURROGATE.search(text):
+    if surrogate := SURROGATE.search(text):
         raise InputError(
             f"{name}: character {surrogate.start() + 1} is half of a surrogate pair, which is not "
             "text. Decode the text with its right encoding."

@@ -63,6 +63,10 @@ def relation_types_in(name: str) -> tuple[RelationType, ...]:
     return tuple(RelationType(r["relation"], r["type"] == "multinuc") for r in inventory(name))
 
 
+def multinuclear_in(name: str) -> set[str]:
+    return {kind.name for kind in relation_types_in(name) if kind.multinuclear}
+
+
 @cache
 def built_in_map(name: str) -> RelationMap:
     table, column = _BUILT_IN_MAPS[name]

@@ -11,6 +11,8 @@ ParagraphRule = Literal["blank-lines", "lines", "none", "marks"]
 # Half as much again as War and Peace.
 MAX_CHARACTERS = 5_000_000
 
+SURROGATE = re.compile(r"[\ud800-\udfff]")
+
 # Terminal colour codes, control characters that are not white space, soft hyphens, zero-width
 # spaces and byte-order marks. Joiners are not here: they change what is drawn.
 _INVISIBLE = re.compile(

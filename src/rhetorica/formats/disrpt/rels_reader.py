@@ -11,7 +11,7 @@ from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, edus_at
-from rhetorica.tree.relations import built_in_map, inventory
+from rhetorica.tree.relations import built_in_map, multinuclear_in
 
 _NEEDED = (
     *("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt"),
@@ -131,7 +131,7 @@ class _Builder:
         return replace(document, dependencies=arcs)
 
     def _arcs(self, edu_at: dict[int, int]) -> tuple[Arc, ...]:
-        multinuclear = {row["relation"] for row in inventory("gum") if row["type"] == "multinuc"}
+        multinuclear = multinuclear_in("gum")
         arcs = [Arc()] * len(edu_at)
         leader = list(range(len(edu_at)))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from operator import attrgetter
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from rhetorica.errors import warn
 from rhetorica.formats.lines import one_line
@@ -27,6 +27,14 @@ def refuse_rs2(source: Source) -> NoReturn:
         "this is rs2, RSTTool's older format, which is not XML and is not read. "
         "Open it in RSTTool and save it as rs3."
     )
+
+
+class _Segment(NamedTuple):
+    """Its text less any paragraph mark: on one line, and `spaced` as in the file."""
+
+    text: str
+    spaced: str
+    is_marked: bool
 
 
 def read_rs3(source: Source) -> Document:
@@ -53,13 +61,14 @@ def read_rs3(source: Source) -> Document:
         names = ", ".join(sorted({f"<{element.tag}>" for element in unknown}))
         warn(f"{source.place(unknown[0].line)}: unknown elements were left out: {names}.")
 
-    units, texts = _read_units(source, elements)
+    units, segments = _read_units(source, elements)
     relation_types = _read_relation_types(elements)
     builder = TreeBuilder(source, relation_types)
     tree = builder.build(units)
-    document, spaced_edus = _document_of(source, texts)
+    document = _document_of(source, segments)
+    spaced_edus = [segment.spaced for segment in segments]
     edges, signals = read_enhancements(source, elements, builder.ranges, document.text, spaced_edus)
-    is_annotated = len(texts) == 1 or len(tree.children) < len(texts) or not tree.is_forest
+    is_annotated = len(segments) == 1 or len(tree.children) < len(segments) or not tree.is_forest
     return replace(
         document,
         tree=tree if is_annotated or edges or signals else None,
@@ -69,27 +78,26 @@ def read_rs3(source: Source) -> Document:
     )
 
 
-def _document_of(source: Source, texts: list[str]) -> tuple[Document, list[str]]:
-    """With each segment's text less any mark, and otherwise spaced as in the file."""
-    edus, spaced_edus = [], []
-    for text in texts:
-        unmarked = _unmarked(source, text)
-        edus += [one_line(unmarked)] if unmarked == text else ["", one_line(unmarked)]
-        spaced_edus.append(unmarked)
-    return Document.from_edus(edus, id=source.stem), spaced_edus
+def _document_of(source: Source, segments: list[_Segment]) -> Document:
+    edus = []
+    for segment in segments:
+        edus += ["", segment.text] if segment.is_marked else [segment.text]
+    return Document.from_edus(edus, id=source.stem)
 
 
-def _unmarked(source: Source, text: str) -> str:
-    return text.removeprefix(PARAGRAPH_MARK) if source.paragraphs == "marks" else text
+def _read_segment(source: Source, element: Element) -> _Segment:
+    text = "".join(element.text_parts).strip()
+    unmarked = text.removeprefix(PARAGRAPH_MARK) if source.paragraphs == "marks" else text
+    return _Segment(one_line(unmarked), unmarked, unmarked != text)
 
 
-def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit], list[str]]:
+def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit], list[_Segment]]:
     units: dict[str, Unit] = {}
-    texts: list[str] = []
+    segments: list[_Segment] = []
     for element in elements:
         if element.tag not in ("segment", "group"):
             continue
-        attributes, text = element.attributes, "".join(element.text_parts).strip()
+        attributes = element.attributes
         unit = Unit(
             required(source, element, "id"),
             attributes.get("type", element.tag),
@@ -107,13 +115,13 @@ def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit
         if earlier is not unit:
             warn(f"{source.place(unit.line)}: group {unit.id} is repeated, and was read once.")
         elif element.tag == "segment":
-            unit.edu = len(texts)
-            texts.append(text)
-            if not one_line(_unmarked(source, text)):
+            unit.edu = len(segments)
+            segments.append(_read_segment(source, element))
+            if not segments[-1].text:
                 raise source.error(f"segment {unit.id} has no text. Fill or remove it.", unit.line)
-    if not texts:
+    if not segments:
         raise source.error("there is no <segment>, so the file has no text.")
-    return units, texts
+    return units, segments
 
 
 def _alike(first: Unit, second: Unit) -> bool:
