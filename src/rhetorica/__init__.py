@@ -12,6 +12,7 @@ from rhetorica.output import write
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.induction import load_attention
 from rhetorica.parsers.loading import load
+from rhetorica.progress import Progress
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import score
 from rhetorica.tree.dependencies import Arc
@@ -28,6 +29,7 @@ __all__ = [
     "ModelError",
     "Node",
     "Parser",
+    "Progress",
     "RhetoricaError",
     "RhetoricaWarning",
     "Score",

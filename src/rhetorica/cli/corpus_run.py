@@ -16,11 +16,12 @@ from rhetorica.cli.destination import Destination
 from rhetorica.cli.expectations import Expectations
 from rhetorica.cli.inputs import Inputs, Item
 from rhetorica.cli.journal import Journal, open_journal
-from rhetorica.cli.progress import Report, duration, progress
+from rhetorica.cli.progress import Report, progress
 from rhetorica.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.errors import InputError, warn
 from rhetorica.parsers.base import Outcome, Parser
 from rhetorica.parsers.job import Job
+from rhetorica.progress import duration
 from rhetorica.tree.document import Document, unanalysed
 
 _KEPT_IN_MEMORY = 2_000_000  # Characters.

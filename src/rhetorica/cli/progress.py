@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rhetorica.cli.console import say
+from rhetorica.progress import OnProgress
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -42,8 +43,7 @@ def occasional_lines(first_line_at_once: bool = False) -> Report:
     return report
 
 
-def duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{minutes} min" if minutes < 100 else f"{minutes // 60} h {minutes % 60} min"
+@contextmanager
+def showing_progress(*, first_line_at_once: bool = False) -> Iterator[OnProgress]:
+    with progress(first_line_at_once=first_line_at_once) as report:
+        yield lambda step: say(step.message) if step.lasting else report(step.message, step.share)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, say
-from rhetorica.cli.progress import duration, progress
+from rhetorica.cli.progress import progress
 from rhetorica.errors import require_extra
 from rhetorica.paths import given_path
+from rhetorica.progress import duration
 
 if TYPE_CHECKING:
     from rhetorica.training.history import History

@@ -1,0 +1,37 @@
+"""How long work tells its caller where it stands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A report from work that is under way. As a string, it is its message.
+
+    Attributes:
+        message: One line for a person to read. Its wording may change between releases.
+        share: How much of the work is done, from 0 to 1, or None where that is not known.
+        lasting: Whether it is news that is worth keeping, such as an epoch's scores. Any other
+            report replaces the one before it, as in a progress bar.
+    """
+
+    message: str
+    share: float | None = None
+    lasting: bool = False
+
+    def __str__(self) -> str:
+        return self.message
+
+
+OnProgress = Callable[[Progress], object]
+
+
+def unwatched(progress: Progress) -> None:
+    """The callback of a caller who gave none."""
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 100 else f"{minutes // 60} h {minutes % 60} min"
