@@ -16,11 +16,11 @@ import torch
 import rhetorica
 from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.attention.matrices import edu_matrices, passage_of, text_width, window_starts
+from rhetorica.attention.settings import AttentionSettings
 from rhetorica.attention.sources import every_head, load_source
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.decoding.induction import decode_each
 from rhetorica.decoding.rules import Rules, levels_of
-from rhetorica.models.attention_settings import AttentionSettings
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import literal

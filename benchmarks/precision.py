@@ -9,11 +9,12 @@ from dataclasses import replace
 import rhetorica
 from rhetorica.corpora.corpus import unmasked
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.parsers.on_torch import load_on_torch
+from rhetorica.networks.hardware import Compute
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.tree.layout import text_only
 
 PARSERS = {
-    "torch, float32": lambda: load_on_torch(find_model(DEFAULT_MODEL, ())),
+    "torch, float32": lambda: SavedModel(find_model(DEFAULT_MODEL), compute=Compute()).parser(),
     "ONNX Runtime, float32": lambda: rhetorica.load(precision="float32"),
     "ONNX Runtime, int8": lambda: rhetorica.load(precision="int8"),
 }

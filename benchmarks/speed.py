@@ -23,19 +23,20 @@ import numpy as np
 
 import rhetorica
 from rhetorica.corpora.corpus import unmasked
-from rhetorica.encoding.subwords import SubwordTokenizer
-from rhetorica.encoding.windows import cut_windows
-from rhetorica.models.encoders import TOKENIZER, find_encoder
+from rhetorica.encoders.files import TOKENIZER, find_encoder
+from rhetorica.encoders.subwords import SubwordTokenizer
+from rhetorica.encoders.windows import cut_windows
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.models.networks import read_network_manifest
-from rhetorica.parsers.on_torch import load_on_torch
+from rhetorica.models.registry import read_manifest
+from rhetorica.networks.hardware import Compute
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.session import Session
 from rhetorica.runtime.threads import default_threads
 from rhetorica.tree.text import raw_document
 
 ROOT = Path(__file__).resolve().parents[1]
-MANIFEST = read_network_manifest(find_model(DEFAULT_MODEL, ()))
+MANIFEST = read_manifest(find_model(DEFAULT_MODEL))
 THREADS = default_threads()
 WARM_UP = "A first call, so that loading is over."
 # roberta-base: a multiplication and an addition for each weight of its linear layers.
@@ -57,7 +58,7 @@ def time_rhetorica(texts: list[str], precision: str | None) -> float:
     if precision:
         parser = rhetorica.load(precision=precision)
     else:
-        parser = load_on_torch(find_model(DEFAULT_MODEL, ()), threads=THREADS)
+        parser = SavedModel(find_model(DEFAULT_MODEL), threads=THREADS, compute=Compute()).parser()
     parser.parse(WARM_UP)
     return seconds(lambda: list(parser.parse_many(texts)))
 
@@ -105,15 +106,14 @@ def multiply_rate(precision: str) -> float:
     weight = random.integers(-63, 64, (768, 3072)).astype(precision)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(THREADS) as pool:
         graph = Graph(path := Path(folder, "multiply.onnx"))
-        operands = graph.input("inputs", np.float32), weight
+        operands = graph.input(np.float32), weight
         if precision == "int8":
             graph.save(graph("DynamicQuantizeMatMul", *operands, np.float32(1)))
         else:
             graph.save(graph("MatMul", *operands))
         session, calls = Session(path, keep_buffers=True), range(40 * THREADS)
         best = min(
-            seconds(lambda: list(pool.map(lambda _: len(session(inputs=inputs)), calls)))
-            for _ in range(5)
+            seconds(lambda: list(pool.map(lambda _: len(session(inputs)), calls))) for _ in range(5)
         )
     return len(calls) * 2 * len(inputs) * weight.size / best
 

@@ -170,11 +170,10 @@ def states_of(parser, sources):
 
 
 def every_score(parser, doc):
-    engine = parser._engine
-    subwords = engine.tokenizer.encode(doc)
-    ((_, states),) = engine.read([(None, subwords.ids)])
+    (encoded,) = parser._encode_each([doc])
     rows, _ = candidate_splits(
         np.array([(first, len(doc.edus) - 1) for first in range(len(doc.edus) - 1)])
     )
-    scores = [score(rows).ravel() for score in engine.scorers(states, subwords, doc.edus)]
-    return np.concatenate([engine.boundary_scores(states, subwords), *scores])
+    splits, labels, vectors = parser._reading(encoded)._scorers
+    boundaries = parser._boundary_scores(encoded.states, encoded.subwords)
+    return np.concatenate([boundaries, splits(rows), labels(rows).ravel(), vectors().ravel()])

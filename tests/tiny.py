@@ -9,8 +9,10 @@ from samples import document
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import rhetorica
+from rhetorica.networks.hardware import Compute
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.training.config import open_configured_corpus, read_config
-from rhetorica.training.trainer import train
+from rhetorica.training.trainer import carry_out, plan_for
 
 TREES = {
     "rain": ("(S:concession 1 N 2)", ["Although it rained,", "we went out."]),
@@ -88,11 +90,24 @@ def write_project(folder, epochs):
 
 def train_project(config_path):
     """Train into the folder `model` beside the configuration."""
-    config, folder = read_config(config_path), config_path.with_name("model")
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*dev scores will be too high")
-        list(train(config, open_configured_corpus(config.data), folder, device="cpu"))
-    return folder
+        return rhetorica.train(config_path, config_path.with_name("model"), device="cpu").folder
+
+
+def steps(config_path, folder, device="cpu"):
+    """The run's history at its start and after each step."""
+    config = read_config(config_path)
+    plan = plan_for(config, open_configured_corpus(config.data))
+    return carry_out(plan, folder, torch.device(device))
+
+
+def on_torch(folder, encoder=None):
+    return SavedModel(folder, encoder, compute=Compute())
+
+
+def load_on_torch(folder, encoder=None):
+    return on_torch(folder, encoder).parser()
 
 
 def write_attending_encoder(folder, kind="roberta", seed=0):

@@ -3,26 +3,35 @@
 The names in `__all__` are the public interface. Everything in the subpackages may change.
 """
 
+from typing import TYPE_CHECKING
+
 from rhetorica._version import __version__
 from rhetorica.analysis.query import query
 from rhetorica.analysis.salience import central_unit, salience, summarize
+from rhetorica.attention.induction import load_attention
 from rhetorica.corpora.reading import read, read_many
 from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
 from rhetorica.output import write
 from rhetorica.parsers.base import Parser
-from rhetorica.parsers.induction import load_attention
 from rhetorica.parsers.loading import load
 from rhetorica.progress import Progress
 from rhetorica.scoring.result import Score
 from rhetorica.scoring.scorer import score
+from rhetorica.studies.run import run_study
+from rhetorica.training.run import train
+from rhetorica.tree.constraints import Constraint
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
 from rhetorica.tree.node import Node
 from rhetorica.views.drawing import draw
 from rhetorica.views.page import view
 
+if TYPE_CHECKING:
+    from rhetorica.parsers.reading import Reading
+
 __all__ = [
     "Arc",
+    "Constraint",
     "Document",
     "Edu",
     "InputError",
@@ -30,6 +39,7 @@ __all__ = [
     "Node",
     "Parser",
     "Progress",
+    "Reading",
     "RhetoricaError",
     "RhetoricaWarning",
     "Score",
@@ -43,9 +53,21 @@ __all__ = [
     "query",
     "read",
     "read_many",
+    "run_study",
     "salience",
     "score",
     "summarize",
+    "train",
     "view",
     "write",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # It needs NumPy, which would slow the start of everything that runs no model.
+        if name != "Reading":
+            raise AttributeError(f"module 'rhetorica' has no attribute {name!r}")
+        from rhetorica.parsers.reading import Reading
+
+        return Reading

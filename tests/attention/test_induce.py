@@ -6,8 +6,8 @@ from tiny import DOCUMENTS
 
 import rhetorica
 from rhetorica import InputError
+from rhetorica.attention.settings import AttentionSettings, Head
 from rhetorica.attention.sources import load_source
-from rhetorica.models.attention_settings import AttentionSettings, Head
 from rhetorica.tree.binary import splits_of
 
 SHOP = DOCUMENTS[1]

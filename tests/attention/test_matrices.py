@@ -11,8 +11,8 @@ from tiny import DOCUMENTS, write_attending_encoder, write_encoder
 from rhetorica import Document, InputError, ModelError, RhetoricaWarning
 from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.attention.matrices import edu_matrices, passage_of
+from rhetorica.attention.settings import AttentionSettings, Head
 from rhetorica.attention.sources import every_head, load_source
-from rhetorica.models.attention_settings import AttentionSettings, Head
 
 LONG = Document.from_edus([edu.text for doc in DOCUMENTS for edu in doc.edus])
 FIRST = Head(1, 1)

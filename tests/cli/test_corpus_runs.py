@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import rhetorica
+from rhetorica.architectures.splitter.parser import SplitterParser
 from rhetorica.parsers.job import Job
-from rhetorica.parsers.splitter import SplitterParser
 
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
 KILLED_AT_THE_TENTH = """
@@ -171,7 +171,7 @@ def test_a_damaged_record_of_progress(parse, save):
 
 @pytest.mark.parametrize("command", ["parse", "segment"])
 def test_a_document_that_the_parser_refuses_stops_no_other(run, save, fitted, monkeypatch, command):
-    monkeypatch.setattr("rhetorica.parsers.splitter.MAX_SUBWORDS", 50)
+    monkeypatch.setattr("rhetorica.parsers.segmenting.MAX_SUBWORDS", 50)
     long = json.dumps({"id": "long", "text": "word " * 99}) + "\n"
     save("in.jsonl", records([1, 2]) + long + "{\n" + long + records([3]))
     outcome = run(command, "in.jsonl", "--model", fitted, "-o", "out.jsonl")

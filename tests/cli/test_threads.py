@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from rhetorica.runtime.engine import OnnxEngine
+from rhetorica.engines.on_onnx import OnnxEngine
 
 
 @pytest.mark.parametrize("command", ["query", "view", "summarize"])

@@ -9,11 +9,12 @@ from tiny import DOCUMENTS, train_project
 
 import rhetorica
 from rhetorica import InputError
-from rhetorica.models.folder import read_weights
-from rhetorica.models.networks import read_network_manifest
-from rhetorica.training.config import DataSettings, TrainingConfig
+from rhetorica.architectures.splitter.settings import SplitterConfig
+from rhetorica.architectures.splitter.training import SplitterPlan
+from rhetorica.models.configs import DataSettings
+from rhetorica.models.registry import read_manifest
+from rhetorica.models.weights import read_weights
 from rhetorica.training.data import TrainingData
-from rhetorica.training.network import NetworkPlan
 from rhetorica.training.trainer import run_hash
 from rhetorica.tree.relations import RelationMap, relabel
 
@@ -45,7 +46,7 @@ def adapt(fitted, tmp_path, save):
 
 def test_one_tree_in_its_own_scheme_leaves_the_model_all_it_knew(adapt, fitted):
     model = adapt(DOCUMENTS[:1])
-    assert read_network_manifest(model).labels == read_network_manifest(fitted).labels
+    assert read_manifest(model).labels == read_manifest(fitted).labels
     before, after = read_weights(fitted), read_weights(model)
     assert all(np.array_equal(before[name], after[name]) for name in before)
     assert "adapted from `start`" in (model / "README.md").read_text()
@@ -55,7 +56,7 @@ def test_it_takes_up_another_label_set(adapt):
     names = RelationMap("own", {"concession": "Obwohl", "list": "Und", "purpose": "Damit"})
     wanted = [relabel(doc, names) for doc in DOCUMENTS[:2]]
     model = adapt(wanted, epochs=6, rate=1e-2)
-    assert {name for _, name in read_network_manifest(model).labels} == {"Obwohl", "Und", "Damit"}
+    assert {name for _, name in read_manifest(model).labels} == {"Obwohl", "Und", "Damit"}
     assert [d.tree for d in rhetorica.load(model).parse_many(wanted)] == [d.tree for d in wanted]
 
 
@@ -68,4 +69,4 @@ def test_another_shape_is_refused(adapt, more):
 def test_a_run_without_it_keeps_its_hash():
     """Unfinished runs and saved studies are found by this hash."""
     data = TrainingData([document("(N 1 S:cause 2)")], [])
-    assert run_hash(NetworkPlan(TrainingConfig(DataSettings("trees")), data)) == "8aeb26f3c63e6f72"
+    assert run_hash(SplitterPlan(SplitterConfig(DataSettings("trees")), data)) == "8aeb26f3c63e6f72"

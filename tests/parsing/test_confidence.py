@@ -20,7 +20,7 @@ from rhetorica.training.calibration import _fit
 
 EXAMPLE = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
 GERMAN = "Obwohl es den ganzen Tag regnete, sind wir ans Meer gefahren, weil alles bezahlt war."
-PROFILE = read_calibration(find_model(DEFAULT_MODEL, ())).profile
+PROFILE = read_calibration(find_model(DEFAULT_MODEL)).profile
 
 
 def test_the_decoder_tells_how_sure_it_was():

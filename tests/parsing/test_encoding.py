@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from tiny import write_encoder
 
 from rhetorica import Document
-from rhetorica.encoding.pieces import find_pieces
-from rhetorica.encoding.subwords import SubwordTokenizer
-from rhetorica.encoding.windows import plan_windows
+from rhetorica.encoders.pieces import find_pieces
+from rhetorica.encoders.subwords import SubwordTokenizer
+from rhetorica.encoders.windows import plan_windows
 from rhetorica.tree.text import has_words, raw_document
 
 

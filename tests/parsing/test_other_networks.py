@@ -9,20 +9,17 @@ import numpy as np
 import pytest
 import torch
 from samples import document
-from tiny import DOCUMENTS, other_config, train_project, write_project
+from tiny import DOCUMENTS, on_torch, other_config, steps, train_project, write_project
 
 import rhetorica
 from rhetorica import Document, ModelError
-from rhetorica.models.folder import read_weights
-from rhetorica.models.settings import EncoderSettings
-from rhetorica.networks.encoder import WindowedEncoder
-from rhetorica.networks.frozen import mixed_layers
-from rhetorica.networks.loading import Compute, export_encoder, load_network, load_tuned_encoder
-from rhetorica.networks.tagger import gold_tags
-from rhetorica.parsers.on_torch import load_hints
-from rhetorica.parsers.stacking import GraphHints
-from rhetorica.training.config import open_configured_corpus, read_config
-from rhetorica.training.trainer import train
+from rhetorica.architectures.bottom_up.stacking import GraphHints, load_hints
+from rhetorica.encoders.files import encoder_in
+from rhetorica.encoders.windowed import WindowedEncoder
+from rhetorica.engines.storing import export_encoder, load_tuned_encoder
+from rhetorica.models.settings import EncoderSettings, mixed_layers
+from rhetorica.models.weights import read_weights
+from rhetorica.tree.tags import tags_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*dev scores will be too high")
 
@@ -80,7 +77,7 @@ def test_cached_states_belong_to_their_weights_and_window(tmp_path, cache):
 
     ids = np.arange(3, 40)
     for seed, window in (0, 16), (1, 16), (1, 12):
-        folder = write_encoder(tmp_path / str(seed), seed)
+        folder = encoder_in(write_encoder(tmp_path / str(seed), seed))
         settings = EncoderSettings(window=window, overlap=4, tuning="frozen")
         cached, plain = (WindowedEncoder(folder, settings, torch.float32, c) for c in (True, False))
         assert torch.equal(cached(ids), plain(ids)) and torch.equal(cached(ids), plain(ids))
@@ -88,7 +85,7 @@ def test_cached_states_belong_to_their_weights_and_window(tmp_path, cache):
 
 
 def test_of_twelve_frozen_layers_the_seventh_to_eleventh_are_mixed():
-    assert mixed_layers(tuple(torch.arange(13.0) ** 2)) == (49 + 64 + 81 + 100 + 121) / 5
+    assert list(mixed_layers(12)) == [7, 8, 9, 10, 11]
 
 
 def test_parsing_keeps_nothing_of_a_users_text(tmp_path, cache):
@@ -103,7 +100,7 @@ def test_an_exported_encoder_reads_as_the_tuned_one(tmp_path, tuning):
     export_encoder(model, tmp_path / "plain")
     ids, tuned = np.arange(3, 40), load_tuned_encoder(model)
     exported, original = (
-        WindowedEncoder(tmp_path / name, tuned.settings, torch.float32)(ids)
+        WindowedEncoder(encoder_in(tmp_path / name), tuned.settings, torch.float32)(ids)
         for name in ("plain", "encoder")
     )
     torch.testing.assert_close(exported, tuned(ids), atol=1e-4, rtol=0)
@@ -111,8 +108,8 @@ def test_an_exported_encoder_reads_as_the_tuned_one(tmp_path, tuning):
 
 
 def test_a_tagger_sees_three_edus_and_no_more(tagger):
-    network = load_network(tagger, Compute())
-    assert [network.tags(doc) for doc in DOCUMENTS] == list(map(gold_tags, DOCUMENTS))
+    network = on_torch(tagger).network()
+    assert [network.tags(doc) for doc in DOCUMENTS] == list(map(tags_of, DOCUMENTS))
     edus = ["we went", "it rained", "a tin", "some eggs", "I will walk"]
     one, other = (
         network._scores(Document.from_edus([*edus[:4], last])) for last in ("bus", "a cake " * 9)
@@ -127,8 +124,8 @@ def test_graph_hints_by_hand():
     gold = document("(S:a 1 N (N:list 2 N:list 3) S:b (N 4 S:c 5))", list("vwxyz"))
 
     class Knowing:
-        def parse(self, doc, binary):
-            return gold.binarized()
+        def _parse_each(self, documents):
+            yield gold.binarized()
 
     assert GraphHints(Knowing())(gold).tolist() == [[2, 1], [0, 0], [3, 1], [1, 2], [1, 1]]
 
@@ -137,7 +134,7 @@ def test_hints_come_from_predictions_and_never_from_the_gold_tree(tagger, fitted
     shop = DOCUMENTS[1]
     misleading = replace(shop, tree=DOCUMENTS[2].tree)
     for model, kind in (tagger, "labels"), (fitted, "labels"), (fitted, "graph"):
-        hints = load_hints(model, kind, Compute())
+        hints = load_hints(on_torch(model), kind)
         assert hints(misleading).tolist() == hints(shop).tolist()
         assert (hints(shop) < hints.sizes).all()
 
@@ -154,12 +151,10 @@ def test_a_stacked_model_holds_its_source(tmp_path, model_copy, hints):
 @pytest.mark.parametrize("architecture", ["bottom-up", "top-down"])
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path, architecture):
     whole = trained(tmp_path, architecture, epochs=3, more='keep = "last"\n')
-    config = read_config(tmp_path / "run.toml")
-    corpus = open_configured_corpus(config.data)
-    steps = train(config, corpus, tmp_path / "broken", device="cpu")
-    list(islice(steps, 5))
-    steps.close()
-    *_, history = train(config, corpus, tmp_path / "broken", device="cpu")
+    broken = steps(tmp_path / "run.toml", tmp_path / "broken")
+    list(islice(broken, 5))
+    broken.close()
+    *_, history = steps(tmp_path / "run.toml", tmp_path / "broken")
     np.testing.assert_equal(read_weights(whole), read_weights(tmp_path / "broken"))
     assert history.kept.number == 3 and "epoch 3" in (whole / "README.md").read_text()
     assert json.loads((whole / "training.json").read_text())["keeps_last"]

@@ -6,14 +6,12 @@ import numpy as np
 import pytest
 import torch
 from samples import every_score
-from tiny import DOCUMENTS, train_project, write_encoder, write_project
+from tiny import DOCUMENTS, load_on_torch, on_torch, train_project, write_encoder, write_project
 
 import rhetorica
 from rhetorica import Document, InputError, ModelError
-from rhetorica.models.folder import read_weights
-from rhetorica.models.networks import read_network_manifest
-from rhetorica.networks.loading import Compute, load_network
-from rhetorica.parsers.on_torch import load_on_torch
+from rhetorica.models.registry import read_manifest
+from rhetorica.models.weights import read_weights
 from rhetorica.training.config import read_config
 from rhetorica.tree.relations import RelationMap, relabel
 
@@ -61,7 +59,7 @@ def test_they_learn_and_nothing_else_moves(first, both):
 
 
 def test_they_read_the_layers_that_are_named(both):
-    encoder = load_network(both, Compute()).encoder
+    encoder = on_torch(both).network().encoder
     marks = encoder.tokenizer.opening_id, encoder.tokenizer.closing_id
     row = torch.tensor([[marks[0], 7, 8, 9, marks[1]]])
     layers = encoder.transformer(input_ids=row, output_hidden_states=True).hidden_states
@@ -70,14 +68,14 @@ def test_they_read_the_layers_that_are_named(both):
 
 
 def test_both_engines_give_the_same_scores(both):
-    on_onnx, on_torch = rhetorica.load(both, precision="float32"), load_on_torch(both)
+    on_onnx, exact = rhetorica.load(both, precision="float32"), load_on_torch(both)
     for doc in DOCUMENTS:
-        np.testing.assert_allclose(every_score(on_onnx, doc), every_score(on_torch, doc), atol=1e-3)
+        np.testing.assert_allclose(every_score(on_onnx, doc), every_score(exact, doc), atol=1e-3)
 
 
 def test_they_are_adapted_with_the_rest(both, tmp_path):
     model = train_from(both, tmp_path, RENAMED, more="", epochs=8)
-    assert read_network_manifest(model).second_heads == read_network_manifest(both).second_heads
+    assert read_manifest(model).second_heads == read_manifest(both).second_heads
     name = "second.edu_projection.weight"
     assert 0 < np.abs(read_weights(model)[name] - read_weights(both)[name]).max() < 0.1
     assert rhetorica.load(model).parse(RENAMED[0]).tree == RENAMED[0].tree

@@ -12,19 +12,19 @@ import numpy as np
 import pytest
 import regex
 from samples import round_trip, states_of, texts
+from tiny import load_on_torch
 
 import rhetorica
 from rhetorica import Document, InputError
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.models.networks import read_network_manifest
-from rhetorica.parsers.on_torch import load_on_torch
+from rhetorica.models.registry import read_manifest
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import binarize
 from rhetorica.tree.relations import inventory
 from rhetorica.tree.text import MAX_CHARACTERS
 
 ROOT = Path(__file__).parents[2]
-FOLDER = find_model(DEFAULT_MODEL, ())
+FOLDER = find_model(DEFAULT_MODEL)
 EXAMPLE = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
 LONG = "\n".join(EXAMPLE.replace("May", month) for month in ("March", "June") * 3)
 
@@ -48,7 +48,7 @@ def test_plain_cases(shipped, text, edus, nuclearity, relation):
 
 
 def test_the_package_holds_what_the_configuration_describes():
-    manifest, config = read_network_manifest(FOLDER), read_config(ROOT / "configs" / "gum-en.toml")
+    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "gum-en.toml")
     assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
     assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 25_000_000
@@ -149,7 +149,7 @@ def test_refusals(shipped):
 
 
 def test_the_docs_show_what_the_product_makes(run):
-    manual = (ROOT / "docs" / "parsing.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "guides" / "parsing.md").read_text("utf-8")
     assert run("parse", ROOT / "examples" / "footbridge.txt").out in manual
     diagram = (ROOT / "docs" / "images" / "library.svg").read_text("utf-8")
     drawn = run("parse", ROOT / "examples" / "library.txt", "--to", "svg").out

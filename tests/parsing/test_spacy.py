@@ -64,7 +64,7 @@ def test_spans_are_the_edus_of_any_text(nlp, text):
 
 
 def test_the_error_handler_is_called_and_the_rest_go_on(fitted, monkeypatch):
-    monkeypatch.setattr("rhetorica.parsers.splitter.MAX_SUBWORDS", 50)
+    monkeypatch.setattr("rhetorica.parsers.segmenting.MAX_SUBWORDS", 50)
     nlp, calls = spacy.blank("en"), []
     component = nlp.add_pipe("rhetorica", "rst", config={"model": str(fitted)})
     texts = [DOCUMENTS[0].text, "word " * 99, "", DOCUMENTS[1].text]

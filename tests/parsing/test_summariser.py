@@ -7,7 +7,8 @@ from tiny import DOCUMENTS, write_summariser_project
 
 import rhetorica
 from rhetorica import Document, InputError
-from rhetorica.attention.sources import SummariserSource, every_head
+from rhetorica.attention.settings import AttentionSettings
+from rhetorica.attention.sources import every_head, load_source
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.corpora.summaries import summarised
 from rhetorica.scoring.rouge import best_extract, grams, rouge
@@ -31,7 +32,7 @@ def test_it_learns_to_summarise_and_its_attention_parses(run, tmp_path, attendin
     epochs = json.loads((tmp_path / "sum" / "training.json").read_text())["epochs"]
     assert epochs[-1]["loss"] < epochs[0]["loss"] / 2
 
-    source = SummariserSource(tmp_path / "sum", None)
+    source = load_source(AttentionSettings(str(tmp_path / "sum")))
     wordy = Document.from_edus(["Short,", "and far longer than the encoder's window " * 3])
     for matrix in source.matrices(wordy, every_head(source)).values():
         np.testing.assert_allclose(matrix.sum(axis=1), [1, 1], rtol=1e-5)

@@ -1,23 +1,18 @@
 import json
+import tomllib
 from itertools import islice
+from pathlib import Path
 
 import pytest
 import torch
 from miniatures import gum_files
-from tiny import DOCUMENTS, write_encoder, write_project
+from tiny import DOCUMENTS, steps, write_encoder, write_project
 
 import rhetorica
 from rhetorica import InputError, ModelError
-from rhetorica.networks import encoder
-from rhetorica.training.config import open_configured_corpus, read_config
-from rhetorica.training.trainer import train
+from rhetorica.encoders import windowed
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*dev scores will be too high")
-
-
-def steps(config_path, folder, device="cpu"):
-    config = read_config(config_path)
-    return train(config, open_configured_corpus(config.data), folder, device=device)
 
 
 def finish(config_path, folder, device="cpu"):
@@ -49,6 +44,7 @@ def test_a_finished_folder_holds_the_model_and_its_history(fitted):
         "model.json",
         "weights.safetensors",
         "checksums.json",
+        "heads",
         "README.md",
         "training.json",
     }
@@ -89,7 +85,7 @@ def test_the_best_epoch_is_kept_and_not_the_last(tmp_path, monkeypatch):
 def test_recomputing_activations_changes_nothing(tmp_path, monkeypatch):
     config = write_project(tmp_path, epochs=1)
     finish(config, tmp_path / "kept")
-    monkeypatch.setattr(encoder, "_LONGEST_KEPT_IN_MEMORY", 0)
+    monkeypatch.setattr(windowed, "_LONGEST_KEPT_IN_MEMORY", 0)
     finish(config, tmp_path / "recomputed")
     assert weights(tmp_path / "kept") == weights(tmp_path / "recomputed")
 
@@ -119,6 +115,63 @@ def test_the_command_reports_progress_and_dev_scores(run, tmp_path):
     assert again.out == first.out
 
 
+def test_python_and_the_command_train_the_same_model(run, tmp_path):
+    config, told = write_project(tmp_path, epochs=2), []
+    outcome = run("train", config, "-o", "command", "--device", "cpu")
+    settings = tomllib.loads(config.read_text()) | {"data": {"corpus": Path("trees")}}
+    report = rhetorica.train(settings, "python", device="cpu", on_progress=told.append)
+    for name in "weights.safetensors", "model.json", "checksums.json":
+        assert Path("python", name).read_bytes() == Path("command", name).read_bytes()
+    assert (
+        report.to_table().split("\n")[:2]
+        == outcome.out.replace("command", "python").split("\n")[:2]
+    )
+    assert [step.share for step in told if not step.lasting] == [n / 6 for n in range(1, 7)]
+    assert [str(step) in outcome.err for step in told if step.lasting] == [True, True]
+    assert (
+        report.kept
+        in report.epochs
+        == json.loads(Path("python/training.json").read_text())["epochs"]
+    )
+    assert json.loads(json.dumps(report.to_dict()))["folder"] == "python"
+
+
+def test_training_from_python_leaves_the_process_as_it_was(tmp_path, monkeypatch, capsys):
+    config, threads = write_project(tmp_path, epochs=1), torch.get_num_threads()
+    monkeypatch.delattr("rhetorica.memory._M_MMAP_THRESHOLD")
+    state, seen = torch.random.get_rng_state(), set()
+    capsys.readouterr()
+    rhetorica.train(
+        config,
+        tmp_path / "model",
+        threads=threads + 1,
+        on_progress=lambda _: seen.add(torch.get_num_threads()),
+    )
+    assert seen == {threads + 1} and torch.get_num_threads() == threads
+    assert torch.equal(state, torch.random.get_rng_state()) and capsys.readouterr() == ("", "")
+
+
+def test_a_callback_that_raises_stops_a_run_that_can_go_on_at_once(tmp_path):
+    def stop(progress):
+        if progress.lasting:
+            raise KeyboardInterrupt
+
+    config, told = write_project(tmp_path, epochs=2), []
+    with pytest.raises(KeyboardInterrupt) as kept_as_a_notebook_would:
+        rhetorica.train(config, tmp_path / "model", on_progress=stop)
+    rhetorica.train(config, tmp_path / "model", on_progress=told.append)
+    assert "3 of 6 steps done" in told[0].message and kept_as_a_notebook_would.tb
+
+
+def test_a_bad_file_stops_training_unless_there_is_a_callback_for_it(tmp_path, save):
+    config, errors = write_project(tmp_path, epochs=1), []
+    save("trees/train/bad.json", "{")
+    with pytest.raises(InputError, match=r"bad\.json"):
+        rhetorica.train(config, tmp_path / "model")
+    assert rhetorica.train(config, tmp_path / "model", on_error=errors.append).epochs
+    assert ["bad.json" in str(error) for error in errors] == [True]
+
+
 def test_training_on_gum_from_the_cache(run, save, tmp_path, cache):
     config = write_project(tmp_path, epochs=1)
     config.write_text(config.read_text().replace('"trees"', '"gum"'))
@@ -146,12 +199,6 @@ def test_faulty_settings_give_one_line(run, tmp_path, old, new, message):
     outcome = run("train", config, "-o", "model")
     assert outcome.status == 1
     assert outcome.err.splitlines()[-1].startswith("error: ") and message in outcome.err
-
-
-def test_a_newer_model_format(model_copy):
-    (model_copy / "model.json").write_text('{"format_version": 2, "future": []}')
-    with pytest.raises(ModelError, match=r"format 2.*Upgrade"):
-        rhetorica.load(model_copy)
 
 
 @pytest.mark.parametrize("name", ["model.json", "weights.safetensors"])

@@ -8,8 +8,8 @@ from tiny import DOCUMENTS
 
 import rhetorica
 from rhetorica import Document, ModelError
+from rhetorica.architectures.two_stage.features import FeatureMaker
 from rhetorica.decoding.shift_reduce import Layout, State, oracle, organisation
-from rhetorica.encoding.sparse_features import FeatureMaker
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Word
 

@@ -69,4 +69,4 @@ def test_training_histories(path):
 
 def test_the_default_model_is_the_released_one():
     released = "047aac2c8a2960e760c4496486706f1fe470eb422ba684e89c6442a986ee89ec"
-    assert digest_of(find_model(DEFAULT_MODEL, ())) == released
+    assert digest_of(find_model(DEFAULT_MODEL)) == released

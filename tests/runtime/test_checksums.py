@@ -11,9 +11,9 @@ import safetensors.numpy
 
 import rhetorica
 from rhetorica import ModelError
-from rhetorica.models.encoders import encoder_of, fingerprint
+from rhetorica.encoders.files import encoder_of, fingerprint
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.models.networks import read_network_manifest
+from rhetorica.models.registry import read_manifest
 
 RAIN = "Although it rained, we went out."
 
@@ -39,7 +39,7 @@ def tuned(weights):
 
 
 def test_a_damaged_copy_of_the_default_model(tmp_path):
-    zero_a_part(copy := shutil.copytree(find_model(DEFAULT_MODEL, ()), tmp_path / "copy"))
+    zero_a_part(copy := shutil.copytree(find_model(DEFAULT_MODEL), tmp_path / "copy"))
     with pytest.raises(ModelError, match=r"weights\.safetensors is damaged"):
         rhetorica.load(copy)
 
@@ -62,7 +62,7 @@ def test_a_trained_model_knows_its_weights(tmp_path, architecture):
 
 @trains
 def test_a_tuned_copy_of_the_encoder_is_refused_on_both_engines(fitted, tmp_path):
-    from rhetorica.parsers.on_torch import load_on_torch
+    from tiny import load_on_torch
 
     copy = changed_copy(fitted.with_name("encoder"), tmp_path / "tuned", tuned)
     for load in rhetorica.load, load_on_torch:
@@ -97,10 +97,10 @@ def test_an_encoder_in_bfloat16(stored_models, tmp_path):
 
 
 def test_a_model_without_checksums_on_the_default_encoder_has_that_checked(stored_models, tmp_path):
-    copy = shutil.copytree(find_model(DEFAULT_MODEL, ()), tmp_path / "copy")
+    copy = shutil.copytree(find_model(DEFAULT_MODEL), tmp_path / "copy")
     (copy / "checksums.json").unlink()
     with pytest.raises(ModelError, match="is not the encoder"):
-        encoder_of(copy, read_network_manifest(copy), stored_models / "encoder")
+        encoder_of(copy, read_manifest(copy), stored_models / "encoder")
 
 
 @trains

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 import safetensors.torch
 from samples import every_score, states_of
-from tiny import DOCUMENTS, train_project, write_encoder, write_project
+from tiny import DOCUMENTS, load_on_torch, train_project, write_encoder, write_project
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaError, RhetoricaWarning
-from rhetorica.networks.engine import TorchEngine
-from rhetorica.parsers.on_torch import load_on_torch
-from rhetorica.runtime.engine import OnnxEngine
+from rhetorica.encoders.int8 import quantize_weights
+from rhetorica.engines.on_onnx import OnnxEngine
+from rhetorica.engines.on_torch import TorchEngine
 from rhetorica.runtime.graph import Graph
-from rhetorica.runtime.int8 import quantize_weights
 from rhetorica.runtime.session import Session
 from rhetorica.runtime.threads import map_in_threads
 
@@ -50,12 +49,22 @@ def with_old_names(name, tensor):
     ],
 )
 def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_weights):
-    monkeypatch.setattr("rhetorica.runtime.tree_heads._ROWS_PER_CALL", 7)
+    for limit in "_PIECES_PER_CALL", "_EDUS_PER_CALL":
+        monkeypatch.setattr(f"rhetorica.architectures.splitter.parser.{limit}", 7)
     model = model_on(tmp_path, kind, change_weights)
     on_onnx = rhetorica.load(model, precision="float32")
     assert isinstance(on_onnx._engine, OnnxEngine)
     expected = every_score(load_on_torch(model), LONG)
     np.testing.assert_allclose(every_score(on_onnx, LONG), expected, atol=1e-4)
+
+
+def test_the_heads_of_format_1_are_built_as_torch_runs_them(stored_models, monkeypatch):
+    monkeypatch.chdir(stored_models)
+    expected = every_score(load_on_torch(stored_models / "splitter"), LONG)
+    monkeypatch.setattr("rhetorica.architectures.splitter.parser._EDUS_PER_CALL", 7)
+    built = rhetorica.load("splitter", precision="float32")
+    assert isinstance(built._engine, OnnxEngine)
+    np.testing.assert_allclose(every_score(built, LONG), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +103,7 @@ def test_int8_that_distorts_gives_way_to_float32(fitted, cache, monkeypatch):
         whole, steps = quantize_weights(weight)
         return whole // 127, steps * 127
 
-    monkeypatch.setattr("rhetorica.runtime.int8.quantize_weights", coarse)
+    monkeypatch.setattr("rhetorica.encoders.int8.quantize_weights", coarse)
     with pytest.warns(RhetoricaWarning, match="runs in float32"):
         parser = rhetorica.load(fitted)
     exact = rhetorica.load(fitted, precision="float32")
@@ -107,9 +116,9 @@ def test_the_largest_inputs_do_not_saturate(tmp_path, tokens):
     weight = random.uniform(0.5, 1, (40, 63)) * random.choice([-1, 1], (40, 1))
     whole, _ = quantize_weights(weight.astype(np.float32))
     graph = Graph(tmp_path / "product.onnx")
-    inputs = graph.input("inputs", np.float32)
+    inputs = graph.input(np.float32)
     graph.save(graph("DynamicQuantizeMatMul", inputs, whole.T, np.float32(1)))
-    (product,) = Session(tmp_path / "product.onnx")(inputs=np.full((tokens, 63), 255, np.float32))
+    (product,) = Session(tmp_path / "product.onnx")(np.full((tokens, 63), 255, np.float32))
     assert (product == 255 * whole.astype(int).sum(axis=1)).all()
 
 

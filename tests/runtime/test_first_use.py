@@ -15,7 +15,7 @@ from rhetorica import ModelError, RhetoricaWarning
 RAIN = DOCUMENTS[0]
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))"
 KILLED_WHILE_PREPARING = """
-import os, signal, rhetorica.runtime.export as export
+import os, signal, rhetorica.encoders.export as export
 export.int8_linear = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
 """
 
@@ -30,7 +30,7 @@ def hub(fitted, model_copy, cache, tmp_path):
 
 def test_two_processes_prepare_once_and_a_third_needs_nothing_else(hub):
     first, second = hub.start(), hub.start()
-    assert (messages_of_success(first) + messages_of_success(second)).count("merging") == 1
+    assert (messages_of_success(first) + messages_of_success(second)).count("joining") == 1
     shutil.rmtree(hub.home)
     hub.requests = 0
     assert (messages_of_success(hub.start()), hub.requests) == ("", 0)

@@ -10,12 +10,12 @@ from scipy import stats
 from tiny import DOCUMENTS, write_attending_encoder, write_summariser_project
 
 import rhetorica
-from rhetorica import Document
+from rhetorica import Document, run_study
 from rhetorica.studies.attention.paper import check_rows
 from rhetorica.studies.attention.redundancy import compare
 from rhetorica.studies.attention.structures import code_of_document, items_of
 from rhetorica.studies.runner import fingerprint
-from rhetorica.studies.study import read_study, run_study
+from rhetorica.studies.study import read_study
 from rhetorica.training.config import read_config
 from rhetorica.tree.binary import Split, splits_of, tree_of
 from rhetorica.tree.document import edus_at
@@ -121,7 +121,7 @@ def project(tmp_path_factory):
     write_summariser_project(folder, Path("one"), epochs=1)
     (folder / "two-stage.toml").write_text('architecture = "two-stage"\n[data]\ncorpus = "trees"')
     (folder / "study.toml").write_text(STUDY)
-    run_study(read_study(folder / "study.toml"), folder / "out", {}, "cpu")
+    run_study(folder / "study.toml", folder / "out", device="cpu")
     return folder
 
 

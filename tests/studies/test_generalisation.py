@@ -13,13 +13,13 @@ import pytest
 import torch
 from miniatures import rstdt_files
 from samples import document
-from tiny import TREES, write_encoder
+from tiny import TREES, load_on_torch, write_encoder
 
 import rhetorica
-from rhetorica.parsers.on_torch import load_on_torch
 from rhetorica.studies.generalisation import jobs
 from rhetorica.studies.generalisation.definition import Experiment
-from rhetorica.studies.study import read_study, run_study
+from rhetorica.studies.runner import Runner
+from rhetorica.studies.study import carry_out_study, read_study
 
 STUDIES = Path(__file__).parents[2] / "studies"
 GENRES = "bio", "news", "vlog"
@@ -186,18 +186,20 @@ def test_a_killed_study_resumes_and_a_finished_one_needs_no_model(study, project
     study(HELD_OUT, output="whole")
     seen = []
 
-    def die(text, share):
-        seen.append(text)
-        if text == "without bio, seed 2: step 8 of 18":
+    def die(progress):
+        if progress.message == "without bio, seed 2: step 8 of 18":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run_study(read_study(project / "study.toml"), project / "out", {}, "cpu", die)
-    seen.clear()
-    run_study(
-        read_study(project / "study.toml"), project / "out", {}, "cpu", lambda t, _: seen.append(t)
+        rhetorica.run_study(project / "study.toml", project / "out", device="cpu", on_progress=die)
+    report = rhetorica.run_study(
+        project / "study.toml", project / "out", device="cpu", on_progress=seen.append
     )
-    assert seen[0] == "without bio, seed 2: step 6 of 18"
+    assert (
+        report.to_dict()["tables"][0]
+        == json.loads((project / "whole/results.json").read_text("utf-8"))["tables"][0]
+    )
+    assert seen[0].message == "without bio, seed 2: step 6 of 18"
     assert predictions(project / "out") == predictions(project / "whole")
 
     before = tables(project / "out")
@@ -389,7 +391,9 @@ def test_the_papers_own_definitions_on_a_miniature_of_rst_dt(project, save, name
         save(f"rstdt/{path}", content.replace("Shares", f"Shares-{own}"))
     study = shrunk(read_study(STUDIES / f"liu-zeldes-2023-{name}.toml"), project / "encoder")
     data = {"rstdt": project / "rstdt", "gum": project / "trees"}
-    assert not run_study(study, project / "out", data, "cpu").not_run
+    assert not carry_out_study(
+        study, Runner(project / "out", lambda *_: None), data, "cpu", None
+    ).not_run
     first = next(iter(tables(project / "out").values()))
     assert len(first) == {"cross-corpus": 12, "joint-training": 6}[name]
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rhetorica.studies.study import read_study, run_study
+from rhetorica import run_study
+from rhetorica.studies.study import read_study
 
 SHIPPED = Path(__file__).parents[2] / "studies"
 
@@ -50,5 +51,5 @@ def test_they_are_whole_and_give_the_kept_tables(path, treebanks, tmp_path, monk
         name: treebanks / ("gum" if corpus.version else "other") / (corpus.version or f"{name}/rst")
         for name, corpus in study.corpora.items()
     }
-    run_study(study, tmp_path, data, "cpu")
+    run_study(SHIPPED / f"{path.name}.toml", tmp_path, data=data, device="cpu")
     assert exact_part(tmp_path) == exact_part(path) != []

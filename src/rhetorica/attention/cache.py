@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from rhetorica.attention.encoder import AttentionEncoder
 from rhetorica.attention.matrices import Advance, Matrix, Passage, edu_matrices
+from rhetorica.attention.settings import Head
 from rhetorica.files import cache_folder
-from rhetorica.models.attention_settings import Head
 from rhetorica.networks.array_cache import keep_array, kept_array
 
 # Raise this with any change to the values of the matrices.

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 
 from rhetorica.attention.loading import SUITABLE, load_transformer
-from rhetorica.encoding.subwords import Indexes
+from rhetorica.attention.settings import AttentionSettings
+from rhetorica.encoders.subwords import Indexes
+from rhetorica.encoders.transformer import quiet_transformers, weights_fingerprint, widest_window
 from rhetorica.errors import ModelError, first_line
-from rhetorica.models.attention_settings import AttentionSettings
-from rhetorica.networks.encoder import quiet_transformers, weights_fingerprint, widest_window
-from rhetorica.networks.hardware import cast_weights, choose_device, dtype_named, keep_freed_memory
+from rhetorica.networks.hardware import cast_weights, choose_device, dtype_named
 
 # One layer's attention grows with the square of the window: 200 MB here, 3 GB at 8,192.
 _WIDEST_UNASKED = 2048
@@ -33,7 +33,6 @@ class AttentionEncoder:
         cast_weights(self.transformer, dtype_named(settings.precision, self.device))
         nn.Module.to(self.transformer, self.device)
         self.transformer.eval()
-        keep_freed_memory()
         self._sources, self.layers, self.heads = self._probe()
         widest = widest_window(self.transformer)
         self.window = settings.window or min(widest or _WIDEST_UNASKED, _WIDEST_UNASKED)

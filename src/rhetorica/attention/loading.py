@@ -10,14 +10,14 @@ import transformers
 from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
-from rhetorica.encoding.subwords import SubwordTokenizer
+from rhetorica.attention.settings import AttentionSettings
+from rhetorica.encoders.files import is_local
+from rhetorica.encoders.hub import refusal
+from rhetorica.encoders.subwords import SubwordTokenizer
+from rhetorica.encoders.transformer import quiet_transformers
+from rhetorica.engines.storing import load_tuned_encoder
 from rhetorica.errors import ModelError, first_line
-from rhetorica.models.attention_settings import AttentionSettings
-from rhetorica.models.encoders import is_local
 from rhetorica.models.folder import find_model, is_saved_model
-from rhetorica.models.hub import refusal
-from rhetorica.networks.encoder import quiet_transformers
-from rhetorica.networks.loading import load_tuned_encoder
 
 SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT or BART."
 
@@ -25,7 +25,7 @@ SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT 
 def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
     name = settings.encoder
     if is_saved_model(name):
-        tuned = load_tuned_encoder(find_model(name, ()))
+        tuned = load_tuned_encoder(find_model(name))
         return tuned.transformer, tuned.tokenizer
     if is_local(name) and not Path(name, "config.json").is_file():
         raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from rhetorica.attention.encoder import AttentionEncoder
-from rhetorica.encoding.subwords import Indexes
+from rhetorica.attention.settings import Head
+from rhetorica.encoders.subwords import Indexes
 from rhetorica.errors import InputError
-from rhetorica.models.attention_settings import Head
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import without_paragraphs
 

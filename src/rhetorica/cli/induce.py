@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from rhetorica.attention.induction import choose_induction, encoder_name
+from rhetorica.attention.settings import DEFAULT_STRIDE
 from rhetorica.cli import options
 from rhetorica.cli.corpus_run import CorpusRun
 from rhetorica.cli.destination import Destination
@@ -12,9 +14,7 @@ from rhetorica.cli.inputs import Inputs, text_options
 from rhetorica.cli.progress import occasional_lines
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
-from rhetorica.models.attention_settings import DEFAULT_STRIDE
 from rhetorica.output import NEED_CONSTITUENTS, TREE
-from rhetorica.parsers.induction import choose_induction, encoder_name
 from rhetorica.parsers.job import Job
 
 

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_table
-from rhetorica.cli.progress import progress
+from rhetorica.cli.console import emit
+from rhetorica.cli.progress import showing_progress
 from rhetorica.errors import require_extra
+from rhetorica.memory import keep_freed_memory
 from rhetorica.paths import given_path
+from rhetorica.studies.run import run_study
 
 if TYPE_CHECKING:
-    from rhetorica.studies.report import Report, Table
+    from rhetorica.studies.report import Report
 
 
 def study(
@@ -38,38 +40,28 @@ def study(
     ] = False,
 ) -> None:
     """Run an experiment and write its report. A rerun does only what is missing."""
-    config, output = given_path(config), given_path(output)
+    output = given_path(output)
     require_extra("studies", "a study")
-    from rhetorica.networks.hardware import use_threads
-    from rhetorica.studies import study as studies
+    from rhetorica.studies.study import read_study
 
-    definition = studies.read_study(config)
-    folders = dict(_named_folder(value, list(definition.corpora)) for value in data or [])
+    names = list(read_study(config).corpora)
+    folders = dict(_named_folder(value, names) for value in data or [])
     if dry_run:
-        _emit_table(studies.dry_run(definition, output, folders))
+        emit(run_study(config, output, data=folders, dry_run=True).to_table())
         return
-    use_threads(threads)
+    keep_freed_memory()
     # Ray prints its news to standard output.
-    with progress(first_line_at_once=True) as show, redirect_stdout(sys.stderr):
-        report = studies.run_study(definition, output, folders, device, show, ray)
+    with showing_progress(first_line_at_once=True) as show, redirect_stdout(sys.stderr):
+        report = run_study(
+            config, output, data=folders, device=device, threads=threads, ray=ray, on_progress=show
+        )
     emit_report(report, output)
 
 
 def emit_report(report: "Report", folder: Path) -> None:
-    from rhetorica.studies.report import PAGE, Table
+    from rhetorica.studies.report import PAGE
 
-    _emit_table(next(part for part in report.parts() if isinstance(part, Table)))
-    if report.not_run:
-        emit(f"Not run: {'; '.join(report.not_run)}.\n")
-    emit(f"The report is {folder / PAGE}.\n")
-
-
-def _emit_table(table: "Table") -> None:
-    from rhetorica.studies.report import shown
-
-    emit(f"{table.title}\n")
-    texts = {i for row in table.rows for i, cell in enumerate(row) if isinstance(cell, str)}
-    emit_table([table.columns, *([shown(cell) for cell in row] for row in table.rows)], texts)
+    emit(f"{report.to_table()}The report is {folder / PAGE}.\n")
 
 
 def _named_folder(value: str, names: Sequence[str]) -> tuple[str, Path]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
 
-from rhetorica.errors import InputError, counted, warn
+from rhetorica.errors import InputError, OnError, counted, warn, without_errors
 from rhetorica.tree.document import Document
 from rhetorica.tree.genres import genre_of
 
@@ -87,6 +87,15 @@ class Corpus:
     def without(self, is_unwanted: Callable[[Document], bool]) -> "Corpus":
         entries = (replace(e, load=partial(_wanted, e.load, is_unwanted)) for e in self.entries)
         return replace(self, entries=tuple(entries))
+
+    def reporting_to(self, on_error: OnError) -> "Corpus":
+        """The same corpus, whose bad files and records go to `on_error` and are left out."""
+        entries = (replace(e, load=partial(_readable, e, on_error)) for e in self.entries)
+        return replace(self, entries=tuple(entries))
+
+
+def _readable(entry: Entry, on_error: OnError) -> Iterator[Document]:
+    return without_errors(entry.outcomes(), on_error)
 
 
 def _wanted(

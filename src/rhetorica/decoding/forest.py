@@ -2,6 +2,7 @@
 
 Splitting each span at random, by its scores, gives a distribution over trees. Its likely part is
 kept as a forest, in which every labelled span has the probability of all the trees that hold it.
+Constraints decide which splits are candidates at all, so every tree of the forest keeps them.
 """
 
 from collections import defaultdict
@@ -12,16 +13,16 @@ import numpy as np
 
 from rhetorica.decoding.top_down import (
     LONG_SPAN,
-    Label,
     Numbers,
     Rows,
     Scorer,
     Scores,
     best_of_best_class,
-    candidate_splits,
+    margin_of,
     softmax,
 )
-from rhetorica.tree.binary import Split, tree_of
+from rhetorica.tree.binary import Label, Split, tree_of
+from rhetorica.tree.constraints import Pins
 from rhetorica.tree.node import EduRange, Node
 
 # A trained network is surer of its splits than it is right.
@@ -50,28 +51,109 @@ class Decisions(NamedTuple):
 
 
 def decode_forest(
-    edu_count: int, score_splits: Scorer, score_labels: Scorer, labels: Sequence[Label]
+    edu_count: int,
+    score_splits: Scorer,
+    score_labels: Scorer,
+    labels: Sequence[Label],
+    pins: Pins | None = None,
 ) -> Decisions:
     if edu_count == 1:
         return Decisions(np.empty((0, 3), np.int64), [], np.empty(0), np.empty(0))
-    rows, shares = _likely_splits(edu_count, score_splits)
+    pins = pins or Pins()
+    choices = _Choices(edu_count, score_splits, score_labels, labels, pins)
+    rows, shares = _likely_splits(edu_count, choices)
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
-    weighted = softmax(_in_chunks(score_labels, rows))
+    weighted = choices.labels(rows)
     weighted *= shares[:, None]
     by_label = np.add.reduceat(weighted, np.flatnonzero(opens_span))
     best_labels, node_shares = best_of_best_class(by_label, labels)
     span_of_row = opens_span.cumsum() - 1
     chosen = _best_tree(rows, node_shares[span_of_row] + _TIE_WEIGHT * shares)
-    spans = span_of_row[chosen]
-    return Decisions(
-        rows[chosen],
-        [labels[best_labels[span]] for span in spans],
-        by_label[spans].sum(axis=1),
-        node_shares[spans],
-    )
+    spans, found = span_of_row[chosen], []
+    for (first, _, last), span in zip(rows[chosen].tolist(), spans.tolist(), strict=True):
+        label = labels[best_labels[span]]
+        allowed = pins.labels.get((first, last), [label])
+        found.append(label if label in allowed else allowed[0])
+    return Decisions(rows[chosen], found, by_label[spans].sum(axis=1), node_shares[spans])
 
 
-def _likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:
+def split_shares(first: int, last: int, score_splits: Scorer) -> Numbers:
+    """The probability of each split of a span."""
+    scores = _in_chunks(score_splits, _rows(np.array([first]), last - first + 1)[0])
+    shares: Numbers = softmax(scores[None] / TEMPERATURE)[0]
+    return shares
+
+
+def label_shares(
+    first: int, middle: int | None, last: int, score_splits: Scorer, score_labels: Scorer
+) -> Numbers:
+    """The probability of each label of a span, with one split or over all of them."""
+    if middle is None:
+        rows = _rows(np.array([first]), last - first + 1)[0]
+        weights = split_shares(first, last, score_splits)
+    else:
+        rows, weights = np.array([[first, middle, last]], dtype=np.int64), np.ones(1)
+    return weights @ softmax(_in_chunks(score_labels, rows))
+
+
+class _Choices:
+    """The probabilities of splits and labels, among those that the constraints leave."""
+
+    def __init__(
+        self,
+        edu_count: int,
+        score_splits: Scorer,
+        score_labels: Scorer,
+        labels: Sequence[Label],
+        pins: Pins,
+    ) -> None:
+        self._score_splits, self._score_labels = score_splits, score_labels
+        # For the gap after each EDU, the size of the smallest required span that it lies in.
+        self._enclosing = np.full(edu_count - 1, edu_count)
+        for first, last in sorted([*pins.spans, *pins.helpers], key=lambda s: s[0] - s[1]):
+            self._enclosing[first:last] = last - first + 1
+        masks = {s: np.array([one in fit for one in labels]) for s, fit in pins.labels.items()}
+        # Of a label that it does not have, the network has no opinion.
+        self._masks = {span: mask for span, mask in masks.items() if mask.any()}
+
+    def splits(self, firsts: Rows, length: int) -> tuple[Rows, Numbers]:
+        """For spans of one length, a row for each split of each, and its probability."""
+        rows = _rows(firsts, length)
+        # No span that is reached crosses a required one. So a shorter one lies inside it.
+        allowed = self._enclosing[rows[..., 1]] >= length
+        if margin := int(margin_of(length)):
+            central = allowed.copy()
+            central[:, :margin] = central[:, -margin:] = False
+            allowed = np.where(central.any(axis=1, keepdims=True), central, allowed)
+        scores = np.where(allowed, np.float32(0), np.float32(-np.inf))
+        if (rivals := allowed & (allowed.sum(axis=1, keepdims=True) > 1)).any():
+            scores[rivals] = _in_chunks(self._score_splits, rows[rivals]) / TEMPERATURE
+        for number, first in enumerate(firsts.tolist() if self._masks else ()):
+            mask, own = self._masks.get((first, first + length - 1)), rivals[number]
+            if mask is not None and own.any():
+                # A split counts as far as it leads to a label that is allowed.
+                fitting = softmax(_in_chunks(self._score_labels, rows[number, own])) @ mask
+                scores[number, own] += np.log(np.maximum(fitting, np.finfo(float).tiny))
+        return rows, softmax(scores)
+
+    def labels(self, rows: Rows) -> Numbers:
+        scores = _in_chunks(self._score_labels, rows)
+        for number, (first, _, last) in enumerate(rows.tolist() if self._masks else ()):
+            if (mask := self._masks.get((first, last))) is not None:
+                scores[number, ~mask] = -np.inf
+        return softmax(scores)
+
+
+def _rows(firsts: Rows, length: int) -> Rows:
+    """By span and by split, (first, middle, last)."""
+    rows = np.empty((len(firsts), length - 1, 3), dtype=np.int64)
+    rows[:] = firsts[:, None, None]
+    rows[..., 1] += np.arange(length - 1)
+    rows[..., 2] += length - 1
+    return rows
+
+
+def _likely_splits(edu_count: int, choices: _Choices) -> tuple[Rows, Numbers]:
     """Rows and their probabilities, with a span's rows together and longer spans first.
 
     An unlikely split passes its probability to its rivals, so every span that is reached is split.
@@ -82,16 +164,14 @@ def _likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]
     for length in range(edu_count, 1, -1):
         if not (reached := by_length.pop(length, None)):
             continue
-        spans = np.array([(first, first + length - 1) for first in reached], dtype=np.int64)
         span_shares = np.array(list(reached.values()))[:, None]
-        rows, _ = candidate_splits(spans)
-        given_span = softmax(_in_chunks(score_splits, rows).reshape(len(spans), -1) / TEMPERATURE)
+        rows, given_span = choices.splits(np.array(list(reached)), length)
         # The top of a book's tree is a guess, and not worth the time that rivals would take.
         kept = (given_span * span_shares > _LEAST_PROBABILITY) & (length <= LONG_SPAN)
-        kept[np.arange(len(spans)), given_span.argmax(axis=1)] = True
+        kept[np.arange(len(reached)), given_span.argmax(axis=1)] = True
         given_span *= kept
         all_shares.append((span_shares * given_span / given_span.sum(axis=1)[:, None])[kept])
-        all_rows.append(rows[kept.ravel()])
+        all_rows.append(rows[kept])
         for (first, middle, last), share in zip(
             all_rows[-1].tolist(), all_shares[-1].tolist(), strict=True
         ):

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetorica.tree.binary import Nuclearity
+from rhetorica.tree.binary import Label
 from rhetorica.tree.relations import relation_class
 
 Rows = NDArray[np.int64]
 Scores = NDArray[np.float32]
 Numbers = NDArray[np.float64]
-Label = tuple[Nuclearity, str]
 Scorer = Callable[[Rows], Scores]
 """Scores for rows of (first, middle, last) EDUs, where `middle` ends the left child."""
 
@@ -20,10 +19,15 @@ Scorer = Callable[[Rows], Scores]
 LONG_SPAN = 512
 
 
+def margin_of(length: Rows | int) -> Rows:
+    """How many splits at each end of a span of this many EDUs are no candidates."""
+    return np.where(length > LONG_SPAN, (length - 1) // 10, 0)
+
+
 def candidate_splits(spans: Rows) -> tuple[Rows, Rows]:
     """The allowed splits of each (first, last) span as rows, and how many each span has."""
     first, last = spans.T
-    margin = np.where(last - first >= LONG_SPAN, (last - first) // 10, 0)
+    margin = margin_of(last - first + 1)
     counts = last - first - 2 * margin
     owner = np.repeat(np.arange(len(spans)), counts)
     rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
@@ -50,13 +54,3 @@ def best_of_best_class(weights: Numbers, labels: Sequence[Label]) -> tuple[list[
     of_classes = weights @ membership.T
     best = np.where(membership[of_classes.argmax(axis=1)], weights, -1).argmax(axis=1)
     return best.tolist(), of_classes.max(axis=1)
-
-
-def averaged(each: Sequence[tuple[Scorer, Scorer]]) -> tuple[Scorer, Scorer]:
-    """The mean scores, of splits and of labels, from several sets of heads."""
-
-    def mean_of(scorers: Sequence[Scorer]) -> Scorer:
-        return lambda rows: np.mean([score(rows) for score in scorers], axis=0)
-
-    score_splits, score_labels = map(mean_of, zip(*each, strict=True))
-    return score_splits, score_labels

@@ -1,1 +1,1 @@
-"""Saved models and their encoders, as files. Nothing here runs a network."""
+"""What a model stores, the settings that it is trained with, and the registry of architectures."""

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from rhetorica.errors import ModelError
 from rhetorica.files import write_atomically
-from rhetorica.models.folder import CALIBRATION, damaged
+from rhetorica.models.folder import CALIBRATION
+from rhetorica.models.stored import formatted, read_stored
 
 FORMAT_VERSION = 1
 
@@ -37,22 +37,10 @@ class Calibration(msgspec.Struct, frozen=True):
     profile: Profile
 
 
-class _Versioned(msgspec.Struct):
-    format_version: int
-
-
 def read_calibration(folder: Path) -> Calibration | None:
-    if not (path := folder / CALIBRATION).exists():
-        return None
-    try:
-        content = path.read_bytes()
-        if msgspec.json.decode(content, type=_Versioned).format_version > FORMAT_VERSION:
-            raise ModelError(f"{path} was written by a later Rhetorica. Upgrade Rhetorica.")
-        return msgspec.json.decode(content, type=Calibration)
-    except (OSError, ValueError, msgspec.DecodeError) as error:
-        raise damaged(path, error) from error
+    path = folder / CALIBRATION
+    return read_stored(path, Calibration, FORMAT_VERSION) if path.exists() else None
 
 
 def write_calibration(folder: Path, calibration: Calibration) -> None:
-    content = msgspec.json.format(msgspec.json.encode(calibration), indent=1)
-    write_atomically(folder / CALIBRATION, content + b"\n")
+    write_atomically(folder / CALIBRATION, formatted(calibration, indent=1))

@@ -1,70 +1,39 @@
-"""A saved model: a folder with `model.json`, `weights.safetensors`, checksums and a card."""
+"""A saved model's folder: its files, their checksums, and where the shipped ones are."""
 
 import difflib
 import hashlib
+import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, TypeVar
 
 import msgspec
-import numpy as np
-import safetensors.numpy
-from numpy.typing import NDArray
 
-from rhetorica.errors import ModelError, first_line
+from rhetorica.errors import ModelError
 from rhetorica.files import write_atomically
-from rhetorica.models.settings import (
-    EncoderSettings,
-    SecondHeadSettings,
-    Settings,
-    SplitterSettings,
-)
+from rhetorica.models.manifest import FORMAT_VERSION, Manifest
+from rhetorica.models.stored import damaged, formatted, read_stored
 from rhetorica.paths import StrPath, given_path, is_file
-from rhetorica.tree.binary import Nuclearity
 
-FORMAT_VERSION = 1
 DEFAULT_MODEL = "gum-en"
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
+HEADS = "heads"
+OWN_ENCODER = "own-encoder"
 CARD = "README.md"
 CHECKSUMS = "checksums.json"
 CALIBRATION = "calibration.json"
 HISTORY = "training.json"
-MODEL_FILES = MANIFEST, WEIGHTS, CARD, CHECKSUMS, CALIBRATION, HISTORY
 
 _SHIPPED = Path(__file__).parent / "shipped"
 
-Weights = dict[str, NDArray[np.float16]]
-Architecture = Literal["splitter", "bottom-up", "top-down", "tagger", "two-stage", "summariser"]
-_Stored = TypeVar("_Stored")
-
-
-class Manifest(Settings, frozen=True):
-    """That of the default architecture. The others have theirs in modules of their own."""
-
-    format_version: int
-    architecture: Literal["splitter"]
-    encoder: EncoderSettings
-    encoder_fingerprint: str
-    network: SplitterSettings
-    labels: tuple[tuple[Nuclearity, str], ...]
-    second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
-
 
 class Checksums(msgspec.Struct, frozen=True):
-    """The SHA-256 of the weights' file, and the checksum of the pretrained encoder, if any."""
+    """SHA-256 of the weights and of the other `files`, and the pretrained encoder's checksum."""
 
     format_version: int
     weights: str
     encoder: str | None = None
-
-
-class _Versioned(msgspec.Struct):
-    format_version: int
-
-
-class _Kind(msgspec.Struct):
-    architecture: Architecture
-    labels: tuple[tuple[Nuclearity, str], ...] = ()
+    files: dict[str, str] = {}
 
 
 def shipped_models() -> list[str]:
@@ -75,7 +44,7 @@ def is_saved_model(name: str) -> bool:
     return name in shipped_models() or is_file(given_path(name) / MANIFEST)
 
 
-def find_model(name: StrPath, other_names: tuple[str, ...]) -> Path:
+def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     """The folder of a shipped model, or the folder that `name` is the path of."""
     if name in shipped_models():
         return _SHIPPED / str(name)
@@ -95,53 +64,36 @@ def find_model(name: StrPath, other_names: tuple[str, ...]) -> Path:
     )
 
 
-def architecture_of(folder: Path) -> Architecture:
-    return read_manifest_as(folder, _Kind).architecture
+def deciding_files(folder: Path) -> list[Path]:
+    """Those that decide the model's trees."""
+    parts = (folder.glob(f"{HEADS}/[!.]*.onnx"), folder.glob(f"{OWN_ENCODER}/[!.]*.json"))
+    return [folder / MANIFEST, folder / WEIGHTS, *(p for part in parts for p in sorted(part))]
 
 
-def labels_of(folder: Path) -> tuple[tuple[Nuclearity, str], ...]:
-    return read_manifest_as(folder, _Kind).labels
-
-
-def read_manifest_as(folder: Path, kind: type[_Stored]) -> _Stored:
-    return _read_as(folder / MANIFEST, kind)
+def model_files(folder: Path) -> list[Path]:
+    """They need not exist."""
+    return deciding_files(folder) + [folder / n for n in (CARD, CHECKSUMS, CALIBRATION, HISTORY)]
 
 
 def read_checksums(folder: Path) -> Checksums | None:
     """A model may have none, and then it is taken on trust."""
-    return _read_as(folder / CHECKSUMS, Checksums) if (folder / CHECKSUMS).exists() else None
+    path = folder / CHECKSUMS
+    return read_stored(path, Checksums, FORMAT_VERSION) if path.exists() else None
 
 
-def _read_as(path: Path, kind: type[_Stored]) -> _Stored:
-    try:
-        content = path.read_bytes()
-        version = msgspec.json.decode(content, type=_Versioned).format_version
-        if version > FORMAT_VERSION:
-            raise ModelError(
-                f"{path.parent} is a model of format {version}, and this Rhetorica reads formats "
-                f"up to {FORMAT_VERSION}. Upgrade Rhetorica."
-            )
-        return msgspec.json.decode(content, type=kind)
-    except (OSError, ValueError, msgspec.DecodeError) as error:
-        raise damaged(path, error) from error
-
-
-def read_weights(folder: Path) -> Weights:
-    check_weights(folder)
-    try:
-        return safetensors.numpy.load_file(folder / WEIGHTS)
-    except (OSError, safetensors.SafetensorError) as error:
-        raise damaged(folder / WEIGHTS, error) from error
-
-
-def check_weights(folder: Path) -> None:
-    if (checksums := read_checksums(folder)) and checksums.weights != _weights_checksum(folder):
-        raise damaged(folder / WEIGHTS, ValueError(f"it does not match {CHECKSUMS}"))
+def check_files(folder: Path) -> None:
+    if checksums := read_checksums(folder):
+        for name, expected in {WEIGHTS: checksums.weights, **checksums.files}.items():
+            if _checksum(folder / name) != expected:
+                raise ModelError(
+                    f"{folder / name} is damaged (it does not match {CHECKSUMS}). Copy or train "
+                    f"the model again or, if you changed the file yourself, delete {CHECKSUMS}."
+                )
 
 
 def digest_of(folder: Path) -> str:
     digest = hashlib.sha256()
-    for path in folder / MANIFEST, folder / WEIGHTS:
+    for path in deciding_files(folder):
         try:
             digest.update(path.read_bytes())
         except OSError as error:
@@ -150,34 +102,43 @@ def digest_of(folder: Path) -> str:
 
 
 def weights_digest(folder: Path) -> str:
-    return _weights_checksum(folder)[:16]
+    return _checksum(folder / WEIGHTS)[:16]
 
 
-def _weights_checksum(folder: Path) -> str:
+def _checksum(path: Path) -> str:
     try:
-        with (folder / WEIGHTS).open("rb") as file:
+        if path.suffix == ".json":
+            return _json_checksum(path)
+        with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise damaged(folder / WEIGHTS, error) from error
+    except (OSError, ValueError) as error:
+        raise damaged(path, error) from error
 
 
-def damaged(path: Path, error: Exception) -> ModelError:
-    return ModelError(f"{path} is damaged ({first_line(error)}). Copy or train the model again.")
+def _json_checksum(path: Path) -> str:
+    """Of the content and not the layout, since git changes line ends on Windows."""
+    content = json.loads(path.read_bytes())
+    if path.name == MANIFEST and "encoder" in content:
+        # Where the encoder lies may change. It has a checksum of its own.
+        content["encoder"] |= {"name": None, "revision": None}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def write_model(
-    folder: Path, manifest: Settings, weights: Weights, card: str, encoder_checksum: str | None
+    folder: Path,
+    manifest: Manifest,
+    files: Mapping[str, bytes],
+    card: str,
+    encoder_checksum: str | None = None,
 ) -> None:
-    content = safetensors.numpy.save(weights)
-    checksums = Checksums(FORMAT_VERSION, hashlib.sha256(content).hexdigest(), encoder_checksum)
-    # A kill must not leave new weights beside an earlier epoch's checksum.
+    """`files` are the weights and any others, by their places in the folder."""
+    # A kill must not leave new weights beside an earlier epoch's checksums.
     (folder / CHECKSUMS).unlink(missing_ok=True)
-    write_atomically(folder / WEIGHTS, content)
-    write_atomically(folder / CHECKSUMS, _formatted(checksums))
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     write_atomically(folder / CARD, card.encode())
-    # Last, because it is what makes the folder a model.
-    write_atomically(folder / MANIFEST, _formatted(manifest))
-
-
-def _formatted(stored: msgspec.Struct) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
+    # After the others, because it is what makes the folder a model.
+    write_atomically(folder / MANIFEST, formatted(manifest))
+    sums = {name: _checksum(folder / name) for name in (MANIFEST, *files)}
+    checksums = Checksums(FORMAT_VERSION, sums.pop(WEIGHTS), encoder_checksum, sums)
+    write_atomically(folder / CHECKSUMS, formatted(checksums))

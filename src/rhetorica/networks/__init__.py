@@ -1,1 +1,1 @@
-"""The torch modules."""
+"""What every torch network needs."""

@@ -1,13 +1,31 @@
 """Which device and number type to compute with."""
 
-import ctypes
-import platform
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 
 import torch
 
 from rhetorica.errors import InputError
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+@dataclass(frozen=True)
+class Compute:
+    """How a network runs. With `cached`, a frozen encoder's output is kept on disk."""
+
+    device: torch.device = field(default_factory=lambda: torch.device("cpu"))
+    dtype: torch.dtype = torch.float32
+    cached: bool = False
+
+    @classmethod
+    def for_training(cls, device: torch.device, precision: str) -> "Compute":
+        return cls(device, dtype_named(precision, device), cached=True)
+
+
+def own_randomness() -> AbstractContextManager[None]:
+    """Building modules and training draw random numbers, which must not disturb the caller's."""
+    forked: AbstractContextManager[None] = torch.random.fork_rng(devices=[])
+    return forked
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -28,6 +46,20 @@ def use_threads(threads: int | None) -> None:
         torch.set_num_threads(threads)
 
 
+@contextmanager
+def borrowed_torch(threads: int | None) -> Iterator[None]:
+    """For long work, which leaves the caller's threads and random numbers as they were."""
+    if threads is not None and threads < 1:
+        raise InputError("the number of threads must be at least 1.")
+    before = torch.get_num_threads()
+    use_threads(threads)
+    try:
+        with own_randomness():
+            yield
+    finally:
+        use_threads(before if threads else None)
+
+
 def dtype_named(name: str, device: torch.device) -> torch.dtype:
     """For "auto", bfloat16 where the hardware has it. Emulated, it is slower than float32."""
     if name != "auto":
@@ -43,20 +75,3 @@ def cast_weights(module: torch.nn.Module, dtype: torch.dtype) -> None:
     """Not its buffers too, as `to` would: in bfloat16, rotary positions drift by whole radians."""
     for weights in module.parameters():
         weights.data = weights.data.to(dtype)
-
-
-def keep_freed_memory() -> None:
-    """Stop glibc from returning big buffers to the system, only to fault them in again.
-
-    That can take more time than the arithmetic. It holds for the whole process.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 28)
-        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-
-
-def release_freed_memory() -> None:
-    """Hand back what `keep_freed_memory` kept. Buffers of many sizes leave ever more gaps."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)

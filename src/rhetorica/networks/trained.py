@@ -5,7 +5,9 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from rhetorica.models.folder import WEIGHTS, Weights, damaged, read_weights
+from rhetorica.models.folder import WEIGHTS
+from rhetorica.models.stored import damaged
+from rhetorica.models.weights import Weights, read_weights, under
 
 
 class Trained(nn.Module):
@@ -22,13 +24,12 @@ class Trained(nn.Module):
 
     def load_weights(self, folder: Path, prefix: str = "") -> None:
         """With a `prefix`, only the weights of that part of the saved network."""
-        weights = {
-            name.removeprefix(prefix): torch.tensor(value)
-            for name, value in read_weights(folder).items()
-            if name.startswith(prefix)
-        }
+        stored, trained = under(prefix, read_weights(folder)), self.trained_parameters()
+        # The frozen weights of an own encoder are stored too, and were loaded with it.
+        frozen = {name.replace(".base.", ".") for name, _ in self.named_parameters()} - {*trained}
+        weights = {name: torch.tensor(v) for name, v in stored.items() if name not in frozen}
         try:
-            if strays := sorted(weights.keys() ^ self.trained_parameters().keys()):
+            if strays := sorted(weights.keys() ^ trained.keys()):
                 raise RuntimeError(f"the weights {strays[0]} are missing or unexpected")
             self.load_state_dict(weights, strict=False)
         except RuntimeError as error:

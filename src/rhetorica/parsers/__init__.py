@@ -1,1 +1,1 @@
-"""Everything that builds a tree, a module for each."""
+"""The interface of every parser, what parsers share, and `load`."""

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from rhetorica.errors import InputError, OnError, warn, without_errors
+from rhetorica.errors import InputError, ModelError, OnError, warn, without_errors
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, unanalysed
 from rhetorica.tree.text import (
@@ -17,6 +17,9 @@ from rhetorica.tree.text import (
     has_words,
     raw_document,
 )
+
+if TYPE_CHECKING:
+    from rhetorica.parsers.reading import Reading
 
 Outcome = Document | InputError
 _Source = TypeVar("_Source")
@@ -36,10 +39,20 @@ class Parser(ABC):
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
     ) -> Document:
-        """The text with its EDUs and tree. A document that has EDUs keeps them.
+        """Build the tree of a text.
 
-        Chains of one multinuclear relation are flat unless `binary` is set. `paragraphs` says
-        what ends a paragraph in raw text: "blank-lines", "lines" or "none".
+        Args:
+            source: A text, or a document. A document that has EDUs keeps them, and any tree that
+                it has is replaced.
+            binary: Give every inner node two children. Otherwise a chain of one multinuclear
+                relation is one node with several nuclei.
+            paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none".
+
+        Returns:
+            The document with its EDUs and tree.
+
+        Raises:
+            InputError: If the text has no words, or is too long.
         """
         return with_warning(next(parse_quietly(self, [source], binary, paragraphs)))
 
@@ -51,10 +64,19 @@ class Parser(ABC):
         paragraphs: ParagraphRule | None = None,
         on_error: OnError | None = None,
     ) -> Iterator[Document]:
-        """`parse` for each source, in order. It reads a few ahead, to keep every core busy.
+        """Build the trees of many texts. It reads a few ahead, to keep every core busy.
 
-        A bad source raises an `InputError` with its number, counted from 1. With `on_error`, that
-        function gets the error instead, in the source's turn, and the rest go on.
+        Args:
+            sources: Texts or documents.
+            binary: As for `parse`.
+            paragraphs: As for `parse`.
+            on_error: Is given the error of each bad source in its turn, and the rest go on.
+
+        Returns:
+            The parsed documents, lazily and in order.
+
+        Raises:
+            InputError: Without `on_error`, at a bad source. It has its number, counted from 1.
         """
         if isinstance(sources, str | Document):
             raise TypeError("parse_many takes several texts or documents. For one, use parse.")
@@ -64,8 +86,43 @@ class Parser(ABC):
     def segment(
         self, source: str | Document, *, paragraphs: ParagraphRule | None = None
     ) -> Document:
-        """The text with new EDUs, and no tree."""
+        """Cut a text into EDUs.
+
+        Args:
+            source: A text, or a document, whose own EDUs are replaced.
+            paragraphs: As for `parse`.
+
+        Returns:
+            The document with new EDUs, and no tree.
+
+        Raises:
+            InputError: If the text has no words, or is too long.
+        """
         return with_warning(next(segment_many(self, [source], paragraphs)))
+
+    def read(self, source: str | Document, *, paragraphs: ParagraphRule | None = None) -> "Reading":
+        """Read a text once, in order to ask for several trees, for alternatives or for vectors.
+
+        Args:
+            source: A text, or a document. A document that has EDUs keeps them.
+            paragraphs: As for `parse`.
+
+        Returns:
+            A `Reading`, which holds the encoder's vectors for as long as it is kept.
+
+        Raises:
+            InputError: If the text has no words, or is too long.
+            ModelError: If the parser takes no constraints, as baselines do not.
+        """
+        reading = self._read(_prepare(source, paragraphs))
+        with_warning(reading._document)
+        return reading
+
+    def _read(self, document: Document) -> "Reading":
+        raise ModelError(
+            "this parser takes no constraints and gives no alternatives. Use the default model, "
+            "or one that was trained with the default architecture."
+        )
 
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
@@ -96,6 +153,11 @@ class ParserOfEdus(Parser):
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._segmenter()._segment_each(documents)
+
+
+def no_segmenter() -> Parser:
+    """For a parser that is only ever given EDUs."""
+    raise AssertionError("a document without EDUs reached a parser that has no segmenter")
 
 
 def parse_quietly(

@@ -15,8 +15,6 @@ from rhetorica.tree.document import Document, RelationType, relation_types_of
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
 
-_BASELINES = ("two-stage", "summariser")
-
 
 @dataclass(frozen=True)
 class ParserChoice:
@@ -45,44 +43,21 @@ class ParserChoice:
         """`report` is told of each step of preparing a model that has not been used before."""
         if self.model in SHAPES:
             return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
-        folder, architecture = self._find()
-
-        def load_segmenter() -> Parser:
-            return self._segmenter(architecture).load(report)
-
-        if architecture not in _BASELINES:
-            model = self._saved_model()
-            return model.load(self.device, self.precision, self.threads, report, load_segmenter)
-        from rhetorica.parsers import baselines
-
-        if architecture == "two-stage":
-            return baselines.load_two_stage(folder, load_segmenter)
-        return baselines.load_summariser(
-            folder, self.encoder, self.device, self.threads, load_segmenter
-        )
+        model = self._saved_model()
+        segmenter = self._segmenter(model)
+        return replace(model, report=report, load_segmenter=lambda: segmenter.load(report)).parser()
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
-        from rhetorica.models.folder import digest_of
-
         if self.model in SHAPES:
             return repr((self.model, replace(self, model=None).identity()))
-        folder, architecture = self._find()
-        if architecture in ("splitter", "top-down"):
-            model = self._saved_model()
-            return repr((model.key(), model.calibration, self.device or "cpu", self.precision))
-        return repr((digest_of(folder), self._segmenter(architecture).identity()))
+        model = self._saved_model()
+        helper = None if model.architecture.can("segment") else self._segmenter(model).identity()
+        return repr((model.key(), model.calibration, self.device or "cpu", self.precision, helper))
 
-    def _segmenter(self, architecture: str) -> "ParserChoice":
+    def _segmenter(self, model: "SavedModel") -> "ParserChoice":
         """The default model. `encoder` is for it only where the other model has none."""
-        encoder = self.encoder if architecture == "two-stage" else None
-        return replace(self, model=None, encoder=encoder)
-
-    def _find(self) -> tuple[Path, str]:
-        from rhetorica.models.folder import DEFAULT_MODEL, architecture_of, find_model
-
-        folder = find_model(DEFAULT_MODEL if self.model is None else self.model, tuple(SHAPES))
-        return folder, architecture_of(folder)
+        return replace(self, model=None, encoder=None if model.has_encoder else self.encoder)
 
     def model_folder(self) -> Path | None:
         """The full path of the model, if it is a folder of the user's and not a name."""
@@ -94,25 +69,28 @@ class ParserChoice:
 
     def relation_types(self) -> tuple[RelationType, ...]:
         """Those that a trained model knows, without loading it."""
-        from rhetorica.models.folder import labels_of
-
-        return () if self.model in SHAPES else relation_types_of(labels_of(self._find()[0]))
+        return (
+            () if self.model in SHAPES else relation_types_of(self._saved_model().manifest.labels)
+        )
 
     def files(self) -> list[Path]:
         """Those of the user's own model and encoder. They need not exist."""
         if self.encoder is None and self.model in (None, *SHAPES):
             return []
-        from rhetorica.models.encoders import FILES
-        from rhetorica.models.folder import MODEL_FILES
+        from rhetorica.encoders.files import FILES
+        from rhetorica.models.folder import model_files
 
-        parts = (self.model, MODEL_FILES), (self.encoder, FILES)
-        return [given_path(folder) / name for folder, names in parts if folder for name in names]
+        copy = [given_path(self.encoder) / name for name in FILES] if self.encoder else []
+        return copy + (model_files(given_path(self.model)) if self.model else [])
 
     def _saved_model(self) -> "SavedModel":
         # Imported late, so that `import rhetorica` needs no NumPy.
+        from rhetorica.models.folder import DEFAULT_MODEL, find_model
         from rhetorica.parsers.saved import SavedModel
 
-        return SavedModel(self.model, self.encoder)
+        folder = find_model(DEFAULT_MODEL if self.model is None else self.model, tuple(SHAPES))
+        copy = given_path(self.encoder) if self.encoder else None
+        return SavedModel(folder, copy, self.device, self.precision, self.threads)
 
 
 def load(
@@ -123,10 +101,25 @@ def load(
     precision: Precision | None = None,
     threads: int | None = None,
 ) -> Parser:
-    """The default model, a model or baseline by name, or the model in a folder.
+    """Load a parser.
 
-    On first use the model's encoder is downloaded, unless `encoder` names a folder with a copy,
-    and the model is prepared and cached. `device` is "cpu" (the default), "cuda", "mps" or "auto".
-    On a CPU, `precision` is "int8" (the default) or "float32", and `threads` limits the cores used.
+    On first use, the model's encoder is downloaded, and the model is prepared and cached.
+
+    Args:
+        model: "gum-en", which is the default; the folder of a trained model; or one of the
+            baselines "right-branching", "left-branching" and "right-branching-nested".
+        encoder: A folder with a copy of the model's encoder, to use in place of the download.
+        device: "cpu", which is the default; "cuda" or "mps"; or "auto" for any GPU.
+        precision: On a CPU, "int8", which is the default, or the exact and slower "float32".
+        threads: How many cores to use. By default, all of them up to 16.
+
+    Returns:
+        A `Parser`, which threads may share.
+
+    Raises:
+        ModelError: If the model or its encoder cannot be found, is damaged, or needs a later
+            release of Rhetorica.
+        InputError: If the device, the precision or the number of threads cannot be used.
+        RhetoricaError: If the model needs an extra that is not installed.
     """
     return ParserChoice(model, encoder, device, precision, threads).load()

@@ -1,102 +1,148 @@
-"""A trained model on the engine that suits it: ONNX Runtime on a CPU, and otherwise torch."""
+"""A model's folder, with how it is to run. An architecture makes its parser from this."""
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rhetorica._version import __version__
-from rhetorica.errors import InputError, require_extra
+from rhetorica.encoders.files import FILES, Report, encoder_in, encoder_of, is_local
+from rhetorica.errors import InputError, ModelError, require_extra
 from rhetorica.files import cache_folder
-from rhetorica.models import encoders
-from rhetorica.models.calibration import read_calibration
-from rhetorica.models.folder import (
-    DEFAULT_MODEL,
-    Manifest,
-    check_weights,
-    digest_of,
-    find_model,
-    read_checksums,
-)
-from rhetorica.models.networks import read_network_manifest
+from rhetorica.models.calibration import Calibration, read_calibration
+from rhetorica.models.folder import check_files, digest_of, read_checksums
+from rhetorica.models.manifest import EncoderManifest
+from rhetorica.models.registry import Architecture, architecture_named, read_manifest
 from rhetorica.models.settings import Precision
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.branching import SHAPES
-from rhetorica.parsers.splitter import SplitterParser
-from rhetorica.paths import StrPath, given_path
-from rhetorica.runtime import cache, layout
+from rhetorica.parsers.base import Parser, no_segmenter
+from rhetorica.paths import given_path
+from rhetorica.runtime import cache
 from rhetorica.runtime.threads import default_threads
 
+if TYPE_CHECKING:
+    from rhetorica.engines.base import Engine
+    from rhetorica.engines.preparing import BuildHeads
+    from rhetorica.networks.hardware import Compute
 
+# Raise it when a prepared model's files or their arithmetic change, so that they are made again.
+_PREPARED_VERSION = 3
+
+
+@dataclass(frozen=True)
 class SavedModel:
-    def __init__(self, name: StrPath | None, encoder: StrPath | None) -> None:
-        self._folder = find_model(DEFAULT_MODEL if name is None else name, tuple(SHAPES))
-        self._manifest = read_network_manifest(self._folder)
-        check_weights(self._folder)
-        self.calibration = read_calibration(self._folder)
-        if encoder is None and encoders.is_local(self._manifest.encoder.name):
-            encoder = self._manifest.encoder.name
-        self._own_encoder = encoders.encoder_in(given_path(encoder)).folder if encoder else None
+    """`encoder` is a folder with a copy of the encoder. With `compute`, it runs on torch so."""
+
+    folder: Path
+    encoder: Path | None = None
+    device: str | None = None
+    precision: Precision | None = None
+    threads: int | None = None
+    report: Report = lambda step: None
+    load_segmenter: Callable[[], Parser] = no_segmenter
+    compute: "Compute | None" = None
+
+    @cached_property
+    def manifest(self) -> Any:
+        """It is of the architecture's own kind."""
+        return read_manifest(self.folder)
+
+    @property
+    def architecture(self) -> Architecture:
+        return architecture_named(self.manifest.architecture)
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return read_calibration(self.folder)
+
+    @property
+    def has_encoder(self) -> bool:
+        return isinstance(self.manifest, EncoderManifest)
 
     def key(self) -> str:
         """Changes with the model, with the user's copy of its encoder, and with Rhetorica."""
-        facts: list[object] = [__version__, layout.VERSION, digest_of(self._folder)]
-        if self._own_encoder:
-            paths = ((self._own_encoder / file).resolve() for file in encoders.FILES)
+        facts: list[object] = [__version__, _PREPARED_VERSION, digest_of(self.folder)]
+        if copy := self._encoder_folder():
+            paths = ((copy / file).resolve() for file in FILES)
             facts += [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
-            facts.append(read_checksums(self._folder))
+            facts.append(read_checksums(self.folder))
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
-    def load(
-        self,
-        device: str | None,
-        precision: Precision | None,
-        threads: int | None,
-        report: Callable[[str], None],
-        load_segmenter: Callable[[], Parser],
-    ) -> Parser:
-        manifest = self._manifest
-        if device == "auto" and not _has_gpu():
-            device = None
-        if device not in (None, "cpu"):
-            reason = f"the device {device!r}"
-        elif not isinstance(manifest, Manifest):
-            reason = f"a {manifest.architecture} model"
-        elif manifest.encoder.tuning != "adapters":
-            reason = "a model without adapters"
-        elif prepared := self._prepare(manifest, precision or "int8", report):
-            from rhetorica.runtime.engine import OnnxEngine
+    def parser(self) -> Parser:
+        if not self.architecture.can("parse"):
+            raise ModelError(
+                f"a {self.architecture.name} builds no trees. It gives hints to a stacked parser."
+            )
+        parser: Parser = self.architecture.part("parser")(self)
+        return parser
 
-            engine = OnnxEngine(prepared, manifest, threads or default_threads())
-            return SplitterParser(engine, self._manifest.labels, self.calibration)
-        else:
-            reason = f"the encoder {self._manifest.encoder.name}"
+    def engine(self, build_heads: "BuildHeads | None" = None) -> "Engine":
+        """ONNX Runtime where it can run the model, and otherwise torch."""
+        if self.compute or not self.architecture.can("run without torch"):
+            return self.torch_engine()
+        if self.device not in (None, "cpu") and (self.device != "auto" or _has_gpu()):
+            return self.torch_engine(f"the device {self.device!r}")
+        if not (prepared := self._prepared(build_heads)):
+            return self.torch_engine(f"the encoder {self.manifest.encoder.name}")
+        from rhetorica.engines.on_onnx import OnnxEngine
+
+        return OnnxEngine(prepared, self.manifest.encoder, self.threads or default_threads())
+
+    def torch_engine(self, reason: str | None = None) -> "Engine":
+        network = self.network(reason)
+        from rhetorica.engines.on_torch import TorchEngine
+
+        return TorchEngine(network)
+
+    def on_torch(self, reason: str | None = None) -> "Compute":
+        """How to compute. `reason` says what needs torch, if it is not the architecture."""
+        reason = reason or f"a {self.architecture.name} model"
         require_extra("train", reason, ("torch", "transformers"))
-        if precision == "int8":
+        if self.precision == "int8":
             raise InputError(f"{reason} runs in float32 only. Leave out the precision.")
-        from rhetorica.parsers.on_torch import load_on_torch
+        from rhetorica.networks.hardware import Compute, choose_device, use_threads
 
-        return load_on_torch(
-            self._folder, device or "cpu", threads, self._own_encoder, load_segmenter
-        )
+        use_threads(self.threads)
+        return self.compute or Compute(choose_device(self.device or "cpu"))
 
-    def _prepare(
-        self, manifest: Manifest, precision: Precision, report: Callable[[str], None]
-    ) -> Path | None:
+    def network(self, reason: str | None = None, **arguments: object) -> Any:
+        """The architecture's torch network. Any `arguments` go to its constructor."""
+        compute = self.on_torch(reason)
+        from rhetorica.engines.storing import load_encoder
+        from rhetorica.networks.hardware import own_randomness
+
+        with own_randomness():
+            encoder = load_encoder(self.folder, self.manifest, compute, self.encoder)
+            network = self.architecture.part("network")(self.manifest, encoder, **arguments)
+        network.load_weights(self.folder)
+        return network.to(compute.device).eval()
+
+    def _encoder_folder(self) -> Path | None:
+        """That of an encoder which comes neither from the hub nor from the model itself."""
+        if not self.has_encoder or self.manifest.own_encoder:
+            return None
+        name = self.manifest.encoder.name
+        folder = self.encoder or (given_path(name) if is_local(name) else None)
+        return folder and encoder_in(folder).folder
+
+    def _prepared(self, build_heads: "BuildHeads | None") -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
+        check_files(self.folder)
+        precision = self.precision or "int8"
         prepared = cache_folder() / "models" / f"{self.key()}-{precision}"
         if cache.is_intact(prepared):
             return prepared
-        from rhetorica.runtime.export import export
-        from rhetorica.runtime.pretrained import read_config
+        from rhetorica.encoders.arrays import read_config
+        from rhetorica.engines.preparing import prepare
 
-        encoder = encoders.encoder_of(self._folder, manifest, self._own_encoder, report).folder
-        if not read_config(encoder).is_exportable:
+        files = encoder_of(self.folder, self.manifest, self.encoder, self.report)
+        if not read_config(files.folder).is_exportable:
             return None
-        cache.fill(
-            prepared,
-            lambda target: export(self._folder, manifest, encoder, precision, target, report),
-            report,
+        write = partial(
+            prepare, self.folder, self.manifest, files, precision, build_heads, self.report
         )
+        cache.fill(prepared, write, self.report)
         return prepared
 
 

@@ -1,1 +1,1 @@
-"""Running a saved model on ONNX Runtime, without torch."""
+"""Writing ONNX graphs, and running them without torch."""

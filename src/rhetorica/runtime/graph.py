@@ -1,5 +1,6 @@
 """Writing an ONNX graph as a chain of calls, with its weights in a file beside it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,13 @@ Value = str
 """The name of a tensor in the graph."""
 Operand = Value | NDArray[Any] | np.generic
 
+OPSET = 17
+INPUT = "input:"
+"""An input's name is this and its position, from 0."""
+
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
-_OPSETS = {"": 17, _RUNTIME_DOMAIN: 1}
+_OPSETS = {"": OPSET, _RUNTIME_DOMAIN: 1}
 _IR_VERSION = 8
 # ONNX Runtime maps a tensor into memory, without reading it, if it starts on such a boundary.
 _ALIGNMENT = 1 << 16
@@ -29,7 +34,8 @@ class Graph:
         self._data.write_bytes(b"")
         self._graph = onnx.GraphProto(name=path.stem)
 
-    def input(self, name: str, dtype: type[np.generic]) -> Value:
+    def input(self, dtype: type[np.generic]) -> Value:
+        name = f"{INPUT}{len(self._graph.input)}"
         kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         self._graph.input.append(helper.make_tensor_value_info(name, kind, None))
         return name
@@ -57,8 +63,18 @@ class Graph:
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         self._path.write_bytes(model.SerializeToString())
 
-    def _constant(self, array: NDArray[Any]) -> Value:
-        name = f"constant.{len(self._graph.initializer)}"
+    def save_with_weights(
+        self, model: onnx.ModelProto, weights: Mapping[str, NDArray[Any]]
+    ) -> None:
+        """Save a graph from torch, with `weights` in place of the inputs of their names."""
+        self._graph = model.graph
+        for value in [value for value in model.graph.input if not value.name.startswith(INPUT)]:
+            self._constant(weights[value.name].astype(np.float32), value.name)
+            model.graph.input.remove(value)
+        self._path.write_bytes(model.SerializeToString())
+
+    def _constant(self, array: NDArray[Any], name: str = "") -> Value:
+        name = name or f"constant.{len(self._graph.initializer)}"
         if array.nbytes < _ALIGNMENT:
             self._graph.initializer.append(numpy_helper.from_array(array, name))
             return name

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import InputError
+from rhetorica.models.configs import CorpusSettings
 from rhetorica.models.settings import Settings
 from rhetorica.studies.report import Report
-from rhetorica.training.config import CorpusSettings, corpus_beside, open_configured_corpus
+from rhetorica.training.config import corpus_beside, open_configured_corpus
 
 
 class NamedCorpus(Settings, frozen=True):

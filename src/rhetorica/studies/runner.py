@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 _WHOLE = "all"
 
 Result = TypeVar("Result")
-Progress = Callable[[str, float | None], None]
+Tell = Callable[[str, float | None], object]
 """Takes a line of text, and the share of the current job that is done if that is known."""
 
 
@@ -65,7 +65,7 @@ class _File(NamedTuple):
 
 
 class Runner:
-    def __init__(self, folder: Path, progress: Progress) -> None:
+    def __init__(self, folder: Path, progress: Tell) -> None:
         self.folder = folder
         self.progress = progress
 

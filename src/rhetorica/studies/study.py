@@ -17,9 +17,15 @@ from rhetorica.studies.generalisation.definition import (
     Transfer,
 )
 from rhetorica.studies.generalisation.study import list_jobs, run_experiment
-from rhetorica.studies.report import Report, Table, earlier_files, plain_text_figures, write_report
-from rhetorica.studies.runner import Progress, Runner
-from rhetorica.training.config import read_toml
+from rhetorica.studies.report import (
+    Report,
+    Section,
+    earlier_files,
+    plain_text_figures,
+    write_report,
+)
+from rhetorica.studies.runner import Runner
+from rhetorica.training.config import Definition, read_definition
 
 Study = AttentionStudy | Experiment
 _KINDS: dict[str, type[Study]] = {
@@ -32,29 +38,27 @@ _KINDS: dict[str, type[Study]] = {
 }
 
 
-def read_study(path: Path) -> Study:
-    """The definition, with its folders and files taken as relative to `path`."""
-    return read_toml(path, "kind", _KINDS, "docs/studies.md").beside(path)
+def read_study(source: Definition) -> Study:
+    """The definition, with its folders and files taken as relative to its file."""
+    study, path = read_definition(source, "kind", _KINDS, "docs/reference/studies.md")
+    return study.beside(path)
 
 
-def dry_run(study: Study, folder: Path, data: Mapping[str, Path]) -> Table:
+def list_study(study: Study, runner: Runner, data: Mapping[str, Path]) -> Report:
     if isinstance(study, AttentionStudy):
         raise InputError("an attention study has no dry run: its later jobs depend on the earlier.")
-    return list_jobs(study, Runner(folder, lambda text, share: None), data)
+    return Report(
+        study.title, study.description, [Section("Jobs", "", [list_jobs(study, runner, data)])]
+    )
 
 
-def run_study(
-    study: Study,
-    folder: Path,
-    data: Mapping[str, Path],
-    device: str | None = None,
-    progress: Progress = lambda text, share: None,
-    ray: str | None = None,
+def carry_out_study(
+    study: Study, runner: Runner, data: Mapping[str, Path], device: str | None, ray: str | None
 ) -> Report:
     """`data` gives folders in place of the study's corpora of those names."""
     if ray and isinstance(study, AttentionStudy):
         raise InputError("an attention study does not run on Ray. Leave out --ray.")
-    chosen_device, runner = str(choose_device(device)), Runner(folder, progress)
+    chosen_device, folder = str(choose_device(device)), runner.folder
     with locked_folder(folder, "writing a study"), plain_text_figures():
         earlier_files(folder)  # Refuses now what it would refuse after the work.
         if isinstance(study, AttentionStudy):

@@ -7,12 +7,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Logistic
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import Cues, boundary_cues, node_cues
 from rhetorica.parsers.familiarity import profile_of
-from rhetorica.parsers.splitter import SplitterParser
 from rhetorica.scoring.correctness import right_boundaries, right_nodes
 from rhetorica.scoring.scorer import label_function
 from rhetorica.training.data import TrainingData
+from rhetorica.tree.constraints import Pins
 from rhetorica.tree.document import unanalysed
 from rhetorica.tree.layout import text_only
 
@@ -24,14 +25,14 @@ def can_calibrate(data: TrainingData) -> bool:
     return sum(len(document.edus) for document in data.dev) >= FEWEST_DEV_EDUS
 
 
-def calibrate(parser: SplitterParser, data: TrainingData) -> Calibration:
+def calibrate(parser: Parser, data: TrainingData) -> Calibration:
     """Each dev document is parsed twice: with its own EDUs, and from its text alone."""
     label, _ = label_function([(d, d) for d in data.dev], "classes", None)
     sources = chain(map(unanalysed, data.dev), map(text_only, data.dev))
     nodes, boundaries = [], []
-    for gold, (parsed, decisions, log_odds) in zip(
-        2 * data.dev, parser.decide(sources), strict=True
-    ):
+    for gold, reading in zip(2 * data.dev, map(parser._read, sources), strict=True):
+        decisions, log_odds = reading._decide(Pins()), reading._boundary_log_odds
+        parsed = reading._with_tree(decisions, Pins(), binary=True)
         right = right_nodes(gold, parsed, label)
         outcomes = [right[first, last] for first, _, last in decisions.rows.tolist()]
         nodes.append((node_cues(decisions, log_odds), outcomes))

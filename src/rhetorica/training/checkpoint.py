@@ -10,7 +10,8 @@ from torch import nn
 
 from rhetorica.errors import InputError, first_line
 from rhetorica.files import write_atomically
-from rhetorica.training.history import History, Read
+from rhetorica.models.stored import decode_stored
+from rhetorica.training.history import FORMAT_VERSION, History, Read
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -31,7 +32,9 @@ def save_checkpoint(
 def read_checkpoint_history(folder: Path, kind: type[Read]) -> Read:
     try:
         with safetensors.safe_open(folder / CHECKPOINT, "pt") as file:
-            return msgspec.json.decode(file.metadata()["history"], type=kind)
+            return decode_stored(
+                folder / CHECKPOINT, file.metadata()["history"], kind, FORMAT_VERSION
+            )
     except (
         OSError,
         KeyError,

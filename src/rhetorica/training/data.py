@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
-from rhetorica.decoding.top_down import Label
 from rhetorica.errors import InputError, counted, some_of, warn
+from rhetorica.models.configs import CorpusSettings, DataSettings
 from rhetorica.parsers.base import check_parsable
-from rhetorica.training.config import CorpusSettings, DataSettings
-from rhetorica.tree.binary import splits_of
+from rhetorica.tree.binary import Label, splits_of
 from rhetorica.tree.document import Document, single_tree, tree_required
 from rhetorica.tree.layout import space_tokenized, without_paragraphs
 from rhetorica.tree.text import bare
@@ -29,6 +28,10 @@ class TrainingData:
             s for document in self.train for s in splits_of(tree_required(document, "training"))
         )
         return tuple(sorted({(split.nuclearity, split.relation) for split in splits}))
+
+    def summary(self) -> str:
+        edus = sum(len(document.edus) for document in self.train)
+        return f"{len(self.train)} training documents with {edus} EDUs."
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(f"{len(self.train)} {len(self.dev)}".encode())

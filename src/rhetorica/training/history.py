@@ -1,13 +1,14 @@
 """What a run has done so far. It is kept beside the model as `training.json`."""
 
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
 
 from rhetorica.errors import InputError, first_line
 from rhetorica.files import write_atomically
 from rhetorica.models.folder import HISTORY
+from rhetorica.models.stored import decode_stored, formatted
 
 FORMAT_VERSION = 1
 
@@ -39,7 +40,8 @@ class EduEpoch(UnscoredEpoch, frozen=True):
         return self.full
 
     def __str__(self) -> str:
-        return f"{super().__str__()}; dev {_parseval(self)}"
+        scores = parseval_line(self.span, self.nuclearity, self.relation, self.full)
+        return f"{super().__str__()}; dev {scores}"
 
 
 class Epoch(EduEpoch, frozen=True):
@@ -59,53 +61,18 @@ class Epoch(EduEpoch, frozen=True):
         )
 
 
-class TaggerEpoch(UnscoredEpoch, frozen=True):
-    accuracy: float
+class Scored(Protocol):
+    """An epoch's scores, as a `msgspec.Struct`. Its string is what the user is shown."""
 
     @property
-    def merit(self) -> float:
-        return self.accuracy
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}; dev accuracy {self.accuracy:.1f}"
+    def merit(self) -> float: ...
 
 
-class SummariserEpoch(UnscoredEpoch, frozen=True):
-    rouge_2: float
-
-    @property
-    def merit(self) -> float:
-        return self.rouge_2
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}; dev ROUGE-2 {self.rouge_2:.1f}"
+def parseval_line(span: float, nuclearity: float, relation: float, full: float) -> str:
+    return f"S {span:.1f}, N {nuclearity:.1f}, R {relation:.1f}, Full {full:.1f}"
 
 
-class Fit(msgspec.Struct, frozen=True):
-    """The dev scores, with gold EDUs, of a model that is fitted in one go."""
-
-    span: float
-    nuclearity: float
-    relation: float
-    full: float
-
-    @property
-    def merit(self) -> float:
-        return self.full
-
-    def __str__(self) -> str:
-        return f"the finished fit: dev {_parseval(self)}"
-
-
-def _parseval(scores: EduEpoch | Fit) -> str:
-    return (
-        f"S {scores.span:.1f}, N {scores.nuclearity:.1f}, R {scores.relation:.1f}, "
-        f"Full {scores.full:.1f}"
-    )
-
-
-NetworkEpoch = Epoch | EduEpoch | TaggerEpoch | UnscoredEpoch
-Scores = TypeVar("Scores", bound=NetworkEpoch | SummariserEpoch | Fit)
+Scores = TypeVar("Scores", bound=Scored)
 Read = TypeVar("Read")
 
 
@@ -130,13 +97,15 @@ class History(msgspec.Struct, Generic[Scores]):
 
 
 def write_history(folder: Path, history: History[Any]) -> None:
-    write_atomically(folder / HISTORY, msgspec.json.format(msgspec.json.encode(history)) + b"\n")
+    write_atomically(folder / HISTORY, formatted(history))
 
 
 def read_history(folder: Path, kind: type[Read]) -> Read:
     try:
-        return msgspec.json.decode((folder / HISTORY).read_bytes(), type=kind)
-    except (OSError, msgspec.DecodeError) as error:
+        return decode_stored(
+            folder / HISTORY, (folder / HISTORY).read_bytes(), kind, FORMAT_VERSION
+        )
+    except (OSError, ValueError, msgspec.DecodeError) as error:
         raise InputError(
             f"{folder / HISTORY} is damaged ({first_line(error)}). Train into another folder."
         ) from error

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from rhetorica.errors import RhetoricaError
-from rhetorica.networks.hardware import release_freed_memory
+from rhetorica.memory import release_freed_memory
+from rhetorica.models.configs import ScheduleSettings
 from rhetorica.networks.trained import Trained
 from rhetorica.training.checkpoint import CHECKPOINT, restore_checkpoint, save_checkpoint
-from rhetorica.training.config import ScheduleSettings
 from rhetorica.training.history import History, Scores, write_history
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60

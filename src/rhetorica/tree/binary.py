@@ -1,11 +1,12 @@
 """Binary trees: making them, undoing that, and listing them as splits."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Literal, NamedTuple, cast
 
-from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf, with_children
+from rhetorica.tree.node import SPAN, EduRange, Node, attached, branch, fold, leaf, with_children
 
 Nuclearity = Literal["NS", "SN", "NN"]
+Label = tuple[Nuclearity, str]
 
 FOREST_RELATION = "virtual-root"
 
@@ -52,10 +53,11 @@ def _binarize_node(node: Node, children: list[Node]) -> Node:
     return with_children(node, joined.children)
 
 
-def flatten(tree: Node) -> Node:
+def flatten(tree: Node, keep: Container[EduRange] = ()) -> Node:
     """Undo `binarize` on multinuclear relations: (a (b c)) becomes (a b c) if one name joins all.
 
-    ((a b) c) stays: binarising never makes it, so the grouping means something.
+    ((a b) c) stays: binarising never makes it, so the grouping means something. So do the spans
+    in `keep`.
     """
     members: dict[int, list[Node]] = {}
     absorbed: set[int] = set()
@@ -65,7 +67,7 @@ def flatten(tree: Node) -> Node:
             continue
         chain = list(node.children)
         if node.is_multinuclear and len({child.relation for child in chain}) == 1:
-            while _continues_chain(chain[-1]):
+            while _continues_chain(chain[-1]) and (chain[-1].first, chain[-1].last) not in keep:
                 absorbed.add(id(chain[-1]))
                 chain.extend(chain.pop().children)
         members[id(node)] = chain

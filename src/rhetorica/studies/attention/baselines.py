@@ -3,25 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from typing import Any
 
-from rhetorica.attention.sources import SummariserSource
+from rhetorica.attention.settings import WHOLE_LAYER, AttentionSettings, Head
+from rhetorica.attention.sources import load_source
 from rhetorica.corpora.corpus import Corpus
+from rhetorica.decoding.rules import Rules
+from rhetorica.encoders.files import identity_of
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.models.attention_settings import WHOLE_LAYER, Head
-from rhetorica.models.encoders import identity_of
-from rhetorica.models.folder import architecture_of, find_model, read_manifest_as
-from rhetorica.models.summariser import SummariserManifest
+from rhetorica.models.configs import Config
+from rhetorica.models.folder import find_model
+from rhetorica.models.registry import Architecture, architecture_for
 from rhetorica.networks.hardware import choose_device
-from rhetorica.parsers.baselines import SUMMARISER_RULES
 from rhetorica.parsers.branching import SHAPES
 from rhetorica.parsers.loading import load
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.studies.attention.definition import Baseline
 from rhetorica.studies.attention.jobs import Decoding, parsing_job
 from rhetorica.studies.attention.outcomes import Scores, Treebank
 from rhetorica.studies.attention.structures import METRICS
 from rhetorica.studies.runner import Runner
-from rhetorica.training.config import Config, SummariserConfig
 from rhetorica.training.trainer import carry_out, plan_for, run_hash
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
@@ -37,21 +38,24 @@ class BaselineOutcome:
 class BaselineModel:
     """`find` gives its name or folder, and trains it first if need be.
 
-    A model that is no summariser has 0 `summariser_layers`.
+    `layers` are those that attend over EDUs, as a summariser's do. Any other model has 0.
     """
 
     identity: str
-    summariser_layers: int
+    layers: int
     find: Callable[[], str]
 
 
 def existing_model(name: str) -> BaselineModel:
     if name in SHAPES:
         return BaselineModel(name, 0, lambda: name)
-    folder = find_model(name, tuple(SHAPES))
-    is_summariser = architecture_of(folder) == "summariser"
-    layers = read_manifest_as(folder, SummariserManifest).network.layers if is_summariser else 0
-    return BaselineModel(identity_of(name), layers, lambda: str(folder))
+    model = SavedModel(find_model(name, tuple(SHAPES)))
+    layers = _layers(model.architecture, model.manifest)
+    return BaselineModel(identity_of(name), layers, lambda: str(model.folder))
+
+
+def _layers(architecture: Architecture, settings: Any) -> int:
+    return int(settings.network.layers) if architecture.can("attend over EDUs") else 0
 
 
 def model_to_train(
@@ -85,19 +89,20 @@ def model_to_train(
             runner.progress(f"{name}: training, {done:,} of {total:,} steps done", done / total)
         return str(folder)
 
-    layers = config.network.layers if isinstance(config, SummariserConfig) else 0
-    return BaselineModel(f"run {folder.name}", layers, train)
+    return BaselineModel(f"run {folder.name}", _layers(architecture_for(config), config), train)
 
 
 def run_baseline(
     baseline: Baseline, model: BaselineModel, treebank: Treebank, runner: Runner, device: str
 ) -> BaselineOutcome:
     name = f"{baseline.name}, {treebank.name} test"
-    if baseline.layer > max(1, model.summariser_layers):
+    if baseline.layer > max(1, model.layers):
         raise InputError(f"it has no summariser's layer {baseline.layer}. Change or drop `layer`.")
-    if model.summariser_layers:
+    if model.layers:
         decoding = Decoding(
-            model.identity, lambda: SummariserSource(Path(model.find()), device), SUMMARISER_RULES
+            model.identity,
+            lambda: load_source(AttentionSettings(model.find()), device),
+            Rules(scoring="xiao"),
         )
         layer = {metric: [[Head(baseline.layer, WHOLE_LAYER)]] for metric in METRICS}
         job = decoding.job(name, treebank.test, layer, keep_trees=True)

@@ -7,8 +7,8 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from rhetorica.attention.settings import AttentionSettings
 from rhetorica.decoding.rules import Rules
-from rhetorica.models.attention_settings import AttentionSettings
 from rhetorica.models.settings import Positive, Settings
 from rhetorica.paths import given_path
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import msgspec
 
+from rhetorica.attention.settings import Head
 from rhetorica.attention.sources import AttentionSource, every_head
 from rhetorica.decoding.induction import combine, decode_each
 from rhetorica.decoding.rules import Decoder, Rules, levels_of
-from rhetorica.models.attention_settings import Head
 from rhetorica.parsers.base import Parser
 from rhetorica.studies.attention.structures import (
     METRICS,

@@ -7,10 +7,10 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from rhetorica.attention.settings import Head
 from rhetorica.attention.sources import load_source
+from rhetorica.encoders.files import identity_of
 from rhetorica.errors import warn
-from rhetorica.models.attention_settings import Head
-from rhetorica.models.encoders import identity_of
 from rhetorica.scoring.counts import Counts
 from rhetorica.studies.attention.definition import Model, StudyCorpus
 from rhetorica.studies.attention.jobs import Decoding, Tally

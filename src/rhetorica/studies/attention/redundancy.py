@@ -9,7 +9,7 @@ from statistics import fmean
 
 from scipy import stats
 
-from rhetorica.models.attention_settings import Head
+from rhetorica.attention.settings import Head
 from rhetorica.studies.attention import figures
 from rhetorica.studies.attention.outcomes import TOP_HEADS, ModelOutcome, Treebank
 from rhetorica.studies.attention.structures import METRICS, Items, Metric, share

@@ -8,18 +8,12 @@ import msgspec
 from msgspec.structs import replace
 
 from rhetorica.errors import InputError
+from rhetorica.models.configs import NetworkConfig
+from rhetorica.models.registry import Ability, architecture_for, architectures
 from rhetorica.models.settings import Positive, Settings
 from rhetorica.paths import given_path
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
-from rhetorica.training.config import (
-    NETWORKS,
-    BottomUpConfig,
-    NetworkConfig,
-    TaggerConfig,
-    TrainingConfig,
-    folder_or_name,
-    of_kind,
-)
+from rhetorica.training.config import folder_or_name, of_kind
 from rhetorica.tree.relations import MAP_NAMES
 
 Method = Literal["CONCAT", "FLAIR-LABEL", "SR-LABEL", "SR-GRAPH", "SR-FT"]
@@ -65,9 +59,10 @@ class Experiment(Settings, frozen=True, kw_only=True):
         _check_known("parser", [name], self.parsers)
         fields = self.parsers[name]
         own = fields.get("data", {})
+        kinds = {a.name: a.config for a in architectures() if issubclass(a.config, NetworkConfig)}
         try:
             data = _DATA | own if isinstance(own, dict) else own
-            config = of_kind(fields | {"data": data}, "architecture", NETWORKS)
+            config = of_kind(fields | {"data": data}, "architecture", kinds)
         except (InputError, msgspec.ValidationError) as error:
             raise ValueError(f"in `parsers.{name}`: {error}") from None
         if config.data.corpus or "stacking" in fields or "seed" in fields.get("training", {}):
@@ -76,9 +71,16 @@ class Experiment(Settings, frozen=True, kw_only=True):
             raise ValueError(f"`parsers.{name}` may set `start_from` only in a learning curve")
         return config
 
+    def check_can(self, parser: str | None, ability: Ability, purpose: str) -> None:
+        if not (architecture := architecture_for(self.config(parser))).can(ability):
+            able = [each.name for each in architectures() if each.can(ability)]
+            raise ValueError(
+                f"{purpose} must {ability}, which the architecture {architecture.name} cannot. "
+                f"These can: {', '.join(able)}"
+            )
+
     def check_builds_trees(self, parser: str | None) -> None:
-        if isinstance(self.config(parser), TaggerConfig):
-            raise ValueError("a tagger builds no trees, so it cannot be the parser")
+        self.check_can(parser, "parse", "a study's parser")
 
     def check_selects_for_itself(self) -> None:
         self.check_builds_trees(None)
@@ -91,8 +93,8 @@ class Experiment(Settings, frozen=True, kw_only=True):
             config = self.config(name)
             encoder = {"name": folder_or_name(path, config.encoder.name)}
             parsers[name] = fields | {"encoder": fields.get("encoder", {}) | encoder}
-            if isinstance(config, TrainingConfig) and config.start_from:
-                parsers[name]["start_from"] = folder_or_name(path, config.start_from)
+            if start := fields.get("start_from"):
+                parsers[name]["start_from"] = folder_or_name(path, start)
         sets = {
             n: replace(s, relations=map_beside(path, s.relations)) for n, s in self.sets.items()
         }
@@ -121,9 +123,8 @@ class Transfer(Experiment, frozen=True, kw_only=True):
         for system in self.systems:
             _check_known("set", [system.train, system.dev, *system.tests], self.sets)
             self.check_builds_trees(system.parser)
-            is_bottom_up = isinstance(self.config(system.parser), BottomUpConfig)
-            if system.task == "segmentation" and is_bottom_up:
-                raise ValueError(f"{system.name} is a bottom-up parser, which cannot segment")
+            if system.task == "segmentation":
+                self.check_can(system.parser, "segment", system.name)
 
 
 class HeldOutGenres(Experiment, frozen=True, kw_only=True):
@@ -170,10 +171,9 @@ class JointTraining(Experiment, frozen=True, kw_only=True):
         _check_known("set", ["source", "source-dev", "target", *held_out], self.sets)
         needs = [("FLAIR-LABEL", "tagger"), ("SR-FT", "pretraining")]
         _check_known("parser", (name for m, name in needs if m in self.methods), self.parsers)
-        if not isinstance(self.config(None), BottomUpConfig):
-            raise ValueError("the first parser must be bottom-up, since only that takes hints")
-        if "FLAIR-LABEL" in self.methods and not isinstance(self.config("tagger"), TaggerConfig):
-            raise ValueError('`parsers.tagger` needs `architecture = "tagger"`')
+        self.check_can(None, "take hints", "the first parser")
+        if "FLAIR-LABEL" in self.methods:
+            self.check_can("tagger", "tag EDUs", "`parsers.tagger`")
         if "SR-FT" in self.methods:
             self.check_builds_trees("pretraining")
             if self.config("pretraining").encoder.tuning == "frozen":

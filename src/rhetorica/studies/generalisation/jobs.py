@@ -9,21 +9,18 @@ import msgspec
 from filelock import FileLock
 from msgspec import structs
 
-from rhetorica.decoding.top_down import Label
-from rhetorica.models.encoders import is_local
+from rhetorica.engines.storing import export_encoder
+from rhetorica.models.configs import NetworkConfig, Stacking
 from rhetorica.models.folder import weights_digest
-from rhetorica.networks.hardware import choose_device, dtype_named
-from rhetorica.networks.loading import Compute, export_encoder
+from rhetorica.models.registry import architecture_for
+from rhetorica.networks.hardware import choose_device
 from rhetorica.parsers.base import Parser
-from rhetorica.parsers.on_torch import load_with_hints, parser_of
 from rhetorica.runtime import cache
 from rhetorica.studies.generalisation.trials import Recipe, Trial
 from rhetorica.studies.runner import Job, Runner, Task
-from rhetorica.training.adapting import Start
-from rhetorica.training.config import NetworkConfig, Stacking
 from rhetorica.training.network import NetworkPlan
 from rhetorica.training.trainer import carry_out
-from rhetorica.tree.binary import Split, splits_of, tree_of
+from rhetorica.tree.binary import Label, Split, splits_of, tree_of
 from rhetorica.tree.document import (
     Document,
     Offsets,
@@ -93,8 +90,7 @@ class Model:
         return Task(f"{self.recipe.name}, training", self.recipe.settings, self._train, Training)
 
     def _train(self) -> Training:
-        plan = NetworkPlan(self._config, self.recipe.data, unwatched=True)
-        for history in carry_out(plan, self.folder, choose_device(self.device)):
+        for history in carry_out(self._plan(self._config), self.folder, choose_device(self.device)):
             done, total = history.step, history.total_steps
             self.runner.progress(f"{self.recipe.name}: step {done:,} of {total:,}", done / total)
         return Training(
@@ -132,18 +128,17 @@ class Model:
         encoder = structs.replace(config.encoder, name=str(tuned), revision=None)
         return structs.replace(config, encoder=encoder)
 
+    def _plan(self, config: NetworkConfig) -> NetworkPlan:
+        kind: type[NetworkPlan] = architecture_for(config).part("plan")
+        return kind(config, self.recipe.data, unwatched=True)
+
     @cached_property
     def _labels(self) -> tuple[Label, ...]:
-        seen, start = self.recipe.data.labels(), Start.of(self.recipe.config)
-        return start.labels_for(seen) if start else seen
+        return self._plan(self.recipe.config).labels
 
     @cached_property
     def _parser(self) -> Parser:
-        device = choose_device(self.device)
-        dtype = dtype_named(self.recipe.config.training.precision, device)
-        # The folder that the model recorded may have moved since.
-        encoder = Path(name) if is_local(name := self._config.encoder.name) else None
-        return parser_of(load_with_hints(self.folder, Compute(device, dtype, cached=True), encoder))
+        return self._plan(self._config).saved(self.folder, choose_device(self.device)).parser()
 
     def _segment(self, document: Document) -> Prediction:
         found = self._parser.segment(text_only(document))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rhetorica.models.networks import HintKind
+from rhetorica.models.configs import HintKind
 from rhetorica.studies.generalisation.definition import JointTraining
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table

@@ -7,6 +7,7 @@ import torch
 
 from rhetorica.cluster.connection import connected
 from rhetorica.errors import ModelError, RhetoricaError
+from rhetorica.memory import keep_freed_memory
 from rhetorica.studies.generalisation.jobs import Model
 from rhetorica.studies.generalisation.trials import Trial
 from rhetorica.studies.runner import Runner
@@ -37,6 +38,7 @@ def _work(trials: Sequence[Trial], folder: Path, device: str, threads: int) -> N
             f"a machine of the cluster does not see {folder}. Write to a folder that all share."
         )
     torch.set_num_threads(threads)
+    keep_freed_memory()
     model = Model(trials[0].recipe, Runner(folder, lambda text, share: None), device)
     try:
         for trial in trials:

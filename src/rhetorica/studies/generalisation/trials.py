@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from rhetorica.encoders.files import identity_of
 from rhetorica.errors import InputError, some_of
-from rhetorica.models.encoders import identity_of
-from rhetorica.models.networks import HintKind
+from rhetorica.models.configs import HintKind, NetworkConfig
+from rhetorica.models.registry import architecture_for
 from rhetorica.studies.runner import digest, fingerprint
-from rhetorica.training.config import NETWORKS, NetworkConfig
 from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
@@ -35,13 +35,10 @@ class Recipe:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the model, and nothing that depends on where files lie."""
-        settings: dict[str, Any] = msgspec.to_builtins(self.config)
-        settings["encoder"]["name"] = identity_of(self.config.encoder.name)
-        if "start_from" in settings:
-            settings["start_from"] = identity_of(settings["start_from"])
+        settings: dict[str, Any] = msgspec.to_builtins(self.config.with_models(identity_of))
         return settings | {
             "version": _VERSION,
-            "architecture": next(n for n, kind in NETWORKS.items() if kind is type(self.config)),
+            "architecture": architecture_for(self.config).name,
             "documents": {"train": fingerprint(self.data.train), "dev": fingerprint(self.data.dev)},
             "source": self.source and self.source.key,
             "hints": self.hints,

@@ -1,0 +1,1 @@
+"""A folder for each architecture. `models.registry` lists them, and nothing imports them."""

@@ -1,0 +1,12 @@
+"""The default architecture. One reading of a document gives its EDUs, splits and labels."""
+
+from rhetorica.architectures.splitter.settings import SplitterConfig, SplitterManifest
+from rhetorica.models.registry import Architecture
+
+ARCHITECTURE = Architecture(
+    name="splitter",
+    config=SplitterConfig,
+    manifest=SplitterManifest,
+    abilities={"parse", "segment", "give confidence", "take constraints", "run without torch"},
+    parts={"network": "network:Splitter", "parser": "parser:load", "plan": "training:SplitterPlan"},
+)

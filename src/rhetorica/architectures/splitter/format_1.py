@@ -1,0 +1,120 @@
+"""The heads of a model of format 1, whose folder holds only their weights.
+
+These graphs take and give what the exported ones do. They never change: new heads belong to
+`network` alone.
+"""
+
+import numpy as np
+import onnx
+
+from rhetorica.architectures.splitter.settings import FIRST_HEADS, SECOND_HEADS
+from rhetorica.encoders.arrays import Array
+from rhetorica.engines.preparing import NewHead
+from rhetorica.models.weights import ENCODER_PREFIX, Weights, under
+from rhetorica.runtime.graph import Graph, Value
+
+Layers = dict[str, Array]
+
+# torch orders an LSTM's gates input, forget, cell, output; ONNX puts the output gate second.
+_GATE_ORDER = (0, 3, 1, 2)
+_SPAN_HEADS = {"splits": "split_head", "labels": "label_head"}
+_ONE = np.int64(1)
+
+
+def build_heads(new_head: NewHead, weights: Weights) -> None:
+    heads = {name: value for name, value in weights.items() if not name.startswith(ENCODER_PREFIX)}
+    for prefix in FIRST_HEADS, SECOND_HEADS:
+        if layers := {name: v.astype(np.float32) for name, v in under(prefix, heads).items()}:
+            if prefix == FIRST_HEADS:
+                _boundaries(new_head("boundaries"), layers)
+            _edus(new_head(f"{prefix}edus"), layers)
+            _context(new_head(f"{prefix}context"), layers)
+            for head, name in _SPAN_HEADS.items():
+                _spans(new_head(prefix + head), layers, name)
+
+
+def _boundaries(graph: Graph, layers: Layers) -> None:
+    pairs = graph("LayerNormalization", graph.input(np.float32), *_pair(layers, "boundary_norm"))
+    scores = graph("Gemm", graph("Flatten", pairs), *_pair(layers, "boundary"), transB=1)
+    graph.save(graph("Squeeze", scores, np.array([1])))
+
+
+def _edus(graph: Graph, layers: Layers) -> None:
+    states = graph.input(np.float32)
+    first, last, in_paragraph = map(graph.input, [np.int64] * 3)
+    mean = _mean(graph, *_running_sums(graph, states), first, last)
+    pooled = graph(
+        "Concat", graph("Gather", states, first), graph("Gather", states, last), mean, axis=1
+    )
+    normalized = graph("LayerNormalization", pooled, *_pair(layers, "edu_norm"))
+    vectors = graph("Gemm", normalized, *_pair(layers, "edu_projection"), transB=1)
+    graph.save(
+        graph("Add", vectors, graph("Gather", layers["paragraph_place.weight"], in_paragraph))
+    )
+
+
+def _context(graph: Graph, layers: Layers) -> None:
+    vectors = graph.input(np.float32)
+    vectors, tables = graph("Add", vectors, _lstm(graph, vectors, layers)), []
+    for name in _SPAN_HEADS.values():
+        parts = zip(*(np.split(each, 6) for each in _pair(layers, f"{name}.project")), strict=True)
+        *edges, left, right = (graph("Gemm", vectors, *part, transB=1) for part in parts)
+        tables += [
+            *edges[:2],
+            *_running_sums(graph, left),
+            *edges[2:],
+            *_running_sums(graph, right),
+        ]
+    graph.save(vectors, *tables)
+
+
+def _spans(graph: Graph, layers: Layers, name: str) -> None:
+    sides, parts = graph.input(np.int64), []
+    for number in range(2):
+        firsts, lasts, centre, sums = map(graph.input, [np.float32] * 4)
+        side = graph("Gather", sides, np.int64(number), axis=1)
+        first, last, length, breaks = (graph("Gather", side, np.int64(n), axis=1) for n in range(4))
+        parts += [
+            graph("Gather", firsts, first),
+            graph("Gather", lasts, last),
+            _mean(graph, centre, sums, first, last),
+            graph("Gather", layers[f"{name}.lengths.weight"], length),
+            graph("Gather", layers[f"{name}.paragraphs.weight"], breaks),
+        ]
+    hidden = graph("Gelu", graph("Sum", *parts))
+    graph.save(graph("Gemm", hidden, *_pair(layers, f"{name}.output"), transB=1))
+
+
+def _running_sums(graph: Graph, vectors: Value) -> tuple[Value, Value]:
+    centre = graph("ReduceMean", vectors, axes=[0], keepdims=0)
+    sums = graph("CumSum", graph("Sub", vectors, centre), np.int64(0))
+    return centre, graph("Pad", sums, np.array([1, 0, 0, 0], dtype=np.int64))
+
+
+def _mean(graph: Graph, centre: Value, sums: Value, first: Value, last: Value) -> Value:
+    end = graph("Add", last, _ONE)
+    total = graph("Sub", graph("Gather", sums, end), graph("Gather", sums, first))
+    length = graph("Cast", graph("Sub", end, first), to=onnx.TensorProto.FLOAT)
+    return graph("Add", centre, graph("Div", total, graph("Flatten", length)))
+
+
+def _lstm(graph: Graph, vectors: Value, layers: Layers) -> Value:
+    def both_directions(name: str) -> Array:
+        gates = (np.split(layers[f"context.{name}_l0{end}"], 4) for end in ("", "_reverse"))
+        return np.stack([np.concatenate([parts[i] for i in _GATE_ORDER]) for parts in gates])
+
+    recurrent = both_directions("weight_hh")
+    states = graph(
+        "LSTM",
+        graph("Unsqueeze", vectors, np.array([1])),
+        both_directions("weight_ih"),
+        recurrent,
+        np.concatenate([both_directions("bias_ih"), both_directions("bias_hh")], axis=1),
+        direction="bidirectional",
+        hidden_size=recurrent.shape[2],
+    )
+    return graph("Flatten", states)
+
+
+def _pair(layers: Layers, name: str) -> tuple[Array, Array]:
+    return layers[f"{name}.weight"], layers[f"{name}.bias"]

@@ -1,0 +1,190 @@
+"""Fitting the Two-Stage parser's linear support vector machines (Wang et al. 2017)."""
+
+import hashlib
+import time
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.svm import LinearSVC
+
+from rhetorica.architectures.two_stage.classifiers import (
+    ACTION,
+    Classifier,
+    classifier_name,
+    unit_vector,
+)
+from rhetorica.architectures.two_stage.features import LEVELS, FeatureMaker, has_syntax
+from rhetorica.architectures.two_stage.parser import TwoStageParser
+from rhetorica.architectures.two_stage.settings import (
+    SvmSettings,
+    TwoStageConfig,
+    TwoStageManifest,
+    Vocabulary,
+)
+from rhetorica.corpora.corpus import Corpus
+from rhetorica.decoding.shift_reduce import ACTIONS, State, in_reduction_order, oracle
+from rhetorica.errors import warn
+from rhetorica.models.folder import WEIGHTS, write_model
+from rhetorica.models.weights import packed
+from rhetorica.scoring.pairing import trees_alone
+from rhetorica.scoring.scorer import score
+from rhetorica.training.data import load_training_data
+from rhetorica.training.history import History, parseval_line, write_history
+from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.tree.binary import splits_of
+from rhetorica.tree.document import Document, tree_required
+
+_Example = tuple[dict[str, float], str]
+_TASKS = (ACTION, *LEVELS)
+# The bias of a class that a classifier has never seen. It is chosen only if no other may be.
+_NEVER = -10_000
+
+
+class Fit(msgspec.Struct, frozen=True):
+    """The dev scores, with gold EDUs, of a model that is fitted in one go."""
+
+    span: float
+    nuclearity: float
+    relation: float
+    full: float
+
+    @property
+    def merit(self) -> float:
+        return self.full
+
+    def __str__(self) -> str:
+        return f"the finished fit: dev {parseval_line(*msgspec.structs.astuple(self))}"
+
+
+class TwoStagePlan(Plan):
+    """A step fits one classifier. Those without syntax are always fitted, for raw text."""
+
+    history_type = History[Fit]
+
+    def __init__(self, config: TwoStageConfig, corpus: Corpus) -> None:
+        self.config = config
+        self._data = data = load_training_data(corpus, config.data, config.training.seed)
+        with_syntax = sum(map(has_syntax, data.train)) if config.training.syntax else 0
+        if 0 < with_syntax < len(data.train):
+            warn(f"{corpus.name} has syntax for only some documents, so none is used.")
+        self._uses_of_syntax = (False, True) if with_syntax == len(data.train) else (False,)
+        digest = hashlib.sha256(data.fingerprint().encode())
+        for document in *data.train, *data.dev:
+            digest.update(repr((document.sentence_starts, document.syntax)).encode())
+        self.fingerprint = digest.hexdigest()
+        self.total_steps = len(_TASKS) * len(self._uses_of_syntax)
+
+    def steps(self, folder: Path, history: History[Fit], device: object) -> Iterator[History[Fit]]:
+        yield history
+        started, labels = time.monotonic(), self._data.labels()
+        relations = sorted({relation for _, relation in labels})
+        classifiers = {}
+        for use_syntax in self._uses_of_syntax:
+            examples = _examples(self._data.train, use_syntax)
+            for task in _TASKS:
+                classes = ACTIONS if task == ACTION else relations
+                classifier = _fit(examples[task], classes, task, self.config.training)
+                classifiers[classifier_name(task, use_syntax)] = classifier
+                history.step, history.seconds = history.step + 1, time.monotonic() - started
+                if history.step == history.total_steps:
+                    self._finish(folder, history, classifiers)
+                yield history
+
+    def _finish(
+        self, folder: Path, history: History[Fit], classifiers: dict[str, Classifier]
+    ) -> None:
+        dev, labels = trees_alone(self._data.dev), self._data.labels()
+        result = score(dev, TwoStageParser(labels, classifiers).parse_many(dev))
+        values = result.span, result.nuclearity, result.relation, result.full
+        history.epochs.append(Fit(*(value or 0.0 for value in values)))
+        vocabularies = {name: each.vocabulary for name, each in classifiers.items()}
+        manifest = TwoStageManifest(
+            architecture="two-stage", labels=labels, classifiers=vocabularies
+        )
+        weights = packed({name: each.weights for name, each in classifiers.items()})
+        write_model(folder, manifest, {WEIGHTS: weights}, self._card(folder, history.kept))
+        write_history(folder, history)
+
+    def _card(self, folder: Path, fit: Fit) -> str:
+        has_syntax = True in self._uses_of_syntax
+        syntax = "It uses syntax where the input has it." if has_syntax else "It has no syntax."
+        return f"""\
+# {folder.resolve().name}
+
+A Two-Stage RST parser (Wang et al. 2017) for Rhetorica. {syntax}
+Use it with `rhetorica parse TEXT --model FOLDER`; the default model finds any missing EDUs.
+
+## Data
+
+{self._data.summary()}
+{CREDIT}
+`model.json` lists the features, which hold words and word pairs of that corpus.
+
+## Scores
+
+This is {fit}.
+
+Trees are scored by original Parseval, on {len(self._data.dev)} dev documents with gold EDUs.
+"""
+
+
+def _examples(documents: Iterable[Document], use_syntax: bool) -> dict[str, list[_Example]]:
+    examples: dict[str, list[_Example]] = defaultdict(list)
+    for document in documents:
+        splits = in_reduction_order(splits_of(tree_required(document, "training")))
+        features, state = FeatureMaker(document, use_syntax), State(len(document.edus))
+        for action in oracle(splits):
+            examples[ACTION].append((unit_vector(features.of_state(state)), action))
+            state.apply(action)
+        for split, (level, found) in zip(splits, features.of_nodes(state.reductions), strict=True):
+            examples[level].append((unit_vector(found), split.relation))
+    return examples
+
+
+def _fit(
+    examples: list[_Example], classes: Sequence[str], task: str, settings: SvmSettings
+) -> Classifier:
+    seen = sorted({label for _, label in examples})
+    columns = [classes.index(label) for label in seen]
+    features: list[str] = []
+    rows = np.zeros((1, len(seen)))
+    if len(seen) > 1:
+        limit = settings.action_features if task == ACTION else settings.relation_features
+        features, rows = _fit_svm(examples, limit, settings)
+    weights = np.zeros((len(rows), len(classes)), dtype=np.float16)
+    weights[-1] = _NEVER
+    weights[:, columns] = rows
+    return Classifier(Vocabulary(tuple(classes), tuple(features)), weights)
+
+
+def _fit_svm(
+    examples: list[_Example], limit: int, settings: SvmSettings
+) -> tuple[list[str], np.ndarray]:
+    """The features that get a weight, and a row for each and for the bias, by sorted label."""
+    frequent = Counter(feature for vector, _ in examples for feature in vector).most_common(limit)
+    vectorizer = DictVectorizer().fit([dict(frequent)])
+    matrix = vectorizer.transform([vector for vector, _ in examples])
+    # liblinear takes only 32-bit indexes.
+    matrix.indices, matrix.indptr = matrix.indices.astype("int32"), matrix.indptr.astype("int32")
+    machine = LinearSVC(
+        penalty="l1",
+        dual=False,
+        C=settings.cost,
+        tol=settings.tolerance,
+        random_state=settings.seed,
+    )
+    with warnings.catch_warnings():
+        # At the original's tolerance it is the limit of 1,000 iterations that ends the fit.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        machine.fit(matrix, [label for _, label in examples])
+    used = np.flatnonzero(machine.coef_.any(axis=0))
+    rows = np.vstack([machine.coef_.T[used], machine.intercept_])
+    # Two classes share one column, which speaks for the second.
+    rows = np.hstack([-rows, rows]) if rows.shape[1] == 1 else rows
+    return [vectorizer.feature_names_[index] for index in used], rows

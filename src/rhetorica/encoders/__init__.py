@@ -1,0 +1,1 @@
+"""Pretrained encoders: their files, text as their subwords, and running them on either engine."""

@@ -1,0 +1,157 @@
+"""A pretrained encoder, frozen, adapted or tuned whole, reading through overlapping windows."""
+
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from functools import partial
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
+
+from rhetorica.encoders.files import TOKENIZER, EncoderFiles, check_layers
+from rhetorica.encoders.states import StateCache
+from rhetorica.encoders.subwords import Indexes, RememberingTokenizer, SubwordTokenizer
+from rhetorica.encoders.transformer import (
+    embedding_fingerprint,
+    load_frozen,
+    weights_fingerprint,
+    widest_window,
+)
+from rhetorica.encoders.windows import cut_windows
+from rhetorica.errors import ModelError
+from rhetorica.models.settings import EncoderSettings, mixed_layers
+from rhetorica.networks.hardware import cast_weights
+from rhetorica.networks.trained import Trained
+
+# Past this many subwords, training recomputes activations instead of keeping them all.
+_LONGEST_KEPT_IN_MEMORY = 3000
+_SUBWORDS_PER_BATCH = 2048
+
+_Part = TypeVar("_Part", bound=nn.Module)
+
+
+class AdaptedLinear(nn.Module):
+    """A frozen linear layer plus a trained low-rank one (LoRA)."""
+
+    def __init__(self, base: nn.Linear, rank: int, scale: float) -> None:
+        super().__init__()
+        self.base = base
+        self.scale = scale
+        bound = base.in_features**-0.5
+        self.down = nn.Parameter(torch.empty(rank, base.in_features).uniform_(-bound, bound))
+        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        low_rank = functional.linear(inputs, self.down.to(inputs.dtype))
+        update = functional.linear(low_rank, (self.up * self.scale).to(inputs.dtype))
+        return torch.add(self.base(inputs), update)
+
+    def merged(self) -> nn.Linear:
+        self.base.weight.data += self.scale * self.up.data @ self.down.data
+        return self.base
+
+
+class WindowedEncoder(Trained):
+    """With `cached`, a text is tokenised once, and read by a frozen encoder once for all runs."""
+
+    def __init__(
+        self,
+        files: EncoderFiles,
+        settings: EncoderSettings,
+        dtype: torch.dtype,
+        cached: bool = False,
+    ) -> None:
+        super().__init__()
+        self.folder, self.settings, self._dtype = files.folder, settings, dtype
+        kind = RememberingTokenizer if cached else SubwordTokenizer
+        self.tokenizer = kind.from_file(files.folder / TOKENIZER)
+        self.transformer = load_frozen(files, settings.layers or None)
+        if (widest := widest_window(self.transformer)) and settings.window > widest:
+            raise ModelError(
+                f"this encoder reads {widest} subwords at once. Set `window` no higher."
+            )
+        self.size: int = self.transformer.config.hidden_size
+        self.fingerprint = embedding_fingerprint(self.transformer)
+        self._cache: StateCache | None = None
+        self._appended_layers: tuple[int, ...] = ()
+        if settings.tuning == "full":
+            # The weights stay in float32, since small updates would vanish in bfloat16.
+            self.transformer.requires_grad_(True)
+        else:
+            cast_weights(self.transformer, dtype)
+        if settings.tuning == "adapters":
+            rank, scale = settings.adapter_rank, settings.adapter_scale
+            _replace_each(self.transformer, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
+        if settings.tuning == "frozen" and cached:
+            self.keep_states()
+
+    def append_mean_of(self, layers: tuple[int, ...]) -> None:
+        """From now on, each subword's vector is followed by its mean in these layers."""
+        check_layers(max(layers), self.transformer.config.num_hidden_layers)
+        self._appended_layers = layers
+        if self._cache:
+            self.keep_states()
+
+    def keep_states(self) -> None:
+        """Read each text once from now on. The weights must not change after this."""
+        weights, settings = weights_fingerprint(self.transformer), self.settings
+        reader = weights, settings.window, settings.overlap, *self._appended_layers
+        self._cache = StateCache(repr(reader))
+
+    def merge_adapters(self) -> None:
+        _replace_each(self.transformer, AdaptedLinear, AdaptedLinear.merged)
+
+    def train(self, mode: bool = True) -> "WindowedEncoder":
+        # Dropout inside the encoder is slow on a CPU, and the heads have their own.
+        super().train(False)
+        return self
+
+    def forward(self, ids: Indexes) -> Tensor:
+        """A float32 vector for each subword of a text."""
+        if self._cache:
+            return self._cache.states(ids, self._encode).to(self.transformer.device)
+        return self._encode(ids)
+
+    def _encode(self, ids: Indexes) -> Tensor:
+        device = self.transformer.device
+        width = 2 * self.size if self._appended_layers else self.size
+        states = torch.empty(len(ids), width, device=device)
+        read = self._read
+        learning = torch.is_grad_enabled() and self.settings.tuning != "frozen"
+        if learning and len(ids) > _LONGEST_KEPT_IN_MEMORY:
+            read = partial(checkpoint, self._read, use_reentrant=False)
+        windows, rows = cut_windows(ids, self.settings, self.tokenizer)
+        batches = torch.as_tensor(rows, device=device).split(
+            max(1, _SUBWORDS_PER_BATCH // rows.shape[1])
+        )
+        outputs = (vectors for batch in batches for vectors in read(batch))
+        for window, vectors in zip(windows, outputs, strict=True):
+            states[window.kept_in_text] = vectors[window.kept_in_row]
+        return states
+
+    def _read(self, ids: Tensor) -> Tensor:
+        frozen, appended = self.settings.tuning == "frozen", self._appended_layers
+        casts = self.settings.tuning == "full" and self._dtype == torch.bfloat16
+        with torch.autocast(ids.device.type, torch.bfloat16) if casts else nullcontext():
+            output = self.transformer(input_ids=ids, output_hidden_states=frozen or bool(appended))
+        states: Tensor = output.last_hidden_state
+        if frozen:
+            mixed = mixed_layers(len(output.hidden_states) - 1)
+            # Rounded as the cache would round it.
+            states = _mean(output.hidden_states, mixed).half().float()
+        if not appended:
+            return states
+        return torch.cat([states.float(), _mean(output.hidden_states, appended)], dim=-1)
+
+
+def _mean(states: tuple[Tensor, ...], layers: Iterable[int]) -> Tensor:
+    return torch.stack([states[layer].float() for layer in layers]).mean(0)
+
+
+def _replace_each(root: nn.Module, kind: type[_Part], new: Callable[[_Part], nn.Module]) -> None:
+    for module in list(root.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, kind):
+                setattr(module, name, new(child))

@@ -1,1 +1,0 @@
-"""Text to subwords to windows, with the way back to character offsets."""

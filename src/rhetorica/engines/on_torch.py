@@ -1,0 +1,63 @@
+"""A network on torch: for training, GPUs, and encoders that have no ONNX graph."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rhetorica.decoding.top_down import Scores
+from rhetorica.encoders.subwords import Indexes
+from rhetorica.encoders.windowed import WindowedEncoder
+from rhetorica.engines.base import OwnArray, Tag
+from rhetorica.models.manifest import NetworkManifest
+from rhetorica.networks.trained import Trained
+from rhetorica.tree.document import Document
+
+
+class Head(NamedTuple):
+    """A step from tensors to tensors, which either engine can run.
+
+    It is exported by tracing `function` on the `example`. So only the first size of each input may
+    vary, and no branch or loop may depend on that size or on an input's values.
+    """
+
+    function: Callable[..., Tensor | tuple[Tensor, ...]]
+    example: tuple[Tensor, ...]
+
+
+class Network(Trained):
+    """An encoder, with an architecture's layers on top."""
+
+    def __init__(self, manifest: NetworkManifest, encoder: WindowedEncoder) -> None:
+        super().__init__()
+        self.encoder, self.labels = encoder, manifest.labels
+        if manifest.appended_layers:
+            encoder.append_mean_of(manifest.appended_layers)
+
+    def loss(self, document: Document) -> Tensor:
+        raise NotImplementedError
+
+    def heads(self) -> dict[str, Head]:
+        """Those that the parser runs through its engine, by name."""
+        return {}
+
+
+class TorchEngine:
+    def __init__(self, network: Network) -> None:
+        self._network, self._heads = network, network.heads()
+        self.tokenizer = network.encoder.tokenizer
+
+    @torch.inference_mode()
+    def read(self, texts: Iterable[tuple[Tag, Indexes]]) -> Iterator[tuple[Tag, Tensor]]:
+        for tag, ids in texts:
+            yield tag, self._network.encoder(ids)
+
+    @torch.inference_mode()
+    def run(self, head: str, *inputs: OwnArray) -> tuple[Tensor, ...]:
+        outputs = self._heads[head].function(*map(self._network.tensor, inputs))
+        return (outputs,) if isinstance(outputs, Tensor) else outputs
+
+    def numbers(self, array: Tensor) -> Scores:
+        return np.asarray(array.cpu())

@@ -1,0 +1,61 @@
+"""From a saved model and its encoder to the files that `OnnxEngine` runs."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import onnx
+
+from rhetorica.encoders.arrays import Pretrained
+from rhetorica.encoders.export import write_encoder
+from rhetorica.encoders.files import TOKENIZER, EncoderFiles, Report, check_fingerprint, fingerprint
+from rhetorica.encoders.subwords import SubwordTokenizer
+from rhetorica.engines.on_onnx import ENCODER, HEAD
+from rhetorica.models.folder import HEADS, WEIGHTS
+from rhetorica.models.manifest import NetworkManifest
+from rhetorica.models.settings import Precision
+from rhetorica.models.stored import damaged
+from rhetorica.models.weights import ENCODER_PREFIX, Weights, read_weights, under
+from rhetorica.runtime.graph import Graph
+
+NewHead = Callable[[str], Graph]
+"""Starts the graph of the head of this name."""
+BuildHeads = Callable[[NewHead, Weights], None]
+
+
+def prepare(
+    model: Path,
+    manifest: NetworkManifest,
+    files: EncoderFiles,
+    precision: Precision,
+    build_heads: BuildHeads | None,
+    report: Report,
+    target: Path,
+) -> None:
+    """`build_heads` is for a model whose folder holds no graphs of its heads."""
+    weights = read_weights(model)
+    encoder = Pretrained(files, manifest.encoder, under(ENCODER_PREFIX, weights))
+    check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
+    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER)
+    shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
+
+    def new_head(name: str) -> Graph:
+        return Graph(target / f"{name}{HEAD}")
+
+    report("joining the model and its encoder")
+    try:
+        if build_heads:
+            build_heads(new_head, weights)
+        for path in model.glob(f"{HEADS}/[!.]*.onnx"):
+            new_head(path.stem).save_with_weights(_read_graph(path), weights)
+        appended = manifest.appended_layers
+        write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)
+    except KeyError as error:
+        raise damaged(model / WEIGHTS, ValueError(f"it lacks the weights {error}")) from error
+
+
+def _read_graph(path: Path) -> onnx.ModelProto:
+    try:
+        return onnx.load_from_string(path.read_bytes())
+    except Exception as error:  # The error for a broken graph belongs to onnx's own dependency.
+        raise damaged(path, error) from error

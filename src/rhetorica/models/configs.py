@@ -1,0 +1,89 @@
+"""What a training run's TOML file holds. An architecture adds its own settings, by a subclass.
+
+Stored runs and studies are found by a hash of these, in their order. So a new setting's default is
+UNSET, which keeps it out of the hash.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from rhetorica.models.settings import (
+    EncoderName,
+    EncoderSettings,
+    NotNegative,
+    Positive,
+    Settings,
+    Share,
+)
+
+Rate = Annotated[float, msgspec.Meta(ge=0)]
+HintKind = Literal["labels", "graph"]
+Rename = Callable[[str], str]
+
+
+class CorpusSettings(Settings, frozen=True):
+    corpus: str
+    version: str | None = None
+    text_field: str | None = None
+    dev_share: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.1
+
+
+class DataSettings(CorpusSettings, frozen=True):
+    tokenized_share: Share = 0.3
+    unparagraphed_share: Share = 0.3
+
+
+class ScheduleSettings(Settings, frozen=True):
+    seed: NotNegative = 1
+    epochs: Positive = 10
+    adapter_learning_rate: Rate = 5e-4
+    head_learning_rate: Rate = 1e-3
+    weight_decay: Rate = 0.01
+    warmup_steps: NotNegative = 60
+    max_gradient_norm: Annotated[float, msgspec.Meta(gt=0)] = 1.0
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+class NetworkSchedule(ScheduleSettings, frozen=True):
+    encoder_learning_rate: Rate = 2e-5
+    keep: Literal["best", "last"] = "best"
+
+
+class StorageSettings(Settings, frozen=True):
+    bits: Literal[8, 16] = 16
+    own_encoder: bool = False
+
+
+class Stacking(Settings, frozen=True):
+    """The model whose predictions are hints for the one that is trained."""
+
+    model: str
+    hints: HintKind = "labels"
+
+
+class Config(Settings, frozen=True):
+    data: CorpusSettings
+
+    def with_models(self, rename: Rename) -> Self:
+        """The same, with each name or folder of an encoder or a model passed through `rename`."""
+        return self
+
+
+class EncoderConfig(Config, frozen=True):
+    encoder: EncoderName = EncoderName()
+
+    def with_models(self, rename: Rename) -> Self:
+        return replace(self, encoder=replace(self.encoder, name=rename(self.encoder.name)))
+
+
+class NetworkConfig(EncoderConfig, frozen=True):
+    """That of a network which learns from trees, and reads a whole text through its encoder."""
+
+    data: DataSettings
+    encoder: EncoderSettings = EncoderSettings()
+    network: Settings = Settings()
+    training: NetworkSchedule = NetworkSchedule()
+    storage: StorageSettings | msgspec.UnsetType = msgspec.UNSET

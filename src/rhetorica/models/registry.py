@@ -1,0 +1,83 @@
+"""The architectures, and what each declares of itself.
+
+They are reached through here alone, and imported only when they are asked for.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+import msgspec
+
+from rhetorica.models.configs import Config
+from rhetorica.models.folder import MANIFEST
+from rhetorica.models.manifest import FORMAT_VERSION, Manifest
+from rhetorica.models.stored import read_stored, too_new
+
+# The first is the default.
+ARCHITECTURES = {
+    "splitter": "rhetorica.architectures.splitter",
+    "bottom-up": "rhetorica.architectures.bottom_up",
+    "top-down": "rhetorica.architectures.top_down",
+    "tagger": "rhetorica.architectures.tagger",
+    "two-stage": "rhetorica.architectures.two_stage",
+    "summariser": "rhetorica.architectures.summariser",
+}
+
+Ability = Literal[
+    "parse",
+    "segment",
+    "give confidence",
+    "take constraints",
+    "run without torch",
+    "tag EDUs",  # Its network has `tags(document)`, a dependency label for each EDU.
+    "take hints",  # Its configuration has `stacking`.
+    "attend over EDUs",  # It has the part `attention`, and its network's settings have `layers`.
+]
+Part = Literal["plan", "parser", "network", "attention"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Architecture:
+    """Each of `parts` is "module:name" within the architecture's folder.
+
+    `plan` is a `training.plan.Plan`, and `network` an `engines.on_torch.Network`. `parser` and
+    `attention` take a `parsers.saved.SavedModel`, and give a `Parser` and an `AttentionSource`.
+    """
+
+    name: str
+    config: type[Config]
+    manifest: type[Manifest]
+    abilities: set[Ability]
+    parts: dict[Part, str]
+
+    def can(self, ability: Ability) -> bool:
+        return ability in self.abilities
+
+    def part(self, part: Part) -> Any:
+        return resolve_name(f"{ARCHITECTURES[self.name]}.{self.parts[part]}")
+
+
+class _Named(msgspec.Struct):
+    architecture: str
+
+
+def architecture_named(name: str) -> Architecture:
+    architecture: Architecture = resolve_name(f"{ARCHITECTURES[name]}:ARCHITECTURE")
+    return architecture
+
+
+def architectures() -> list[Architecture]:
+    return [architecture_named(name) for name in ARCHITECTURES]
+
+
+def architecture_for(config: Config) -> Architecture:
+    return next(each for each in architectures() if each.config is type(config))
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if (name := read_stored(path, _Named, FORMAT_VERSION).architecture) not in ARCHITECTURES:
+        raise too_new(path, f"this one has no architecture {name!r}")
+    return read_stored(path, architecture_named(name).manifest, FORMAT_VERSION)

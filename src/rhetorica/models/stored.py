@@ -1,0 +1,44 @@
+"""The JSON files in a model's folder, each of which has a format version."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from rhetorica.errors import ModelError, first_line
+
+_Stored = TypeVar("_Stored")
+
+# How msgspec names a setting, or a choice for one, that it does not know.
+_SIGNS_OF_A_LATER_RELEASE = "Object contains unknown field", "Invalid enum value"
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def read_stored(path: Path, kind: type[_Stored], newest: int) -> _Stored:
+    try:
+        return decode_stored(path, path.read_bytes(), kind, newest)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        if str(error).startswith(_SIGNS_OF_A_LATER_RELEASE):
+            raise too_new(path, first_line(error).replace("`$.", "`")) from error
+        raise damaged(path, error) from error
+
+
+def decode_stored(path: Path, content: bytes | str, kind: type[_Stored], newest: int) -> _Stored:
+    if (version := msgspec.json.decode(content, type=_Versioned).format_version) > newest:
+        raise too_new(path, f"it has format {version}, and this one reads formats up to {newest}")
+    return msgspec.json.decode(content, type=kind)
+
+
+def formatted(stored: msgspec.Struct, indent: int = 2) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(stored), indent=indent) + b"\n"
+
+
+def too_new(path: Path, sign: str) -> ModelError:
+    return ModelError(f"{path} was written by a later Rhetorica ({sign}). Upgrade Rhetorica.")
+
+
+def damaged(path: Path, error: Exception) -> ModelError:
+    return ModelError(f"{path} is damaged ({first_line(error)}). Copy or train the model again.")

@@ -1,0 +1,40 @@
+"""An architecture's part in a training run."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+
+from rhetorica.corpora.corpus import Corpus
+from rhetorica.training.history import History
+
+CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
+"""For the model card that a run starts its user off with."""
+
+
+class Plan(ABC):
+    config: Any
+    """Of the architecture's own kind."""
+    fingerprint: str
+    """A hash of the data."""
+    total_steps: int
+    history_type: type[History[Any]]
+
+    @abstractmethod
+    def __init__(self, config: Any, corpus: Corpus) -> None: ...
+
+    @classmethod
+    def for_corpus(cls, config: Any, corpus: Corpus) -> Self:
+        return cls(config, corpus)
+
+    @abstractmethod
+    def steps(
+        self, folder: Path, history: History[Any], device: torch.device
+    ) -> Iterator[History[Any]]:
+        """Train from where `history` stands, and yield it first and after every step."""
+
+    def calibrate(self, folder: Path, device: torch.device) -> None:
+        """Fit the finished model's confidence, for an architecture that can give one."""
+        raise NotImplementedError

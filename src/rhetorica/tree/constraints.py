@@ -1,0 +1,199 @@
+"""What a user has decided of a tree, and whether all of it can hold at once."""
+
+import difflib
+import operator
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import get_args
+
+from rhetorica.errors import InputError, listed
+from rhetorica.tree.binary import Label, Nuclearity, binarize, flatten, splits_of
+from rhetorica.tree.node import EduRange, Node, fold, with_children
+from rhetorica.tree.relations import relation_class
+
+
+@dataclass(frozen=True, repr=False)
+class Constraint:
+    """A node that a tree must have. What is left as None is for the parser to decide.
+
+    Attributes:
+        first: The node's first EDU, as an index into the reading's `edus`.
+        last: Its last EDU, which is included.
+        split_after: The last EDU of the left one of its two children.
+        nuclearity: "NS", "SN" or "NN": which of its children are nuclei, in the text's order.
+        relation: The relation that joins its children. The name of a class, such as "causal",
+            allows any relation of that class.
+
+    Raises:
+        InputError: If the values cannot describe a node.
+    """
+
+    first: int
+    last: int
+    _: KW_ONLY
+    split_after: int | None = None
+    nuclearity: Nuclearity | None = None
+    relation: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in "first", "last", *(() if self.split_after is None else ("split_after",)):
+            # It takes NumPy's integers too, and refuses whatever is no whole number.
+            object.__setattr__(self, name, operator.index(getattr(self, name)))
+        if problem := self._problem():
+            raise InputError(f"{self} {problem}")
+
+    def _problem(self) -> str | None:
+        if not 0 <= self.first <= self.last:
+            return "is no span. Give its first and last EDU in order, counted from 0."
+        if self.first == self.last and (self.nuclearity or self.relation):
+            return "is one EDU, and a relation joins two parts. Give the span of both together."
+        if self.split_after is not None and not self.first <= self.split_after < self.last:
+            return "is not split inside its span. Give the last EDU of its left part."
+        if self.nuclearity not in (None, *get_args(Nuclearity)):
+            return 'has an unknown nuclearity. Use "NS", "SN" or "NN".'
+        return None
+
+    def __repr__(self) -> str:
+        values = ((each.name, getattr(self, each.name)) for each in fields(self)[2:])
+        details = "".join(f", {name}={value!r}" for name, value in values if value is not None)
+        return f"Constraint({self.first}, {self.last}{details})"
+
+
+Given = Constraint | Node
+
+
+@dataclass
+class Pins:
+    """Constraints as a decoder takes them. Each span is kept with the constraint that needs it.
+
+    `spans` are nodes of the final tree. `helpers` are nodes only of a subtree's binary form.
+    """
+
+    spans: dict[EduRange, Given] = field(default_factory=dict)
+    helpers: dict[EduRange, Given] = field(default_factory=dict)
+    labels: dict[EduRange, list[Label]] = field(default_factory=dict)
+    subtrees: dict[EduRange, Node] = field(default_factory=dict)
+
+    def shaped(self, tree: Node, binary: bool, confidence: float | None) -> Node:
+        """The decoder's binary tree in its final form. Given subtrees get this `confidence`."""
+        tree = tree if binary else flatten(tree, self.spans)
+
+        def decided(node: Node, children: list[Node]) -> Node:
+            rating = confidence if children else None
+            return Node(node.first, node.last, node.role, node.relation, tuple(children), rating)
+
+        def grafted(node: Node, children: list[Node]) -> Node:
+            if given := self.subtrees.get((node.first, node.last)):
+                return with_children(
+                    node, fold(binarize(given) if binary else given, decided).children
+                )
+            return with_children(node, tuple(children))
+
+        return fold(tree, grafted) if self.subtrees else tree
+
+
+def pins_of(constraints: Iterable[Given], edu_count: int, known: Sequence[Label]) -> Pins:
+    """`known` are the model's labels. A subtree may have others."""
+    pins = Pins()
+    wishes: dict[EduRange, list[tuple[Given, Label | Constraint]]] = defaultdict(list)
+    for given in constraints:
+        check_given(given, edu_count)
+        if isinstance(given, Constraint):
+            _add_constraint(pins, given)
+            if given.nuclearity is not None or given.relation is not None:
+                wishes[given.first, given.last].append((given, given))
+            continue
+        for root in given.children if given.is_forest else (given,):
+            pins.subtrees[root.first, root.last] = root
+            own = {(node.first, node.last): given for node in root.walk() if node.children}
+            pins.spans |= own
+            for first, _, last, nuclearity, relation in splits_of(root):
+                wishes[first, last].append((given, (nuclearity, relation)))
+                if (first, last) not in own:
+                    pins.helpers[first, last] = given
+    _refuse_crossing(pins)
+    pins.labels = {span: _labels_for(span, each, known) for span, each in wishes.items()}
+    return pins
+
+
+def check_given(given: Given, edu_count: int) -> None:
+    if not isinstance(given, Constraint | Node):
+        raise TypeError(f"expected a Constraint or a Node, not {type(given).__name__}.")
+    if given.first < 0 or given.last >= edu_count:
+        raise InputError(
+            f"{_name(given)} reaches past the text, whose EDUs are 0 to {edu_count - 1}. "
+            "Count them in this reading's `edus`."
+        )
+
+
+def _add_constraint(pins: Pins, constraint: Constraint) -> None:
+    first, middle, last = constraint.first, constraint.split_after, constraint.last
+    parts = [] if middle is None else [(first, middle), (middle + 1, last)]
+    pins.spans |= {(a, b): constraint for a, b in [(first, last), *parts] if a < b}
+
+
+def _refuse_crossing(pins: Pins) -> None:
+    needed = pins.spans | pins.helpers
+    for span in pins.spans.keys() & pins.helpers.keys():
+        reason = f"only the first has a node over EDUs {span[0]} to {span[1]}"
+        raise contradiction([_name(pins.spans[span]), _name(pins.helpers[span])], reason)
+    around: list[EduRange] = []
+    for first, last in sorted(needed, key=lambda span: (span[0], -span[1])):
+        while around and around[-1][1] < first:
+            around.pop()
+        if around and (outer := around[-1])[1] < last:
+            reason = (
+                f"the nodes over EDUs {outer[0]} to {outer[1]} and {first} to {last} would cross"
+            )
+            raise contradiction([_name(needed[outer]), _name(needed[first, last])], reason)
+        around.append((first, last))
+
+
+def _labels_for(
+    span: EduRange, wishes: Sequence[tuple[Given, Label | Constraint]], known: Sequence[Label]
+) -> list[Label]:
+    literal = [wish for _, wish in wishes if not isinstance(wish, Constraint)]
+    # A satellite may stand on the side where the model has never seen it.
+    mirrored: list[Label] = [("SN" if n == "NS" else "NS", r) for n, r in known if n != "NN"]
+    for candidates in [literal[:1]] if literal else [known, mirrored]:
+        if fitting := [one for one in candidates if all(_fits(one, wish) for _, wish in wishes)]:
+            return fitting
+    for _, wish in wishes:
+        if isinstance(wish, Constraint) and not literal:
+            _refuse_unknown(wish, [*known, *mirrored])
+    reason = f"no nuclearity and relation over EDUs {span[0]} to {span[1]} fit them together"
+    raise contradiction([_name(given) for given, _ in wishes], reason)
+
+
+def _fits(label: Label, wish: Label | Constraint) -> bool:
+    if not isinstance(wish, Constraint):
+        return label == wish
+    names = None, label[1], relation_class(label[1])
+    return wish.nuclearity in (None, label[0]) and wish.relation in names
+
+
+def _refuse_unknown(wish: Constraint, labels: Sequence[Label]) -> None:
+    names = sorted(
+        {name for _, relation in labels for name in (relation, relation_class(relation))}
+    )
+    if wish.relation is not None and wish.relation not in names:
+        near = difflib.get_close_matches(str(wish.relation), names, n=1)
+        remedy = f"Did you mean {near[0]!r}?" if near else f"Use one of: {', '.join(names)}."
+        raise InputError(f"{wish} names a relation that this model does not have. {remedy}")
+    if not any(_fits(label, wish) for label in labels):
+        raise InputError(
+            f"{wish} cannot hold: this model has no such relation with the nuclearity "
+            f"{wish.nuclearity}. Change the nuclearity, or leave it out."
+        )
+
+
+def contradiction(names: Iterable[str], reason: str) -> InputError:
+    return InputError(
+        f"{listed(list(names), 'and')} contradict each other: {reason}. Drop or change one."
+    )
+
+
+def _name(given: Given) -> str:
+    is_subtree = isinstance(given, Node)
+    return f"the subtree over EDUs {given.first} to {given.last}" if is_subtree else repr(given)

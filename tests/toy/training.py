@@ -1,0 +1,8 @@
+from rhetorica.engines.on_torch import TorchEngine
+from rhetorica.training.network import NetworkPlan
+from toy.parser import ToyParser
+
+
+class ToyPlan(NetworkPlan):
+    def parser(self, network, manifest):
+        return ToyParser(TorchEngine(network), manifest.labels)
