@@ -6,13 +6,16 @@ from pathlib import PurePath
 from rhetorica.corpora.inventories import declaring, load_inventory
 from rhetorica.errors import InputError, listed, warn
 from rhetorica.files import atomic_file
-from rhetorica.formats.registry import (
-    DEPENDENCY_WRITERS,
-    FORMATS,
+from rhetorica.formats.format import (
+    CONSTITUENTS,
+    EDUS,
     SECONDARY_EDGES,
     SIGNALS,
+    Format,
+    by_extension,
     contents,
 )
+from rhetorica.formats.registry import FORMATS
 from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, tree_required, with_constituents
@@ -21,11 +24,20 @@ from rhetorica.views.drawing import draw
 from rhetorica.views.page import view
 
 TREE = "tree"
-VIEWS = (TREE, "svg", "html")
-OUTPUT_FORMATS = (*VIEWS, *(name for name, format in FORMATS.items() if format.write))
-_NEED_NO_EDUS = ("txt", "json", "jsonl", "tok", "conllu")
-NEED_CONSTITUENTS = ("rs3", "rs4", "dis")
-_OTHER_EXTENSIONS = {"ndjson": "jsonl", "htm": "html"}
+
+
+def _outline(document: Document) -> str:
+    from rhetorica.views.terminal import draw_tree
+
+    return draw_tree(document)
+
+
+VIEWS = {
+    name: Format(name, "view", write=write, needs=(EDUS,), aliases=aliases)
+    for name, write, aliases in ((TREE, _outline, ()), ("svg", draw, ()), ("html", view, ("htm",)))
+}
+OUTPUT_FORMATS = VIEWS | {name: f for name, f in FORMATS.items() if f.write or f.write_with_scheme}
+_BY_EXTENSION = by_extension(OUTPUT_FORMATS.values())
 
 
 def output_format(name: str) -> str:
@@ -37,46 +49,37 @@ def output_format(name: str) -> str:
 
 
 def output_format_of(path: PurePath) -> str | None:
-    extension = path.suffix[1:].lower()
-    extension = _OTHER_EXTENSIONS.get(extension, extension)
-    return extension if extension in OUTPUT_FORMATS else None
-
-
-def holds_several(format: str) -> bool:
-    return format not in VIEWS and FORMATS[format].several
+    format = _BY_EXTENSION.get(path.suffix.lower())
+    return format.name if format else None
 
 
 def header_of(format: str) -> str:
-    return "" if format in VIEWS else FORMATS[format].header
+    return OUTPUT_FORMATS[format].header
 
 
 def render(document: Document, format: str, scheme: Scheme = "li") -> str:
     """One document as the text of a file, less any header that the file starts with."""
-    if not document.edus and format not in _NEED_NO_EDUS:
+    target = OUTPUT_FORMATS[format]
+    if not document.edus and EDUS in target.needs:
         raise InputError(
             f"{document.id} has no EDUs, which {format} needs. Segment or parse it first."
         )
-    if format == TREE:
-        from rhetorica.views.terminal import draw_tree
-
-        return draw_tree(document)
-    if format in VIEWS:
-        return draw(document) if format == "svg" else view(document)
-    target = FORMATS[format]
-    if document.dependencies and format in NEED_CONSTITUENTS:
+    if document.dependencies and CONSTITUENTS in target.needs:
         tree_required(document := with_constituents(document), format)
     written = space_tokenized(document) if target.spaced else document
-    assert target.write
-    if format in DEPENDENCY_WRITERS:
+    if target.write_with_scheme:
         if document.dependencies and scheme != "li":
             warn(f"{document.id} has no constituent tree, so its dependencies stay as they are.")
         elif scheme == "hirao":
             warn(
                 "the hirao scheme keeps no multinuclear relations, so the trees cannot be rebuilt."
             )
-        text = DEPENDENCY_WRITERS[format](written, scheme)
+        text = target.write_with_scheme(written, scheme)
     else:
+        assert target.write
         text = target.write(written)
+    if target.kind == "view":
+        return text
     if lost := [part for part in contents(document) if part not in target.holds]:
         warn(f"{format} cannot hold {listed(lost, 'or')}; {_formats_for(lost)}.")
     if document.unread:
@@ -99,11 +102,23 @@ def write(
     scheme: Scheme = "li",
     inventory: StrPath | None = None,
 ) -> None:
-    """Write a document, or several to jsonl, tok, conllu or rels, whole or not at all.
+    """Write documents to one file, whole or not at all.
 
-    The format comes from the extension unless named. `scheme` says how rsd and rels attach the
-    later nuclei of a multinuclear relation: "li", "chain" or "hirao". `inventory` names the
-    relations that the file declares: "gum", "gum7", or a tree file whose own are taken.
+    Whatever the format cannot hold is named in a `RhetoricaWarning`.
+
+    Args:
+        documents: One document, or several if the format is jsonl, tok, conllu or rels.
+        path: The file. Missing folders are made, and a file that is there is replaced.
+        format: The format's name, if the extension does not tell.
+        scheme: Where rsd and rels attach the later nuclei of a multinuclear relation: to the first
+            ("li"), to the one before ("chain"), or to the first one's head ("hirao").
+        inventory: The relations that an rs3 or rs4 file declares: "gum", "gum7", or a tree file
+            whose own are taken.
+
+    Raises:
+        InputError: The format is unknown, a document lacks what the format needs, or there are
+            no documents or too many.
+        RhetoricaError: The file cannot be written.
     """
     target, offered = given_path(path), load_inventory(inventory)
     name = output_format(format or output_format_of(target) or target.suffix[1:])
@@ -113,7 +128,7 @@ def write(
         for count, document in enumerate(
             [documents] if isinstance(documents, Document) else documents, 1
         ):
-            if count > 1 and not holds_several(name):
+            if count > 1 and not OUTPUT_FORMATS[name].several:
                 raise InputError(f"{name} holds one document. Write a file for each, or use jsonl.")
             stream.write(render(declaring(document, offered), name, scheme).encode())
         if not count:

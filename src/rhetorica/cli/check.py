@@ -4,6 +4,8 @@ from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.inputs import Inputs, Item, read_options
 from rhetorica.errors import counted, warn
+from rhetorica.formats.format import CONSTITUENTS
+from rhetorica.formats.registry import format_of
 from rhetorica.formats.rs3.reader import PARAGRAPH_MARK
 from rhetorica.tree.dependencies import tree_of_arcs
 
@@ -39,9 +41,10 @@ def _remark(item: Item) -> str | None:
     document = item.document
     if document.tree and document.tree.is_forest:
         return f"it is a forest of {len(document.tree.children)} separate trees"
-    is_rels = item.entry.path.suffix == ".rels"
-    if document.dependencies and not is_rels and not tree_of_arcs(document.dependencies):
+    format = format_of(item.entry.path)
+    is_loose = format and format.loose_relations
+    if document.dependencies and not is_loose and not tree_of_arcs(document.dependencies):
         return "its dependencies have no constituent form"
-    if not document.tree and item.entry.path.suffix in (".rs3", ".rs4"):
+    if not document.tree and format and CONSTITUENTS in format.needs:
         return "it has segments but no tree"
     return None

@@ -10,8 +10,8 @@ from rhetorica.cli.destination import Destination
 from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item, output_path, read_options
 from rhetorica.conversion import Conversion, worker_count
 from rhetorica.corpora.inventories import load_inventory
-from rhetorica.errors import warn
-from rhetorica.formats.registry import DEPENDENCY_WRITERS
+from rhetorica.errors import listed, warn
+from rhetorica.formats.registry import FORMATS
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.paths import files_named
 from rhetorica.tree.dependencies import Scheme
@@ -47,15 +47,16 @@ def convert(
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
     inputs = Inputs(paths, reading, split, tables)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
-        if scheme and destination.format not in DEPENDENCY_WRITERS:
-            raise typer.BadParameter("--scheme applies to rsd and rels only. Leave it out.")
-        if destination.format == "rels" and "rels" in map(inputs.format_name, inputs.entries):
-            warn(
-                "rels is written anew from the dependencies, with rows in another order and some "
-                "left out. It is no DISRPT submission for the input."
+        target = destination.format
+        if scheme and not target.write_with_scheme:
+            takers = [name for name, format in FORMATS.items() if format.write_with_scheme]
+            raise typer.BadParameter(
+                f"--scheme applies to {listed(takers, 'and')} only. Leave it out."
             )
+        if target.rewrite_warning and target in map(inputs.format_of, inputs.entries):
+            warn(target.rewrite_warning)
         conversion = Conversion(
-            destination.format, scheme or "li", binary, relation_map, load_inventory(inventory)
+            target.name, scheme or "li", binary, relation_map, load_inventory(inventory)
         )
         if (
             destination.is_folder

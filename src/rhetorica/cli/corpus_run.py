@@ -105,8 +105,7 @@ class CorpusRun:
 
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
-        # DISRPT's scorer pairs tokens by their place in the file, so none may be missing.
-        masked = None if self._destination.format in ("tok", "conllu") else self._masked
+        masked = None if self._destination.format.keeps_masked else self._masked
         items = parsable_items(self._inputs, self._job, self._inputs, masked)
         recalled = ((item, self._without_work(item.document)) for item in items)
         for item, kept in recalled:

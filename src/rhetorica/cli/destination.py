@@ -22,28 +22,17 @@ from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.inventories import Inventory, declaring
 from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import atomic_file, write_atomically
-from rhetorica.output import TREE, VIEWS, header_of, holds_several, output_format_of, render
+from rhetorica.formats.registry import format_of
+from rhetorica.output import OUTPUT_FORMATS, TREE, output_format_of, render
 from rhetorica.paths import file_stem, is_folder
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.views.terminal import draw_tree, harmless
 
 # Such a name would otherwise become a folder, or a file that is not what it says.
-_UNWRITTEN_TYPES = (".parquet", ".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
+_UNWRITTEN_TYPES = (".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
 # With --to, these may name one document's file. For several, they would be odd names for a folder.
-_OTHER_TYPES = (
-    ".xml",
-    ".tsv",
-    ".xls",
-    ".doc",
-    ".docx",
-    ".odt",
-    ".pdf",
-    ".png",
-    ".md",
-    ".dep",
-    ".jl",
-    ".jsonlines",
-)
+_OTHER_TYPES = (".xml", ".tsv", ".xls", ".doc", ".docx", ".odt", ".pdf", ".png", ".md")
+_OTHER_LINES = (".jl", ".jsonlines")
 # Any other failure is that of one file, as with a long name, which each system reports in its way.
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
@@ -75,7 +64,8 @@ class Destination:
             warn(
                 f"{self._path} gets {format}, as --to says, though its extension says {extension}."
             )
-        self.format = format
+        self.format = OUTPUT_FORMATS[format]
+        self._is_drawn = self._path is None and format == TREE
         self.inventory: Inventory = ()
         self._has_warned_of_names = False
         self._staging: Path | None = None
@@ -135,20 +125,20 @@ class Destination:
         """`rendered` is the document in this destination's format, if made in a special way."""
         item = Item(item.entry, declaring(item.document, self.inventory))
         if self.is_folder:
-            text = rendered or render(item.document, self.format, self._scheme)
+            text = rendered or render(item.document, self.format.name, self._scheme)
             self.save_in_folder(item.entry, item.document.id, text)
             return
         if self._written:
             self._require_room_for_several()
-        if self._path is None and self.format == TREE and item.document.edus:
+        if self._is_drawn and item.document.edus:
             self._draw(item)
         else:
             document = self._inputs.names.told_apart(item.entry, item.document)
-            text = rendered or render(document, self.format, self._scheme)
+            text = rendered or render(document, self.format.name, self._scheme)
             if not self._has_warned_of_names and self._names.claim(document.id) is not None:
                 warn(f"several documents in the output share a name, first {document.id}.")
                 self._has_warned_of_names = True
-            self._append(text if self._written else header_of(self.format) + text)
+            self._append(text if self._written else self.format.header + text)
         self._written += 1
 
     def _names_a_folder(self, output: str) -> bool:
@@ -157,25 +147,24 @@ class Destination:
         if path.is_dir() or output.endswith(("/", os.sep)):
             return True
         several = self._several or self._inputs.may_be_several
-        suffix = path.suffix.lower()
-        if suffix in _UNWRITTEN_TYPES:
+        suffix, known, written = path.suffix.lower(), format_of(path), output_format_of(path)
+        if not written and (suffix in _UNWRITTEN_TYPES or (known and known.is_binary_table)):
             raise typer.BadParameter(
                 f"Rhetorica writes no {path.suffix} files. Use -o FILE.jsonl, or -o FOLDER."
             )
-        if path.exists() or output_format_of(path):
+        if path.exists() or written:
             return False
-        if several and suffix in _OTHER_TYPES:
+        if several and (known or suffix in _OTHER_TYPES + _OTHER_LINES):
             warn(
                 f"{path} becomes a folder, with a file for each document. For one file, use .jsonl."
             )
         return not suffix or several
 
     def _require_room_for_several(self) -> None:
-        drawn_on_screen = self._path is None and self.format == TREE
-        if not (self.is_folder or drawn_on_screen or holds_several(self.format)):
-            other = "" if self.format in VIEWS else ", or to one file with -o FILE.jsonl"
+        if not (self.is_folder or self._is_drawn or self.format.several):
+            other = "" if self.format.kind == "view" else ", or to one file with -o FILE.jsonl"
             raise typer.BadParameter(
-                f"there are several documents, and {self.format} holds one. "
+                f"there are several documents, and {self.format.name} holds one. "
                 f"Write them to a folder with -o FOLDER{other}."
             )
 
@@ -199,7 +188,7 @@ class Destination:
     def save_in_folder(self, entry: Entry, id: str, rendered: str) -> None:
         assert self._path
         stem = file_stem(id) if entry.several else entry.place.name
-        path = self._path / entry.place.parent / f"{stem}.{self.format}"
+        path = self._path / entry.place.parent / f"{stem}.{self.format.name}"
         self._inputs.guard.check(path)
         # Some file systems take names that differ in case or accents for the same.
         key = unicodedata.normalize("NFC", str(path)).casefold()
@@ -209,7 +198,7 @@ class Destination:
                 f"{entry.path}: {which} would overwrite {path}, which holds one from {earlier}. "
                 "Rename it, or write them all to one file with -o FILE.jsonl."
             )
-        content = (header_of(self.format) + rendered).encode()
+        content = (self.format.header + rendered).encode()
         if self._journal:
             self._journal.note_output(path)
             with suppress(OSError):

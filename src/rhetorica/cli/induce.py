@@ -12,8 +12,9 @@ from rhetorica.cli.inputs import Inputs, text_options
 from rhetorica.cli.progress import occasional_lines
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
+from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.models.attention_settings import DEFAULT_STRIDE
-from rhetorica.output import NEED_CONSTITUENTS, TREE
+from rhetorica.output import TREE
 from rhetorica.parsers.induction import choose_induction, encoder_name
 from rhetorica.parsers.job import Job
 
@@ -92,9 +93,9 @@ def induce(
     reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
     inputs = Inputs(paths, reading, split, choice.files())
     destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
-    if decoder != "cky" and destination.format in NEED_CONSTITUENTS:
+    if decoder != "cky" and CONSTITUENTS in destination.format.needs:
         raise typer.BadParameter(
-            f"{decoder} gives dependencies, which {destination.format} cannot hold. "
+            f"{decoder} gives dependencies, which {destination.format.name} cannot hold. "
             "Write rsd or json, or use --decoder cky."
         )
     report = occasional_lines()

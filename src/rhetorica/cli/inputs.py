@@ -19,7 +19,7 @@ from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError
 from rhetorica.files import refuse_read_only
-from rhetorica.formats.records import count_records
+from rhetorica.formats.format import Format
 from rhetorica.formats.registry import FORMATS, format_of, read_stream
 from rhetorica.paths import InputGuard, given_path, shown
 from rhetorica.tree.document import Document
@@ -86,19 +86,24 @@ class Inputs:
     def may_be_several(self) -> bool:
         return len(self.entries) > 1 or any(entry.several for entry in self.entries)
 
-    def format_name(self, entry: Entry) -> str:
-        format = self._format or format_of(entry.path)
-        return format.name if format else ""
+    def format_of(self, entry: Entry) -> Format | None:
+        return self._format or format_of(entry.path)
 
     def expected_documents(self) -> int | None:
         """How many there will be, where that is quick to tell."""
         total = 0
         for entry in self.entries:
-            count = count_records(entry.path, self.format_name(entry)) if entry.several else 1
-            if count is None:
+            if (count := self._count(entry) if entry.several else 1) is None:
                 return None
             total += count
         return total
+
+    def _count(self, entry: Entry) -> int | None:
+        # Counting would use up a pipe. Reading a file says what is wrong with it.
+        if (format := self.format_of(entry)) and format.count and entry.path.is_file():
+            with suppress(OSError, ImportError, ValueError):
+                return format.count(entry.path)
+        return None
 
     def __iter__(self) -> Iterator[Item]:
         for entry in self.entries:

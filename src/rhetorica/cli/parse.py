@@ -66,7 +66,7 @@ def segment(
     inputs = Inputs(paths, reading, split, also_read)
     destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
     destination.inventory = load_inventory(inventory)
-    if not inventory and destination.format in ("rs3", "rs4"):
+    if not inventory and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
     _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
 

@@ -50,7 +50,7 @@ def view(
     choice = ParserChoice(model, encoder, threads=threads)
     inputs, trees = Inputs(paths, reading, split, choice.files()), Trees(choice, paragraphs)
     with Destination(inputs, output, to, "html", "html") as destination:
-        if destination.format not in (("html",) if against else ("html", "svg")):
+        if destination.format.name not in (("html",) if against else ("html", "svg")):
             written = "--against writes html" if against else "view writes html or svg"
             raise typer.BadParameter(f"{written}. Use -o PAGE.html.")
         if destination.is_screen:
@@ -64,7 +64,7 @@ def view(
                     other = others.partner_of(_names_of(inputs, item), not inputs.may_be_several)
                     names = [_short(each.entry.path) for each in (item, other)]
                     rendered = page([item.document, other.document], layout, names)
-                elif destination.format == "svg":
+                elif destination.format.name == "svg":
                     rendered = draw(item.document, layout)
                 else:
                     rendered = page([item.document], layout)

@@ -11,7 +11,8 @@ from pathlib import Path, PurePath
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.corpora.tables import TABLE_NAMES, Tables
 from rhetorica.errors import InputError, counted, some_of, warn
-from rhetorica.formats.registry import FORMATS, Format, format_of, read_stream
+from rhetorica.formats.format import Format
+from rhetorica.formats.registry import format_of, read_stream
 from rhetorica.formats.source import Stream, stem_of, unreadable
 from rhetorica.paths import identity
 from rhetorica.tree.document import Document
@@ -22,7 +23,7 @@ _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`raw_texts` takes a folder's txt files even beside annotated ones, and not as its notes."""
+    """`raw_texts` takes a folder's prose even beside annotated files, and not as its notes."""
 
     format: Format | None = None
     encoding: str | None = None
@@ -95,13 +96,13 @@ def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list
     if options.format:
         chosen = [path for path in found if format_of(path) == options.format] or found
     else:
-        chosen = [path for path in found if format_of(path)]
-        raw = FORMATS["txt"]
-        if not options.raw_texts and (annotated := [p for p in chosen if format_of(p) != raw]):
-            edus = FORMATS["edus"]
-            richer = {path.with_suffix("") for path in annotated if format_of(path) != edus}
+        known = {path: format for path in found if (format := format_of(path))}
+        known = {p: format for p, format in known.items() if not format.last_resort} or known
+        chosen = list(known)
+        if not options.raw_texts and (annotated := [p for p in known if known[p].kind != "prose"]):
+            richer = {path.with_suffix("") for path in annotated if known[path].kind != "edus"}
             chosen = [
-                p for p in annotated if format_of(p) != edus or p.with_suffix("") not in richer
+                p for p in annotated if known[p].kind != "edus" or p.with_suffix("") not in richer
             ]
     if chosen and (skipped := sorted(set(found).difference(chosen))):
         names = some_of([path.name for path in skipped])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from rhetorica.errors import warn
+from rhetorica.formats.format import CONSTITUENTS, EDUS, PARAGRAPHS, PLAIN_TREE, Format, whole
 from rhetorica.formats.lines import from_marked_edus, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.binary import FOREST_RELATION
@@ -167,3 +168,14 @@ def _marked_text(document: Document, index: int) -> str:
     breaks = starts[bisect_right(starts, edu.start) : bisect_left(starts, next_start + 1)]
     cuts = [edu.start, *(min(offset, edu.end) for offset in breaks), edu.end]
     return "<P>".join(one_line(document.text[start:end]) for start, end in pairwise(cuts))
+
+
+DIS = Format(
+    "dis",
+    "trees",
+    whole(read_dis),
+    write_dis,
+    holds=(*PLAIN_TREE, PARAGRAPHS),
+    needs=(EDUS, CONSTITUENTS),
+    spaced=True,
+)

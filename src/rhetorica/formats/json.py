@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import msgspec
 
 from rhetorica.errors import InputError
+from rhetorica.formats.format import EVERYTHING, Format, whole
 from rhetorica.formats.scidtb import read_scidtb
 from rhetorica.formats.source import Origin, Source
 from rhetorica.tree.dependencies import Arc
@@ -169,3 +170,6 @@ def _encode(document: Document) -> bytes:
         **{name: getattr(document, name) for name in _COPIED_FIELDS},
     )
     return msgspec.json.encode(stored)
+
+
+JSON = Format("json", "trees", whole(read_json), write_json, holds=EVERYTHING)

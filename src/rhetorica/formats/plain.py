@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rhetorica.errors import warn
+from rhetorica.formats.format import EDUS, PARAGRAPHS, Format, whole
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Edu, edus_at
@@ -64,3 +65,9 @@ def _line_of(edu: Edu, number: int, name: str) -> str:
         "so it was written as U+FFFD."
     )
     return "\ufffd"
+
+
+TXT = Format("txt", "prose", whole(read_txt), write_txt, holds=(PARAGRAPHS,))
+EDU_LINES = Format(
+    "edus", "edus", whole(read_edus), write_edus, holds=(EDUS, PARAGRAPHS), needs=(EDUS,)
+)

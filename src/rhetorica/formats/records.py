@@ -7,15 +7,15 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from rhetorica.errors import InputError, RhetoricaError, first_line, require_extra, some_of
-from rhetorica.formats.json import stored_document
+from rhetorica.errors import InputError, first_line, some_of
+from rhetorica.formats.format import EVERYTHING, Format
+from rhetorica.formats.json import stored_document, write_jsonl
 from rhetorica.formats.source import Origin, Stream
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import check_length, has_words, raw_document
@@ -31,20 +31,15 @@ _ROWS_IN_MEMORY = 64
 _DEEPEST = 100
 
 
-def count_records(path: Path, format: str) -> int | None:
-    """For a progress report, so None will do: reading the file says what is wrong with it."""
-    # Counting would use up a pipe.
-    if not path.is_file():
-        return None
-    with suppress(OSError, ImportError, ValueError):
-        if format == "jsonl":
-            with path.open("rb") as file:
-                return sum(not line.isspace() for line in file)
-        if format == "parquet":
-            import pyarrow.parquet
+def _count_lines(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(not line.isspace() for line in file)
 
-            return int(pyarrow.parquet.read_metadata(path).num_rows)
-    return None
+
+def _count_rows(path: Path) -> int:
+    import pyarrow.parquet
+
+    return int(pyarrow.parquet.read_metadata(path).num_rows)
 
 
 def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
@@ -86,10 +81,6 @@ def _read_line(stream: Stream, line: str, number: int) -> Document | InputError:
 
 
 def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
-    try:
-        require_extra("parquet", "reading Parquet")
-    except RhetoricaError as error:
-        raise stream.error(str(error)) from None
     import pyarrow.parquet
 
     try:
@@ -193,3 +184,24 @@ def _raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str)
         raw_document(text, default_id if id in (None, "") else str(id), stream.paragraphs),
         metadata={key: value for key, value in fields.items() if key not in (text_field, id_field)},
     )
+
+
+JSONL = Format(
+    "jsonl",
+    "records",
+    read_jsonl,
+    write_jsonl,
+    holds=EVERYTHING,
+    aliases=("ndjson",),
+    count=_count_lines,
+    several=True,
+)
+PARQUET = Format(
+    "parquet",
+    "records",
+    read_parquet,
+    leading_bytes=(b"PAR1",),
+    extra=("parquet", "pyarrow"),
+    count=_count_rows,
+    several=True,
+)

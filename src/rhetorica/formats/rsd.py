@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rhetorica.errors import warn
+from rhetorica.formats.format import EDUS, ENHANCED_TREE, Format, whole
 from rhetorica.formats.lines import (
     LINE_END,
     TokenNumbers,
@@ -201,3 +202,14 @@ def _signal_entry(document: Document, signal: Signal, numbers: TokenNumbers) -> 
     tokens = format_ranges(numbers.covering(signal.anchors)) or "_"
     entry = f"{signal.type}-{subtype}-{tokens}-{signal.status or '_'}"
     return one_line(entry).replace(";", ",").replace("|", ",")
+
+
+RSD = Format(
+    "rsd",
+    "trees",
+    whole(read_rsd),
+    write_with_scheme=write_rsd,
+    holds=ENHANCED_TREE,
+    needs=(EDUS,),
+    spaced=True,
+)

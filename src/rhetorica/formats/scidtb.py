@@ -5,6 +5,7 @@ import re
 import msgspec
 
 from rhetorica.errors import warn
+from rhetorica.formats.format import Format, whole
 from rhetorica.formats.lines import from_marked_edus
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc, arcs_problem
@@ -44,3 +45,6 @@ def read_scidtb(source: Source) -> Document:
     if problem := arcs_problem(tuple(arcs)):
         raise source.error(f"{problem[1]}. Correct its entry.")
     return with_arcs(from_marked_edus([u.text for u in units], source.stem, _MARK), tuple(arcs))
+
+
+SCIDTB = Format("scidtb", "trees", whole(read_scidtb), aliases=("dep",))

@@ -2,21 +2,23 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, listed
 from rhetorica.paths import shown
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
+_GZIP = b"\x1f\x8b"
 _OTHER_FILE_TYPES = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a Word, OpenDocument or ZIP file",
     b"\xd0\xcf\x11\xe0": "a Word or Excel file",
     b"{\\rtf": "an RTF file",
-    b"\x1f\x8b": "a gzip file",
+    _GZIP: "a gzip file",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
 }
@@ -60,11 +62,13 @@ class _Input(Origin):
     def codec(self) -> str:
         return checked_encoding(self.encoding or "UTF-8")
 
-    def refuse_other_file_types(self, start: bytes) -> None:
+    def refuse_other_file_types(self, start: bytes, readers: Sequence[str] = ()) -> None:
+        """`readers` are the formats whose files start as this one does."""
         for signature, kind in _OTHER_FILE_TYPES.items():
             if start.startswith(signature):
-                packed = kind == "a gzip file"
+                packed = signature == _GZIP
                 remedy = "Unpack it first." if packed else "Save its text as a UTF-8 .txt file."
+                remedy = f"Use --from {listed(readers, 'or')}." if readers else remedy
                 raise self.error(f"this is {kind}, not text. {remedy}")
 
     def undecodable(self, byte: int, line: int) -> InputError:

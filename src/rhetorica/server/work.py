@@ -46,8 +46,10 @@ def uploaded(
     """`name` gives the format and the id, and is never looked up."""
     path = PurePosixPath(name.replace("\\", "/"))
     kind = format_named(format) if format else format_of(path)
-    if kind and kind.name == "parquet":
-        raise InputError("Parquet is for corpora. Use `rhetorica parse`, or send one text.")
+    if kind and kind.is_binary_table:
+        raise InputError(
+            f"{kind.name.title()} is for corpora. Use `rhetorica parse`, or send one text."
+        )
     file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
     stream = ReadOptions(kind, encoding, paragraphs).stream(path.name, stem_of(path), file)
     first, *others = islice(read_stream(stream, kind), 2)

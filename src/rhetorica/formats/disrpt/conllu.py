@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from rhetorica.errors import InputError, warn
 from rhetorica.formats.disrpt.tokens import Tokens
+from rhetorica.formats.format import EDUS, PARAGRAPHS, SENTENCES, TOKENS, Format, whole
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Offsets, Word, edus_at
@@ -186,3 +187,22 @@ def _segment_marks(tokens: Tokens) -> list[str]:
 
 def _row(number: int, word: str, misc: str) -> str:
     return "\t".join([str(number), word, *_NO_SYNTAX, misc]) + "\n"
+
+
+TOK = Format(
+    "tok",
+    "tokens",
+    whole(read_tok),
+    write_tok,
+    holds=(EDUS, TOKENS),
+    several=True,
+    # DISRPT's scorer pairs tokens by their place in the file, so none may be missing.
+    keeps_masked=True,
+)
+CONLLU = replace(
+    TOK,
+    name="conllu",
+    read=whole(read_conllu),
+    write=write_conllu,
+    holds=(EDUS, TOKENS, SENTENCES, PARAGRAPHS),
+)

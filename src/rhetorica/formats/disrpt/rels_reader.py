@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rhetorica.errors import InputError, warn
-from rhetorica.formats.disrpt.rels_writer import GAP
+from rhetorica.formats.disrpt.rels_writer import GAP, HEADER, write_rels
+from rhetorica.formats.format import EDUS, RELATIONS, SENTENCES, TOKENS, Format, whole
 from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
@@ -153,3 +154,18 @@ class _Builder:
             leader[dependent] = head
             arcs[dependent] = Arc(head, relation, relation in multinuclear)
         return tuple(arcs)
+
+
+RELS = Format(
+    "rels",
+    "trees",
+    whole(read_rels),
+    write_with_scheme=write_rels,
+    holds=(EDUS, TOKENS, SENTENCES, RELATIONS),
+    needs=(EDUS,),
+    several=True,
+    header=HEADER,
+    loose_relations=True,
+    rewrite_warning="rels is written anew from the dependencies, with rows in another order and "
+    "some left out. It is no DISRPT submission for the input.",
+)

@@ -1,0 +1,113 @@
+"""What a format says about itself. Code elsewhere asks these fields, and never for its name."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from rhetorica.errors import InputError
+from rhetorica.formats.source import Source, Stream
+from rhetorica.tree.dependencies import Scheme
+from rhetorica.tree.document import Document
+
+EDUS = "EDU boundaries"
+RELATIONS = "relations"
+CONSTITUENTS = "constituents"
+PARAGRAPHS = "paragraph breaks"
+SENTENCES = "sentence breaks"
+TOKENS = "token boundaries"
+SIGNALS = "signals"
+SECONDARY_EDGES = "secondary edges"
+METADATA = "a record's other fields"
+
+PLAIN_TREE = (EDUS, RELATIONS, CONSTITUENTS, TOKENS)
+ENHANCED_TREE = (*PLAIN_TREE, SIGNALS, SECONDARY_EDGES)
+EVERYTHING = (*ENHANCED_TREE, PARAGRAPHS, SENTENCES, METADATA)
+
+Outcomes = Iterable[Document | InputError]
+Reader = Callable[[Stream], Outcomes]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A type of file, whose `name` is also its extension.
+
+    Its functions are pickled for worker processes, so none may be a lambda.
+
+    Attributes:
+        kind: What its files hold. In a folder, prose beside other kinds is taken for notes,
+            unless texts are being parsed, and an "edus" file gives way to a richer namesake.
+        write_with_scheme: The writer of a format that takes a dependency scheme.
+        holds: What survives writing. Whatever else a document has is named in a warning.
+        needs: EDUS if a document must have them, and CONSTITUENTS if dependencies will not do.
+        aliases: Further extensions.
+        leading_bytes: How a binary format's files start. Others refuse such files as no text.
+        extra: The extra that reading needs, followed by the modules that it installs.
+        count: Counts a file's documents much faster than reading them, for progress reports.
+        several: Whether a file can hold several documents.
+        last_resort: Whether a folder's files of this format are read only if it has no others.
+        spaced: Whether it shows tokens by spaces between them.
+        header: What a file starts with, once for all of its documents.
+        keeps_masked: Whether documents with masked text are written too, and not left out.
+        declares_relations: Whether a file lists the relations that an annotator is offered.
+        loose_relations: Whether a file's relations need not add up to a tree.
+        rewrite_warning: Said when its files are converted to the same format.
+    """
+
+    name: str
+    kind: Literal["prose", "edus", "tokens", "trees", "records", "view"]
+    read: Reader | None = None
+    write: Callable[[Document], str] | None = None
+    _: KW_ONLY
+    write_with_scheme: Callable[[Document, Scheme], str] | None = None
+    holds: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    leading_bytes: tuple[bytes, ...] = ()
+    extra: tuple[str, ...] = ()
+    count: Callable[[Path], int] | None = None
+    several: bool = False
+    last_resort: bool = False
+    spaced: bool = False
+    header: str = ""
+    keeps_masked: bool = False
+    declares_relations: bool = False
+    loose_relations: bool = False
+    rewrite_warning: str = ""
+
+    @property
+    def is_binary_table(self) -> bool:
+        return self.kind == "records" and bool(self.leading_bytes)
+
+
+def by_extension(formats: Iterable[Format]) -> dict[str, Format]:
+    return {f".{name}": format for format in formats for name in (format.name, *format.aliases)}
+
+
+def whole(read: Callable[[Source], Document | Outcomes]) -> Reader:
+    """The reader of a format whose files are taken in at once."""
+    return partial(_read_whole, read)
+
+
+def _read_whole(read: Callable[[Source], Document | Outcomes], stream: Stream) -> Outcomes:
+    found = read(stream.whole())
+    return [found] if isinstance(found, Document) else found
+
+
+def contents(document: Document) -> list[str]:
+    """What the document has that some format cannot hold."""
+    has_structure = bool(document.tree and document.tree.children)
+    has = {
+        EDUS: len(document.edus) > 1,
+        RELATIONS: has_structure or bool(document.dependencies),
+        CONSTITUENTS: has_structure,
+        PARAGRAPHS: len(document.paragraph_starts) > 1,
+        SENTENCES: len(document.sentence_starts) > 1,
+        TOKENS: any(a[1] == b[0] for a, b in pairwise(document.tokens)),
+        METADATA: bool(document.metadata),
+        SIGNALS: bool(document.signals),
+        SECONDARY_EDGES: bool(document.secondary_edges),
+    }
+    return [name for name, present in has.items() if present]
