@@ -4,8 +4,13 @@ The names in `__all__` are the public interface. Everything in the subpackages m
 """
 
 from rhetorica._version import __version__
-from rhetorica.analysis.query import query
 from rhetorica.analysis.salience import central_unit, salience, summarize
+from rhetorica.batch.checking import check
+from rhetorica.batch.conversion import convert, relabel
+from rhetorica.batch.parsing import parse_files
+from rhetorica.batch.querying import query
+from rhetorica.batch.scoring import analyse, score
+from rhetorica.batch.statistics import stats
 from rhetorica.corpora.reading import read, read_many
 from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
 from rhetorica.output import write
@@ -14,7 +19,6 @@ from rhetorica.parsers.induction import load_attention
 from rhetorica.parsers.loading import load
 from rhetorica.progress import Progress
 from rhetorica.scoring.result import Score
-from rhetorica.scoring.scorer import score
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
 from rhetorica.tree.node import Node
@@ -36,15 +40,21 @@ __all__ = [
     "SecondaryEdge",
     "Signal",
     "__version__",
+    "analyse",
     "central_unit",
+    "check",
+    "convert",
     "draw",
     "load",
     "load_attention",
+    "parse_files",
     "query",
     "read",
     "read_many",
+    "relabel",
     "salience",
     "score",
+    "stats",
     "summarize",
     "view",
     "write",

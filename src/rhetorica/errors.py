@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 _EXTRAS = {
     "train": ("torch", "transformers", "sklearn"),
@@ -21,6 +21,10 @@ class RhetoricaError(Exception):
 
 class InputError(RhetoricaError, ValueError):
     """A text, tree, corpus or configuration cannot be used as it is."""
+
+
+class UsageError(InputError):
+    """The arguments do not fit together. It stops a run, where a bad file would not."""
 
 
 class ModelError(RhetoricaError):
@@ -50,6 +54,11 @@ def without_errors(
 
 def warn(message: str) -> None:
     warnings.warn(message, RhetoricaWarning, stacklevel=2)
+
+
+def check_choice(what: str, value: object, literal: object) -> None:
+    if value not in (choices := get_args(literal)):
+        raise InputError(f"unknown {what} {value!r}. Use one of: {', '.join(choices)}.")
 
 
 def require_extra(extra: str, purpose: str, modules: Sequence[str] = ()) -> None:

@@ -23,6 +23,14 @@ class Progress:
         return self.message
 
 
+class Pause(Progress):
+    """No report follows for now, so a progress bar should make room for other output."""
+
+
+class Aside(Progress):
+    """News for a person who is watching, which would only clutter a log."""
+
+
 OnProgress = Callable[[Progress], object]
 
 

@@ -15,7 +15,8 @@ from rhetorica.parsers.splitter import SplitterParser
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
 KILLED_AT_THE_TENTH = """
 import os
-from rhetorica.cli import destination, main
+from rhetorica.batch import destination
+from rhetorica.cli import main
 
 write = destination.Destination.write
 
@@ -79,7 +80,7 @@ def test_ctrl_c_says_how_to_go_on(parse, parsed_ids, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("rhetorica.cli.destination.Destination.write", interrupt)
+        patch.setattr("rhetorica.batch.destination.Destination.write", interrupt)
         outcome = parse("-o", "out.jsonl")
     assert (outcome.status, "Run the same command" in outcome.err) == (130, True)
     parsed_ids.clear()
@@ -110,7 +111,7 @@ def test_new_documents_among_kept_ones_do_not_each_start_workers(
     save("in.jsonl", records(numbers))
     calls, run_job = [], Job.run
     monkeypatch.setattr(Job, "run", lambda *given: calls.append(given) or run_job(*given))
-    monkeypatch.setattr("rhetorica.cli.corpus_run._KEPT_IN_MEMORY", characters)
+    monkeypatch.setattr("rhetorica.batch.corpus_run._KEPT_IN_MEMORY", characters)
     parse("-o", "out.jsonl")
     assert len(calls) == starts
     parse("-o", "unbroken.jsonl")
@@ -157,7 +158,7 @@ def test_results_of_other_settings_are_not_used(parse, fitted, parsed_ids, setti
 
 
 def test_a_second_run_to_one_output_is_refused(parse):
-    from rhetorica.cli.journal import open_journal
+    from rhetorica.batch.journal import open_journal
 
     with open_journal(Path("out/.progress"), ""):
         outcome = parse("-o", "out")

@@ -10,7 +10,7 @@ import pytest
 
 import rhetorica
 
-TOY = '''
+TOY = """
 from rhetorica.formats.format import EDUS, Format, whole
 from rhetorica.tree.document import Document
 
@@ -38,7 +38,7 @@ TOY = Format(
     header=START.decode(),
     last_resort=True,
 )
-'''
+"""
 CONTENT = "%PDF-We left|because it rained."
 
 

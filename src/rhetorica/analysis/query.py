@@ -42,7 +42,7 @@ _DOCUMENTS_BEFORE_A_HINT = 200
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """The arguments of `query`."""
+    """The arguments of `rhetorica.query`."""
 
     relation: Names = ()
     relation_class: Names = ()
@@ -56,46 +56,6 @@ class Filters:
     min_confidence: float | None = None
     max_confidence: float | None = None
     secondary: bool = False
-
-
-def query(
-    documents: Document | Iterable[Document],
-    *,
-    relation: Names = (),
-    relation_class: Names = (),
-    nuclearity: Names = (),
-    nucleus: str | None = None,
-    satellite: str | None = None,
-    genre: Names = (),
-    signal: Names = (),
-    min_edus: int | None = None,
-    max_edus: int | None = None,
-    min_confidence: float | None = None,
-    max_confidence: float | None = None,
-    secondary: bool = False,
-    count_by: Names = (),
-) -> Iterator[Row]:
-    """A dictionary for each relation that passes every filter, lazily. pandas takes them as rows.
-
-    `nucleus` and `satellite` are words to find on that side. With `count_by`, the rows are counts
-    for each "document", "genre", "relation", "class" or "nuclearity", or for several at once.
-    """
-    filters = Filters(
-        relation=relation,
-        relation_class=relation_class,
-        nuclearity=nuclearity,
-        nucleus=nucleus,
-        satellite=satellite,
-        genre=genre,
-        signal=signal,
-        min_edus=min_edus,
-        max_edus=max_edus,
-        min_confidence=min_confidence,
-        max_confidence=max_confidence,
-        secondary=secondary,
-    )
-    search = Search(filters, count_by)
-    return search.rows([documents] if isinstance(documents, Document) else documents)
 
 
 class Search:
@@ -134,8 +94,6 @@ class Search:
     def _hits(self, documents: Iterable[Document]) -> Iterator[tuple[Document, list[Link]]]:
         number = 0
         for number, document in enumerate(documents, 1):
-            if not isinstance(document, Document):
-                raise TypeError("query takes parsed documents. Use parse_many or read_many first.")
             links = links_of(document, self._filters.secondary)
             self._note(document, links)
             if number == _DOCUMENTS_BEFORE_A_HINT:

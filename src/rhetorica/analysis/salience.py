@@ -19,10 +19,19 @@ Span = Node | EduRange | None
 
 
 def salience(document: Document, span: Span = None) -> list[int]:
-    """A rank for each EDU of the document, or of a span: 1 for the central unit.
+    """Rank EDUs by how central they are.
 
-    A span is a node, or the indexes of its first and last EDU. The fragments of a same-unit share
-    their rank, and a satellite always ranks below its nucleus.
+    The fragments of a same-unit share their rank, and a satellite always ranks below its nucleus.
+
+    Args:
+        document: A document with a tree or dependencies.
+        span: Only this part: a node, or the indexes of its first and last EDU.
+
+    Returns:
+        A rank for each EDU of the document or the span, in order. The central unit has 1.
+
+    Raises:
+        InputError: The document has no tree, or no such span.
     """
     arcs, (first, last) = _arcs(document), _edus_of(document, span)
     ranks = [0] * (last - first + 1)
@@ -33,7 +42,18 @@ def salience(document: Document, span: Span = None) -> list[int]:
 
 
 def central_unit(document: Document, span: Span = None) -> Edu:
-    """The EDU that the document, or a span, comes down to. Of nuclei or fragments, the first."""
+    """Find the EDU that a text comes down to.
+
+    Args:
+        document: A document with a tree or dependencies.
+        span: Only this part: a node, or the indexes of its first and last EDU.
+
+    Returns:
+        The most salient EDU. Of several nuclei, or the fragments of a same-unit, it is the first.
+
+    Raises:
+        InputError: The document has no tree, or no such span.
+    """
     return document.edus[central(document, span)[0]]
 
 
@@ -43,7 +63,20 @@ def central(document: Document, span: Span = None) -> list[int]:
 
 
 def summarize(document: Document, words: int = DEFAULT_WORDS, span: Span = None) -> str:
-    """The most salient EDUs of the document, or of a span, that fit into `words`, in order."""
+    """Extract the most salient EDUs that fit into a number of words.
+
+    Args:
+        document: A document with a tree or dependencies.
+        words: The most words that the extract may have.
+        span: Only this part: a node, or the indexes of its first and last EDU.
+
+    Returns:
+        The EDUs in the order of the text, joined by spaces. If not even the central unit fits, the
+        extract is empty, with a `RhetoricaWarning`.
+
+    Raises:
+        InputError: The document has no tree or no such span, or `words` is less than 1.
+    """
     return joined(document, extract(document, words, span))
 
 

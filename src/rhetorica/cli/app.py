@@ -25,7 +25,7 @@ from rhetorica.cli import (
     view,
 )
 from rhetorica.cli.console import emit, reporting_warnings, say_error
-from rhetorica.cli.options import CommandWithRay
+from rhetorica.cli.options import Command, CommandWithRay
 from rhetorica.cli.process import sound_streams, stopping_cleanly
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.paths import unusable
@@ -52,7 +52,7 @@ for command in (
     analyse.analyse,
     train.train,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.command(cls=CommandWithRay)(study.study)
 app.add_typer(data.app, name="data")
 

@@ -8,12 +8,9 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TextIO
 
-from rich.cells import cell_len
-
+from rhetorica.batch.reports import Report
+from rhetorica.display import harmless, table
 from rhetorica.errors import RhetoricaError, RhetoricaWarning
-from rhetorica.views.terminal import harmless
-
-_WIDEST_COLUMN = 80
 
 
 def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> None:
@@ -54,20 +51,7 @@ def emit_json(value: object) -> None:
 
 
 def emit_table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> None:
-    for line in table_lines(rows, left):
-        emit(line)
-
-
-def table_lines(rows: Sequence[Sequence[str]], left: Collection[int]) -> Iterator[str]:
-    """The columns that are not in `left` are aligned to the right. A long cell juts out."""
-    cells = [[harmless(" ".join(cell.split())) for cell in row] for row in rows]
-    widths = [
-        min(_WIDEST_COLUMN, max(map(cell_len, column))) for column in zip(*cells, strict=True)
-    ]
-    for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (row[i] + gap if i in left else gap + row[i] for i, gap in enumerate(gaps))
-        yield "  ".join(padded).rstrip() + "\n"
+    emit(table(rows, left))
 
 
 def say(message: str) -> None:
@@ -79,6 +63,11 @@ def say(message: str) -> None:
 
 def say_error(error: Exception | str) -> None:
     say(f"error: {error}")
+
+
+def exit_if_failed(report: Report) -> None:
+    if report.error_count:
+        sys.exit(1)
 
 
 @contextmanager

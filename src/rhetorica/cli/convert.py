@@ -1,21 +1,14 @@
 """`rhetorica convert`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
+from rhetorica.batch import conversion
 from rhetorica.cli import options
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item, output_path, read_options
-from rhetorica.conversion import Conversion, worker_count
-from rhetorica.corpora.inventories import load_inventory
-from rhetorica.errors import listed, warn
-from rhetorica.formats.registry import FORMATS
-from rhetorica.formats.tables import load_relation_map
-from rhetorica.paths import files_named
+from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.streams import source, target
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES
 
 
 def convert(
@@ -38,46 +31,18 @@ def convert(
     split: options.Split = None,
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
-    relation_map = load_relation_map(relations) if relations else None
-    reading = replace(
-        read_options(from_, encoding),
+    report = conversion.convert(
+        map(source, paths),
+        target(output),
+        to=to,
+        binary=binary,
+        scheme=scheme,
+        relations=relations,
+        inventory=inventory,
+        split=split,
+        format=from_,
+        encoding=encoding,
         paragraphs=paragraphs,
-        excluded_folder=output_path(output),
+        on_error=say_error,
     )
-    tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, reading, split, tables)
-    with Destination(inputs, output, to, scheme=scheme or "li") as destination:
-        target = destination.format
-        if scheme and not target.write_with_scheme:
-            takers = [name for name, format in FORMATS.items() if format.write_with_scheme]
-            raise typer.BadParameter(
-                f"--scheme applies to {listed(takers, 'and')} only. Leave it out."
-            )
-        if target.rewrite_warning and target in map(inputs.format_of, inputs.entries):
-            warn(target.rewrite_warning)
-        conversion = Conversion(
-            target.name, scheme or "li", binary, relation_map, load_inventory(inventory)
-        )
-        if (
-            destination.is_folder
-            and worker_count(len(inputs.entries)) > 1
-            and STANDARD_INPUT not in paths
-        ):
-            _convert_in_parallel(inputs, destination, conversion)
-        else:
-            for item in inputs:
-                with inputs.reporting_errors():
-                    destination.write(Item(item.entry, conversion.changed(item.document)))
-    inputs.exit_if_failed()
-
-
-def _convert_in_parallel(inputs: Inputs, destination: Destination, conversion: Conversion) -> None:
-    with conversion.in_parallel(inputs.entries) as results:
-        for entry, rendered in zip(inputs.entries, results, strict=True):
-            for message in rendered.warnings:
-                warn(message)
-            for id, text in rendered.texts:
-                with inputs.reporting_errors():
-                    destination.save_in_folder(entry, id, text)
-            for error in rendered.errors:
-                inputs.report(error)
+    exit_if_failed(report)

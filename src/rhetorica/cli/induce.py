@@ -5,18 +5,16 @@ from typing import Annotated
 
 import typer
 
+from rhetorica.batch.inputs import Inputs, read_options
+from rhetorica.batch.parsing import induce_files
 from rhetorica.cli import options
-from rhetorica.cli.corpus_run import CorpusRun
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import Inputs, text_options
-from rhetorica.cli.progress import occasional_lines
+from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.progress import following_a_run, occasional_lines
+from rhetorica.cli.streams import source, target
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
-from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.models.attention_settings import DEFAULT_STRIDE
-from rhetorica.output import TREE
 from rhetorica.parsers.induction import choose_induction, encoder_name
-from rhetorica.parsers.job import Job
 
 
 def induce(
@@ -90,19 +88,13 @@ def induce(
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     require_extra("induce", "inducing trees")
-    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    inputs = Inputs(paths, reading, split, choice.files())
-    destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
-    if decoder != "cky" and CONSTITUENTS in destination.format.needs:
-        raise typer.BadParameter(
-            f"{decoder} gives dependencies, which {destination.format.name} cannot hold. "
-            "Write rsd or json, or use --decoder cky."
-        )
-    report = occasional_lines()
+    report, place = occasional_lines(), target(output)
 
     def advance(done: int, total: int) -> None:
         report(f"window {done:,} of this document's {total:,}", None)
 
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
-    CorpusRun(Job(choice, paragraphs=paragraphs), inputs, destination, None).run()
-    inputs.exit_if_failed()
+    reading = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
+    with following_a_run(place) as show:
+        inputs = Inputs(map(source, paths), reading, split, choice.files(), show, say_error)
+        exit_if_failed(induce_files(choice, inputs, place, to))

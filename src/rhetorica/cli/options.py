@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from rhetorica.errors import InputError
+from rhetorica.batch.inputs import BadInputsError
+from rhetorica.batch.rows import RowFormat
+from rhetorica.errors import InputError, UsageError
 from rhetorica.formats.registry import FORMATS, format_named
 from rhetorica.formats.source import checked_encoding
 from rhetorica.models.settings import Precision
@@ -70,7 +72,6 @@ Output = Annotated[
         help="A file, or a folder for a file per document. Without it, standard output.",
     ),
 ]
-RowFormat = Literal["table", "jsonl", "csv", "parquet"]
 RowsTo = Annotated[
     RowFormat | None, typer.Option("--to", help="The output's format, if no extension tells.")
 ]
@@ -166,7 +167,17 @@ Ray = Annotated[
 ]
 
 
-class CommandWithRay(TyperCommand):
+class Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise typer.BadParameter(str(error), ctx) from None
+        except BadInputsError:
+            raise typer.Exit(1) from None
+
+
+class CommandWithRay(Command):
     """Typer has no option whose value may be left out, so a bare --ray is given its default."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -1,15 +1,15 @@
 """`rhetorica parse` and `rhetorica segment`."""
 
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from rhetorica.batch.parsing import parse_files
 from rhetorica.cli import options
-from rhetorica.cli.corpus_run import CorpusRun
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import Inputs, text_options
-from rhetorica.corpora.inventories import load_inventory
-from rhetorica.output import TREE
-from rhetorica.parsers.job import Job
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.paths import files_named
-from rhetorica.tree.relations import TYPED_INVENTORIES
+from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.progress import following_a_run
+from rhetorica.cli.streams import source, target
 
 
 def parse(
@@ -34,11 +34,24 @@ def parse(
 
     After an interruption, the same command goes on from where it stopped.
     """
-    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    choice = ParserChoice(model, encoder, device, precision, threads)
-    inputs = Inputs(paths, reading, split, choice.files())
-    destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
-    _run(Job(choice, binary=binary, paragraphs=paragraphs), inputs, destination, ray)
+    _run(
+        paths,
+        output,
+        ray,
+        binary=binary,
+        model=model,
+        to=to,
+        split=split,
+        format=from_,
+        encoding=encoding,
+        paragraphs=paragraphs,
+        text_field=text_field,
+        id_field=id_field,
+        encoder=encoder,
+        device=device,
+        precision=precision,
+        threads=threads,
+    )
 
 
 def segment(
@@ -60,17 +73,32 @@ def segment(
     ray: options.Ray = None,
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    choice = ParserChoice(model, encoder, device, precision, threads)
-    also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, reading, split, also_read)
-    destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
-    destination.inventory = load_inventory(inventory)
-    if not inventory and destination.format.declares_relations:
-        destination.inventory = choice.relation_types()
-    _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
+    _run(
+        paths,
+        output,
+        ray,
+        segment_only=True,
+        inventory=inventory,
+        model=model,
+        to=to,
+        split=split,
+        format=from_,
+        encoding=encoding,
+        paragraphs=paragraphs,
+        text_field=text_field,
+        id_field=id_field,
+        encoder=encoder,
+        device=device,
+        precision=precision,
+        threads=threads,
+    )
 
 
-def _run(job: Job[ParserChoice], inputs: Inputs, destination: Destination, ray: str | None) -> None:
-    CorpusRun(job, inputs, destination, ray).run()
-    inputs.exit_if_failed()
+def _run(paths: list[Path], output: str | None, ray: str | None, **settings: Any) -> None:
+    place = target(output)
+    # Ray prints its news to standard output, where the results may be going.
+    with following_a_run(place) as show, redirect_stdout(sys.stderr if ray else sys.stdout):
+        report = parse_files(
+            map(source, paths), place, ray=ray, on_progress=show, on_error=say_error, **settings
+        )
+    exit_if_failed(report)

@@ -4,20 +4,18 @@ from typing import Annotated
 
 import typer
 
-from rhetorica.analysis.query import GROUPINGS, Columns, Filters, Row, Search
+from rhetorica.analysis.query import GROUPINGS, Filters, Search
+from rhetorica.batch.inputs import read_options
+from rhetorica.batch.querying import write_hits
+from rhetorica.batch.trees import Trees
 from rhetorica.cli import options
-from rhetorica.cli.console import say
-from rhetorica.cli.inputs import Inputs, tree_options
-from rhetorica.cli.rows import RowWriter
-from rhetorica.cli.trees import Trees
+from rhetorica.cli.console import say, say_error
+from rhetorica.cli.progress import progress_in_lines
+from rhetorica.cli.streams import source, target
 from rhetorica.errors import InputError
 from rhetorica.parsers.loading import ParserChoice
 
 Names = list[str] | None
-
-_FOR_READING: Columns = dict.fromkeys(
-    ("document", "relation", "offsets", "nucleus", "satellite"), str
-)
 
 
 def query(
@@ -93,32 +91,14 @@ def query(
         search = Search(filters, _names(count_by))
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    reading = tree_options(from_, encoding, paragraphs, text_field, id_field)
+    reading = read_options(from_, encoding, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
-    inputs = Inputs(paths, reading, split, choice.files())
-    writer = RowWriter(output, to, inputs)
-    items = Trees(choice, paragraphs).of(inputs)
-    documents = (inputs.names.placed(item.entry, item.document) for item in items)
-    rows, columns = search.rows(documents), search.columns
-    if writer.format == "table" and not count_by:
-        rows, columns = map(_for_reading, rows), _FOR_READING
-    elif writer.format == "table":
-        # The table rounds, and rounding twice could be one off.
-        rows = (row | {"per_100_edus": 100 * row["count"] / row["edus"]} for row in rows)
-    if not writer.write(rows, columns) and not inputs.failures:
+    trees = Trees(map(source, paths), reading, split, choice, progress_in_lines(), say_error)
+    if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")
-    inputs.exit_if_failed()
 
 
 def _names(values: Names) -> list[str]:
     if any(not value.strip(", ") for value in values or ()):
         raise typer.BadParameter("a name is empty. Give one, or leave its option out.")
     return [name.strip() for value in values or () for name in value.split(",") if name.strip()]
-
-
-def _for_reading(row: Row) -> Row:
-    notes = [row["nuclearity"], *(["secondary"] if row["secondary"] else [])]
-    notes += [] if row["confidence"] is None else [f"{row['confidence']:.0%}"]
-    offsets = (f"{row[f'{side}_start']}-{row[f'{side}_end']}" for side in ("nucleus", "satellite"))
-    shorter = {"relation": f"{row['relation']} ({', '.join(notes)})", "offsets": " ".join(offsets)}
-    return {name: shorter.get(name) or row[name] for name in _FOR_READING}

@@ -2,19 +2,17 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from rhetorica.batch.inputs import read_options
+from rhetorica.batch.scoring import score_systems
 from rhetorica.cli import options
-from rhetorica.cli.inputs import read_options
-from rhetorica.cli.score_report import Report
-from rhetorica.cli.sides import read_sides
-from rhetorica.errors import warn
-from rhetorica.scoring import scorer
+from rhetorica.cli.console import emit, emit_json, say_error
+from rhetorica.cli.streams import source
 from rhetorica.scoring.parseval import Variant
 from rhetorica.scoring.result import Average
-from rhetorica.tree.document import Document
 
 
 class Grouping(StrEnum):
@@ -50,32 +48,23 @@ def score(
     split: options.Split = None,
 ) -> None:
     """Score predictions, or agreement between annotators."""
-    paths = [path for path in (predicted, against) if path]
-    gold_documents, systems = read_sides(gold, paths, read_options(from_, encoding), split)
-    result, *other = (
-        scorer.score(
-            gold_documents,
-            system,
-            variant=variant,
-            labels=labels,
-            relations=relations,
-            root=root,
-            average=average,
-        )
-        for system in systems
+    paths, reading = [source(p) for p in (predicted, against) if p], read_options(from_, encoding)
+    result, *others = score_systems(
+        source(gold),
+        paths,
+        reading,
+        split,
+        None,
+        say_error,
+        variant=variant,
+        labels=labels,
+        relations=relations,
+        root=root,
+        average=average,
     )
-    groupings = [grouping.value for grouping in dict.fromkeys(by or [])]
-    if Grouping.LEVEL in groupings:
-        _warn_of_unknown_levels(gold_documents)
-    report = Report(result, other[0] if other else None, intervals, groupings)
+    groupings: list[Any] = [grouping.value for grouping in by or []]
+    other = others[0] if others else None
     if json:
-        report.emit_json()
+        emit_json(result.to_dict(by=groupings, intervals=intervals, against=other))
     else:
-        report.emit_tables()
-
-
-def _warn_of_unknown_levels(gold: list[Document]) -> None:
-    if not all(document.sentence_starts for document in gold):
-        warn("some gold files mark no sentences, so these were guessed from punctuation.")
-    if not all(document.paragraph_starts for document in gold):
-        warn("some gold files mark no paragraphs, so each of them counts as one paragraph.")
+        emit(result.to_table(by=groupings, intervals=intervals, against=other))

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
+from rhetorica.batch.corpus_run import load_parser
 from rhetorica.cli import options
 from rhetorica.cli.console import say
-from rhetorica.cli.corpus_run import say_preparing
+from rhetorica.cli.progress import progress_in_lines
 from rhetorica.errors import require_extra
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.server.limits import Limits
@@ -41,7 +42,8 @@ def serve(
 
     # The port comes first, so that a taken one is refused before the model is loaded.
     with listen(host, port) as listener:
-        parser = ParserChoice(model, encoder, device, precision, threads).load(say_preparing)
+        choice = ParserChoice(model, encoder, device, precision, threads)
+        parser = load_parser(choice, progress_in_lines())
         if not (private := is_private(listener)):
             say("warning: other machines can reach this server, and it asks for no password.")
         app = make_app(parser, Limits(max_characters, max_bytes, queue), private)

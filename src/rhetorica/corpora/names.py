@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from rhetorica.corpora.corpus import Entry
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, Filing, filing_of, renamed
 
 
 class DocumentNames:
@@ -23,6 +23,7 @@ class DocumentNames:
             levels = zip(*(_folder(entry).parts for entry in entries), strict=False)
             self._shared_levels = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
         self._shared_stems = _clashing((e.place.name, self._folders(e)) for e in singles)
+        self._any_clash = bool(_clashing((e.place.name, self._folders(e)) for e in entries))
 
     def of(self, entry: Entry, document: Document) -> str:
         """What the document is paired and shown under."""
@@ -31,14 +32,18 @@ class DocumentNames:
 
     def told_apart(self, entry: Entry, document: Document) -> Document:
         """The document as it goes into a file with the others."""
-        if self._shares_its_stem(entry):
-            return replace(document, id=self.of(entry, document))
-        return document
+        name = self.of(entry, document) if self._shares_its_stem(entry) else document.id
+        return renamed(document, name)
 
     def placed(self, entry: Entry, document: Document) -> Document:
         """The document as a table names it, always with its folders."""
-        id = self._in_folders(entry, document.id)
-        return document if id == document.id else replace(document, id=id)
+        return renamed(document, self._in_folders(entry, document.id))
+
+    def filed(self, entry: Entry, document: Document) -> Document:
+        """The document with its id unchanged, but with these names in case it needs them."""
+        listed = self._in_folders(entry, document.id) if self._any_clash else document.id
+        filing = Filing(document.id, self.of(entry, document), listed)
+        return document if filing == filing_of(document) else replace(document, _filing=filing)
 
     def _shares_its_stem(self, entry: Entry) -> bool:
         return not entry.several and _composed(entry.place.name) in self._shared_stems

@@ -9,6 +9,7 @@ from pathlib import Path
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.corpora.folder import ReadOptions, file_entry, open_folder
 from rhetorica.corpora.gum import is_gum, open_gum
+from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
 from rhetorica.errors import InputError, OnError, without_errors
 from rhetorica.formats.registry import format_named
@@ -47,7 +48,19 @@ def read(
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
 ) -> Document:
-    """The document in a file. By default its extension gives the format, and text is UTF-8."""
+    """Read the one document in a file.
+
+    Args:
+        path: The file.
+        format, encoding, paragraphs: How to read it, as for `read_many`.
+
+    Returns:
+        The document. Its id is the file's stem, unless the file stores one.
+
+    Raises:
+        InputError: The file cannot be read or is faulty, holds several documents or is a folder, or
+            an argument is unknown.
+    """
     if given_path(path).is_dir():
         raise InputError(f"{path} is a folder. Use rhetorica.read_many.")
     documents = read_many(path, format=format, encoding=encoding, paragraphs=paragraphs)
@@ -68,16 +81,37 @@ def read_many(
     id_field: str | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[Document]:
-    """The documents of a file, a folder or a treebank's release, or those of one split, lazily.
+    """Read the documents of a file, a folder with its subfolders, or a treebank's release.
 
-    The fields say where records in JSON Lines or Parquet have their text and id. A bad file or
-    record raises an `InputError` that names it. With `on_error`, that function gets the error
-    instead, and the rest go on.
+    Args:
+        path: The file or folder. A folder's txt files are read only if it has no annotated ones.
+        split: Only this split of a corpus, such as "test".
+        format: The format's name, if the extensions do not tell.
+        encoding: The files' encoding, if not UTF-8.
+        paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none". By default
+            a blank line does, or in a text with none, a line break after a finished sentence.
+            With "marks", a <P> at the start of a segment of rs3 starts one.
+        text_field, id_field: Where records in JSON Lines or Parquet have their text and their id,
+            if not in "text" and "id".
+        on_error: Called with each bad file's or record's `InputError`, in its turn. The rest are
+            then read too.
+
+    Returns:
+        The documents, lazily, in the order of their paths.
+
+    Raises:
+        InputError: An argument is unknown, or the folder has nothing to read. Without `on_error`,
+            it is also raised for the first bad file, after any good records in that file.
     """
     named = format_named(format) if format else None
     options = ReadOptions(named, encoding, paragraphs, text_field, id_field)
     corpus = open_corpus(given_path(path), options)
-    if on_error is None:
-        return corpus.documents(split)
-    outcomes = (outcome for entry in corpus.select(split) for outcome in entry.outcomes())
-    return without_errors(outcomes, on_error)
+    entries = corpus.select(split)
+    names = DocumentNames(entries)
+    return (
+        names.filed(entry, document)
+        for entry in entries
+        for document in (
+            entry.read() if on_error is None else without_errors(entry.outcomes(), on_error)
+        )
+    )

@@ -8,6 +8,8 @@ from rhetorica.formats.lines import spaced_tokens
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document
 
+PATTERNS = ("NS", "SN", "NN")
+
 
 @dataclass
 class Statistics:
@@ -39,10 +41,21 @@ class Statistics:
             setattr(self, name, getattr(self, name) + value)
 
     def nuclearity(self) -> dict[str, int]:
-        totals = dict.fromkeys(("NS", "SN", "NN"), 0)
+        totals = dict.fromkeys(PATTERNS, 0)
         for (_, pattern), count in self.relations.items():
             totals[pattern] += count
         return totals
+
+    def by_relation(self) -> dict[str, dict[str, int]]:
+        names = sorted({name for name, _ in self.relations})
+        return {name: {p: self.relations[name, p] for p in PATTERNS} for name in names}
+
+    def to_dict(self) -> dict[str, object]:
+        return vars(self) | {
+            "relations": self.relations.total(),
+            "nuclearity": self.nuclearity(),
+            "by_relation": self.by_relation(),
+        }
 
 
 def _count_relations(document: Document) -> Counter[tuple[str, str]]:

@@ -3,17 +3,32 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from rhetorica.errors import InputError, some_of
 from rhetorica.paths import file_stem
-from rhetorica.tree.document import UNNAMED, Document
+from rhetorica.tree.document import UNNAMED, Document, filing_of, renamed
+from rhetorica.tree.text import bare
+
+_Pairs = list[tuple[Document, Document]]
 
 
-def pair(
-    gold: Sequence[Document], predicted: Sequence[Document]
-) -> list[tuple[Document, Document]]:
-    """By name. One document a side pairs under any name, and unnamed ones pair in order."""
+def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> _Pairs:
+    """By id or, where that fails or joins unlike texts, by the names of the documents' files."""
+    filed = [[renamed(d, filing_of(d).paired_as) for d in side] for side in (gold, predicted)]
+    try:
+        pairs = _pair_by_id(gold, predicted)
+    except InputError:
+        return _pair_by_id(*filed)
+    if filed != [gold, predicted] and any(bare(a.text) != bare(b.text) for a, b in pairs):
+        with suppress(InputError):
+            return _pair_by_id(*filed)
+    return pairs
+
+
+def _pair_by_id(gold: Sequence[Document], predicted: Sequence[Document]) -> _Pairs:
+    """One document a side pairs under any name, and unnamed ones pair in order."""
     if not gold:
         raise InputError("there are no gold documents to score against.")
     unnamed = any(all(document.id == UNNAMED for document in side) for side in (gold, predicted))
@@ -45,7 +60,7 @@ def pair(
 
 def trees_alone(documents: Iterable[Document]) -> list[Document]:
     """Without names they pair in order, and without eRST's additions they score with no remark."""
-    return [replace(d, id=UNNAMED, signals=(), secondary_edges=()) for d in documents]
+    return [replace(d, id=UNNAMED, signals=(), secondary_edges=(), _filing=None) for d in documents]
 
 
 def _by_name(documents: Sequence[Document], side: str) -> dict[str, Document]:

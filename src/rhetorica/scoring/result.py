@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
 from rhetorica.errors import InputError
 from rhetorica.scoring.breakdown import LEVELS
@@ -27,9 +28,10 @@ def _method(signature: str) -> list[str]:
 
 @dataclass(frozen=True)
 class DocumentScore:
-    """`parts` has the counts of each group, under "relation" and under "level"."""
+    """`name` is what the command calls the document, and `parts` has the counts of each group."""
 
     id: str
+    name: str
     genre: str | None
     counts: Mapping[str, Counts]
     parts: Mapping[str, Mapping[str, Mapping[str, Counts]]] = field(default_factory=dict)
@@ -37,54 +39,90 @@ class DocumentScore:
 
 @dataclass(frozen=True, repr=False)
 class Score:
-    """Each metric is an F1 percentage, or None where the documents do not have what it needs."""
+    """How well two sets of analyses agree. Get one from `rhetorica.score`.
+
+    Each metric is an F1 percentage, or None where the documents do not have what it needs.
+
+    Attributes:
+        signature: How the score was made, to quote beside it.
+        average: "micro" if all counts are pooled, and "macro" if documents' scores are averaged.
+    """
 
     signature: str
     documents: tuple[DocumentScore, ...]
     average: Average = "micro"
+    _level_caveats: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def span(self) -> float | None:
+        """Parseval on the constituents' spans alone."""
         return self._value("span")
 
     @property
     def nuclearity(self) -> float | None:
+        """Parseval on spans with their nuclearity."""
         return self._value("nuclearity")
 
     @property
     def relation(self) -> float | None:
+        """Parseval on spans with their relation."""
         return self._value("relation")
 
     @property
     def full(self) -> float | None:
+        """Parseval on spans with both nuclearity and relation."""
         return self._value("full")
 
     @property
     def segmentation(self) -> float | None:
+        """Agreement on the boundaries between EDUs."""
         return self._value("segmentation")
 
     @property
     def uas(self) -> float | None:
+        """Agreement on each EDU's head: the unlabelled attachment score."""
         return self._value("uas")
 
     @property
     def las(self) -> float | None:
+        """Agreement on each EDU's head and relation: the labelled attachment score."""
         return self._value("las")
 
     @property
     def central_unit(self) -> float | None:
+        """Agreement on each document's central unit."""
         return self._value("central_unit")
 
     def values(self) -> dict[str, float]:
-        """The metrics that could be measured, by name."""
+        """Returns the metrics that could be measured, by name."""
         return {metric: value for metric in METRICS if (value := self._value(metric)) is not None}
 
     def counts(self, metric: str) -> Counts:
-        """The metric's matches, summed over the documents."""
+        """Sum a metric's matches over the documents.
+
+        Args:
+            metric: One of the names in `values()`.
+
+        Returns:
+            The numbers `correct`, `gold` and `predicted`, with `precision`, `recall` and `f1`.
+
+        Raises:
+            InputError: The metric was not measured.
+        """
         return sum(self._by_document(metric), Counts())
 
     def by(self, grouping: Grouping) -> dict[str, Score]:
-        """A score for each genre, relation or document, or for each level of the text."""
+        """Break the score down.
+
+        Args:
+            grouping: "genre", "relation", "document", or the "level" of the text that a node spans.
+
+        Returns:
+            A score for each group, by the group's name.
+
+        Raises:
+            InputError: The grouping is unknown.
+        """
         groups: dict[str, list[DocumentScore]] = {}
         spelling = first_spellings()
         for number, document in enumerate(self.documents, 1):
@@ -96,8 +134,7 @@ class Score:
                 ]
             elif grouping in ("relation", "level"):
                 for name, counts in document.parts.get(grouping, {}).items():
-                    part = DocumentScore(document.id, document.genre, counts)
-                    groups.setdefault(name, []).append(part)
+                    groups.setdefault(name, []).append(replace(document, counts=counts, parts={}))
             else:
                 raise InputError(
                     f"cannot group by {grouping!r}. Use genre, relation, level or document."
@@ -106,17 +143,39 @@ class Score:
         return {name: replace(self, documents=tuple(groups[name])) for name in names}
 
     def interval(self, metric: str = "full") -> tuple[float, float]:
-        """The 95% bootstrap interval, from resampling documents."""
+        """Estimate how far a metric would move with other documents, by resampling these.
+
+        Args:
+            metric: One of the names in `values()`.
+
+        Returns:
+            The low and high ends of the 95% bootstrap interval, the same at every call.
+
+        Raises:
+            InputError: The metric was not measured.
+        """
         from rhetorica.scoring.resampling import bootstrap_interval
 
         return bootstrap_interval(self._by_document(metric), self.average == "macro")
 
     def p_value(self, other: Score, metric: str = "full") -> float:
-        """A two-sided paired permutation test against another system on the same documents."""
+        """Test whether another system differs, by a two-sided paired permutation test.
+
+        Args:
+            other: Its score against the same gold documents, made with the same options.
+            metric: One of the names in `values()`.
+
+        Returns:
+            How often swapping the two systems' results by document gives a gap at least as wide.
+
+        Raises:
+            InputError: The metric was not measured, or the two scores were not made alike.
+        """
         from rhetorica.scoring.resampling import permutation_p_value
 
         mine, theirs = self._by_document(metric), other._by_document(metric)
-        if [d.id for d in self.documents] != [d.id for d in other.documents]:
+        both = zip_longest(*([{d.id, d.name} for d in s.documents] for s in (self, other)))
+        if not all(names and others and names & others for names, others in both):
             raise InputError("a paired test needs two scores against the same gold documents.")
         if _method(self.signature) != _method(other.signature):
             raise InputError(
@@ -124,6 +183,52 @@ class Score:
                 f"{other.signature}. Give both the same options and relation map."
             )
         return permutation_p_value(mine, theirs, self.average == "macro")
+
+    def to_dict(
+        self,
+        *,
+        by: Grouping | Iterable[Grouping] = (),
+        intervals: bool = False,
+        against: Score | None = None,
+    ) -> dict[str, Any]:
+        """Give the metrics with their counts, as `rhetorica score --json` prints them.
+
+        Args:
+            by: One grouping or several, as for `by`. Each adds the scores of its groups.
+            intervals: Whether to add 95% bootstrap intervals.
+            against: Another system's score, to add with the p-values of paired tests.
+
+        Returns:
+            A dictionary that JSON can hold. It names documents as the command does.
+
+        Raises:
+            InputError: A grouping is unknown, or `against` cannot be compared, as for `p_value`.
+        """
+        from rhetorica.scoring.report import Report
+
+        return Report(self, by, intervals, against).to_dict()
+
+    def to_table(
+        self,
+        *,
+        by: Grouping | Iterable[Grouping] = (),
+        intervals: bool = False,
+        against: Score | None = None,
+    ) -> str:
+        """Give the tables that `rhetorica score` prints.
+
+        Args:
+            by, intervals, against: What to add, as for `to_dict`.
+
+        Returns:
+            The text, which ends with the signature.
+
+        Raises:
+            InputError: As for `to_dict`.
+        """
+        from rhetorica.scoring.report import Report
+
+        return Report(self, by, intervals, against).to_table()
 
     def _by_document(self, metric: str) -> list[Counts]:
         if any(metric not in document.counts for document in self.documents):

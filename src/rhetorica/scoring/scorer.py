@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from os import PathLike
-from typing import Literal, get_args
+from functools import partial
+from typing import Literal
 
 from rhetorica._version import __version__
-from rhetorica.errors import InputError, listed, some_of, warn
+from rhetorica.errors import InputError, check_choice, listed, some_of, warn
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.paths import StrPath
 from rhetorica.scoring.alignment import align
@@ -16,7 +16,7 @@ from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
-from rhetorica.tree.document import Document, single_tree
+from rhetorica.tree.document import Document, filing_of, single_tree
 from rhetorica.tree.genres import genre_of
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
 
@@ -44,19 +44,10 @@ def score(
     root: bool = False,
     average: Average = "micro",
 ) -> Score:
-    """Score predicted documents against gold ones of the same names and texts.
-
-    `variant` is "original" Parseval or "rst-parseval". Relations are compared by class, or by
-    their own names with `labels="fine"`, or through the map that `relations` names. `root` counts
-    the root's attachment in UAS and LAS. `average` is "micro" or, over documents, "macro".
-    """
-    for value, choices in (variant, Variant), (labels, Labels), (average, Average):
-        if value not in get_args(choices):
-            raise InputError(f"unknown choice {value!r}. Use: {', '.join(get_args(choices))}.")
-    if any(isinstance(side, Document | str | PathLike) for side in (gold, predicted)):
-        raise TypeError(
-            "score takes two collections of documents, such as lists or those of read_many."
-        )
+    """What `rhetorica.score` does once it has the documents."""
+    check_choice("variant", variant, Variant)
+    check_choice("kind of labels", labels, Labels)
+    check_choice("average", average, Average)
     pairs = pair(list(gold), list(predicted))
     label, label_name = label_function(pairs, labels, relations)
     method = _Method(variant, label, root, *_what_can_be_scored(pairs))
@@ -75,7 +66,7 @@ def score(
         "version": __version__,
     }
     signature = "|".join(f"{key}:{value}" for key, value in settings.items())
-    return Score(signature, documents, average)
+    return Score(signature, documents, average, _level_caveats([gold for gold, _ in pairs]))
 
 
 def label_function(
@@ -141,11 +132,21 @@ def _warn_of_uncompared(pairs: list[_Pair]) -> None:
         warn(f"{listed(names, 'and')} are not compared: the score is that of the trees alone.")
 
 
+def _level_caveats(gold: list[Document]) -> tuple[str, ...]:
+    caveats = []
+    if not all(document.sentence_starts for document in gold):
+        caveats += ["some gold files mark no sentences, so these were guessed from punctuation."]
+    if not all(document.paragraph_starts for document in gold):
+        caveats += ["some gold files mark no paragraphs, so each of them counts as one paragraph."]
+    return tuple(caveats)
+
+
 def _score_document(gold: Document, predicted: Document, method: _Method) -> DocumentScore:
+    scored = partial(DocumentScore, gold.id, filing_of(gold).paired_as, genre_of(gold))
     bounds = align(gold, predicted)
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if not method.dependencies:
-        return DocumentScore(gold.id, genre_of(gold), counts)
+        return scored(counts)
     gold_arcs, predicted_arcs = (
         attachments(compared_arcs(document), side, method.label)
         for document, side in zip((gold, predicted), bounds, strict=True)
@@ -155,7 +156,7 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         [gold_arcs[central_edu(gold)].dependent], [predicted_arcs[central_edu(predicted)].dependent]
     )
     if not method.constituents:
-        return DocumentScore(gold.id, genre_of(gold), counts)
+        return scored(counts)
     gold_items, predicted_items = (
         CONSTITUENTS[method.variant](single_tree(document, "scoring"), side, method.label)
         for document, side in zip((gold, predicted), bounds, strict=True)
@@ -164,6 +165,4 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         "relation": grouped(gold_items, predicted_items, lambda item: item.relation),
         "level": grouped(gold_items, predicted_items, level_finder(gold, bounds[0])),
     }
-    return DocumentScore(
-        gold.id, genre_of(gold), counts | parseval(gold_items, predicted_items), parts
-    )
+    return scored(counts | parseval(gold_items, predicted_items), parts)

@@ -8,12 +8,14 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import msgspec
 from matplotlib.figure import Figure
 
 from rhetorica._version import __version__
+from rhetorica.display import table as in_columns
 from rhetorica.errors import InputError, warn
 from rhetorica.files import write_atomically
 from rhetorica.formats.tables import csv_text
@@ -64,6 +66,11 @@ class Table:
         rows = [[row[i] for i in kept] for row in self.rows]
         return Table(self.title, [self.columns[i] for i in kept], rows)
 
+    def to_text(self) -> str:
+        texts = {i for row in self.rows for i, cell in enumerate(row) if isinstance(cell, str)}
+        rows = ([shown(cell) for cell in row] for row in self.rows)
+        return f"{self.title}\n{in_columns([self.columns, *rows], texts)}"
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -98,6 +105,26 @@ class Report:
     def parts(self) -> list[Table | Picture]:
         return [part for section in self.sections for part in section.parts]
 
+    def to_dict(self) -> dict[str, Any]:
+        """Returns what results.json holds: the title, the report's files and every table."""
+        tables = (part for part in self.parts() if isinstance(part, Table))
+        return {
+            "format_version": FORMAT_VERSION,
+            "rhetorica": __version__,
+            "title": self.title,
+            "description": self.description,
+            "not_run": dict(self.not_run),
+            "files": [*_files(self), *([EXAMPLES] if self.examples else [])],
+            "tables": [
+                {"title": t.title, "columns": list(t.columns), "rows": _rows(t)} for t in tables
+            ],
+        }
+
+    def to_table(self) -> str:
+        """Returns the first table as the command prints it, and names whatever was not run."""
+        first = next(part for part in self.parts() if isinstance(part, Table))
+        return first.to_text() + (f"Not run: {'; '.join(self.not_run)}.\n" if self.not_run else "")
+
 
 def plain_text_figures() -> AbstractContextManager[None]:
     """Figures are made under this, so that a name with $ in it is not read as a formula."""
@@ -126,33 +153,30 @@ def earlier_files(folder: Path, has_examples: bool = False) -> list[str]:
 
 
 def write_report(report: Report, folder: Path) -> None:
-    tables, images, files = [], {}, {}
-    for number, part in enumerate(report.parts(), 1):
-        name = f"{number:02}-{slug(part.title)}"
+    images, files = {}, {}
+    for name, part in _files(report).items():
         if isinstance(part, Table):
-            rows = [list(map(_stored, row)) for row in part.rows]
-            tables.append({"title": part.title, "columns": part.columns, "rows": rows})
-            files[f"tables/{name}.csv"] = _csv([part.columns, *rows])
+            files[name] = _csv([part.columns, *_rows(part)])
         else:
-            files[f"figures/{name}.png"] = images[part.title] = _png(part.figure)
+            files[name] = images[part.title] = _png(part.figure)
     if report.examples:
         files[EXAMPLES] = _csv([report.examples.columns, *report.examples.rows])
     # An earlier form of the study would leave files that pass for this one's.
     for stale in set(earlier_files(folder, bool(report.examples))) - files.keys():
         (folder / stale).unlink(missing_ok=True)
-    summary = {
-        "format_version": FORMAT_VERSION,
-        "rhetorica": __version__,
-        "title": report.title,
-        "description": report.description,
-        "not_run": report.not_run,
-        "files": list(files),
-        "tables": tables,
-    }
-    write_atomically(folder / SUMMARY, _json(summary))
+    write_atomically(folder / SUMMARY, _json(report.to_dict()))
     for name, content in files.items():
         write_atomically(folder / name, content)
     write_atomically(folder / PAGE, "\n".join(_page(report, images)).encode())
+
+
+def _files(report: Report) -> dict[str, Table | Picture]:
+    named = ((f"{n:02}-{slug(part.title)}", part) for n, part in enumerate(report.parts(), 1))
+    return {f"tables/{n}.csv" if isinstance(p, Table) else f"figures/{n}.png": p for n, p in named}
+
+
+def _rows(table: Table) -> list[list[Cell]]:
+    return [list(map(_stored, row)) for row in table.rows]
 
 
 def _stored(cell: Cell) -> Cell:

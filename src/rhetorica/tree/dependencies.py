@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, get_args
+from typing import Literal
 
-from rhetorica.errors import InputError
+from rhetorica.errors import check_choice
 from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf
 
 Scheme = Literal["li", "chain", "hirao"]
@@ -14,9 +14,13 @@ Scheme = Literal["li", "chain", "hirao"]
 
 @dataclass(frozen=True, slots=True)
 class Arc:
-    """How one EDU attaches: to the EDU `head`, counted from 0, or to nothing if it is a root.
+    """How one EDU attaches in a dependency tree.
 
-    `order` ranks the dependents of one head from the innermost, 0, outwards.
+    Attributes:
+        head: The index of the EDU that it depends on, or None for a root.
+        relation: The relation's name, or None for a root.
+        multinuclear: Whether it is a later nucleus of a multinuclear relation, and no satellite.
+        order: Its rank among the dependents of its head, from the innermost, 0, outwards.
     """
 
     head: int | None = None
@@ -34,8 +38,7 @@ def arcs_of(tree: Node, scheme: Scheme = "li") -> Arcs:
     Later nuclei attach to the first (li), to the one before (chain), or to wherever the first
     one attaches (hirao).
     """
-    if scheme not in get_args(Scheme):
-        raise InputError(f"unknown scheme {scheme!r}. Use one of: {', '.join(get_args(Scheme))}.")
+    check_choice("scheme", scheme, Scheme)
     arcs = [Arc()] * (tree.last + 1)
     heights = [0] * len(arcs)
 

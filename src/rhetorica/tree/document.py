@@ -25,9 +25,12 @@ def _unpickle(value: Any, state: list[Any]) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Edu:
-    """An elementary discourse unit. `text` is `document.text[start:end]`.
+    """An elementary discourse unit.
 
-    `confidence` is a segmenter's probability that an EDU starts here. Comparisons ignore it.
+    Attributes:
+        start, end: Its half-open character offsets in the document's text.
+        text: The text between them.
+        confidence: A segmenter's probability that an EDU starts here. Comparisons ignore it.
     """
 
     start: int
@@ -41,7 +44,12 @@ class Edu:
 
 @dataclass(frozen=True, slots=True)
 class SecondaryEdge:
-    """A relation outside the tree, between two nodes named by their first and last EDUs."""
+    """A relation outside the tree.
+
+    Attributes:
+        source, target: The two nodes, each as the indexes of its first and last EDU.
+        relation: The relation's name.
+    """
 
     source: EduRange
     target: EduRange
@@ -50,9 +58,14 @@ class SecondaryEdge:
 
 @dataclass(frozen=True, slots=True)
 class Signal:
-    """A cue to the relation of the node `source`, at the character offsets `anchors`.
+    """A cue in the text to a relation.
 
-    With `secondary_target`, it is a cue to the secondary edge from `source` to that node.
+    Attributes:
+        source: The node whose relation it signals, as the indexes of its first and last EDU.
+        type, subtype: Its kind, such as "lexical" and "indicative_word".
+        anchors: The half-open character offsets of its words, if it has any.
+        status: The annotation's status, such as "gold", if the file gives one.
+        secondary_target: If set, the cue is to the secondary edge from `source` to this node.
     """
 
     source: EduRange
@@ -80,17 +93,41 @@ class Word(NamedTuple):
     function: str
 
 
+class Filing(NamedTuple):
+    """What the commands call a file's document in scores and in tables, while its id is `id`."""
+
+    id: str
+    paired_as: str
+    listed_as: str
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Document:
     """An immutable text, with its EDUs and tree once it has them.
 
-    All offsets count characters of `text`. Paragraphs, sentences and tokens are empty where they
-    are not known. `dependencies` is set only in place of a tree, for an analysis that has no
-    constituent form. `metadata` holds the other fields of the text's record. `syntax` has an entry
-    for each token, and is never written. `unread` names what else the source file held.
+    Documents can be compared, hashed and pickled. Change one with `dataclasses.replace`. Offsets
+    count characters of `text` from 0, and are half-open. Comparisons ignore the attributes from
+    `relation_types` on.
 
-    `expected_full` is the Full score that the tree's model expects of it. `caution` says how the
-    text is unlike those that the model learnt from, if it is.
+    Attributes:
+        id: The file's stem or the record's id, or "text" for a string.
+        text: The source text. For a tree file, it is the EDUs joined by spaces.
+        edus: The EDUs in order, or none if the text has not been segmented.
+        tree: The root `Node`, or None.
+        paragraph_starts, sentence_starts: Where each starts, or empty if that is not known.
+        tokens: Each token's start and end, or empty if they are not known.
+        secondary_edges, signals: What Enhanced RST adds to the tree.
+        dependencies: An `Arc` for each EDU, only in place of a tree, as where arcs cross.
+        relation_types: The relations that the file declares, whether or not the tree uses them.
+        genre: The genre, if a corpus names one.
+        metadata: The other fields of the text's record.
+        syntax: Each token's lemma, tag, head and function, from CoNLL-U. It is never written.
+        unread: The names of whatever else the source file held.
+        expected_full: The Full score that the tree's model expects of it, or None.
+        caution: How the text is unlike those that the model learnt from, or None.
+
+    Raises:
+        InputError: The parts do not fit together, as when the tree does not cover the EDUs.
     """
 
     id: str
@@ -111,6 +148,7 @@ class Document:
     unread: tuple[str, ...] = field(default=(), compare=False)
     expected_full: float | None = field(default=None, compare=False)
     caution: str | None = field(default=None, compare=False)
+    _filing: Filing | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -120,7 +158,18 @@ class Document:
 
     @classmethod
     def from_edus(cls, edus: Iterable[str], *, id: str = UNNAMED) -> Document:
-        """A document of these EDUs, joined by spaces. An empty string is a paragraph break."""
+        """Make a document of your own EDUs, which a parser will keep.
+
+        Args:
+            edus: The text of each EDU. An empty string is a paragraph break.
+            id: The document's id.
+
+        Returns:
+            A document with no tree, whose text is the EDUs joined by spaces.
+
+        Raises:
+            TypeError: `edus` is one string.
+        """
         if isinstance(edus, str):
             raise TypeError("from_edus takes a list of texts, one for each EDU.")
         parts: list[str] = []
@@ -141,15 +190,35 @@ class Document:
         return cls(id, "".join(parts), tuple(units), paragraph_starts=known_starts)
 
     def text_of(self, node: Node) -> str:
-        """The stretch of text that a node covers."""
+        """Returns the stretch of `text` that a node of this document's tree covers."""
         return self.text[self.edus[node.first].start : self.edus[node.last].end]
 
     def arcs(self, scheme: Scheme = "li") -> Arcs:
-        """An arc for each EDU: those of the tree under `scheme`, or else `dependencies`."""
+        """Read the tree as dependencies.
+
+        Args:
+            scheme: Where the later nuclei of a multinuclear relation attach: to the first ("li"), to
+                the one before ("chain"), or to the first one's head ("hirao").
+
+        Returns:
+            An `Arc` for each EDU. A document with `dependencies` gives those, in any scheme.
+
+        Raises:
+            InputError: The document has no tree, or the scheme is unknown.
+        """
         return self.dependencies or arcs_of(tree_required(self, "finding heads"), scheme)
 
     def binarized(self) -> Document:
-        """The document with its tree in right-branching binary form."""
+        """Give every inner node two children, branching to the right.
+
+        Dependencies become a tree first and a forest is joined, each with a `RhetoricaWarning`.
+
+        Returns:
+            The document with the binary tree.
+
+        Raises:
+            InputError: It has no tree, or dependencies with no constituent form.
+        """
         document = with_constituents(self)
         return replace(document, tree=binarize(single_tree(document, "binarising")))
 
@@ -215,6 +284,16 @@ class Document:
             ):
                 return "a signal belongs to neither a node of the tree nor a secondary edge"
         return None
+
+
+def filing_of(document: Document) -> Filing:
+    """A document that was never filed, or has been renamed since, goes by its id."""
+    filing, id = document._filing, document.id
+    return filing if filing and filing.id == id else Filing(id, id, id)
+
+
+def renamed(document: Document, id: str) -> Document:
+    return document if id == document.id else replace(document, id=id)
 
 
 def edus_at(text: str, spans: Iterable[Offsets]) -> tuple[Edu, ...]:

@@ -20,15 +20,22 @@ _NOT_COVERED = "is not covered, in order and without gaps, by its children"
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Node:
-    """A constituent over the EDUs `first` to `last`, inclusive and counted from 0.
+    """An immutable constituent of a tree.
 
-    `role` and `relation` describe the node within its parent, as in the field's files: a
-    satellite carries the relation and its nucleus says "span"; in a multinuclear relation every
-    nucleus carries the name. The children are one nucleus with its satellites, or several nuclei,
-    or, at the top of a forest, several roots.
+    `role` and `relation` describe the node within its parent, as in the field's files.
 
-    `confidence` is a model's probability that an inner node has the right span, and joins its
-    children by the right nuclearity and relation. Comparisons ignore it.
+    Attributes:
+        first, last: Its EDUs, as indexes into the document's `edus`. Both are included.
+        role: "nucleus", "satellite" or "root".
+        relation: A satellite carries the relation's name, and its nucleus says "span". In a
+            multinuclear relation, every nucleus carries the name. A root has None.
+        children: One nucleus with its satellites, or several nuclei, or, at the top of a forest,
+            several roots. A single EDU has none.
+        confidence: A model's probability that an inner node has the right span, and joins its
+            children by the right nuclearity and relation, or None. Comparisons ignore it.
+
+    Raises:
+        InputError: The children do not cover its EDUs in order, or roles and relations do not fit.
     """
 
     first: int
@@ -82,6 +89,7 @@ class Node:
 
     @property
     def is_multinuclear(self) -> bool:
+        """Whether the children are all nuclei."""
         return bool(self.children) and self.children[0].role == self.children[1].role == "nucleus"
 
     @property
@@ -90,7 +98,7 @@ class Node:
         return bool(self.children) and self.children[0].role == "root"
 
     def walk(self) -> Iterator[Node]:
-        """This node and all below it: parents before children, left to right."""
+        """Yields this node and all below it: parents before children, left to right."""
         pending = [self]
         while pending:
             node = pending.pop()

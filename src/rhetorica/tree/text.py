@@ -1,9 +1,9 @@
 """Raw text: which characters can be seen, and where paragraphs start."""
 
 import re
-from typing import Literal, get_args
+from typing import Literal
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, check_choice
 from rhetorica.tree.document import Document
 
 ParagraphRule = Literal["blank-lines", "lines", "none", "marks"]
@@ -59,9 +59,8 @@ def find_paragraph_starts(text: str, rule: ParagraphRule | None = None) -> tuple
     With no rule, a blank line ends a paragraph; in a text that has none, so does a line break
     after a finished sentence. That also holds for "marks", a rule for tree files.
     """
-    if rule is not None and rule not in get_args(ParagraphRule):
-        choices = ", ".join(get_args(ParagraphRule))
-        raise InputError(f"unknown paragraph rule {rule!r}. Use one of: {choices}.")
+    if rule is not None:
+        check_choice("paragraph rule", rule, ParagraphRule)
     if rule == "none":
         return ()
     line_starts: list[int] = []

@@ -1,8 +1,8 @@
 """Choosing among the three drawings."""
 
-from typing import Literal, get_args
+from typing import Literal
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, check_choice
 from rhetorica.tree.document import Document, with_constituents
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
@@ -17,7 +17,19 @@ _MOST_IN_A_NOTEBOOK = 2_000
 
 
 def draw(document: Document, layout: Layout | None = None) -> str:
-    """The tree as SVG: the "diagram" (the default), an "outline", or its "dependencies"."""
+    """Draw a document's tree.
+
+    Args:
+        document: A document with a tree or dependencies.
+        layout: The classic "diagram", an indented "outline", or "dependencies" as arcs. The default
+            is the diagram, unless the document has only dependencies.
+
+    Returns:
+        The text of an SVG file.
+
+    Raises:
+        InputError: The layout is unknown, or the document has no tree or over 30,000 EDUs.
+    """
     check_drawable(document, layout)
     if layout == "dependencies" or (document.dependencies and not layout):
         return draw_dependencies(document)
@@ -41,8 +53,8 @@ def for_a_notebook(document: Document) -> str | None:
 def check_drawable(document: Document, layout: Layout | None) -> None:
     if not isinstance(document, Document):
         raise TypeError("expected a parsed Document. Use parse or read first.")
-    if layout not in (None, *get_args(Layout)):
-        raise InputError(f"unknown layout {layout!r}. Use one of: {', '.join(get_args(Layout))}.")
+    if layout is not None:
+        check_choice("layout", layout, Layout)
     if len(document.edus) > MAX_EDUS:
         raise InputError(
             f"{document.id} has {len(document.edus):,} EDUs, and the limit for a drawing is "

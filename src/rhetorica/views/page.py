@@ -28,9 +28,19 @@ from rhetorica.views.typesetting import is_right_to_left, shown
 
 
 def view(document: Document, against: Document | None = None, layout: Layout | None = None) -> str:
-    """A page of HTML for exploring the tree, or its differences from another of the same text.
+    """Make a page for exploring a document's text and tree.
 
-    `layout` is the one that it opens with.
+    Args:
+        document: A document with a tree or dependencies.
+        against: Another analysis of the same text. The page then marks where the two differ.
+        layout: The drawing that the page opens with, as for `draw`. By default, whichever suits the
+            document's size.
+
+    Returns:
+        The text of an HTML file, which needs nothing outside itself.
+
+    Raises:
+        InputError: As for `draw`, or the two documents' texts differ.
     """
     return page([document] if against is None else [document, against], layout)
 

@@ -1,26 +1,18 @@
 """A tree as an outline for the terminal."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 
+from rhetorica.display import harmless
 from rhetorica.formats.lines import one_line
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node
 
-# What a terminal would obey instead of showing: control codes and overrides of the text direction.
-_COMMANDS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DIM, _BOLD, _RELATION, _RESET = "\x1b[2m", "\x1b[1m", "\x1b[36m", "\x1b[0m"
 _NARROWEST_TEXT = 30
 _DEEPEST_UNWRAPPED = 40
-
-
-def harmless(text: str) -> str:
-    """The text with anything that a terminal would take as a command spelt out."""
-    lines = text.replace("\r\n", "\n")
-    return _COMMANDS.sub(lambda match: match[0].encode("unicode_escape").decode(), lines)
 
 
 class _Line(NamedTuple):

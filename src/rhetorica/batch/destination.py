@@ -1,9 +1,7 @@
-"""Where a command's documents go: standard output, one file, or a folder with a file for each."""
+"""Where a run's documents go: standard output, one file, or a folder with a file for each."""
 
 import errno
 import os
-import shutil
-import sys
 import unicodedata
 from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
@@ -12,21 +10,20 @@ from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
 
-import typer
-
-from rhetorica.cli.console import emit, shows_colour
-from rhetorica.cli.inputs import Inputs, Item, output_path
-from rhetorica.cli.journal import Journal
-from rhetorica.cli.names import Names
+from rhetorica.batch.inputs import Inputs, Item
+from rhetorica.batch.journal import Journal
+from rhetorica.batch.names import Names
+from rhetorica.batch.reports import WriteReport
+from rhetorica.batch.streams import Sink, opened
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.inventories import Inventory, declaring
-from rhetorica.errors import InputError, RhetoricaError, warn
+from rhetorica.display import harmless
+from rhetorica.errors import InputError, RhetoricaError, UsageError, warn
 from rhetorica.files import atomic_file, write_atomically
 from rhetorica.formats.registry import format_of
-from rhetorica.output import OUTPUT_FORMATS, TREE, output_format_of, render
-from rhetorica.paths import file_stem, is_folder
+from rhetorica.output import OUTPUT_FORMATS, TREE, output_format, output_format_of, render
+from rhetorica.paths import StrPath, file_stem, given_path, is_folder
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.views.terminal import draw_tree, harmless
 
 # Such a name would otherwise become a folder, or a file that is not what it says.
 _UNWRITTEN_TYPES = (".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -43,23 +40,24 @@ class Destination:
     def __init__(
         self,
         inputs: Inputs,
-        output: str | None,
+        output: StrPath | Sink,
         to: str | None,
         screen_format: str | None = None,
         file_format: str | None = None,
         scheme: Scheme = "li",
     ) -> None:
-        self._path = output_path(output)
-        self._stdout = sys.stdout
+        to = to and output_format(to)
+        self._output = opened(output)
+        self._path = self._output if isinstance(self._output, Path) else None
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
         self._inputs = inputs
-        self.is_folder = self._names_a_folder(str(output))
+        self.is_folder = not isinstance(output, Sink) and self._names_a_folder(os.fspath(output))
         extension = output_format_of(self._path) if self._path and not self.is_folder else None
         if self._path and not self.is_folder and not (to or extension):
-            raise typer.BadParameter(f"{self._path} has no format's extension. Add --to FORMAT.")
+            raise UsageError(f"{self._path} has no format's extension. Add --to FORMAT.")
         if not (format := to or extension or (file_format if self._path else screen_format)):
-            raise typer.BadParameter("name the format to write, with --to FORMAT.")
+            raise UsageError("name the format to write, with --to FORMAT.")
         if extension not in (None, "txt", format):
             warn(
                 f"{self._path} gets {format}, as --to says, though its extension says {extension}."
@@ -88,7 +86,7 @@ class Destination:
 
     @property
     def is_screen(self) -> bool:
-        return self._path is None and self._stdout.isatty()
+        return isinstance(self._output, Sink) and self._output.is_terminal
 
     @property
     def journal_path(self) -> Path | None:
@@ -130,8 +128,8 @@ class Destination:
             return
         if self._written:
             self._require_room_for_several()
-        if self._is_drawn and item.document.edus:
-            self._draw(item)
+        if isinstance(self._output, Sink) and self._is_drawn and item.document.edus:
+            self._draw(item, self._output)
         else:
             document = self._inputs.names.told_apart(item.entry, item.document)
             text = rendered or render(document, self.format.name, self._scheme)
@@ -141,15 +139,20 @@ class Destination:
             self._append(text if self._written else self.format.header + text)
         self._written += 1
 
+    def report(self) -> WriteReport:
+        faults = self._inputs.faults()
+        return WriteReport(
+            documents=self._written, output=self._path, format=self.format.name, **faults
+        )
+
     def _names_a_folder(self, output: str) -> bool:
-        if not (path := self._path):
-            return False
+        path = given_path(output)
         if path.is_dir() or output.endswith(("/", os.sep)):
             return True
         several = self._several or self._inputs.may_be_several
         suffix, known, written = path.suffix.lower(), format_of(path), output_format_of(path)
         if not written and (suffix in _UNWRITTEN_TYPES or (known and known.is_binary_table)):
-            raise typer.BadParameter(
+            raise UsageError(
                 f"Rhetorica writes no {path.suffix} files. Use -o FILE.jsonl, or -o FOLDER."
             )
         if path.exists() or written:
@@ -163,27 +166,25 @@ class Destination:
     def _require_room_for_several(self) -> None:
         if not (self.is_folder or self._is_drawn or self.format.several):
             other = "" if self.format.kind == "view" else ", or to one file with -o FILE.jsonl"
-            raise typer.BadParameter(
+            raise UsageError(
                 f"there are several documents, and {self.format.name} holds one. "
                 f"Write them to a folder with -o FOLDER{other}."
             )
 
     def _append(self, text: str) -> None:
-        if self._path is None:
-            emit(text, stream=self._stdout)
+        if isinstance(self._output, Sink):
+            self._output.write(text)
             return
         # Opened late, so that a run that yields nothing leaves an earlier file as it was.
         if not self._stream:
-            self._stream = self._open_files.enter_context(atomic_file(self._path, self._staging))
+            self._stream = self._open_files.enter_context(atomic_file(self._output, self._staging))
         self._stream.write(text.encode())
 
-    def _draw(self, item: Item) -> None:
-        width = shutil.get_terminal_size().columns if self.is_screen else None
-        colour = self.is_screen and shows_colour(self._stdout)
+    def _draw(self, item: Item, sink: Sink) -> None:
         if self._several or item.entry.several:
             name = harmless(self._inputs.names.of(item.entry, item.document))
-            emit(("\n" if self._written else "") + f"== {name} ==\n", stream=self._stdout)
-        emit(draw_tree(item.document, width, colour), styled=True, stream=self._stdout)
+            sink.write(("\n" if self._written else "") + f"== {name} ==\n")
+        sink.draw(item.document)
 
     def save_in_folder(self, entry: Entry, id: str, rendered: str) -> None:
         assert self._path
@@ -198,7 +199,10 @@ class Destination:
                 f"{entry.path}: {which} would overwrite {path}, which holds one from {earlier}. "
                 "Rename it, or write them all to one file with -o FILE.jsonl."
             )
-        content = (self.format.header + rendered).encode()
+        self._save(entry, path, (self.format.header + rendered).encode())
+        self._written += 1
+
+    def _save(self, entry: Entry, path: Path, content: bytes) -> None:
         if self._journal:
             self._journal.note_output(path)
             with suppress(OSError):
@@ -209,6 +213,6 @@ class Destination:
         except RhetoricaError as error:
             cause = error.__cause__
             is_its_own = isinstance(cause, OSError) and cause.errno not in _DISK_FAILURES
-            if is_its_own and is_folder(self._path):
+            if is_its_own and self._path and is_folder(self._path):
                 raise InputError(f"{entry.path}: {error}") from cause
             raise

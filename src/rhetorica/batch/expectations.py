@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from rhetorica.cli.console import say
 from rhetorica.errors import counted, warn
 from rhetorica.parsers.base import caution_message
+from rhetorica.progress import Aside, OnProgress, Progress
 from rhetorica.tree.document import Document
 
 _NAMED = 3
@@ -45,8 +45,8 @@ class Expectations:
                 )
             warn(message)
 
-    def say_expected_score(self, even_of_one: bool) -> None:
-        if not self._nodes or (self._documents == 1 and not even_of_one):
+    def tell_expected_score(self, on_progress: OnProgress) -> None:
+        if not self._nodes:
             return
         summary = (
             f"expect about {self._right_nodes / self._nodes:.0f}% of the nodes to be fully right"
@@ -54,4 +54,4 @@ class Expectations:
         if self._documents > 1:
             spread = f"{self._lowest:.0f}% to {self._highest:.0f}%"
             summary += f": from {spread} across {counted(self._documents, 'document')}"
-        say(summary)
+        on_progress((Progress if self._documents > 1 else Aside)(summary, lasting=True))

@@ -1,38 +1,50 @@
-"""A command's inputs with their trees: those that have none are parsed first."""
+"""A run's inputs with their trees: those that have none are parsed first."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, groupby
 
-from rhetorica.cli.corpus_run import parsable_items, say_preparing
-from rhetorica.cli.expectations import Expectations
-from rhetorica.cli.inputs import Inputs, Item
-from rhetorica.cli.progress import occasional_lines
+from rhetorica.batch.corpus_run import load_parser, parsable_items
+from rhetorica.batch.expectations import Expectations
+from rhetorica.batch.inputs import Inputs, Item, Paths
 from rhetorica.corpora.corpus import warn_of_masked
-from rhetorica.errors import InputError
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import InputError, OnError
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.progress import OnProgress, Progress
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import ParagraphRule
 
 
 class Trees:
     """The model is loaded only if some input needs it."""
 
-    def __init__(self, choice: ParserChoice, paragraphs: ParagraphRule | None) -> None:
-        self._job = Job(choice, paragraphs=paragraphs)
+    def __init__(
+        self,
+        paths: Paths,
+        reading: ReadOptions,
+        split: str | None,
+        choice: ParserChoice,
+        on_progress: OnProgress | None,
+        on_error: OnError | None,
+    ) -> None:
+        self.inputs = Inputs(paths, reading, split, choice.files(), on_progress, on_error)
+        self._job = Job(choice, paragraphs=reading.paragraphs)
+
+    def documents(self) -> Iterator[Document]:
+        """Named as in a table."""
+        return (self.inputs.names.placed(*item) for item in self.of(self.inputs))
 
     def of(self, inputs: Inputs) -> Iterator[Item]:
-        report, number = occasional_lines(), 0
+        number = 0
         masked: list[str] = []
         expectations = Expectations()
-        for has_tree, items in groupby(inputs, _has_tree):
+        for has_tree, items in groupby(inputs.items(), _has_tree):
             for item in items if has_tree else self._parsed(items, inputs, masked):
                 number += 1
-                report(f"document {number:,}", None)
+                inputs.on_progress(Progress(f"document {number:,}"))
                 expectations.add(item.document)
                 yield item
         warn_of_masked(masked)
@@ -54,11 +66,11 @@ class Trees:
             if isinstance(outcome, InputError):
                 inputs.report(outcome)
             else:
-                yield replace(item, document=outcome)
+                yield Item(item.entry, outcome)
 
     @cached_property
     def _parser(self) -> Parser:
-        return self._job.choice.load(say_preparing)
+        return load_parser(self._job.choice, self.inputs.on_progress)
 
 
 def _has_tree(item: Item) -> bool:

@@ -1,27 +1,25 @@
-"""Taking a command's documents through a parser to their destination, one after another."""
+"""Taking a run's documents through a parser to their destination, one after another."""
 
-import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from rhetorica.cli.console import say
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.expectations import Expectations
-from rhetorica.cli.inputs import Inputs, Item
-from rhetorica.cli.journal import Journal, open_journal
-from rhetorica.cli.progress import Report, progress
+from rhetorica.batch.destination import Destination
+from rhetorica.batch.expectations import Expectations
+from rhetorica.batch.inputs import Inputs, Item
+from rhetorica.batch.journal import Journal, open_journal
+from rhetorica.batch.reports import WriteReport
 from rhetorica.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.errors import InputError, warn
 from rhetorica.parsers.base import Outcome, Parser
-from rhetorica.parsers.job import Job
-from rhetorica.progress import duration
+from rhetorica.parsers.job import Choice, Job
+from rhetorica.progress import OnProgress, Pause, Progress, duration
 from rhetorica.tree.document import Document, unanalysed
 
 _KEPT_IN_MEMORY = 2_000_000  # Characters.
@@ -41,28 +39,29 @@ class CorpusRun:
         self._destination = destination
         self._ray = ray
         self._resources = ExitStack()
-        self._bar = ExitStack()
         self._journal: Journal | None = None
         self._masked: list[str] = []
         self._expectations = Expectations()
-        self._report: Report = lambda text, share: None
+        self._report = inputs.on_progress
 
-    def run(self) -> None:
+    def run(self) -> WriteReport:
         with self._resources:
             if self._inputs.may_be_several and (path := self._destination.journal_path):
                 self._journal = self._resources.enter_context(self._keeping_results(path))
-            with self._destination, self._bar:
-                self._show_bar()
+            with self._destination:
+                self._report(Progress("starting"))
                 self._write_all()
+        self._report(Pause("done", 1))
         warn_of_masked(self._masked)
         self._expectations.warn_of_unfamiliar()
-        self._expectations.say_expected_score(even_of_one=sys.stderr.isatty())
+        self._expectations.tell_expected_score(self._report)
+        return self._destination.report()
 
     @contextmanager
     def _keeping_results(self, path: Path) -> Iterator[Journal]:
         with open_journal(path, self._job.identity()) as journal:
             if journal.had_results:
-                say(f"going on from an earlier run, whose results are in {path}")
+                self._inputs.tell(f"going on from an earlier run, whose results are in {path}")
                 # Where the output goes among the inputs, that run has added to them.
                 self._inputs.leave_out(journal.is_output)
             self._destination.use_journal(journal)
@@ -70,18 +69,12 @@ class CorpusRun:
                 yield journal
             except (KeyboardInterrupt, SystemExit):
                 if journal.count_results():
-                    say("stopped. Run the same command to go on.")
+                    self._inputs.tell("stopped. Run the same command to go on.")
                 raise
             # A mistyped path or field must not cost the earlier run's work.
             if self._inputs.failures and journal.unused_results > 0:
                 journal.outlives_run = True
-                say(f"{path} is kept, since some of its results were not used.")
-
-    def _show_bar(self) -> None:
-        # A bar would tear the trees that are being drawn beside it.
-        if not self._destination.is_screen:
-            self._report = self._bar.enter_context(progress())
-            self._report("starting", None)
+                self._inputs.tell(f"{path} is kept, since some of its results were not used.")
 
     def _write_all(self) -> None:
         total = self._inputs.expected_documents()
@@ -101,12 +94,12 @@ class CorpusRun:
                 status = f"document {min(seen, total):,} of {total:,}, about {duration(left)} left"
             else:
                 status = f"document {seen:,}"
-            self._report(status, min(1, seen / total) if total else None)
+            self._report(Progress(status, min(1, seen / total) if total else None))
 
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
         masked = None if self._destination.format.keeps_masked else self._masked
-        items = parsable_items(self._inputs, self._job, self._inputs, masked)
+        items = parsable_items(self._inputs.items(), self._job, self._inputs, masked)
         recalled = ((item, self._without_work(item.document)) for item in items)
         for item, kept in recalled:
             if kept:
@@ -160,8 +153,6 @@ class CorpusRun:
     def _cluster_is_ready(self) -> bool:
         from rhetorica.cluster.connection import LOCAL, connected
 
-        # Ray prints its news to standard output, where the results may be going.
-        self._resources.enter_context(redirect_stdout(sys.stderr))
         self._resources.enter_context(connected(self._ray or LOCAL))
         if self._ray == LOCAL:
             # The workers share this cache, and here the user sees it being filled.
@@ -169,15 +160,18 @@ class CorpusRun:
         return True
 
     def _load(self) -> Parser:
-        # A download draws its own bar, which under ours would take a line for every step.
-        self._bar.close()
-        parser: Parser = self._job.choice.load(say_preparing)
-        self._show_bar()
+        parser = load_parser(self._job.choice, self._report)
+        self._report(Progress("starting"))
         return parser
 
 
-def say_preparing(step: str) -> None:
-    say(f"preparing the model, once: {step}")
+def load_parser(choice: Choice, report: OnProgress) -> Parser:
+    def preparing(step: str) -> None:
+        report(Progress(f"preparing the model, once: {step}", lasting=True))
+
+    # A download draws its own bar, which under another would take a line for every step.
+    report(Pause("loading the model"))
+    return choice.load(preparing)
 
 
 def _cannot_read(job: Job[Any], document: Document) -> bool:

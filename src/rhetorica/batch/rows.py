@@ -1,46 +1,46 @@
 """Writing a stream of rows as a table, JSON Lines, CSV or Parquet, a batch at a time."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
-from typing import BinaryIO, get_args
+from typing import BinaryIO, Literal, get_args
 
 import msgspec
-import typer
 
 from rhetorica.analysis.query import Columns, Row
-from rhetorica.cli.console import emit, result_bytes, table_lines
-from rhetorica.cli.inputs import Inputs, output_path
-from rhetorica.cli.options import RowFormat
-from rhetorica.errors import require_extra
+from rhetorica.batch.inputs import Inputs
+from rhetorica.batch.streams import Sink, opened
+from rhetorica.display import table_lines
+from rhetorica.errors import UsageError, require_extra
 from rhetorica.files import atomic_file
 from rhetorica.formats.json import json_line
 from rhetorica.formats.tables import csv_text
-from rhetorica.views.terminal import harmless
+from rhetorica.paths import StrPath
+
+RowFormat = Literal["table", "jsonl", "csv", "parquet"]
 
 _ROWS_IN_A_TABLE = 500
 # A row may hold a whole book, so a batch is limited by its text too.
 _ROWS_IN_A_GROUP, _CHARACTERS_IN_A_BATCH = 20_000, 8_000_000
-_LONGEST_ON_SCREEN = 240
 
 
 class RowWriter:
     """Whatever is wrong with the destination is refused here, before any work."""
 
-    def __init__(self, output: str | None, to: RowFormat | None, inputs: Inputs) -> None:
-        self._path = output_path(output)
-        extension = self._path.suffix[1:].lower() if self._path else "table"
+    def __init__(self, output: StrPath | Sink, to: RowFormat | None, inputs: Inputs) -> None:
+        self._output = opened(output)
+        path = None if isinstance(self._output, Sink) else self._output
+        extension = path.suffix[1:].lower() if path else "table"
         self.format = to or {"txt": "table", "ndjson": "jsonl"}.get(extension, extension)
-        if self.format not in get_args(RowFormat) or (self._path and self._path.is_dir()):
-            raise typer.BadParameter("name a file that ends in .csv, .jsonl, .parquet or .txt.")
-        if self._path and extension in get_args(RowFormat) and extension != self.format:
-            raise typer.BadParameter(f"--to says {to}, but the file ends in .{extension}.")
-        if self._path:
-            inputs.check_output(self._path)
+        if self.format not in get_args(RowFormat) or (path and path.is_dir()):
+            raise UsageError("name a file that ends in .csv, .jsonl, .parquet or .txt.")
+        if path and extension in get_args(RowFormat) and extension != self.format:
+            raise UsageError(f"--to says {to}, but the file ends in .{extension}.")
+        if path:
+            inputs.check_output(path)
         if self.format == "parquet":
-            if not self._path and sys.stdout.isatty():
-                raise typer.BadParameter("Parquet needs a file, as in -o FILE.parquet.")
+            if isinstance(output, Sink) and output.is_terminal:
+                raise UsageError("Parquet needs a file, as in -o FILE.parquet.")
             require_extra("parquet", "writing Parquet")
         self._inputs, self._count = inputs, 0
 
@@ -51,12 +51,13 @@ class RowWriter:
         if not (first := next(batches, [])) and self._inputs.failures:
             return 0
         batches = chain([first], batches)
+        output = self._output
         if self.format == "parquet":
-            with atomic_file(self._path) if self._path else result_bytes(sys.stdout) as file:
+            with output.binary() if isinstance(output, Sink) else atomic_file(output) as file:
                 _write_parquet(batches, columns, file)
-        elif self.format == "table" and not self._path and sys.stdout.isatty():
+        elif self.format == "table" and isinstance(output, Sink) and output.is_terminal:
             for batch in batches:
-                _show(batch, columns)
+                output.show(list(map(_cells, batch)), columns)
         else:
             self.write_text(self._text(batch, columns, batch is first) for batch in batches)
         return self._count
@@ -65,11 +66,11 @@ class RowWriter:
         with ExitStack() as files:
             file = None
             for part in parts:
-                if not self._path:
-                    emit(part)
+                if isinstance(self._output, Sink):
+                    self._output.write(part)
                     continue
                 # Opened late, so that a mistyped input leaves an earlier file as it was.
-                file = file or files.enter_context(atomic_file(self._path))
+                file = file or files.enter_context(atomic_file(self._output))
                 file.write(part.encode(errors="replace"))
 
     def _batches(self, rows: Iterable[Row], size: int) -> Iterator[list[Row]]:
@@ -100,26 +101,6 @@ def _cells(row: Row) -> list[str]:
         "" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)
         for value in row.values()
     ]
-
-
-def _show(rows: list[Row], columns: Columns) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name, kind in columns.items():
-        table.add_column(name, justify="left" if kind is str else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_abridged(harmless(" ".join(c.split())))) for c in _cells(row)))
-    if rows:
-        Console().print(table)
-
-
-def _abridged(text: str) -> str:
-    half = _LONGEST_ON_SCREEN // 2
-    return text if len(text) <= _LONGEST_ON_SCREEN + 20 else f"{text[:half]} […] {text[-half:]}"
 
 
 def _write_parquet(batches: Iterable[list[Row]], columns: Columns, file: BinaryIO) -> None:

@@ -1,10 +1,11 @@
-"""A score, laid out as tables or as JSON."""
+"""A score, laid out as tables or as a dictionary."""
 
-from dataclasses import asdict, dataclass
-from typing import cast
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Any
 
-from rhetorica.cli.console import emit, emit_json, emit_table
-from rhetorica.errors import counted
+from rhetorica.display import table
+from rhetorica.errors import counted, warn
 from rhetorica.scoring.result import METRICS, Grouping, Score
 
 _TITLES = {"uas": "UAS", "las": "LAS", "central_unit": "Central unit"}
@@ -14,31 +15,33 @@ def _title(metric: str) -> str:
     return _TITLES.get(metric, metric.title())
 
 
-@dataclass(frozen=True)
 class Report:
-    score: Score
-    other: Score | None
-    intervals: bool
-    groupings: list[str]
+    def __init__(
+        self, score: Score, by: Grouping | Iterable[Grouping], intervals: bool, other: Score | None
+    ) -> None:
+        self.score, self.other, self.intervals = score, other, intervals
+        named = replace(score, documents=tuple(replace(d, id=d.name) for d in score.documents))
+        self.groups = {name: named.by(name) for name in ([by] if isinstance(by, str) else by)}
+        for caveat in score._level_caveats if "level" in self.groups else ():
+            warn(caveat)
 
-    def emit_json(self) -> None:
+    def to_dict(self) -> dict[str, Any]:
         metrics = self.score.values()
         report = _summary(self.score) | {"signature": self.score.signature}
         report["per_document"] = [
-            {"id": d.id, "genre": d.genre, "counts": {m: asdict(d.counts[m]) for m in metrics}}
+            {"id": d.name, "genre": d.genre, "counts": {m: asdict(d.counts[m]) for m in metrics}}
             for d in self.score.documents
         ]
         if self.intervals:
-            report["intervals"] = {metric: self.score.interval(metric) for metric in metrics}
+            report["intervals"] = {m: list(self.score.interval(m)) for m in metrics}
         if self.other:
             report["against"] = _summary(self.other) | {"signature": self.other.signature}
             report["p_values"] = self._p_values(self.other)
-        for grouping in self.groupings:
-            groups = self._groups(grouping)
+        for grouping, groups in self.groups.items():
             report[f"by_{grouping}"] = {name: _summary(part) for name, part in groups.items()}
-        emit_json(report)
+        return report
 
-    def emit_tables(self) -> None:
+    def to_table(self) -> str:
         values = self.score.values()
         columns = {"F1": {metric: f"{value:.1f}" for metric, value in values.items()}}
         if any((c := self.score.counts(metric)).gold != c.predicted for metric in values):
@@ -55,17 +58,11 @@ class Report:
             columns["p"] = {m: f"{p:.4f}" for m, p in self._p_values(self.other).items()}
         shown = {title: cells for title, cells in columns.items() if cells}
         rows = ([_title(m), *(cells.get(m, "") for cells in shown.values())] for m in values)
-        emit_table([["", *shown], *rows])
-        for grouping in self.groupings:
-            emit("\n")
-            groups = self._groups(grouping)
-            emit_table(
-                _relation_rows(groups) if grouping == "relation" else _rows(grouping, groups)
-            )
-        emit(f"\n{counted(len(self.score.documents), 'document')}, {self.score.signature}\n")
-
-    def _groups(self, grouping: str) -> dict[str, Score]:
-        return self.score.by(cast(Grouping, grouping))
+        tables = [table([["", *shown], *rows])]
+        for name, groups in self.groups.items():
+            tables += [table(_relation_rows(groups) if name == "relation" else _rows(name, groups))]
+        count = counted(len(self.score.documents), "document")
+        return "\n".join([*tables, f"{count}, {self.score.signature}\n"])
 
     def _p_values(self, other: Score) -> dict[str, float]:
         return {m: self.score.p_value(other, m) for m in self.score.values() if m in other.values()}

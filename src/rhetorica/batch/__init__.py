@@ -1,0 +1,1 @@
+"""Working through many files: reading past bad ones, parsing, and writing the results."""

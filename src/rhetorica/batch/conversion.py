@@ -1,0 +1,180 @@
+"""Converting files, on several cores if they are many, with messages in the order of one."""
+
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rhetorica.batch.destination import Destination
+from rhetorica.batch.inputs import Inputs, Item, Paths, read_options
+from rhetorica.batch.reports import WriteReport
+from rhetorica.batch.streams import Sink
+from rhetorica.corpora.corpus import Entry
+from rhetorica.corpora.inventories import Inventory, declaring, load_inventory
+from rhetorica.errors import (
+    InputError,
+    OnError,
+    RhetoricaWarning,
+    UsageError,
+    check_choice,
+    listed,
+    warn,
+)
+from rhetorica.formats.registry import FORMATS
+from rhetorica.formats.tables import load_relation_map
+from rhetorica.output import render
+from rhetorica.paths import StrPath, files_named
+from rhetorica.progress import OnProgress, Progress
+from rhetorica.tree import relations as renaming
+from rhetorica.tree.dependencies import Scheme
+from rhetorica.tree.document import Document
+from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES, RelationMap, relations_of
+from rhetorica.tree.text import ParagraphRule
+from rhetorica.workers import map_in_processes, usable_cores
+
+# Below this many files for each, starting a process costs more than it saves.
+_FILES_PER_WORKER = 32
+_MOST_WORKERS = 8
+
+
+class Rendered(NamedTuple):
+    """A file's documents, as pairs of id and text, and what was said while making them."""
+
+    texts: list[tuple[str, str]]
+    warnings: list[str]
+    errors: list[InputError]
+
+
+def convert(
+    paths: Paths,
+    output: StrPath | Sink,
+    *,
+    to: str | None = None,
+    binary: bool = False,
+    scheme: Scheme | None = None,
+    relations: StrPath | None = None,
+    inventory: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> WriteReport:
+    """Write files in another format, as `rhetorica convert` does.
+
+    Whatever the format cannot hold is named in a `RhetoricaWarning`. A bad file or record does
+    not stop the rest. Many files are converted on several cores.
+
+    Args:
+        paths: A file, a folder or a treebank's release, or several.
+        output: A folder, which gets a file for each document, or one file.
+        to: The format to write, if no extension tells.
+        binary: Whether to write binary trees.
+        scheme: For rsd and rels, where later nuclei attach, as for `write`. It is "li" if not set.
+        relations: A map to rename relations by, as for `relabel`.
+        inventory: The relations that rs3 and rs4 declare, as for `write`.
+        split, format, encoding, paragraphs: What to read and how, as for `read_many`.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report with the number of `documents` written, the `output` and its `format`, and the
+        `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
+
+    Raises:
+        InputError: An argument is unknown or does not fit the others, or the output is an input.
+        RhetoricaError: The output cannot be written.
+    """
+    check_choice("scheme", scheme or "li", Scheme)
+    relation_map = load_relation_map(relations) if relations else None
+    reading = read_options(format, encoding, paragraphs, output=output)
+    tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
+    inputs = Inputs(paths, reading, split, tables, on_progress, on_error)
+    with Destination(inputs, output, to, scheme=scheme or "li") as destination:
+        target = destination.format
+        if scheme and not target.write_with_scheme:
+            takers = [name for name, other in FORMATS.items() if other.write_with_scheme]
+            raise UsageError(f"--scheme applies to {listed(takers, 'and')} only. Leave it out.")
+        if target.rewrite_warning and target in map(inputs.format_of, inputs.entries):
+            warn(target.rewrite_warning)
+        offered = load_inventory(inventory)
+        conversion = Conversion(target.name, scheme or "li", binary, relation_map, offered)
+        workers = min(usable_cores(), _MOST_WORKERS, len(inputs.entries) // _FILES_PER_WORKER)
+        if destination.is_folder and workers > 1 and not inputs.has_stream:
+            conversion.in_parallel(inputs, destination, workers)
+        else:
+            for entry, document in inputs.items(on_progress):
+                with inputs.reporting_errors():
+                    destination.write(Item(entry, conversion.changed(document)))
+    return destination.report()
+
+
+def relabel(document: Document, relations: StrPath) -> Document:
+    """Rename a document's relations, as `rhetorica convert --relations` does.
+
+    A relation that the map lacks keeps its name, with a `RhetoricaWarning`.
+
+    Args:
+        document: The document, which is left as it is.
+        relations: The map: "gum-classes", "rstdt-classes", "gum-to-rstdt", "rstdt-to-gum",
+            "gum-to-disrpt", or a file with an old and a new name on each line.
+
+    Returns:
+        The document with the new names in its tree or dependencies, its secondary edges and the
+        relations that it declares.
+
+    Raises:
+        InputError: The map is unknown, or its file is not such a table.
+        TypeError: `document` is not a `Document`.
+    """
+    if not isinstance(document, Document):
+        raise TypeError("relabel takes one Document. For files, use convert.")
+    return _relabelled(document, load_relation_map(relations))
+
+
+def _relabelled(document: Document, relation_map: RelationMap) -> Document:
+    relation_map.warn_of_unmapped(relations_of(document))
+    return renaming.relabel(document, relation_map)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    format: str
+    scheme: Scheme
+    binary: bool
+    relation_map: RelationMap | None
+    inventory: Inventory
+
+    def changed(self, document: Document) -> Document:
+        if self.binary and (document.tree or document.dependencies):
+            document = document.binarized()
+        if self.relation_map:
+            document = _relabelled(document, self.relation_map)
+        return declaring(document, self.inventory)
+
+    def in_parallel(self, inputs: Inputs, destination: Destination, workers: int) -> None:
+        total = len(inputs.entries)
+        with map_in_processes(self.rendered, inputs.entries, workers) as results:
+            for done, (entry, rendered) in enumerate(zip(inputs.entries, results, strict=True), 1):
+                for message in rendered.warnings:
+                    warn(message)
+                for id, text in rendered.texts:
+                    with inputs.reporting_errors():
+                        destination.save_in_folder(entry, id, text)
+                for error in rendered.errors:
+                    inputs.report(error)
+                inputs.on_progress(Progress(f"file {done:,} of {total:,}", done / total))
+
+    def rendered(self, entry: Entry) -> Rendered:
+        texts, errors = [], []
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", RhetoricaWarning)
+            for outcome in entry.outcomes():
+                try:
+                    if isinstance(outcome, InputError):
+                        raise outcome
+                    text = render(self.changed(outcome), self.format, self.scheme)
+                    texts.append((outcome.id, text))
+                except InputError as error:
+                    errors.append(error)
+        return Rendered(texts, [str(warning.message) for warning in caught], errors)

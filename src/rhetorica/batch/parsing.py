@@ -1,0 +1,104 @@
+"""Parsing and segmenting files."""
+
+from rhetorica.batch.corpus_run import CorpusRun
+from rhetorica.batch.destination import Destination
+from rhetorica.batch.inputs import Inputs, Paths, read_options
+from rhetorica.batch.reports import WriteReport
+from rhetorica.batch.streams import Sink
+from rhetorica.corpora.inventories import load_inventory
+from rhetorica.errors import OnError, UsageError
+from rhetorica.formats.format import CONSTITUENTS
+from rhetorica.models.settings import Precision
+from rhetorica.output import TREE
+from rhetorica.parsers.induction import InductionChoice
+from rhetorica.parsers.job import Job
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import StrPath, files_named
+from rhetorica.progress import OnProgress
+from rhetorica.tree.relations import TYPED_INVENTORIES
+from rhetorica.tree.text import ParagraphRule
+
+
+def parse_files(
+    paths: Paths,
+    output: StrPath | Sink,
+    *,
+    model: StrPath | None = None,
+    to: str | None = None,
+    binary: bool = False,
+    segment_only: bool = False,
+    inventory: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoder: StrPath | None = None,
+    device: str | None = None,
+    precision: Precision | None = None,
+    threads: int | None = None,
+    ray: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> WriteReport:
+    """Build the tree of each text in some files and write it, as `rhetorica parse` does.
+
+    Input that has EDUs keeps them. A bad file or record does not stop the rest. After an
+    interruption, the same call goes on from where it stopped; after a finished run, it starts
+    anew. The model is loaded when the first document needs it.
+
+    Args:
+        paths: A file, a folder or a treebank's release, or several.
+        output: A folder, which gets a file for each document, or one file such as "all.jsonl".
+        model: A model's name or folder, as for `load`.
+        to: The format to write, if no extension tells. It is otherwise json, or edus when
+            segmenting.
+        binary: Whether to write binary trees.
+        segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
+        inventory: When segmenting, the relations that rs3 and rs4 declare, as for `write`. By
+            default they are the model's.
+        split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
+            `read_many`.
+        encoder, device, precision, threads: How to run the model, as for `load`.
+        ray: A Ray cluster to parse on: "HOST:PORT", "auto", or "local" for a new one. Ray takes
+            its settings from environment variables, so this option sets some.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report with the number of `documents` written, the `output` and its `format`, and the
+        `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
+
+    Raises:
+        InputError: An argument is unknown or does not fit the others, or the output is an input.
+        ModelError: The model cannot be found or loaded.
+        RhetoricaError: The output cannot be written, or another run is writing it.
+    """
+    if (binary and segment_only) or (inventory and not segment_only):
+        raise UsageError("binary is for parsing, and inventory for segment_only. Leave it out.")
+    reading = read_options(
+        format, encoding, paragraphs, text_field, id_field, output, raw_texts=True
+    )
+    choice = ParserChoice(model, encoder, device, precision, threads)
+    also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
+    inputs = Inputs(paths, reading, split, also_read, on_progress, on_error)
+    defaults = ("edus", "edus") if segment_only else (TREE, "json")
+    destination = Destination(inputs, output, to, *defaults)
+    destination.inventory = load_inventory(inventory)
+    if segment_only and not inventory and destination.format.declares_relations:
+        destination.inventory = choice.relation_types()
+    return CorpusRun(Job(choice, segment_only, binary, paragraphs), inputs, destination, ray).run()
+
+
+def induce_files(
+    choice: InductionChoice, inputs: Inputs, output: StrPath | Sink, to: str | None
+) -> WriteReport:
+    destination = Destination(inputs, output, to, TREE, "json")
+    if choice.decoder != "cky" and CONSTITUENTS in destination.format.needs:
+        raise UsageError(
+            f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold. "
+            "Write rsd or json, or use --decoder cky."
+        )
+    job = Job(choice, paragraphs=inputs.options.paragraphs)
+    return CorpusRun(job, inputs, destination, None).run()

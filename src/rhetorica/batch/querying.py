@@ -1,0 +1,134 @@
+"""Searching documents or files for relations, and writing the hits."""
+
+from collections.abc import Iterator
+
+from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
+from rhetorica.batch.inputs import Sources, read_options, sorted_out
+from rhetorica.batch.rows import RowFormat, RowWriter
+from rhetorica.batch.streams import Sink
+from rhetorica.batch.trees import Trees
+from rhetorica.errors import OnError
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import StrPath
+from rhetorica.progress import OnProgress
+from rhetorica.tree.document import filing_of, renamed
+from rhetorica.tree.text import ParagraphRule
+
+_FOR_READING: Columns = dict.fromkeys(
+    ("document", "relation", "offsets", "nucleus", "satellite"), str
+)
+
+
+def query(
+    documents: Sources,
+    *,
+    relation: Names = (),
+    relation_class: Names = (),
+    nuclearity: Names = (),
+    nucleus: str | None = None,
+    satellite: str | None = None,
+    genre: Names = (),
+    signal: Names = (),
+    min_edus: int | None = None,
+    max_edus: int | None = None,
+    min_confidence: float | None = None,
+    max_confidence: float | None = None,
+    secondary: bool = False,
+    count_by: Names = (),
+    model: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoder: StrPath | None = None,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[Row]:
+    """Find the relations that pass every filter, as `rhetorica query` does.
+
+    A filter that takes a name also takes several, of which any one must fit. Rows name a file's
+    document with its subfolders, as in "2020/speech". They name a `Document` by its id, unless it
+    came from `read_many` of a folder in which two files share a name.
+
+    Args:
+        documents: One document with a tree or several, or else one path or several. Files of raw
+            text are parsed first.
+        relation: A relation or, of GUM's, either half of it, such as "concession".
+        relation_class: A class of GUM or RST-DT.
+        nuclearity: "NS", "SN" or "NN", in the order of the text.
+        nucleus, satellite: Words to find on that side.
+        genre: The document's genre.
+        signal: A type or subtype of signal, such as "dm".
+        min_edus, max_edus: Bounds on the number of EDUs, on both sides together.
+        min_confidence, max_confidence: Bounds on the model's confidence, from 0 to 1.
+        secondary: Whether to search the secondary edges too.
+        count_by: Count the hits for each "document", "genre", "relation", "class" or
+            "nuclearity", or for several of these at once.
+        model, encoder, threads: The model for files of raw text, as for `load`.
+        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
+            as for `read_many`.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A dictionary for each hit or count, lazily. pandas takes them as rows.
+
+    Raises:
+        InputError: An argument is unknown, or a document has no tree. After the last row, it is
+            raised for a name that no document has, and for bad files if there is no `on_error`.
+        ModelError: Raw text needs a model that cannot be found or loaded.
+    """
+    filters = Filters(
+        relation=relation,
+        relation_class=relation_class,
+        nuclearity=nuclearity,
+        nucleus=nucleus,
+        satellite=satellite,
+        genre=genre,
+        signal=signal,
+        min_edus=min_edus,
+        max_edus=max_edus,
+        min_confidence=min_confidence,
+        max_confidence=max_confidence,
+        secondary=secondary,
+    )
+    search = Search(filters, count_by)
+    reading = read_options(format, encoding, paragraphs, text_field, id_field)
+    choice = ParserChoice(model, encoder, threads=threads)
+
+    def rows() -> Iterator[Row]:
+        paths, in_memory = sorted_out(documents)
+        if not paths:
+            yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
+            return
+        trees = Trees(paths, reading, split, choice, on_progress, on_error)
+        yield from search.rows(trees.documents())
+        if not on_error:
+            trees.inputs.raise_if_failed()
+
+    return rows()
+
+
+def write_hits(trees: Trees, search: Search, output: StrPath | Sink, to: RowFormat | None) -> int:
+    """Returns the number of rows."""
+    writer = RowWriter(output, to, trees.inputs)
+    rows, columns = search.rows(trees.documents()), search.columns
+    if writer.format == "table" and "count" not in columns:
+        rows, columns = map(_for_reading, rows), _FOR_READING
+    elif writer.format == "table":
+        # The table rounds, and rounding twice could be one off.
+        rows = (row | {"per_100_edus": 100 * row["count"] / row["edus"]} for row in rows)
+    count = writer.write(rows, columns)
+    trees.inputs.raise_if_failed()
+    return count
+
+
+def _for_reading(row: Row) -> Row:
+    notes = [row["nuclearity"], *(["secondary"] if row["secondary"] else [])]
+    notes += [] if row["confidence"] is None else [f"{row['confidence']:.0%}"]
+    offsets = (f"{row[f'{side}_start']}-{row[f'{side}_end']}" for side in ("nucleus", "satellite"))
+    shorter = {"relation": f"{row['relation']} ({', '.join(notes)})", "offsets": " ".join(offsets)}
+    return {name: shorter.get(name) or row[name] for name in _FOR_READING}

@@ -1,0 +1,147 @@
+"""Scoring predictions and analysing their errors, from files or from memory."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rhetorica.batch.inputs import Sources, read_options
+from rhetorica.batch.sides import read_sides
+from rhetorica.batch.streams import StandardInput
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import OnError, check_choice, require_extra
+from rhetorica.files import locked_folder
+from rhetorica.paths import StrPath, given_path
+from rhetorica.progress import OnProgress
+from rhetorica.scoring import scorer
+from rhetorica.scoring.decisions import decisions_of
+from rhetorica.scoring.pairing import pair
+from rhetorica.scoring.parseval import Variant
+from rhetorica.scoring.result import Average, Score
+from rhetorica.scoring.scorer import Labels
+
+if TYPE_CHECKING:
+    from rhetorica.studies.report import Report
+
+
+def score(
+    gold: Sources,
+    predicted: Sources,
+    *,
+    variant: Variant = "original",
+    labels: Labels = "classes",
+    relations: StrPath | None = None,
+    root: bool = False,
+    average: Average = "micro",
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> Score:
+    """Score predicted documents against gold ones of the same texts, as `rhetorica score` does.
+
+    Files pair by their names. Documents pair by their ids, or in order if one side's have none,
+    and those from `read_many` by their files' names where their ids do not fit. One document a
+    side pairs under any name. Masked documents count only if both sides have them.
+
+    Args:
+        gold: One document or several, or else one path or several.
+        predicted: The same texts as a parser or another annotator has analysed them.
+        variant: Which Parseval: "original" or "rst-parseval".
+        labels: Whether relations are compared by "classes" or by their own "fine" names.
+        relations: A map to compare relations through, as for `relabel`.
+        root: Whether UAS and LAS count the root's attachment.
+        average: "micro" pools all counts, and "macro" averages the documents' scores.
+        split, format, encoding: What to read from paths and how, as for `read_many`.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        The `Score`.
+
+    Raises:
+        InputError: A file is bad, since a score of the others would mislead. Or the documents do
+            not pair, differ in their texts or lack EDUs, or an argument is unknown.
+    """
+    reading = read_options(format, encoding)
+    return score_systems(
+        gold,
+        [predicted],
+        reading,
+        split,
+        on_progress,
+        on_error,
+        variant=variant,
+        labels=labels,
+        relations=relations,
+        root=root,
+        average=average,
+    )[0]
+
+
+def score_systems(
+    gold: Sources,
+    predicted: Sequence[Sources],
+    reading: ReadOptions,
+    split: str | None,
+    on_progress: OnProgress | None,
+    on_error: OnError | None,
+    **method: Any,
+) -> list[Score]:
+    """Against the same gold documents, so that the scores can be compared."""
+    documents, systems = read_sides(gold, predicted, reading, split, on_progress, on_error)
+    return [scorer.score(documents, system, **method) for system in systems]
+
+
+def analyse(
+    gold: Sources,
+    predicted: Sources,
+    output: StrPath | None = None,
+    *,
+    labels: Labels = "classes",
+    relations: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> "Report":
+    """Show where predictions go wrong, by relation class and genre, as `rhetorica analyse` does.
+
+    It needs matplotlib, which comes with the extra `studies`.
+
+    Args:
+        gold, predicted: Documents with trees, or their paths. They pair as in `score`.
+        output: A folder for report.html, results.json, the tables and figures, and examples.csv
+            with every EDU. Without it, nothing is written.
+        labels, relations: What relations are compared as, as for `score`.
+        split, format, encoding: What to read from paths and how, as for `read_many`.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report. Its `to_dict()` has every table, as results.json does, and its `to_table()` is
+        the accuracy by relation class.
+
+    Raises:
+        InputError: As for `score`, or a document has no tree, or `output` holds other work.
+        RhetoricaError: matplotlib is not installed, or the report cannot be written.
+    """
+    require_extra("studies", "an error analysis", ("matplotlib",))
+    from rhetorica.studies.analysis import error_report
+    from rhetorica.studies.report import plain_text_figures, write_report
+
+    check_choice("kind of labels", labels, Labels)
+    folder = None if output is None else given_path(output)
+    reading = read_options(format, encoding)
+    documents, (system,) = read_sides(gold, [predicted], reading, split, on_progress, on_error)
+    wanted, found = zip(*pair(documents, system), strict=True)
+    decisions = decisions_of(wanted, found, labels, relations)
+    is_path = isinstance(predicted, str | Path | StandardInput)
+    name = Path(str(predicted)).resolve().name if is_path else "the predictions"
+    with plain_text_figures():
+        report = error_report(f"Errors in {name}", decisions)
+        if folder:
+            with locked_folder(folder, "writing a report"):
+                write_report(report, folder)
+    return report
