@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from types import TracebackType
-from typing import BinaryIO, Self
+from typing import BinaryIO
 
 from rhetorica.batch.inputs import Inputs, Item
 from rhetorica.batch.journal import Journal
@@ -34,7 +33,7 @@ _OTHER_LINES = (".jl", ".jsonlines")
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 
-class Destination:
+class Destination(ExitStack):
     """`screen_format` and `file_format` apply where neither `to` nor an extension names one."""
 
     def __init__(
@@ -46,6 +45,7 @@ class Destination:
         file_format: str | None = None,
         scheme: Scheme = "li",
     ) -> None:
+        super().__init__()
         to = to and output_format(to)
         self._output = opened(output)
         self._path = self._output if isinstance(self._output, Path) else None
@@ -70,7 +70,6 @@ class Destination:
         self._journal: Journal | None = None
         self._written = 0
         self._stream: BinaryIO | None = None
-        self._open_files = ExitStack()
         if len(inputs.entries) > 1:
             self._require_room_for_several()
         self._check_single_output()
@@ -106,18 +105,7 @@ class Destination:
 
     @cached_property
     def _names(self) -> Names:
-        return self._open_files.enter_context(closing(Names()))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        trace: TracebackType | None,
-    ) -> None:
-        self._open_files.__exit__(kind, error, trace)
+        return self.enter_context(closing(Names()))
 
     def write(self, item: Item, rendered: str | None = None) -> None:
         """`rendered` is the document in this destination's format, if made in a special way."""
@@ -177,7 +165,7 @@ class Destination:
             return
         # Opened late, so that a run that yields nothing leaves an earlier file as it was.
         if not self._stream:
-            self._stream = self._open_files.enter_context(atomic_file(self._output, self._staging))
+            self._stream = self.enter_context(atomic_file(self._output, self._staging))
         self._stream.write(text.encode())
 
     def _draw(self, item: Item, sink: Sink) -> None:

@@ -38,6 +38,13 @@ class Item(NamedTuple):
     document: Document
 
 
+class Reading(NamedTuple):
+    options: ReadOptions
+    split: str | None
+    on_progress: OnProgress | None
+    on_error: OnError | None
+
+
 class BadInputsError(InputError):
     """Sums up errors that have each been reported already."""
 
@@ -45,16 +52,8 @@ class BadInputsError(InputError):
 class Inputs:
     """`also_read` are the run's other files, such as a relation map or a model's."""
 
-    def __init__(
-        self,
-        paths: Paths,
-        options: ReadOptions,
-        split: str | None = None,
-        also_read: Iterable[Path] = (),
-        on_progress: OnProgress | None = None,
-        on_error: OnError | None = None,
-    ) -> None:
-        self.options, self.on_progress, self.on_error = options, on_progress or unwatched, on_error
+    def __init__(self, paths: Paths, reading: Reading, also_read: Iterable[Path] = ()) -> None:
+        self.reading, self.on_progress = reading, reading.on_progress or unwatched
         self.failures = 0
         self._errors: list[InputError] = []
         self._callers_error: InputError | None = None
@@ -68,19 +67,19 @@ class Inputs:
             with self.reporting_errors():
                 if isinstance(path, StandardInput):
                     self.has_stream = True
-                    self.entries.append(_standard_input(path, options))
+                    self.entries.append(_standard_input(path, reading.options))
                     with suppress(OSError):
                         self.guard.add([path.file.fileno()])
                 else:
-                    self._open(path, options, split)
+                    self._open(path)
 
-    def _open(self, name: Path, options: ReadOptions, split: str | None) -> None:
+    def _open(self, name: Path) -> None:
         _refuse_text(name)
         path = given_path(name)
         self.has_folder |= path.is_dir()
-        corpus = open_corpus(path, options)
+        corpus = open_corpus(path, self.reading.options)
         self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
-        self.entries += corpus.select(split)
+        self.entries += corpus.select(self.reading.split)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
         unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}
@@ -101,7 +100,7 @@ class Inputs:
         return len(self.entries) > 1 or any(entry.several for entry in self.entries)
 
     def format_of(self, entry: Entry) -> Format | None:
-        return self.options.format or format_of(entry.path)
+        return self.reading.options.format or format_of(entry.path)
 
     def expected_documents(self) -> int | None:
         """How many there will be, where that is quick to tell."""
@@ -147,8 +146,8 @@ class Inputs:
             # A copy, since a traceback would keep the whole file in memory.
             self._errors.append(InputError(*error.args))
         try:
-            if self.on_error:
-                self.on_error(error)
+            if self.reading.on_error:
+                self.reading.on_error(error)
         except InputError as stop:
             self._callers_error = stop
             raise
@@ -192,10 +191,8 @@ def read_options(
     if paragraphs is not None:
         check_choice("paragraph rule", paragraphs, ParagraphRule)
     folder = None if output is None or isinstance(output, Sink) else given_path(output)
-    named, encoding = (
-        format_named(format) if format else None,
-        encoding and checked_encoding(encoding),
-    )
+    named = format_named(format) if format else None
+    encoding = encoding and checked_encoding(encoding)
     return ReadOptions(named, encoding, paragraphs, text_field, id_field, raw_texts, folder)
 
 

@@ -2,7 +2,7 @@
 
 from rhetorica.batch.corpus_run import CorpusRun
 from rhetorica.batch.destination import Destination
-from rhetorica.batch.inputs import Inputs, Paths, read_options
+from rhetorica.batch.inputs import Inputs, Paths, Reading, read_options
 from rhetorica.batch.reports import WriteReport
 from rhetorica.batch.streams import Sink
 from rhetorica.corpora.inventories import load_inventory
@@ -77,12 +77,10 @@ def parse_files(
     """
     if (binary and segment_only) or (inventory and not segment_only):
         raise UsageError("binary is for parsing, and inventory for segment_only. Leave it out.")
-    reading = read_options(
-        format, encoding, paragraphs, text_field, id_field, output, raw_texts=True
-    )
+    how = read_options(format, encoding, paragraphs, text_field, id_field, output, raw_texts=True)
     choice = ParserChoice(model, encoder, device, precision, threads)
     also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, reading, split, also_read, on_progress, on_error)
+    inputs = Inputs(paths, Reading(how, split, on_progress, on_error), also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
     destination = Destination(inputs, output, to, *defaults)
     destination.inventory = load_inventory(inventory)
@@ -100,5 +98,5 @@ def induce_files(
             f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold. "
             "Write rsd or json, or use --decoder cky."
         )
-    job = Job(choice, paragraphs=inputs.options.paragraphs)
+    job = Job(choice, paragraphs=inputs.reading.options.paragraphs)
     return CorpusRun(job, inputs, destination, None).run()

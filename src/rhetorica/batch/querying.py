@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
-from rhetorica.batch.inputs import Sources, read_options, sorted_out
+from rhetorica.batch.inputs import Reading, Sources, read_options, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees
@@ -96,7 +96,7 @@ def query(
         secondary=secondary,
     )
     search = Search(filters, count_by)
-    reading = read_options(format, encoding, paragraphs, text_field, id_field)
+    how = read_options(format, encoding, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
 
     def rows() -> Iterator[Row]:
@@ -104,7 +104,7 @@ def query(
         if not paths:
             yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
             return
-        trees = Trees(paths, reading, split, choice, on_progress, on_error)
+        trees = Trees(paths, Reading(how, split, on_progress, on_error), choice)
         yield from search.rows(trees.documents())
         if not on_error:
             trees.inputs.raise_if_failed()

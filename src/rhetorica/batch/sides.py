@@ -2,30 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from rhetorica.batch.inputs import Input, Inputs, Sources, sorted_out
+from rhetorica.batch.inputs import Input, Inputs, Reading, Sources, sorted_out
 from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import OnError
-from rhetorica.progress import OnProgress
 from rhetorica.tree.document import Document, filing_of, renamed
 
 
 def read_sides(
-    gold: Sources,
-    predicted: Sequence[Sources],
-    reading: ReadOptions,
-    split: str | None,
-    on_progress: OnProgress | None,
-    on_error: OnError | None,
+    gold: Sources, predicted: Sequence[Sources], reading: Reading
 ) -> tuple[list[Document], list[list[Document]]]:
     def read(paths: list[Input], in_memory: Iterator[Document], is_gold: bool) -> list[Document]:
         if not paths:
             return list(in_memory)
-        inputs = Inputs(paths, reading, split if is_gold else None, (), on_progress, on_error)
+        inputs = Inputs(paths, reading if is_gold else reading._replace(split=None))
         # Predictions are often those of one split alone, and name none.
-        if split and any(entry.split == split for entry in inputs.entries):
+        if (split := reading.split) and any(entry.split == split for entry in inputs.entries):
             inputs.entries = Corpus("", tuple(inputs.entries)).select(split)
-        documents = [renamed(d, inputs.names.of(e, d)) for e, d in inputs.items(on_progress)]
+        documents = [
+            renamed(d, inputs.names.of(e, d)) for e, d in inputs.items(reading.on_progress)
+        ]
         # A score over whichever files happened to be readable would mislead.
         inputs.raise_if_failed()
         return documents

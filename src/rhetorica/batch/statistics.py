@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from rhetorica.batch.inputs import Inputs, Sources, read_options, sorted_out
+from rhetorica.batch.inputs import Inputs, Reading, Sources, read_options, sorted_out
 from rhetorica.batch.reports import Report
 from rhetorica.corpora.statistics import PATTERNS, Statistics
 from rhetorica.display import table
@@ -87,10 +87,11 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    reading, (paths, in_memory) = read_options(format, encoding), sorted_out(documents)
+    reading = Reading(read_options(format, encoding), split, on_progress, on_error)
+    paths, in_memory = sorted_out(documents)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
-    if inputs := paths and Inputs(paths, reading, split, (), on_progress, on_error):
+    if inputs := paths and Inputs(paths, reading):
         found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items(on_progress))
     total = Statistics()
     groups: _Groups = {"genre": defaultdict(Statistics), "split": defaultdict(Statistics)}

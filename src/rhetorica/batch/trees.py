@@ -7,44 +7,31 @@ from itertools import chain, groupby
 
 from rhetorica.batch.corpus_run import load_parser, parsable_items
 from rhetorica.batch.expectations import Expectations
-from rhetorica.batch.inputs import Inputs, Item, Paths
+from rhetorica.batch.inputs import Inputs, Item, Paths, Reading
 from rhetorica.corpora.corpus import warn_of_masked
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import InputError, OnError
+from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
-from rhetorica.progress import OnProgress, Progress
 from rhetorica.tree.document import Document
 
 
 class Trees:
     """The model is loaded only if some input needs it."""
 
-    def __init__(
-        self,
-        paths: Paths,
-        reading: ReadOptions,
-        split: str | None,
-        choice: ParserChoice,
-        on_progress: OnProgress | None,
-        on_error: OnError | None,
-    ) -> None:
-        self.inputs = Inputs(paths, reading, split, choice.files(), on_progress, on_error)
-        self._job = Job(choice, paragraphs=reading.paragraphs)
+    def __init__(self, paths: Paths, reading: Reading, choice: ParserChoice) -> None:
+        self.inputs = Inputs(paths, reading, choice.files())
+        self._job = Job(choice, paragraphs=reading.options.paragraphs)
 
     def documents(self) -> Iterator[Document]:
         """Named as in a table."""
         return (self.inputs.names.placed(*item) for item in self.of(self.inputs))
 
     def of(self, inputs: Inputs) -> Iterator[Item]:
-        number = 0
         masked: list[str] = []
         expectations = Expectations()
-        for has_tree, items in groupby(inputs.items(), _has_tree):
+        for has_tree, items in groupby(inputs.items(inputs.on_progress), _has_tree):
             for item in items if has_tree else self._parsed(items, inputs, masked):
-                number += 1
-                inputs.on_progress(Progress(f"document {number:,}"))
                 expectations.add(item.document)
                 yield item
         warn_of_masked(masked)

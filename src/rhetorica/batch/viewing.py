@@ -50,12 +50,9 @@ class _Others:
     """The analyses to compare with, by name."""
 
     def __init__(self, path: Input, trees: Trees) -> None:
-        main = trees.inputs
-        reading = replace(main.options, format=None)
-        self._path, self.inputs = (
-            path,
-            Inputs(path, reading, None, (), main.on_progress, main.on_error),
-        )
+        reading = trees.inputs.reading
+        reading = reading._replace(options=replace(reading.options, format=None), split=None)
+        self._path, self.inputs = path, Inputs(path, reading)
         self._items = list(trees.of(self.inputs))
         self.inputs.raise_if_failed()
         self._by_name: dict[str, list[Item]] = defaultdict(list)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rhetorica.batch.inputs import Inputs, read_options
+from rhetorica.batch.inputs import Inputs, Reading, read_options
 from rhetorica.batch.parsing import induce_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
@@ -94,7 +94,7 @@ def induce(
         report(f"window {done:,} of this document's {total:,}", None)
 
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
-    reading = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
+    how = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
     with following_a_run(place) as show:
-        inputs = Inputs(map(source, paths), reading, split, choice.files(), show, say_error)
+        inputs = Inputs(map(source, paths), Reading(how, split, show, say_error), choice.files())
         exit_if_failed(induce_files(choice, inputs, place, to))

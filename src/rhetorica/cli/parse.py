@@ -5,6 +5,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+import typer
+
 from rhetorica.batch.parsing import parse_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
@@ -13,6 +15,7 @@ from rhetorica.cli.streams import source, target
 
 
 def parse(
+    context: typer.Context,
     paths: options.Inputs,
     model: options.Model = None,
     to: options.To = None,
@@ -34,27 +37,11 @@ def parse(
 
     After an interruption, the same command goes on from where it stopped.
     """
-    _run(
-        paths,
-        output,
-        ray,
-        binary=binary,
-        model=model,
-        to=to,
-        split=split,
-        format=from_,
-        encoding=encoding,
-        paragraphs=paragraphs,
-        text_field=text_field,
-        id_field=id_field,
-        encoder=encoder,
-        device=device,
-        precision=precision,
-        threads=threads,
-    )
+    _run(**context.params)
 
 
 def segment(
+    context: typer.Context,
     paths: options.Inputs,
     model: options.Model = None,
     to: options.To = None,
@@ -73,32 +60,14 @@ def segment(
     ray: options.Ray = None,
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    _run(
-        paths,
-        output,
-        ray,
-        segment_only=True,
-        inventory=inventory,
-        model=model,
-        to=to,
-        split=split,
-        format=from_,
-        encoding=encoding,
-        paragraphs=paragraphs,
-        text_field=text_field,
-        id_field=id_field,
-        encoder=encoder,
-        device=device,
-        precision=precision,
-        threads=threads,
-    )
+    _run(**context.params, segment_only=True)
 
 
-def _run(paths: list[Path], output: str | None, ray: str | None, **settings: Any) -> None:
-    place = target(output)
+def _run(paths: list[str], output: str | None, from_: str | None, **settings: Any) -> None:
+    """The other options have the names of the library's arguments."""
+    inputs, place = (source(Path(path)) for path in paths), target(output)
     # Ray prints its news to standard output, where the results may be going.
-    with following_a_run(place) as show, redirect_stdout(sys.stderr if ray else sys.stdout):
-        report = parse_files(
-            map(source, paths), place, ray=ray, on_progress=show, on_error=say_error, **settings
-        )
-    exit_if_failed(report)
+    printed = redirect_stdout(sys.stderr if settings["ray"] else sys.stdout)
+    with following_a_run(place) as show, printed:
+        settings |= {"format": from_, "on_progress": show, "on_error": say_error}
+        exit_if_failed(parse_files(inputs, place, **settings))

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from rhetorica.batch.inputs import read_options
-from rhetorica.batch.scoring import score_systems
+from rhetorica.batch.inputs import Reading, read_options
+from rhetorica.batch.scoring import Method, score_systems
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.streams import source
@@ -48,20 +48,10 @@ def score(
     split: options.Split = None,
 ) -> None:
     """Score predictions, or agreement between annotators."""
-    paths, reading = [source(p) for p in (predicted, against) if p], read_options(from_, encoding)
-    result, *others = score_systems(
-        source(gold),
-        paths,
-        reading,
-        split,
-        None,
-        say_error,
-        variant=variant,
-        labels=labels,
-        relations=relations,
-        root=root,
-        average=average,
-    )
+    paths = [source(path) for path in (predicted, against) if path]
+    reading = Reading(read_options(from_, encoding), split, None, say_error)
+    method = Method(variant, labels, relations, root, average)
+    result, *others = score_systems(source(gold), paths, reading, method)
     groupings: list[Any] = [grouping.value for grouping in by or []]
     other = others[0] if others else None
     if json:

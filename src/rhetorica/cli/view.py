@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from rhetorica.batch.inputs import read_options
+from rhetorica.batch.inputs import Reading, read_options
 from rhetorica.batch.trees import Trees
 from rhetorica.batch.viewing import write_views
 from rhetorica.cli import options
@@ -42,7 +42,7 @@ def view(
     """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
     if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
         raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
-    reading = read_options(from_, encoding, paragraphs, text_field, id_field)
-    choice = ParserChoice(model, encoder, threads=threads)
-    trees = Trees(map(source, paths), reading, split, choice, progress_in_lines(), say_error)
+    how = read_options(from_, encoding, paragraphs, text_field, id_field)
+    reading = Reading(how, split, progress_in_lines(), say_error)
+    trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
     write_views(trees, target(output), to, layout, against and source(against))

@@ -197,8 +197,8 @@ class Document:
         """Read the tree as dependencies.
 
         Args:
-            scheme: Where the later nuclei of a multinuclear relation attach: to the first ("li"), to
-                the one before ("chain"), or to the first one's head ("hirao").
+            scheme: Where the later nuclei of a multinuclear relation attach: to the first ("li"),
+                to the one before ("chain"), or to the first one's head ("hirao").
 
         Returns:
             An `Arc` for each EDU. A document with `dependencies` gives those, in any scheme.
