@@ -6,9 +6,14 @@ The names in `__all__` are the public interface. Everything in the subpackages m
 from typing import TYPE_CHECKING
 
 from rhetorica._version import __version__
-from rhetorica.analysis.query import query
 from rhetorica.analysis.salience import central_unit, salience, summarize
 from rhetorica.attention.induction import load_attention
+from rhetorica.batch.checking import check
+from rhetorica.batch.conversion import convert, relabel
+from rhetorica.batch.parsing import parse_files
+from rhetorica.batch.querying import query
+from rhetorica.batch.scoring import analyse, score
+from rhetorica.batch.statistics import stats
 from rhetorica.corpora.reading import read, read_many
 from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
 from rhetorica.output import write
@@ -16,7 +21,6 @@ from rhetorica.parsers.base import Parser
 from rhetorica.parsers.loading import load
 from rhetorica.progress import Progress
 from rhetorica.scoring.result import Score
-from rhetorica.scoring.scorer import score
 from rhetorica.studies.run import run_study
 from rhetorica.training.run import train
 from rhetorica.tree.constraints import Constraint
@@ -46,16 +50,22 @@ __all__ = [
     "SecondaryEdge",
     "Signal",
     "__version__",
+    "analyse",
     "central_unit",
+    "check",
+    "convert",
     "draw",
     "load",
     "load_attention",
+    "parse_files",
     "query",
     "read",
     "read_many",
+    "relabel",
     "run_study",
     "salience",
     "score",
+    "stats",
     "summarize",
     "train",
     "view",

@@ -1,21 +1,14 @@
 """`rhetorica convert`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
+from rhetorica.batch import conversion
 from rhetorica.cli import options
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import STANDARD_INPUT, Inputs, Item, output_path, read_options
-from rhetorica.conversion import Conversion, worker_count
-from rhetorica.corpora.inventories import load_inventory
-from rhetorica.errors import warn
-from rhetorica.formats.registry import DEPENDENCY_WRITERS
-from rhetorica.formats.tables import load_relation_map
-from rhetorica.paths import files_named
+from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.streams import source, target
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES
 
 
 def convert(
@@ -38,45 +31,18 @@ def convert(
     split: options.Split = None,
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
-    relation_map = load_relation_map(relations) if relations else None
-    reading = replace(
-        read_options(from_, encoding),
+    report = conversion.convert(
+        map(source, paths),
+        target(output),
+        to=to,
+        binary=binary,
+        scheme=scheme,
+        relations=relations,
+        inventory=inventory,
+        split=split,
+        format=from_,
+        encoding=encoding,
         paragraphs=paragraphs,
-        excluded_folder=output_path(output),
+        on_error=say_error,
     )
-    tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, reading, split, tables)
-    with Destination(inputs, output, to, scheme=scheme or "li") as destination:
-        if scheme and destination.format not in DEPENDENCY_WRITERS:
-            raise typer.BadParameter("--scheme applies to rsd and rels only. Leave it out.")
-        if destination.format == "rels" and "rels" in map(inputs.format_name, inputs.entries):
-            warn(
-                "rels is written anew from the dependencies, with rows in another order and some "
-                "left out. It is no DISRPT submission for the input."
-            )
-        conversion = Conversion(
-            destination.format, scheme or "li", binary, relation_map, load_inventory(inventory)
-        )
-        if (
-            destination.is_folder
-            and worker_count(len(inputs.entries)) > 1
-            and STANDARD_INPUT not in paths
-        ):
-            _convert_in_parallel(inputs, destination, conversion)
-        else:
-            for item in inputs:
-                with inputs.reporting_errors():
-                    destination.write(Item(item.entry, conversion.changed(item.document)))
-    inputs.exit_if_failed()
-
-
-def _convert_in_parallel(inputs: Inputs, destination: Destination, conversion: Conversion) -> None:
-    with conversion.in_parallel(inputs.entries) as results:
-        for entry, rendered in zip(inputs.entries, results, strict=True):
-            for message in rendered.warnings:
-                warn(message)
-            for id, text in rendered.texts:
-                with inputs.reporting_errors():
-                    destination.save_in_folder(entry, id, text)
-            for error in rendered.errors:
-                inputs.report(error)
+    exit_if_failed(report)

@@ -1,18 +1,21 @@
 """`rhetorica parse` and `rhetorica segment`."""
 
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from rhetorica.batch.parsing import parse_files
 from rhetorica.cli import options
-from rhetorica.cli.corpus_run import CorpusRun
-from rhetorica.cli.destination import Destination
-from rhetorica.cli.inputs import Inputs, text_options
-from rhetorica.corpora.inventories import load_inventory
-from rhetorica.output import TREE
-from rhetorica.parsers.job import Job
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.paths import files_named
-from rhetorica.tree.relations import TYPED_INVENTORIES
+from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.progress import following_a_run
+from rhetorica.cli.streams import source, target
 
 
 def parse(
+    context: typer.Context,
     paths: options.Inputs,
     model: options.Model = None,
     to: options.To = None,
@@ -34,14 +37,11 @@ def parse(
 
     After an interruption, the same command goes on from where it stopped.
     """
-    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    choice = ParserChoice(model, encoder, device, precision, threads)
-    inputs = Inputs(paths, reading, split, choice.files())
-    destination = Destination(inputs, output, to, screen_format=TREE, file_format="json")
-    _run(Job(choice, binary=binary, paragraphs=paragraphs), inputs, destination, ray)
+    _run(**context.params)
 
 
 def segment(
+    context: typer.Context,
     paths: options.Inputs,
     model: options.Model = None,
     to: options.To = None,
@@ -60,17 +60,14 @@ def segment(
     ray: options.Ray = None,
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    reading = text_options(from_, encoding, paragraphs, text_field, id_field, output)
-    choice = ParserChoice(model, encoder, device, precision, threads)
-    also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, reading, split, also_read)
-    destination = Destination(inputs, output, to, screen_format="edus", file_format="edus")
-    destination.inventory = load_inventory(inventory)
-    if not inventory and destination.format in ("rs3", "rs4"):
-        destination.inventory = choice.relation_types()
-    _run(Job(choice, segment_only=True, paragraphs=paragraphs), inputs, destination, ray)
+    _run(**context.params, segment_only=True)
 
 
-def _run(job: Job[ParserChoice], inputs: Inputs, destination: Destination, ray: str | None) -> None:
-    CorpusRun(job, inputs, destination, ray).run()
-    inputs.exit_if_failed()
+def _run(paths: list[str], output: str | None, from_: str | None, **settings: Any) -> None:
+    """The other options have the names of the library's arguments."""
+    inputs, place = (source(Path(path)) for path in paths), target(output)
+    # Ray prints its news to standard output, where the results may be going.
+    printed = redirect_stdout(sys.stderr if settings["ray"] else sys.stdout)
+    with following_a_run(place) as show, printed:
+        settings |= {"format": from_, "on_progress": show, "on_error": say_error}
+        exit_if_failed(parse_files(inputs, place, **settings))
