@@ -21,6 +21,7 @@ from rhetorica.attention.sources import every_head, load_source
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.decoding.induction import decode_each
 from rhetorica.decoding.rules import Rules, levels_of
+from rhetorica.memory import keep_freed_memory
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import literal
@@ -107,6 +108,7 @@ def long_document(corpus):
 def main():
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    keep_freed_memory()
     # First, and in a process of its own, since a child inherits its parent's peak.
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         print(process.submit(long_document, sys.argv[1]).result(), flush=True)

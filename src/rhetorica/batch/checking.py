@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rhetorica.batch.inputs import Inputs, Item, Paths, Reading, read_options
+from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths, read_options
 from rhetorica.batch.reports import Report
 from rhetorica.errors import OnError, warn
 from rhetorica.formats.format import CONSTITUENTS
@@ -59,7 +59,9 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(paths, Reading(read_options(format, encoding), split, on_progress, on_error))
+    inputs = Inputs(
+        paths, InputOptions(read_options(format, encoding), split, on_progress, on_error)
+    )
     documents, irregular = 0, []
     for item in inputs.items(on_progress):
         documents += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rhetorica.batch.destination import Destination
-from rhetorica.batch.inputs import Inputs, Item, Paths, Reading, read_options
+from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths, read_options
 from rhetorica.batch.reports import WriteReport
 from rhetorica.batch.streams import Sink
 from rhetorica.corpora.corpus import Entry
@@ -89,7 +89,7 @@ def convert(
     relation_map = load_relation_map(relations) if relations else None
     how = read_options(format, encoding, paragraphs, output=output)
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, Reading(how, split, on_progress, on_error), tables)
+    inputs = Inputs(paths, InputOptions(how, split, on_progress, on_error), tables)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
         target = destination.format
         if scheme and not target.write_with_scheme:

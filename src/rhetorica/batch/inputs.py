@@ -38,7 +38,7 @@ class Item(NamedTuple):
     document: Document
 
 
-class Reading(NamedTuple):
+class InputOptions(NamedTuple):
     options: ReadOptions
     split: str | None
     on_progress: OnProgress | None
@@ -52,7 +52,7 @@ class BadInputsError(InputError):
 class Inputs:
     """`also_read` are the run's other files, such as a relation map or a model's."""
 
-    def __init__(self, paths: Paths, reading: Reading, also_read: Iterable[Path] = ()) -> None:
+    def __init__(self, paths: Paths, reading: InputOptions, also_read: Iterable[Path] = ()) -> None:
         self.reading, self.on_progress = reading, reading.on_progress or unwatched
         self.failures = 0
         self._errors: list[InputError] = []

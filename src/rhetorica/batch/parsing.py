@@ -3,7 +3,7 @@
 from rhetorica.attention.induction import InductionChoice
 from rhetorica.batch.corpus_run import CorpusRun
 from rhetorica.batch.destination import Destination
-from rhetorica.batch.inputs import Inputs, Paths, Reading, read_options
+from rhetorica.batch.inputs import InputOptions, Inputs, Paths, read_options
 from rhetorica.batch.reports import WriteReport
 from rhetorica.batch.streams import Sink
 from rhetorica.corpora.inventories import load_inventory
@@ -80,7 +80,7 @@ def parse_files(
     how = read_options(format, encoding, paragraphs, text_field, id_field, output, raw_texts=True)
     choice = ParserChoice(model, encoder, device, precision, threads)
     also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, Reading(how, split, on_progress, on_error), also_read)
+    inputs = Inputs(paths, InputOptions(how, split, on_progress, on_error), also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
     destination = Destination(inputs, output, to, *defaults)
     destination.inventory = load_inventory(inventory)

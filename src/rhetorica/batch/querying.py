@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
-from rhetorica.batch.inputs import Reading, Sources, read_options, sorted_out
+from rhetorica.batch.inputs import InputOptions, Sources, read_options, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees
@@ -104,7 +104,7 @@ def query(
         if not paths:
             yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
             return
-        trees = Trees(paths, Reading(how, split, on_progress, on_error), choice)
+        trees = Trees(paths, InputOptions(how, split, on_progress, on_error), choice)
         yield from search.rows(trees.documents())
         if not on_error:
             trees.inputs.raise_if_failed()

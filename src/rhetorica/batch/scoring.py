@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from rhetorica.batch.inputs import Reading, Sources, read_options
+from rhetorica.batch.inputs import InputOptions, Sources, read_options
 from rhetorica.batch.sides import read_sides
 from rhetorica.batch.streams import StandardInput
 from rhetorica.errors import OnError, check_choice, require_extra
@@ -62,7 +62,7 @@ def score(
         InputError: A file is bad, since a score of the others would mislead. Or the documents do
             not pair, differ in their texts or lack EDUs, or an argument is unknown.
     """
-    reading = Reading(read_options(format, encoding), split, on_progress, on_error)
+    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
     method = Method(variant, labels, relations, root, average)
     return score_systems(gold, [predicted], reading, method)[0]
 
@@ -76,7 +76,7 @@ class Method(NamedTuple):
 
 
 def score_systems(
-    gold: Sources, predicted: Sequence[Sources], reading: Reading, method: Method
+    gold: Sources, predicted: Sequence[Sources], reading: InputOptions, method: Method
 ) -> list[Score]:
     """Against the same gold documents, so that the scores can be compared."""
     documents, systems = read_sides(gold, predicted, reading)
@@ -123,7 +123,7 @@ def analyse(
 
     check_choice("kind of labels", labels, Labels)
     folder = None if output is None else given_path(output)
-    reading = Reading(read_options(format, encoding), split, on_progress, on_error)
+    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
     documents, (system,) = read_sides(gold, [predicted], reading)
     wanted, found = zip(*pair(documents, system), strict=True)
     decisions = decisions_of(wanted, found, labels, relations)

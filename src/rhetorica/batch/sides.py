@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from rhetorica.batch.inputs import Input, Inputs, Reading, Sources, sorted_out
+from rhetorica.batch.inputs import Input, InputOptions, Inputs, Sources, sorted_out
 from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
 from rhetorica.tree.document import Document, filing_of, renamed
 
 
 def read_sides(
-    gold: Sources, predicted: Sequence[Sources], reading: Reading
+    gold: Sources, predicted: Sequence[Sources], reading: InputOptions
 ) -> tuple[list[Document], list[list[Document]]]:
     def read(paths: list[Input], in_memory: Iterator[Document], is_gold: bool) -> list[Document]:
         if not paths:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from rhetorica.batch.inputs import Inputs, Reading, Sources, read_options, sorted_out
+from rhetorica.batch.inputs import InputOptions, Inputs, Sources, read_options, sorted_out
 from rhetorica.batch.reports import Report
 from rhetorica.corpora.statistics import PATTERNS, Statistics
 from rhetorica.display import table
@@ -87,7 +87,7 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    reading = Reading(read_options(format, encoding), split, on_progress, on_error)
+    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
     paths, in_memory = sorted_out(documents)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)

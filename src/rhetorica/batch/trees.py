@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from rhetorica.batch.corpus_run import load_parser, parsable_items
 from rhetorica.batch.expectations import Expectations
-from rhetorica.batch.inputs import Inputs, Item, Paths, Reading
+from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths
 from rhetorica.corpora.corpus import warn_of_masked
 from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
@@ -19,7 +19,7 @@ from rhetorica.tree.document import Document
 class Trees:
     """The model is loaded only if some input needs it."""
 
-    def __init__(self, paths: Paths, reading: Reading, choice: ParserChoice) -> None:
+    def __init__(self, paths: Paths, reading: InputOptions, choice: ParserChoice) -> None:
         self.inputs = Inputs(paths, reading, choice.files())
         self._job = Job(choice, paragraphs=reading.options.paragraphs)
 

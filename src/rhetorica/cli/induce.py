@@ -7,7 +7,7 @@ import typer
 
 from rhetorica.attention.induction import choose_induction, encoder_name
 from rhetorica.attention.settings import DEFAULT_STRIDE
-from rhetorica.batch.inputs import Inputs, Reading, read_options
+from rhetorica.batch.inputs import InputOptions, Inputs, read_options
 from rhetorica.batch.parsing import induce_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
@@ -15,6 +15,7 @@ from rhetorica.cli.progress import following_a_run, occasional_lines
 from rhetorica.cli.streams import source, target
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
+from rhetorica.memory import keep_freed_memory
 
 
 def induce(
@@ -88,6 +89,7 @@ def induce(
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     require_extra("induce", "inducing trees")
+    keep_freed_memory()
     report, place = occasional_lines(), target(output)
 
     def advance(done: int, total: int) -> None:
@@ -96,5 +98,7 @@ def induce(
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
     how = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
     with following_a_run(place) as show:
-        inputs = Inputs(map(source, paths), Reading(how, split, show, say_error), choice.files())
+        inputs = Inputs(
+            map(source, paths), InputOptions(how, split, show, say_error), choice.files()
+        )
         exit_if_failed(induce_files(choice, inputs, place, to))

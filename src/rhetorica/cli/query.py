@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from rhetorica.analysis.query import GROUPINGS, Filters, Search
-from rhetorica.batch.inputs import Reading, read_options
+from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.querying import write_hits
 from rhetorica.batch.trees import Trees
 from rhetorica.cli import options
@@ -92,7 +92,7 @@ def query(
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     how = read_options(from_, encoding, paragraphs, text_field, id_field)
-    reading = Reading(how, split, progress_in_lines(), say_error)
+    reading = InputOptions(how, split, progress_in_lines(), say_error)
     trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
     if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")

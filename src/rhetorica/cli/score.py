@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rhetorica.batch.inputs import Reading, read_options
+from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.scoring import Method, score_systems
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
@@ -49,7 +49,7 @@ def score(
 ) -> None:
     """Score predictions, or agreement between annotators."""
     paths = [source(path) for path in (predicted, against) if path]
-    reading = Reading(read_options(from_, encoding), split, None, say_error)
+    reading = InputOptions(read_options(from_, encoding), split, None, say_error)
     method = Method(variant, labels, relations, root, average)
     result, *others = score_systems(source(gold), paths, reading, method)
     groupings: list[Any] = [grouping.value for grouping in by or []]

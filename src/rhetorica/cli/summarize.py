@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rhetorica.analysis import salience
-from rhetorica.batch.inputs import Reading, read_options
+from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.summaries import write_summaries
 from rhetorica.batch.trees import Trees
 from rhetorica.cli import options
@@ -47,7 +47,7 @@ def summarize(
         raise typer.BadParameter("give only one of --words, --central and --ranks.")
     edus = _edu_range(span) if span else None
     how = read_options(from_, encoding, paragraphs, text_field, id_field)
-    reading = Reading(how, split, progress_in_lines(), say_error)
+    reading = InputOptions(how, split, progress_in_lines(), say_error)
     trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
     budget = None if central else words or salience.DEFAULT_WORDS
     write_summaries(trees, target(output), to, edus, budget, ranks)

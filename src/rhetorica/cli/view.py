@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from rhetorica.batch.inputs import Reading, read_options
+from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.trees import Trees
 from rhetorica.batch.viewing import write_views
 from rhetorica.cli import options
@@ -43,6 +43,6 @@ def view(
     if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
         raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
     how = read_options(from_, encoding, paragraphs, text_field, id_field)
-    reading = Reading(how, split, progress_in_lines(), say_error)
+    reading = InputOptions(how, split, progress_in_lines(), say_error)
     trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
     write_views(trees, target(output), to, layout, against and source(against))

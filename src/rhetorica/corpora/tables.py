@@ -1,4 +1,4 @@
-"""The splits and genres of a folder's documents. docs/reference/corpora.md says where they come from."""
+"""The splits and genres of a folder's documents, as docs/reference/corpora.md describes."""
 
 import unicodedata
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Rhetorica's own format, the one that holds all of a document. docs/reference/formats.md describes it."""
+"""Rhetorica's own format, which holds all of a document. See docs/reference/formats.md."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""From rs3's parent pointers to a constituent tree. docs/reference/formats.md states each reading."""
+"""From rs3's parent pointers to a tree. docs/reference/formats.md states each reading."""
 
 from collections import Counter
 from operator import attrgetter
