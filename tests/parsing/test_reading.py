@@ -1,5 +1,7 @@
 """`Parser.read`, with the default model."""
 
+import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +17,8 @@ from rhetorica.corpora.corpus import unmasked
 from rhetorica.formats.lines import spaced_tokens
 from rhetorica.tree.layout import text_only
 
-TEXT = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
+ROOT = Path(__file__).parents[2]
+TEXT = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
 RAIN = "Although it rained, we went out,  and the children played."
 
 
@@ -160,3 +163,15 @@ def test_gold_constraints_on_raw_text_give_the_gold_tree(shipped, treebanks):
             .parse([gold.tree])
         )
         assert (parsed.edus, parsed.tree, parsed.expected_full) == (gold.edus, gold.tree, 100)
+
+
+@pytest.mark.parametrize("page", ["constraints.md", "python.md"])
+def test_the_guides_print_what_they_say(page, tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    guide, names = (ROOT / "docs" / "guides" / page).read_text("utf-8"), {}
+    examples = re.findall(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", guide, re.DOTALL)
+    for code, shown in examples:
+        exec(code, names)
+        assert capsys.readouterr().out == shown or not shown
+    assert sum(bool(shown) for _, shown in examples) >= 2

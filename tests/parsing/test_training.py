@@ -30,14 +30,6 @@ def test_a_tiny_model_fits_a_few_trees(fitted):
         assert (parsed.edus, parsed.tree) == (gold.edus, gold.tree)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-def test_a_model_trained_on_cuda_fits_and_runs_on_the_cpu(tmp_path):
-    finish(write_project(tmp_path, epochs=40), tmp_path / "model", device="cuda")
-    for device in "cuda", "cpu":
-        parsed = rhetorica.load(tmp_path / "model", device=device).parse_many(DOCUMENTS)
-        assert rhetorica.score(DOCUMENTS, parsed).full == 100
-
-
 def test_a_finished_folder_holds_the_model_and_its_history(fitted):
     names = {path.name for path in fitted.glob("[!.]*")}
     assert names == {

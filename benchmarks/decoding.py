@@ -1,0 +1,71 @@
+"""How long a second tree from one reading takes, beside the first parse of the same 200 EDUs.
+
+python benchmarks/decoding.py GUM_FOLDER
+"""
+
+import random
+import sys
+import time
+from statistics import median
+
+import rhetorica
+from rhetorica import Constraint
+from rhetorica.corpora.corpus import is_masked
+from rhetorica.tree.binary import splits_of
+
+EDUS = 200
+ROUNDS = 7
+
+
+def seconds(work, *arguments) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def ratios(parser: rhetorica.Parser, gold: rhetorica.Document) -> dict[str, float]:
+    """The first EDUs of the document, with some of the gold nodes that lie among them."""
+    text = rhetorica.Document.from_edus(edu.text for edu in gold.edus[:EDUS])
+    nodes = [
+        Constraint(first, last, split_after=middle, nuclearity=nuclearity, relation=relation)
+        for first, middle, last, nuclearity, relation in splits_of(gold.tree)
+        if last < EDUS
+    ]
+    reading = parser.read(text)
+    reading.parse()
+    joined = [text.edus[EDUS // 2].start]
+    tasks = {
+        "No constraints": reading.parse,
+        "20 nodes fixed": lambda: reading.parse(random.Random(1).sample(nodes, 20)),
+        "Every gold node fixed": lambda: reading.parse(nodes),
+        "One boundary moved": lambda: reading.with_boundaries(forbidden=joined).parse(),
+        "The root's splits and relations": lambda: (
+            reading.splits(0, EDUS - 1),
+            reading.relations(0, EDUS - 1),
+        ),
+    }
+    rounds = [[seconds(parser.parse, text), *map(seconds, tasks.values())] for _ in range(ROUNDS)]
+    first, *others = map(median, zip(*rounds, strict=True))
+    print(f"{gold.id}: the first parse takes {first:.2f} s", file=sys.stderr)
+    return {name: again / first for name, again in zip(tasks, others, strict=True)}
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    corpus = rhetorica.read_many(sys.argv[1])
+    long = [
+        document for document in corpus if len(document.edus) >= EDUS and not is_masked(document)
+    ]
+    parser = rhetorica.load()
+    results = [ratios(parser, document) for document in long]
+    print(
+        f"| Over {len(long)} documents | Median share of the first parse | Largest |\n|---|---|---|"
+    )
+    for name in results[0]:
+        shares = [result[name] for result in results]
+        print(f"| {name} | {median(shares):.0%} | {max(shares):.0%} |")
+
+
+if __name__ == "__main__":
+    main()
