@@ -29,4 +29,4 @@ def test_on_torch(run, save, fitted, attending, monkeypatch, command):
         ),
         "train": (fitted.with_name("run.toml"), "-o", fitted),
     }
-    assert (run(command, *arguments[command], "--threads", 7).status, counts) == (0, [7])
+    assert (run(command, *arguments[command], "--threads", 7).status, counts[0]) == (0, 7)

@@ -1,4 +1,4 @@
-"""Tiny models of format 1, and what they parsed, as the release f608952 wrote them."""
+"""Tiny models of each format, with what they parsed. The release f608952 wrote format 1."""
 
 import json
 from dataclasses import replace
@@ -16,8 +16,8 @@ MODELS = Path(__file__).with_name("stored") / "models-1"
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="this model runs on torch")
 
 
-def parses_of(name):
-    return list(rhetorica.read_many(MODELS / "parses" / f"{name}.jsonl"))
+def parses_of(name, models=MODELS):
+    return list(rhetorica.read_many(models / "parses" / f"{name}.jsonl"))
 
 
 def confidences(doc):
@@ -29,14 +29,16 @@ def beside_their_encoder(monkeypatch):
     monkeypatch.chdir(MODELS)
 
 
-def test_the_default_architecture_with_second_heads_and_calibration():
-    parser = rhetorica.load("splitter", precision="float32")
-    for then in parses_of("splitter"):
+@pytest.mark.parametrize("models", [MODELS, MODELS.with_name("models-2")], ids=lambda p: p.name)
+def test_the_default_architecture_with_second_heads_and_calibration(models):
+    """That of format 2 holds two layers of its own encoder, in 8 bits."""
+    parser = rhetorica.load(models / "splitter", precision="float32")
+    for then in parses_of("splitter", models):
         now = parser.parse(then.text)
         assert (now.edus, now.tree) == (then.edus, then.tree)
         assert confidences(now) == pytest.approx(confidences(then), abs=0.005)
         assert now.expected_full == pytest.approx(then.expected_full, abs=0.5)
-        assert rhetorica.load("splitter").parse(then.text).tree == then.tree
+        assert rhetorica.load(models / "splitter").parse(then.text).tree == then.tree
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,10 @@ sizes = [1, 3]
 {COMMON}
 [parsers.adapted]
 start_from = "start"
-training = {{ epochs = 1, head_learning_rate = 0, adapter_learning_rate = 0 }}
+training.epochs = 1
+training.head_learning_rate = 0
+training.adapter_learning_rate = 0
+training.precision = "float32"
 """
 
 
@@ -290,12 +293,12 @@ def test_joint_training(study, project):
         (TRANSFER, 'dev = "dev"', 'dev = "away"', "trained or chosen on: GUM_bio"),
         (JOINT, '["dev"], except_genres = ["news"]', '["dev"]', "trained or chosen on: GUM_news"),
         (TRANSFER, 'train = "mix"', 'train = "mux"', "there is no set 'mux', only: news,"),
-        (TRANSFER, '"pointer"\ntask', '"quick"\ntask', "cannot segment"),
+        (TRANSFER, '"pointer"\ntask', '"quick"\ntask', "must segment"),
         (HELD_OUT, '"vlog"', '"vlogs"', "genre 'vlogs'. Use one of: bio, news, vlog."),
         (HELD_OUT, "hidden_size", "hiden_size", "`parsers.quick`"),
         (HELD_OUT, "epochs = 3", "seed = 3", "may not set"),
         (HELD_OUT, '["vlog"]', '["vlog", "news", "bio"]', "nothing is left"),
-        (JOINT, 'architecture = "tagger"', 'architecture = "bottom-up"', "needs `architecture"),
+        (JOINT, 'architecture = "tagger"', 'architecture = "bottom-up"', "These can: tagger"),
         (HELD_OUT, "[corpora.mine]", "sets.all = {}\n[corpora.mine]", "no `sets`"),
         (JOINT, "folds = 3", "folds = 6", "too few documents"),
         (CURVE, "[1, 3]", "[1, 8]", "leaves only 7 documents"),

@@ -38,7 +38,8 @@ def edus_with(
     end_before = {right.start: left.end for left, right in pairwise(document.edus)} | {end: end}
     edus = []
     for start, following in pairwise([*starts, end]):
-        own = text[start : end_before.get(following, following)].rstrip() or text[start]
+        # Text that lay between two EDUs stays outside, unless an EDU now starts in it.
+        own = (text[start : end_before.get(following, following)] or text[start:following]).rstrip()
         edu = Edu(start, start + len(own), own)
         kept = start in old and start not in wanted
         edus.append(replace(edu, confidence=old[start].confidence) if kept else edu)
