@@ -4,12 +4,12 @@ import errno
 import json
 import sys
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TextIO
 
 from rhetorica.batch.reports import Report
-from rhetorica.display import harmless, table
+from rhetorica.display import harmless
 from rhetorica.errors import RhetoricaError, RhetoricaWarning
 
 
@@ -48,10 +48,6 @@ def shows_colour(stream: TextIO) -> bool:
 
 def emit_json(value: object) -> None:
     emit(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
-
-
-def emit_table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> None:
-    emit(table(rows, left))
 
 
 def say(message: str) -> None:

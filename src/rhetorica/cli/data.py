@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from rhetorica.cli.console import emit, say
-from rhetorica.cli.progress import progress
+from rhetorica.cli.progress import showing_progress
 from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 
 app = typer.Typer(help="Download treebanks.", no_args_is_help=True)
@@ -19,12 +19,7 @@ def get(
     """Download a release into the cache, and print its folder."""
     from rhetorica.corpora.download import download_gum
 
-    with progress(first_line_at_once=True) as report:
-
-        def show(received: int, total: int | None) -> None:
-            size = f" of {total / 1e6:.0f}" if total else ""
-            report(f"downloading GUM: {received / 1e6:.0f}{size} MB", total and received / total)
-
+    with showing_progress(at_once=True) as show:
         folder = download_gum(version, show)
     say("Some of GUM's texts are for non-commercial use only. Its LICENSE.txt has the terms.")
     emit(f"{folder}\n")

@@ -11,11 +11,12 @@ from rhetorica.batch.inputs import InputOptions, Inputs, read_options
 from rhetorica.batch.parsing import induce_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
-from rhetorica.cli.progress import following_a_run, occasional_lines
+from rhetorica.cli.progress import progress_in_lines, showing_progress
 from rhetorica.cli.streams import source, target
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
 from rhetorica.memory import keep_freed_memory
+from rhetorica.progress import Progress
 
 
 def induce(
@@ -90,14 +91,14 @@ def induce(
         raise typer.BadParameter(str(error)) from None
     require_extra("induce", "inducing trees")
     keep_freed_memory()
-    report, place = occasional_lines(), target(output)
+    report, place = progress_in_lines(), target(output)
 
     def advance(done: int, total: int) -> None:
-        report(f"window {done:,} of this document's {total:,}", None)
+        report(Progress(f"window {done:,} of this document's {total:,}"))
 
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
     how = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
-    with following_a_run(place) as show:
+    with showing_progress(place) as show:
         inputs = Inputs(
             map(source, paths), InputOptions(how, split, show, say_error), choice.files()
         )

@@ -10,7 +10,7 @@ import typer
 from rhetorica.batch.parsing import parse_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
-from rhetorica.cli.progress import following_a_run
+from rhetorica.cli.progress import showing_progress
 from rhetorica.cli.streams import source, target
 
 
@@ -68,6 +68,6 @@ def _run(paths: list[str], output: str | None, from_: str | None, **settings: An
     inputs, place = (source(Path(path)) for path in paths), target(output)
     # Ray prints its news to standard output, where the results may be going.
     printed = redirect_stdout(sys.stderr if settings["ray"] else sys.stdout)
-    with following_a_run(place) as show, printed:
+    with showing_progress(place) as show, printed:
         settings |= {"format": from_, "on_progress": show, "on_error": say_error}
         exit_if_failed(parse_files(inputs, place, **settings))

@@ -51,7 +51,7 @@ def study(
         return
     keep_freed_memory()
     # Ray prints its news to standard output.
-    with showing_progress(first_line_at_once=True) as show, redirect_stdout(sys.stderr):
+    with showing_progress(at_once=True) as show, redirect_stdout(sys.stderr):
         report = run_study(
             config, output, data=folders, device=device, threads=threads, ray=ray, on_progress=show
         )

@@ -24,7 +24,7 @@ def train(
 ) -> None:
     """Train a model. After an interruption, the same command goes on from where it stopped."""
     keep_freed_memory()
-    with showing_progress(first_line_at_once=True) as show:
+    with showing_progress(at_once=True) as show:
         report = run.train(
             config, output, data=data, device=device, threads=threads, on_progress=show
         )

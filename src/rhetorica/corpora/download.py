@@ -10,21 +10,18 @@ import tempfile
 import urllib.error
 import urllib.request
 import zlib
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from rhetorica.corpora.gum import DEFAULT_GUM_VERSION, is_gum
 from rhetorica.errors import InputError, RhetoricaError, first_line
 from rhetorica.files import cache_folder
+from rhetorica.progress import OnProgress, Progress
 
 _GUM_URL = "https://github.com/amir-zeldes/gum/archive/refs/tags/{tag}.tar.gz"
 _TAG = re.compile(r"[Vv]?(\d{1,9}(?:\.\d{1,9})*)")
 _LAST_UNREADABLE = 6, 1
 _TIMEOUT_SECONDS = 60
-
-Progress = Callable[[int, int | None], None]
-"""Called with the bytes received, and the total if the server has named it."""
 
 
 def gum_folder(version: str) -> Path:
@@ -42,7 +39,7 @@ def gum_folder(version: str) -> Path:
     return folder
 
 
-def download_gum(version: str, progress: Progress) -> Path:
+def download_gum(version: str, on_progress: OnProgress) -> Path:
     """The release's folder. It appears whole, in one rename, or not at all."""
     folder = gum_folder(version)
     if is_gum(folder):
@@ -54,7 +51,7 @@ def download_gum(version: str, progress: Progress) -> Path:
             tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch,
             tempfile.TemporaryFile(dir=folder.parent) as archive,
         ):
-            _fetch(url, archive, progress)
+            _fetch(url, archive, on_progress)
             unpacked = Path(scratch, folder.name)
             _unpack(url, archive, unpacked)
             # Another process may have finished first.
@@ -68,14 +65,16 @@ def download_gum(version: str, progress: Progress) -> Path:
     return folder
 
 
-def _fetch(url: str, archive: BinaryIO, progress: Progress) -> None:
+def _fetch(url: str, archive: BinaryIO, on_progress: OnProgress) -> None:
     received = 0
     try:
         with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
             total = response.length
+            size = f" of {total / 1e6:.0f}" if total else ""
             while chunk := response.read(1 << 18):
                 received += archive.write(chunk)
-                progress(received, total)
+                status = f"downloading GUM: {received / 1e6:.0f}{size} MB"
+                on_progress(Progress(status, total and received / total))
             if total and received < total:
                 raise ConnectionError("the connection closed early")
     except urllib.error.HTTPError as error:
