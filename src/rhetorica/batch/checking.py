@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths, read_options
+from rhetorica.batch.inputs import Inputs, Item, Paths
 from rhetorica.batch.reports import Report
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, warn
 from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.formats.registry import format_of
@@ -59,11 +60,9 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(
-        paths, InputOptions(read_options(format, encoding), split, on_progress, on_error)
-    )
+    inputs = Inputs(paths, ReadOptions(format, encoding, split), on_progress, on_error)
     documents, irregular = 0, []
-    for item in inputs.items(on_progress):
+    for item in inputs.items():
         documents += 1
         if any(edu.text.startswith(PARAGRAPH_MARK) for edu in item.document.edus):
             warn(

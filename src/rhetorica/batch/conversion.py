@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rhetorica.batch.destination import Destination
-from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths, read_options
+from rhetorica.batch.inputs import Inputs, Item, Paths
 from rhetorica.batch.reports import WriteReport
-from rhetorica.batch.streams import Sink
+from rhetorica.batch.streams import Sink, path_of
 from rhetorica.corpora.corpus import Entry
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import Inventory, declaring, load_inventory
 from rhetorica.errors import (
     InputError,
@@ -87,15 +88,15 @@ def convert(
     """
     check_choice("scheme", scheme or "li", Scheme)
     relation_map = load_relation_map(relations) if relations else None
-    how = read_options(format, encoding, paragraphs, output=output)
+    options = ReadOptions(format, encoding, split, paragraphs, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, InputOptions(how, split, on_progress, on_error), tables)
+    inputs = Inputs(paths, options, on_progress, on_error, tables)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
         target = destination.format
         if scheme and not target.write_with_scheme:
             takers = [name for name, other in FORMATS.items() if other.write_with_scheme]
             raise UsageError(f"--scheme applies to {listed(takers, 'and')} only. Leave it out.")
-        if target.rewrite_warning and target in map(inputs.format_of, inputs.entries):
+        if target.rewrite_warning and target in (options.format_of(e.path) for e in inputs.entries):
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
         conversion = Conversion(target.name, scheme or "li", binary, relation_map, offered)
@@ -103,7 +104,7 @@ def convert(
         if destination.is_folder and workers > 1 and not inputs.has_stream:
             conversion.in_parallel(inputs, destination, workers)
         else:
-            for entry, document in inputs.items(on_progress):
+            for entry, document in inputs.items():
                 with inputs.reporting_errors():
                     destination.write(Item(entry, conversion.changed(document)))
     return destination.report()

@@ -99,7 +99,7 @@ class CorpusRun:
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
         masked = None if self._destination.format.keeps_masked else self._masked
-        items = parsable_items(self._inputs.items(), self._job, self._inputs, masked)
+        items = parsable_items(self._inputs.items(quietly=True), self._job, self._inputs, masked)
         recalled = ((item, self._without_work(item.document)) for item in items)
         for item, kept in recalled:
             if kept:

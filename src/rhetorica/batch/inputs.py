@@ -8,20 +8,17 @@ from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from rhetorica.batch.streams import Sink, StandardInput
+from rhetorica.batch.streams import StandardInput
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import InputError, OnError, UsageError, check_choice, counted, without_errors
+from rhetorica.errors import InputError, OnError, UsageError, counted, without_errors
 from rhetorica.files import refuse_read_only
-from rhetorica.formats.format import Format
-from rhetorica.formats.registry import format_named, format_of, read_stream
-from rhetorica.formats.source import checked_encoding
+from rhetorica.formats.registry import format_named, format_of
 from rhetorica.paths import InputGuard, StrPath, given_path, shown
 from rhetorica.progress import OnProgress, Progress, unwatched
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import ParagraphRule
 
 Input = StrPath | StandardInput
 Paths = Input | Iterable[Input]
@@ -38,13 +35,6 @@ class Item(NamedTuple):
     document: Document
 
 
-class InputOptions(NamedTuple):
-    options: ReadOptions
-    split: str | None
-    on_progress: OnProgress | None
-    on_error: OnError | None
-
-
 class BadInputsError(InputError):
     """Sums up errors that have each been reported already."""
 
@@ -52,8 +42,15 @@ class BadInputsError(InputError):
 class Inputs:
     """`also_read` are the run's other files, such as a relation map or a model's."""
 
-    def __init__(self, paths: Paths, reading: InputOptions, also_read: Iterable[Path] = ()) -> None:
-        self.reading, self.on_progress = reading, reading.on_progress or unwatched
+    def __init__(
+        self,
+        paths: Paths,
+        options: ReadOptions,
+        on_progress: OnProgress | None,
+        on_error: OnError | None,
+        also_read: Iterable[Path] = (),
+    ) -> None:
+        self.options, self.on_progress, self.on_error = options, on_progress or unwatched, on_error
         self.failures = 0
         self._errors: list[InputError] = []
         self._callers_error: InputError | None = None
@@ -67,7 +64,7 @@ class Inputs:
             with self.reporting_errors():
                 if isinstance(path, StandardInput):
                     self.has_stream = True
-                    self.entries.append(_standard_input(path, reading.options))
+                    self.entries.append(_standard_input(path, options))
                     with suppress(OSError):
                         self.guard.add([path.file.fileno()])
                 else:
@@ -77,9 +74,9 @@ class Inputs:
         _refuse_text(name)
         path = given_path(name)
         self.has_folder |= path.is_dir()
-        corpus = open_corpus(path, self.reading.options)
+        corpus = open_corpus(path, self.options)
         self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
-        self.entries += corpus.select(self.reading.split)
+        self.entries += corpus.select(self.options.split)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
         unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}
@@ -99,9 +96,6 @@ class Inputs:
     def may_be_several(self) -> bool:
         return len(self.entries) > 1 or any(entry.several for entry in self.entries)
 
-    def format_of(self, entry: Entry) -> Format | None:
-        return self.reading.options.format or format_of(entry.path)
-
     def expected_documents(self) -> int | None:
         """How many there will be, where that is quick to tell."""
         total = 0
@@ -113,18 +107,19 @@ class Inputs:
 
     def _count(self, entry: Entry) -> int | None:
         # Counting would use up a pipe. Reading a file says what is wrong with it.
-        if (format := self.format_of(entry)) and format.count and entry.path.is_file():
+        format = self.options.format_of(entry.path)
+        if format and format.count and entry.path.is_file():
             with suppress(OSError, ImportError, ValueError):
                 return format.count(entry.path)
         return None
 
-    def items(self, on_progress: OnProgress | None = None) -> Iterator[Item]:
+    def items(self, quietly: bool = False) -> Iterator[Item]:
         number = 0
         for place, entry in enumerate(self.entries):
             for document in without_errors(entry.outcomes(), self.report):
-                if on_progress:
-                    number += 1
-                    on_progress(Progress(f"document {number:,}", place / len(self.entries)))
+                number += 1
+                if not quietly:
+                    self.on_progress(Progress(f"document {number:,}", place / len(self.entries)))
                 yield Item(entry, document)
 
     def tell(self, news: str) -> None:
@@ -146,8 +141,8 @@ class Inputs:
             # A copy, since a traceback would keep the whole file in memory.
             self._errors.append(InputError(*error.args))
         try:
-            if self.reading.on_error:
-                self.reading.on_error(error)
+            if self.on_error:
+                self.on_error(error)
         except InputError as stop:
             self._callers_error = stop
             raise
@@ -178,24 +173,6 @@ def _document(source: object) -> Document:
     return source
 
 
-def read_options(
-    format: str | None,
-    encoding: str | None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
-    id_field: str | None = None,
-    output: StrPath | Sink | None = None,
-    raw_texts: bool = False,
-) -> ReadOptions:
-    """Checked now, or a mistyped one would be the error of every file."""
-    if paragraphs is not None:
-        check_choice("paragraph rule", paragraphs, ParagraphRule)
-    folder = None if output is None or isinstance(output, Sink) else given_path(output)
-    named = format_named(format) if format else None
-    encoding = encoding and checked_encoding(encoding)
-    return ReadOptions(named, encoding, paragraphs, text_field, id_field, raw_texts, folder)
-
-
 def _refuse_text(name: Path) -> None:
     """Such as that of `parse "$(cat essay.txt)"`."""
     text, words = str(name), str(name).split()
@@ -209,14 +186,14 @@ def _refuse_text(name: Path) -> None:
 
 
 def _standard_input(given: StandardInput, options: ReadOptions) -> Entry:
-    format = options.format or format_named("txt")
-
     def load() -> Iterator[Document | InputError]:
         try:
-            yield from read_stream(options.stream("standard input", "stdin", given.file), format)
+            yield from options.read("standard input", PurePath("stdin.txt"), given.file)
         except OSError as error:
             raise InputError(
                 f"standard input cannot be read ({error.strerror}). Give a file in place of -."
             ) from error
 
-    return Entry(Path("-"), PurePath("stdin"), load, several=format.several)
+    return Entry(
+        Path("-"), PurePath("stdin"), load, several=format_named(options.format or "txt").several
+    )

@@ -1,11 +1,14 @@
 """Parsing and segmenting files."""
 
+from dataclasses import replace
+
 from rhetorica.attention.induction import InductionChoice
 from rhetorica.batch.corpus_run import CorpusRun
 from rhetorica.batch.destination import Destination
-from rhetorica.batch.inputs import InputOptions, Inputs, Paths, read_options
+from rhetorica.batch.inputs import Inputs, Paths
 from rhetorica.batch.reports import WriteReport
-from rhetorica.batch.streams import Sink
+from rhetorica.batch.streams import Sink, path_of
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import load_inventory
 from rhetorica.errors import OnError, UsageError
 from rhetorica.formats.format import CONSTITUENTS
@@ -77,10 +80,11 @@ def parse_files(
     """
     if (binary and segment_only) or (inventory and not segment_only):
         raise UsageError("binary is for parsing, and inventory for segment_only. Leave it out.")
-    how = read_options(format, encoding, paragraphs, text_field, id_field, output, raw_texts=True)
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field, raw_texts=True)
+    options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)
     also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, InputOptions(how, split, on_progress, on_error), also_read)
+    inputs = Inputs(paths, options, on_progress, on_error, also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
     destination = Destination(inputs, output, to, *defaults)
     destination.inventory = load_inventory(inventory)
@@ -98,5 +102,5 @@ def induce_files(
             f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold. "
             "Write rsd or json, or use --decoder cky."
         )
-    job = Job(choice, paragraphs=inputs.reading.options.paragraphs)
+    job = Job(choice, paragraphs=inputs.options.paragraphs)
     return CorpusRun(job, inputs, destination, None).run()

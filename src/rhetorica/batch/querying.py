@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
-from rhetorica.batch.inputs import InputOptions, Sources, read_options, sorted_out
+from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
@@ -96,7 +97,7 @@ def query(
         secondary=secondary,
     )
     search = Search(filters, count_by)
-    how = read_options(format, encoding, paragraphs, text_field, id_field)
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
 
     def rows() -> Iterator[Row]:
@@ -104,7 +105,7 @@ def query(
         if not paths:
             yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
             return
-        trees = Trees(paths, InputOptions(how, split, on_progress, on_error), choice)
+        trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
         yield from search.rows(trees.documents())
         if not on_error:
             trees.inputs.raise_if_failed()

@@ -9,7 +9,7 @@ import msgspec
 
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.batch.inputs import Inputs
-from rhetorica.batch.streams import Sink, opened
+from rhetorica.batch.streams import Sink, opened, path_of
 from rhetorica.display import table_lines
 from rhetorica.errors import UsageError, require_extra
 from rhetorica.files import atomic_file
@@ -29,7 +29,7 @@ class RowWriter:
 
     def __init__(self, output: StrPath | Sink, to: RowFormat | None, inputs: Inputs) -> None:
         self._output = opened(output)
-        path = None if isinstance(self._output, Sink) else self._output
+        path = path_of(output)
         extension = path.suffix[1:].lower() if path else "table"
         self.format = to or {"txt": "table", "ndjson": "jsonl"}.get(extension, extension)
         if self.format not in get_args(RowFormat) or (path and path.is_dir()):

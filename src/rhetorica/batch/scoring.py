@@ -1,12 +1,12 @@
 """Scoring predictions and analysing their errors, from files or from memory."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from rhetorica.batch.inputs import InputOptions, Sources, read_options
+from rhetorica.batch.inputs import Sources
 from rhetorica.batch.sides import read_sides
 from rhetorica.batch.streams import StandardInput
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, check_choice, require_extra
 from rhetorica.files import locked_folder
 from rhetorica.paths import StrPath, given_path
@@ -62,25 +62,9 @@ def score(
         InputError: A file is bad, since a score of the others would mislead. Or the documents do
             not pair, differ in their texts or lack EDUs, or an argument is unknown.
     """
-    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
-    method = Method(variant, labels, relations, root, average)
-    return score_systems(gold, [predicted], reading, method)[0]
-
-
-class Method(NamedTuple):
-    variant: Variant
-    labels: Labels
-    relations: StrPath | None
-    root: bool
-    average: Average
-
-
-def score_systems(
-    gold: Sources, predicted: Sequence[Sources], reading: InputOptions, method: Method
-) -> list[Score]:
-    """Against the same gold documents, so that the scores can be compared."""
-    documents, systems = read_sides(gold, predicted, reading)
-    return [scorer.score(documents, system, **method._asdict()) for system in systems]
+    options = ReadOptions(format, encoding, split)
+    documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
+    return scorer.score(documents, system, variant, labels, relations, root, average)
 
 
 def analyse(
@@ -123,8 +107,8 @@ def analyse(
 
     check_choice("kind of labels", labels, Labels)
     folder = None if output is None else given_path(output)
-    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
-    documents, (system,) = read_sides(gold, [predicted], reading)
+    options = ReadOptions(format, encoding, split)
+    documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
     wanted, found = zip(*pair(documents, system), strict=True)
     decisions = decisions_of(wanted, found, labels, relations)
     is_path = isinstance(predicted, str | Path | StandardInput)

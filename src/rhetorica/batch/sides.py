@@ -1,25 +1,32 @@
 """Reading gold documents, and the predictions that are compared with them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from rhetorica.batch.inputs import Input, InputOptions, Inputs, Sources, sorted_out
+from rhetorica.batch.inputs import Input, Inputs, Sources, sorted_out
 from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import OnError
+from rhetorica.progress import OnProgress
 from rhetorica.tree.document import Document, filing_of, renamed
 
 
 def read_sides(
-    gold: Sources, predicted: Sequence[Sources], reading: InputOptions
+    gold: Sources,
+    predicted: Sequence[Sources],
+    options: ReadOptions,
+    on_progress: OnProgress | None,
+    on_error: OnError | None,
 ) -> tuple[list[Document], list[list[Document]]]:
     def read(paths: list[Input], in_memory: Iterator[Document], is_gold: bool) -> list[Document]:
         if not paths:
             return list(in_memory)
-        inputs = Inputs(paths, reading if is_gold else reading._replace(split=None))
+        its_options = options if is_gold else replace(options, split=None)
+        inputs = Inputs(paths, its_options, on_progress, on_error)
         # Predictions are often those of one split alone, and name none.
-        if (split := reading.split) and any(entry.split == split for entry in inputs.entries):
+        if (split := options.split) and any(entry.split == split for entry in inputs.entries):
             inputs.entries = Corpus("", tuple(inputs.entries)).select(split)
-        documents = [
-            renamed(d, inputs.names.of(e, d)) for e, d in inputs.items(reading.on_progress)
-        ]
+        documents = [renamed(d, inputs.names.of(e, d)) for e, d in inputs.items()]
         # A score over whichever files happened to be readable would mislead.
         inputs.raise_if_failed()
         return documents

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from rhetorica.batch.inputs import InputOptions, Inputs, Sources, read_options, sorted_out
+from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.statistics import PATTERNS, Statistics
 from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
@@ -87,12 +88,12 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    reading = InputOptions(read_options(format, encoding), split, on_progress, on_error)
+    options = ReadOptions(format, encoding, split)
     paths, in_memory = sorted_out(documents)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
-    if inputs := paths and Inputs(paths, reading):
-        found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items(on_progress))
+    if inputs := paths and Inputs(paths, options, on_progress, on_error):
+        found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items())
     total = Statistics()
     groups: _Groups = {"genre": defaultdict(Statistics), "split": defaultdict(Statistics)}
     names: Counter[str] = Counter()

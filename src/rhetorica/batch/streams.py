@@ -40,3 +40,7 @@ class Sink(ABC):
 
 def opened(output: StrPath | Sink) -> Path | Sink:
     return output if isinstance(output, Sink) else given_path(output)
+
+
+def path_of(output: StrPath | Sink) -> Path | None:
+    return None if isinstance(output, Sink) else given_path(output)

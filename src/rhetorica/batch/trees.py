@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from rhetorica.batch.corpus_run import load_parser, parsable_items
 from rhetorica.batch.expectations import Expectations
-from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths
+from rhetorica.batch.inputs import Inputs, Item
 from rhetorica.corpora.corpus import warn_of_masked
 from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
@@ -19,9 +19,9 @@ from rhetorica.tree.document import Document
 class Trees:
     """The model is loaded only if some input needs it."""
 
-    def __init__(self, paths: Paths, reading: InputOptions, choice: ParserChoice) -> None:
-        self.inputs = Inputs(paths, reading, choice.files())
-        self._job = Job(choice, paragraphs=reading.options.paragraphs)
+    def __init__(self, inputs: Inputs, choice: ParserChoice) -> None:
+        self.inputs = inputs
+        self._job = Job(choice, paragraphs=inputs.options.paragraphs)
 
     def documents(self) -> Iterator[Document]:
         """Named as in a table."""
@@ -30,7 +30,7 @@ class Trees:
     def of(self, inputs: Inputs) -> Iterator[Item]:
         masked: list[str] = []
         expectations = Expectations()
-        for has_tree, items in groupby(inputs.items(inputs.on_progress), _has_tree):
+        for has_tree, items in groupby(inputs.items(), _has_tree):
             for item in items if has_tree else self._parsed(items, inputs, masked):
                 expectations.add(item.document)
                 yield item

@@ -50,9 +50,9 @@ class _Others:
     """The analyses to compare with, by name."""
 
     def __init__(self, path: Input, trees: Trees) -> None:
-        reading = trees.inputs.reading
-        reading = reading._replace(options=replace(reading.options, format=None), split=None)
-        self._path, self.inputs = path, Inputs(path, reading)
+        options = replace(trees.inputs.options, format=None, split=None)
+        self._path = path
+        self.inputs = Inputs(path, options, trees.inputs.on_progress, trees.inputs.on_error)
         self._items = list(trees.of(self.inputs))
         self.inputs.raise_if_failed()
         self._by_name: dict[str, list[Item]] = defaultdict(list)

@@ -1,7 +1,7 @@
 """`rhetorica analyse`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from rhetorica.batch import scoring
 from rhetorica.cli import options
@@ -19,9 +19,7 @@ def analyse(
     ],
     labels: options.RelationLabels = "classes",
     relations: options.Relations = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    split: options.Split = None,
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Show where predictions go wrong: by relation class, by genre, and with examples."""
     report = scoring.analyse(
@@ -30,9 +28,7 @@ def analyse(
         output,
         labels=labels,
         relations=relations,
-        split=split,
-        format=from_,
-        encoding=encoding,
         on_error=say_error,
+        **reading,
     )
     emit_report(report, given_path(output))

@@ -25,7 +25,7 @@ from rhetorica.cli import (
     view,
 )
 from rhetorica.cli.console import emit, reporting_warnings, say_error
-from rhetorica.cli.options import Command, CommandWithRay
+from rhetorica.cli.options import Command, CommandWithRay, with_group_spelt_out
 from rhetorica.cli.process import sound_streams, stopping_cleanly
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.paths import unusable
@@ -38,7 +38,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for parsing_command in parse.parse, parse.segment:
-    app.command(cls=CommandWithRay)(parsing_command)
+    app.command(cls=CommandWithRay)(with_group_spelt_out(parsing_command))
 for command in (
     view.view,
     query.query,
@@ -52,7 +52,7 @@ for command in (
     analyse.analyse,
     train.train,
 ):
-    app.command(cls=Command)(command)
+    app.command(cls=Command)(with_group_spelt_out(command))
 app.command(cls=CommandWithRay)(study.study)
 app.add_typer(data.app, name="data")
 

@@ -1,20 +1,15 @@
 """`rhetorica check`."""
 
+from typing import Unpack
+
 from rhetorica.batch import checking
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, exit_if_failed, say_error
 from rhetorica.cli.streams import source
 
 
-def check(
-    paths: options.Inputs,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    split: options.Split = None,
-) -> None:
+def check(paths: options.Inputs, **reading: Unpack[options.Reading]) -> None:
     """Read every file, and report each fault and each irregularity."""
-    report = checking.check(
-        map(source, paths), split=split, format=from_, encoding=encoding, on_error=say_error
-    )
+    report = checking.check(map(source, paths), on_error=say_error, **reading)
     emit(report.to_table())
     exit_if_failed(report)

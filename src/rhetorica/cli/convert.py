@@ -1,6 +1,6 @@
 """`rhetorica convert`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
@@ -26,9 +26,7 @@ def convert(
     relations: options.Relations = None,
     inventory: options.Inventory = None,
     paragraphs: options.Paragraphs = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    split: options.Split = None,
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
     report = conversion.convert(
@@ -39,10 +37,8 @@ def convert(
         scheme=scheme,
         relations=relations,
         inventory=inventory,
-        split=split,
-        format=from_,
-        encoding=encoding,
         paragraphs=paragraphs,
         on_error=say_error,
+        **reading,
     )
     exit_if_failed(report)

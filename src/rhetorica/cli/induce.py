@@ -1,18 +1,20 @@
 """`rhetorica induce`."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from rhetorica.attention.induction import choose_induction, encoder_name
 from rhetorica.attention.settings import DEFAULT_STRIDE
-from rhetorica.batch.inputs import InputOptions, Inputs, read_options
+from rhetorica.batch.inputs import Inputs
 from rhetorica.batch.parsing import induce_files
+from rhetorica.batch.streams import path_of
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines, showing_progress
 from rhetorica.cli.streams import source, target
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
 from rhetorica.memory import keep_freed_memory
@@ -67,14 +69,10 @@ def induce(
     ] = False,
     to: options.To = None,
     output: options.Output = None,
-    paragraphs: options.Paragraphs = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    text_field: options.TextField = None,
-    id_field: options.IdField = None,
-    split: options.Split = None,
+    *,
     device: options.Device = None,
     threads: options.LocalThreads = None,
+    **reading: Unpack[options.ReadingTexts],
 ) -> None:
     """Induce unlabelled trees from a transformer's attention. Input that has EDUs keeps them."""
     attention = {
@@ -97,9 +95,7 @@ def induce(
         report(Progress(f"window {done:,} of this document's {total:,}"))
 
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
-    how = read_options(from_, encoding, paragraphs, text_field, id_field, place, raw_texts=True)
+    how = ReadOptions(**reading, raw_texts=True, excluded_folder=path_of(place))
     with showing_progress(place) as show:
-        inputs = Inputs(
-            map(source, paths), InputOptions(how, split, show, say_error), choice.files()
-        )
+        inputs = Inputs(map(source, paths), how, show, say_error, choice.files())
         exit_if_failed(induce_files(choice, inputs, place, to))

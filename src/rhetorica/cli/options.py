@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict, get_args
 
 import typer
 from typer.core import TyperCommand
@@ -165,6 +166,50 @@ Ray = Annotated[
         help="Run on the Ray cluster at HOST:PORT or auto. With no address, on a new local one.",
     ),
 ]
+
+
+class Reading(TypedDict):
+    """Each group of options has the names of the library's arguments."""
+
+    format: From
+    encoding: Encoding
+    split: Split
+
+
+class ReadingTexts(TypedDict):
+    paragraphs: Paragraphs
+    format: From
+    encoding: Encoding
+    text_field: TextField
+    id_field: IdField
+    split: Split
+
+
+class ReadingTrees(ReadingTexts):
+    encoder: Encoder
+    threads: LocalThreads
+
+
+class Parsing(ReadingTexts):
+    encoder: Encoder
+    device: Device
+    precision: NumberType
+    threads: Threads
+    ray: Ray
+
+
+def with_group_spelt_out(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer a `**group: Unpack[Group]` as its options, before any that are keyword-only."""
+    *own, last = signature(command).parameters.values()
+    if last.kind is Parameter.VAR_KEYWORD:
+        (group,) = get_args(last.annotation)
+        shared = [
+            Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=option)
+            for name, option in group.__annotations__.items()
+        ]
+        command.__annotations__ |= group.__annotations__
+        command.__signature__ = Signature(sorted(own + shared, key=lambda p: p.kind))  # type: ignore[attr-defined]
+    return command
 
 
 class Command(TyperCommand):

@@ -1,19 +1,16 @@
 """`rhetorica query`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from rhetorica.analysis.query import GROUPINGS, Filters, Search
-from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.querying import write_hits
-from rhetorica.batch.trees import Trees
 from rhetorica.cli import options
-from rhetorica.cli.console import say, say_error
-from rhetorica.cli.progress import progress_in_lines
-from rhetorica.cli.streams import source, target
+from rhetorica.cli.console import say
+from rhetorica.cli.streams import target
+from rhetorica.cli.trees import trees_of
 from rhetorica.errors import InputError
-from rhetorica.parsers.loading import ParserChoice
 
 Names = list[str] | None
 
@@ -60,14 +57,7 @@ def query(
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
     model: options.Model = None,
-    paragraphs: options.Paragraphs = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    text_field: options.TextField = None,
-    id_field: options.IdField = None,
-    split: options.Split = None,
-    encoder: options.Encoder = None,
-    threads: options.LocalThreads = None,
+    **reading: Unpack[options.ReadingTrees],
 ) -> None:
     """List the relations that pass every filter. Raw text is parsed first.
 
@@ -91,9 +81,7 @@ def query(
         search = Search(filters, _names(count_by))
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    how = read_options(from_, encoding, paragraphs, text_field, id_field)
-    reading = InputOptions(how, split, progress_in_lines(), say_error)
-    trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
+    trees = trees_of(paths, model, **reading)
     if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")
 

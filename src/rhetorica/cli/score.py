@@ -2,15 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import typer
 
-from rhetorica.batch.inputs import InputOptions, read_options
-from rhetorica.batch.scoring import Method, score_systems
+from rhetorica.batch.sides import read_sides
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.streams import source
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.scoring import scorer
 from rhetorica.scoring.parseval import Variant
 from rhetorica.scoring.result import Average
 
@@ -43,15 +44,15 @@ def score(
         Path | None,
         options.path_option("OTHER", "A second system, for a paired significance test."),
     ] = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    split: options.Split = None,
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Score predictions, or agreement between annotators."""
     paths = [source(path) for path in (predicted, against) if path]
-    reading = InputOptions(read_options(from_, encoding), split, None, say_error)
-    method = Method(variant, labels, relations, root, average)
-    result, *others = score_systems(source(gold), paths, reading, method)
+    documents, systems = read_sides(source(gold), paths, ReadOptions(**reading), None, say_error)
+    result, *others = (
+        scorer.score(documents, system, variant, labels, relations, root, average)
+        for system in systems
+    )
     groupings: list[Any] = [grouping.value for grouping in by or []]
     other = others[0] if others else None
     if json:

@@ -1,19 +1,15 @@
 """`rhetorica summarize`."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from rhetorica.analysis import salience
-from rhetorica.batch.inputs import InputOptions, read_options
 from rhetorica.batch.summaries import write_summaries
-from rhetorica.batch.trees import Trees
 from rhetorica.cli import options
-from rhetorica.cli.console import say_error
-from rhetorica.cli.progress import progress_in_lines
-from rhetorica.cli.streams import source, target
-from rhetorica.parsers.loading import ParserChoice
+from rhetorica.cli.streams import target
+from rhetorica.cli.trees import trees_of
 from rhetorica.tree.node import EduRange
 
 
@@ -33,22 +29,13 @@ def summarize(
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
     model: options.Model = None,
-    paragraphs: options.Paragraphs = None,
-    from_: options.From = None,
-    encoding: options.Encoding = None,
-    text_field: options.TextField = None,
-    id_field: options.IdField = None,
-    split: options.Split = None,
-    encoder: options.Encoder = None,
-    threads: options.LocalThreads = None,
+    **reading: Unpack[options.ReadingTrees],
 ) -> None:
     """Extract each text's most salient EDUs. Raw text is parsed first."""
     if central + ranks + (words is not None) > 1:
         raise typer.BadParameter("give only one of --words, --central and --ranks.")
     edus = _edu_range(span) if span else None
-    how = read_options(from_, encoding, paragraphs, text_field, id_field)
-    reading = InputOptions(how, split, progress_in_lines(), say_error)
-    trees = Trees(map(source, paths), reading, ParserChoice(model, encoder, threads=threads))
+    trees = trees_of(paths, model, **reading)
     budget = None if central else words or salience.DEFAULT_WORDS
     write_summaries(trees, target(output), to, edus, budget, ranks)
 

@@ -10,10 +10,10 @@ from pathlib import Path, PurePath
 
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.corpora.tables import TABLE_NAMES, Tables
-from rhetorica.errors import InputError, counted, some_of, warn
+from rhetorica.errors import InputError, check_choice, counted, some_of, warn
 from rhetorica.formats.format import Format
-from rhetorica.formats.registry import format_of, read_stream
-from rhetorica.formats.source import Stream, stem_of, unreadable
+from rhetorica.formats.registry import format_named, format_of, read_stream
+from rhetorica.formats.source import Stream, checked_encoding, stem_of, unreadable
 from rhetorica.paths import identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
@@ -23,47 +23,60 @@ _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`raw_texts` takes a folder's prose even beside annotated files, and not as its notes."""
+    """What to read and how, as for `read_many`.
 
-    format: Format | None = None
+    `raw_texts` takes a folder's prose even beside annotated files, and not as its notes.
+    """
+
+    format: str | None = None
     encoding: str | None = None
+    split: str | None = None
     paragraphs: ParagraphRule | None = None
     text_field: str | None = None
     id_field: str | None = None
     raw_texts: bool = False
     excluded_folder: Path | None = None
 
-    def stream(self, name: str, stem: str, file: BufferedReader) -> Stream:
-        return Stream(
+    def __post_init__(self) -> None:
+        # Checked now, or a mistyped one would be the error of every file.
+        if self.paragraphs is not None:
+            check_choice("paragraph rule", self.paragraphs, ParagraphRule)
+        if self.format:
+            format_named(self.format)
+        if self.encoding:
+            checked_encoding(self.encoding)
+
+    def format_of(self, path: PurePath) -> Format | None:
+        return format_named(self.format) if self.format else format_of(path)
+
+    def read(
+        self, name: str, path: PurePath, file: BufferedReader
+    ) -> Iterator[Document | InputError]:
+        """`name` is for messages. `path` gives the format and the id, and is never looked up."""
+        stream = Stream(
             name,
-            stem,
+            stem_of(path),
             file,
             self.text_field,
             self.id_field,
             encoding=self.encoding,
             paragraphs=self.paragraphs,
         )
+        return read_stream(stream, self.format_of(path))
 
 
 def file_entry(path: Path, options: ReadOptions) -> Entry:
-    format = options.format or format_of(path)
+    format = options.format_of(path)
     several = bool(format and format.several)
     split = _DISRPT_SPLIT.search(path.stem) if several else None
-    return Entry(
-        path,
-        PurePath(stem_of(path)),
-        partial(_read_file, path, format, options),
-        split[1] if split else None,
-        several=several,
-    )
+    load = partial(_read_file, path, options)
+    return Entry(path, PurePath(stem_of(path)), load, split[1] if split else None, several=several)
 
 
-def _read_file(
-    path: Path, format: Format | None, options: ReadOptions
-) -> Iterator[Document | InputError]:
+def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputError]:
     try:
         with path.open("rb") as file:
-            yield from read_stream(options.stream(str(path), stem_of(path), file), format)
+            yield from options.read(str(path), path, file)
     except OSError as error:
         raise unreadable(path, error) from error
 
@@ -94,7 +107,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
 
 def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:
     if options.format:
-        chosen = [path for path in found if format_of(path) == options.format] or found
+        chosen = [path for path in found if format_of(path) == options.format_of(path)] or found
     else:
         known = {path: format for path in found if (format := format_of(path))}
         known = {p: format for p, format in known.items() if not format.last_resort} or known

@@ -12,7 +12,6 @@ from rhetorica.corpora.gum import is_gum, open_gum
 from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
 from rhetorica.errors import InputError, OnError, without_errors
-from rhetorica.formats.registry import format_named
 from rhetorica.paths import StrPath, given_path, identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
@@ -103,10 +102,8 @@ def read_many(
         InputError: An argument is unknown, or the folder has nothing to read. Without `on_error`,
             it is also raised for the first bad file, after any good records in that file.
     """
-    named = format_named(format) if format else None
-    options = ReadOptions(named, encoding, paragraphs, text_field, id_field)
-    corpus = open_corpus(given_path(path), options)
-    entries = corpus.select(split)
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    entries = open_corpus(given_path(path), options).select(split)
     names = DocumentNames(entries)
     return (
         names.filed(entry, document)

@@ -37,7 +37,6 @@ class _Method:
 def score(
     gold: Iterable[Document],
     predicted: Iterable[Document],
-    *,
     variant: Variant = "original",
     labels: Labels = "classes",
     relations: StrPath | None = None,

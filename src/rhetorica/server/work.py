@@ -12,8 +12,6 @@ from starlette.exceptions import HTTPException
 
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import InputError, RhetoricaWarning
-from rhetorica.formats.registry import format_named, format_of, read_stream
-from rhetorica.formats.source import stem_of
 from rhetorica.output import header_of, render
 from rhetorica.parsers.base import Parser
 from rhetorica.tree.document import Document
@@ -45,14 +43,13 @@ def uploaded(
 ) -> Document:
     """`name` gives the format and the id, and is never looked up."""
     path = PurePosixPath(name.replace("\\", "/"))
-    kind = format_named(format) if format else format_of(path)
-    if kind and kind.is_binary_table:
+    options = ReadOptions(format, encoding, paragraphs=paragraphs)
+    if (kind := options.format_of(path)) and kind.is_binary_table:
         raise InputError(
             f"{kind.name.title()} is for corpora. Use `rhetorica parse`, or send one text."
         )
     file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
-    stream = ReadOptions(kind, encoding, paragraphs).stream(path.name, stem_of(path), file)
-    first, *others = islice(read_stream(stream, kind), 2)
+    first, *others = islice(options.read(path.name, path, file), 2)
     if isinstance(first, InputError):
         raise first
     if others:

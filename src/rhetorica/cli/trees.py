@@ -1,0 +1,25 @@
+"""The inputs of the commands that work on trees, and parse raw text first."""
+
+from pathlib import Path
+from typing import Unpack
+
+from rhetorica.batch.inputs import Inputs
+from rhetorica.batch.trees import Trees
+from rhetorica.cli.console import say_error
+from rhetorica.cli.options import ReadingTexts
+from rhetorica.cli.progress import progress_in_lines
+from rhetorica.cli.streams import source
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.parsers.loading import ParserChoice
+
+
+def trees_of(
+    paths: list[Path],
+    model: str | None,
+    encoder: Path | None,
+    threads: int | None,
+    **reading: Unpack[ReadingTexts],
+) -> Trees:
+    options, choice = ReadOptions(**reading), ParserChoice(model, encoder, threads=threads)
+    inputs = Inputs(map(source, paths), options, progress_in_lines(), say_error, choice.files())
+    return Trees(inputs, choice)
