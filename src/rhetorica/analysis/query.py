@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from rhetorica.analysis.links import Link, Side, links_of
@@ -40,40 +39,34 @@ HIT_COLUMNS: Columns = {
 _DOCUMENTS_BEFORE_A_HINT = 200
 
 
-@dataclass(frozen=True, kw_only=True)
-class Filters:
-    """The arguments of `rhetorica.query`."""
-
-    relation: Names = ()
-    relation_class: Names = ()
-    nuclearity: Names = ()
-    nucleus: str | None = None
-    satellite: str | None = None
-    genre: Names = ()
-    signal: Names = ()
-    min_edus: int | None = None
-    max_edus: int | None = None
-    min_confidence: float | None = None
-    max_confidence: float | None = None
-    secondary: bool = False
-
-
 class Search:
-    def __init__(self, filters: Filters, count_by: Names = ()) -> None:
-        self._filters = filters
-        self._relations = Wanted("relation", filters.relation, relation_names)
-        self._classes = Wanted("class", filters.relation_class, class_names)
-        self._genres = Wanted("genre", filters.genre, own_name)
-        self._signals = Wanted("signal", filters.signal, own_name)
-        self._patterns = Wanted("nuclearity", filters.nuclearity, own_name)
+    """It takes the filters of `rhetorica.query`, with those that come in pairs as tuples."""
+
+    def __init__(
+        self,
+        *,
+        relation: Names,
+        relation_class: Names,
+        nuclearity: Names,
+        words: tuple[str | None, str | None],
+        genre: Names,
+        signal: Names,
+        edus: tuple[int | None, int | None],
+        confidence: tuple[float | None, float | None],
+        secondary: bool,
+        count_by: Names,
+    ) -> None:
+        self._relations = Wanted("relation", relation, relation_names)
+        self._classes = Wanted("class", relation_class, class_names)
+        self._genres = Wanted("genre", genre, own_name)
+        self._signals = Wanted("signal", signal, own_name)
+        self._patterns = Wanted("nuclearity", nuclearity, own_name)
         if not self._patterns.names <= {"ns", "sn", "nn"}:
             raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
-        self._in_nucleus, self._in_satellite = (
-            None if words is None else phrase_pattern(words)
-            for words in (filters.nucleus, filters.satellite)
-        )
-        self._sizes = _bounds("size", filters.min_edus, filters.max_edus, float("inf"))
-        self._confidences = _bounds("confidence", filters.min_confidence, filters.max_confidence, 1)
+        self._phrases = [None if phrase is None else phrase_pattern(phrase) for phrase in words]
+        self._sizes = _bounds("size", *edus, float("inf"))
+        self._confidences = _bounds("confidence", *confidence, 1)
+        self._secondary = secondary
         self._groupings = _groupings(count_by)
         self._seen: dict[str, set[str]] = defaultdict(set)
         self._unrated = 0
@@ -94,7 +87,7 @@ class Search:
     def _hits(self, documents: Iterable[Document]) -> Iterator[tuple[Document, list[Link]]]:
         number = 0
         for number, document in enumerate(documents, 1):
-            links = links_of(document, self._filters.secondary)
+            links = links_of(document, self._secondary)
             self._note(document, links)
             if number == _DOCUMENTS_BEFORE_A_HINT:
                 self._relations.warn_if_unknown(with_their_scheme(self._seen["relations"]))
@@ -139,17 +132,14 @@ class Search:
         return _within(link.confidence, self._confidences)
 
     def _word_filter(self, document: Document) -> Callable[[Link], bool]:
-        in_nucleus, in_satellite = (
-            pattern and phrase_finder(pattern, document)
-            for pattern in (self._in_nucleus, self._in_satellite)
-        )
+        finders = [pattern and phrase_finder(pattern, document) for pattern in self._phrases]
 
         def has_the_words(link: Link) -> bool:
             nuclei = (link.nucleus, link.satellite) if link.multinuclear else (link.nucleus,)
             satellites = () if link.multinuclear else (link.satellite,)
             return all(
                 not find or any(find(side.first, side.last) for side in sides)
-                for find, sides in ((in_nucleus, nuclei), (in_satellite, satellites))
+                for find, sides in zip(finders, (nuclei, satellites), strict=True)
             )
 
         return has_the_words

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
+from rhetorica.analysis.query import Columns, Names, Row, Search
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
@@ -82,21 +82,18 @@ def query(
             raised for a name that no document has, and for bad files if there is no `on_error`.
         ModelError: Raw text needs a model that cannot be found or loaded.
     """
-    filters = Filters(
+    search = Search(
         relation=relation,
         relation_class=relation_class,
         nuclearity=nuclearity,
-        nucleus=nucleus,
-        satellite=satellite,
+        words=(nucleus, satellite),
         genre=genre,
         signal=signal,
-        min_edus=min_edus,
-        max_edus=max_edus,
-        min_confidence=min_confidence,
-        max_confidence=max_confidence,
+        edus=(min_edus, max_edus),
+        confidence=(min_confidence, max_confidence),
         secondary=secondary,
+        count_by=count_by,
     )
-    search = Search(filters, count_by)
     options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.analysis.query import GROUPINGS, Filters, Search
+from rhetorica.analysis.query import GROUPINGS, Search
 from rhetorica.batch.querying import write_hits
 from rhetorica.cli import options
 from rhetorica.cli.console import say
@@ -63,22 +63,19 @@ def query(
 
     An option that takes a name may be repeated, or take several with commas between them.
     """
-    filters = Filters(
-        relation=_names(relation),
-        relation_class=_names(relation_class),
-        nuclearity=_names(nuclearity),
-        nucleus=nucleus,
-        satellite=satellite,
-        genre=_names(genre),
-        signal=_names(signal),
-        min_edus=min_edus,
-        max_edus=max_edus,
-        min_confidence=min_confidence,
-        max_confidence=max_confidence,
-        secondary=secondary,
-    )
     try:
-        search = Search(filters, _names(count_by))
+        search = Search(
+            relation=_names(relation),
+            relation_class=_names(relation_class),
+            nuclearity=_names(nuclearity),
+            words=(nucleus, satellite),
+            genre=_names(genre),
+            signal=_names(signal),
+            edus=(min_edus, max_edus),
+            confidence=(min_confidence, max_confidence),
+            secondary=secondary,
+            count_by=_names(count_by),
+        )
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
     trees = trees_of(paths, model, **reading)
