@@ -1,7 +1,6 @@
 """Reading files only to find what is wrong with them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from rhetorica.batch.inputs import Inputs, Item, Paths
 from rhetorica.batch.reports import Report
@@ -23,10 +22,6 @@ class CheckReport(Report):
     """
 
     irregular: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return super().to_dict() | {"irregular": list(self.irregular)}
 
     def to_table(self) -> str:
         """Returns the line that `rhetorica check` prints."""

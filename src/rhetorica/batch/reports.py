@@ -1,5 +1,6 @@
 """What the functions that work through files return."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return vars(self) | {"errors": [str(error) for error in self.errors]}
+        return dict(json.loads(json.dumps(vars(self), default=str)))
 
     def _summary(self, fate: str) -> str:
         return (
@@ -42,10 +43,6 @@ class WriteReport(Report):
 
     output: Path | None
     format: str
-
-    def to_dict(self) -> dict[str, Any]:
-        """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return super().to_dict() | {"output": self.output and str(self.output)}
 
     def to_table(self) -> str:
         """Returns a line with the numbers of documents and errors, and a line for each error."""

@@ -7,16 +7,76 @@ from typing import Any
 
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
+from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.statistics import PATTERNS, Statistics
 from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
+from rhetorica.formats.lines import spaced_tokens
 from rhetorica.progress import OnProgress
+from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, filing_of
 from rhetorica.tree.genres import first_spellings, genre_of
 
+PATTERNS = ("NS", "SN", "NN")
 _UNKNOWN = "unknown"
-_Groups = dict[str, dict[str, Statistics]]
+
+
+@dataclass
+class Statistics:
+    """Relations are counted as the inner nodes of binary trees, which is also one for each arc."""
+
+    documents: int = 0
+    masked_documents: int = 0
+    tokens: int = 0
+    edus: int = 0
+    secondary_edges: int = 0
+    signals: int = 0
+    relations: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By name and nuclearity."""
+
+    @classmethod
+    def of(cls, document: Document) -> "Statistics":
+        return cls(
+            1,
+            is_masked(document),
+            len(document.tokens or spaced_tokens(document.text)),
+            len(document.edus),
+            len(document.secondary_edges),
+            len(document.signals),
+            _count_relations(document),
+        )
+
+    def add(self, other: "Statistics") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
+    def nuclearity(self) -> dict[str, int]:
+        totals = dict.fromkeys(PATTERNS, 0)
+        for (_, pattern), count in self.relations.items():
+            totals[pattern] += count
+        return totals
+
+    def by_relation(self) -> dict[str, dict[str, int]]:
+        names = sorted({name for name, _ in self.relations})
+        return {name: {p: self.relations[name, p] for p in PATTERNS} for name in names}
+
+    def to_dict(self) -> dict[str, object]:
+        return vars(self) | {
+            "relations": self.relations.total(),
+            "nuclearity": self.nuclearity(),
+            "by_relation": self.by_relation(),
+        }
+
+
+def _count_relations(document: Document) -> Counter[tuple[str, str]]:
+    if tree := document.tree:
+        roots = tree.children if tree.is_forest else (tree,)
+        return Counter((s.relation, s.nuclearity) for root in roots for s in splits_of(root))
+    return Counter(
+        (str(arc.relation), "NN" if arc.multinuclear else "NS" if arc.head < edu else "SN")
+        for edu, arc in enumerate(document.dependencies)
+        if arc.head is not None
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +84,7 @@ class StatsReport(Report):
     """What `stats` counted, with `documents`, `errors` and `error_count`."""
 
     _total: Statistics = field(repr=False)
-    _groups: _Groups = field(repr=False)
+    _groups: dict[str, dict[str, Statistics]] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns every count, as `rhetorica stats --json` prints them."""
@@ -95,16 +155,18 @@ def stats(
     if inputs := paths and Inputs(paths, options, on_progress, on_error):
         found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items())
     total = Statistics()
-    groups: _Groups = {"genre": defaultdict(Statistics), "split": defaultdict(Statistics)}
+    by_genre: dict[str, Statistics] = defaultdict(Statistics)
+    by_split: dict[str, Statistics] = defaultdict(Statistics)
     names: Counter[str] = Counter()
     spelling = first_spellings()
     for name, its_split, document in found:
         names[name] += 1
         counts = Statistics.of(document)
         total.add(counts)
-        groups["genre"][spelling(genre_of(document) or _UNKNOWN)].add(counts)
-        groups["split"][its_split or _UNKNOWN].add(counts)
+        by_genre[spelling(genre_of(document) or _UNKNOWN)].add(counts)
+        by_split[its_split or _UNKNOWN].add(counts)
     if repeated := [name for name, count in names.items() if count > 1]:
         warn(f"documents of the same name were each counted: {some_of(repeated)}.")
+    groups = {"genre": by_genre, "split": by_split}
     faults = inputs.faults() if inputs else {}
     return StatsReport(documents=total.documents, _total=total, _groups=groups, **faults)
