@@ -13,7 +13,7 @@ from rhetorica.batch.inputs import Inputs, Item
 from rhetorica.batch.journal import Journal
 from rhetorica.batch.names import Names
 from rhetorica.batch.reports import WriteReport
-from rhetorica.batch.streams import Sink, opened
+from rhetorica.batch.streams import Sink, opened, path_of
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.inventories import Inventory, declaring
 from rhetorica.display import harmless
@@ -48,20 +48,19 @@ class Destination(ExitStack):
         super().__init__()
         to = to and output_format(to)
         self._output = opened(output)
-        self._path = self._output if isinstance(self._output, Path) else None
+        self._path = path_of(output)
         self._scheme = scheme
         self._several = inputs.has_folder or len(inputs.entries) > 1
         self._inputs = inputs
         self.is_folder = not isinstance(output, Sink) and self._names_a_folder(os.fspath(output))
-        extension = output_format_of(self._path) if self._path and not self.is_folder else None
-        if self._path and not self.is_folder and not (to or extension):
-            raise UsageError(f"{self._path} has no format's extension. Add --to FORMAT.")
+        file = None if self.is_folder else self._path
+        extension = file and output_format_of(file)
+        if file and not (to or extension):
+            raise UsageError(f"{file} has no format's extension. Add --to FORMAT.")
         if not (format := to or extension or (file_format if self._path else screen_format)):
             raise UsageError("name the format to write, with --to FORMAT.")
         if extension not in (None, "txt", format):
-            warn(
-                f"{self._path} gets {format}, as --to says, though its extension says {extension}."
-            )
+            warn(f"{file} gets {format}, as --to says, though its extension says {extension}.")
         self.format = OUTPUT_FORMATS[format]
         self._is_drawn = self._path is None and format == TREE
         self.inventory: Inventory = ()
@@ -72,14 +71,11 @@ class Destination(ExitStack):
         self._stream: BinaryIO | None = None
         if len(inputs.entries) > 1:
             self._require_room_for_several()
-        self._check_single_output()
+        self.protect(())
 
     def protect(self, files: Iterable[Path | int]) -> None:
-        """Never write over these either. A single output is refused now, before any work."""
+        """Never write over these or the inputs. A single output is refused now, before any work."""
         self._inputs.guard.add(files)
-        self._check_single_output()
-
-    def _check_single_output(self) -> None:
         if self._path and not self.is_folder:
             self._inputs.check_output(self._path)
 

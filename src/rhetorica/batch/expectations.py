@@ -1,7 +1,6 @@
 """Summing up how far a run's trees can be trusted."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
 
 from rhetorica.errors import counted, warn
 from rhetorica.parsers.base import caution_message
@@ -11,23 +10,18 @@ from rhetorica.tree.document import Document
 _NAMED = 3
 
 
-@dataclass
-class _Group:
-    names: list[str] = field(default_factory=list)
-    count: int = 0
-
-
 class Expectations:
     def __init__(self) -> None:
-        self._cautioned: dict[str, _Group] = defaultdict(_Group)
+        self._cautions: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = defaultdict(list)
         self._documents = self._nodes = 0
         self._right_nodes, self._lowest, self._highest = 0.0, 100.0, 0.0
 
     def add(self, document: Document) -> None:
         if document.caution:
-            group = self._cautioned[document.caution]
-            group.names = [*group.names, document.id][:_NAMED]
-            group.count += 1
+            self._cautions[document.caution] += 1
+            if self._cautions[document.caution] <= _NAMED:
+                self._examples[document.caution].append(document.id)
         if (expected := document.expected_full) is not None:
             self._documents += 1
             self._nodes += len(document.edus) - 1
@@ -35,14 +29,12 @@ class Expectations:
             self._lowest, self._highest = min(self._lowest, expected), max(self._highest, expected)
 
     def warn_of_unfamiliar(self) -> None:
-        for caution, group in self._cautioned.items():
-            first, *others = group.names
+        for caution, count in self._cautions.items():
+            first, *others = self._examples[caution]
             message = caution_message(first, caution)
             if others:
-                more = ", …" if group.count > _NAMED else ""
-                message += (
-                    f" The same holds for {group.count - 1:,} more: {', '.join(others)}{more}."
-                )
+                more = ", …" if count > _NAMED else ""
+                message += f" The same holds for {count - 1:,} more: {', '.join(others)}{more}."
             warn(message)
 
     def tell_expected_score(self, on_progress: OnProgress) -> None:

@@ -1,9 +1,8 @@
 """A run's inputs with their trees: those that have none are parsed first."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, tee
 
 from rhetorica.batch.corpus_run import load_parser, parsable_items
 from rhetorica.batch.expectations import Expectations
@@ -38,18 +37,12 @@ class Trees:
         expectations.warn_of_unfamiliar()
 
     def _parsed(self, items: Iterable[Item], inputs: Inputs, masked: list[str]) -> Iterator[Item]:
-        waiting: deque[Item] = deque()
         parsable = parsable_items(items, self._job, inputs, masked)
-
-        def documents(first: Item) -> Iterator[Document]:
-            for item in chain([first], parsable):
-                waiting.append(item)
-                yield item.document
-
         if not (first := next(parsable, None)):
             return
-        for outcome in self._job.run(self._parser, documents(first)):
-            item = waiting.popleft()
+        ahead, behind = tee(chain([first], parsable))
+        outcomes = self._job.run(self._parser, (item.document for item in ahead))
+        for outcome, item in zip(outcomes, behind, strict=True):
             if isinstance(outcome, InputError):
                 inputs.report(outcome)
             else:

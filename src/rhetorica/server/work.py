@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
@@ -18,11 +17,6 @@ from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.page import view
-
-
-class Answer(NamedTuple):
-    text: str
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -59,7 +53,7 @@ def uploaded(
 
 def carry_out(
     order: Order, read: Callable[[], Document], parser: Parser, most_characters: int
-) -> Answer:
+) -> tuple[str, list[str]]:
     """Warnings are caught for the whole process, so only one thread at a time may call this."""
     with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
         document = read()
@@ -75,7 +69,7 @@ def carry_out(
             document = document.binarized()
         text = _written(document, order)
     ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
-    return Answer(text, list(dict.fromkeys(ours)))
+    return text, list(dict.fromkeys(ours))
 
 
 def _written(document: Document, order: Order) -> str:
