@@ -127,3 +127,10 @@ def test_notes_beside_trees_are_passed_over_with_a_notice(lay_out):
     folder = lay_out({"a.rs3": TREE, "a.edus": "x", "b.edus": "y", "LICENSE.txt": "z"})
     with pytest.warns(RhetoricaWarning, match=r"passed over 2 files.*LICENSE\.txt, a\.edus"):
         assert list(splits(folder)) == ["a", "b"]
+
+
+@pytest.mark.parametrize("option", ["format", "encoding", "paragraphs"])
+def test_a_mistyped_option_is_not_the_error_of_every_file(lay_out, option):
+    folder = lay_out({"a.txt": "One.", "b.txt": "Two."})
+    with pytest.raises(InputError, match=r"unknown .* 'typo'"):
+        list(rhetorica.read_many(folder, on_error=[].append, **{option: "typo"}))

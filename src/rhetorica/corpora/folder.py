@@ -107,7 +107,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
 
 def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:
     if options.format:
-        chosen = [path for path in found if format_of(path) == options.format_of(path)] or found
+        chosen = [p for p in found if format_of(p) == format_named(options.format)] or found
     else:
         known = {path: format for path in found if (format := format_of(path))}
         known = {p: format for p, format in known.items() if not format.last_resort} or known
