@@ -1,10 +1,10 @@
 """Reading files only to find what is wrong with them."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths, read_options
+from rhetorica.batch.inputs import Inputs, Item, Paths
 from rhetorica.batch.reports import Report
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, warn
 from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.formats.registry import format_of
@@ -22,10 +22,6 @@ class CheckReport(Report):
     """
 
     irregular: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return super().to_dict() | {"irregular": list(self.irregular)}
 
     def to_table(self) -> str:
         """Returns the line that `rhetorica check` prints."""
@@ -59,11 +55,9 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(
-        paths, InputOptions(read_options(format, encoding), split, on_progress, on_error)
-    )
+    inputs = Inputs(paths, ReadOptions(format, encoding, split), on_progress, on_error)
     documents, irregular = 0, []
-    for item in inputs.items(on_progress):
+    for item in inputs.items():
         documents += 1
         if any(edu.text.startswith(PARAGRAPH_MARK) for edu in item.document.edus):
             warn(

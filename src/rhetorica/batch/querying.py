@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from rhetorica.analysis.query import Columns, Filters, Names, Row, Search
-from rhetorica.batch.inputs import InputOptions, Sources, read_options, sorted_out
+from rhetorica.analysis.query import Columns, Names, Row, Search
+from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees
+from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
@@ -81,22 +82,19 @@ def query(
             raised for a name that no document has, and for bad files if there is no `on_error`.
         ModelError: Raw text needs a model that cannot be found or loaded.
     """
-    filters = Filters(
+    search = Search(
         relation=relation,
         relation_class=relation_class,
         nuclearity=nuclearity,
-        nucleus=nucleus,
-        satellite=satellite,
+        words=(nucleus, satellite),
         genre=genre,
         signal=signal,
-        min_edus=min_edus,
-        max_edus=max_edus,
-        min_confidence=min_confidence,
-        max_confidence=max_confidence,
+        edus=(min_edus, max_edus),
+        confidence=(min_confidence, max_confidence),
         secondary=secondary,
+        count_by=count_by,
     )
-    search = Search(filters, count_by)
-    how = read_options(format, encoding, paragraphs, text_field, id_field)
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
 
     def rows() -> Iterator[Row]:
@@ -104,7 +102,7 @@ def query(
         if not paths:
             yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
             return
-        trees = Trees(paths, InputOptions(how, split, on_progress, on_error), choice)
+        trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
         yield from search.rows(trees.documents())
         if not on_error:
             trees.inputs.raise_if_failed()

@@ -1,13 +1,12 @@
 """A run's inputs with their trees: those that have none are parsed first."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, groupby, tee
 
 from rhetorica.batch.corpus_run import load_parser, parsable_items
 from rhetorica.batch.expectations import Expectations
-from rhetorica.batch.inputs import InputOptions, Inputs, Item, Paths
+from rhetorica.batch.inputs import Inputs, Item
 from rhetorica.corpora.corpus import warn_of_masked
 from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
@@ -19,9 +18,9 @@ from rhetorica.tree.document import Document
 class Trees:
     """The model is loaded only if some input needs it."""
 
-    def __init__(self, paths: Paths, reading: InputOptions, choice: ParserChoice) -> None:
-        self.inputs = Inputs(paths, reading, choice.files())
-        self._job = Job(choice, paragraphs=reading.options.paragraphs)
+    def __init__(self, inputs: Inputs, choice: ParserChoice) -> None:
+        self.inputs = inputs
+        self._job = Job(choice, paragraphs=inputs.options.paragraphs)
 
     def documents(self) -> Iterator[Document]:
         """Named as in a table."""
@@ -30,7 +29,7 @@ class Trees:
     def of(self, inputs: Inputs) -> Iterator[Item]:
         masked: list[str] = []
         expectations = Expectations()
-        for has_tree, items in groupby(inputs.items(inputs.on_progress), _has_tree):
+        for has_tree, items in groupby(inputs.items(), _has_tree):
             for item in items if has_tree else self._parsed(items, inputs, masked):
                 expectations.add(item.document)
                 yield item
@@ -38,18 +37,12 @@ class Trees:
         expectations.warn_of_unfamiliar()
 
     def _parsed(self, items: Iterable[Item], inputs: Inputs, masked: list[str]) -> Iterator[Item]:
-        waiting: deque[Item] = deque()
         parsable = parsable_items(items, self._job, inputs, masked)
-
-        def documents(first: Item) -> Iterator[Document]:
-            for item in chain([first], parsable):
-                waiting.append(item)
-                yield item.document
-
         if not (first := next(parsable, None)):
             return
-        for outcome in self._job.run(self._parser, documents(first)):
-            item = waiting.popleft()
+        ahead, behind = tee(chain([first], parsable))
+        outcomes = self._job.run(self._parser, (item.document for item in ahead))
+        for outcome, item in zip(outcomes, behind, strict=True):
             if isinstance(outcome, InputError):
                 inputs.report(outcome)
             else:

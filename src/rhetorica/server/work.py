@@ -6,25 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import InputError, RhetoricaWarning
-from rhetorica.formats.registry import format_named, format_of, read_stream
-from rhetorica.formats.source import stem_of
 from rhetorica.output import header_of, render
 from rhetorica.parsers.base import Parser
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.page import view
-
-
-class Answer(NamedTuple):
-    text: str
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -45,14 +37,13 @@ def uploaded(
 ) -> Document:
     """`name` gives the format and the id, and is never looked up."""
     path = PurePosixPath(name.replace("\\", "/"))
-    kind = format_named(format) if format else format_of(path)
-    if kind and kind.is_binary_table:
+    options = ReadOptions(format, encoding, paragraphs=paragraphs)
+    if (kind := options.format_of(path)) and kind.is_binary_table:
         raise InputError(
             f"{kind.name.title()} is for corpora. Use `rhetorica parse`, or send one text."
         )
     file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
-    stream = ReadOptions(kind, encoding, paragraphs).stream(path.name, stem_of(path), file)
-    first, *others = islice(read_stream(stream, kind), 2)
+    first, *others = islice(options.read(path.name, path, file), 2)
     if isinstance(first, InputError):
         raise first
     if others:
@@ -62,7 +53,7 @@ def uploaded(
 
 def carry_out(
     order: Order, read: Callable[[], Document], parser: Parser, most_characters: int
-) -> Answer:
+) -> tuple[str, list[str]]:
     """Warnings are caught for the whole process, so only one thread at a time may call this."""
     with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
         document = read()
@@ -78,7 +69,7 @@ def carry_out(
             document = document.binarized()
         text = _written(document, order)
     ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
-    return Answer(text, list(dict.fromkeys(ours)))
+    return text, list(dict.fromkeys(ours))
 
 
 def _written(document: Document, order: Order) -> str:
