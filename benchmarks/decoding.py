@@ -14,7 +14,7 @@ from rhetorica.corpora.corpus import is_masked
 from rhetorica.tree.binary import splits_of
 
 EDUS = 200
-ROUNDS = 7
+ROUNDS = 5
 
 
 def seconds(work, *arguments) -> float:
@@ -31,20 +31,29 @@ def ratios(parser: rhetorica.Parser, gold: rhetorica.Document) -> dict[str, floa
         for first, middle, last, nuclearity, relation in splits_of(gold.tree)
         if last < EDUS
     ]
-    reading = parser.read(text)
-    reading.parse()
     joined = [text.edus[EDUS // 2].start]
     tasks = {
-        "No constraints": reading.parse,
-        "20 nodes fixed": lambda: reading.parse(random.Random(1).sample(nodes, 20)),
-        "Every gold node fixed": lambda: reading.parse(nodes),
-        "One boundary moved": lambda: reading.with_boundaries(forbidden=joined).parse(),
-        "The root's splits and relations": lambda: (
-            reading.splits(0, EDUS - 1),
-            reading.relations(0, EDUS - 1),
-        ),
+        "The same tree": lambda reading: reading.parse(),
+        "20 gold nodes fixed": lambda reading: reading.parse(random.Random(1).sample(nodes, 20)),
+        "A random span fixed": lambda reading: reading.parse([random_span()]),
+        "Every gold node fixed": lambda reading: reading.parse(nodes),
+        "The root's alternatives": lambda r: (r.splits(0, EDUS - 1), r.relations(0, EDUS - 1)),
+        "A boundary moved": lambda reading: reading.with_boundaries(forbidden=joined).parse(),
     }
-    rounds = [[seconds(parser.parse, text), *map(seconds, tasks.values())] for _ in range(ROUNDS)]
+    encoded, chance = parser.read(text), random.Random(1)
+
+    def random_span() -> Constraint:
+        return Constraint(*sorted(chance.sample(range(EDUS), 2)))
+
+    def after_one_tree(task) -> float:
+        # A new reading of the same vectors, so that no earlier round has done part of the work.
+        reading = encoded.with_boundaries()
+        reading.parse()
+        return seconds(task, reading)
+
+    rounds = [
+        [seconds(parser.parse, text), *map(after_one_tree, tasks.values())] for _ in range(ROUNDS)
+    ]
     first, *others = map(median, zip(*rounds, strict=True))
     print(f"{gold.id}: the first parse takes {first:.2f} s", file=sys.stderr)
     return {name: again / first for name, again in zip(tasks, others, strict=True)}

@@ -189,3 +189,16 @@ def test_what_is_no_constraint():
     with pytest.raises(TypeError):
         Constraint(0, 1.5)
     assert Constraint(np.int64(0), np.int64(1)) == Constraint(0, 1)
+
+
+def test_a_reading_scores_no_split_twice_and_forgets_earlier_constraints():
+    scored = []
+
+    def splits(rows):
+        scored.extend(map(tuple, rows.tolist()))
+        return np.sin(rows @ [1.0, 7.0, 3.0]).astype(np.float32)
+
+    reading, wishes = reading_of(30, splits=splits), [[Constraint(3, 20)], [], [Constraint(9, 25)]]
+    trees = [reading.parse(each).tree for each in wishes]
+    assert len(scored) == len(set(scored))
+    assert trees == [reading_of(30, splits=splits).parse(each).tree for each in wishes]

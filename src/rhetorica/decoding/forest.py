@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rhetorica.decoding.top_down import (
     LONG_SPAN,
@@ -29,7 +30,8 @@ from rhetorica.tree.node import EduRange, Node
 TEMPERATURE = 2.0
 _LEAST_PROBABILITY = 0.005
 _TIE_WEIGHT = 1e-3
-_ROWS_PER_CALL = 2048
+# More at once would outgrow the processor's cache.
+_ROWS_PER_CALL = 512
 
 
 class Decisions(NamedTuple):
@@ -56,11 +58,13 @@ def decode_forest(
     score_labels: Scorer,
     labels: Sequence[Label],
     pins: Pins | None = None,
+    known: dict[EduRange, Scores] | None = None,
 ) -> Decisions:
+    """`known` keeps the scores of each span's splits, for the next call with the same scorer."""
     if edu_count == 1:
         return Decisions(np.empty((0, 3), np.int64), [], np.empty(0), np.empty(0))
     pins = pins or Pins()
-    choices = _Choices(edu_count, score_splits, score_labels, labels, pins)
+    choices = _Choices(edu_count, score_splits, score_labels, labels, pins, known)
     rows, shares = _likely_splits(edu_count, choices)
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
     weighted = choices.labels(rows)
@@ -106,8 +110,9 @@ class _Choices:
         score_labels: Scorer,
         labels: Sequence[Label],
         pins: Pins,
+        known: dict[EduRange, Scores] | None,
     ) -> None:
-        self._score_splits, self._score_labels = score_splits, score_labels
+        self._score_splits, self._score_labels, self._known = score_splits, score_labels, known
         # For the gap after each EDU, the size of the smallest required span that it lies in.
         self._enclosing = np.full(edu_count - 1, edu_count)
         for first, last in sorted([*pins.spans, *pins.helpers], key=lambda s: s[0] - s[1]):
@@ -125,16 +130,27 @@ class _Choices:
             central = allowed.copy()
             central[:, :margin] = central[:, -margin:] = False
             allowed = np.where(central.any(axis=1, keepdims=True), central, allowed)
-        scores = np.where(allowed, np.float32(0), np.float32(-np.inf))
-        if (rivals := allowed & (allowed.sum(axis=1, keepdims=True) > 1)).any():
-            scores[rivals] = _in_chunks(self._score_splits, rows[rivals]) / TEMPERATURE
-        for number, first in enumerate(firsts.tolist() if self._masks else ()):
-            mask, own = self._masks.get((first, first + length - 1)), rivals[number]
+        rivals = allowed & (allowed.sum(axis=1, keepdims=True) > 1)
+        spans = [(first, first + length - 1) for first in firsts.tolist()]
+        scores = np.where(rivals, self._scores(spans, rows, rivals) / TEMPERATURE, 0)
+        scores[~allowed] = -np.inf
+        for number, span in enumerate(spans if self._masks else ()):
+            mask, own = self._masks.get(span), rivals[number]
             if mask is not None and own.any():
                 # A split counts as far as it leads to a label that is allowed.
                 fitting = softmax(_in_chunks(self._score_labels, rows[number, own])) @ mask
                 scores[number, own] += np.log(np.maximum(fitting, np.finfo(float).tiny))
         return rows, softmax(scores)
+
+    def _scores(self, spans: list[EduRange], rows: Rows, wanted: NDArray[np.bool_]) -> Scores:
+        """NaN stands where a split has never been wanted."""
+        known = {} if self._known is None else self._known
+        unknown = np.full(rows.shape[1], np.nan, dtype=np.float32)
+        scores = np.array([known.get(span, unknown) for span in spans])
+        if (missing := wanted & np.isnan(scores)).any():
+            scores[missing] = _in_chunks(self._score_splits, rows[missing])
+            known.update(zip(spans, scores, strict=True))
+        return scores
 
     def labels(self, rows: Rows) -> Numbers:
         scores = _in_chunks(self._score_labels, rows)

@@ -17,7 +17,10 @@ from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
 from rhetorica.tree.constraints import Constraint, Pins, check_given, pins_of
 from rhetorica.tree.document import Document, Edu, relation_types_of
-from rhetorica.tree.node import Node
+from rhetorica.tree.node import EduRange, Node
+
+# Keeping a book's scores would cost every parse of one more memory than it is worth.
+_MOST_EDUS_REMEMBERED = 2000
 
 
 class SpanScorers(NamedTuple):
@@ -45,6 +48,7 @@ class Reading:
     ) -> None:
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._calibration = score, labels, calibration
+        self._split_scores: dict[EduRange, Scores] = {}
 
     @property
     def edus(self) -> tuple[Edu, ...]:
@@ -159,7 +163,10 @@ class Reading:
 
     def _decide(self, pins: Pins) -> Decisions:
         scorers = self._scorers
-        return decode_forest(len(self.edus), scorers.splits, scorers.labels, self._labels, pins)
+        known = self._split_scores if len(self.edus) <= _MOST_EDUS_REMEMBERED else None
+        return decode_forest(
+            len(self.edus), scorers.splits, scorers.labels, self._labels, pins, known
+        )
 
     def _with_tree(self, decisions: Decisions, pins: Pins, binary: bool) -> Document:
         confidences = []

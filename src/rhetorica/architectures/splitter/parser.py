@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rhetorica.architectures.splitter.settings import SplitterManifest
+from rhetorica.architectures.splitter.settings import FIRST_HEADS, SplitterManifest
 from rhetorica.architectures.splitter.sides import sides_of
 from rhetorica.decoding.top_down import Rows, Scores
 from rhetorica.encoders.subwords import EduPlaces, Indexes, Subwords
@@ -66,7 +66,7 @@ class SplitterParser(SegmentingParser):
     def _scorers(self, states: OwnArray, subwords: Subwords, edus: tuple[Edu, ...]) -> SpanScorers:
         """Those of all sets of tree heads, averaged."""
         places = subwords.locate(edus)
-        vectors: list[OwnArray] = []
+        vectors: OwnArray = None
         tables: dict[str, Sequence[OwnArray]] = {}
         for prefix, part in zip(self._tree_heads, self._parts(states), strict=True):
             in_context, *both = self._engine.run(
@@ -74,7 +74,7 @@ class SplitterParser(SegmentingParser):
             )
             half = len(both) // 2
             tables |= {f"{prefix}splits": both[:half], f"{prefix}labels": both[half:]}
-            vectors.append(in_context)
+            vectors = in_context if prefix == FIRST_HEADS else vectors
 
         def score(head: str, rows: Rows) -> Scores:
             sides = sides_of(rows, places.paragraph_number)
@@ -84,7 +84,7 @@ class SplitterParser(SegmentingParser):
         return SpanScorers(
             lambda rows: score("splits", rows)[:, 0],
             partial(score, "labels"),
-            partial(self._engine.numbers, vectors[0]),
+            partial(self._engine.numbers, vectors),
         )
 
     def _edus(self, prefix: str, states: OwnArray, places: EduPlaces) -> Scores:
