@@ -89,6 +89,7 @@ def decoding(document, matrices):
 
 
 def long_document(corpus):
+    keep_freed_memory()
     edus, words = [], 0
     for edu in (edu for document in documents_of(corpus) for edu in document.edus):
         if words < 10_000:

@@ -100,6 +100,14 @@ def test_encoders_that_run_on_torch_can_be_cut_and_held_too(tmp_path, kind):
     assert rhetorica.load(model)._engine._network.encoder.transformer.config.num_hidden_layers == 1
 
 
+def test_what_would_not_be_whole_or_used_is_told(whole, fitted, tmp_path):
+    with pytest.warns(rhetorica.RhetoricaWarning, match="holds its own encoder"):
+        rhetorica.load(whole, encoder=tmp_path)
+    stacking = f'{OWN}[stacking]\nmodel = "{fitted.as_posix()}"'
+    with pytest.warns(rhetorica.RhetoricaWarning, match="does not hold its encoder"):
+        trained(tmp_path, "frozen", 1, more=stacking, architecture="bottom-up")
+
+
 def test_more_layers_than_the_encoder_has(tmp_path):
     with pytest.raises(ModelError, match=r"no layer 4.*from 1 to 3"):
         trained(tmp_path, encoder="layers = 4")
@@ -162,9 +170,10 @@ def test_a_model_may_be_told_where_its_encoder_has_moved(fitted, model_copy, tmp
 def test_without_checksums_a_lost_or_broken_head_is_still_named(whole, tmp_path):
     copy = shutil.copytree(whole, tmp_path / "copy")
     (copy / "checksums.json").unlink()
-    (copy / "heads/labels.onnx").write_bytes(b"no graph")
-    with pytest.raises(ModelError, match=r"labels\.onnx is damaged"):
-        rhetorica.load(copy)
+    for content in b"no graph", b"":
+        (copy / "heads/labels.onnx").write_bytes(content)
+        with pytest.raises(ModelError, match=r"labels\.onnx is damaged"):
+            rhetorica.load(copy)
     (copy / "heads/labels.onnx").unlink()
     with pytest.raises(ModelError, match=r"lacks heads/labels\.onnx"):
         trees(copy)

@@ -166,3 +166,26 @@ def test_an_interrupted_call_goes_on_and_loads_no_model_for_what_is_done(monkeyp
     assert ["going on" in step.message for step in steps if step.lasting] == [True]
     with pytest.raises(ModelError):
         rhetorica.parse_files("in", "out.jsonl", model=BASELINE)
+
+
+@pytest.mark.parametrize("name", ["parse_files", "convert", "stats"])
+def test_a_caller_with_no_callback_is_warned_of_bad_files(name, save):
+    save("in/bad.rs3", "<rst>")
+    with pytest.warns(rhetorica.RhetoricaWarning, match=r"bad\.rs3"):
+        assert CALLS[name]().error_count == 1
+
+
+def test_what_only_files_can_do_is_refused_for_documents():
+    with pytest.raises(InputError, match="use write or parse_many"):
+        rhetorica.convert([DOCUMENT], "out", to="rs3")
+    for function in rhetorica.stats, lambda *given, **split: list(rhetorica.query(*given, **split)):
+        with pytest.raises(InputError, match="have no splits"):
+            function([DOCUMENT], split="train")
+    with pytest.raises(TypeError, match="has parse_many"):
+        rhetorica.parse_files("in", "out", model=rhetorica.load(BASELINE))
+
+
+def test_relations_are_renamed_by_a_dictionary():
+    assert rhetorica.relabel(DOCUMENT, {"Cause": "why"}) == document("(N 1 S:why 2)")
+    with pytest.raises(InputError, match="the dictionary: 'cause' cannot become 'span'"):
+        rhetorica.relabel(DOCUMENT, {"cause": "span"})

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import tree, trees
 
-from rhetorica import Constraint, Document, InputError
+from rhetorica import Constraint, Document, InputError, RhetoricaWarning
 from rhetorica.parsers.reading import Reading, SpanScorers
 from rhetorica.tree.binary import Split, binarize, splits_of, tree_of
 
@@ -108,6 +108,7 @@ def test_a_gold_tree_is_kept_whole_with_its_own_relations(gold, seed):
     assert reading.parse([gold], binary=True).tree == binarize(gold)
 
 
+@pytest.mark.filterwarnings("ignore:a single EDU")
 @given(trees(), SEEDS)
 def test_subtrees_are_kept_and_the_rest_is_filled_in(gold, seed):
     parsed = reading_of(gold.last + 3, seed).parse(gold.children)
@@ -148,6 +149,7 @@ def test_a_satellite_may_stand_on_the_side_where_the_model_never_saw_it():
         (Constraint(1, 3, relation="joint-list"), Constraint(1, 3, nuclearity="NS")),
         (Constraint(0, 1, relation="joint"), tree("(N 1 S:own 2)")),
         (Constraint(1, 2), tree("(N:own 1 N:own 2 N:own 3)")),
+        (tree("(N:a 1 N:b 2)"), tree("(N:a 1 N:c 2)")),
         (Constraint(1, 4), tree("(N 1 S:own 2)")),
     ],
     ids=str,
@@ -202,3 +204,18 @@ def test_a_reading_scores_no_split_twice_and_forgets_earlier_constraints():
     trees = [reading.parse(each).tree for each in wishes]
     assert len(scored) == len(set(scored))
     assert trees == [reading_of(30, splits=splits).parse(each).tree for each in wishes]
+
+
+def test_leaves_alone_constrain_nothing_and_say_so():
+    with pytest.warns(RhetoricaWarning, match="give its parent"):
+        reading_of(2).parse(tree("(N 1 S:own 2)").children)
+
+
+def test_a_binary_tree_may_be_asked_for_the_nodes_of_a_subtrees_binary_form():
+    flat = tree("(N:own 1 N:own 2 N:own 3)")
+    assert reading_of(3).parse([flat, Constraint(1, 2)], binary=True).tree == binarize(flat)
+
+
+def test_nuclei_keep_their_several_relations():
+    mixed = tree("(N (N:a 1 N:b 2 N:b 3 N:c 4) S:a 5 S:b 6)")
+    assert reading_of(6).parse([mixed]).tree == mixed

@@ -15,6 +15,7 @@ import rhetorica
 from rhetorica import Constraint, Document, InputError
 from rhetorica.corpora.corpus import unmasked
 from rhetorica.formats.lines import spaced_tokens
+from rhetorica.tree.document import edus_at
 from rhetorica.tree.layout import text_only
 
 ROOT = Path(__file__).parents[2]
@@ -110,6 +111,7 @@ def test_boundaries_are_moved_and_the_first_reading_stays(shipped):
     assert reading.with_boundaries(exact=True).parse().tree.children == ()
 
 
+@pytest.mark.filterwarnings("ignore:the forbidden boundary")
 @given(st.dictionaries(st.integers(1, len(TEXT.rstrip()) - 1), st.booleans()), st.booleans())
 def test_any_consistent_boundaries_are_kept(reading, wishes, exact):
     required, forbidden = (
@@ -145,6 +147,24 @@ def test_any_consistent_boundaries_are_kept(reading, wishes, exact):
 def test_impossible_questions(shipped, ask, message):
     with pytest.raises(InputError, match=message):
         ask(shipped.read(Document("rain", RAIN, tokens=tuple(spaced_tokens(RAIN)))))
+
+
+def test_an_edus_index_is_not_taken_for_a_boundary_in_silence(reading):
+    with pytest.warns(rhetorica.RhetoricaWarning, match="is a character offset"):
+        assert reading.with_boundaries(forbidden=[2]).edus == reading.edus
+
+
+def test_a_boundary_in_text_that_no_edu_covers(shipped):
+    text = "Title. We left, or so, as it rained. End."
+    reading = shipped.read(Document("gaps", text, edus_at(text, [(7, 15), (23, 36)])))
+    assert [e.text for e in reading.with_boundaries([16]).edus] == [
+        "We left,",
+        "or so,",
+        "as it rained.",
+    ]
+    for offset in 0, len(text):
+        with pytest.raises(InputError, match="EDUs run from 7 to 36"):
+            reading.with_boundaries([offset])
 
 
 def test_threads_may_share_a_reading(shipped):

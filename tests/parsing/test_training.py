@@ -143,6 +143,14 @@ def test_training_from_python_leaves_the_process_as_it_was(tmp_path, monkeypatch
     assert torch.equal(state, torch.random.get_rng_state()) and capsys.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_it_trains_where_the_caller_has_turned_gradients_off(tmp_path, mode):
+    config = write_project(tmp_path, epochs=1)
+    with mode():
+        assert rhetorica.train(config, tmp_path / "model").epochs
+        assert not torch.is_grad_enabled()
+
+
 def test_a_callback_that_raises_stops_a_run_that_can_go_on_at_once(tmp_path):
     def stop(progress):
         if progress.lasting:

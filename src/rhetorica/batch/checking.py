@@ -68,7 +68,9 @@ def check(
             which = f", {item.document.id}" if item.entry.several else ""
             irregular.append(f"{item.entry.path}{which}: {remark}.")
             warn(irregular[-1])
-    return CheckReport(documents=documents, irregular=tuple(irregular), **inputs.faults())
+    return CheckReport(
+        documents=documents, irregular=tuple(irregular), **inputs.faults(expected=True)
+    )
 
 
 def _remark(item: Item) -> str | None:

@@ -1,6 +1,7 @@
 """Converting files, on several cores if they are many, with messages in the order of one."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -110,7 +111,7 @@ def convert(
     return destination.report()
 
 
-def relabel(document: Document, relations: StrPath) -> Document:
+def relabel(document: Document, relations: StrPath | Mapping[str, str]) -> Document:
     """Rename a document's relations, as `rhetorica convert --relations` does.
 
     A relation that the map lacks keeps its name, with a `RhetoricaWarning`.
@@ -118,7 +119,7 @@ def relabel(document: Document, relations: StrPath) -> Document:
     Args:
         document: The document, which is left as it is.
         relations: The map: "gum-classes", "rstdt-classes", "gum-to-rstdt", "rstdt-to-gum",
-            "gum-to-disrpt", or a file with an old and a new name on each line.
+            "gum-to-disrpt", a file with an old and a new name on each line, or a dictionary.
 
     Returns:
         The document with the new names in its tree or dependencies, its secondary edges and the

@@ -56,9 +56,9 @@ class Destination(ExitStack):
         file = None if self.is_folder else self._path
         extension = file and output_format_of(file)
         if file and not (to or extension):
-            raise UsageError(f"{file} has no format's extension. Add --to FORMAT.")
+            raise UsageError(f"{file} has no format's extension. Add --to FORMAT (in Python, to=).")
         if not (format := to or extension or (file_format if self._path else screen_format)):
-            raise UsageError("name the format to write, with --to FORMAT.")
+            raise UsageError("name the format to write, with --to FORMAT (in Python, to=).")
         if extension not in (None, "txt", format):
             warn(f"{file} gets {format}, as --to says, though its extension says {extension}.")
         self.format = OUTPUT_FORMATS[format]

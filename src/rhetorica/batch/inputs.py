@@ -13,7 +13,7 @@ from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import InputError, OnError, UsageError, counted, without_errors
+from rhetorica.errors import InputError, OnError, UsageError, counted, warn, without_errors
 from rhetorica.files import refuse_read_only
 from rhetorica.formats.registry import format_named, format_of
 from rhetorica.paths import InputGuard, StrPath, given_path, shown
@@ -59,7 +59,10 @@ class Inputs:
         self.guard = InputGuard()
         self.guard.add(also_read)
         if not (given := sorted_out(paths)[0]):
-            raise UsageError("there is no path to read. Give a file or a folder, or several.")
+            raise UsageError(
+                "there is no path to read. Give a file or a folder, or several. For documents in "
+                "memory, use write or parse_many."
+            )
         for path in dict.fromkeys(p if isinstance(p, StandardInput) else Path(p) for p in given):
             with self.reporting_errors():
                 if isinstance(path, StandardInput):
@@ -147,23 +150,32 @@ class Inputs:
             self._callers_error = stop
             raise
 
-    def faults(self) -> dict[str, Any]:
-        """The fields that every report has for them."""
+    def faults(self, *, expected: bool = False) -> dict[str, Any]:
+        """The fields that every report has for them. A caller may never look, and so is warned."""
+        if self.failures and not (self.on_error or expected):
+            warn(self._summary())
         return {"errors": tuple(self._errors), "error_count": self.failures}
 
     def raise_if_failed(self) -> None:
         if self.failures:
-            others = f" Also: {counted(self.failures - 1, 'other error')}."
-            raise BadInputsError(f"{self._errors[0]}{others if self.failures > 1 else ''}")
+            raise BadInputsError(self._summary())
+
+    def _summary(self) -> str:
+        others = f" Also: {counted(self.failures - 1, 'other error')}."
+        return f"{self._errors[0]}{others if self.failures > 1 else ''}"
 
 
-def sorted_out(sources: Sources) -> tuple[list[Input], Iterator[Document]]:
+def sorted_out(
+    sources: Sources, split: str | None = None
+) -> tuple[list[Input], Iterator[Document]]:
     """The paths or else the documents, whichever were given. Documents stay lazy."""
     given: Any = sources
     rest: Iterator[Any] = iter([given] if isinstance(given, (*_ONE_INPUT, Document)) else given)
     first = list(islice(rest, 1))
     if first and isinstance(first[0], _ONE_INPUT):
         return [*first, *rest], iter(())
+    if split:
+        raise UsageError("documents in memory have no splits. Give the split to read_many.")
     return [], map(_document, chain(first, rest))
 
 

@@ -98,7 +98,7 @@ def query(
     choice = ParserChoice(model, encoder, threads=threads)
 
     def rows() -> Iterator[Row]:
-        paths, in_memory = sorted_out(documents)
+        paths, in_memory = sorted_out(documents, split)
         if not paths:
             yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
             return

@@ -149,7 +149,7 @@ def stats(
         InputError: The format or the encoding is unknown.
     """
     options = ReadOptions(format, encoding, split)
-    paths, in_memory = sorted_out(documents)
+    paths, in_memory = sorted_out(documents, split)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
     if inputs := paths and Inputs(paths, options, on_progress, on_error):

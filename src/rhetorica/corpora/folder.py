@@ -87,7 +87,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     if not chosen and not closed:
         raise InputError(
             f"{folder} has no file in a format that Rhetorica reads. "
-            "If its files are plain text, use --from txt."
+            "If its files are plain text, use --from txt (in Python, format='txt')."
         )
     files = [file_entry(path, options) for path in chosen]
     faults = [

@@ -56,6 +56,9 @@ def prepare(
 
 def _read_graph(path: Path) -> onnx.ModelProto:
     try:
-        return onnx.load_from_string(path.read_bytes())
+        model = onnx.load_from_string(path.read_bytes())
+        if not model.graph.node:
+            raise ValueError("it is empty")
+        return model
     except Exception as error:  # The error for a broken graph belongs to onnx's own dependency.
         raise damaged(path, error) from error

@@ -48,7 +48,7 @@ def read_stream(source: Stream, format: Format | None) -> Iterator[Document | In
     if not (format and format.read):
         raise source.error(
             "its extension names no format that Rhetorica reads. If it is plain text, use "
-            f"--from txt. The formats are: {', '.join(FORMATS)}."
+            f"--from txt (in Python, format='txt'). The formats are: {', '.join(FORMATS)}."
         )
     if format.extra:
         try:

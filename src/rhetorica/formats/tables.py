@@ -3,8 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError
 from rhetorica.formats.source import open_source
@@ -53,7 +53,9 @@ def read_pairs(path: Path) -> dict[str, str]:
     return pairs
 
 
-def load_relation_map(name: StrPath) -> RelationMap:
+def load_relation_map(name: StrPath | Mapping[str, str]) -> RelationMap:
+    if isinstance(name, Mapping):
+        return _relation_map(name, PurePath("the dictionary"))
     if name in MAP_NAMES:
         return built_in_map(str(name))
     path = given_path(name)
@@ -61,8 +63,12 @@ def load_relation_map(name: StrPath) -> RelationMap:
         raise InputError(
             f"unknown relation map {str(name)!r}. Give a file, or one of: {', '.join(MAP_NAMES)}."
         )
+    return _relation_map(read_pairs(path), path)
+
+
+def _relation_map(pairs: Mapping[str, str], path: PurePath) -> RelationMap:
     targets: dict[str, str] = {}
-    for old, new in read_pairs(path).items():
+    for old, new in pairs.items():
         if new.lower() == SPAN:
             raise InputError(f"{path}: {old!r} cannot become 'span'. Choose another name.")
         if targets.setdefault(old.lower(), new) != new:

@@ -22,7 +22,10 @@ def read_stored(path: Path, kind: type[_Stored], newest: int) -> _Stored:
         return decode_stored(path, path.read_bytes(), kind, newest)
     except (OSError, ValueError, msgspec.DecodeError) as error:
         if str(error).startswith(_SIGNS_OF_A_LATER_RELEASE):
-            raise too_new(path, first_line(error).replace("`$.", "`")) from error
+            sign = first_line(error).replace("`$.", "`")
+            raise ModelError(
+                f"{too_new(path, sign)} If you edited it, check the spelling."
+            ) from error
         raise damaged(path, error) from error
 
 

@@ -48,13 +48,16 @@ def use_threads(threads: int | None) -> None:
 
 @contextmanager
 def borrowed_torch(threads: int | None) -> Iterator[None]:
-    """For long work, which leaves the caller's threads and random numbers as they were."""
+    """For long work, which leaves the caller's threads and random numbers as they were.
+
+    It has gradients even where the caller has turned them off.
+    """
     if threads is not None and threads < 1:
         raise InputError("the number of threads must be at least 1.")
     before = torch.get_num_threads()
     use_threads(threads)
     try:
-        with own_randomness():
+        with own_randomness(), torch.inference_mode(False):
             yield
     finally:
         use_threads(before if threads else None)

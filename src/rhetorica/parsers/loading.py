@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
@@ -27,6 +27,8 @@ class ParserChoice:
     threads: int | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.model, Parser):
+            raise TypeError("give a model's name or folder here. A parser has parse_many.")
         if self.precision not in (None, *get_args(Precision)):
             raise InputError(f"unknown precision {self.precision!r}. Use int8 or float32.")
         if self.threads is not None and self.threads < 1:
@@ -44,6 +46,8 @@ class ParserChoice:
         if self.model in SHAPES:
             return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
         model = self._saved_model()
+        if self.encoder and model.has_encoder and model.manifest.own_encoder:
+            warn(f"{self.model} holds its own encoder, so {self.encoder} is not used.")
         segmenter = self._segmenter(model)
         return replace(model, report=report, load_segmenter=lambda: segmenter.load(report)).parser()
 

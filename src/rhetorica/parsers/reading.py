@@ -81,19 +81,21 @@ class Reading:
         """The best tree that keeps every constraint. With none, it is that of `Parser.parse`.
 
         Args:
-            constraints: Each is a `Constraint`, or a `Node` of any tree over these EDUs. A node is
-                kept with all that is below it, even with relations that the model does not have.
+            constraints: Each is a `Constraint`, or a `Node` of any tree over these EDUs. All that
+                is below a node is kept, even relations that the model does not have. The node's
+                own role and relation belong to its parent, and are not kept.
             binary: Give every inner node two children.
 
         Returns:
-            The document with its tree. A node whose label was fixed has a confidence of 1.
+            The document with its tree. Its confidences assume that the constraints are right, so
+            a node whose nuclearity and relation were both fixed has 1.
 
         Raises:
             InputError: If constraints contradict each other, reach past the last EDU, or name an
                 unknown relation. The message names them.
         """
         given = [constraints] if isinstance(constraints, Constraint | Node) else constraints
-        pins = pins_of(given, len(self.edus), self._labels)
+        pins = pins_of(given, len(self.edus), self._labels, binary)
         return self._with_tree(self._decide(pins), pins, binary)
 
     def splits(
@@ -180,7 +182,7 @@ class Reading:
             ]
         return replace(
             self._document,
-            tree=pins.shaped(decisions.tree(confidences), binary, 1.0 if confidences else None),
+            tree=pins.shaped(decisions.tree(confidences), binary),
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,
         )

@@ -84,7 +84,7 @@ class SavedModel:
         if self.device not in (None, "cpu") and (self.device != "auto" or _has_gpu()):
             return self.torch_engine(f"the device {self.device!r}")
         if not (prepared := self._prepared(build_heads)):
-            return self.torch_engine(f"the encoder {self.manifest.encoder.name}")
+            return self.torch_engine("a model whose encoder is not a plain BERT or RoBERTa")
         from rhetorica.engines.on_onnx import OnnxEngine
 
         return OnnxEngine(prepared, self.manifest.encoder, self.threads or default_threads())

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 import regex
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, warn
 from rhetorica.tree.constraints import contradiction
 from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.text import has_words
 
 # Python's white space, which also counts the four separator characters.
 _SPACE = regex.compile(r"[\s\x1c-\x1f]*")
@@ -34,6 +35,12 @@ def edus_with(
             f"the forbidden boundary {unwanted[edge]} is an end of the text, where no two EDUs can "
             "be joined. Leave it out."
         )
+    for start in sorted(unwanted.keys() - old.keys()):
+        if text[start - 1 : start + 1].isalnum():
+            warn(
+                f"the forbidden boundary {start} is inside a word, where no EDU starts. "
+                "A boundary is a character offset, such as an EDU's `start`."
+            )
     starts = sorted({opening, *wanted, *(() if exact else old)} - {end, *unwanted})
     end_before = {right.start: left.end for left, right in pairwise(document.edus)} | {end: end}
     edus = []
@@ -49,15 +56,15 @@ def edus_with(
 def _start_at(document: Document, offset: int) -> int:
     """Anywhere in the white space between two words, a boundary is the same one."""
     text, tokens = document.text, document.tokens
-    if not 0 <= offset <= len(text):
+    opening, end = document.edus[0].start, document.edus[-1].end
+    if not 0 <= offset <= len(text) or has_words(text[offset:opening] + text[end:offset]):
         raise InputError(
-            f"the boundary {offset} is outside the text, which has {len(text):,} characters. "
-            "Give an offset into the document's text."
+            f"the boundary {offset} is outside the text, whose EDUs run from {opening} to {end}. "
+            "Give an offset between those."
         )
     space = _SPACE.match(text, offset)
-    start = max(document.edus[0].start, space.end() if space else offset)
-    if start >= document.edus[-1].end:
-        return document.edus[-1].end
+    if (start := max(opening, space.end() if space else offset)) >= end:
+        return end
     if tokens and (token := tokens[bisect_right(tokens, (start, len(text))) - 1])[0] != start:
         raise InputError(
             f"the boundary {offset} is inside the token {text[token[0] : token[1]]!r}. "

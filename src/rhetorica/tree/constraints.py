@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import get_args
 
-from rhetorica.errors import InputError, listed
-from rhetorica.tree.binary import Label, Nuclearity, binarize, flatten, splits_of
-from rhetorica.tree.node import EduRange, Node, fold, with_children
+from rhetorica.errors import InputError, listed, warn
+from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, flatten, splits_of
+from rhetorica.tree.node import EduRange, Node, attached, fold, with_children
 from rhetorica.tree.relations import relation_class
 
 
@@ -68,6 +68,7 @@ class Pins:
     """Constraints as a decoder takes them. Each span is kept with the constraint that needs it.
 
     `spans` are nodes of the final tree. `helpers` are nodes only of a subtree's binary form.
+    `subtrees` has each inner node of the given subtrees.
     """
 
     spans: dict[EduRange, Given] = field(default_factory=dict)
@@ -75,27 +76,31 @@ class Pins:
     labels: dict[EduRange, list[Label]] = field(default_factory=dict)
     subtrees: dict[EduRange, Node] = field(default_factory=dict)
 
-    def shaped(self, tree: Node, binary: bool, confidence: float | None) -> Node:
-        """The decoder's binary tree in its final form. Given subtrees get this `confidence`."""
+    def shaped(self, tree: Node, binary: bool) -> Node:
+        """The decoder's binary tree in its final form."""
         tree = tree if binary else flatten(tree, self.spans)
 
-        def decided(node: Node, children: list[Node]) -> Node:
-            rating = confidence if children else None
-            return Node(node.first, node.last, node.role, node.relation, tuple(children), rating)
+        def as_given(node: Node, children: list[Node]) -> Node:
+            if not (given := self.subtrees.get((node.first, node.last))):
+                return with_children(node, tuple(children))
+            # The decoder's tree has each of the given parts, perhaps below some helpers.
+            parts = {}
+            while children:
+                if (span := ((child := children.pop()).first, child.last)) in self.helpers:
+                    children += child.children
+                else:
+                    parts[span] = child
+            kept = (attached(parts[c.first, c.last], c.role, c.relation) for c in given.children)
+            return with_children(node, tuple(kept))
 
-        def grafted(node: Node, children: list[Node]) -> Node:
-            if given := self.subtrees.get((node.first, node.last)):
-                return with_children(
-                    node, fold(binarize(given) if binary else given, decided).children
-                )
-            return with_children(node, tuple(children))
-
-        return fold(tree, grafted) if self.subtrees else tree
+        return fold(tree, as_given) if self.subtrees else tree
 
 
-def pins_of(constraints: Iterable[Given], edu_count: int, known: Sequence[Label]) -> Pins:
+def pins_of(
+    constraints: Iterable[Given], edu_count: int, known: Sequence[Label], binary: bool
+) -> Pins:
     """`known` are the model's labels. A subtree may have others."""
-    pins = Pins()
+    pins, has_leaves = Pins(), False
     wishes: dict[EduRange, list[tuple[Given, Label | Constraint]]] = defaultdict(list)
     for given in constraints:
         check_given(given, edu_count)
@@ -104,14 +109,15 @@ def pins_of(constraints: Iterable[Given], edu_count: int, known: Sequence[Label]
             if given.nuclearity is not None or given.relation is not None:
                 wishes[given.first, given.last].append((given, given))
             continue
+        has_leaves |= not given.children and given.role != "root"
         for root in given.children if given.is_forest else (given,):
-            pins.subtrees[root.first, root.last] = root
-            own = {(node.first, node.last): given for node in root.walk() if node.children}
-            pins.spans |= own
-            for first, _, last, nuclearity, relation in splits_of(root):
-                wishes[first, last].append((given, (nuclearity, relation)))
-                if (first, last) not in own:
-                    pins.helpers[first, last] = given
+            for split in _add_subtree(pins, binarize(root) if binary else root, given):
+                wishes[split.first, split.last].append((given, (split.nuclearity, split.relation)))
+    if has_leaves and not pins.spans:
+        warn(
+            "a single EDU has nothing below it to keep, so the tree is not constrained. To fix how "
+            "it attaches, give its parent, or a Constraint on the parent's span."
+        )
     _refuse_crossing(pins)
     pins.labels = {span: _labels_for(span, each, known) for span, each in wishes.items()}
     return pins
@@ -131,6 +137,23 @@ def _add_constraint(pins: Pins, constraint: Constraint) -> None:
     first, middle, last = constraint.first, constraint.split_after, constraint.last
     parts = [] if middle is None else [(first, middle), (middle + 1, last)]
     pins.spans |= {(a, b): constraint for a, b in [(first, last), *parts] if a < b}
+
+
+def _add_subtree(pins: Pins, root: Node, given: Node) -> list[Split]:
+    """Returns the splits of its binary form."""
+    own = {(node.first, node.last): node for node in root.walk() if node.children}
+    for span, node in own.items():
+        if _parts(pins.subtrees.setdefault(span, node)) != _parts(node):
+            reason = f"they divide or label EDUs {span[0]} to {span[1]} in different ways"
+            raise contradiction([_name(pins.spans[span]), _name(given)], reason)
+    pins.spans |= dict.fromkeys(own, given)
+    splits = splits_of(root)
+    pins.helpers |= {(s.first, s.last): given for s in splits if (s.first, s.last) not in own}
+    return splits
+
+
+def _parts(node: Node) -> list[tuple[int, str, str | None]]:
+    return [(child.last, child.role, child.relation) for child in node.children]
 
 
 def _refuse_crossing(pins: Pins) -> None:

@@ -10,6 +10,7 @@ from rhetorica.architectures.bottom_up.parser import BottomUpParser
 from rhetorica.architectures.bottom_up.settings import BottomUpConfig, BottomUpManifest
 from rhetorica.architectures.bottom_up.stacking import STACKED, RememberedHints, load_hints
 from rhetorica.encoders.windowed import WindowedEncoder
+from rhetorica.errors import warn
 from rhetorica.files import write_atomically
 from rhetorica.models.folder import CHECKSUMS, MANIFEST, deciding_files, find_model
 from rhetorica.networks.hardware import Compute
@@ -32,7 +33,19 @@ class BottomUpPlan(NetworkPlan):
         if not (stacking := self.config.stacking):
             return BottomUp(manifest, encoder)
         source = find_model(stacking.model)
-        hints = RememberedHints(load_hints(SavedModel(source, compute=compute), stacking.hints))
+        helper = SavedModel(source, compute=compute)
+        hints = RememberedHints(load_hints(helper, stacking.hints))
+        storage = self.config.storage
+        if (
+            storage
+            and storage.own_encoder
+            and helper.has_encoder
+            and not helper.manifest.own_encoder
+        ):
+            warn(
+                f"{source} does not hold its encoder, so the new model will still need that. "
+                "Train it with `own_encoder` too."
+            )
         # The stacked model is copied, since the new one cannot parse without it.
         while (source / MANIFEST).is_file():
             for path in filter(Path.is_file, [source / CHECKSUMS, *deciding_files(source)]):
