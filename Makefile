@@ -14,15 +14,17 @@ LOWEST := .venv-lowest
 # Without saved bytecode, every process that a test starts would compile torch and Ray anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest lint install
+.PHONY: demo test test-slow test-lowest lint install
 
 demo: $(PLAIN)
 	$(BIN)/rhetorica parse examples/footbridge.txt
 
 # The test networks are too small to gain from threads, so two test files run at once instead.
-# Sorted by their number of tests, the few slow ones on Ray would come last and leave a core idle.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not slow"
+
+test-slow: $(INSTALLED)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 # The plain install at the lowest versions that it declares, with the tests that need no extra.
 test-lowest: $(LOWEST)/.installed

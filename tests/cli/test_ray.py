@@ -60,6 +60,7 @@ def listening_addresses(process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
+@pytest.mark.slow
 def test_a_killed_worker_changes_nothing(run, save, shipped):
     for shard in range(2):
         texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 5) for n in range(shard, 48, 2))
@@ -81,6 +82,7 @@ def test_a_killed_worker_changes_nothing(run, save, shipped):
     assert not [name for name in children.values() if "dashboard.py" in name]
 
 
+@pytest.mark.slow
 def test_parquet_shards_on_a_running_cluster(run, model_copy):
     Path("in").mkdir()
     for shard in range(2):

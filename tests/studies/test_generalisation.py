@@ -353,6 +353,7 @@ def test_a_users_own_predictions_folder_is_safe(study, save):
     assert "would overwrite" in study(HELD_OUT).err and mine.exists()
 
 
+@pytest.mark.slow
 def test_ray_gives_the_same_results(project, save, monkeypatch):
     monkeypatch.setenv("RAY_AUTH_TOKEN", "a" * 64)
     path = save("study.toml", 'methods = ["SR-GRAPH", "SR-FT"]\n' + JOINT)
