@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies as st
@@ -59,6 +60,15 @@ def heads(root, scheme="li"):
 
 def texts(doc):
     return [edu.text for edu in doc.edus]
+
+
+def confidences(doc):
+    return [part.confidence for part in (*doc.edus, *doc.tree.walk())]
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def read_all(format, content, id="doc", **options):

@@ -102,6 +102,10 @@ def steps(config_path, folder, device="cpu"):
     return carry_out(plan, folder, torch.device(device))
 
 
+def trees(model, **options):
+    return [parsed.tree for parsed in rhetorica.load(model, **options).parse_many(DOCUMENTS)]
+
+
 def on_torch(folder, encoder=None):
     return SavedModel(folder, encoder, compute=Compute())
 

@@ -16,7 +16,7 @@ from queue import SimpleQueue
 from threading import Semaphore, Thread
 from typing import Any, TypeVar
 
-from rhetorica.errors import RhetoricaError
+from rhetorica.errors import InputError, RhetoricaError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -36,6 +36,11 @@ _RESULTS_FOLLOW = b"rhetorica: results follow\n"
 def usable_cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return allowed or 1
+
+
+def check_threads(threads: int | None) -> None:
+    if threads is not None and threads < 1:
+        raise InputError("the number of threads must be at least 1.")
 
 
 @contextmanager

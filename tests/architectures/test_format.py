@@ -14,6 +14,7 @@ from tiny import (
     load_on_torch,
     other_config,
     train_project,
+    trees,
     write_attending_encoder,
     write_encoder,
     write_project,
@@ -35,10 +36,6 @@ def trained(folder, tuning="adapters", epochs=2, encoder="", more="", architectu
     settings = other_config(architecture, tuning, epochs)
     config.write_text(settings.replace("[encoder]", f"[encoder]\n{encoder}") + more)
     return train_project(config)
-
-
-def trees(model, **options):
-    return [parsed.tree for parsed in rhetorica.load(model, **options).parse_many(DOCUMENTS)]
 
 
 def assert_engines_agree(model):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from samples import document, rs3, written
+from samples import contents, document, rs3, written
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning, read_many
@@ -15,11 +15,6 @@ LIST = document("(N (N:joint-list 1 N:joint-list 2 N:joint-list 3) S:causal-caus
 BASELINE = "left-branching"
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
-
-
-def contents(folder):
-    files = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def printed(errors):

@@ -7,6 +7,7 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
+from samples import contents
 
 import rhetorica
 from rhetorica.architectures.splitter.parser import SplitterParser
@@ -32,11 +33,6 @@ main()
 
 def records(numbers):
     return "".join(json.dumps({"id": n, "text": TEXTS[n % 2], "n": n}) + "\n" for n in numbers)
-
-
-def contents(folder):
-    files = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 @pytest.fixture

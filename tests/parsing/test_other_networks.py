@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 from samples import document
-from tiny import DOCUMENTS, on_torch, other_config, steps, train_project, write_project
+from tiny import DOCUMENTS, on_torch, other_config, steps, train_project, trees, write_project
 
 import rhetorica
 from rhetorica import Document, ModelError
@@ -28,10 +28,6 @@ def trained(folder, architecture, tuning="frozen", epochs=40, more=""):
     path = write_project(folder, epochs)
     path.write_text(other_config(architecture, tuning, epochs) + more)
     return train_project(path)
-
-
-def trees(model, **options):
-    return [parsed.tree for parsed in rhetorica.load(model, **options).parse_many(DOCUMENTS)]
 
 
 @pytest.fixture(scope="module")

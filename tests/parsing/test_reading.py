@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from samples import confidences
 
 import rhetorica
 from rhetorica import Constraint, Document, InputError
@@ -26,10 +27,6 @@ RAIN = "Although it rained, we went out,  and the children played."
 @pytest.fixture(scope="module")
 def reading(shipped):
     return shipped.read(TEXT)
-
-
-def confidences(doc):
-    return [part.confidence for part in (*doc.edus, *doc.tree.walk())]
 
 
 def starts(reading):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from samples import confidences
 
 import rhetorica
 from rhetorica.models.folder import DEFAULT_MODEL, digest_of, find_model
@@ -18,10 +19,6 @@ needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="this model runs
 
 def parses_of(name, models=MODELS):
     return list(rhetorica.read_many(models / "parses" / f"{name}.jsonl"))
-
-
-def confidences(doc):
-    return [part.confidence for part in (*doc.edus, *doc.tree.walk())]
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
@@ -13,11 +13,11 @@ from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
 from rhetorica.formats.lines import spaced_tokens
 from rhetorica.progress import OnProgress
-from rhetorica.tree.binary import splits_of
+from rhetorica.tree.binary import Nuclearity, splits_of
 from rhetorica.tree.document import Document, filing_of
 from rhetorica.tree.genres import first_spellings, genre_of
 
-PATTERNS = ("NS", "SN", "NN")
+PATTERNS = get_args(Nuclearity)
 _UNKNOWN = "unknown"
 
 

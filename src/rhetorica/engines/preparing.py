@@ -11,7 +11,7 @@ from rhetorica.encoders.export import write_encoder
 from rhetorica.encoders.files import TOKENIZER, EncoderFiles, Report, check_fingerprint, fingerprint
 from rhetorica.encoders.subwords import SubwordTokenizer
 from rhetorica.engines.on_onnx import ENCODER, HEAD
-from rhetorica.models.folder import HEADS, WEIGHTS
+from rhetorica.models.folder import WEIGHTS, head_graphs
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.models.settings import Precision
 from rhetorica.models.stored import damaged
@@ -46,7 +46,7 @@ def prepare(
     try:
         if build_heads:
             build_heads(new_head, weights)
-        for path in model.glob(f"{HEADS}/[!.]*.onnx"):
+        for path in head_graphs(model):
             new_head(path.stem).save_with_weights(_read_graph(path), weights)
         appended = manifest.appended_layers
         write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)

@@ -76,7 +76,8 @@ def own_encoder(files: EncoderFiles, network: Network) -> tuple[dict[str, bytes]
         f"{OWN_ENCODER}/{TOKENIZER}": (files.folder / TOKENIZER).read_bytes(),
     }
     weights = {ENCODER_PREFIX + n: w.half().numpy() for n, w in transformer.named_parameters()}
-    return stored, {n: w for n, w in weights.items() if n not in network.trained_parameters()}
+    trained = network.trained_parameters()
+    return stored, {n: w for n, w in weights.items() if n not in trained}
 
 
 def load_encoder(

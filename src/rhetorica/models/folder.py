@@ -64,10 +64,14 @@ def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     )
 
 
+def head_graphs(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"{HEADS}/[!.]*.onnx"))
+
+
 def deciding_files(folder: Path) -> list[Path]:
     """Those that decide the model's trees."""
-    parts = (folder.glob(f"{HEADS}/[!.]*.onnx"), folder.glob(f"{OWN_ENCODER}/[!.]*.json"))
-    return [folder / MANIFEST, folder / WEIGHTS, *(p for part in parts for p in sorted(part))]
+    own_encoder = sorted(folder.glob(f"{OWN_ENCODER}/[!.]*.json"))
+    return [folder / MANIFEST, folder / WEIGHTS, *head_graphs(folder), *own_encoder]
 
 
 def model_files(folder: Path) -> list[Path]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import torch
 
 from rhetorica.errors import InputError
+from rhetorica.workers import check_threads
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ def borrowed_torch(threads: int | None) -> Iterator[None]:
 
     It has gradients even where the caller has turned them off.
     """
-    if threads is not None and threads < 1:
-        raise InputError("the number of threads must be at least 1.")
+    check_threads(threads)
     before = torch.get_num_threads()
     use_threads(threads)
     try:

@@ -11,6 +11,7 @@ from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
 from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.document import Document, RelationType, relation_types_of
+from rhetorica.workers import check_threads
 
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
@@ -31,8 +32,7 @@ class ParserChoice:
             raise TypeError("give a model's name or folder here. A parser has parse_many.")
         if self.precision not in (None, *get_args(Precision)):
             raise InputError(f"unknown precision {self.precision!r}. Use int8 or float32.")
-        if self.threads is not None and self.threads < 1:
-            raise InputError("the number of threads must be at least 1.")
+        check_threads(self.threads)
 
     @property
     def reads_words(self) -> bool:
@@ -45,11 +45,14 @@ class ParserChoice:
         """`report` is told of each step of preparing a model that has not been used before."""
         if self.model in SHAPES:
             return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
-        model = self._saved_model()
+        model: SavedModel = replace(
+            self._saved_model(),
+            report=report,
+            load_segmenter=lambda: self._segmenter(model).load(report),
+        )
         if self.encoder and model.has_encoder and model.manifest.own_encoder:
             warn(f"{self.model} holds its own encoder, so {self.encoder} is not used.")
-        segmenter = self._segmenter(model)
-        return replace(model, report=report, load_segmenter=lambda: segmenter.load(report)).parser()
+        return model.parser()
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""

@@ -1,20 +1,18 @@
 """Moving the boundaries between a document's EDUs."""
 
 import operator
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-
-import regex
 
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.constraints import contradiction
 from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.text import has_words
 
-# Python's white space, which also counts the four separator characters.
-_SPACE = regex.compile(r"[\s\x1c-\x1f]*")
+_SPACE = re.compile(r"\s*")
 
 
 def edus_with(

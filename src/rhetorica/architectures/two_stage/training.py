@@ -112,8 +112,8 @@ class TwoStagePlan(Plan):
         write_history(folder, history)
 
     def _card(self, folder: Path, fit: Fit) -> str:
-        has_syntax = True in self._uses_of_syntax
-        syntax = "It uses syntax where the input has it." if has_syntax else "It has no syntax."
+        uses_syntax = True in self._uses_of_syntax
+        syntax = "It uses syntax where the input has it." if uses_syntax else "It has no syntax."
         return f"""\
 # {folder.resolve().name}
 
