@@ -34,6 +34,33 @@ from rhetorica.cluster import parsing
 parsing._BATCH_DOCUMENTS, parsing._BATCHES_PER_WORKER = 3, 2
 main()
 """
+# A kill from outside may find a worker with nothing left to do, so one kills itself as it works.
+LOSING_A_WORKER = """
+import os
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+import pickle, signal
+from pathlib import Path
+from rhetorica.cli import main
+from rhetorica.cluster import parsing
+
+attempts = Path("attempts").resolve()
+
+class DiesOnce:
+    def __init__(self, job):
+        # This runs in the worker's process, where the class has not been replaced.
+        self.worker = parsing._Worker(job)
+
+    def __call__(self, row):
+        if any("doomed" in document.text for document in pickle.loads(row["batch"])):
+            with attempts.open("a") as file:
+                print(os.getpid(), file=file)
+            if len(attempts.read_text().split()) == 1:
+                os.kill(os.getpid(), signal.SIGKILL)
+        return self.worker(row)
+
+parsing._Worker = DiesOnce
+main()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -62,22 +89,21 @@ def listening_addresses(process):
 @pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
 @pytest.mark.slow
 def test_a_killed_worker_changes_nothing(run, save, shipped):
+    texts = [EXAMPLE.replace("two", str(n)) * (1 + n % 5) for n in range(48)]
+    texts[30] += "This batch is doomed."
     for shard in range(2):
-        texts = (EXAMPLE.replace("two", str(n)) * (1 + n % 5) for n in range(shard, 48, 2))
-        save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts))
+        save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts[shard::2]))
     alone = run("parse", "in", "--to", "jsonl").out
-    command = [sys.executable, "-m", "rhetorica", "parse", "--ray", "in", "--to", "jsonl"]
-    with (
-        Path("messages").open("w") as messages,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process,
-    ):
+    command = [sys.executable, "-c", LOSING_A_WORKER, "parse", "--ray", "in", "--to", "jsonl"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        # The rest overflows the pipe, which keeps Ray up until it is read.
         spread = process.stdout.readline()
         children = started_by(process)
-        next(child for child, name in children.items() if name.startswith("ray::MapWorker")).kill()
         addresses = listening_addresses(process)
         spread += process.stdout.read()
     assert (process.returncode, len(alone.splitlines()), spread.decode()) == (0, 48, alone)
-    assert "A worker died" in Path("messages").read_text()
+    killed, successor = Path("attempts").read_text().split()
+    assert killed != successor
     assert addresses and all(address.is_loopback for address in addresses)
     assert not [name for name in children.values() if "dashboard.py" in name]
 
