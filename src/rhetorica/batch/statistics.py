@@ -14,6 +14,7 @@ from rhetorica.errors import OnError, counted, some_of, warn
 from rhetorica.formats.lines import spaced_tokens
 from rhetorica.progress import OnProgress
 from rhetorica.tree.binary import Nuclearity, splits_of
+from rhetorica.tree.dependencies import nuclearity_of
 from rhetorica.tree.document import Document, filing_of
 from rhetorica.tree.genres import first_spellings, genre_of
 
@@ -73,7 +74,7 @@ def _count_relations(document: Document) -> Counter[tuple[str, str]]:
         roots = tree.children if tree.is_forest else (tree,)
         return Counter((s.relation, s.nuclearity) for root in roots for s in splits_of(root))
     return Counter(
-        (str(arc.relation), "NN" if arc.multinuclear else "NS" if arc.head < edu else "SN")
+        (str(arc.relation), nuclearity_of(edu, arc))
         for edu, arc in enumerate(document.dependencies)
         if arc.head is not None
     )

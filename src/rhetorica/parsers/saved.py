@@ -60,6 +60,10 @@ class SavedModel:
     def has_encoder(self) -> bool:
         return isinstance(self.manifest, EncoderManifest)
 
+    @property
+    def borrows_encoder(self) -> bool:
+        return self.has_encoder and not self.manifest.own_encoder
+
     def key(self) -> str:
         """Changes with the model, with the user's copy of its encoder, and with Rhetorica."""
         facts: list[object] = [__version__, _PREPARED_VERSION, digest_of(self.folder)]
@@ -120,7 +124,7 @@ class SavedModel:
 
     def _encoder_folder(self) -> Path | None:
         """That of an encoder which comes neither from the hub nor from the model itself."""
-        if not self.has_encoder or self.manifest.own_encoder:
+        if not self.borrows_encoder:
             return None
         name = self.manifest.encoder.name
         folder = self.encoder or (given_path(name) if is_local(name) else None)

@@ -104,10 +104,8 @@ class NetworkPlan(Plan):
         config, schedule = self.config, self.config.training
         compute = Compute.for_training(device, schedule.precision)
         files, settings = self.encoder()
-        settings, storage = (
-            replace(settings, revision=files.revision),
-            config.storage or StorageSettings(),
-        )
+        settings = replace(settings, revision=files.revision)
+        storage = config.storage or StorageSettings()
         torch.manual_seed(schedule.seed)
         encoder = WindowedEncoder(files, settings, compute.dtype, compute.cached)
         manifest: NetworkManifest = self.manifest(

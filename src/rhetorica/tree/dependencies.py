@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from rhetorica.errors import check_choice
+from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf
 
 Scheme = Literal["li", "chain", "hirao"]
@@ -30,6 +31,12 @@ class Arc:
 
 
 Arcs = tuple[Arc, ...]
+
+
+def nuclearity_of(edu: int, arc: Arc) -> Nuclearity:
+    """That of an EDU and its head, in the order of the text."""
+    assert arc.head is not None
+    return "NN" if arc.multinuclear else "NS" if arc.head < edu else "SN"
 
 
 def arcs_of(tree: Node, scheme: Scheme = "li") -> Arcs:

@@ -11,7 +11,7 @@ from rhetorica.errors import ModelError
 from rhetorica.models.configs import HintKind
 from rhetorica.parsers.base import Parser, parse_quietly
 from rhetorica.parsers.saved import SavedModel
-from rhetorica.tree.dependencies import Arc
+from rhetorica.tree.dependencies import Arc, nuclearity_of
 from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.tags import tag_set, tags_of
 
@@ -20,7 +20,7 @@ STACKED = "stacked"
 
 # The paper's bins are not published. These are 1, 2, 3 to 5, and 6 or more.
 _DISTANCE_BINS = (1, 2, 3, 6)
-_NS, _SN, _NN = 1, 2, 3
+_NUCLEARITY_HINTS = {"NS": 1, "SN": 2, "NN": 3}
 
 
 class Hints(Protocol):
@@ -58,7 +58,7 @@ class LabelHints:
 class GraphHints:
     """The nuclearity with which each EDU is predicted to attach, and how far off its head is."""
 
-    sizes = (1 + _NN, 1 + len(_DISTANCE_BINS))
+    sizes = (1 + len(_NUCLEARITY_HINTS), 1 + len(_DISTANCE_BINS))
 
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
@@ -88,5 +88,5 @@ def _parsed(parser: Parser, document: Document) -> Document:
 def _attachment(edu: int, arc: Arc) -> tuple[int, int]:
     if arc.head is None:
         return 0, 0
-    kind = _NN if arc.multinuclear else _NS if arc.head < edu else _SN
+    kind = _NUCLEARITY_HINTS[nuclearity_of(edu, arc)]
     return kind, bisect_right(_DISTANCE_BINS, abs(arc.head - edu))

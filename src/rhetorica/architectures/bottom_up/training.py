@@ -36,12 +36,7 @@ class BottomUpPlan(NetworkPlan):
         helper = SavedModel(source, compute=compute)
         hints = RememberedHints(load_hints(helper, stacking.hints))
         storage = self.config.storage
-        if (
-            storage
-            and storage.own_encoder
-            and helper.has_encoder
-            and not helper.manifest.own_encoder
-        ):
+        if storage and storage.own_encoder and helper.borrows_encoder:
             warn(
                 f"{source} does not hold its encoder, so the new model will still need that. "
                 "Train it with `own_encoder` too."
