@@ -105,6 +105,12 @@ class SubwordTokenizer:
             ) from error
         return cls(tokenizer, str(path))
 
+    def mask_id(self) -> int:
+        for id, mark in self._marks.items():
+            if "mask" in mark.lower():
+                return id
+        raise ModelError("this encoder has no mark for a hidden word. Leave out `masked_share`.")
+
     def encode(self, document: Document) -> Subwords:
         text = document.text
         given_edges = (offset for edu in document.edus for offset in (edu.start, edu.end))

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -15,6 +16,7 @@ from rhetorica.encoders.states import StateCache
 from rhetorica.encoders.subwords import Indexes, RememberingTokenizer, SubwordTokenizer
 from rhetorica.encoders.transformer import (
     embedding_fingerprint,
+    layers_from,
     load_frozen,
     weights_fingerprint,
     widest_window,
@@ -76,6 +78,7 @@ class WindowedEncoder(Trained):
         self.fingerprint = embedding_fingerprint(self.transformer)
         self._cache: StateCache | None = None
         self._appended_layers: tuple[int, ...] = ()
+        self._masked_share, self._mask_id = 0.0, 0
         if settings.tuning == "full":
             # The weights stay in float32, since small updates would vanish in bfloat16.
             self.transformer.requires_grad_(True)
@@ -83,7 +86,9 @@ class WindowedEncoder(Trained):
             cast_weights(self.transformer, dtype)
         if settings.tuning == "adapters":
             rank, scale = settings.adapter_rank, settings.adapter_scale
-            _replace_each(self.transformer, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
+            first = settings.first_adapted_layer
+            adapted = layers_from(self.transformer, first) if first else self.transformer
+            _replace_each(adapted, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
         if settings.tuning == "frozen" and cached:
             self.keep_states()
 
@@ -93,6 +98,10 @@ class WindowedEncoder(Trained):
         self._appended_layers = layers
         if self._cache:
             self.keep_states()
+
+    def mask_while_learning(self, share: float) -> None:
+        """Hide this share of the subwords, so that the training texts cannot be learnt by heart."""
+        self._masked_share, self._mask_id = share, self.tokenizer.mask_id()
 
     def keep_states(self) -> None:
         """Read each text once from now on. The weights must not change after this."""
@@ -122,6 +131,9 @@ class WindowedEncoder(Trained):
         learning = torch.is_grad_enabled() and self.settings.tuning != "frozen"
         if learning and len(ids) > _LONGEST_KEPT_IN_MEMORY:
             read = partial(checkpoint, self._read, use_reentrant=False)
+        if learning and self._masked_share:
+            hidden = torch.rand(len(ids)).numpy() < self._masked_share
+            ids = np.where(hidden & (ids != self.tokenizer.closing_id), self._mask_id, ids)
         windows, rows = cut_windows(ids, self.settings, self.tokenizer)
         batches = torch.as_tensor(rows, device=device).split(
             max(1, _SUBWORDS_PER_BATCH // rows.shape[1])

@@ -34,6 +34,9 @@ class CorpusSettings(Settings, frozen=True):
 class DataSettings(CorpusSettings, frozen=True):
     tokenized_share: Share = 0.3
     unparagraphed_share: Share = 0.3
+    list_share: Share | msgspec.UnsetType = msgspec.UNSET
+    transcript_share: Share | msgspec.UnsetType = msgspec.UNSET
+    excerpts: NotNegative | msgspec.UnsetType = msgspec.UNSET
 
 
 class ScheduleSettings(Settings, frozen=True):
@@ -50,6 +53,8 @@ class ScheduleSettings(Settings, frozen=True):
 class NetworkSchedule(ScheduleSettings, frozen=True):
     encoder_learning_rate: Rate = 2e-5
     keep: Literal["best", "last"] = "best"
+    score_every: Positive | msgspec.UnsetType = msgspec.UNSET
+    masked_share: Share | msgspec.UnsetType = msgspec.UNSET
 
 
 class StorageSettings(Settings, frozen=True):

@@ -20,7 +20,11 @@ class EncoderName(Settings, frozen=True):
 
 
 class EncoderSettings(EncoderName, frozen=True):
-    """With `layers`, only that many are used, from the bottom up."""
+    """With `layers`, only that many are used, from the bottom up.
+
+    Layers count from 1. Those below `first_adapted_layer` have no adapters, and so cost training
+    half as much.
+    """
 
     window: Annotated[int, msgspec.Meta(ge=8)] = 384
     overlap: NotNegative = 48
@@ -28,8 +32,11 @@ class EncoderSettings(EncoderName, frozen=True):
     adapter_rank: Positive = 16
     adapter_scale: Annotated[float, msgspec.Meta(gt=0)] = 2.0
     layers: Positive | msgspec.UnsetType = msgspec.UNSET
+    first_adapted_layer: Positive | msgspec.UnsetType = msgspec.UNSET
 
     def __post_init__(self) -> None:
+        if self.first_adapted_layer and self.tuning != "adapters":
+            raise ValueError('`first_adapted_layer` needs `tuning = "adapters"`')
         if 2 * self.overlap > self.window:
             raise ValueError("`overlap` must be at most half of `window`")
 

@@ -8,11 +8,10 @@ from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.errors import InputError, counted, some_of, warn
-from rhetorica.models.configs import CorpusSettings, DataSettings
+from rhetorica.models.configs import CorpusSettings
 from rhetorica.parsers.base import check_parsable
 from rhetorica.tree.binary import Label, splits_of
 from rhetorica.tree.document import Document, single_tree, tree_required
-from rhetorica.tree.layout import space_tokenized, without_paragraphs
 from rhetorica.tree.text import bare
 
 _Item = TypeVar("_Item")
@@ -84,15 +83,6 @@ def train_and_dev(
             "so dev scores will be too high."
         )
     return train, dev
-
-
-def vary(document: Document, settings: DataSettings, chance: random.Random) -> Document:
-    """The document as some user might bring it: raw or tokenised, with paragraphs or without."""
-    if chance.random() < settings.tokenized_share:
-        document = space_tokenized(document)
-    if chance.random() < settings.unparagraphed_share:
-        document = without_paragraphs(document)
-    return document
 
 
 def as_raw_text(document: Document) -> Document:

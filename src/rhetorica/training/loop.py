@@ -34,7 +34,7 @@ class Run(Generic[Example, Scores]):
     evaluate: Callable[[int, float], Scores]
     save_model: Callable[[Scores], None]
     folder: Path
-    scores_only_last: bool = False
+    score_every: int = 1
 
 
 def run_steps(run: Run[Any, Scores], history: History[Scores]) -> Iterator[History[Scores]]:
@@ -116,9 +116,10 @@ def _step(
 def _end_epoch(run: Run[Any, Scores], history: History[Scores]) -> None:
     run.network.train(False)
     mean_loss, history.epoch_loss = history.epoch_loss / len(run.examples), 0.0
-    if run.scores_only_last and history.step < history.total_steps:
+    number = history.step // len(run.examples)
+    if number % run.score_every and history.step < history.total_steps:
         return
-    epoch = run.evaluate(history.step // len(run.examples), mean_loss)
+    epoch = run.evaluate(number, mean_loss)
     history.epochs.append(epoch)
     if history.kept is epoch:
         run.save_model(epoch)

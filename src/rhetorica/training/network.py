@@ -28,10 +28,11 @@ from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.result import PARSEVAL_METRICS
 from rhetorica.scoring.scorer import score
 from rhetorica.training.calibration import calibrate, can_calibrate
-from rhetorica.training.data import TrainingData, as_raw_text, load_training_data, vary
+from rhetorica.training.data import TrainingData, as_raw_text, load_training_data
 from rhetorica.training.history import EduEpoch, Epoch, History, UnscoredEpoch
 from rhetorica.training.loop import Run, run_steps
 from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.variations import excerpts, vary
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only
@@ -108,6 +109,8 @@ class NetworkPlan(Plan):
         storage = config.storage or StorageSettings()
         torch.manual_seed(schedule.seed)
         encoder = WindowedEncoder(files, settings, compute.dtype, compute.cached)
+        if schedule.masked_share:
+            encoder.mask_while_learning(schedule.masked_share)
         manifest: NetworkManifest = self.manifest(
             architecture=self.architecture.name,
             labels=self.labels,
@@ -123,7 +126,11 @@ class NetworkPlan(Plan):
         network.to(device)
 
         def loss(document: Document, chance: random.Random) -> torch.Tensor:
-            return self.loss(network, vary(document, config.data, chance))
+            total = self.loss(network, vary(document, config.data, chance))
+            for excerpt in excerpts(document, config.data.excerpts or 0, chance):
+                weight = len(excerpt.edus) / len(document.edus)
+                total = total + weight * self.loss(network, vary(excerpt, config.data, chance))
+            return total
 
         def evaluate(number: int, mean_loss: float) -> UnscoredEpoch:
             if not self.data.dev:
@@ -140,7 +147,8 @@ class NetworkPlan(Plan):
             schedule = replace(schedule, adapter_learning_rate=schedule.encoder_learning_rate)
         history.keeps_last = schedule.keep == "last"
         only_last = self._unwatched and history.keeps_last
-        run = Run(schedule, self.data.train, network, loss, evaluate, save_model, folder, only_last)
+        every = schedule.epochs if only_last else schedule.score_every or 1
+        run = Run(schedule, self.data.train, network, loss, evaluate, save_model, folder, every)
         return run_steps(run, history)
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
