@@ -180,10 +180,10 @@ def states_of(parser, sources):
 
 
 def every_score(parser, doc):
-    (encoded,) = parser._encode_each([doc])
+    ((segmented, states),) = parser._encode_each([doc])
     rows, _ = candidate_splits(
         np.array([(first, len(doc.edus) - 1) for first in range(len(doc.edus) - 1)])
     )
-    splits, labels, vectors = parser._reading(encoded)._scorers
-    boundaries = parser._boundary_scores(encoded.states, encoded.subwords)
+    splits, labels, vectors = parser._read(doc)._scorers
+    boundaries = parser._boundary_scores(states, segmented.subwords)
     return np.concatenate([boundaries, splits(rows), labels(rows).ravel(), vectors().ravel()])

@@ -179,11 +179,11 @@ def test_without_checksums_a_lost_or_broken_head_is_still_named(whole, tmp_path)
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("model.json", lambda stored: {"format_version": 3, "future": []}),
+        ("model.json", lambda stored: {"format_version": 4, "future": []}),
         ("model.json", lambda stored: stored | {"architecture": "chart"}),
         ("model.json", lambda stored: stored | {"signal_heads": {}}),
         ("model.json", lambda s: s | {"encoder": s["encoder"] | {"tuning": "prefixes"}}),
-        ("checksums.json", lambda stored: stored | {"format_version": 3}),
+        ("checksums.json", lambda stored: stored | {"format_version": 4}),
     ],
     ids=["format", "architecture", "setting", "choice", "checksums"],
 )

@@ -25,7 +25,7 @@ def tokenizer(tmp_path_factory):
 
 def finest_edus(tokenizer, doc):
     subwords = tokenizer.encode(doc)
-    return subwords.edus(doc.text, np.ones(len(subwords.start), dtype=bool))
+    return subwords.edus(doc.text, subwords.edu_starts(np.ones(len(subwords.start), dtype=bool)))
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def finest_edus(tokenizer, doc):
     ],
 )
 def test_where_an_edu_may_start(text, expected):
-    assert [text[piece.start : piece.end] for piece in find_pieces(text)] == expected
+    assert [text[start:end] for start, end, *_ in zip(*find_pieces(text), strict=True)] == expected
 
 
 @given(st.text("ab \n\r\t.—，“\u0301\u200d\ufe0f\xa0\x00\x1f\u2029👩🔬ﬁ𝑥").filter(has_words))
@@ -75,7 +75,7 @@ def test_tokens_and_sentences_bind_the_segmenter(tokenizer):
     doc = Document("doc", "a—b c. d e", tokens=((0, 3), (4, 6), (7, 10)), sentence_starts=(0, 7))
     assert [edu.text for edu in finest_edus(tokenizer, doc)] == ["a—b", "c.", "d e"]
     subwords = tokenizer.encode(doc)
-    fewest = subwords.edus(doc.text, np.zeros(len(subwords.start), dtype=bool))
+    fewest = subwords.edus(doc.text, subwords.edu_starts(np.zeros(len(subwords.start), dtype=bool)))
     assert [edu.text for edu in fewest] == ["a—b c.", "d e"]
 
 

@@ -26,9 +26,9 @@ def beside_their_encoder(monkeypatch):
     monkeypatch.chdir(MODELS)
 
 
-@pytest.mark.parametrize("models", [MODELS, MODELS.with_name("models-2")], ids=lambda p: p.name)
+@pytest.mark.parametrize("models", sorted(MODELS.parent.glob("models-*")), ids=lambda p: p.name)
 def test_the_default_architecture_with_second_heads_and_calibration(models):
-    """That of format 2 holds two layers of its own encoder, in 8 bits."""
+    """Those of formats 2 and 3 hold their encoders, in 8 bits. The latter marks words' shapes."""
     parser = rhetorica.load(models / "splitter", precision="float32")
     for then in parses_of("splitter", models):
         now = parser.parse(then.text)

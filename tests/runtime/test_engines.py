@@ -15,7 +15,7 @@ from rhetorica.engines.on_onnx import OnnxEngine
 from rhetorica.engines.on_torch import TorchEngine
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.session import Session
-from rhetorica.runtime.threads import map_in_threads
+from rhetorica.runtime.threads import Threads
 
 LONG = Document.from_edus(
     [text for doc in DOCUMENTS * 3 for text in [*(e.text for e in doc.edus), ""]]
@@ -50,7 +50,7 @@ def with_old_names(name, tensor):
 )
 def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_weights):
     for limit in "_PIECES_PER_CALL", "_EDUS_PER_CALL":
-        monkeypatch.setattr(f"rhetorica.architectures.splitter.parser.{limit}", 7)
+        monkeypatch.setattr(f"rhetorica.architectures.splitter.pooling.{limit}", 7)
     model = model_on(tmp_path, kind, change_weights)
     on_onnx = rhetorica.load(model, precision="float32")
     assert isinstance(on_onnx._engine, OnnxEngine)
@@ -61,7 +61,7 @@ def test_both_engines_give_the_same_scores(tmp_path, monkeypatch, kind, change_w
 def test_the_heads_of_format_1_are_built_as_torch_runs_them(stored_models, monkeypatch):
     monkeypatch.chdir(stored_models)
     expected = every_score(load_on_torch(stored_models / "splitter"), LONG)
-    monkeypatch.setattr("rhetorica.architectures.splitter.parser._EDUS_PER_CALL", 7)
+    monkeypatch.setattr("rhetorica.architectures.splitter.pooling._EDUS_PER_CALL", 7)
     built = rhetorica.load("splitter", precision="float32")
     assert isinstance(built._engine, OnnxEngine)
     np.testing.assert_allclose(every_score(built, LONG), expected, atol=1e-4)
@@ -124,19 +124,20 @@ def test_the_largest_inputs_do_not_saturate(tmp_path, tokens):
 
 def test_threads_keep_the_order_and_read_only_a_little_ahead():
     taken = count()
-    results = map_in_threads(lambda job: -job, ((number, number) for number in taken), threads=2)
-    assert list(islice(results, 50)) == [(number, -number) for number in range(50)]
+    with Threads(2) as threads:
+        results = threads.map(lambda job: -job, ((number, number) for number in taken))
+        assert list(islice(results, 50)) == [(number, -number) for number in range(50)]
     assert next(taken) < 60
 
 
 def test_threads_work_after_the_main_thread_has_ended():
     script = """
 import threading
-from rhetorica.runtime.threads import map_in_threads
+from rhetorica.runtime.threads import Threads
 
 def work():
     threading.main_thread().join()
-    print(*map_in_threads(abs, [("tag", -1)], threads=2))
+    print(*Threads(2).map(abs, [("tag", -1)]))
 
 threading.Thread(target=work).start()
 """

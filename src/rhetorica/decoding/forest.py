@@ -5,9 +5,12 @@ kept as a forest, in which every labelled span has the probability of all the tr
 Constraints decide which splits are candidates at all, so every tree of the forest keeps them.
 """
 
+from array import array
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +19,10 @@ from rhetorica.decoding.top_down import (
     LONG_SPAN,
     Numbers,
     Rows,
+    Runs,
     Scorer,
     Scores,
+    all_splits,
     best_of_best_class,
     margin_of,
     softmax,
@@ -31,7 +36,12 @@ TEMPERATURE = 2.0
 _LEAST_PROBABILITY = 0.005
 _TIE_WEIGHT = 1e-3
 # More at once would outgrow the processor's cache.
-_ROWS_PER_CALL = 512
+_ROWS_PER_CALL = 256
+_SPANS_PER_CALL = 256
+
+_Options = list[tuple[int, float]]
+"""Some of a span's splits, each as its middle and a probability."""
+_Values = TypeVar("_Values", Scores, Numbers)
 
 
 class Decisions(NamedTuple):
@@ -67,7 +77,7 @@ def decode_forest(
     choices = _Choices(edu_count, score_splits, score_labels, labels, pins, known)
     rows, shares = _likely_splits(edu_count, choices)
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
-    weighted = choices.labels(rows)
+    weighted = in_chunks(choices.labels, rows)
     weighted *= shares[:, None]
     by_label = np.add.reduceat(weighted, np.flatnonzero(opens_span))
     best_labels, node_shares = best_of_best_class(by_label, labels)
@@ -81,9 +91,15 @@ def decode_forest(
     return Decisions(rows[chosen], found, by_label[spans].sum(axis=1), node_shares[spans])
 
 
+def likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:
+    """The forest of a text of several EDUs: its rows, and the probability of each."""
+    choices = _Choices(edu_count, score_splits, score_splits, (), Pins(), None)
+    return _likely_splits(edu_count, choices)
+
+
 def split_shares(first: int, last: int, score_splits: Scorer) -> Numbers:
     """The probability of each split of a span."""
-    scores = _in_chunks(score_splits, _rows(np.array([first]), last - first + 1)[0])
+    scores = in_chunks(score_splits, all_splits(np.array([[first, last]]))[0])
     shares: Numbers = softmax(scores[None] / TEMPERATURE)[0]
     return shares
 
@@ -93,11 +109,11 @@ def label_shares(
 ) -> Numbers:
     """The probability of each label of a span, with one split or over all of them."""
     if middle is None:
-        rows = _rows(np.array([first]), last - first + 1)[0]
+        rows, _ = all_splits(np.array([[first, last]]))
         weights = split_shares(first, last, score_splits)
     else:
         rows, weights = np.array([[first, middle, last]], dtype=np.int64), np.ones(1)
-    return weights @ softmax(_in_chunks(score_labels, rows))
+    return weights @ softmax(in_chunks(score_labels, rows))
 
 
 class _Choices:
@@ -121,52 +137,52 @@ class _Choices:
         # Of a label that it does not have, the network has no opinion.
         self._masks = {span: mask for span, mask in masks.items() if mask.any()}
 
-    def splits(self, firsts: Rows, length: int) -> tuple[Rows, Numbers]:
-        """For spans of one length, a row for each split of each, and its probability."""
-        rows = _rows(firsts, length)
+    def options(self, spans: list[EduRange]) -> list[_Options]:
+        """For each span, the splits that could be likely enough to keep."""
+        rows, runs = all_splits(np.array(spans))
+        first, middle, last = rows.T
         # No span that is reached crosses a required one. So a shorter one lies inside it.
-        allowed = self._enclosing[rows[..., 1]] >= length
-        if margin := int(margin_of(length)):
-            central = allowed.copy()
-            central[:, :margin] = central[:, -margin:] = False
-            allowed = np.where(central.any(axis=1, keepdims=True), central, allowed)
-        rivals = allowed & (allowed.sum(axis=1, keepdims=True) > 1)
-        spans = [(first, first + length - 1) for first in firsts.tolist()]
-        scores = np.where(rivals, self._scores(spans, rows, rivals) / TEMPERATURE, 0)
+        allowed = self._enclosing[middle] > last - first
+        if (margin := margin_of(last - first + 1)).any():
+            central = allowed & (np.minimum(middle - first, last - 1 - middle) >= margin)
+            allowed = np.where(runs.spread(np.logical_or, central), central, allowed)
+        rivals = allowed & (runs.spread(np.add, allowed.astype(np.int64)) > 1)
+        scores = np.where(rivals, self._scores(spans, rows, runs, rivals) / TEMPERATURE, 0)
         scores[~allowed] = -np.inf
-        for number, span in enumerate(spans if self._masks else ()):
-            mask, own = self._masks.get(span), rivals[number]
-            if mask is not None and own.any():
+        for span, run in zip(spans, runs.slices(), strict=True) if self._masks else ():
+            if (mask := self._masks.get(span)) is not None and (own := rivals[run]).any():
                 # A split counts as far as it leads to a label that is allowed.
-                fitting = softmax(_in_chunks(self._score_labels, rows[number, own])) @ mask
-                scores[number, own] += np.log(np.maximum(fitting, np.finfo(float).tiny))
-        return rows, softmax(scores)
+                fitting = softmax(in_chunks(self._score_labels, rows[run][own])) @ mask
+                scores[run][own] += np.log(np.maximum(fitting, np.finfo(float).tiny))
+        scores -= runs.spread(np.maximum, scores)
+        shares = np.exp(scores, dtype=np.float64)
+        shares /= runs.spread(np.add, shares)
+        kept = np.flatnonzero((shares > _LEAST_PROBABILITY) | ~(scores < 0))
+        pairs = list(zip(middle[kept].tolist(), shares[kept].tolist(), strict=True))
+        edges = [*kept.searchsorted(runs.starts).tolist(), len(kept)]
+        return [pairs[start:end] for start, end in pairwise(edges)]
 
-    def _scores(self, spans: list[EduRange], rows: Rows, wanted: NDArray[np.bool_]) -> Scores:
+    def _scores(
+        self, spans: list[EduRange], rows: Rows, runs: Runs, wanted: NDArray[np.bool_]
+    ) -> Scores:
         """NaN stands where a split has never been wanted."""
-        known = {} if self._known is None else self._known
-        unknown = np.full(rows.shape[1], np.nan, dtype=np.float32)
-        scores = np.array([known.get(span, unknown) for span in spans])
+        scores = np.full(len(rows), np.nan, dtype=np.float32)
+        if self._known is not None:
+            for span, run in zip(spans, runs.slices(), strict=True):
+                if span in self._known:
+                    scores[run] = self._known[span]
         if (missing := wanted & np.isnan(scores)).any():
-            scores[missing] = _in_chunks(self._score_splits, rows[missing])
-            known.update(zip(spans, scores, strict=True))
+            scores[missing] = in_chunks(self._score_splits, rows[missing])
+            if self._known is not None:
+                self._known.update(zip(spans, map(scores.__getitem__, runs.slices()), strict=True))
         return scores
 
     def labels(self, rows: Rows) -> Numbers:
-        scores = _in_chunks(self._score_labels, rows)
+        scores = self._score_labels(rows)
         for number, (first, _, last) in enumerate(rows.tolist() if self._masks else ()):
             if (mask := self._masks.get((first, last))) is not None:
                 scores[number, ~mask] = -np.inf
         return softmax(scores)
-
-
-def _rows(firsts: Rows, length: int) -> Rows:
-    """By span and by split, (first, middle, last)."""
-    rows = np.empty((len(firsts), length - 1, 3), dtype=np.int64)
-    rows[:] = firsts[:, None, None]
-    rows[..., 1] += np.arange(length - 1)
-    rows[..., 2] += length - 1
-    return rows
 
 
 def _likely_splits(edu_count: int, choices: _Choices) -> tuple[Rows, Numbers]:
@@ -174,26 +190,38 @@ def _likely_splits(edu_count: int, choices: _Choices) -> tuple[Rows, Numbers]:
 
     An unlikely split passes its probability to its rivals, so every span that is reached is split.
     """
-    by_length: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    by_length: dict[int, dict[int, float]] = defaultdict(dict)
     by_length[edu_count][0] = 1.0
-    all_rows, all_shares = [], []
+    # A call has a cost of its own, so each scores every span that has been reached by then.
+    unscored, options = [(0, edu_count - 1)], dict[EduRange, _Options]()
+    rows, shares = array("q"), array("d")
     for length in range(edu_count, 1, -1):
-        if not (reached := by_length.pop(length, None)):
-            continue
-        span_shares = np.array(list(reached.values()))[:, None]
-        rows, given_span = choices.splits(np.array(list(reached)), length)
-        # The top of a book's tree is a guess, and not worth the time that rivals would take.
-        kept = (given_span * span_shares > _LEAST_PROBABILITY) & (length <= LONG_SPAN)
-        kept[np.arange(len(reached)), given_span.argmax(axis=1)] = True
-        given_span *= kept
-        all_shares.append((span_shares * given_span / given_span.sum(axis=1)[:, None])[kept])
-        all_rows.append(rows[kept])
-        for (first, middle, last), share in zip(
-            all_rows[-1].tolist(), all_shares[-1].tolist(), strict=True
-        ):
-            by_length[middle - first + 1][first] += share
-            by_length[last - middle][middle + 1] += share
-    return np.concatenate(all_rows), np.concatenate(all_shares)
+        for first, span_share in by_length.pop(length, {}).items():
+            last = first + length - 1
+            while (first, last) not in options:
+                spans, unscored = unscored[:_SPANS_PER_CALL], unscored[_SPANS_PER_CALL:]
+                options.update(zip(spans, choices.options(spans), strict=True))
+            for middle, share in _kept(options.pop((first, last)), span_share, length):
+                rows.extend((first, middle, last))
+                shares.append(share)
+                for start, end in (first, middle), (middle + 1, last):
+                    if start < end:
+                        reached = by_length[end - start + 1]
+                        if start not in reached:
+                            unscored.append((start, end))
+                        reached[start] = reached.get(start, 0.0) + share
+    return np.array(rows).reshape(-1, 3), np.array(shares)
+
+
+def _kept(options: _Options, span_share: float, length: int) -> _Options:
+    """The splits that are likely enough, or else the best, with all of the span's share."""
+    # The top of a book's tree is a guess, and not worth the time that rivals would take.
+    rivals = options if length <= LONG_SPAN else []
+    kept = [option for option in rivals if option[1] * span_share > _LEAST_PROBABILITY]
+    if len(kept) < 2:
+        return [(max(options, key=itemgetter(1))[0], span_share)]
+    total = sum([given_span for _, given_span in kept])
+    return [(middle, span_share * given_span / total) for middle, given_span in kept]
 
 
 def _best_tree(rows: Rows, gains: Numbers) -> list[int]:
@@ -215,6 +243,7 @@ def _best_tree(rows: Rows, gains: Numbers) -> list[int]:
     return chosen
 
 
-def _in_chunks(score: Scorer, rows: Rows) -> Scores:
+def in_chunks(score: Callable[[Rows], _Values], rows: Rows) -> _Values:
     starts = range(0, len(rows), _ROWS_PER_CALL)
-    return np.concatenate([score(rows[start : start + _ROWS_PER_CALL]) for start in starts])
+    chunks: _Values = np.concatenate([score(rows[at : at + _ROWS_PER_CALL]) for at in starts])
+    return chunks

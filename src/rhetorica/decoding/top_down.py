@@ -1,6 +1,7 @@
 """What the top-down parsers share: a span's candidate splits, and the choice of a label."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,19 +20,40 @@ Scorer = Callable[[Rows], Scores]
 LONG_SPAN = 512
 
 
+class Runs(NamedTuple):
+    """An array's division into consecutive runs, none of them empty."""
+
+    starts: Rows
+    counts: Rows
+
+    def spread(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        """Each value replaced by the combination of its run, such as its sum."""
+        return combine.reduceat(values, self.starts).repeat(self.counts)
+
+    def slices(self) -> Iterator[slice]:
+        return map(slice, self.starts.tolist(), (self.starts + self.counts).tolist())
+
+
 def margin_of(length: Rows | int) -> Rows:
     """How many splits at each end of a span of this many EDUs are no candidates."""
     return np.where(length > LONG_SPAN, (length - 1) // 10, 0)
 
 
+def all_splits(spans: Rows) -> tuple[Rows, Runs]:
+    """Every split of each (first, last) span as a row, and which rows are whose."""
+    counts = spans[:, 1] - spans[:, 0]
+    runs = Runs(counts.cumsum() - counts, counts)
+    rows = spans[:, [0, 0, 1]].repeat(counts, axis=0)
+    rows[:, 1] += np.arange(len(rows)) - runs.starts.repeat(counts)
+    return rows, runs
+
+
 def candidate_splits(spans: Rows) -> tuple[Rows, Rows]:
     """The allowed splits of each (first, last) span as rows, and how many each span has."""
-    first, last = spans.T
-    margin = margin_of(last - first + 1)
-    counts = last - first - 2 * margin
-    owner = np.repeat(np.arange(len(spans)), counts)
-    rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
-    return np.stack([first[owner], (first + margin)[owner] + rank, last[owner]], axis=1), counts
+    margin = margin_of(spans[:, 1] - spans[:, 0] + 1)
+    rows, runs = all_splits(spans + np.stack([margin, -margin], axis=1))
+    rows[:, [0, 2]] = spans.repeat(runs.counts, axis=0)
+    return rows, runs.counts
 
 
 def softmax(scores: Scores) -> Numbers:
@@ -51,6 +73,7 @@ def best_of_best_class(weights: Numbers, labels: Sequence[Label]) -> tuple[list[
     """
     classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
     membership = np.unique(classes)[:, None] == classes
-    of_classes = weights @ membership.T
+    # Not a matrix product, whose library would wake threads of its own that spin for a while.
+    of_classes = np.stack([weights[:, members].sum(axis=1) for members in membership], axis=1)
     best = np.where(membership[of_classes.argmax(axis=1)], weights, -1).argmax(axis=1)
     return best.tolist(), of_classes.max(axis=1)

@@ -78,13 +78,16 @@ class Pretrained:
     def embeddings(self, kind: str) -> Array:
         return self._tensor(f"embeddings.{kind}_embeddings.weight")
 
+    def shape_embeddings(self) -> Array:
+        return self._tensor("embeddings.word_embeddings.shapes")
+
     def norm(self, name: str) -> Affine:
         return Affine(self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias"))
 
     def linear(self, name: str) -> Affine:
         weight = self._tensor(f"{name}.weight")
         number = int(name.removeprefix("encoder.layer.").partition(".")[0]) + 1
-        if self.settings.tuning == "adapters" and number >= (self.settings.first_adapted_layer or 1):
+        if self.settings.tuning == "adapters" and number >= (self.settings.first_tuned_layer or 1):
             up, down = (self._tuned[f"{name}.{part}"].astype(np.float64) for part in ("up", "down"))
             # In float64 these sums are all but exact, so no BLAS or thread count can change them.
             weight = weight + np.float32(self.settings.adapter_scale) * (up @ down).astype(

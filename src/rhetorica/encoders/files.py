@@ -179,9 +179,9 @@ def encoder_in(folder: Path) -> EncoderFiles:
     return EncoderFiles(folder, None)
 
 
-def check_layers(wanted: int, count: int) -> None:
+def check_layers(wanted: int, count: int, setting: str = "layers") -> None:
     if wanted > count:
-        raise ModelError(f"this encoder has no layer {wanted}. Give `layers` from 1 to {count}.")
+        raise ModelError(f"this encoder has no layer {wanted}. Give `{setting}` from 1 to {count}.")
 
 
 def unloadable(folder: Path, error: Exception) -> ModelError:

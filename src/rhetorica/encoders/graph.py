@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 
 from rhetorica.encoders.arrays import Affine, Pretrained
+from rhetorica.encoders.subwords import SHAPE_STEP
 from rhetorica.models.settings import mixed_layers
 from rhetorica.runtime.graph import Graph, Value
 
@@ -29,12 +30,10 @@ def add_encoder(
         return graph("LayerNormalization", total, *norm, epsilon=config.layer_norm_eps)
 
     ids = graph.input(np.int64)
-    words = encoder.embeddings("word")
-    word_vectors = graph("Gather", words.astype(np.float16) if compact else words, ids)
     places = encoder.embeddings("position")[config.first_position :]
     places += encoder.embeddings("token_type")[0]
     states = normalized_sum(
-        graph("Cast", word_vectors, to=onnx.TensorProto.FLOAT),
+        _word_vectors(graph, encoder, ids, compact),
         graph("Slice", places, np.array([0]), graph("Shape", ids, start=1)),
         "embeddings",
     )
@@ -60,3 +59,14 @@ def add_encoder(
         mean = graph("Mean", *(layers[number] for number in appended))
         states = graph("Concat", states, mean, axis=-1)
     return graph("Cast", states, to=onnx.TensorProto.FLOAT16) if compact else states
+
+
+def _word_vectors(graph: Graph, encoder: Pretrained, ids: Value, compact: bool) -> Value:
+    words, step = encoder.embeddings("word"), np.int64(SHAPE_STEP)
+    plain = graph("Mod", ids, step) if encoder.settings.word_shapes else ids
+    stored = graph("Gather", words.astype(np.float16) if compact else words, plain)
+    vectors = graph("Cast", stored, to=onnx.TensorProto.FLOAT)
+    if not encoder.settings.word_shapes:
+        return vectors
+    shapes = graph("Gather", encoder.shape_embeddings(), graph("Div", ids, step))
+    return graph("Add", vectors, shapes)

@@ -1,15 +1,18 @@
 """Cutting text at every place where an EDU may start."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from rhetorica.tree.text import visible
 
-# Python's white space, which also counts the four separator characters.
-_WORD = regex.compile(r"[^\s\x1c-\x1f]+")
+_WORD = re.compile(r"\S+")
+_MARK_BETWEEN_CLAUSES = re.compile(r"[—–。，；：！？]|-(?=-)|(?<=-)-")
 # Prose puts no space around these marks, though clauses meet there. A cut needs a letter or an
 # opening quote beyond it, which keeps character clusters and number ranges whole.
 _CUT_INSIDE_WORD = regex.compile(
@@ -19,25 +22,32 @@ _CUT_INSIDE_WORD = regex.compile(
 )
 
 
-class Piece(NamedTuple):
-    """A word, or a part of one. `free` says whether the segmenter may start an EDU with it."""
+class Pieces(NamedTuple):
+    """Words, or parts of them.
 
-    start: int
-    end: int
-    free: bool
+    `free` says whether the segmenter may start an EDU with each, and `spaced` whether it starts a
+    word.
+    """
+
+    start: NDArray[np.int64]
+    end: NDArray[np.int64]
+    free: NDArray[np.bool_]
+    spaced: NDArray[np.bool_]
 
 
-def find_pieces(text: str, required_cuts: Sequence[int] = ()) -> Iterator[Piece]:
-    """The pieces that hold something visible. `required_cuts` must ascend."""
-    for word in _WORD.finditer(text):
-        start, end = word.span()
-        free = {start}
-        if not word[0].isalnum():
-            free.update(start + cut.start() for cut in _CUT_INSIDE_WORD.finditer(word[0]))
-        inside = required_cuts[
-            bisect_right(required_cuts, start) : bisect_right(required_cuts, end - 1)
-        ]
-        cuts = sorted(free.union(inside))
-        for left, right in zip(cuts, [*cuts[1:], end], strict=True):
-            if visible(text[left:right]):
-                yield Piece(left, right, left in free)
+def find_pieces(text: str, required_cuts: Sequence[int] = ()) -> Pieces:
+    """The pieces that hold something visible."""
+    edges = np.fromiter(chain.from_iterable(map(re.Match.span, _WORD.finditer(text))), np.int64)
+    beside_marks = (edge for mark in _MARK_BETWEEN_CLAUSES.finditer(text) for edge in mark.span())
+    inner = np.fromiter((at for at in beside_marks if _CUT_INSIDE_WORD.match(text, at)), np.int64)
+    free = np.union1d(edges[::2], inner)
+    cuts = np.union1d(free, np.array(required_cuts, dtype=np.int64))
+    # Edges alternate between a word's start and its end, so a cut in a word follows an odd number.
+    following = edges.searchsorted(cuts, side="right")
+    start, following = cuts[following % 2 == 1], following[following % 2 == 1]
+    end = np.minimum(edges[following], np.append(start[1:], len(text)))
+    pieces = Pieces(start, end, np.isin(start, free), start == edges[following - 1])
+    if visible(text) == text:
+        return pieces
+    seen = [bool(visible(text[left:right])) for left, right in zip(start, end, strict=True)]
+    return Pieces._make(column[np.array(seen, dtype=np.bool_)] for column in pieces)

@@ -6,6 +6,8 @@ spaces stand between words can therefore never change a parse.
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,13 @@ from rhetorica.tree.text import visible
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+SHAPES = 4
+"""0 is that of a subword which starts no piece."""
+SHAPE_STEP = 1 << 24
+
+_SPELLINGS_REMEMBERED = 30_000
+_LONGEST_REMEMBERED = 40
 
 
 class EduPlaces(NamedTuple):
@@ -55,7 +64,32 @@ class Subwords:
         firsts = self.first_pieces(edus)
         ends = np.searchsorted(self.start, [edu.end for edu in edus]) - 1
         # An EDU with nothing visible in it borrows the next piece.
-        lasts = np.maximum(ends, firsts)
+        return self._places(firsts, np.maximum(ends, firsts))
+
+    def locate_starts(self, firsts: Indexes) -> EduPlaces:
+        """The places of the EDUs that start with these pieces. The last one runs to the end."""
+        return self._places(firsts, self._lasts(firsts))
+
+    def boundary_pairs(self) -> Indexes:
+        """For each piece, its first subword and the last one of the piece before."""
+        return np.stack([self.first_subword, np.append(0, self.last_subword[:-1])], axis=1)
+
+    def edu_starts(self, wanted: Flags, first: int = 0) -> Indexes:
+        """The `wanted` ones of the pieces from `first` on, as far as the text allows or demands."""
+        pieces = slice(first, first + len(wanted))
+        starts = wanted & self.may_start_edu[pieces] | self.must_start_edu[pieces]
+        numbers: Indexes = first + np.flatnonzero(starts)
+        return numbers
+
+    def edus(self, text: str, firsts: Indexes) -> tuple[Edu, ...]:
+        """The EDUs that start with these pieces."""
+        starts, ends = self.start[firsts].tolist(), self.end[self._lasts(firsts)].tolist()
+        return edus_at(text, zip(starts, ends, strict=True))
+
+    def _lasts(self, firsts: Indexes) -> Indexes:
+        return np.append(firsts[1:], len(self.start)) - 1
+
+    def _places(self, firsts: Indexes, lasts: Indexes) -> EduPlaces:
         starts_paragraph = self.starts_paragraph[firsts].astype(np.int64)
         return EduPlaces(
             self.first_subword[firsts],
@@ -64,22 +98,16 @@ class Subwords:
             starts_paragraph.cumsum(),
         )
 
-    def boundary_pairs(self) -> Indexes:
-        """For each piece, its first subword and the last one of the piece before."""
-        return np.stack([self.first_subword, np.append(0, self.last_subword[:-1])], axis=1)
-
-    def edus(self, text: str, wanted_starts: Flags) -> tuple[Edu, ...]:
-        """The EDUs that start at the wanted pieces, as far as the text allows or demands it."""
-        firsts = np.flatnonzero(wanted_starts & self.may_start_edu | self.must_start_edu)
-        lasts = np.append(firsts[1:], len(self.start)) - 1
-        return edus_at(
-            text, zip(self.start[firsts].tolist(), self.end[lasts].tolist(), strict=True)
-        )
-
 
 class SubwordTokenizer:
-    def __init__(self, tokenizer: Tokenizer, source: str) -> None:
-        self._tokenizer = tokenizer
+    """One that `marks_shapes` adds a piece's shape, times `SHAPE_STEP`, to its first subword's id.
+
+    That gives back what a tokenizer like uncased BERT's loses: capitals, and where words start.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, source: str, marks_shapes: bool = False) -> None:
+        self._tokenizer, self._marks_shapes = tokenizer, marks_shapes
+        self._remembered = lru_cache(_SPELLINGS_REMEMBERED)(self._spell)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         special_ids = self._tokenizer.encode("").ids
@@ -96,14 +124,14 @@ class SubwordTokenizer:
         self._marks: dict[int, str] = {n: t.content for n, t in added.items() if t.special}
 
     @classmethod
-    def from_file(cls, path: Path) -> "SubwordTokenizer":
+    def from_file(cls, path: Path, marks_shapes: bool = False) -> "SubwordTokenizer":
         try:
             tokenizer = Tokenizer.from_file(str(path))
         except Exception as error:  # The library raises nothing narrower.
             raise ModelError(
                 f"{path}: not a usable tokenizer ({first_line(error)}). Fetch the encoder again."
             ) from error
-        return cls(tokenizer, str(path))
+        return cls(tokenizer, str(path), marks_shapes)
 
     def mask_id(self) -> int:
         for id, mark in self._marks.items():
@@ -115,37 +143,34 @@ class SubwordTokenizer:
         text = document.text
         given_edges = (offset for edu in document.edus for offset in (edu.start, edu.end))
         cuts = sorted({*given_edges, *document.sentence_starts, *document.paragraph_starts})
-        pieces = list(find_pieces(text, cuts))
-        starts = np.array([piece.start for piece in pieces], dtype=np.int64)
-        starts_paragraph = _flag_pieces(starts, document.paragraph_starts)
-        must_start_edu = starts_paragraph | _flag_pieces(starts, document.sentence_starts)
-        may_start_edu = np.array([piece.free for piece in pieces]) & ~must_start_edu
+        start, end, free, spaced = find_pieces(text, cuts)
+        starts_paragraph = _flag_pieces(start, document.paragraph_starts)
+        must_start_edu = starts_paragraph | _flag_pieces(start, document.sentence_starts)
+        may_start_edu = free & ~must_start_edu
         if document.tokens:
-            may_start_edu &= np.isin(starts, [start for start, _ in document.tokens])
-
-        spellings = [_spelling(text, piece.start, piece.end) for piece in pieces]
-        distinct = list(set(spellings))
-        encodings = self._tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-        ids_of = {s: self._as_text(s, e.ids) for s, e in zip(distinct, encodings, strict=True)}
-        ids: list[int] = []
-        firsts, lasts = [], []
-        for spelling, new_paragraph in zip(spellings, starts_paragraph.tolist(), strict=True):
-            if new_paragraph and ids:
-                # Encoders learn this mark as the break between stretches of text.
-                ids.append(self.closing_id)
-            firsts.append(len(ids))
-            ids += ids_of[spelling]
-            lasts.append(len(ids) - 1)
+            may_start_edu &= np.isin(start, [offset for offset, _ in document.tokens])
+        pieces = zip(start.tolist(), end.tolist(), spaced.tolist(), strict=True)
+        spelt = [
+            (self._remembered if b - a < _LONGEST_REMEMBERED else self._spell)(text[a:b], space)
+            for a, b, space in pieces
+        ]
+        ids = np.fromiter(chain.from_iterable(spelt), np.int64)
+        counts = np.fromiter(map(len, spelt), np.int64)
+        firsts, follows_break = counts.cumsum() - counts, starts_paragraph.copy()
+        follows_break[:1] = False
+        # Encoders learn this mark as the break between stretches of text.
+        ids = np.insert(ids, firsts[follows_break], self.closing_id)
+        firsts += follows_break.cumsum()
+        lasts = firsts + counts - 1
         return Subwords(
-            np.array(ids, dtype=np.int64),
-            np.array(firsts, dtype=np.int64),
-            np.array(lasts, dtype=np.int64),
-            starts,
-            np.array([piece.end for piece in pieces], dtype=np.int64),
-            starts_paragraph,
-            must_start_edu,
-            may_start_edu,
+            ids, firsts, lasts, start, end, starts_paragraph, must_start_edu, may_start_edu
         )
+
+    def _spell(self, piece: str, spaced: bool) -> list[int]:
+        spelling = " " * spaced + unicodedata.normalize("NFKC", visible(piece))
+        ids = self._tokenizer.encode(spelling, add_special_tokens=False).ids
+        first, *rest = self._as_text(spelling, ids)
+        return [first + SHAPE_STEP * _shape(spelling) if self._marks_shapes else first, *rest]
 
     def _as_text(self, spelling: str, ids: list[int]) -> list[int]:
         """SentencePiece also has the marks among its own subwords, so there they are spelt out."""
@@ -162,22 +187,10 @@ class SubwordTokenizer:
         return spelt or [self.closing_id]
 
 
-class RememberingTokenizer(SubwordTokenizer):
-    """For training, which comes back to the same documents in every epoch."""
-
-    def __init__(self, tokenizer: Tokenizer, source: str) -> None:
-        super().__init__(tokenizer, source)
-        self._kept: dict[Document, Subwords] = {}
-
-    def encode(self, document: Document) -> Subwords:
-        if not (subwords := self._kept.get(document)):
-            subwords = self._kept[document] = super().encode(document)
-        return subwords
-
-
-def _spelling(text: str, start: int, end: int) -> str:
-    space = " " if start == 0 or text[start - 1].isspace() else ""
-    return space + unicodedata.normalize("NFKC", visible(text[start:end]))
+def _shape(spelling: str) -> int:
+    """1 for a word in lower case or without letters, 2 with a capital first, and 3 in capitals."""
+    letters = "".join(filter(str.isalpha, spelling))
+    return 1 + letters[:1].isupper() + (len(letters) > 1 and letters.isupper())
 
 
 def _flag_pieces(piece_starts: Indexes, offsets: tuple[int, ...]) -> Flags:

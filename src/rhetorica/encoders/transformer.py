@@ -59,11 +59,11 @@ def _keep_layers(config: Any, count: int) -> None:
 
 def layers_from(transformer: transformers.PreTrainedModel, first: int) -> torch.nn.Module:
     """Its layers from this one up, counted from 1."""
-    check_layers(first, count := transformer.config.num_hidden_layers)
+    check_layers(first, count := transformer.config.num_hidden_layers, "first_tuned_layer")
     for module in transformer.modules():
         if isinstance(module, torch.nn.ModuleList) and len(module) == count:
             return module[first - 1 :]
-    raise ModelError("this encoder's layers share their weights. Leave out `first_adapted_layer`.")
+    raise ModelError("this encoder's layers share their weights. Leave out `first_tuned_layer`.")
 
 
 def embedding_fingerprint(transformer: transformers.PreTrainedModel) -> str:

@@ -1,19 +1,18 @@
 """A pretrained encoder, frozen, adapted or tuned whole, reading through overlapping windows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
+from rhetorica.encoders.additions import AdaptedLinear, ShapedEmbedding, replace_each
 from rhetorica.encoders.files import TOKENIZER, EncoderFiles, check_layers
 from rhetorica.encoders.states import StateCache
-from rhetorica.encoders.subwords import Indexes, RememberingTokenizer, SubwordTokenizer
+from rhetorica.encoders.subwords import Indexes, SubwordTokenizer
 from rhetorica.encoders.transformer import (
     embedding_fingerprint,
     layers_from,
@@ -22,7 +21,7 @@ from rhetorica.encoders.transformer import (
     widest_window,
 )
 from rhetorica.encoders.windows import cut_windows
-from rhetorica.errors import ModelError
+from rhetorica.errors import InputError, ModelError
 from rhetorica.models.settings import EncoderSettings, mixed_layers
 from rhetorica.networks.hardware import cast_weights
 from rhetorica.networks.trained import Trained
@@ -31,32 +30,9 @@ from rhetorica.networks.trained import Trained
 _LONGEST_KEPT_IN_MEMORY = 3000
 _SUBWORDS_PER_BATCH = 2048
 
-_Part = TypeVar("_Part", bound=nn.Module)
-
-
-class AdaptedLinear(nn.Module):
-    """A frozen linear layer plus a trained low-rank one (LoRA)."""
-
-    def __init__(self, base: nn.Linear, rank: int, scale: float) -> None:
-        super().__init__()
-        self.base = base
-        self.scale = scale
-        bound = base.in_features**-0.5
-        self.down = nn.Parameter(torch.empty(rank, base.in_features).uniform_(-bound, bound))
-        self.up = nn.Parameter(torch.zeros(base.out_features, rank))
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        low_rank = functional.linear(inputs, self.down.to(inputs.dtype))
-        update = functional.linear(low_rank, (self.up * self.scale).to(inputs.dtype))
-        return torch.add(self.base(inputs), update)
-
-    def merged(self) -> nn.Linear:
-        self.base.weight.data += self.scale * self.up.data @ self.down.data
-        return self.base
-
 
 class WindowedEncoder(Trained):
-    """With `cached`, a text is tokenised once, and read by a frozen encoder once for all runs."""
+    """With `cached`, a frozen encoder reads a text once for all runs."""
 
     def __init__(
         self,
@@ -67,8 +43,8 @@ class WindowedEncoder(Trained):
     ) -> None:
         super().__init__()
         self.folder, self.settings, self._dtype = files.folder, settings, dtype
-        kind = RememberingTokenizer if cached else SubwordTokenizer
-        self.tokenizer = kind.from_file(files.folder / TOKENIZER)
+        shapes = bool(settings.word_shapes)
+        self.tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
         self.transformer = load_frozen(files, settings.layers or None)
         if (widest := widest_window(self.transformer)) and settings.window > widest:
             raise ModelError(
@@ -79,16 +55,19 @@ class WindowedEncoder(Trained):
         self._cache: StateCache | None = None
         self._appended_layers: tuple[int, ...] = ()
         self._masked_share, self._mask_id = 0.0, 0
+        first = settings.first_tuned_layer
+        tuned = layers_from(self.transformer, first) if first else self.transformer
         if settings.tuning == "full":
             # The weights stay in float32, since small updates would vanish in bfloat16.
-            self.transformer.requires_grad_(True)
+            tuned.requires_grad_(True)
         else:
             cast_weights(self.transformer, dtype)
         if settings.tuning == "adapters":
             rank, scale = settings.adapter_rank, settings.adapter_scale
-            first = settings.first_adapted_layer
-            adapted = layers_from(self.transformer, first) if first else self.transformer
-            _replace_each(adapted, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
+            replace_each(tuned, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
+        if shapes:
+            words = self.transformer.get_input_embeddings()
+            self.transformer.set_input_embeddings(ShapedEmbedding(words))
         if settings.tuning == "frozen" and cached:
             self.keep_states()
 
@@ -101,6 +80,8 @@ class WindowedEncoder(Trained):
 
     def mask_while_learning(self, share: float) -> None:
         """Hide this share of the subwords, so that the training texts cannot be learnt by heart."""
+        if self.settings.tuning == "frozen":
+            raise InputError("`masked_share` needs an encoder that learns. Leave it out.")
         self._masked_share, self._mask_id = share, self.tokenizer.mask_id()
 
     def keep_states(self) -> None:
@@ -110,7 +91,7 @@ class WindowedEncoder(Trained):
         self._cache = StateCache(repr(reader))
 
     def merge_adapters(self) -> None:
-        _replace_each(self.transformer, AdaptedLinear, AdaptedLinear.merged)
+        replace_each(self.transformer, AdaptedLinear, AdaptedLinear.merged)
 
     def train(self, mode: bool = True) -> "WindowedEncoder":
         # Dropout inside the encoder is slow on a CPU, and the heads have their own.
@@ -160,10 +141,3 @@ class WindowedEncoder(Trained):
 
 def _mean(states: tuple[Tensor, ...], layers: Iterable[int]) -> Tensor:
     return torch.stack([states[layer].float() for layer in layers]).mean(0)
-
-
-def _replace_each(root: nn.Module, kind: type[_Part], new: Callable[[_Part], nn.Module]) -> None:
-    for module in list(root.modules()):
-        for name, child in module.named_children():
-            if isinstance(child, kind):
-                setattr(module, name, new(child))

@@ -10,7 +10,7 @@ from torch import Tensor
 from rhetorica.decoding.top_down import Scores
 from rhetorica.encoders.subwords import Indexes
 from rhetorica.encoders.windowed import WindowedEncoder
-from rhetorica.engines.base import OwnArray, Tag
+from rhetorica.engines.base import OwnArray, Result, Streamed, Tag
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.networks.trained import Trained
 from rhetorica.tree.document import Document
@@ -53,6 +53,11 @@ class TorchEngine:
     def read(self, texts: Iterable[tuple[Tag, Indexes]]) -> Iterator[tuple[Tag, Tensor]]:
         for tag, ids in texts:
             yield tag, self._network.encoder(ids)
+
+    def stream(self, texts: Iterable[Streamed[Result]]) -> Iterator[Result]:
+        for text, states in self.read((text, text.ids) for text in texts):
+            text.take(states)
+            yield text.finish()
 
     @torch.inference_mode()
     def run(self, head: str, *inputs: OwnArray) -> tuple[Tensor, ...]:

@@ -4,13 +4,14 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import onnx
 
 from rhetorica.encoders.arrays import Pretrained
 from rhetorica.encoders.export import write_encoder
 from rhetorica.encoders.files import TOKENIZER, EncoderFiles, Report, check_fingerprint, fingerprint
 from rhetorica.encoders.subwords import SubwordTokenizer
-from rhetorica.engines.on_onnx import ENCODER, HEAD
+from rhetorica.engines.on_onnx import ENCODER, HEAD, WIDEN
 from rhetorica.models.folder import WEIGHTS, head_graphs
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.models.settings import Precision
@@ -32,12 +33,15 @@ def prepare(
     report: Report,
     target: Path,
 ) -> None:
-    """`build_heads` is for a model whose folder holds no graphs of its heads."""
+    """`build_heads` is for a model whose folder holds no usable graphs of its heads."""
     weights = read_weights(model)
     encoder = Pretrained(files, manifest.encoder, under(ENCODER_PREFIX, weights))
     check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
-    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER)
+    shapes = bool(manifest.encoder.word_shapes)
+    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
+    widen = Graph(target / WIDEN)
+    widen.save(widen("Cast", widen.input(np.float16), to=onnx.TensorProto.FLOAT))
 
     def new_head(name: str) -> Graph:
         return Graph(target / f"{name}{HEAD}")
@@ -46,7 +50,7 @@ def prepare(
     try:
         if build_heads:
             build_heads(new_head, weights)
-        for path in head_graphs(model):
+        for path in () if build_heads else head_graphs(model):
             new_head(path.stem).save_with_weights(_read_graph(path), weights)
         appended = manifest.appended_layers
         write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)

@@ -62,6 +62,21 @@ class StorageSettings(Settings, frozen=True):
     own_encoder: bool = False
 
 
+class DistillationSettings(Settings, frozen=True):
+    """The models whose mean scores for the unlabelled `texts` are learnt beside the treebank."""
+
+    teachers: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    texts: str
+    weights: tuple[Annotated[float, msgspec.Meta(gt=0, le=1e6)], ...] = ()
+    text_field: str | None = None
+    text_share: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1.0
+    treebank_repeats: NotNegative = 1
+
+    def __post_init__(self) -> None:
+        if self.weights and len(self.weights) != len(self.teachers):
+            raise ValueError("`weights` needs one number for each of the `teachers`")
+
+
 class Stacking(Settings, frozen=True):
     """The model whose predictions are hints for the one that is trained."""
 
@@ -92,3 +107,12 @@ class NetworkConfig(EncoderConfig, frozen=True):
     network: Settings = Settings()
     training: NetworkSchedule = NetworkSchedule()
     storage: StorageSettings | msgspec.UnsetType = msgspec.UNSET
+    distillation: DistillationSettings | msgspec.UnsetType = msgspec.UNSET
+
+    def with_models(self, rename: Rename) -> Self:
+        if not self.distillation:
+            return super().with_models(rename)
+        renamed = replace(
+            self.distillation, teachers=tuple(map(rename, self.distillation.teachers))
+        )
+        return replace(super().with_models(rename), distillation=renamed)

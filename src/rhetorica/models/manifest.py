@@ -3,7 +3,7 @@
 from rhetorica.models.settings import EncoderName, EncoderSettings, Settings
 from rhetorica.tree.binary import Label
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Manifest(Settings, frozen=True, kw_only=True):

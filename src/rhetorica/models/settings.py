@@ -22,8 +22,8 @@ class EncoderName(Settings, frozen=True):
 class EncoderSettings(EncoderName, frozen=True):
     """With `layers`, only that many are used, from the bottom up.
 
-    Layers count from 1. Those below `first_adapted_layer` have no adapters, and so cost training
-    half as much.
+    Layers count from 1. Those below `first_tuned_layer`, and the embeddings, stay as they are, and
+    so cost training half as much.
     """
 
     window: Annotated[int, msgspec.Meta(ge=8)] = 384
@@ -32,11 +32,12 @@ class EncoderSettings(EncoderName, frozen=True):
     adapter_rank: Positive = 16
     adapter_scale: Annotated[float, msgspec.Meta(gt=0)] = 2.0
     layers: Positive | msgspec.UnsetType = msgspec.UNSET
-    first_adapted_layer: Positive | msgspec.UnsetType = msgspec.UNSET
+    first_tuned_layer: Positive | msgspec.UnsetType = msgspec.UNSET
+    word_shapes: bool | msgspec.UnsetType = msgspec.UNSET
 
     def __post_init__(self) -> None:
-        if self.first_adapted_layer and self.tuning != "adapters":
-            raise ValueError('`first_adapted_layer` needs `tuning = "adapters"`')
+        if self.tuning == "frozen" and (self.first_tuned_layer or self.word_shapes):
+            raise ValueError("a frozen encoder takes neither `first_tuned_layer` nor `word_shapes`")
         if 2 * self.overlap > self.window:
             raise ValueError("`overlap` must be at most half of `window`")
 

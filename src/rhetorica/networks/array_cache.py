@@ -9,23 +9,34 @@ from numpy.typing import NDArray
 from rhetorica.errors import RhetoricaError, warn
 from rhetorica.files import atomic_file, cache_folder
 
+Arrays = dict[str, NDArray[Any]]
 
-def kept_array(path: Path) -> NDArray[Any] | None:
+_ONLY = "matrix"
+
+
+def kept_arrays(path: Path) -> Arrays | None:
     if not path.exists():
         return None
     try:
         with np.load(path) as archive:
-            array: NDArray[Any] = archive["matrix"]
+            return dict(archive)
     except Exception:  # zipfile and NumPy have an error for each kind of damage.
         warn(f"the cache in {path.parent} is damaged, so it is being computed again.")
         return None
-    return array
 
 
-def keep_array(path: Path, array: NDArray[Any]) -> None:
+def keep_arrays(path: Path, arrays: Arrays) -> None:
     try:
         with atomic_file(path) as stream:
             # An archive, since that has a checksum.
-            np.savez(stream, matrix=array)
+            np.savez(stream, **arrays)  # type: ignore[arg-type]
     except RhetoricaError:
         warn(f"{cache_folder()} cannot be written, so nothing is kept there. Set RHETORICA_CACHE.")
+
+
+def kept_array(path: Path) -> NDArray[Any] | None:
+    return (kept_arrays(path) or {}).get(_ONLY)
+
+
+def keep_array(path: Path, array: NDArray[Any]) -> None:
+    keep_arrays(path, {_ONLY: array})

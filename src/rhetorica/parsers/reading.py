@@ -10,6 +10,7 @@ import numpy as np
 
 from rhetorica.decoding.forest import Decisions, decode_forest, label_shares, split_shares
 from rhetorica.decoding.top_down import Numbers, Scorer, Scores
+from rhetorica.encoders.subwords import Subwords
 from rhetorica.errors import InputError
 from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.confidence import node_cues, probabilities
@@ -31,6 +32,13 @@ class SpanScorers(NamedTuple):
     vectors: Callable[[], Scores]
 
 
+class PieceScores(NamedTuple):
+    """For each piece of a text, the log-odds that an EDU starts with it."""
+
+    subwords: Subwords
+    log_odds: Scores
+
+
 class Reading:
     """A text that a model has read once, and can now be asked about quickly.
 
@@ -45,7 +53,9 @@ class Reading:
         score: Callable[[tuple[Edu, ...]], SpanScorers],
         labels: Sequence[Label],
         calibration: Calibration | None,
+        pieces: PieceScores | None = None,
     ) -> None:
+        self._pieces = pieces
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._calibration = score, labels, calibration
         self._split_scores: dict[EduRange, Scores] = {}
@@ -162,6 +172,12 @@ class Reading:
             raise InputError(f"EDU {span.first} alone has no parts. Give a span of two or more.")
         if top is not None and top < 1:
             raise InputError("`top` must be at least 1, or None for all.")
+
+    def _parse_once(self) -> Document:
+        """The binary tree without constraints, with no scores kept for another."""
+        splits, labels, _ = self._scorers
+        decisions = decode_forest(len(self.edus), splits, labels, self._labels)
+        return self._with_tree(decisions, Pins(), binary=True)
 
     def _decide(self, pins: Pins) -> Decisions:
         scorers = self._scorers

@@ -1,7 +1,7 @@
 """A model's folder, with how it is to run. An architecture makes its parser from this."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rhetorica.networks.hardware import Compute
 
 # Raise it when a prepared model's files or their arithmetic change, so that they are made again.
-_PREPARED_VERSION = 3
+_PREPARED_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,13 @@ class SavedModel:
         parser: Parser = self.architecture.part("parser")(self)
         return parser
 
-    def engine(self, build_heads: "BuildHeads | None" = None) -> "Engine":
-        """ONNX Runtime where it can run the model, and otherwise torch."""
+    def engine(
+        self, build_heads: "BuildHeads | None" = None, chunked: Collection[str] = ()
+    ) -> "Engine":
+        """ONNX Runtime where it can run the model, and otherwise torch.
+
+        `chunked` are the heads that the parser calls on inputs of bounded size.
+        """
         if self.compute or not self.architecture.can("run without torch"):
             return self.torch_engine()
         if self.device not in (None, "cpu") and (self.device != "auto" or _has_gpu()):
@@ -91,7 +96,8 @@ class SavedModel:
             return self.torch_engine("a model whose encoder is not a plain BERT or RoBERTa")
         from rhetorica.engines.on_onnx import OnnxEngine
 
-        return OnnxEngine(prepared, self.manifest.encoder, self.threads or default_threads())
+        threads = self.threads or default_threads()
+        return OnnxEngine(prepared, self.manifest.encoder, threads, chunked)
 
     def torch_engine(self, reason: str | None = None) -> "Engine":
         network = self.network(reason)

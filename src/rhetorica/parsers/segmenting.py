@@ -22,13 +22,17 @@ from rhetorica.tree.document import Document, Edu
 MAX_SUBWORDS = 2_000_000
 
 
-class Encoded(NamedTuple):
-    """`boundary_log_odds` has those of each EDU's start, and infinity where it was no choice."""
+class Segmented(NamedTuple):
+    """A document with its EDUs.
+
+    `boundary_log_odds` has those of each EDU's start, and infinity where it was no choice.
+    `piece_scores` has those of every piece, unless the EDUs were given.
+    """
 
     document: Document
     boundary_log_odds: Numbers
     subwords: Subwords
-    states: OwnArray
+    piece_scores: Scores | None
 
 
 class SegmentingParser(Parser):
@@ -42,34 +46,36 @@ class SegmentingParser(Parser):
         """For each piece, the log-odds that an EDU starts with it."""
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return (encoded.document for encoded in self._encode_each(documents))
+        return (segmented.document for segmented, _ in self._encode_each(documents))
 
-    def _encode_each(self, documents: Iterable[Document]) -> Iterator[Encoded]:
+    def _encode_each(self, documents: Iterable[Document]) -> Iterator[tuple[Segmented, OwnArray]]:
+        """With the vectors of all of each one's subwords."""
         for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
-            edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
-            if not edus:
-                edus, log_odds = self._find_edus(document, subwords, states)
-            profile = self._calibration.profile if self._calibration else None
-            paragraphs = len(document.paragraph_starts)
-            caution = caution_for(document.text, profile, paragraphs) if profile else None
-            yield Encoded(replace(document, edus=edus, caution=caution), log_odds, subwords, states)
+            scores = None if document.edus else self._boundary_scores(states, subwords)
+            yield with_edus(document, subwords, scores, self._calibration), states
 
     def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
         subwords = tokenized(document, self._engine.tokenizer)
         return (document, subwords), subwords.ids
 
-    def _find_edus(
-        self, document: Document, subwords: Subwords, states: OwnArray
-    ) -> tuple[tuple[Edu, ...], Numbers]:
-        scores = self._boundary_scores(states, subwords)
-        edus = subwords.edus(document.text, scores > 0)
-        pieces = subwords.first_pieces(edus)
+
+def with_edus(
+    document: Document, subwords: Subwords, scores: Scores | None, calibration: Calibration | None
+) -> Segmented:
+    """Without `scores` for its pieces, the document keeps its own EDUs."""
+    edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
+    if scores is not None:
+        pieces = subwords.edu_starts(scores > 0)
+        edus = subwords.edus(document.text, pieces)
         forced, log_odds = subwords.must_start_edu[pieces], scores[pieces].astype(np.float64)
-        if self._calibration:
-            found = probabilities(self._calibration.boundaries, boundary_cues(log_odds))
+        if calibration:
+            found = probabilities(calibration.boundaries, boundary_cues(log_odds))
             rated = zip(edus, np.where(forced, 1.0, found).tolist(), strict=True)
-            edus = tuple(replace(edu, confidence=confidence) for edu, confidence in rated)
-        return edus, np.where(forced, np.inf, log_odds)
+            edus = tuple(Edu(edu.start, edu.end, edu.text, confidence) for edu, confidence in rated)
+        log_odds[forced] = np.inf
+    paragraphs = len(document.paragraph_starts)
+    caution = caution_for(document.text, calibration.profile, paragraphs) if calibration else None
+    return Segmented(replace(document, edus=edus, caution=caution), log_odds, subwords, scores)
 
 
 def tokenized(document: Document, tokenizer: SubwordTokenizer) -> Subwords:

@@ -1,10 +1,9 @@
-"""A lazy, ordered map over threads."""
+"""Lazy, ordered maps over threads."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self, TypeVar
 
 from rhetorica.workers import usable_cores
 
@@ -22,28 +21,30 @@ def default_threads() -> int:
     return min(usable_cores(), _MOST_THREADS_UNASKED)
 
 
-def map_in_threads(
-    work: Callable[[Job], Result], jobs: Iterable[tuple[Tag, Job]], threads: int
-) -> Iterator[tuple[Tag, Result]]:
-    """Each job's tag and result. An error from `jobs` comes after the results that precede it."""
-    # A pool for each call, since one that outlived a fork would have no threads.
-    pool = ThreadPoolExecutor(threads)
-    running: deque[tuple[Tag, Callable[[], Result]]] = deque()
-    remaining, failure = iter(jobs), None
+class Threads:
+    """A pool that several maps can share. Make one for each task, since a fork would empty it."""
 
-    def start(job: Job) -> Callable[[], Result]:
-        try:
-            return pool.submit(work, job).result
-        except RuntimeError:
-            # Once the main thread has ended, pools take no work, though other threads go on.
-            return partial(work, job)
+    def __init__(self, count: int) -> None:
+        self._count, self._pool = count, ThreadPoolExecutor(count)
 
-    def finish_down_to(count: int) -> Iterator[tuple[Tag, Result]]:
-        while len(running) > count:
-            tag, finish = running.popleft()
-            yield tag, finish()
+    def __enter__(self) -> Self:
+        return self
 
-    try:
+    def __exit__(self, *error: object) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def map(
+        self, work: Callable[[Job], Result], jobs: Iterable[tuple[Tag, Job]]
+    ) -> Iterator[tuple[Tag, Result]]:
+        """Each job's tag and result. An error from `jobs` follows the results that precede it."""
+        running: deque[tuple[Tag, Future[Result]]] = deque()
+        remaining, failure = iter(jobs), None
+
+        def finish_down_to(count: int) -> Iterator[tuple[Tag, Result]]:
+            while len(running) > count or (running and running[0][1].done()):
+                tag, future = running.popleft()
+                yield tag, future.result()
+
         while True:
             try:
                 tag, job = next(remaining)
@@ -52,10 +53,17 @@ def map_in_threads(
             except Exception as error:
                 failure = error
                 break
-            running.append((tag, start(job)))
-            yield from finish_down_to(threads * _JOBS_PER_THREAD)
+            running.append((tag, self._start(work, job)))
+            yield from finish_down_to(self._count * _JOBS_PER_THREAD)
         yield from finish_down_to(0)
         if failure:
             raise failure
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+
+    def _start(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        try:
+            return self._pool.submit(work, job)
+        except RuntimeError:
+            # Once the main thread has ended, pools take no work, though other threads go on.
+            done: Future[Result] = Future()
+            done.set_result(work(job))
+            return done

@@ -16,7 +16,7 @@ from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError, first_line
 from rhetorica.formats.source import open_source
-from rhetorica.models.configs import Config, CorpusSettings
+from rhetorica.models.configs import Config, CorpusSettings, NetworkConfig
 from rhetorica.models.registry import architectures
 from rhetorica.paths import StrPath, given_path
 
@@ -32,6 +32,9 @@ def read_config(source: Definition) -> Config:
     kinds = {each.name: each.config for each in architectures()}
     config, path = read_definition(source, "architecture", kinds, "docs/reference/training.md")
     data = replace(config.data, corpus=corpus_beside(path, config.data.corpus))
+    if isinstance(config, NetworkConfig) and (taught := config.distillation):
+        texts = str(given_path(taught.texts, path.parent))
+        config = replace(config, distillation=replace(taught, texts=texts))
     return replace(config, data=data).with_models(partial(folder_or_name, path))
 
 

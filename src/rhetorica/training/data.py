@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ _Item = TypeVar("_Item")
 class TrainingData:
     train: list[Document]
     dev: list[Document]
+    unlabelled: Sequence[Document] = ()
 
     def labels(self) -> tuple[Label, ...]:
         splits = (
@@ -37,6 +38,8 @@ class TrainingData:
         for document in *self.train, *self.dev:
             splits = splits_of(tree_required(document, "training"))
             digest.update(repr((document.edus, document.paragraph_starts, splits)).encode())
+        for document in self.unlabelled:
+            digest.update(repr((document.text, document.paragraph_starts)).encode())
         return digest.hexdigest()
 
 

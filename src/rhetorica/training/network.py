@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +14,7 @@ from rhetorica.encoders.files import EncoderFiles, find_encoder, is_local
 from rhetorica.encoders.windowed import WindowedEncoder
 from rhetorica.engines.on_torch import Network
 from rhetorica.engines.storing import exported_heads, own_encoder
+from rhetorica.errors import InputError, OnError, listed
 from rhetorica.models.calibration import write_calibration
 from rhetorica.models.configs import NetworkConfig, StorageSettings
 from rhetorica.models.folder import WEIGHTS, write_model
@@ -24,14 +25,18 @@ from rhetorica.models.weights import packed
 from rhetorica.networks.hardware import Compute
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.saved import SavedModel
+from rhetorica.progress import OnProgress
 from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.result import PARSEVAL_METRICS
 from rhetorica.scoring.scorer import score
 from rhetorica.training.calibration import calibrate, can_calibrate
 from rhetorica.training.data import TrainingData, as_raw_text, load_training_data
 from rhetorica.training.history import EduEpoch, Epoch, History, UnscoredEpoch
+from rhetorica.training.lessons import Lesson
 from rhetorica.training.loop import Run, run_steps
 from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.teacher import Teacher
+from rhetorica.training.unlabelled import read_unlabelled
 from rhetorica.training.variations import excerpts, vary
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
@@ -48,13 +53,32 @@ class NetworkPlan(Plan):
         self.config, self.data, self._unwatched = config, data, unwatched
         self.architecture = architecture_for(config)
         self.labels: tuple[Label, ...] = data.labels()
-        self.total_steps = config.training.epochs * len(data.train)
+        self._examples, self._teacher = data.train, None
+        if taught := config.distillation:
+            if not data.unlabelled:
+                raise InputError("a study's models learn from its corpus alone, with no teacher.")
+            self._teacher = Teacher(taught)
+            self._teacher.check_relations(self.labels)
+            self.labels = tuple(sorted({*self.labels, *self._teacher.labels}))
+            self._examples = [*data.unlabelled, *data.train * taught.treebank_repeats]
+        self.total_steps = config.training.epochs * len(self._examples)
         epoch = self.epoch_type() if data.dev else UnscoredEpoch
         self.history_type = History[epoch]  # type: ignore[valid-type]
 
     @classmethod
-    def for_corpus(cls, config: NetworkConfig, corpus: Corpus) -> Self:
-        return cls(config, load_training_data(corpus, config.data, config.training.seed))
+    def for_corpus(
+        cls, config: NetworkConfig, corpus: Corpus, on_error: OnError | None = None
+    ) -> Self:
+        data = load_training_data(corpus, config.data, config.training.seed)
+        if config.distillation:
+            texts = read_unlabelled(config.distillation, data.dev, on_error)
+            data = TrainingData(data.train, data.dev, texts)
+        return cls(config, data)
+
+    def prepare(self, device: torch.device, tell: OnProgress) -> None:
+        if self._teacher:
+            self._teacher.device = device
+            self._teacher.read_all(self.data.unlabelled, tell)
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
@@ -87,6 +111,10 @@ class NetworkPlan(Plan):
     def loss(self, network: Any, document: Document) -> torch.Tensor:
         loss: torch.Tensor = network.loss(as_raw_text(document))
         return loss
+
+    def taught_loss(self, network: Any, document: Document, lesson: Lesson) -> torch.Tensor:
+        """The document has the teacher's tree, which is all that most networks can learn from."""
+        return self.loss(network, document)
 
     def evaluate(self, network: Any, manifest: Any, number: int, loss: float) -> UnscoredEpoch:
         dev, parser = trees_alone(self.data.dev), self.parser(network, manifest)
@@ -125,13 +153,6 @@ class NetworkPlan(Plan):
         stored |= exported_heads(network)
         network.to(device)
 
-        def loss(document: Document, chance: random.Random) -> torch.Tensor:
-            total = self.loss(network, vary(document, config.data, chance))
-            for excerpt in excerpts(document, config.data.excerpts or 0, chance):
-                weight = len(excerpt.edus) / len(document.edus)
-                total = total + weight * self.loss(network, vary(excerpt, config.data, chance))
-            return total
-
         def evaluate(number: int, mean_loss: float) -> UnscoredEpoch:
             if not self.data.dev:
                 return UnscoredEpoch(number, mean_loss)
@@ -148,7 +169,8 @@ class NetworkPlan(Plan):
         history.keeps_last = schedule.keep == "last"
         only_last = self._unwatched and history.keeps_last
         every = schedule.epochs if only_last else schedule.score_every or 1
-        run = Run(schedule, self.data.train, network, loss, evaluate, save_model, folder, every)
+        loss = partial(self._step_loss, network)
+        run = Run(schedule, self._examples, network, loss, evaluate, save_model, folder, every)
         return run_steps(run, history)
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
@@ -162,6 +184,28 @@ class NetworkPlan(Plan):
         compute = Compute.for_training(device, self.config.training.precision)
         return SavedModel(folder, copy, compute=compute)
 
+    def _step_loss(self, network: Any, document: Document, chance: random.Random) -> torch.Tensor:
+        settings, lesson = self.config.data, None
+        if self._teacher and not document.tree:
+            document, lesson = self._teacher.lesson(document)
+        shown = vary(document, settings, chance)
+        total = self.taught_loss(network, shown, lesson) if lesson else self.loss(network, shown)
+        for excerpt in excerpts(document, settings.excerpts or 0, chance):
+            # So that each of its decisions counts as much as one of the document's.
+            weight = len(excerpt.edus) / len(document.edus)
+            total = total + weight * self.loss(network, vary(excerpt, settings, chance))
+        return total
+
+    def _teaching(self) -> str:
+        if not self._teacher:
+            return ""
+        words = sum(len(text.text.split()) for text in self.data.unlabelled)
+        return (
+            f"\nIt also learnt from {words:,} words of other text, as labelled by "
+            f"{listed(self._teacher.names, 'and')}.\n"
+            "The credit and terms of that text and of those models hold for it too."
+        )
+
     def _card(self, name: str, manifest: NetworkManifest, epoch: UnscoredEpoch) -> str:
         return f"""\
 # {name}
@@ -171,7 +215,7 @@ An RST model for Rhetorica, of the architecture `{manifest.architecture}`, on th
 
 ## Data
 
-{self.data.summary()}
+{self.data.summary()}{self._teaching()}
 {CREDIT}
 
 Relations: {", ".join(sorted({relation for _, relation in manifest.labels}))}.

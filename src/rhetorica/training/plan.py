@@ -8,6 +8,8 @@ from typing import Any, Self
 import torch
 
 from rhetorica.corpora.corpus import Corpus
+from rhetorica.errors import OnError
+from rhetorica.progress import OnProgress
 from rhetorica.training.history import History
 
 CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
@@ -26,8 +28,12 @@ class Plan(ABC):
     def __init__(self, config: Any, corpus: Corpus) -> None: ...
 
     @classmethod
-    def for_corpus(cls, config: Any, corpus: Corpus) -> Self:
+    def for_corpus(cls, config: Any, corpus: Corpus, on_error: OnError | None = None) -> Self:
+        """`on_error` is for any other files that the settings name."""
         return cls(config, corpus)
+
+    def prepare(self, device: torch.device, tell: OnProgress) -> None:  # noqa: B027
+        """Do now, and with reports, any long work that the steps would do as they needed it."""
 
     @abstractmethod
     def steps(

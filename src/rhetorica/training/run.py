@@ -93,8 +93,9 @@ def train(
     wants_confidence = architecture_for(settings).can("give confidence")
     with borrowed_torch(threads):
         chosen_device = choose_device(device)
-        plan = plan_for(settings, corpus.reporting_to(on_error) if on_error else corpus)
-        history = _follow(carry_out(plan, folder, chosen_device), folder, on_progress or unwatched)
+        plan = plan_for(settings, corpus, on_error)
+        tell = on_progress or unwatched
+        history = _follow(carry_out(plan, folder, chosen_device, tell), folder, tell)
         if wants_confidence and not (folder / CALIBRATION).exists():
             plan.calibrate(folder, chosen_device)
     remarks = [f"{folder} holds the model of {history.kept}"]

@@ -10,19 +10,22 @@ import torch
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.encoders.files import identity_of
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, OnError
 from rhetorica.files import locked_folder
 from rhetorica.models.configs import Config
 from rhetorica.models.folder import HISTORY, model_files
 from rhetorica.models.registry import architecture_for
+from rhetorica.progress import OnProgress, unwatched
 from rhetorica.training import history as histories
 from rhetorica.training.checkpoint import CHECKPOINT, read_checkpoint_history
 from rhetorica.training.history import History
 from rhetorica.training.plan import Plan
 
 
-def plan_for(config: Config, corpus: Corpus) -> Plan:
-    plan: Plan = architecture_for(config).part("plan").for_corpus(config, corpus)
+def plan_for(config: Config, corpus: Corpus, on_error: OnError | None = None) -> Plan:
+    """With `on_error`, bad files go to it and are left out."""
+    corpus = corpus.reporting_to(on_error) if on_error else corpus
+    plan: Plan = architecture_for(config).part("plan").for_corpus(config, corpus, on_error)
     return plan
 
 
@@ -31,17 +34,28 @@ def run_hash(plan: Plan) -> str:
     settings = msgspec.to_builtins(plan.config.with_models(identity_of))
     for key in "corpus", "version", "text_field":
         settings["data"][key] = None
+    if "distillation" in settings:
+        settings["distillation"] |= {"texts": None, "text_field": None}
     return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]
 
 
-def carry_out(plan: Plan, folder: Path, device: torch.device) -> Generator[History[Any]]:
-    """Train into `folder`, yielding the history at the start and after every step."""
+def carry_out(
+    plan: Plan, folder: Path, device: torch.device, tell: OnProgress = unwatched
+) -> Generator[History[Any]]:
+    """Train into `folder`, yielding the history at the start and after every step.
+
+    `tell` hears of any long work before the first step.
+    """
     with locked_folder(folder, "training"):
         history = _history_to_continue(folder, plan)
         if history.step == history.total_steps and not (folder / CHECKPOINT).exists():
             yield history
         else:
-            yield from plan.steps(folder, history, device)
+            steps = plan.steps(folder, history, device)
+            # The network is built first, so that a mistake in its settings costs no teaching.
+            yield next(steps)
+            plan.prepare(device, tell)
+            yield from steps
 
 
 def _history_to_continue(folder: Path, plan: Plan) -> History[Any]:

@@ -11,6 +11,7 @@ from rhetorica.models.configs import DataSettings
 from rhetorica.tree.binary import splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
 from rhetorica.tree.layout import edus_starting, sentence_edus, space_tokenized, without_paragraphs
+from rhetorica.tree.text import has_words
 
 # Speech recognisers keep the marks inside words and numbers, as in "don't" and "2.5".
 _UNSPOKEN = regex.compile(r"(?<![\p{L}\p{N}])\p{P}|\p{P}(?![\p{L}\p{N}])|[—–]")
@@ -33,8 +34,9 @@ def vary(document: Document, settings: DataSettings, chance: random.Random) -> D
 
 def as_transcript(document: Document) -> Document:
     """In lower case and without punctuation. An EDU of nothing else keeps its own."""
-    spoken = (_UNSPOKEN.sub(" ", edu.text.lower()).strip() or edu.text for edu in document.edus)
-    return _retyped(document, list(spoken), edus_starting(document, document.paragraph_starts))
+    spoken = ((_UNSPOKEN.sub(" ", edu.text.lower()), edu.text) for edu in document.edus)
+    texts = [new if has_words(new) else old for new, old in spoken]
+    return _retyped(document, texts, edus_starting(document, document.paragraph_starts))
 
 
 def as_lists(document: Document, bullet: str, spaced: bool) -> Document:
@@ -45,7 +47,7 @@ def as_lists(document: Document, bullet: str, spaced: bool) -> Document:
     paragraphs = edus_starting(document, document.paragraph_starts)
     later_sentences = set(sentence_edus(document)) - set(paragraphs)
     ends = dict(zip(paragraphs, [*paragraphs[1:], len(document.edus)], strict=True))
-    texts, joined = [edu.text for edu in document.edus], set()
+    texts, joined = [edu.text for edu in document.edus], set[int]()
     for short, run in groupby(paragraphs, lambda p: later_sentences.isdisjoint(range(p, ends[p]))):
         if short and len(items := list(run)) > 1:
             for number, first in enumerate(items, 1):
@@ -56,6 +58,8 @@ def as_lists(document: Document, bullet: str, spaced: bool) -> Document:
 
 def excerpts(document: Document, count: int, chance: random.Random) -> list[Document]:
     """Short nodes of whole sentences, each as a text of its own. Many are single sentences."""
+    if not count:
+        return []
     splits = splits_of(tree_required(document, "training"))
     edges = {*sentence_edus(document), len(document.edus)}
     nodes = [(s.first, s.last) for s in splits] + [(n, n) for n in range(len(document.edus))]
@@ -76,7 +80,7 @@ def excerpts(document: Document, count: int, chance: random.Random) -> list[Docu
         found.append(
             Document(document.id, text, edus_at(text, edus), tree, paragraph_starts=paragraphs)
         )
-    return found
+    return [excerpt for excerpt in found if has_words(excerpt.text)]
 
 
 def _retyped(document: Document, texts: list[str], paragraphs: list[int]) -> Document:

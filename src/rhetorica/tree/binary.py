@@ -1,9 +1,20 @@
 """Binary trees: making them, undoing that, and listing them as splits."""
 
+import operator
 from collections.abc import Container, Iterable, Mapping
 from typing import Literal, NamedTuple, cast
 
-from rhetorica.tree.node import SPAN, EduRange, Node, attached, branch, fold, leaf, with_children
+from rhetorica.tree.node import (
+    SPAN,
+    EduRange,
+    Node,
+    Role,
+    attached,
+    branch,
+    fold,
+    leaf,
+    with_children,
+)
 
 Nuclearity = Literal["NS", "SN", "NN"]
 Label = tuple[Nuclearity, str]
@@ -75,7 +86,8 @@ def flatten(tree: Node, keep: Container[EduRange] = ()) -> Node:
     for node in reversed(nodes):
         if id(node) not in absorbed:
             children = tuple(built.pop(id(child)) for child in members[id(node)])
-            built[id(node)] = with_children(node, children)
+            unchanged = all(map(operator.is_, children, node.children))
+            built[id(node)] = node if unchanged else with_children(node, children)
     return built[id(tree)]
 
 
@@ -97,21 +109,18 @@ def splits_of(tree: Node) -> list[Split]:
 
 def tree_of(splits: Iterable[Split], confidences: Mapping[Split, float] | None = None) -> Node:
     """The binary tree with these splits, in any order. No splits make a tree of one EDU."""
-    built: dict[tuple[int, int], Node] = {}
+    ordered = sorted(splits, key=lambda s: s.last - s.first)
+    places: dict[EduRange, tuple[Role, str | None]] = {}
+    for first, middle, last, nuclearity, relation in ordered:
+        nucleus: tuple[Role, str] = "nucleus", relation if nuclearity == "NN" else SPAN
+        for span, status in zip(((first, middle), (middle + 1, last)), nuclearity, strict=True):
+            places[span] = ("satellite", relation) if status == "S" else nucleus
+    built = {span: Node(*span, *place) for span, place in places.items() if span[0] == span[1]}
     tree = leaf(0)
-    for split in sorted(splits, key=lambda s: s.last - s.first):
-        first, middle, last, nuclearity, relation = split
-        children = []
-        for (start, end), status in zip(
-            ((first, middle), (middle + 1, last)), nuclearity, strict=True
-        ):
-            child = leaf(start) if start == end else built.pop((start, end))
-            if status == "S":
-                children.append(attached(child, "satellite", relation))
-            else:
-                children.append(
-                    attached(child, "nucleus", relation if nuclearity == "NN" else SPAN)
-                )
+    for split in ordered:
+        first, middle, last, _, _ = split
+        children = built.pop((first, middle)), built.pop((middle + 1, last))
         confidence = confidences.get(split) if confidences else None
-        tree = built[first, last] = Node(first, last, "root", None, tuple(children), confidence)
+        place = places.get((first, last), ("root", None))
+        tree = built[first, last] = Node(first, last, *place, children, confidence)
     return tree

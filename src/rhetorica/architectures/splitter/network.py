@@ -4,12 +4,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rhetorica.architectures.splitter.losses import boundary_loss, lesson_loss, tree_loss
 from rhetorica.architectures.splitter.settings import SECOND_HEADS, SplitterManifest
 from rhetorica.architectures.splitter.tree_heads import TreeHeads
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.encoders.windowed import WindowedEncoder
 from rhetorica.engines.on_torch import Head, Network
-from rhetorica.tree.document import Document, Edu
+from rhetorica.training.lessons import Lesson
+from rhetorica.tree.binary import splits_of
+from rhetorica.tree.document import Document, tree_required
 
 
 class Splitter(Network, TreeHeads):
@@ -37,37 +40,38 @@ class Splitter(Network, TreeHeads):
         scores: Tensor = self.boundary(self.boundary_norm(pairs).flatten(1))[:, 0]
         return scores
 
-    def loss(self, document: Document) -> Tensor:
+    def loss(self, document: Document, lesson: Lesson | None = None) -> Tensor:
+        """With a `lesson`, the document has its EDUs, in this or another form of its text."""
         subwords, size = self.encoder.tokenizer.encode(document), self.encoder.size
         states = self.encoder(subwords.ids)
-        segmentation = self._segmentation_loss(states[:, :size], subwords, document.edus)
+        pairs = functional.embedding(self.tensor(subwords.boundary_pairs()), states[:, :size])
+        taught = lesson.piece_scores if lesson and lesson.document.text == document.text else None
+        segmentation = boundary_loss(self._boundaries(pairs), subwords, document.edus, taught)
         loss = self.settings.segmentation_weight * segmentation
-        loss = self.add_tree_loss(loss, states[:, :size], subwords, document)
+        loss = loss + _tree_loss(self, states[:, :size], subwords, document, lesson)
         if self.second:
             # They help because their layers are not fitted to the training trees.
-            loss = self.second.add_tree_loss(loss, states[:, size:].detach(), subwords, document)
+            lower = states[:, size:].detach()
+            loss = loss + _tree_loss(self.second, lower, subwords, document, lesson)
         return loss
 
-    def second_loss(self, document: Document) -> Tensor:
+    def second_loss(self, document: Document, lesson: Lesson | None = None) -> Tensor:
         """That of the second heads alone, which moves no other weight."""
         assert self.second
         subwords = self.encoder.tokenizer.encode(document)
         with torch.no_grad():
             states = self.encoder(subwords.ids)[:, self.encoder.size :]
-        # A tree of one EDU adds nothing to it, and the loop still takes its gradient.
-        nothing = states.new_zeros((), requires_grad=True)
-        return self.second.add_tree_loss(nothing, states, subwords, document)
+        return _tree_loss(self.second, states, subwords, document, lesson)
 
-    def _segmentation_loss(
-        self, states: Tensor, subwords: Subwords, edus: tuple[Edu, ...]
-    ) -> Tensor:
-        scores = self._boundaries(
-            functional.embedding(self.tensor(subwords.boundary_pairs()), states)
-        )
-        gold = torch.zeros_like(scores)
-        gold[subwords.first_pieces(edus).tolist()] = 1
-        open_choices = torch.as_tensor(subwords.may_start_edu).to(scores)
-        total = functional.binary_cross_entropy_with_logits(
-            scores, gold, weight=open_choices, reduction="sum"
-        )
-        return total / open_choices.sum().clamp(min=1)
+
+def _tree_loss(
+    heads: TreeHeads, states: Tensor, subwords: Subwords, document: Document, lesson: Lesson | None
+) -> Tensor:
+    if len(document.edus) == 1:
+        # There is nothing to learn, and the loop still takes the gradient.
+        return states.new_zeros((), requires_grad=True)
+    scorers = heads.scorers(states, subwords.locate(document.edus))
+    if lesson:
+        return lesson_loss(*scorers, lesson, heads.labels)
+    splits = splits_of(tree_required(document, "training"))
+    return tree_loss(*scorers, splits, heads.labels, heads.settings.label_smoothing)

@@ -6,37 +6,41 @@ from typing import Any
 
 import numpy as np
 
-from rhetorica.architectures.splitter.settings import FIRST_HEADS, SplitterManifest
-from rhetorica.architectures.splitter.sides import sides_of
+from rhetorica.architectures.splitter.pooling import Pooling
+from rhetorica.architectures.splitter.settings import (
+    FIRST_HEADS,
+    SPAN_HEADS,
+    TABLES,
+    SplitterManifest,
+)
+from rhetorica.architectures.splitter.sides import Sides
 from rhetorica.decoding.top_down import Rows, Scores
-from rhetorica.encoders.subwords import EduPlaces, Indexes, Subwords
-from rhetorica.engines.base import Engine, OwnArray
+from rhetorica.encoders.subwords import Subwords
+from rhetorica.engines.base import Engine, OwnArray, Streamed
 from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.base import Parser
-from rhetorica.parsers.reading import Reading, SpanScorers
+from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.saved import SavedModel
-from rhetorica.parsers.segmenting import Encoded, SegmentingParser
+from rhetorica.parsers.segmenting import SegmentingParser, tokenized, with_edus
 from rhetorica.tree.document import Document, Edu
-
-# These bound the memory that a book takes.
-_PIECES_PER_CALL = 1024
-_EDUS_PER_CALL = 128
 
 
 def load(model: SavedModel) -> Parser:
     manifest: SplitterManifest = model.manifest
-    if manifest.format_version > 1:
-        engine = model.engine()
-    elif manifest.encoder.tuning == "adapters":
-        engine = model.engine(_build_heads_of_format_1)
+    chunked = [p + head for p in manifest.tree_heads for head in ("edus", *SPAN_HEADS)]
+    chunked.append("boundaries")
+    if manifest.format_version > 2:
+        engine = model.engine(None, chunked)
+    elif manifest.format_version == 2 or manifest.encoder.tuning == "adapters":
+        engine = model.engine(_build_heads, chunked)
     else:
         engine = model.torch_engine("a model of format 1 without adapters")
     return SplitterParser(engine, manifest, model.calibration)
 
 
-def _build_heads_of_format_1(*arguments: Any) -> None:
+def _build_heads(*arguments: Any) -> None:
     # Imported late, because a prepared model starts without the onnx library.
-    from rhetorica.architectures.splitter.format_1 import build_heads
+    from rhetorica.architectures.splitter.earlier_formats import build_heads
 
     build_heads(*arguments)
 
@@ -49,61 +53,75 @@ class SplitterParser(SegmentingParser):
         self._tree_heads = manifest.tree_heads
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return (self._reading(each).parse(binary=True) for each in self._encode_each(documents))
+        return self._engine.stream(self._streamed(each, self._tree_heads) for each in documents)
+
+    def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._engine.stream(self._streamed(each, ()) for each in documents)
+
+    def _streamed(self, document: Document, tree_heads: Sequence[str]) -> Streamed[Document]:
+        """Without `tree_heads`, it is only segmented."""
+        subwords = tokenized(document, self._engine.tokenizer)
+        pooling = self._pooling(subwords, document.edus, tree_heads)
+
+        def finish() -> Document:
+            scores, vectors = pooling.finish()
+            segmented, log_odds, *_ = with_edus(document, subwords, scores, self._calibration)
+            if not tree_heads:
+                return segmented
+            score = partial(self._scorers, vectors, subwords, once=True)
+            reading = Reading(segmented, log_odds, score, self._labels, self._calibration)
+            return reading._parse_once()
+
+        return Streamed(subwords.ids, pooling.take, finish)
 
     def _read(self, document: Document) -> Reading:
-        return self._reading(next(self._encode_each([document])))
+        (document, log_odds, subwords, piece_scores), states = next(self._encode_each([document]))
+        pieces = None if piece_scores is None else PieceScores(subwords, piece_scores)
 
-    def _reading(self, encoded: Encoded) -> Reading:
-        document, log_odds, subwords, states = encoded
-        score = partial(self._scorers, states, subwords)
-        return Reading(document, log_odds, score, self._labels, self._calibration)
+        def score(edus: tuple[Edu, ...]) -> SpanScorers:
+            pooling = self._pooling(subwords, edus, self._tree_heads)
+            pooling.take(states)
+            return self._scorers(pooling.finish()[1], subwords, edus)
+
+        return Reading(document, log_odds, score, self._labels, self._calibration, pieces)
 
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:
-        own, chunks = self._parts(states)[0], _chunks(subwords.boundary_pairs(), _PIECES_PER_CALL)
-        return np.concatenate([self._numbers("boundaries", own[pairs]) for pairs in chunks])
+        pooling = self._pooling(subwords, (), ())
+        pooling.take(states)
+        scores, _ = pooling.finish()
+        assert scores is not None
+        return scores
 
-    def _scorers(self, states: OwnArray, subwords: Subwords, edus: tuple[Edu, ...]) -> SpanScorers:
-        """Those of all sets of tree heads, averaged."""
-        places = subwords.locate(edus)
-        vectors: OwnArray = None
-        tables: dict[str, Sequence[OwnArray]] = {}
-        for prefix, part in zip(self._tree_heads, self._parts(states), strict=True):
-            in_context, *both = self._engine.run(
-                f"{prefix}context", self._edus(prefix, part, places)
-            )
-            half = len(both) // 2
-            tables |= {f"{prefix}splits": both[:half], f"{prefix}labels": both[half:]}
-            vectors = in_context if prefix == FIRST_HEADS else vectors
+    def _pooling(self, subwords: Subwords, edus: tuple[Edu, ...], heads: Sequence[str]) -> Pooling:
+        return Pooling(self._engine, subwords, edus, heads, len(self._tree_heads))
+
+    def _scorers(
+        self,
+        vectors: dict[str, Scores],
+        subwords: Subwords,
+        edus: tuple[Edu, ...],
+        once: bool = False,
+    ) -> SpanScorers:
+        """Those of all sets of tree heads, averaged. It uses up the EDUs' `vectors`.
+
+        One decoding asks for splits and then for labels. So `once`, only one's tables are held.
+        """
+        engine, sides = self._engine, Sides(subwords.locate(edus).paragraph_number)
+        in_context = {p: engine.run(f"{p}context", vectors.pop(p))[0] for p in self._tree_heads}
+        tables: dict[str, dict[str, Sequence[OwnArray]]] = {}
 
         def score(head: str, rows: Rows) -> Scores:
-            sides = sides_of(rows, places.paragraph_number)
-            each = [self._numbers(p + head, sides, *tables[p + head]) for p in self._tree_heads]
+            if head not in tables:
+                if once:
+                    tables.clear()
+                tables[head] = {p: engine.run(p + head + TABLES, v) for p, v in in_context.items()}
+            inputs = sides(rows)
+            outputs = (engine.run(p + head, *inputs, *own)[0] for p, own in tables[head].items())
+            each = list(map(engine.numbers, outputs))
             return sum(each[1:], each[0]) / np.float32(len(each))
 
         return SpanScorers(
             lambda rows: score("splits", rows)[:, 0],
             partial(score, "labels"),
-            partial(self._engine.numbers, vectors),
+            partial(engine.numbers, in_context[FIRST_HEADS]),
         )
-
-    def _edus(self, prefix: str, states: OwnArray, places: EduPlaces) -> Scores:
-        vectors = []
-        for chunk in _chunks(np.stack(places[:3], axis=1), _EDUS_PER_CALL):
-            first, last, in_paragraph = chunk.T
-            start, own = first.min(), states[first.min() : last.max() + 1]
-            vectors.append(
-                self._numbers(f"{prefix}edus", own, first - start, last - start, in_paragraph)
-            )
-        return np.concatenate(vectors)
-
-    def _parts(self, states: OwnArray) -> Sequence[OwnArray]:
-        size = states.shape[1] // len(self._tree_heads)
-        return [states[:, start : start + size] for start in range(0, states.shape[1], size)]
-
-    def _numbers(self, head: str, *inputs: OwnArray) -> Scores:
-        return self._engine.numbers(self._engine.run(head, *inputs)[0])
-
-
-def _chunks(rows: Indexes, size: int) -> list[Indexes]:
-    return np.split(rows, range(size, len(rows), size))

@@ -11,6 +11,9 @@ from rhetorica.models.settings import Positive, Settings, Share
 
 FIRST_HEADS, SECOND_HEADS = "", "second."
 """The start of the names of each set of tree heads, and of their weights."""
+SPAN_HEADS = "splits", "labels"
+TABLES = "-tables"
+"""The end of the name of the head that makes a span head's tables."""
 
 
 class SplitterSettings(Settings, frozen=True):

@@ -1,4 +1,4 @@
-"""What the heads are told of a span, apart from its EDUs' vectors."""
+"""What the heads are told of a split's two sides, apart from their EDUs' vectors."""
 
 import numpy as np
 
@@ -6,22 +6,28 @@ from rhetorica.encoders.subwords import Indexes
 
 _LENGTH_BOUNDS = np.array([1, 2, 3, 4, 5, 7, 10, 15, 23, 35, 55, 90])
 _BREAK_BOUNDS = np.array([0, 1, 2, 4, 8])
-_SIDES = np.array([0, 1])
+_SIDES = np.array([[0], [1]])
 
 LENGTH_KINDS = 2 * (len(_LENGTH_BOUNDS) + 1)
 BREAK_KINDS = 2 * (len(_BREAK_BOUNDS) + 1)
 
 
-def sides_of(rows: Indexes, paragraph_numbers: Indexes) -> Indexes:
-    """The left and right child of each (first, middle, last) row.
+class Sides:
+    """A side's kind stands for two buckets: that of its length, and that of its paragraph breaks.
 
-    A child is its first and last EDU, and the buckets of its length and of its paragraph breaks.
-    Each side has buckets of its own.
+    The left side has the even buckets, and the right side the odd ones.
     """
-    sides = np.empty((len(rows), 2, 4), dtype=np.int64)
-    first, last = sides[..., 0], sides[..., 1]
-    first[:], last[:] = rows[:, :2] + _SIDES, rows[:, 1:]
-    breaks = paragraph_numbers[last] - paragraph_numbers[first]
-    sides[..., 2] = 2 * _LENGTH_BOUNDS.searchsorted(last - first + 1) + _SIDES
-    sides[..., 3] = 2 * _BREAK_BOUNDS.searchsorted(breaks) + _SIDES
-    return sides
+
+    def __init__(self, paragraph_numbers: Indexes) -> None:
+        self._paragraph_numbers = paragraph_numbers
+        counts = np.arange(len(paragraph_numbers) + 1)
+        self._of_length = 2 * _LENGTH_BOUNDS.searchsorted(counts + 1) * BREAK_KINDS
+        self._of_breaks = 2 * _BREAK_BOUNDS.searchsorted(counts)
+
+    def __call__(self, rows: Indexes) -> tuple[Indexes, ...]:
+        """For (first, middle, last) rows: those three, and the left and the right side's kind."""
+        edges = np.ascontiguousarray(rows.T)
+        first, last = edges[:2] + _SIDES, edges[1:]
+        breaks = self._paragraph_numbers[last] - self._paragraph_numbers[first]
+        kinds = self._of_length[last - first] + self._of_breaks[breaks] + _SIDES * (BREAK_KINDS + 1)
+        return *edges, *kinds

@@ -16,6 +16,7 @@ from rhetorica.models.settings import EncoderSettings
 from rhetorica.networks.hardware import Compute
 from rhetorica.parsers.base import Parser
 from rhetorica.training.data import TrainingData, as_raw_text
+from rhetorica.training.lessons import Lesson
 from rhetorica.training.network import NetworkPlan
 from rhetorica.tree.document import Document
 
@@ -52,9 +53,12 @@ class SplitterPlan(NetworkPlan):
                 encoder.keep_states()
         return network
 
-    def loss(self, network: Splitter, document: Document) -> Tensor:
+    def loss(self, network: Splitter, document: Document, lesson: Lesson | None = None) -> Tensor:
         only_second = self._start and self._start.adds_second_heads
-        return (network.second_loss if only_second else network.loss)(as_raw_text(document))
+        return (network.second_loss if only_second else network.loss)(as_raw_text(document), lesson)
+
+    def taught_loss(self, network: Splitter, document: Document, lesson: Lesson) -> Tensor:
+        return self.loss(network, document, lesson)
 
     def parser(self, network: Splitter, manifest: SplitterManifest) -> Parser:
         return SplitterParser(TorchEngine(network), manifest)

@@ -1,21 +1,22 @@
 """The layers that score a document's splits and labels from its subwords' vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rhetorica.architectures.splitter.settings import SplitterSettings
-from rhetorica.architectures.splitter.sides import BREAK_KINDS, LENGTH_KINDS, sides_of
-from rhetorica.decoding.top_down import Rows, candidate_splits
-from rhetorica.encoders.subwords import Subwords
+from rhetorica.architectures.splitter.settings import TABLES, SplitterSettings
+from rhetorica.architectures.splitter.sides import BREAK_KINDS, LENGTH_KINDS, Sides
+from rhetorica.decoding.top_down import Rows
+from rhetorica.encoders.subwords import EduPlaces
 from rhetorica.engines.on_torch import Head
 from rhetorica.networks.means import RunMeans
 from rhetorica.networks.trained import Trained
-from rhetorica.tree.binary import Label, splits_of
-from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.binary import Label
+
+TensorScorer = Callable[[Rows], Tensor]
 
 
 class SpanHead(nn.Module):
@@ -34,26 +35,29 @@ class SpanHead(nn.Module):
     def tabulate(self, edus: Tensor) -> tuple[Tensor, ...]:
         """Each EDU's part in the hidden layer, so that a split is scored by looking up and adding.
 
-        Each side has a table for its first EDU, one for its last, and two for its mean.
+        The tables are for a span that starts with it, for a split after it, and for a span that
+        ends with it. Then come the running sums for the left side's mean and for the right side's.
         """
         # A product for each table, since cutting up a single one would copy a book's tables.
         layers = zip(self.project.weight.chunk(6), self.project.bias.chunk(6), strict=True)
-        *edges, left, right = (functional.linear(edus, *layer) for layer in layers)
-        return *edges[:2], *RunMeans.of(left), *edges[2:], *RunMeans.of(right)
+        starts, before, after, ends, *means = (functional.linear(edus, *layer) for layer in layers)
+        left, right = map(RunMeans.of, means)
+        gaps = before[:-1] + after[1:] + (left.centre + right.centre)
+        return starts, gaps, ends, left.sums, right.sums
 
-    def forward(self, sides: Tensor, *tables: Tensor) -> Tensor:
-        parts = []
-        for side, (firsts, lasts, *means) in zip(
-            sides.unbind(1), (tables[:4], tables[4:]), strict=True
+    def forward(self, first: Tensor, middle: Tensor, last: Tensor, *rest: Tensor) -> Tensor:
+        """After the rows come their sides' kinds, and then the tables."""
+        left_kind, right_kind, starts, gaps, ends, left_sums, right_sums = rest
+        kinds = (self.lengths.weight[:, None] + self.paragraphs.weight).flatten(0, 1)
+        hidden = starts.index_select(0, first) + gaps.index_select(0, middle)
+        hidden = hidden + ends.index_select(0, last)
+        for sums, start, end, kind in (
+            (left_sums, first, middle + 1, left_kind),
+            (right_sums, middle + 1, last + 1, right_kind),
         ):
-            first, last, length_kind, break_kind = side.unbind(1)
-            parts += [firsts.index_select(0, first), lasts.index_select(0, last)]
-            parts += [
-                RunMeans(*means)(first, last),
-                self.lengths(length_kind),
-                self.paragraphs(break_kind),
-            ]
-        scores: Tensor = self.output(self.dropout(functional.gelu(sum(parts[1:], parts[0]))))
+            total = sums.index_select(0, end) - sums.index_select(0, start)
+            hidden = hidden + total / (end - start)[:, None] + kinds.index_select(0, kind)
+        scores: Tensor = self.output(self.dropout(functional.gelu(hidden)))
         return scores
 
 
@@ -77,13 +81,15 @@ class TreeHeads(Trained):
     def tree_heads(self) -> dict[str, Head]:
         zeros = self.edu_norm.weight.new_zeros
         states, vectors = zeros(5, self._state_size), zeros(3, self.settings.edu_size)
-        numbers, sides = zeros(3).long(), zeros(2, 2, 4).long()
-        return {
+        numbers, sides = zeros(3).long(), [zeros(2).long() + n for n in (0, 1, 2, 0, 1)]
+        heads = {
             "edus": Head(self._edus, (states, numbers, numbers + 1, numbers + 2)),
             "context": Head(self._context, (vectors,)),
-            "splits": Head(self.split_head, (sides, *self.split_head.tabulate(vectors))),
-            "labels": Head(self.label_head, (sides, *self.label_head.tabulate(vectors))),
         }
+        for name, head in ("splits", self.split_head), ("labels", self.label_head):
+            heads[name] = Head(head, (*sides, *head.tabulate(vectors)))
+            heads[name + TABLES] = Head(head.tabulate, (vectors,))
+        return heads
 
     def _edus(self, states: Tensor, first: Tensor, last: Tensor, in_paragraph: Tensor) -> Tensor:
         """From each EDU's first, last and mean subword to its vector."""
@@ -92,33 +98,18 @@ class TreeHeads(Trained):
         vectors: Tensor = self.edu_projection(self.dropout(self.edu_norm(pooled)))
         return torch.add(vectors, self.paragraph_place(in_paragraph))
 
-    def _context(self, vectors: Tensor) -> tuple[Tensor, ...]:
-        """All of a document's EDU vectors in context, then the tables for splits and for labels."""
-        vectors = self.dropout(vectors + self.context(self.dropout(vectors))[0])
-        return vectors, *self.split_head.tabulate(vectors), *self.label_head.tabulate(vectors)
+    def _context(self, vectors: Tensor) -> Tensor:
+        """All of a document's EDU vectors, each in the context of the others."""
+        in_context: Tensor = self.dropout(vectors + self.context(self.dropout(vectors))[0])
+        return in_context
 
-    def add_tree_loss(
-        self, loss: Tensor, states: Tensor, subwords: Subwords, document: Document
-    ) -> Tensor:
-        if not (splits := splits_of(tree_required(document, "training"))):
-            return loss
-        *places, paragraph_numbers = subwords.locate(document.edus)
-        _, *tables = self._context(self._edus(states, *map(self.tensor, places)))
-        half = len(tables) // 2
+    def scorers(self, states: Tensor, places: EduPlaces) -> tuple[TensorScorer, TensorScorer]:
+        """For training: from rows to the scores of their splits, and to those of their labels."""
+        vectors = self._context(self._edus(states, *map(self.tensor, places[:3])))
+        sides = Sides(places.paragraph_number)
 
-        def sides(rows: Rows) -> Tensor:
-            return self.tensor(sides_of(rows, paragraph_numbers))
+        def score(head: SpanHead, rows: Rows) -> Tensor:
+            scores: Tensor = head(*map(self.tensor, sides(rows)), *head.tabulate(vectors))
+            return scores
 
-        gold = np.array([split[:3] for split in splits], dtype=np.int64)
-        label_loss = functional.cross_entropy(
-            self.label_head(sides(gold), *tables[half:]),
-            self.tensor([self.labels.index((s.nuclearity, s.relation)) for s in splits]),
-            label_smoothing=self.settings.label_smoothing,
-        )
-        rows, counts = candidate_splits(gold[:, [0, 2]])
-        scores = self.split_head(sides(rows), *tables[:half])[:, 0]
-        is_gold = self.tensor(rows[:, 1] == np.repeat(gold[:, 1], counts))
-        log_probabilities = torch.cat([s.log_softmax(0) for s in scores.split(counts.tolist())])
-        return (
-            loss + label_loss - log_probabilities[is_gold].sum() / max(1, int((counts > 1).sum()))
-        )
+        return lambda rows: score(self.split_head, rows)[:, 0], partial(score, self.label_head)

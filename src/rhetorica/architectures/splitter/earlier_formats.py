@@ -1,13 +1,13 @@
-"""The heads of a model of format 1, whose folder holds only their weights.
+"""The heads of a model of format 1 or 2, made from their weights.
 
-These graphs take and give what the exported ones do. They never change: new heads belong to
-`network` alone.
+Format 1 stores no graphs, and those of format 2 take other inputs. These take and give what the
+exported ones now do. They gain no layers: new heads belong to `network` alone.
 """
 
 import numpy as np
 import onnx
 
-from rhetorica.architectures.splitter.settings import FIRST_HEADS, SECOND_HEADS
+from rhetorica.architectures.splitter.settings import FIRST_HEADS, SECOND_HEADS, TABLES
 from rhetorica.encoders.arrays import Array
 from rhetorica.engines.preparing import NewHead
 from rhetorica.models.weights import ENCODER_PREFIX, Weights, under
@@ -30,6 +30,7 @@ def build_heads(new_head: NewHead, weights: Weights) -> None:
             _edus(new_head(f"{prefix}edus"), layers)
             _context(new_head(f"{prefix}context"), layers)
             for head, name in _SPAN_HEADS.items():
+                _tables(new_head(prefix + head + TABLES), layers, name)
                 _spans(new_head(prefix + head), layers, name)
 
 
@@ -42,7 +43,8 @@ def _boundaries(graph: Graph, layers: Layers) -> None:
 def _edus(graph: Graph, layers: Layers) -> None:
     states = graph.input(np.float32)
     first, last, in_paragraph = map(graph.input, [np.int64] * 3)
-    mean = _mean(graph, *_running_sums(graph, states), first, last)
+    centre, sums = _running_sums(graph, states)
+    mean = graph("Add", centre, _mean(graph, sums, first, graph("Add", last, _ONE)))
     pooled = graph(
         "Concat", graph("Gather", states, first), graph("Gather", states, last), mean, axis=1
     )
@@ -55,34 +57,34 @@ def _edus(graph: Graph, layers: Layers) -> None:
 
 def _context(graph: Graph, layers: Layers) -> None:
     vectors = graph.input(np.float32)
-    vectors, tables = graph("Add", vectors, _lstm(graph, vectors, layers)), []
-    for name in _SPAN_HEADS.values():
-        parts = zip(*(np.split(each, 6) for each in _pair(layers, f"{name}.project")), strict=True)
-        *edges, left, right = (graph("Gemm", vectors, *part, transB=1) for part in parts)
-        tables += [
-            *edges[:2],
-            *_running_sums(graph, left),
-            *edges[2:],
-            *_running_sums(graph, right),
-        ]
-    graph.save(vectors, *tables)
+    graph.save(graph("Add", vectors, _lstm(graph, vectors, layers)))
+
+
+def _tables(graph: Graph, layers: Layers, name: str) -> None:
+    vectors = graph.input(np.float32)
+    parts = zip(*(np.split(each, 6) for each in _pair(layers, f"{name}.project")), strict=True)
+    starts, before, after, ends, *means = (graph("Gemm", vectors, *p, transB=1) for p in parts)
+    centres, sums = zip(*(_running_sums(graph, mean) for mean in means), strict=True)
+    before = graph("Slice", before, np.array([0]), np.array([-1]))
+    after = graph("Slice", after, np.array([1]), np.array([np.iinfo(np.int64).max]))
+    gaps = graph("Add", graph("Add", before, after), graph("Add", *centres))
+    graph.save(starts, gaps, ends, *sums)
 
 
 def _spans(graph: Graph, layers: Layers, name: str) -> None:
-    sides, parts = graph.input(np.int64), []
-    for number in range(2):
-        firsts, lasts, centre, sums = map(graph.input, [np.float32] * 4)
-        side = graph("Gather", sides, np.int64(number), axis=1)
-        first, last, length, breaks = (graph("Gather", side, np.int64(n), axis=1) for n in range(4))
-        parts += [
-            graph("Gather", firsts, first),
-            graph("Gather", lasts, last),
-            _mean(graph, centre, sums, first, last),
-            graph("Gather", layers[f"{name}.lengths.weight"], length),
-            graph("Gather", layers[f"{name}.paragraphs.weight"], breaks),
-        ]
-    hidden = graph("Gelu", graph("Sum", *parts))
-    graph.save(graph("Gemm", hidden, *_pair(layers, f"{name}.output"), transB=1))
+    first, middle, last, left_kind, right_kind = map(graph.input, [np.int64] * 5)
+    starts, gaps, ends, left_sums, right_sums = map(graph.input, [np.float32] * 5)
+    kinds = layers[f"{name}.lengths.weight"][:, None] + layers[f"{name}.paragraphs.weight"]
+    kinds, after = kinds.reshape(-1, kinds.shape[2]), graph("Add", middle, _ONE)
+    hidden = graph("Add", graph("Gather", starts, first), graph("Gather", gaps, middle))
+    hidden = graph("Add", hidden, graph("Gather", ends, last))
+    for sums, start, end, kind in (
+        (left_sums, first, after, left_kind),
+        (right_sums, after, graph("Add", last, _ONE), right_kind),
+    ):
+        hidden = graph("Add", hidden, _mean(graph, sums, start, end))
+        hidden = graph("Add", hidden, graph("Gather", kinds, kind))
+    graph.save(graph("Gemm", graph("Gelu", hidden), *_pair(layers, f"{name}.output"), transB=1))
 
 
 def _running_sums(graph: Graph, vectors: Value) -> tuple[Value, Value]:
@@ -91,11 +93,10 @@ def _running_sums(graph: Graph, vectors: Value) -> tuple[Value, Value]:
     return centre, graph("Pad", sums, np.array([1, 0, 0, 0], dtype=np.int64))
 
 
-def _mean(graph: Graph, centre: Value, sums: Value, first: Value, last: Value) -> Value:
-    end = graph("Add", last, _ONE)
-    total = graph("Sub", graph("Gather", sums, end), graph("Gather", sums, first))
-    length = graph("Cast", graph("Sub", end, first), to=onnx.TensorProto.FLOAT)
-    return graph("Add", centre, graph("Div", total, graph("Flatten", length)))
+def _mean(graph: Graph, sums: Value, start: Value, end: Value) -> Value:
+    total = graph("Sub", graph("Gather", sums, end), graph("Gather", sums, start))
+    length = graph("Cast", graph("Sub", end, start), to=onnx.TensorProto.FLOAT)
+    return graph("Div", total, graph("Flatten", length))
 
 
 def _lstm(graph: Graph, vectors: Value, layers: Layers) -> Value:

@@ -1,0 +1,36 @@
+"""Several models' readings of one text as a single reading, with the mean of their scores."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from rhetorica.decoding.top_down import Rows, Scorer, Scores
+from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
+from rhetorica.parsers.segmenting import with_edus
+from rhetorica.tree.document import Edu
+
+
+def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
+    """The models must have the same labels. Their tokenizers may differ, since pieces do not."""
+
+    def mean(scores: Sequence[Scores]) -> Scores:
+        found: Scores = np.average(scores, axis=0, weights=weights).astype(np.float32)
+        return found
+
+    def score(edus: tuple[Edu, ...]) -> SpanScorers:
+        splits, labels, vectors = zip(*(reading._score(edus) for reading in readings), strict=True)
+
+        def of_all(scorers: Sequence[Scorer], rows: Rows) -> Scores:
+            return mean([scorer(rows) for scorer in scorers])
+
+        return SpanScorers(partial(of_all, splits), partial(of_all, labels), vectors[0])
+
+    first, pieces = readings[0], readings[0]._pieces
+    document, log_odds = first._document, first._boundary_log_odds
+    if pieces:
+        pieces = PieceScores(
+            pieces.subwords, mean([each._pieces.log_odds for each in readings if each._pieces])
+        )
+        document, log_odds, *_ = with_edus(document, *pieces, calibration=None)
+    return Reading(document, log_odds, score, first._labels, None, pieces)
