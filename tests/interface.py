@@ -9,7 +9,7 @@ from typing import get_args, get_type_hints
 import typer
 
 import rhetorica
-from rhetorica.cli.app import app
+from rhetorica.cli import app
 from rhetorica.formats.registry import FORMATS
 from rhetorica.output import OUTPUT_FORMATS
 from rhetorica.server.app import make_app
@@ -40,7 +40,7 @@ def python_names():
 
 
 def commands():
-    found, pending = {}, [("rhetorica", typer.main.get_command(app))]
+    found, pending = {}, [("rhetorica", typer.main.get_command(app.make_app()))]
     for name, command in pending:
         pending += [(f"{name} {n}", c) for n, c in getattr(command, "commands", {}).items()]
         hints = get_type_hints(command.callback) if command.callback else {}

@@ -3,35 +3,37 @@
 The names in `__all__` are the public interface. Everything in the subpackages may change.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rhetorica._version import __version__
-from rhetorica.analysis.salience import central_unit, salience, summarize
-from rhetorica.attention.induction import load_attention
-from rhetorica.batch.checking import check
-from rhetorica.batch.conversion import convert, relabel
-from rhetorica.batch.parsing import parse_files
-from rhetorica.batch.querying import query
-from rhetorica.batch.scoring import analyse, score
-from rhetorica.batch.statistics import stats
-from rhetorica.corpora.reading import read, read_many
-from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
-from rhetorica.output import write
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.loading import load
-from rhetorica.progress import Progress
-from rhetorica.scoring.result import Score
-from rhetorica.studies.run import run_study
-from rhetorica.training.run import train
-from rhetorica.tree.constraints import Constraint
-from rhetorica.tree.dependencies import Arc
-from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
-from rhetorica.tree.node import Node
-from rhetorica.views.drawing import draw
-from rhetorica.views.page import view
 
 if TYPE_CHECKING:
+    from rhetorica.analysis.salience import central_unit, salience, summarize
+    from rhetorica.attention.induction import load_attention
+    from rhetorica.batch.checking import check
+    from rhetorica.batch.conversion import convert, relabel
+    from rhetorica.batch.parsing import parse_files
+    from rhetorica.batch.querying import query
+    from rhetorica.batch.scoring import analyse, score
+    from rhetorica.batch.statistics import stats
+    from rhetorica.corpora.reading import read, read_many
+    from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
+    from rhetorica.output import write
+    from rhetorica.parsers.base import Parser
+    from rhetorica.parsers.loading import load
     from rhetorica.parsers.reading import Reading
+    from rhetorica.parsers.reading import Reading
+    from rhetorica.progress import Progress
+    from rhetorica.scoring.result import Score
+    from rhetorica.studies.run import run_study
+    from rhetorica.training.run import train
+    from rhetorica.tree.constraints import Constraint
+    from rhetorica.tree.dependencies import Arc
+    from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
+    from rhetorica.tree.node import Node
+    from rhetorica.views.drawing import draw
+    from rhetorica.views.page import view
 
 __all__ = [
     "Arc",
@@ -72,12 +74,43 @@ __all__ = [
     "write",
 ]
 
+# Each is imported at its first use, since all of them would slow the start of every command.
+_NAMES_IN = {
+    "analysis.salience": "central_unit salience summarize",
+    "attention.induction": "load_attention",
+    "batch.checking": "check",
+    "batch.conversion": "convert relabel",
+    "batch.parsing": "parse_files",
+    "batch.querying": "query",
+    "batch.scoring": "analyse score",
+    "batch.statistics": "stats",
+    "corpora.reading": "read read_many",
+    "errors": "InputError ModelError RhetoricaError RhetoricaWarning",
+    "output": "write",
+    "parsers.base": "Parser",
+    "parsers.loading": "load",
+    "parsers.reading": "Reading",
+    "parsers.reading": "Reading",
+    "progress": "Progress",
+    "scoring.result": "Score",
+    "studies.run": "run_study",
+    "training.run": "train",
+    "tree.constraints": "Constraint",
+    "tree.dependencies": "Arc",
+    "tree.document": "Document Edu SecondaryEdge Signal",
+    "tree.node": "Node",
+    "views.drawing": "draw",
+    "views.page": "view",
+}
+
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # It needs NumPy, which would slow the start of everything that runs no model.
-        if name != "Reading":
-            raise AttributeError(f"module 'rhetorica' has no attribute {name!r}")
-        from rhetorica.parsers.reading import Reading
+        for module, names in _NAMES_IN.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"rhetorica.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'rhetorica' has no attribute {name!r}")
 
-        return Reading
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -14,7 +14,7 @@ from miniatures import gum_files
 from samples import rs3
 
 import rhetorica
-from rhetorica.cli.app import app
+from rhetorica.cli.app import make_app
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses links, pipes and permissions")
 
@@ -120,7 +120,7 @@ def test_the_lines_cover_every_path_of_every_command():
         covered.add((words[0], words[place - 1] if words[place - 1][:2] == "--" else place))
     wanted = {
         (name, parameter.opts[-1] if parameter.opts[0][0] == "-" else place)
-        for name, command in typer.main.get_command(app).commands.items()
+        for name, command in typer.main.get_command(make_app()).commands.items()
         for place, parameter in enumerate(command.params, 1)
         if "Path" in str(get_type_hints(command.callback)[parameter.name])
         or re.search("PATH|FILE|FOLDER|MAP", parameter.metavar or "")

@@ -1,60 +1,61 @@
 """The commands, put together."""
 
+import atexit
 import gc
 import os
 import sys
+from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
 from rhetorica._version import __version__
-from rhetorica.cli import (
-    analyse,
-    check,
-    convert,
-    data,
-    induce,
-    parse,
-    query,
-    score,
-    serve,
-    stats,
-    study,
-    summarize,
-    train,
-    view,
-)
 from rhetorica.cli.console import emit, reporting_warnings, say_error
 from rhetorica.cli.options import Command, CommandWithRay, with_group_spelt_out
 from rhetorica.cli.process import sound_streams, stopping_cleanly
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.paths import unusable
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# Each has this name in the module of this name unless another is given.
+_COMMANDS = (
+    "parse",
+    "segment",
+    "view",
+    "query",
+    "summarize",
+    "serve",
+    "induce",
+    "convert",
+    "check",
+    "stats",
+    "score",
+    "analyse",
+    "train",
+    "study",
+    "data",
 )
-for parsing_command in parse.parse, parse.segment:
-    app.command(cls=CommandWithRay)(with_group_spelt_out(parsing_command))
-for command in (
-    view.view,
-    query.query,
-    summarize.summarize,
-    serve.serve,
-    induce.induce,
-    convert.convert,
-    check.check,
-    stats.stats,
-    score.score,
-    analyse.analyse,
-    train.train,
-):
-    app.command(cls=Command)(with_group_spelt_out(command))
-app.command(cls=CommandWithRay)(study.study)
-app.add_typer(data.app, name="data")
+_MODULES = {"segment": "parse"}
+_WITH_RAY = "parse", "segment", "study"
+
+
+def make_app(names: Sequence[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        callback=_options,
+    )
+    for name in names:
+        command = resolve_name(f"rhetorica.cli.{_MODULES.get(name, name)}:{name}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            kind = CommandWithRay if name in _WITH_RAY else Command
+            app.command(cls=kind)(with_group_spelt_out(command))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,7 +64,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -79,8 +79,13 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
     # Documents are many small objects without cycles, which the collector would scan in vain.
     gc.set_threshold(100_000)
+    # Nor need it scan every module as the process ends.
+    atexit.register(gc.freeze)
+    # Setting up the other commands would take a tenth of a second.
+    wanted = (sys.argv[1:] if arguments is None else arguments)[:1]
     with sound_streams(), stopping_cleanly(), reporting_warnings():
         try:
+            app = make_app([name for name in wanted if name in _COMMANDS] or _COMMANDS)
             app(arguments, prog_name="rhetorica")
         except RhetoricaError as error:
             say_error(error)

@@ -8,10 +8,10 @@ from rhetorica.cli.console import emit, say
 from rhetorica.cli.progress import showing_progress
 from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 
-app = typer.Typer(help="Download treebanks.", no_args_is_help=True)
+data = typer.Typer(help="Download treebanks.", no_args_is_help=True)
 
 
-@app.command()
+@data.command()
 def get(
     corpus: Annotated[Literal["gum"], typer.Argument(metavar="CORPUS", help="gum")],
     version: Annotated[str, typer.Option(metavar="TAG", help="The release.")] = DEFAULT_GUM_VERSION,

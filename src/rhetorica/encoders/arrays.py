@@ -78,6 +78,10 @@ class Pretrained:
     def embeddings(self, kind: str) -> Array:
         return self._tensor(f"embeddings.{kind}_embeddings.weight")
 
+    def compact_word_embeddings(self) -> NDArray[np.float16]:
+        tuned = self._tuned.get("embeddings.word_embeddings.weight")
+        return self.embeddings("word").astype(np.float16) if tuned is None else tuned
+
     def shape_embeddings(self) -> Array:
         return self._tensor("embeddings.word_embeddings.shapes")
 

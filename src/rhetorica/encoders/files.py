@@ -152,10 +152,14 @@ def encoder_of(
     manifest: EncoderManifest,
     copy: Path | None = None,
     report: Report = lambda step: None,
+    weights: Weights | None = None,
 ) -> EncoderFiles:
-    """The encoder that a model was trained on, from where its manifest says or from a `copy`."""
+    """The encoder that a model was trained on, from where its manifest says or from a `copy`.
+
+    `weights` are the model's, if they have been read.
+    """
     if manifest.own_encoder:
-        held = under(ENCODER_PREFIX, read_weights(model))
+        held = under(ENCODER_PREFIX, weights or read_weights(model))
         return EncoderFiles(model / OWN_ENCODER, manifest.encoder.revision, held)
     checksums, settings = read_checksums(model), manifest.encoder
     expected = (

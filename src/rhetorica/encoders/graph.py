@@ -62,9 +62,10 @@ def add_encoder(
 
 
 def _word_vectors(graph: Graph, encoder: Pretrained, ids: Value, compact: bool) -> Value:
-    words, step = encoder.embeddings("word"), np.int64(SHAPE_STEP)
+    words = encoder.compact_word_embeddings() if compact else encoder.embeddings("word")
+    step = np.int64(SHAPE_STEP)
     plain = graph("Mod", ids, step) if encoder.settings.word_shapes else ids
-    stored = graph("Gather", words.astype(np.float16) if compact else words, plain)
+    stored = graph("Gather", words, plain)
     vectors = graph("Cast", stored, to=onnx.TensorProto.FLOAT)
     if not encoder.settings.word_shapes:
         return vectors

@@ -39,14 +39,15 @@ def find_pieces(text: str, required_cuts: Sequence[int] = ()) -> Pieces:
     """The pieces that hold something visible."""
     edges = np.fromiter(chain.from_iterable(map(re.Match.span, _WORD.finditer(text))), np.int64)
     beside_marks = (edge for mark in _MARK_BETWEEN_CLAUSES.finditer(text) for edge in mark.span())
-    inner = np.fromiter((at for at in beside_marks if _CUT_INSIDE_WORD.match(text, at)), np.int64)
-    free = np.union1d(edges[::2], inner)
-    cuts = np.union1d(free, np.array(required_cuts, dtype=np.int64))
+    inner = (at for at in beside_marks if _CUT_INSIDE_WORD.match(text, at))
+    free = {*edges[::2].tolist(), *inner}
+    cuts = np.array(sorted(free.union(required_cuts)), dtype=np.int64)
     # Edges alternate between a word's start and its end, so a cut in a word follows an odd number.
     following = edges.searchsorted(cuts, side="right")
     start, following = cuts[following % 2 == 1], following[following % 2 == 1]
     end = np.minimum(edges[following], np.append(start[1:], len(text)))
-    pieces = Pieces(start, end, np.isin(start, free), start == edges[following - 1])
+    is_free = np.fromiter(map(free.__contains__, start.tolist()), np.bool_)
+    pieces = Pieces(start, end, is_free, start == edges[following - 1])
     if visible(text) == text:
         return pieces
     seen = [bool(visible(text[left:right])) for left, right in zip(start, end, strict=True)]

@@ -16,7 +16,7 @@ from rhetorica.models.folder import WEIGHTS, head_graphs
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.models.settings import Precision
 from rhetorica.models.stored import damaged
-from rhetorica.models.weights import ENCODER_PREFIX, Weights, read_weights, under
+from rhetorica.models.weights import ENCODER_PREFIX, Weights, under
 from rhetorica.runtime.graph import Graph
 
 NewHead = Callable[[str], Graph]
@@ -27,6 +27,7 @@ BuildHeads = Callable[[NewHead, Weights], None]
 def prepare(
     model: Path,
     manifest: NetworkManifest,
+    weights: Weights,
     files: EncoderFiles,
     precision: Precision,
     build_heads: BuildHeads | None,
@@ -34,9 +35,9 @@ def prepare(
     target: Path,
 ) -> None:
     """`build_heads` is for a model whose folder holds no usable graphs of its heads."""
-    weights = read_weights(model)
     encoder = Pretrained(files, manifest.encoder, under(ENCODER_PREFIX, weights))
-    check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
+    if not manifest.own_encoder:
+        check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
     shapes = bool(manifest.encoder.word_shapes)
     tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)

@@ -12,10 +12,11 @@ from rhetorica.encoders.files import FILES, Report, encoder_in, encoder_of, is_l
 from rhetorica.errors import InputError, ModelError, require_extra
 from rhetorica.files import cache_folder
 from rhetorica.models.calibration import Calibration, read_calibration
-from rhetorica.models.folder import check_files, digest_of, read_checksums
+from rhetorica.models.folder import digest_of, read_checksums
 from rhetorica.models.manifest import EncoderManifest
 from rhetorica.models.registry import Architecture, architecture_named, read_manifest
 from rhetorica.models.settings import Precision
+from rhetorica.models.weights import read_weights
 from rhetorica.parsers.base import Parser, no_segmenter
 from rhetorica.paths import given_path
 from rhetorica.runtime import cache
@@ -67,10 +68,10 @@ class SavedModel:
     def key(self) -> str:
         """Changes with the model, with the user's copy of its encoder, and with Rhetorica."""
         facts: list[object] = [__version__, _PREPARED_VERSION, digest_of(self.folder)]
+        facts.append(read_checksums(self.folder))
         if copy := self._encoder_folder():
             paths = ((copy / file).resolve() for file in FILES)
             facts += [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
-            facts.append(read_checksums(self.folder))
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
     def parser(self) -> Parser:
@@ -138,7 +139,6 @@ class SavedModel:
 
     def _prepared(self, build_heads: "BuildHeads | None") -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
-        check_files(self.folder)
         precision = self.precision or "int8"
         prepared = cache_folder() / "models" / f"{self.key()}-{precision}"
         if cache.is_intact(prepared):
@@ -146,11 +146,13 @@ class SavedModel:
         from rhetorica.encoders.arrays import read_config
         from rhetorica.engines.preparing import prepare
 
-        files = encoder_of(self.folder, self.manifest, self.encoder, self.report)
+        # This checks the files. The key would differ if one had changed since it was prepared.
+        weights = read_weights(self.folder)
+        files = encoder_of(self.folder, self.manifest, self.encoder, self.report, weights)
         if not read_config(files.folder).is_exportable:
             return None
         write = partial(
-            prepare, self.folder, self.manifest, files, precision, build_heads, self.report
+            prepare, self.folder, self.manifest, weights, files, precision, build_heads, self.report
         )
         cache.fill(prepared, write, self.report)
         return prepared
