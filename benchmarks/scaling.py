@@ -1,9 +1,9 @@
 """How time and memory grow with the size of the input. Each run has a process of its own.
 
-python benchmarks/scaling.py parse GUM_FOLDER      10,000 against 100,000 words in one text
-python benchmarks/scaling.py records GUM_FOLDER    1,000 against 10,000 sentences in JSON Lines
-python benchmarks/scaling.py files GUM_FOLDER      the same, with a file for each
-python benchmarks/scaling.py chain                 20,000 against 200,000 EDUs in a chain
+python benchmarks/scaling.py parse GUM_FOLDER [MODEL]  10,000 against 100,000 words in one text
+python benchmarks/scaling.py records GUM_FOLDER        1,000 against 10,000 sentences in JSON Lines
+python benchmarks/scaling.py files GUM_FOLDER          the same, with a file for each
+python benchmarks/scaling.py chain                     20,000 against 200,000 EDUs in a chain
 """
 
 import json
@@ -29,14 +29,14 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
-def parse(words: int, corpus: str) -> tuple[float, float]:
+def parse(words: int, corpus: str, model: str | None = None) -> tuple[float, float]:
     paragraphs = []
     for document in rhetorica.read_many(corpus, split="train"):
         for paragraph in [] if is_masked(document) else document.text.split("\n\n"):
             if words > 0:
                 paragraphs.append(" ".join(paragraph.split()[:words]))
                 words -= len(paragraph.split())
-    parser = rhetorica.load(device="cpu")
+    parser = rhetorica.load(model)
     parser.parse("A first call, so that loading is over.")
     started = time.perf_counter()
     parser.parse("\n\n".join(paragraphs))

@@ -1,8 +1,9 @@
-"""Rhetorica beside dipo, the bare encoder and this CPU's matrix-multiply rate, in one run.
+"""Each model beside the last release, dipo, the bare encoder and the CPU's own rate, in one run.
 
 python benchmarks/speed.py GUM_FOLDER
 
-It needs the `train` extra. It installs dipo, and Rhetorica without extras, under build/.
+It needs the `train` extra. It installs dipo, the release, and Rhetorica without extras, under
+build/, so it must run in a clone.
 """
 
 import json
@@ -15,9 +16,11 @@ import time
 import venv
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -26,10 +29,8 @@ from rhetorica.corpora.corpus import unmasked
 from rhetorica.encoders.files import TOKENIZER, find_encoder
 from rhetorica.encoders.subwords import SubwordTokenizer
 from rhetorica.encoders.windows import cut_windows
-from rhetorica.models.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.folder import DEFAULT_MODEL, find_model, shipped_models
 from rhetorica.models.registry import read_manifest
-from rhetorica.networks.hardware import Compute
-from rhetorica.parsers.saved import SavedModel
 from rhetorica.runtime.graph import Graph
 from rhetorica.runtime.session import Session
 from rhetorica.runtime.threads import default_threads
@@ -38,6 +39,8 @@ from rhetorica.tree.text import raw_document
 ROOT = Path(__file__).resolve().parents[1]
 MANIFEST = read_manifest(find_model(DEFAULT_MODEL))
 THREADS = default_threads()
+RELEASE = "f608952"
+RELEASED, DIPO = f"{DEFAULT_MODEL} of release {RELEASE}", "dipo 0.2.1"
 WARM_UP = "A first call, so that loading is over."
 # roberta-base: a multiplication and an addition for each weight of its linear layers.
 OPERATIONS_PER_SUBWORD = 2 * 12 * 12 * 768**2
@@ -53,14 +56,18 @@ def encoder_folder() -> Path:
     return find_encoder(MANIFEST.encoder.name, MANIFEST.encoder.revision).folder
 
 
-def time_rhetorica(texts: list[str], precision: str | None) -> float:
-    """With no precision, on torch."""
-    if precision:
-        parser = rhetorica.load(precision=precision)
-    else:
-        parser = SavedModel(find_model(DEFAULT_MODEL), threads=THREADS, compute=Compute()).parser()
-    parser.parse(WARM_UP)
-    return seconds(lambda: list(parser.parse_many(texts)))
+def time_models(plain: Path, release: Path, texts: list[str]) -> dict[str, float]:
+    """The median of three rounds, in each of which every model has a turn."""
+    runs = {name: (plain, name, "int8") for name in shipped_models()}
+    runs[RELEASED] = release, DEFAULT_MODEL, "int8"
+    runs[f"{DEFAULT_MODEL}, float32"] = plain, DEFAULT_MODEL, "float32"
+    times = {name: [] for name in runs}
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "texts.json")).write_text(json.dumps(texts), "utf-8")
+        for name, (programs, *settings) in [*runs.items()] * 3:
+            output = run(programs / "python", ROOT / "benchmarks/timed_parse.py", path, *settings)
+            times[name].append(float(output))
+    return {name: statistics.median(taken) for name, taken in times.items()}
 
 
 def time_bare_encoder(texts: list[str]) -> float:
@@ -99,18 +106,14 @@ def time_dipo(programs: Path, documents: list[rhetorica.Document]) -> float:
     return float(output.split()[-1])
 
 
-def multiply_rate(precision: str) -> float:
+def multiply_rate() -> float:
     """The best operations a second on all cores, for a window times the encoder's widest matrix."""
     random = np.random.default_rng(0)
     inputs = random.standard_normal((384, 768), dtype=np.float32)
-    weight = random.integers(-63, 64, (768, 3072)).astype(precision)
+    weight = random.integers(-63, 64, (768, 3072)).astype(np.int8)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(THREADS) as pool:
         graph = Graph(path := Path(folder, "multiply.onnx"))
-        operands = graph.input(np.float32), weight
-        if precision == "int8":
-            graph.save(graph("DynamicQuantizeMatMul", *operands, np.float32(1)))
-        else:
-            graph.save(graph("MatMul", *operands))
+        graph.save(graph("DynamicQuantizeMatMul", graph.input(np.float32), weight, np.float32(1)))
         session, calls = Session(path, keep_buffers=True), range(40 * THREADS)
         best = min(
             seconds(lambda: list(pool.map(lambda _: len(session(inputs)), calls))) for _ in range(5)
@@ -140,16 +143,23 @@ def alone(work: Callable[..., float], *arguments: object) -> float:
         return process.submit(work, *arguments).result()
 
 
-def report_start(plain: Path) -> None:
-    def median(*command: object) -> float:
-        run(*command, stdin=WARM_UP)
-        return statistics.median(seconds(lambda: run(*command, stdin=WARM_UP)) for _ in range(5))
+def install_release() -> Path:
+    with tempfile.TemporaryDirectory() as folder:
+        run("git", "-C", ROOT, "archive", "-o", archive := Path(folder, "release.tar.gz"), RELEASE)
+        return install("release", archive, fresh=True)
 
+
+def report_start(plain: Path) -> None:
+    """The first time is with an empty cache, but with any encoder already downloaded."""
     files = (path for path in plain.parent.rglob("*") if path.is_file() and not path.is_symlink())
-    print(f"Plain install, with pip: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB")
-    ours = median(plain / "rhetorica", "parse", "-")
-    imports = median(sys.executable, "-c", "import torch; from transformers import RobertaModel")
-    print(f"One sentence: {ours:.2f} s. Imports alone: {imports:.2f} s. Ratio {ours / imports:.2f}")
+    print(f"Plain install, with pip: {sum(path.stat().st_size for path in files) / 1e6:.0f} MB\n")
+    print("| One sentence, from the shell | The first time | After that |\n|---|---|---|")
+    for model in shipped_models():
+        parse = partial(run, plain / "rhetorica", "parse", "-", "--model", model, stdin=WARM_UP)
+        parse()
+        with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, RHETORICA_CACHE=cache):
+            first, *later = (seconds(parse) for _ in range(8))
+        print(f"| {model} | {first:.1f} s | {statistics.median(later):.2f} s |")
 
 
 def main() -> None:
@@ -159,25 +169,21 @@ def main() -> None:
     texts = [document.text for document in documents]
     tokens = sum(len(document.tokens) for document in documents)
     dipo = install("dipo", "dipo==0.2.1", f"torch=={version('torch').split('+')[0]}")
-    report_start(install("plain", ROOT, fresh=True))
+    plain, release = install("plain", ROOT, fresh=True), install_release()
+    report_start(plain)
 
-    times = {
-        "Rhetorica, int8": alone(time_rhetorica, texts, "int8"),
-        "Bare encoder in torch, float32": alone(time_bare_encoder, texts),
-        "dipo 0.2.1": time_dipo(dipo, documents),
-        "Rhetorica, float32": alone(time_rhetorica, texts, "float32"),
-        "Rhetorica on torch, float32": alone(time_rhetorica, texts, None),
-    }
-    ours = times["Rhetorica, int8"]
+    times = time_models(plain, release, texts)
+    times["The bare encoder in torch, float32"] = alone(time_bare_encoder, texts)
+    times[DIPO] = time_dipo(dipo, documents)
     print(f"\n{len(texts)} documents, {tokens:,} tokens, {THREADS} cores\n")
-    print("| | Tokens a second | int8 is faster by |\n|---|---|---|")
+    print("| | Tokens a second | Times the release | Times dipo |\n|---|---|---|---|")
     for name, taken in sorted(times.items(), key=lambda entry: entry[1]):
-        print(f"| {name} | {tokens / taken:,.0f} | {taken / ours:.1f} |")
+        ratios = f"{times[RELEASED] / taken:.2f} | {times[DIPO] / taken:.1f}"
+        print(f"| {name} | {tokens / taken:,.0f} | {ratios} |")
     operations = OPERATIONS_PER_SUBWORD * sum(rows.size for rows in windows_of(texts))
-    for precision in "int8", "float32":
-        rate = multiply_rate(precision)
-        share = operations / rate / times[f"Rhetorica, {precision}"]
-        print(f"{precision}: {rate / 1e9:.0f} billion operations a second; parsing has {share:.0%}")
+    rate = multiply_rate()
+    share = operations / rate / times[DEFAULT_MODEL]
+    print(f"\nint8: {rate / 1e9:.0f} billion operations a second; {DEFAULT_MODEL} has {share:.0%}")
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
     from rhetorica.output import write
     from rhetorica.parsers.base import Parser
+    from rhetorica.parsers.catalogue import list_models
     from rhetorica.parsers.loading import load
-    from rhetorica.parsers.reading import Reading
     from rhetorica.parsers.reading import Reading
     from rhetorica.progress import Progress
     from rhetorica.scoring.result import Score
@@ -57,6 +57,7 @@ __all__ = [
     "check",
     "convert",
     "draw",
+    "list_models",
     "load",
     "load_attention",
     "parse_files",
@@ -88,8 +89,8 @@ _NAMES_IN = {
     "errors": "InputError ModelError RhetoricaError RhetoricaWarning",
     "output": "write",
     "parsers.base": "Parser",
+    "parsers.catalogue": "list_models",
     "parsers.loading": "load",
-    "parsers.reading": "Reading",
     "parsers.reading": "Reading",
     "progress": "Progress",
     "scoring.result": "Score",

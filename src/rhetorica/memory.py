@@ -19,6 +19,6 @@ def keep_freed_memory() -> None:
 
 
 def release_freed_memory() -> None:
-    """Hand back what `keep_freed_memory` kept. Buffers of many sizes leave ever more gaps."""
+    """Hand freed memory back to the system. Buffers of many sizes leave ever more gaps."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -31,6 +31,7 @@ _COMMANDS = (
     "stats",
     "score",
     "analyse",
+    "models",
     "train",
     "study",
     "data",

@@ -77,10 +77,12 @@ def decode_forest(
     choices = _Choices(edu_count, score_splits, score_labels, labels, pins, known)
     rows, shares = _likely_splits(edu_count, choices)
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
-    weighted = in_chunks(choices.labels, rows)
-    weighted *= shares[:, None]
-    by_label = np.add.reduceat(weighted, np.flatnonzero(opens_span))
-    best_labels, node_shares = best_of_best_class(by_label, labels)
+    edges = np.append(np.flatnonzero(opens_span), len(rows))
+    # Some spans at a time, since a share for each label of each of a book's rows is a lot to hold.
+    starts = range(0, len(edges) - 1, _SPANS_PER_CALL)
+    groups = (edges[start : start + _SPANS_PER_CALL + 1] for start in starts)
+    rated = (_label_spans(rows, shares, group, choices, labels) for group in groups)
+    best_labels, node_shares, span_shares = map(np.concatenate, zip(*rated, strict=True))
     span_of_row = opens_span.cumsum() - 1
     chosen = _best_tree(rows, node_shares[span_of_row] + _TIE_WEIGHT * shares)
     spans, found = span_of_row[chosen], []
@@ -88,7 +90,7 @@ def decode_forest(
         label = labels[best_labels[span]]
         allowed = pins.labels.get((first, last), [label])
         found.append(label if label in allowed else allowed[0])
-    return Decisions(rows[chosen], found, by_label[spans].sum(axis=1), node_shares[spans])
+    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans])
 
 
 def likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:
@@ -222,6 +224,16 @@ def _kept(options: _Options, span_share: float, length: int) -> _Options:
         return [(max(options, key=itemgetter(1))[0], span_share)]
     total = sum([given_span for _, given_span in kept])
     return [(middle, span_share * given_span / total) for middle, given_span in kept]
+
+
+def _label_spans(
+    rows: Rows, shares: Numbers, edges: Rows, choices: _Choices, labels: Sequence[Label]
+) -> tuple[list[int], Numbers, Numbers]:
+    """For each span whose rows lie between two `edges`: its best label, that share and its own."""
+    own = slice(edges[0], edges[-1])
+    weighted = in_chunks(choices.labels, rows[own]) * shares[own, None]
+    by_label = np.add.reduceat(weighted, edges[:-1] - edges[0])
+    return *best_of_best_class(by_label, labels), by_label.sum(axis=1)
 
 
 def _best_tree(rows: Rows, gains: Numbers) -> list[int]:

@@ -38,6 +38,12 @@ def fetch(
         raise ModelError(refusal(name, error) or _failure(name, error, again)) from error
 
 
+def is_cached(name: str, file: str, revision: str | None) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return isinstance(try_to_load_from_cache(name, file, revision=revision), str)
+
+
 def noted_checksum(name: str, revision: str | None) -> str | None:
     with suppress(OSError, ValueError):
         return _note(name, revision).read_text("ascii")

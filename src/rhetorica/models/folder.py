@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from rhetorica.errors import ModelError
+from rhetorica.errors import ModelError, warn
 from rhetorica.files import write_atomically
 from rhetorica.models.manifest import FORMAT_VERSION, Manifest
 from rhetorica.models.stored import damaged, formatted, read_stored
@@ -25,6 +25,7 @@ CALIBRATION = "calibration.json"
 HISTORY = "training.json"
 
 _SHIPPED = Path(__file__).parent / "shipped"
+CATALOGUE = _SHIPPED / "catalogue.toml"
 
 
 class Checksums(msgspec.Struct, frozen=True):
@@ -47,6 +48,8 @@ def is_saved_model(name: str) -> bool:
 def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     """The folder of a shipped model, or the folder that `name` is the path of."""
     if name in shipped_models():
+        if is_file(Path(name) / MANIFEST):
+            warn(f"{name} is the shipped model. For the folder of that name here, give ./{name}.")
         return _SHIPPED / str(name)
     folder = given_path(name)
     if (folder / MANIFEST).is_file():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rhetorica._version import __version__
 from rhetorica.encoders.files import FILES, Report, encoder_in, encoder_of, is_local
+from rhetorica.encoders.hub import is_cached
 from rhetorica.errors import InputError, ModelError, require_extra
 from rhetorica.files import cache_folder
 from rhetorica.models.calibration import Calibration, read_calibration
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 # Raise it when a prepared model's files or their arithmetic change, so that they are made again.
 _PREPARED_VERSION = 4
+_DEFAULT_PRECISION: Precision = "int8"
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,13 @@ class SavedModel:
             paths = ((copy / file).resolve() for file in FILES)
             facts += [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    def works_offline(self) -> bool:
+        """Of a model whose encoder is its own or the hub's."""
+        if not self.borrows_encoder or self._prepared_folder().is_dir():
+            return True
+        encoder = self.manifest.encoder
+        return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)
 
     def parser(self) -> Parser:
         if not self.architecture.can("parse"):
@@ -137,10 +146,12 @@ class SavedModel:
         folder = self.encoder or (given_path(name) if is_local(name) else None)
         return folder and encoder_in(folder).folder
 
+    def _prepared_folder(self) -> Path:
+        return cache_folder() / "models" / f"{self.key()}-{self.precision or _DEFAULT_PRECISION}"
+
     def _prepared(self, build_heads: "BuildHeads | None") -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
-        precision = self.precision or "int8"
-        prepared = cache_folder() / "models" / f"{self.key()}-{precision}"
+        precision, prepared = self.precision or _DEFAULT_PRECISION, self._prepared_folder()
         if cache.is_intact(prepared):
             return prepared
         from rhetorica.encoders.arrays import read_config

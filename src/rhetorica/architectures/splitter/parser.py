@@ -17,12 +17,15 @@ from rhetorica.architectures.splitter.sides import Sides
 from rhetorica.decoding.top_down import Rows, Scores
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.engines.base import Engine, OwnArray, Streamed
+from rhetorica.memory import release_freed_memory
 from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.parsers.segmenting import SegmentingParser, tokenized, with_edus
 from rhetorica.tree.document import Document, Edu
+
+_EDUS_OF_A_BOOK = 2000
 
 
 def load(model: SavedModel) -> Parser:
@@ -107,14 +110,21 @@ class SplitterParser(SegmentingParser):
         One decoding asks for splits and then for labels. So `once`, only one's tables are held.
         """
         engine, sides = self._engine, Sides(subwords.locate(edus).paragraph_number)
-        in_context = {p: engine.run(f"{p}context", vectors.pop(p))[0] for p in self._tree_heads}
+
+        def run(head: str, edu_vectors: OwnArray) -> Sequence[OwnArray]:
+            if len(edus) > _EDUS_OF_A_BOOK:
+                # The gaps that earlier steps left are too small for a book's arrays.
+                release_freed_memory()
+            return engine.run(head, edu_vectors)
+
+        in_context = {p: run(f"{p}context", vectors.pop(p))[0] for p in self._tree_heads}
         tables: dict[str, dict[str, Sequence[OwnArray]]] = {}
 
         def score(head: str, rows: Rows) -> Scores:
             if head not in tables:
                 if once:
                     tables.clear()
-                tables[head] = {p: engine.run(p + head + TABLES, v) for p, v in in_context.items()}
+                tables[head] = {p: run(p + head + TABLES, v) for p, v in in_context.items()}
             inputs = sides(rows)
             outputs = (engine.run(p + head, *inputs, *own)[0] for p, own in tables[head].items())
             each = list(map(engine.numbers, outputs))

@@ -12,7 +12,7 @@ from rhetorica.tree.document import Edu
 # These bound the memory that a book takes.
 _PIECES_PER_CALL = 256
 _EDUS_PER_CALL = 128
-_SUBWORDS_HELD = 8192
+_SUBWORDS_HELD = 4096
 
 
 class Pooling:

@@ -1,0 +1,30 @@
+"""`rhetorica models`."""
+
+import json
+import os
+import subprocess
+import sys
+
+import rhetorica
+from rhetorica.models.folder import find_model, shipped_models
+
+
+def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
+    models = rhetorica.list_models()
+    assert sorted(model.name for model in models) == shipped_models()
+    assert json.loads(run("models", "--json").out) == models.to_dict()
+    lines = run("models").out.splitlines()
+    for model, line in zip(models, lines[1:], strict=False):
+        assert line.split()[:3] == [model.name, "en", str(model.full)]
+        assert f"| {model.full} |" in (find_model(model.name) / "README.md").read_text("utf-8")
+
+
+def test_a_model_is_ready_once_it_is_downloaded_or_prepared(shipped, tmp_path):
+    def is_ready(**empty):
+        command = [sys.executable, "-m", "rhetorica", "models", "--json"]
+        found = json.loads(subprocess.check_output(command, env=os.environ | empty))
+        return {model["name"]: model["ready"] for model in found["models"]}["gum-en"]
+
+    no_download, not_prepared = {"HF_HUB_CACHE": str(tmp_path)}, {"RHETORICA_CACHE": str(tmp_path)}
+    assert is_ready(**no_download) and is_ready(**not_prepared)
+    assert not is_ready(**no_download, **not_prepared)
