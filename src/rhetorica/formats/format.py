@@ -38,7 +38,9 @@ class Format:
 
     Attributes:
         kind: What its files hold. In a folder, prose beside other kinds is taken for notes,
-            unless texts are being parsed, and an "edus" file gives way to a richer namesake.
+            unless texts are being parsed, and an "edus" file gives way to a richer namesake. A
+            "document" is prose among other matter, and a "sheet" has records as rows. A folder's
+            documents are read only if it has none of the other kinds, and its sheets last of all.
         write_with_scheme: The writer of a format that takes a dependency scheme.
         holds: What survives writing. Whatever else a document has is named in a warning.
         needs: EDUS if a document must have them, and CONSTITUENTS if dependencies will not do.
@@ -46,6 +48,7 @@ class Format:
         leading_bytes: How a binary format's files start. Others refuse such files as no text.
         extra: The extra that reading needs, followed by the modules that it installs.
         count: Counts a file's documents much faster than reading them, for progress reports.
+        is_own: Whether a file is one of Rhetorica's own pages, which a folder's texts are not.
         several: Whether a file can hold several documents.
         last_resort: Whether a folder's files of this format are read only if it has no others.
         spaced: Whether it shows tokens by spaces between them.
@@ -57,7 +60,7 @@ class Format:
     """
 
     name: str
-    kind: Literal["prose", "edus", "tokens", "trees", "records", "view"]
+    kind: Literal["prose", "document", "sheet", "edus", "tokens", "trees", "records", "view"]
     read: Reader | None = None
     write: Callable[[Document], str] | None = None
     _: KW_ONLY
@@ -68,6 +71,7 @@ class Format:
     leading_bytes: tuple[bytes, ...] = ()
     extra: tuple[str, ...] = ()
     count: Callable[[Path], int] | None = None
+    is_own: Callable[[Path], bool] | None = None
     several: bool = False
     last_resort: bool = False
     spaced: bool = False
@@ -79,7 +83,7 @@ class Format:
 
     @property
     def is_binary_table(self) -> bool:
-        return self.kind == "records" and bool(self.leading_bytes)
+        return self.kind in ("records", "sheet") and bool(self.leading_bytes)
 
 
 def by_extension(formats: Iterable[Format]) -> dict[str, Format]:

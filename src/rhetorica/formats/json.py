@@ -9,7 +9,15 @@ from rhetorica.formats.format import EVERYTHING, Format, whole
 from rhetorica.formats.scidtb import read_scidtb
 from rhetorica.formats.source import Origin, Source
 from rhetorica.tree.dependencies import Arc
-from rhetorica.tree.document import Document, Edu, Offsets, RelationType, SecondaryEdge, Signal
+from rhetorica.tree.document import (
+    Document,
+    Edu,
+    Heading,
+    Offsets,
+    RelationType,
+    SecondaryEdge,
+    Signal,
+)
 from rhetorica.tree.node import Node, Role
 
 FORMAT_VERSION = 1
@@ -50,11 +58,14 @@ class _Document(msgspec.Struct, omit_defaults=True):
     metadata: dict[str, Any] = {}
     expected_full: float | None = None
     caution: str | None = None
+    headings: tuple[Heading, ...] = ()
+    folder: str | None = None
 
 
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
     *("secondary_edges", "signals", "dependencies", "metadata", "expected_full", "caution"),
+    *("headings", "folder"),
 )
 
 

@@ -93,6 +93,13 @@ class Word(NamedTuple):
     function: str
 
 
+class Heading(NamedTuple):
+    """A paragraph that heads a section. `start` is its offset, and a `level` of 1 the highest."""
+
+    start: int
+    level: int
+
+
 class Filing(NamedTuple):
     """What the commands call a file's document in scores and in tables, while its id is `id`."""
 
@@ -125,6 +132,8 @@ class Document:
         unread: The names of whatever else the source file held.
         expected_full: The Full score that the tree's model expects of it, or None.
         caution: How the text is unlike those that the model learnt from, or None.
+        headings: The `start` and `level` of each paragraph that its file declares to be a heading.
+        folder: The subfolders that its file lay in, as in "2020/spring", or None.
 
     Raises:
         InputError: The parts do not fit together, as when the tree does not cover the EDUs.
@@ -149,6 +158,8 @@ class Document:
     expected_full: float | None = field(default=None, compare=False)
     caution: str | None = field(default=None, compare=False)
     _filing: Filing | None = field(default=None, compare=False)
+    headings: tuple[Heading, ...] = field(default=(), compare=False)
+    folder: str | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -255,6 +266,7 @@ class Document:
         for name, starts in (
             ("paragraph", self.paragraph_starts),
             ("sentence", self.sentence_starts),
+            ("heading", [heading.start for heading in self.headings]),
         ):
             if any(a >= b for a, b in pairwise((-1, *starts, size))):
                 return f"{name} starts must ascend and lie within the text"

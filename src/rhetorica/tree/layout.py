@@ -32,6 +32,7 @@ def space_tokenized(document: Document) -> Document:
         edus=edus_at(text, ((new_start(edu.start), new_end(edu.end)) for edu in document.edus)),
         paragraph_starts=tuple(map(new_start, document.paragraph_starts)),
         sentence_starts=tuple(map(new_start, document.sentence_starts)),
+        headings=tuple(h._replace(start=new_start(h.start)) for h in document.headings),
         tokens=tuple(moved),
         signals=tuple(
             replace(signal, anchors=tuple((new_start(a), new_end(b)) for a, b in signal.anchors))
