@@ -1,0 +1,55 @@
+"""What every reader extracts: paragraphs, and the kinds of matter that it left out."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+# The level of a document's title, above all its headings.
+TITLE = 0
+
+
+class Matter(StrEnum):
+    """What is not prose, in the words and order of the warning."""
+
+    NAVIGATION = "navigation"
+    SURROUNDINGS = "the page around the main text"
+    RUNNING_HEADS = "running heads and feet"
+    PAGE_NUMBERS = "page numbers"
+    LINE_NUMBERS = "line numbers"
+    FRONT_MATTER = "front matter"
+    CONTENTS = "tables of contents and indexes"
+    NOTES = "footnotes and endnotes"
+    NOTE_MARKS = "note marks"
+    REFERENCES = "reference lists"
+    TABLES = "data tables"
+    CAPTIONS = "captions"
+    FIGURE_TEXT = "text in figures"
+    FORMULAS = "formulas"
+    CODE = "code"
+    SCRIPTS = "scripts"
+    TEMPLATE_TAGS = "template tags"
+    FORMS = "forms"
+    PLACEHOLDERS = "placeholders"
+    COMMENTS = "comments"
+    DELETED = "deleted text"
+    HIDDEN = "hidden text"
+    SIDEWAYS = "sideways text"
+    UNREADABLE = "characters that the file does not identify"
+    EMBEDDED = "embedded or linked documents"
+    COPYRIGHT = "copyright lines"
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """In `text`, "\\n" is a line break that the author made. Only a heading has a `level`."""
+
+    text: str
+    level: int | None = None
+
+
+@dataclass
+class Prose:
+    """`unread_pages` describes whole pages that gave no text."""
+
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    left_out: set[Matter] = field(default_factory=set)
+    unread_pages: str = ""

@@ -1,0 +1,1 @@
+"""Web pages: `page` reads a file, `furniture` finds what surrounds its text, `text` the rest."""

@@ -1,0 +1,75 @@
+"""An HTML file, from its bytes to its prose."""
+
+import re
+from contextlib import suppress
+
+import webencodings
+from selectolax.lexbor import LexborHTMLParser
+
+from rhetorica.formats.prose.extracted import Matter, Prose
+from rhetorica.formats.prose.html.text import prose_of
+from rhetorica.formats.prose.own_pages import starts_own_page
+from rhetorica.formats.source import Source
+
+# Pages are saved with their pictures inside them.
+MAX_BYTES = 100_000_000
+_HEAD_SIZE = 65_536
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_DECLARATION = re.compile(
+    rb"(?:<meta\s[^<>]*?charset|<\?xml\s[^<>]*?encoding)\s*=\s*[\"']?\s*([\w:.-]+)", re.IGNORECASE
+)
+# XHTML may close any element at once. To an HTML parser, such a script runs to the file's end.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][a-z0-9]*)((?:\s[^<>]*)?)(?<=[\s\"'a-z0-9])/>")
+
+
+def extract(source: Source) -> Prose:
+    if starts_own_page(source.content):
+        raise source.error(
+            "this page was written by Rhetorica, and is not a text to parse. Give the file that "
+            "it was made from."
+        )
+    if len(source.content) > MAX_BYTES:
+        raise source.error(
+            f"it has {len(source.content) / 1e6:,.0f} MB, and the limit for a page is "
+            f"{MAX_BYTES / 1e6:,.0f} MB. Save it without its pictures, or split it."
+        )
+    markup = _decoded(source)
+    if "<?xml" in markup[:1024] or "/1999/xhtml" in markup[:1024]:
+        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    page = LexborHTMLParser(markup)
+    prose = prose_of(page, is_web_page=True)
+    if page.css_first("script"):
+        prose.left_out.add(Matter.SCRIPTS)
+    return prose
+
+
+def _decoded(source: Source) -> str:
+    if source.encoding:
+        return source.text()
+    declaration = _DECLARATION.search(_COMMENT.sub(b"", source.content[:_HEAD_SIZE]))
+    label = declaration[1].decode() if declaration else "utf-8"
+    # A declaration that can be read as ASCII is not in UTF-16, and browsers ignore it.
+    declared = webencodings.lookup("utf-8" if label.lower().startswith("utf-16") else label)
+    remedy = "Name its encoding, such as --encoding utf-8 or --encoding cp1252."
+    if declared is None:
+        raise source.error(f"it declares the unknown encoding {label!r}. {remedy}")
+    try:
+        text, used = webencodings.decode(source.content, declared, errors="strict")
+    except UnicodeDecodeError as error:
+        byte, line = error.object[error.start], error.object.count(b"\n", 0, error.start) + 1
+        claim = "which it declares" if declaration else "and it declares no other encoding"
+        raise source.error(
+            f"byte 0x{byte:02x} is not valid {label}, {claim}. {remedy}", line
+        ) from None
+    if used.name == "utf-8":
+        # This also refuses what is not text at all.
+        return source.text()
+    if not source.content.isascii() and _is_utf8(source.content):
+        raise source.error(f"it declares {label}, but seems to be UTF-8. Use --encoding utf-8.")
+    return str(text)
+
+
+def _is_utf8(content: bytes) -> bool:
+    with suppress(UnicodeDecodeError):
+        return bool(content.decode())
+    return False

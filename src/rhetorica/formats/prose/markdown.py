@@ -1,0 +1,134 @@
+"""Markdown: CommonMark with the common extensions, read by way of the HTML that it stands for."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from selectolax.lexbor import LexborHTMLParser
+
+from rhetorica.formats.prose.extracted import Matter, Prose
+from rhetorica.formats.prose.html.elements import BLOCKS
+from rhetorica.formats.prose.html.text import prose_of
+from rhetorica.formats.prose.wording import is_prose_set_as_code
+from rhetorica.formats.source import Source
+
+MAX_CHARACTERS = 20_000_000
+# The parser drops whatever lies deeper. A list inside a list counts for two.
+MAX_NESTING = 100
+_LINE_END = re.compile(r"\r*\n|\r")
+_FRONT_MATTER = re.compile(
+    r"\s*(?:---[ \t]*\n(?:(?:#.*|[ \t]*)\n){0,20}(?:[\w\"'][\w\"' .-]{0,40}:(?:[ \t].*)?\n(?:.*\n)*?)?"
+    r"(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+|%[ ].*(?:\n%.*){0,2})[ \t]*(?:\n|\Z)"
+)
+_TEMPLATE_TAG = re.compile(r"\{%[^{}]{0,500}%\}|\{\{[<%][^{}]{0,500}[>%]\}\}")
+_TEMPLATE_CODE = re.compile(
+    r"\{%-? *highlight\b[^{}]{0,100}%\}|\{%-? *endhighlight *-?%\}|\{\{[<%] */?highlight\b.*?\}\}"
+)
+# What pandoc, kramdown, MkDocs and GitHub add to say how a block looks.
+_ATTRIBUTES = re.compile(r" ?(?<!\\)\{(?::|[#.][A-Za-z]|-\}|\w+=\")(?:[^{}\n]{0,200}\})?")
+_DECORATION = re.compile(
+    r"^(?::{3,}.*|(?:!!!|\?\?\?\+?) \w+(?: \".*\")?|\[![A-Z]+\]|\[(?:TOC|\[_TOC_\])\])[ \t]*$"
+    r"|\A\[[ xX]\] ",
+    re.MULTILINE,
+)
+_BARE_TAG = re.compile(r"<([A-Za-z][\w-]*)(?:\s[^<>=/]*)?>")
+_CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]*)")
+_NEED_NO_CLOSING = {*BLOCKS, "br", "wbr", "img"}
+_WRAPPER_OF_MARKDOWN = re.compile(r"<[^<>]*\smarkdown=")
+
+
+def extract(source: Source) -> Prose:
+    text = _LINE_END.sub("\n", source.text())
+    if len(text) > MAX_CHARACTERS:
+        raise source.error(
+            f"it has {len(text):,} characters, and the limit for Markdown is {MAX_CHARACTERS:,}. "
+            "Split it, or remove the pictures that are written into it."
+        )
+    left_out = set()
+    if front_matter := _FRONT_MATTER.match(text):
+        left_out.add(Matter.FRONT_MATTER)
+        text = text[front_matter.end() :]
+    text, tag_count = _TEMPLATE_TAG.subn("", _TEMPLATE_CODE.sub("```", text))
+    if tag_count:
+        left_out.add(Matter.TEMPLATE_TAGS)
+    # As in plain text, the lines of a file with no blank ones may be its paragraphs.
+    keeps_lines = source.paragraphs == "lines" or not re.search(r"\n[ \t]*\n", text.strip())
+    converter = _Converter(source, text, keeps_lines)
+    prose = prose_of(LexborHTMLParser(f"<body>{converter.html()}"), is_web_page=False)
+    prose.left_out |= left_out | converter.left_out
+    return prose
+
+
+class _Converter:
+    def __init__(self, source: Source, text: str, keeps_lines: bool) -> None:
+        self.left_out: set[Matter] = set()
+        self._source, self._text = source, text
+        self._closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
+        self._parser = (
+            MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "breaks": keeps_lines})
+            .enable(["table", "strikethrough"])
+            .use(deflist_plugin)
+            .use(footnote_plugin)
+        )
+        self._parser.core.ruler.before(
+            "inline", "prepare", lambda state: self._prepare(state.tokens)
+        )
+        self._notes_and_links: dict[str, Any] = {}
+
+    def html(self) -> str:
+        parser, known = self._parser, self._notes_and_links
+        tokens = parser.parse(self._text, known)
+        if any(known.get("footnotes", {}).values()):
+            self.left_out.add(Matter.NOTES)
+        for token in tokens:
+            if token.type == "code_block" and is_prose_set_as_code(token.content):
+                token.type, token.content = "html_block", "".join(self._indented(token.content))
+            elif token.type == "html_block" and _WRAPPER_OF_MARKDOWN.match(token.content.lstrip()):
+                token.content = parser.renderInline(token.content, known)
+            elif token.type == "html_block":
+                token.content = self._with_literal_tags(token.content, is_block=True)
+            if token.type == "html_block" and "<!--" in token.content:
+                self.left_out.add(Matter.COMMENTS)
+            for child in token.children or ():
+                if child.type == "html_inline":
+                    child.content = self._with_literal_tags(child.content, is_block=False)
+                    if child.content.startswith("<!--"):
+                        self.left_out.add(Matter.COMMENTS)
+        return str(parser.renderer.render(tokens, parser.options, known))
+
+    def _prepare(self, tokens: list[Token]) -> None:
+        """Runs when the blocks are known, and before what is inside them is parsed."""
+        for token in tokens:
+            if token.level >= MAX_NESTING - 1:
+                raise self._source.error(
+                    f"its lists or quotations are nested past the limit of {MAX_NESTING // 2 - 1} "
+                    "levels. Flatten them."
+                )
+            if token.type != "inline":
+                continue
+            if token.content.startswith("$$") and token.content.endswith("$$"):
+                self.left_out.add(Matter.FORMULAS)
+                token.content = ""
+            plain = _ATTRIBUTES.sub(lambda m: "" if m[0].endswith("}") else m[0], token.content)
+            token.content = _DECORATION.sub("", plain).strip()
+
+    def _indented(self, text: str) -> Iterator[str]:
+        """Paragraphs that were typed with an indent, which Markdown takes for code."""
+        for paragraph in re.split(r"\n\s*\n", text):
+            lines = self._parser.renderInline(paragraph.strip(), self._notes_and_links)
+            yield "<p>{}</p>".format(lines.replace("\n", "<br>&emsp;&emsp;"))
+
+    def _with_literal_tags(self, markup: str, is_block: bool) -> str:
+        """A linguist's <laughs> or <s> is text, as no closing tag makes it markup."""
+
+        def written(tag: re.Match[str]) -> str:
+            name = tag[1].lower()
+            return tag[0] if name in self._closed or name in _NEED_NO_CLOSING else escape(tag[0])
+
+        result = _BARE_TAG.sub(written, markup)
+        return f"<p>{result}</p>" if is_block and result.startswith("&lt;") else result

@@ -1,0 +1,59 @@
+"""Refusing a PDF that PDFium would read only in part, or unpack without limit, and not say."""
+
+import re
+import zlib
+
+from rhetorica.errors import InputError
+from rhetorica.formats.source import Source
+
+# For all but pictures. A book of a thousand pages has a tenth of it.
+MAX_UNPACKED = 500_000_000
+_STEP = 1 << 20
+_STREAM = re.compile(rb">>\s*stream(?:\r\n|\n|\r)")
+_DEFLATED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+_UNREAD = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
+_LONGEST_DICTIONARY = 4096
+
+
+def damaged(source: Source, cause: str) -> InputError:
+    return source.error(
+        f"the file is damaged ({cause}). Get it again, or open it in a PDF viewer and print it to "
+        "a new PDF."
+    )
+
+
+def check_whole(source: Source) -> None:
+    content = source.content
+    last_end = content.rfind(b"%%EOF")
+    if last_end < 0 or content.find(b" obj", last_end) >= 0:
+        raise damaged(source, "it is empty, cut short or not a PDF")
+    # What is encrypted, even with no password, only PDFium can unpack.
+    if b"/Encrypt" in content:
+        return
+    unpacked = end = 0
+    while stream := _STREAM.search(content, end):
+        start = max(end, stream.start() - _LONGEST_DICTIONARY)
+        dictionary = content[start : stream.start()].rpartition(b" obj")[2]
+        if (end := content.find(b"endstream", stream.end())) < 0:
+            raise damaged(source, "one of its parts has no end")
+        if _DEFLATED.search(dictionary) and not _UNREAD.search(dictionary):
+            try:
+                unpacked += _size(content[stream.end() : end], MAX_UNPACKED - unpacked)
+            except zlib.error:
+                raise damaged(source, "one of its parts cannot be unpacked") from None
+        if unpacked > MAX_UNPACKED:
+            raise source.error(
+                f"its pages unpack to more than the limit of {MAX_UNPACKED / 1e6:,.0f} MB. Split "
+                "it, for instance by chapter."
+            )
+
+
+def _size(packed: bytes, limit: int) -> int:
+    """Stops counting soon after `limit`."""
+    unpacker, size = zlib.decompressobj(), 0
+    # The line's end is not data, and would spoil the checksum of a part that has none.
+    packed = packed.rstrip(b"\r\n")
+    while packed and size <= limit and not unpacker.eof:
+        size += len(unpacker.decompress(packed, _STEP))
+        packed = unpacker.unconsumed_tail
+    return size

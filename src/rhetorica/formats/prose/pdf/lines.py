@@ -1,0 +1,95 @@
+"""A page's text as lines. Positions are in points, rightwards and downwards as the text reads."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# Sizes of type that differ by less are taken for the same.
+_SIZE_TOLERANCE = 0.06
+
+
+class Face(NamedTuple):
+    size: float
+    is_bold: bool
+    is_monospaced: bool
+
+
+@dataclass(slots=True)
+class Line:
+    """Words on one baseline with no wide gap between them.
+
+    Attributes:
+        face: That of most of its text. It is bold or monospaced only if nearly all of it is.
+        first_word_width: The room that its first word would have needed on the line above.
+        after_marker: Where the text starts after its first word, which may be a bullet.
+        starts_raised: Whether it starts with a superscript, as a footnote does.
+        follows_gap: Whether it goes on from the line drawn before it, on the same baseline.
+    """
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    face: Face
+    first_word_width: float
+    after_marker: float
+    starts_raised: bool = False
+    follows_gap: bool = False
+
+    @property
+    def size(self) -> float:
+        return self.face.size
+
+    def overlaps(self, other: "Line") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+@dataclass(slots=True)
+class Page:
+    """Its lines are in the order in which they were drawn, until they are put in order."""
+
+    number: int
+    height: float
+    lines: list[Line]
+
+
+def same_size(one: float, other: float) -> bool:
+    return abs(one - other) <= _SIZE_TOLERANCE * max(one, other)
+
+
+def is_smaller(size: float, than: float) -> bool:
+    return size < than and not same_size(size, than)
+
+
+def commonest_face(lines: Iterable[Line]) -> Face:
+    amounts: Counter[Face] = Counter()
+    for line in lines:
+        amounts[line.face] += len(line.text)
+    return max(amounts, key=amounts.__getitem__, default=Face(10, False, False))
+
+
+def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+    """The lines that share a baseline, from the top down and each from the left."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.baseline):
+        if rows and line.baseline - rows[-1][0].baseline < 0.35 * line.size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=lambda line: line.left) for row in rows]
+
+
+def remove(page: Page, unwanted: Iterable[Line]) -> bool:
+    """Returns whether there were any."""
+    ids = set(map(id, unwanted))
+    if ids:
+        kept: list[Line] = []
+        is_after_removed = False
+        for line in page.lines:
+            if id(line) not in ids:
+                line.follows_gap &= not is_after_removed
+                kept.append(line)
+            is_after_removed = id(line) in ids
+        page.lines = kept
+    return bool(ids)

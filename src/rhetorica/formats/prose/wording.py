@@ -1,0 +1,42 @@
+"""What a stretch of text is, as far as its wording tells."""
+
+import re
+
+import regex
+
+BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇❖➢➤►▶✓✔☐☑☒❑"
+LIST_MARKER = re.compile(
+    rf"[{BULLETS}]\s*|(?:[-–*]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}})[.)]|\[\d{{1,3}}\])\s+"
+)
+_FINISHED = re.compile(r"[.!?…:。！？؟।](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
+_SENTENCE_END = regex.compile(r"[\p{L}\p{M})\]\"”’»][.!?…][\"'”’“»)]*(?:\s|$)|[。！？؟।]")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uff65]")
+_CODE_SIGN = re.compile(r"[{}<>=_|\\$#@]|\w\(|//|--\w")
+
+
+def is_finished(text: str) -> bool:
+    """Whether it ends as a paragraph may."""
+    return bool(_FINISHED.search(text.rstrip()[-40:]))
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether its script has no spaces between words."""
+    return bool(_UNSPACED.match(character))
+
+
+def word_count(text: str) -> int:
+    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
+
+
+def has_sentence(text: str) -> bool:
+    return word_count(text) >= 8 and bool(_SENTENCE_END.search(text))
+
+
+def is_prose_set_as_code(text: str) -> bool:
+    """Authors indent paragraphs, and archives keep whole letters in a typewriter face."""
+    return has_sentence(text) and len(_CODE_SIGN.findall(text)) <= word_count(text) / 25
+
+
+def run_on(line: str, following: str) -> str:
+    """What stands for a line's end inside a paragraph."""
+    return "" if is_unspaced(line[-1:]) and is_unspaced(following[:1]) else " "
