@@ -64,7 +64,7 @@ class Archive:
             parser.feed(content)
             root: Element = parser.close()
         except (ParseError, LookupError, ValueError) as error:
-            raise self.damaged(f"{name}: {first_line(error)}") from None
+            raise self.damaged(f"{_key(name)}: {first_line(error)}") from None
         for element in root.iter():
             element.tag = _local(element.tag)
             if pairs := element.items():

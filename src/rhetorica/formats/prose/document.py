@@ -8,7 +8,7 @@ from rhetorica.errors import check_choice, listed, warn
 from rhetorica.formats.lines import one_line
 from rhetorica.formats.prose.extracted import TITLE, Matter, Paragraph, Prose
 from rhetorica.formats.prose.references import without_reference_lists
-from rhetorica.formats.prose.wording import LIST_MARKER, run_on
+from rhetorica.formats.prose.wording import CONTENTS_HEADING, LIST_MARKER, run_on
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Heading
 from rhetorica.tree.text import ParagraphRule, check_length, ends_sentence, visible
@@ -27,6 +27,8 @@ def document_of(prose: Prose, source: Source) -> Document:
         for whole in prose.paragraphs
         for text in _split_at_breaks(whole, source.paragraphs, 2 * len(whole.text) > size)
     ]
+    if Matter.CONTENTS in prose.left_out:
+        found = [paragraph for paragraph in found if not CONTENTS_HEADING.fullmatch(paragraph.text)]
     paragraphs = without_reference_lists(found)
     left_out = prose.left_out | ({Matter.REFERENCES} if len(paragraphs) < len(found) else set())
     kinds = [str(matter) for matter in Matter if matter in left_out]

@@ -22,6 +22,7 @@ class Matter(StrEnum):
     REFERENCES = "reference lists"
     TABLES = "data tables"
     CAPTIONS = "captions"
+    PULL_QUOTES = "pull quotes"
     FIGURE_TEXT = "text in figures"
     FORMULAS = "formulas"
     CODE = "code"
@@ -44,6 +45,7 @@ class Paragraph:
 
     text: str
     level: int | None = None
+    is_set_as_code: bool = False
 
 
 @dataclass

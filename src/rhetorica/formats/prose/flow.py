@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
+from operator import attrgetter
 from typing import TypeVar
 
 from rhetorica.formats.prose.extracted import Matter, Paragraph, Prose
@@ -47,7 +49,18 @@ class Flow:
 
     def prose(self) -> Prose:
         self.end_paragraph()
-        return Prose(self._paragraphs, self.left_out)
+        typed = [paragraph for paragraph in self._paragraphs if paragraph.is_set_as_code]
+        # A text file that was opened in a word processor is set as code throughout.
+        if len(typed) == len(self._paragraphs) and has_sentence(_text_of(typed)):
+            return Prose(self._paragraphs, self.left_out)
+        kept = []
+        for is_set_as_code, group in groupby(self._paragraphs, attrgetter("is_set_as_code")):
+            paragraphs = list(group)
+            if is_set_as_code and not is_prose_set_as_code(_text_of(paragraphs)):
+                self.left_out.add(Matter.CODE)
+            else:
+                kept += paragraphs
+        return Prose(kept, self.left_out)
 
     @contextmanager
     def _apart(self) -> Iterator[list[Paragraph]]:
@@ -70,8 +83,8 @@ class Flow:
         self.end_paragraph()
         with self._apart() as paragraphs:
             yield
-        if matter is Matter.CODE and is_prose_set_as_code(_text_of(paragraphs)):
-            self._paragraphs += paragraphs
+        if matter is Matter.CODE:
+            self._paragraphs += [Paragraph(each.text, is_set_as_code=True) for each in paragraphs]
         elif paragraphs:
             self.left_out.add(matter)
 

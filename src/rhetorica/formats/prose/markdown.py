@@ -14,15 +14,17 @@ from selectolax.lexbor import LexborHTMLParser
 from rhetorica.formats.prose.extracted import Matter, Prose
 from rhetorica.formats.prose.html.elements import BLOCKS
 from rhetorica.formats.prose.html.text import prose_of
-from rhetorica.formats.prose.wording import is_prose_set_as_code
+from rhetorica.formats.prose.wording import is_finished, is_prose_set_as_code
 from rhetorica.formats.source import Source
+from rhetorica.tree.text import visible
 
 MAX_CHARACTERS = 20_000_000
 # The parser drops whatever lies deeper. A list inside a list counts for two.
 MAX_NESTING = 100
 _LINE_END = re.compile(r"\r*\n|\r")
 _FRONT_MATTER = re.compile(
-    r"\s*(?:---[ \t]*\n(?:(?:#.*|[ \t]*)\n){0,20}(?:[\w\"'][\w\"' .-]{0,40}:(?:[ \t].*)?\n(?:.*\n)*?)?"
+    r"\s*(?:---[ \t]*\n(?:(?:#.*|[ \t]*)\n){0,20}"
+    r"(?:[\w\"'][\w\"' .-]{0,40}:(?:[ \t].*)?\n(?:.*\n)*?)?"
     r"(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:.*\n)*?\+\+\+|%[ ].*(?:\n%.*){0,2})[ \t]*(?:\n|\Z)"
 )
 _TEMPLATE_TAG = re.compile(r"\{%[^{}]{0,500}%\}|\{\{[<%][^{}]{0,500}[>%]\}\}")
@@ -43,7 +45,7 @@ _WRAPPER_OF_MARKDOWN = re.compile(r"<[^<>]*\smarkdown=")
 
 
 def extract(source: Source) -> Prose:
-    text = _LINE_END.sub("\n", source.text())
+    text = _LINE_END.sub("\n", visible(source.text()))
     if len(text) > MAX_CHARACTERS:
         raise source.error(
             f"it has {len(text):,} characters, and the limit for Markdown is {MAX_CHARACTERS:,}. "
@@ -56,12 +58,17 @@ def extract(source: Source) -> Prose:
     text, tag_count = _TEMPLATE_TAG.subn("", _TEMPLATE_CODE.sub("```", text))
     if tag_count:
         left_out.add(Matter.TEMPLATE_TAGS)
-    # As in plain text, the lines of a file with no blank ones may be its paragraphs.
-    keeps_lines = source.paragraphs == "lines" or not re.search(r"\n[ \t]*\n", text.strip())
+    keeps_lines = source.paragraphs == "lines" or _has_a_paragraph_on_each_line(text)
     converter = _Converter(source, text, keeps_lines)
     prose = prose_of(LexborHTMLParser(f"<body>{converter.html()}"), is_web_page=False)
     prose.left_out |= left_out | converter.left_out
     return prose
+
+
+def _has_a_paragraph_on_each_line(text: str) -> bool:
+    """As plain text may have, where it has no blank lines and is not wrapped."""
+    lines = text.strip().split("\n")
+    return all(map(str.strip, lines)) and 2 * sum(map(is_finished, lines)) > len(lines)
 
 
 class _Converter:

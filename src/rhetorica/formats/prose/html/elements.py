@@ -74,6 +74,15 @@ def declared_matter(node: LexborNode) -> Matter | None:
     tag, classes = node.tag or "", attribute(node, "class").split()
     if matter := _BY_TAG.get(tag) or _BY_ROLE.get(attribute(node, "role")):
         return matter
+    # As LibreOffice and Word mark them.
+    if (tag == "div" and attribute(node, "title") in ("header", "footer")) or (
+        {"MsoHeader", "MsoFooter"} & {*classes}
+    ):
+        return Matter.RUNNING_HEADS
+    if any(name.startswith("MsoToc") for name in classes):
+        return Matter.CONTENTS
+    if {"msocomtxt", "msocomanchor", "MsoCommentText"} & {*classes}:
+        return Matter.COMMENTS
     # Wide screens show what has a class such as "md:block" beside "hidden".
     is_responsive = any(":" in name for name in classes)
     if (

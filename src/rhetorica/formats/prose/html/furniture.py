@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -108,7 +109,7 @@ class Furniture:
             words = "".join(self._block_texts.pop()).split()
             # Readers' comments may well be longer than the text that they are under.
             amount.prose += sum(map(len, words)) if has_sentence(" ".join(words)) else 0
-            if self._is_web_page and _is_discussion(node) and sum(a.prose for a in self._open[:-1]):
+            if self._is_web_page and _is_discussion(node) and any(a.prose for a in self._open[:-1]):
                 amount.prose = 0
         self._link_depth -= link
         self._open.pop()
@@ -127,7 +128,7 @@ class Furniture:
                 continue
             best = max(marked, key=lambda node: self._amount(node).prose)
             rivals = sum(3 * self._amount(node).prose > self._amount(best).prose for node in marked)
-            if rivals == 1 and 3 * self._amount(best).prose >= self._amount(main).prose:
+            if rivals == 1 and 2 * self._amount(best).prose >= self._amount(main).prose:
                 main = best
         if main.mem_id == body.mem_id:
             main = self._unmarked_main_text(body)
@@ -222,9 +223,9 @@ def _names(node: LexborNode) -> str:
     """The words of an element's classes and id."""
     names = [name for name in attribute(node, "class").split() if not _DESCRIBING.match(name)]
     # A section's id is made from its heading, and "social-media" may well be one.
-    first = next(node.iter(), None)
-    is_headed = first is not None and (first.tag in HEADINGS or first.tag == "span")
+    is_headed = any(child.tag in HEADINGS for child in islice(node.iter(), 3))
     id = node.id or ""
-    if not (node.tag == "section" or is_headed) or id in ("comments", "sidebar", "footer", "toc"):
+    is_of_section = node.tag == "section" or is_headed or len(_NAME_BREAK.split(id)) > 2
+    if not is_of_section or id in ("comments", "sidebar", "footer", "toc"):
         names.append(id)
     return " | ".join(_NAME_BREAK.sub(" ", name).lower() for name in names)

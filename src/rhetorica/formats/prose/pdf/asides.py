@@ -1,4 +1,4 @@
-"""What stands in a page's text without being part of it: contents, tables and footnotes."""
+"""What stands in a page's text without being part of it: contents, formulas, tables and notes."""
 
 import re
 from collections.abc import Iterator
@@ -12,26 +12,25 @@ from rhetorica.formats.prose.pdf.lines import (
     is_smaller,
     remove,
     rows_of,
-    same_size,
 )
-from rhetorica.formats.prose.wording import is_finished, word_count
+from rhetorica.formats.prose.wording import CONTENTS_HEADING, is_finished, word_count
 
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivx]{1,6})$")
-_CONTENTS_HEADING = re.compile(
-    r"(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|sommaire|[ií]ndice",
-    re.IGNORECASE,
-)
 _LAST_NUMBER = re.compile(r"(?<![\d.,])\d{1,4}$")
 _NOTE_START = re.compile(r"(?:\d{1,3}(?![\d,]|\.\d)|[*†‡])")
 _FEWEST_ROWS = 3
-# A line of more words is one of prose, even in a narrow column.
+# A line of more words may be one of prose in a narrow column.
 _MOST_CELL_WORDS = 4
+_FEWEST_PROSE_WORDS = 9
+_MOST_COLUMNS = 50
+# A page of more is a map or a chart, on which comparing all lines would take too long.
+_MOST_LINES = 2000
 
 
 def remove_contents(page: Page, left_out: set[Matter]) -> None:
     rows = rows_of(page.lines)
     texts = [" ".join(line.text for line in row) for row in rows]
-    headings = [index for index, text in enumerate(texts) if _CONTENTS_HEADING.fullmatch(text)]
+    headings = [index for index, text in enumerate(texts) if CONTENTS_HEADING.fullmatch(text)]
     entries = [index for index, text in enumerate(texts) if _LEADER.search(text[-30:])]
     if headings:
         numbered = range(headings[0], len(rows))
@@ -56,30 +55,59 @@ def _runs(indexes: list[int], widest_step: int) -> Iterator[list[int]]:
         yield run
 
 
+def remove_formulas(page: Page, left_out: set[Matter]) -> None:
+    """Rows of mathematics with no words, and the indexes and numbers that stand around them."""
+    if len(page.lines) > _MOST_LINES or not any(line.has_mathematics for line in page.lines):
+        return
+    wordless = [line for line in page.lines if not line.has_words]
+    worded = [line for line in page.lines if line.has_words]
+    apart = [line for line in wordless if not any(_is_beside(line, other) for other in worded)]
+    formulas = [
+        line for line in apart if line.has_mathematics and not _ends_paragraph(line, worded)
+    ]
+    near = [
+        line
+        for line in apart
+        if any(abs(line.baseline - other.baseline) < 1.5 * other.size for other in formulas)
+    ]
+    if remove(page, near):
+        left_out.add(Matter.FORMULAS)
+
+
+def _ends_paragraph(line: Line, worded: list[Line]) -> bool:
+    return any(
+        abs(line.left - other.left) < 1 and 0 < line.baseline - other.baseline < 1.5 * line.size
+        for other in worded
+    )
+
+
+def _is_beside(line: Line, other: Line) -> bool:
+    gap = max(line.left - other.right, other.left - line.right)
+    return abs(line.baseline - other.baseline) < 0.6 * other.size and gap < 4 * other.size
+
+
 def remove_tables(page: Page, left_out: set[Matter]) -> None:
     """A table is several rows of short cells that stand under one another."""
     rows = rows_of(page.lines)
     cells = {index: found for index, row in enumerate(rows) if (found := _cells(row))}
     for run in _runs(list(cells), widest_step=4):
         aligned = [
-            index
-            for above, below in pairwise(run)
-            if _share_columns(cells[above], cells[below])
-            for index in (above, below)
+            cell for above, below in pairwise(run) for cell in _aligned(cells[above], cells[below])
         ]
-        if len(set(aligned)) < _FEWEST_ROWS:
+        if len(rows_of(aligned)) < _FEWEST_ROWS:
             continue
-        left = min(cells[index][0].left for index in aligned)
-        right = max(cells[index][-1].right for index in aligned)
+        left, right = min(cell.left for cell in aligned), max(cell.right for cell in aligned)
+        top, bottom = aligned[0].baseline, aligned[-1].baseline
         inside = [
             line
-            for row in rows[aligned[0] : aligned[-1] + 1]
-            for line in row
-            if line.right > left and line.left < right
+            for line in page.lines
+            if line.right > left and line.left < right and top - 3 < line.baseline < bottom + 3
         ]
-        short = [line for line in inside if _is_cell(line)]
-        if 2 * len(short) > len(inside) and 5 * sum(map(_ends_sentence, inside)) < len(inside):
-            remove(page, inside)
+        passages = [line for line in inside if word_count(line.text) >= _FEWEST_PROSE_WORDS]
+        is_data = 2 * sum(len(line.text) for line in passages) < sum(len(x.text) for x in inside)
+        is_short = 2 * sum(map(_is_cell, inside)) > len(inside)
+        if is_data and is_short and 5 * sum(map(_ends_sentence, inside)) < len(inside):
+            remove(page, (line for line in inside if line not in passages))
             left_out.add(Matter.TABLES)
 
 
@@ -93,11 +121,11 @@ def _ends_sentence(line: Line) -> bool:
 
 def _cells(row: list[Line]) -> list[Line]:
     short = [line for line in row if _is_cell(line)]
-    return short if len(short) > 1 else []
+    return short[:_MOST_COLUMNS] if len(short) > 1 else []
 
 
-def _share_columns(above: list[Line], below: list[Line]) -> bool:
-    """Words that justifying has spread out do not line up, except at the margins."""
+def _aligned(above: list[Line], below: list[Line]) -> list[Line]:
+    """The cells that line up, if most do. Words that justifying has spread out do not."""
 
     def edges(line: Line) -> tuple[float, ...]:
         return line.left, (line.left + line.right) / 2, line.right
@@ -105,27 +133,36 @@ def _share_columns(above: list[Line], below: list[Line]) -> bool:
     def line_up(one: Line, other: Line) -> bool:
         return any(abs(a - b) < 1.5 for a, b in zip(edges(one), edges(other), strict=True))
 
-    shared = sum(any(line_up(cell, other) for other in below[:50]) for cell in above[:50])
-    return shared >= max(2, 0.6 * min(len(above), len(below), 50))
+    upper = [cell for cell in above if any(line_up(cell, other) for other in below)]
+    lower = [cell for cell in below if any(line_up(cell, other) for other in upper)]
+    return upper + lower if len(upper) >= max(2, 0.6 * min(len(above), len(below))) else []
 
 
 def remove_footnotes(pages: list[Page], body: Face, left_out: set[Matter]) -> None:
-    """Small print under a column's text, from a numbered line on or carried from the page before."""
-    is_carried = False
+    """Small print under a column's text, from a note's mark on, or carried over from before."""
+    unfinished: Line | None = None
     for page in pages:
         notes: list[Line] = []
-        for foot in _feet(page, body):
-            marked = (
-                i
-                for i, line in enumerate(foot)
-                if line.starts_raised or _NOTE_START.match(line.text)
-            )
-            first = next(marked, len(foot))
-            is_rest = is_carried and (first < len(foot) or foot[0].text[:1].islower())
-            notes += foot[0 if is_rest else first :]
-        is_carried = bool(notes) and not is_finished(notes[-1].text) and len(notes[-1].text) > 40
+        for foot in _feet(page, body) if len(page.lines) <= _MOST_LINES else []:
+            first = next((i for i in range(len(foot)) if _starts_note(foot, i, page)), len(foot))
+            is_rest = first < len(foot) or foot[0].text[0].islower()
+            if unfinished and unfinished.size == foot[0].size and is_rest:
+                first = 0
+            notes += foot[first:]
+        is_cut = notes and not is_finished(notes[-1].text) and len(notes[-1].text) > 40
+        unfinished = notes[-1] if is_cut else None
         if remove(page, notes):
             left_out.add(Matter.NOTES)
+
+
+def _starts_note(foot: list[Line], index: int, page: Page) -> bool:
+    line = foot[index]
+    if line.starts_raised:
+        return True
+    # A quotation or a list may be in small print too, but nothing in the text points to it.
+    mark = _NOTE_START.match(line.text)
+    is_apart = index == 0 or line.baseline - foot[index - 1].baseline > 1.5 * line.size
+    return bool(mark and is_apart and (mark[0] in page.raised_marks or not mark[0].isdigit()))
 
 
 def _feet(page: Page, body: Face) -> list[list[Line]]:
@@ -133,16 +170,13 @@ def _feet(page: Page, body: Face) -> list[list[Line]]:
     text = [line for line in page.lines if not is_smaller(line.size, body.size)]
     feet: list[list[Line]] = []
     for line in sorted(page.lines, key=lambda line: line.baseline):
-        if not is_smaller(line.size, body.size) or 3 * line.baseline < page.height:
+        if not is_smaller(line.size, body.size):
             continue
-        if any(other.baseline > line.baseline - 1 and other.overlaps(line) for other in text):
+        column = [other.baseline for other in text if other.overlaps(line)]
+        if not column or max(column) > line.baseline - 1:
             continue
         if foot := next((foot for foot in feet if any(map(line.overlaps, foot))), None):
             foot.append(line)
         else:
-            above = [other for other in text if other.overlaps(line)]
-            # Under a heading, small print is a section of its own.
-            nearest = max(above, key=lambda other: other.baseline, default=None)
-            if nearest and same_size(nearest.size, body.size) and not nearest.face.is_bold:
-                feet.append([line])
+            feet.append([line])
     return feet

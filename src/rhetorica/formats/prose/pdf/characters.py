@@ -15,7 +15,7 @@ import regex
 
 from rhetorica.formats.prose.extracted import Matter
 from rhetorica.formats.prose.pdf.lines import Face, Line, Page
-from rhetorica.formats.prose.wording import LIST_MARKER
+from rhetorica.formats.prose.wording import BULLETS, LIST_MARKER
 
 # PDFium writes U+0002 for a hyphen at a line's end, and goes straight on with the next line.
 _WORD = re.compile(r"[^ \t\r\n\x02]+\x02?|\x02")
@@ -26,6 +26,7 @@ _MONOSPACED = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|cmtt|sftt|nimbusmon|txtt",
     re.IGNORECASE,
 )
+_MATHEMATICAL = re.compile(r"math|cmmi|cmsy|cmex|msbm|[tp]xmi|[tp]xsy|mtmi|mtsy", re.IGNORECASE)
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 _UNIDENTIFIED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 _NOTE_MARK = re.compile(r"[\d*†‡§,–-]+")
@@ -49,6 +50,7 @@ class _Drawing(NamedTuple):
     face: Face
     turn: int | None
     is_invisible: bool
+    is_mathematical: bool
 
 
 @dataclass(slots=True)
@@ -61,6 +63,7 @@ class _Word:
     baseline: float
     face: Face
     is_attached: bool
+    is_mathematical: bool
 
 
 class PageReader:
@@ -68,8 +71,10 @@ class PageReader:
 
     def __init__(self, page: Any, text_page: Any, left_out: set[Matter]) -> None:
         self.unidentified = 0
-        self._handle, self._bounds, self._left_out = text_page.raw, page.get_bbox(), left_out
+        self._handle, self._left_out = text_page.raw, left_out
+        self._bounds: tuple[float, float, float, float] = page.get_bbox()
         self._drawings: dict[int | None, _Drawing] = {}
+        self._raised_marks: set[str] = set()
         self._box, self._x, self._y = pdfium.FS_RECTF(), c_double(), c_double()
 
     def read(self, number: int) -> Page:
@@ -96,11 +101,18 @@ class PageReader:
             if is_mirrored:
                 start_x, end_x = -end_x, -start_x
             words.append(
-                _Word(text[start:end], start_x, end_x, baseline - top, drawing.face, is_attached)
+                _Word(
+                    text[start:end],
+                    start_x,
+                    end_x,
+                    baseline - top,
+                    drawing.face,
+                    is_attached,
+                    drawing.is_mathematical,
+                )
             )
-        return Page(
-            number, bottom - top, [line for row in _rows(words) for line in self._lines(row)]
-        )
+        lines = [line for row in _rows(words) for line in self._lines(row)]
+        return Page(number, bottom - top, lines, self._raised_marks)
 
     def _count(self) -> int:
         return int(pdfium.FPDFText_CountChars(self._handle))
@@ -139,12 +151,14 @@ class PageReader:
                 if is_usable and abs(quarters - round(quarters)) < 0.1
                 else None,
                 mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
+                bool(_MATHEMATICAL.search(font)),
             )
         return self._drawings[address]
 
     def _place(self, first: int, last: int, turn: int) -> tuple[float, float, float]:
         """The left, right and baseline of a stretch of characters."""
-        box, edges = self._box, []
+        box = self._box
+        edges: list[float] = []
         for index in {first, last}:
             pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
             edges += _turned(box.left, box.bottom, box.right, box.top, turn)[::2]
@@ -180,14 +194,15 @@ class PageReader:
 
         text, end = "", -math.inf
         for word in words:
-            if (
-                is_raised(word)
-                and _NOTE_MARK.fullmatch(word.text)
-                and _TAKES_NOTE_MARK.search(text)
-            ):
+            is_mark = is_raised(word) and _NOTE_MARK.fullmatch(word.text)
+            if is_mark:
+                self._raised_marks.update(word.text.split(","))
+            if is_mark and _TAKES_NOTE_MARK.search(text):
                 self._left_out.add(Matter.NOTE_MARKS)
             else:
-                is_touching = word.is_attached or abs(word.left - end) < 0.05 * size
+                is_touching = (
+                    word.is_attached or abs(word.left - end) < 0.05 * size or word.text == ","
+                )
                 text += word.text if is_touching or not text else f" {word.text}"
             end = word.right
         lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
@@ -204,7 +219,10 @@ class PageReader:
             face,
             words[0].right - words[0].left,
             words[1].left if len(words) > 1 else words[0].right,
-            is_raised(words[0]),
+            starts_raised=is_raised(words[0]),
+            has_mathematics=any(
+                word.is_mathematical and word.text not in BULLETS for word in words
+            ),
         )
 
     def _spelt(self, text: str) -> str:
@@ -248,15 +266,19 @@ def _turned(
 def _rows(words: list[_Word]) -> Iterator[list[_Word]]:
     """Words that are drawn one after another on a baseline, with their superscripts."""
     row: list[_Word] = []
+    # The last word that was neither raised nor lowered.
+    main = None
     for word in words:
         if row and _is_drop_cap(row[-1], word):
             row[-1].face, row[-1].baseline, word.is_attached = word.face, word.baseline, True
-        elif row and abs(word.baseline - row[-1].baseline) > 0.6 * max(
-            word.face.size, row[-1].face.size
+        elif main and abs(word.baseline - main.baseline) > 0.6 * max(
+            word.face.size, main.face.size
         ):
             yield row
-            row = []
+            row, main = [], None
         row.append(word)
+        if main is None or word.face.size >= 0.9 * main.face.size:
+            main = word
     if row:
         yield row
 

@@ -9,7 +9,12 @@ import pypdfium2.raw as pdfium
 
 from rhetorica.formats.lines import format_ranges
 from rhetorica.formats.prose.extracted import Matter, Prose
-from rhetorica.formats.prose.pdf.asides import remove_contents, remove_footnotes, remove_tables
+from rhetorica.formats.prose.pdf.asides import (
+    remove_contents,
+    remove_footnotes,
+    remove_formulas,
+    remove_tables,
+)
 from rhetorica.formats.prose.pdf.characters import PageReader
 from rhetorica.formats.prose.pdf.checks import check_whole, damaged
 from rhetorica.formats.prose.pdf.lines import Page, commonest_face
@@ -40,6 +45,7 @@ def extract(source: Source) -> Prose:
     remove_running_heads(pages, body, left_out)
     for page in pages:
         remove_contents(page, left_out)
+        remove_formulas(page, left_out)
         remove_tables(page, left_out)
         close_gaps(page)
     remove_footnotes(pages, body, left_out)

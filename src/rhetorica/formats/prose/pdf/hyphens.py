@@ -8,12 +8,12 @@ from rhetorica.formats.prose.wording import run_on
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}[\p{L}\p{M}]*)*")
 _BROKEN = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}-]*)[-‐]$")
+_JOINING_END = regex.compile(r"[^\s-](?:--|[-‐–—/])$")
 _DASHED = regex.compile(r"—\S")
 _ADDRESS = regex.compile(r"(?:https?:/|www\.)\S*$")
 # As in "pre- and post-war".
 _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "och", "og"}
-_COMPOUND_STARTS = {"self", "well", "non", "half", "so", "cross", "long", "short", "high", "low"}
-_LINES_TO_TELL_BY = 40
+_COMPOUND_STARTS = {"self", "well", "non", "half", "cross", "long", "short", "high", "low"}
 
 
 class Joiner:
@@ -35,9 +35,7 @@ class Joiner:
         mended = sum(start + end in self._words for start, end in breaks)
         kept = sum(f"{start}-{end}" in self._words for start, end in breaks)
         # Word processors seldom hyphenate, and then a line ends only at a word's own hyphen.
-        self._hyphenates = (
-            line_count < _LINES_TO_TELL_BY or 2 * mended > kept or len(breaks) > 0.08 * line_count
-        )
+        self._hyphenates = 2 * mended > kept or len(breaks) > 0.08 * line_count
 
     def join(self, lines: list[str]) -> str:
         return (
@@ -56,11 +54,11 @@ class Joiner:
                 return f"{line} "
             is_mid_word = following[0].islower() or (line[-2].isupper() and following[:2].isupper())
             return line[:-1] if is_mid_word and self._is_one_word(*halves) else line
-        is_joined = line[-1] in "-‐–—/" and line[-2:-1].strip()
+        is_joined = _JOINING_END.search(line[-3:])
         return line if is_joined or _DASHED.match(following) else line + run_on(line, following)
 
     def _is_one_word(self, start: str, end: str) -> bool:
-        if f"{start}-{end}" in self._words:
+        if f"{start}-{end}" in self._words or (start, end) == ("so", "called"):
             return False
         if start + end in self._words:
             return True

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import regex
+
+_WORD = regex.compile(r"\p{L}\p{Ll}{2}|\p{Lu}{5}|\p{Lo}")
 # Sizes of type that differ by less are taken for the same.
 _SIZE_TOLERANCE = 0.06
 
@@ -24,6 +27,7 @@ class Line:
         first_word_width: The room that its first word would have needed on the line above.
         after_marker: Where the text starts after its first word, which may be a bullet.
         starts_raised: Whether it starts with a superscript, as a footnote does.
+        has_mathematics: Whether any of it is in a font for mathematics.
         follows_gap: Whether it goes on from the line drawn before it, on the same baseline.
     """
 
@@ -35,11 +39,16 @@ class Line:
     first_word_width: float
     after_marker: float
     starts_raised: bool = False
+    has_mathematics: bool = False
     follows_gap: bool = False
 
     @property
     def size(self) -> float:
         return self.face.size
+
+    @property
+    def has_words(self) -> bool:
+        return bool(_WORD.search(self.text))
 
     def overlaps(self, other: "Line") -> bool:
         return self.left < other.right and other.left < self.right
@@ -47,11 +56,12 @@ class Line:
 
 @dataclass(slots=True)
 class Page:
-    """Its lines are in the order in which they were drawn, until they are put in order."""
+    """Its lines are in the order of drawing. `raised_marks` may point to its footnotes."""
 
     number: int
     height: float
     lines: list[Line]
+    raised_marks: set[str]
 
 
 def same_size(one: float, other: float) -> bool:

@@ -29,6 +29,8 @@ _MOST_ROWS = 4
 # Shares of a page's height: where a running head may be, and where body text hardly ever is.
 _EDGE = 0.2
 _RIM = 0.07
+# Text starts below this, with the usual margins of an inch.
+_INCH = 0.09
 _FEWEST_LINE_NUMBERS = 4
 
 
@@ -118,10 +120,13 @@ def _running_rows(band: list[_Row], body: Face, page_count: int) -> list[_Row]:
 
 def _is_lone_head(row: _Row, body: Face) -> bool:
     """One that is on a single page, or differs on the first."""
-    if abs(row.offset) > _RIM * row.page.height or is_smaller(body.size, row.size):
+    if is_smaller(body.size, row.size) or row.lines[0].face.is_bold:
         return False
+    depth = abs(row.offset) / row.page.height
     is_numbered = row.text.split()[-1] == str(row.page.number) and len(row.text) < 60
-    return is_numbered or (row.is_apart and is_smaller(row.size, body.size))
+    if depth < _RIM:
+        return is_numbered or (row.is_apart and is_smaller(row.size, body.size))
+    return is_numbered and row.is_apart and depth < _INCH
 
 
 def remove_line_numbers(pages: list[Page], left_out: set[Matter]) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
+from typing import NamedTuple
 
 from rhetorica.formats.prose.pdf.lines import Face, Line, Page
 from rhetorica.formats.prose.wording import word_count
@@ -11,7 +12,7 @@ from rhetorica.formats.prose.wording import word_count
 _WIDEST_LEADING = 3.0
 _FEWEST_COLUMN_LINES = 4
 # A page of more blocks is a map or a chart, and keeps the order in which it was drawn.
-_MOST_BLOCKS = 300
+_MOST_BLOCKS = 150
 
 
 @dataclass
@@ -20,6 +21,14 @@ class Block:
 
     page: int
     lines: list[Line]
+
+
+class _Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_column: bool
 
 
 def close_gaps(page: Page) -> None:
@@ -81,16 +90,8 @@ def _stacks(lines: list[Line]) -> list[list[Line]]:
 
 
 def _order(stacks: list[list[Line]]) -> list[int]:
-    boxes = [
-        (
-            min(line.left for line in stack),
-            stack[0].baseline - stack[0].size / 2,
-            max(line.right for line in stack),
-            stack[-1].baseline,
-        )
-        for stack in stacks
-    ]
-    later = [[j for j, other in enumerate(boxes) if _precedes(box, other)] for box in boxes]
+    boxes = list(map(_box, stacks))
+    later = [[j for j, other in enumerate(boxes) if _precedes(box, other, boxes)] for box in boxes]
     waiting = Counter(index for indexes in later for index in indexes)
     ready = [index for index in range(len(boxes)) if not waiting[index]]
     heapify(ready)
@@ -105,8 +106,26 @@ def _order(stacks: list[list[Line]]) -> list[int]:
     return order + sorted(set(range(len(boxes))) - set(order))
 
 
-def _precedes(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
-    (left, top, right, bottom), (other_left, other_top, other_right, other_bottom) = one, other
-    if left < other_right and other_left < right:
-        return bottom < other_top
-    return right < other_left and top < other_bottom and other_top < bottom
+def _box(stack: list[Line]) -> _Box:
+    left, right = min(line.left for line in stack), max(line.right for line in stack)
+    size = stack[0].size
+    is_column = len(stack) > 1 and right - left > 15 * size
+    return _Box(left, stack[0].baseline - size / 2, right, stack[-1].baseline, is_column)
+
+
+def _precedes(one: _Box, other: _Box, boxes: list[_Box]) -> bool:
+    if one.left < other.right and other.left < one.right:
+        return one.bottom < other.top
+    if one.left > other.left or one.bottom < other.top:
+        return False
+    if one.top < other.bottom:
+        return True
+    # The foot of a column comes before the head of the next, unless something spans the two.
+    return (
+        one.is_column
+        and other.is_column
+        and not any(
+            box.left < one.right and box.right > other.left and other.top < box.bottom < one.bottom
+            for box in boxes
+        )
+    )

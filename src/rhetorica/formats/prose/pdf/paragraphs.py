@@ -1,221 +1,146 @@
 """Where a PDF's paragraphs end, by space, indents, short lines and changes of type."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
 
+from rhetorica.formats.prose.pdf.columns import Placed, placed_lines
 from rhetorica.formats.prose.pdf.lines import Face, Line, is_smaller, same_size
 from rhetorica.formats.prose.pdf.order import Block
-from rhetorica.formats.prose.wording import BULLETS, LIST_MARKER, is_finished, is_unspaced
+from rhetorica.formats.prose.wording import BULLETS, LIST_MARKER, is_finished
 
 CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?|table(?:au)?|tab(?:elle|la|ella)?|abb(?:ildung)?|рис(?:унок)?|таблица)"
     r"\.? ?[A-Z]?\d+(?:[.-]\d+)?(?P<stop>\s?[.:|–—](?!\d))?(?: [^a-z]|$)"
 )
-_NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|o) ")
 # In multiples of the size of type.
 _INDENT = 0.6
-_NEIGHBOURS = 8
-# How many captions, boxes or labels may interrupt a paragraph at a column's end.
-_MOST_INTERRUPTIONS = 40
+_EXTRA_SPACE = 0.2
+# How many captions, cells or labels may interrupt a paragraph at a column's end.
+_MOST_INTERRUPTIONS = 60
 
-
-@dataclass(slots=True)
-class _Placed:
-    """A line in its column. `margin` is how far to the right it could have run."""
-
-    line: Line
-    block: Block
-    below: Line | None
-    margin: float
-
-    def has_room_for(self, following: Line) -> bool:
-        size = self.line.size
-        word = size if is_unspaced(following.text[0]) else following.first_word_width
-        return self.line.right + word + 0.6 * size < self.margin
-
-    @property
-    def is_far_short(self) -> bool:
-        return self.line.right - self.line.left < 0.6 * (self.margin - self.line.left)
+_Passage = list[Placed]
 
 
 def passages_of(blocks: list[Block], body: Face) -> list[list[Line]]:
-    """The lines of each paragraph, heading or caption."""
-    layout = _Layout(blocks)
-    passages: list[list[_Placed]] = []
-    for block in blocks:
-        for index, line in enumerate(block.lines):
-            placed = layout.place(block, index)
-            if passages and layout.continues(passages[-1], placed):
-                passages[-1].append(placed)
-            elif interrupted := _interrupted(passages, line, body):
-                interrupted.append(placed)
-            else:
-                passages.append([placed])
-            # Whatever was in the way now comes before it, until the passages are sorted.
-            if passages[-1][-1] is not placed and interrupted:
-                passages.append(interrupted)
-    unique = {id(passage): passage for passage in passages}
-    return [[placed.line for placed in passage] for passage in unique.values()]
+    """The lines of each paragraph, heading or caption. What interrupts one comes after it."""
+    passages: list[_Passage] = []
+    current: _Passage = []
+    for placed in placed_lines(blocks):
+        if not (current and _continues(current, placed, body)):
+            current = _interrupted(passages[-_MOST_INTERRUPTIONS:], current, placed.line, body)
+            if not current:
+                passages.append(current)
+        current.append(placed)
+    return [[placed.line for placed in passage] for passage in passages]
 
 
-def _interrupted(passages: list[list[_Placed]], line: Line, body: Face) -> list[_Placed] | None:
-    """The paragraph that a line takes up in mid-sentence, after other matter."""
-    if not same_size(line.size, body.size) or LIST_MARKER.match(line.text):
-        return None
-    for distance, passage in enumerate(reversed(passages[-_MOST_INTERRUPTIONS:])):
+def _interrupted(recent: list[_Passage], current: _Passage, line: Line, body: Face) -> _Passage:
+    """The paragraph that a line takes up in mid-sentence, or else a new one."""
+    if not same_size(line.size, body.size) or LIST_MARKER.match(line.text) or line.face.is_bold:
+        return []
+    is_mid_sentence = line.text[0].islower()
+    for passage in reversed(recent):
         last = passage[-1]
-        is_open = not is_finished(last.line.text) and not last.has_room_for(line)
-        if same_size(last.line.size, line.size) and not CAPTION.match(passage[0].line.text):
-            if distance and is_open and len(last.line.text) > 25 and not last.line.face.is_bold:
-                return passage if line.text[0].islower() or last.below is None else None
-            if not line.text[0].islower():
-                return None
-        elif is_smaller(body.size, last.line.size) and not line.text[0].islower():
-            return None
-    return None
+        is_body = same_size(last.line.size, line.size) and not last.line.face.is_bold
+        is_caption = CAPTION.match(passage[0].line.text)
+        if is_body and not is_caption:
+            is_open = not is_finished(last.line.text) and not last.has_room_for(line)
+            is_cut = is_mid_sentence or (last.below is None and len(passage) > 1)
+            if passage is not current and is_open and is_cut and len(last.line.text) > 25:
+                return passage
+            if not is_mid_sentence or len(passage) > 2 or is_finished(last.line.text):
+                break
+        elif not (is_mid_sentence or is_caption or is_smaller(last.line.size, body.size)):
+            break
+    return []
 
 
-def _wraps(line: Line, below: Line) -> bool:
-    """Whether a line plainly ends only because it is full."""
+def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
+    last, above, line = passage[-1], passage[-1].line, placed.line
+    if not same_size(above.size, line.size) or _starts_item(passage, line):
+        return False
+    is_open, is_short = not is_finished(above.text), last.has_room_for(line)
+    step = line.baseline - above.baseline
+    is_under = last.block is placed.block
+    if is_under and line.size > 1.15 * body.size and is_open and step < 1.4 * line.size:
+        # A heading is broken where it looks best.
+        return above.face == line.face
+    runs_on = is_open and line.text[0].islower() and not (is_short and last.is_far_short)
+    if not is_under:
+        return _continues_elsewhere(passage, placed, runs_on)
+    if step > _leading(passage) + _EXTRA_SPACE * line.size:
+        return runs_on and not is_short
+    if runs_on:
+        return True
+    if line.face.is_bold and not above.face.is_bold and not is_open:
+        return False
+    if _is_centred_under(above, line) and is_open:
+        return above.face == line.face
+    # Near the margin, a line that ends in mid-sentence is likelier full than a paragraph's last.
+    is_mid_sentence = is_open and len(passage) > 1 and not line.text[0].isupper()
+    if is_short and (last.is_far_short or not is_mid_sentence):
+        return False
+    return not _is_indented_anew(passage, placed)
+
+
+def _starts_item(passage: _Passage, line: Line) -> bool:
+    """A line may also start with "3." or a dash because its sentence was broken there."""
+    if line.text[0] in BULLETS:
+        return True
+    if not LIST_MARKER.match(line.text):
+        return False
+    first, above = passage[0].line, passage[-1].line
+    if passage[-1].has_room_for(line) or above.text.endswith((":", ";")):
+        return True
+    if not LIST_MARKER.match(first.text) or line.left > first.after_marker - 1:
+        return False
+    return len(passage) == 1 or line.left < above.left - 1 or is_finished(above.text)
+
+
+def _leading(passage: _Passage) -> float:
+    last = passage[-1]
+    if len(passage) > 1 and passage[-2].block is last.block:
+        return last.line.baseline - passage[-2].line.baseline
+    return last.leading
+
+
+def _is_centred_under(above: Line, line: Line) -> bool:
     return (
-        line.right - line.left > 10 * line.size
-        and not is_finished(line.text)
-        and same_size(line.size, below.size)
-        and below.text[0].isalpha()
-        and not below.text[0].isupper()
+        abs(above.left + above.right - line.left - line.right) < 3
+        and above.left < line.left - 1
+        and above.right - above.left > 30 * line.size
     )
 
 
-class _Layout:
-    """What is usual in the document: the distance between lines, and the width of columns."""
-
-    def __init__(self, blocks: list[Block]) -> None:
-        steps: defaultdict[int, Counter[float]] = defaultdict(Counter)
-        rights: defaultdict[int, list[float]] = defaultdict(list)
-        for block in blocks:
-            for line, below in pairwise(block.lines):
-                if _wraps(line, below):
-                    steps[round(line.size)][round(below.baseline - line.baseline, 1)] += 1
-                    rights[round(below.left / 4)].append(line.right)
-        self._leadings = {size: median(found.elements()) for size, found in steps.items()}
-        self._margins = {left: median(found) for left, found in rights.items()}
-
-    def place(self, block: Block, index: int) -> _Placed:
-        line = block.lines[index]
-        below = block.lines[index + 1] if index + 1 < len(block.lines) else None
-        near = block.lines[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
-        # A quotation is narrower than the text around it, and has another left edge.
-        lefts = (line.left, below.left if below else line.left)
-        column = [
-            (other, after)
-            for other, after in zip(near, [*near[1:], None], strict=True)
-            if same_size(other.size, line.size)
-            and min(abs(other.left - left) for left in lefts) < 2
-        ]
-        margin = max(other.right for other, _ in column)
-        if not any(after and _wraps(other, after) for other, after in column):
-            usual = (self._margins.get(round(left / 4), 0) for left in lefts)
-            margin = max(
-                margin, *usual, *(other.right for other in near), line.left + 15 * line.size
-            )
-        return _Placed(line, block, below, margin)
-
-    def continues(self, passage: list[_Placed], placed: _Placed) -> bool:
-        last, line = passage[-1], placed.line
-        above = last.line
-        if not same_size(above.size, line.size) or line.text[0] in BULLETS:
-            return False
-        is_open = not is_finished(above.text)
-        is_short = last.has_room_for(line)
-        is_item = bool(LIST_MARKER.match(passage[0].line.text))
-        if LIST_MARKER.match(line.text) and (
-            is_short
-            or above.text.endswith((":", ";"))
-            or (
-                is_item
-                and line.left < passage[0].line.after_marker - 1
-                and line.left <= above.left + 1
-                and (len(passage) == 1 or line.left < above.left - 1 or not is_open)
-            )
-        ):
-            return False
-        runs_on = is_open and line.text[0].islower() and not (is_short and last.is_far_short)
-        if above.face.is_monospaced != line.face.is_monospaced and is_short and not runs_on:
-            return False
-        if last.block is not placed.block:
-            return self._continues_elsewhere(passage, placed, runs_on)
-        step = line.baseline - above.baseline
-        if step > self._leading(passage) + 0.2 * line.size and not (runs_on and not is_short):
-            return False
-        if runs_on:
-            return True
-        if all(other.line.face.is_bold for other in passage) != line.face.is_bold and (
-            is_short or (line.face.is_bold and not is_open and not above.face.is_bold)
-        ):
-            return False
-        is_centred = abs(above.left + above.right - line.left - line.right) < 3
-        if (
-            is_centred
-            and is_open
-            and above.left < line.left - 1
-            and above.right - above.left > 20 * line.size
-        ):
-            return above.face == line.face
-        return not is_short and not _is_indented_anew(passage, placed)
-
-    def _leading(self, passage: list[_Placed]) -> float:
-        last = passage[-1]
-        if len(passage) > 1 and passage[-2].block is last.block:
-            return last.line.baseline - passage[-2].line.baseline
-        return self._leadings.get(round(last.line.size), 1.4 * last.line.size)
-
-    def _continues_elsewhere(self, passage: list[_Placed], placed: _Placed, runs_on: bool) -> bool:
-        """In another column, on another page, or after a wide space."""
-        last, line = passage[-1], placed.line
-        if CAPTION.match(passage[0].line.text) or CAPTION.match(line.text):
-            return False
-        if runs_on:
-            return True
-        is_further_down = (
-            last.block.page == placed.block.page and line.baseline > last.line.baseline
-        )
-        if is_further_down or last.has_room_for(line) or last.line.face != line.face:
-            return False
-        if not is_finished(last.line.text):
-            return True
-        column = min(other.left for other in placed.block.lines[:_NEIGHBOURS])
-        is_hanging = last.line.left > passage[0].line.left + 1 and last.block is passage[0].block
-        return not LIST_MARKER.match(line.text) and is_hanging == (
-            line.left > column + _INDENT * line.size
-        )
+def _continues_elsewhere(passage: _Passage, placed: Placed, runs_on: bool) -> bool:
+    """In another column, on another page, or after a wide space."""
+    first, last, line = passage[0], passage[-1], placed.line
+    if CAPTION.match(first.line.text) or CAPTION.match(line.text):
+        return False
+    if runs_on:
+        return True
+    is_further_down = last.block.page == placed.block.page and line.baseline > last.line.baseline
+    if is_further_down or last.has_room_for(line) or last.line.face != line.face:
+        return False
+    if not is_finished(last.line.text):
+        return True
+    # A full line ends a sentence far more often than it ends a paragraph.
+    is_hanging = last.block is first.block and last.line.left > first.line.left + 1
+    is_indented = placed.is_set_in or placed.indent > _INDENT * line.size
+    return not LIST_MARKER.match(line.text) and is_hanging == is_indented
 
 
-def _is_indented_anew(passage: list[_Placed], placed: _Placed) -> bool:
+def _is_indented_anew(passage: _Passage, placed: Placed) -> bool:
     """Whether a line's left edge starts a paragraph, though the line above is full."""
     above, line, below = passage[-1].line, placed.line, placed.below
     indent = _INDENT * line.size
-    is_second_line = len(passage) == 1
+    is_second, is_closed = len(passage) == 1, is_finished(above.text)
     # A paragraph's first line is the one that differs from the next.
-    is_first_line = (
-        below is not None and below.left < line.left - indent and not placed.has_room_for(below)
-    )
+    is_full = below is not None and not placed.has_room_for(below)
+    shift_below = below.left - line.left if below and is_full else 0
     if line.left > above.left + indent:
-        if (
-            is_second_line
-            and abs(line.left - above.after_marker) < 2
-            and not above.text.split()[0].istitle()
-        ):
+        if is_second and LIST_MARKER.match(above.text) and abs(line.left - above.after_marker) < 2:
             return False
-        return (
-            is_finished(above.text) if is_second_line else is_finished(above.text) or is_first_line
-        )
+        return is_closed or (not is_second and shift_below < -indent)
     if line.left < above.left - indent:
-        return not is_second_line and (
-            is_finished(above.text)
-            or bool(_NUMBERED.match(line.text))
-            or (below is not None and below.left > line.left + indent)
-        )
-    return is_second_line and is_first_line and is_finished(above.text)
+        return not is_second and (is_closed or shift_below > indent)
+    return is_second and is_closed and (placed.is_set_in or shift_below < -indent)

@@ -1,5 +1,7 @@
 """What each passage of a PDF is: a paragraph, a heading, a caption or code."""
 
+from itertools import groupby
+
 from rhetorica.formats.prose.extracted import Matter, Paragraph
 from rhetorica.formats.prose.pdf.hyphens import Joiner
 from rhetorica.formats.prose.pdf.lines import Face, Line, commonest_face, is_smaller
@@ -8,12 +10,16 @@ from rhetorica.formats.prose.wording import BULLETS, has_sentence, is_prose_set_
 
 _LONGEST_HEADING = 250
 _LONGEST_BOLD_HEADING = 100
-_DEEPEST_LEVEL = 6
+# In paragraphs.
+_NEARBY = 15
+
+# Its text, and its type if it looks like a heading.
+_Passage = tuple[str, Face | None]
 
 
 def paragraphs_of(passages: list[list[Line]], body: Face, left_out: set[Matter]) -> list[Paragraph]:
     joiner = Joiner([[line.text for line in lines] for lines in passages])
-    kept: list[tuple[str, Face | None]] = []
+    kept: list[_Passage] = []
     under_caption: Matter | None = None
     for lines in passages:
         text, face = joiner.join([line.text for line in lines]), commonest_face(lines)
@@ -30,9 +36,29 @@ def paragraphs_of(passages: list[list[Line]], body: Face, left_out: set[Matter])
         elif text.strip(BULLETS):
             under_caption = None
             kept.append((text, face if _is_heading(lines, text, face, body) else None))
-    ranks = sorted({_rank(face) for _, face in kept if face}, reverse=True)
-    levels = {rank: min(level, _DEEPEST_LEVEL) for level, rank in enumerate(ranks, 1)}
-    return [Paragraph(text, levels[_rank(face)] if face else None) for text, face in kept]
+    quotes = {index for index in range(len(kept)) if _is_pull_quote(kept, index)}
+    if quotes:
+        left_out.add(Matter.PULL_QUOTES)
+    return _with_levels([passage for index, passage in enumerate(kept) if index not in quotes])
+
+
+def _is_pull_quote(passages: list[_Passage], index: int) -> bool:
+    """Words of the text that are printed again nearby, in a heading's type."""
+    text, face = passages[index]
+    if face is None or len(text.split()) < 8 or index < _NEARBY // 3:
+        return False
+    nearby = passages[max(0, index - _NEARBY) : index + _NEARBY]
+    return any(not other_face and text[1:].strip("“”") in other for other, other_face in nearby)
+
+
+def _with_levels(passages: list[_Passage]) -> list[Paragraph]:
+    ranked: list[tuple[str, tuple[int, bool] | None]] = []
+    for rank, group in groupby(passages, lambda passage: passage[1] and _rank(passage[1])):
+        texts = [text for text, _ in group]
+        # Several alike with nothing between them are labels or names.
+        ranked += [(text, rank if len(texts) < 3 else None) for text in texts]
+    ranks = sorted({rank for _, rank in ranked if rank}, reverse=True)
+    return [Paragraph(text, ranks.index(rank) + 1 if rank else None) for text, rank in ranked]
 
 
 def _rank(face: Face) -> tuple[int, bool]:
