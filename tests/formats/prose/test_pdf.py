@@ -115,6 +115,45 @@ def test_what_is_left_out_is_named(read, extra, named):
     assert (found.paragraphs, found.left_out) == (ESSAY, named)
 
 
+def test_contents_without_page_numbers_are_known_by_their_heading(read):
+    entries = [f"Part {n} {'.' * 20}" for n in "abc"]
+    assert read("a.pdf", pdf(column(["Contents", *entries]), BODY)).paragraphs == ESSAY
+    assert read("a.pdf", pdf(column(entries, leading=40), BODY)).paragraphs == entries + ESSAY
+
+
+def test_words_that_justifying_spreads_are_no_table(read):
+    rows = ["Undergraduate student government", "representatives have repeatedly"] * 2
+    page = ""
+    for index, words in enumerate(map(str.split, rows)):
+        x, gap = 72, (240 - 6 * len("".join(words))) / 2
+        for word in words:
+            page += at(x, 400 + 12 * index, word)
+            x += 6 * len(word) + gap
+    found = read("a.pdf", pdf(BODY + page))
+    assert (" ".join(found.paragraphs), found.left_out) == (" ".join(ESSAY + rows), "")
+
+
+def test_a_table_takes_the_rest_of_its_longest_cell_with_it(read):
+    cells = [["Oak", "beams", "here"], ["cut in", "the year", "of the", "great flood", "or so"]]
+    page = BODY + column(cells[0], y=400) + column(cells[1], x=200, y=400)
+    found = read("a.pdf", pdf(page))
+    assert (found.paragraphs, found.left_out) == (ESSAY, "data tables")
+
+
+def test_a_hanging_indent_goes_on_after_a_first_line_that_ends_a_sentence(read):
+    first, rest = "Timber. It is the oldest material of all bridges in the vale.", ESSAY[1]
+    page = BODY + column([first], y=400) + column(wrapped([rest], width=56), x=96, y=412)
+    assert read("a.pdf", pdf(page)).paragraphs == [*ESSAY, f"{first} {rest}"]
+
+
+def test_smaller_code_in_a_sentence_does_not_end_its_paragraph(read):
+    lines = wrapped(ESSAY[:1], width=70)
+    code = "/records/bridges/timber/surveys/first/second/third.txt"
+    page = column(lines[:1], font="Helvetica") + at(72, 112, code, 9)
+    page += at(368, 112, "and", font="Helvetica") + column(lines[1:], y=124, font="Helvetica")
+    assert read("a.pdf", pdf(page)).paragraphs == [" ".join([lines[0], code, "and", *lines[1:]])]
+
+
 def test_code_is_told_by_its_face(read):
     page = column(wrapped(ESSAY[:1]), font="Helvetica") + column(["x = f(y)", "print(x)"], y=300)
     found = read("a.pdf", pdf(page))

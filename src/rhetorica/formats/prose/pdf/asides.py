@@ -16,7 +16,7 @@ from rhetorica.formats.prose.pdf.lines import (
 from rhetorica.formats.prose.wording import CONTENTS_HEADING, is_finished, word_count
 
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivx]{1,6})$")
-_LAST_NUMBER = re.compile(r"(?<![\d.,])\d{1,4}$")
+_ENTRY_END = re.compile(r"(?<![\d.,])\d{1,4}$|\.{8}$")
 _NOTE_START = re.compile(r"(?:\d{1,3}(?![\d,]|\.\d)|[*†‡])")
 _FEWEST_ROWS = 3
 # A line of more words may be one of prose in a narrow column.
@@ -33,8 +33,8 @@ def remove_contents(page: Page, left_out: set[Matter]) -> None:
     headings = [index for index, text in enumerate(texts) if CONTENTS_HEADING.fullmatch(text)]
     entries = [index for index, text in enumerate(texts) if _LEADER.search(text[-30:])]
     if headings:
-        numbered = range(headings[0], len(rows))
-        entries += [index for index in numbered if _LAST_NUMBER.search(texts[index])]
+        below = range(headings[0], len(rows))
+        entries += [index for index in below if _ENTRY_END.search(texts[index])]
     if len(entries) < _FEWEST_ROWS:
         return
     # An entry may take several lines, of which only the last has a number.
@@ -97,7 +97,9 @@ def remove_tables(page: Page, left_out: set[Matter]) -> None:
         if len(rows_of(aligned)) < _FEWEST_ROWS:
             continue
         left, right = min(cell.left for cell in aligned), max(cell.right for cell in aligned)
-        top, bottom = aligned[0].baseline, aligned[-1].baseline
+        columns = {round(cell.left) for cell in aligned if cell.left > left + cell.size}
+        top = _last_wrapped(aligned[0], columns, rows[::-1], direction=-1)
+        bottom = _last_wrapped(aligned[-1], columns, rows, direction=1)
         inside = [
             line
             for line in page.lines
@@ -111,6 +113,16 @@ def remove_tables(page: Page, left_out: set[Matter]) -> None:
             left_out.add(Matter.TABLES)
 
 
+def _last_wrapped(cell: Line, columns: set[int], rows: list[list[Line]], direction: int) -> float:
+    """The baseline to which cells of several lines go on, above or below those in full rows."""
+    edge = cell.baseline
+    for line in (line for row in rows for line in row):
+        step = direction * (line.baseline - edge)
+        if 0 < step < 2.5 * line.size and round(line.left) in columns and _is_cell(line):
+            edge = line.baseline
+    return edge
+
+
 def _is_cell(line: Line) -> bool:
     return word_count(line.text) <= _MOST_CELL_WORDS and line.right - line.left < 11 * line.size
 
@@ -120,8 +132,15 @@ def _ends_sentence(line: Line) -> bool:
 
 
 def _cells(row: list[Line]) -> list[Line]:
-    short = [line for line in row if _is_cell(line)]
-    return short[:_MOST_COLUMNS] if len(short) > 1 else []
+    short = [line for line in row if _is_cell(line)][:_MOST_COLUMNS]
+    is_justified = any(map(_are_spread_words, short, short[1:], short[2:]))
+    return short if len(short) > 1 and not is_justified else []
+
+
+def _are_spread_words(first: Line, second: Line, third: Line) -> bool:
+    """Justifying widens all the spaces of a line alike. A table's gaps depend on its words."""
+    is_even = abs((second.left - first.right) - (third.left - second.right)) < 0.5
+    return is_even and second.text.isalpha() and second.left - first.right < 8 * second.size
 
 
 def _aligned(above: list[Line], below: list[Line]) -> list[Line]:

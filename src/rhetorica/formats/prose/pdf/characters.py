@@ -183,8 +183,12 @@ class PageReader:
             start = index
 
     def _line(self, words: list[_Word]) -> Line:
+        lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
+        # Code inside a sentence is often set smaller, and may fill most of a line.
+        proportional = [word for word in lettered if not word.face.is_monospaced]
+        has_code = proportional and len(proportional) < len(lettered)
         sizes: Counter[float] = Counter()
-        for word in words:
+        for word in proportional if has_code else words:
             sizes[word.face.size] += len(word.text)
         size = max(sizes, key=sizes.__getitem__)
         baseline = next(word.baseline for word in words if word.face.size == size)
@@ -205,7 +209,6 @@ class PageReader:
                 )
                 text += word.text if is_touching or not text else f" {word.text}"
             end = word.right
-        lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
         face = Face(
             size,
             all(word.face.is_bold for word in lettered),

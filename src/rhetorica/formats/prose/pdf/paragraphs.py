@@ -140,6 +140,9 @@ def _is_indented_anew(passage: _Passage, placed: Placed) -> bool:
     if line.left > above.left + indent:
         if is_second and LIST_MARKER.match(above.text) and abs(line.left - above.after_marker) < 2:
             return False
+        # An indent that the next line keeps is a hanging one.
+        if is_second and below and is_full and abs(shift_below) < 1:
+            return False
         return is_closed or (not is_second and shift_below < -indent)
     if line.left < above.left - indent:
         return not is_second and (is_closed or shift_below > indent)
