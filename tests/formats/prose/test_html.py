@@ -105,10 +105,9 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(read, start, encoding):
     assert read("a.html", f"{start}<p>The café’s".encode(encoding)).paragraphs == ["The café’s"]
 
 
-def test_a_wrong_or_missing_declaration_is_refused_until_the_encoding_is_named(read, refusal):
+def test_a_named_encoding_stands_in_for_a_wrong_or_missing_declaration(read, refusal):
     undeclared, misdeclared = "<p>café".encode("cp1252"), "<meta charset=latin1><p>café".encode()
     assert "0xe9 is not valid utf-8" in refusal("a.html", undeclared)
-    assert "seems to be UTF-8" in refusal("a.html", misdeclared)
     assert "unknown encoding 'runes'" in refusal("a.html", "<meta charset=runes><p>a")
     assert read("a.html", undeclared, encoding="cp1252").paragraphs == ["café"]
     assert read("a.html", misdeclared, encoding="utf-8").paragraphs == ["café"]

@@ -21,12 +21,13 @@ def test_markup_is_removed(read):
         ("@\n\n```\nprint(1)\n```", "code"),
         ("@\n\n    x = f(y)", "code"),
         ("@[^1]\n\n[^1]: A note.", "footnotes and endnotes, note marks"),
+        ("@\n\n## Notes\n\n[^1]: A note.", "footnotes and endnotes"),
         ("@\n\n| a | b |\n|---|---|\n| 1 | 2 |", "data tables"),
         ("@ ~~Never.~~", "deleted text"),
         ("@\n\n<!-- Check this. -->", "comments"),
         ("@\n\n$$\nx^2\n$$", "formulas"),
         ("{% include top.html %}\n\n@", "template tags"),
-        ("- [One](#one)\n- [Two](#two)\n\n@", "navigation"),
+        ("# Contents\n\n- [One](#one)\n- [Two](#two)\n\n@", "tables of contents and indexes"),
     ],
 )
 def test_what_is_left_out_is_named(read, text, named):

@@ -15,6 +15,7 @@ from rhetorica.tree.text import ParagraphRule, check_length, ends_sentence, visi
 
 # A longer paragraph in a heading's style is body text that was formatted by hand.
 _LONGEST_HEADING = 400
+_NOTES_HEADING = re.compile(r"(?:foot|end)?notes|anmerkungen|fußnoten|notas", re.IGNORECASE)
 _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
@@ -29,6 +30,8 @@ def document_of(prose: Prose, source: Source) -> Document:
     ]
     if Matter.CONTENTS in prose.left_out:
         found = [paragraph for paragraph in found if not CONTENTS_HEADING.fullmatch(paragraph.text)]
+    if Matter.NOTES in prose.left_out and found and _NOTES_HEADING.fullmatch(found[-1].text):
+        found.pop()
     paragraphs = without_reference_lists(found)
     left_out = prose.left_out | ({Matter.REFERENCES} if len(paragraphs) < len(found) else set())
     kinds = [str(matter) for matter in Matter if matter in left_out]

@@ -37,6 +37,7 @@ _NAME_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])")
 _SURROUNDING_ROLES = ("banner", "contentinfo", "complementary", "dialog", "alertdialog")
 _COPYRIGHT = re.compile(r"(?:©|copyright\s*:?\s*(?:©|\(c\)|\d{4}))", re.IGNORECASE)
 _LINK_SEPARATOR = re.compile(r"[|·•»›>]")
+_LISTS = ("ul", "ol", "dl", "menu")
 _MAIN_TEXTS = ("main, [role=main]", "article", "[itemprop=articleBody]")
 
 
@@ -82,7 +83,9 @@ class Furniture:
             return None
         if self._is_web_page and (matter := self._by_convention(node)):
             return matter
-        return Matter.NAVIGATION if self._is_links(node) else None
+        if not self._is_links(node):
+            return None
+        return Matter.CONTENTS if _is_contents(node) else Matter.NAVIGATION
 
     def _amount(self, node: LexborNode) -> _Amount:
         return self._amounts.get(node.mem_id) or _Amount()
@@ -188,17 +191,20 @@ class Furniture:
         if node.tag not in BLOCKS or node.tag in HEADINGS or amount.prose or not amount.links:
             return False
         if amount.has_blocks:
-            is_list = node.tag in ("ul", "ol", "dl", "menu")
-            if not is_list or amount.linked < 0.8 * amount.text:
+            if node.tag not in _LISTS or amount.linked < 0.8 * amount.text:
                 return False
-            is_contents = all(attribute(link, "href").startswith("#") for link in node.css("a"))
-            return is_contents or (self._is_web_page and not _is_introduced(node))
+            return _is_contents(node) or (self._is_web_page and not _is_introduced(node))
         text = node.text().strip()
         if amount.links > 2 and len(_LINK_SEPARATOR.findall(text)) >= amount.links - 1:
             return True
         if node.tag == "li" or (is_finished(text) and len(text.split()) > 3):
             return False
         return amount.linked >= (0.5 if amount.links > 1 else 0.9) * amount.text
+
+
+def _is_contents(node: LexborNode) -> bool:
+    targets = (attribute(link, "href") for link in node.css("a"))
+    return node.tag in _LISTS and all(target.startswith("#") for target in targets)
 
 
 def _is_discussion(node: LexborNode) -> bool:

@@ -1,7 +1,6 @@
 """An HTML file, from its bytes to its prose."""
 
 import re
-from contextlib import suppress
 
 import webencodings
 from selectolax.lexbor import LexborHTMLParser
@@ -61,15 +60,5 @@ def _decoded(source: Source) -> str:
         raise source.error(
             f"byte 0x{byte:02x} is not valid {label}, {claim}. {remedy}", line
         ) from None
-    if used.name == "utf-8":
-        # This also refuses what is not text at all.
-        return source.text()
-    if not source.content.isascii() and _is_utf8(source.content):
-        raise source.error(f"it declares {label}, but seems to be UTF-8. Use --encoding utf-8.")
-    return str(text)
-
-
-def _is_utf8(content: bytes) -> bool:
-    with suppress(UnicodeDecodeError):
-        return bool(content.decode())
-    return False
+    # A source also refuses what is not text at all.
+    return source.text() if used.name == "utf-8" else str(text)
