@@ -12,7 +12,6 @@ import rhetorica
 from rhetorica import Document, InputError, ModelError
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.weights import read_weights
-from rhetorica.training.config import read_config
 from rhetorica.tree.relations import RelationMap, relabel
 
 CONFIG = """
@@ -97,6 +96,10 @@ def test_a_layer_that_the_encoder_lacks_is_refused(first, tmp_path):
         train_from(first, tmp_path, more="[second_heads]")
 
 
-def test_they_need_a_model_to_start_from(save):
-    with pytest.raises(InputError, match="named by `start_from`"):
-        read_config(save("run.toml", 'data.corpus = "trees"\n[second_heads]'))
+def test_without_a_model_to_start_from_they_learn_beside_the_first(tmp_path):
+    config = write_project(tmp_path, epochs=40)
+    config.write_text(SECOND.replace("[1, 2]", "[1]") + "\n" + config.read_text())
+    model = train_project(config)
+    assert any(name.startswith("second.") for name in read_weights(model))
+    parsed = rhetorica.load(model).parse_many(DOCUMENTS)
+    assert rhetorica.score(DOCUMENTS, parsed).full == 100

@@ -58,10 +58,6 @@ class SplitterConfig(NetworkConfig, frozen=True):
     start_from: str | msgspec.UnsetType = msgspec.UNSET
     second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
 
-    def __post_init__(self) -> None:
-        if self.second_heads and not self.start_from:
-            raise ValueError("`second_heads` are added to a trained model, named by `start_from`")
-
     def with_models(self, rename: Rename) -> Self:
         start = rename(self.start_from) if self.start_from else self.start_from
         return replace(super().with_models(rename), start_from=start)
