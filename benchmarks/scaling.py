@@ -3,9 +3,11 @@
 python benchmarks/scaling.py parse GUM_FOLDER [MODEL]  10,000 against 100,000 words in one text
 python benchmarks/scaling.py records GUM_FOLDER        1,000 against 10,000 sentences in JSON Lines
 python benchmarks/scaling.py files GUM_FOLDER          the same, with a file for each
+python benchmarks/scaling.py csv|xlsx GUM_FOLDER       10,000 against 100,000 rows, only converted
 python benchmarks/scaling.py chain                     20,000 against 200,000 EDUs in a chain
 """
 
+import csv
 import json
 import resource
 import sys
@@ -74,6 +76,32 @@ def documents(as_files: bool, count: int, corpus: str) -> tuple[float, float]:
         return measured
 
 
+def write_sheet(path: Path, count: int, corpus: str) -> None:
+    texts = enumerate(sentences(corpus, count))
+    rows = [("id", "group", "text"), *((n, n % 7, f"{n}: {text}") for n, text in texts)]
+    if path.suffix == ".csv":
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+
+
+def sheet(extension: str, count: int, corpus: str) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"texts.{extension}")
+        # In another process, so that its memory does not count.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            process.submit(write_sheet, path, count, corpus).result()
+        started = time.process_time()
+        assert rhetorica.convert(path, path.with_suffix(".jsonl")).documents == count
+        return time.process_time() - started, peak_megabytes()
+
+
 def chain(edus: int) -> tuple[float, float]:
     """Write, read and score a right-branching tree in each tree format."""
     units = rhetorica.Document.from_edus(f"unit {number}" for number in range(edus))
@@ -92,6 +120,8 @@ def main() -> None:
         "parse": (parse, 10_000, "words"),
         "records": (partial(documents, False), 1000, "records"),
         "files": (partial(documents, True), 1000, "files"),
+        "csv": (partial(sheet, "csv"), 10_000, "rows"),
+        "xlsx": (partial(sheet, "xlsx"), 10_000, "rows"),
         "chain": (chain, 20_000, "EDUs"),
     }
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:

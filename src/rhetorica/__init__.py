@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from rhetorica.analysis.salience import central_unit, salience, summarize
     from rhetorica.attention.induction import load_attention
     from rhetorica.batch.checking import check
+    from rhetorica.batch.comparing import compare
     from rhetorica.batch.conversion import convert, relabel
+    from rhetorica.batch.measuring import measure
     from rhetorica.batch.parsing import parse_files
     from rhetorica.batch.querying import query
     from rhetorica.batch.scoring import analyse, score
@@ -55,11 +57,13 @@ __all__ = [
     "analyse",
     "central_unit",
     "check",
+    "compare",
     "convert",
     "draw",
     "list_models",
     "load",
     "load_attention",
+    "measure",
     "parse_files",
     "query",
     "read",
@@ -80,7 +84,9 @@ _NAMES_IN = {
     "analysis.salience": "central_unit salience summarize",
     "attention.induction": "load_attention",
     "batch.checking": "check",
+    "batch.comparing": "compare",
     "batch.conversion": "convert relabel",
+    "batch.measuring": "measure",
     "batch.parsing": "parse_files",
     "batch.querying": "query",
     "batch.scoring": "analyse score",

@@ -100,7 +100,7 @@ def test_confidence_filters_and_says_where_there_is_none():
         ({"min_confidence": 80}, "between 0 and 1"),
         ({"min_edus": 3, "max_edus": 2}, "no size"),
         ({"nucleus": " "}, "empty"),
-        ({"count_by": "author"}, "cannot count by 'author'"),
+        ({"count_by": "author"}, "no document has the field 'author'"),
     ],
 )
 def test_mistakes_are_named(filters, message):

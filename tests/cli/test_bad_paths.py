@@ -23,14 +23,18 @@ ESSAY = "We stayed at home because it rained, and/or snowed.\nThen we left. " * 
 LINES = [
     *(
         f"{name} {{}}"
-        for name in ("parse", "segment", "view", "query", "summarize", "check", "stats")
+        for name in ("parse", "segment", "view", "query", "measure", "summarize", "check", "stats")
     ),
     *(
         f"{name} a.txt {rest}"
-        for name in ("parse", "segment", "view", "query", "summarize")
+        for name in ("parse", "segment", "view", "query", "measure", "summarize")
         for rest in ("--model {}", "--model MODEL --encoder {}", "--model MODEL --output {}/a.txt")
         if (name, rest[-3:]) != ("view", "txt")
     ),
+    "compare {} --by folder",
+    "compare groups --by folder --model {}",
+    "compare groups --by folder --model MODEL --encoder {}",
+    "compare groups --by folder --model MODEL --output {}/report",
     "view a.rs3 --output {}/a.html",
     "view a.rs3 --against {}",
     "segment a.txt --inventory {}",
@@ -83,7 +87,8 @@ BAD_STARTS = ["~nouser/x", "x" * 300, "loop", "closed", "a.rs3/x", ESSAY]
 def attempt(run, save, fitted, as_a_user, tmp_path):
     """Run a line with a path in it, and return its messages."""
     save("a.rs3", TREE)
-    save("a.txt", "We left as it rained.")
+    for name in "a", *(f"groups/{group}/{number}" for group in "AB" for number in "12"):
+        save(f"{name}.txt", "We left as it rained.")
     names = {"MODEL": fitted} | {
         key: fitted.with_name(name)
         for key, name in (("ENCODER", "encoder"), ("TREES", "trees"), ("RUN", "run.toml"))

@@ -44,10 +44,13 @@ def parse(run, save, fitted):
 @pytest.fixture
 def parsed_ids(monkeypatch):
     """The ids of the documents that reach the network."""
-    ids, tokenize = [], SplitterParser._tokenize
-    monkeypatch.setattr(
-        SplitterParser, "_tokenize", lambda self, doc: ids.append(doc.id) or tokenize(self, doc)
-    )
+    ids, streamed = [], SplitterParser._streamed
+
+    def noted(self, doc, heads):
+        ids.append(doc.id)
+        return streamed(self, doc, heads)
+
+    monkeypatch.setattr(SplitterParser, "_streamed", noted)
     return ids
 
 

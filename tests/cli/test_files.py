@@ -106,7 +106,7 @@ def test_a_device_is_written_to_and_not_replaced(run, save):
     [
         ("parse",),
         ("parse", "a.edus", "--to", "pdf"),
-        ("parse", "a.edus", "--from", "pdf"),
+        ("parse", "a.edus", "--from", "rtf"),
         ("parse", "a.edus", "--encoding", "klingon"),
         ("parse", "a.edus", "--paragraphs", "pages"),
         ("parse", "a.edus", "-o", "out.xyz"),
@@ -124,9 +124,9 @@ def test_bad_usage_is_status_2(run, arguments):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.pdf", b"%PDF-1.7", (), "a PDF, not text. Save"),
+        ("a.txt", b"%PDF-1.7", (), "a PDF, not text. Use --from pdf"),
         ("a.txt", b"\x89PNG\r\n", (), "an image, not text"),
-        ("a.md", b"Hello.", (), "--from txt"),
+        ("a.text", b"Hello.", (), "--from txt"),
         ("a.txt", b"caf\xe9", (), "--encoding cp1252"),
         ("a.txt", b"word " * 1_000_001, (), "limit for one document"),
         ("a.txt", b"Hello.", ("--model", "gum"), "unknown model 'gum' (did you mean gum-en?)"),

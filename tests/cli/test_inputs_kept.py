@@ -26,6 +26,7 @@ TREE = rs3("s 1, s 2 1 cause")
         "view b.rs3 --against Essay.rs3 -o other.html",
         "view b.rs3 --against Essay.rs3 -o out",
         "query Essay.rs3 -o other.csv",
+        "measure Essay.rs3 -o other.csv",
         "summarize Essay.rs3 -o other.csv",
         "convert b.rs3 --inventory Essay.rs3 -o other.rs3",
     ],

@@ -6,10 +6,10 @@ import torch
 from rhetorica.engines.on_onnx import OnnxEngine
 
 
-@pytest.mark.parametrize("command", ["query", "view", "summarize"])
+@pytest.mark.parametrize("command", ["query", "view", "measure", "summarize"])
 def test_on_onnx_runtime(run, save, fitted, monkeypatch, command):
     counts, start = [], OnnxEngine.__init__
-    monkeypatch.setattr(OnnxEngine, "__init__", lambda *a: counts.append(a[-1]) or start(*a))
+    monkeypatch.setattr(OnnxEngine, "__init__", lambda *a: counts.append(a[3]) or start(*a))
     text = save("a.txt", "Although it rained, we went out.")
     assert (run(command, text, "--model", fitted, "--threads", 7).status, counts) == (0, [7])
 

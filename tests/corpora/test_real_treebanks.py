@@ -141,7 +141,7 @@ def test_rels_equals_disrpts_own(treebanks):
 
 def test_every_other_file_reads_and_survives_or_is_refused_for_its_cause(treebanks):
     paths = [*(treebanks / "other").rglob("*.*"), *(treebanks / "reports").iterdir()]
-    paths = [path for path in paths if format_of(path) and path.suffix != ".txt"]
+    paths = [path for path in paths if format_of(path) and path.suffix not in (".txt", ".md")]
     assert len(paths) > 900
     for path in paths:
         format = format_of(path).name

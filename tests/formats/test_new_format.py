@@ -93,5 +93,5 @@ def test_it_is_checked_but_leaves_a_folder_that_worked_as_it_was(command, save):
 
 def test_its_leading_bytes_under_another_extension_point_to_it(command, save):
     save("a.txt", CONTENT)
-    assert "not text. Use --from toy." in command("check a.txt").stderr
+    assert "not text. Use --from toy or pdf." in command("check a.txt").stderr
     assert command("check a.txt --from toy").returncode == 0

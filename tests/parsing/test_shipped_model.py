@@ -161,13 +161,19 @@ def test_the_tutorial_runs(run, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     tutorial = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
     commands = regex.findall(r"^rhetorica (.*)", tutorial, regex.M)
-    assert [run(*command.split()).status for command in commands] == [0] * 5
+    outcomes = {command.split()[0]: run(*command.split()) for command in commands}
+    assert [outcome.status for outcome in outcomes.values()] == [0] * 6
+    # Other hardware moves the figures a little.
+    _, *shown = regex.search(r"```text\n(Measure.*?)\n```", tutorial, regex.S)[1].splitlines()
+    found = {line.split("  ")[0]: line.split() for line in outcomes["compare"].out.splitlines()}
+    for name, first, second, *_, trust in map(str.split, shown):
+        assert list(map(float, found[name][1:3])) == pytest.approx(
+            [float(first), float(second)], abs=2
+        )
+        assert found[name][-1] == trust
     names = {}
     exec(regex.search(r"```python\n(.*?)```", tutorial, regex.S)[1], names)
-    rows = names["table"].to_numpy()
-    assert any(f"| {' | '.join(row)} |" in tutorial for row in rows)
-    assert (tmp_path / "concessions.csv").read_text("utf-8").count("concession") == len(rows)
-    assert (tmp_path / "pages" / "budget.html").is_file()
+    assert len(names["table"]) == len(list(tmp_path.glob("pages/*.html"))) == 16
 
 
 def test_the_readmes_python_runs(run):

@@ -35,7 +35,8 @@ def test_commands_and_flags(then, now):
         current = now["commands"][command]
         for flag, old in flags.items():
             new = current[flag]
-            assert set(old["choices"]) <= set(new["choices"]), (command, flag)
+            # A flag without choices takes any value.
+            assert set(old["choices"]) <= set(new["choices"] or old["choices"]), (command, flag)
             assert old["required"] or not new["required"], (command, flag)
             for aspect in "values", "repeats", "default":
                 assert old[aspect] == new[aspect], (command, flag)

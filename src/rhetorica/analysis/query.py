@@ -1,7 +1,7 @@
 """Finding relations in documents, as rows of a table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rhetorica.analysis.links import Link, Side, links_of
@@ -13,9 +13,9 @@ from rhetorica.analysis.names import (
     with_their_scheme,
 )
 from rhetorica.analysis.phrases import phrase_finder, phrase_pattern
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, UsageError, warn
 from rhetorica.tree.document import Document, Signal
-from rhetorica.tree.genres import first_spellings, genre_of
+from rhetorica.tree.fields import check_field, fields_of, first_spellings, genre_of, value_in
 from rhetorica.tree.relations import broad_class
 
 Row = dict[str, Any]
@@ -25,7 +25,9 @@ _Labels = tuple[str | None, ...]
 _Group = tuple[int, _Labels]
 """Two documents of one name stay apart by their numbers."""
 
-GROUPINGS = ("document", "genre", "relation", "class", "nuclearity")
+_OF_LINKS = ("relation", "class", "nuclearity")
+GROUPINGS = ("document", "genre", *_OF_LINKS)
+_COUNTS: Columns = {"count": int, "edus": int, "per_100_edus": float}
 _NUMBERS = ("start", "end", "edus", "head")
 HIT_COLUMNS: Columns = {
     **dict.fromkeys((*GROUPINGS, "nucleus", "satellite"), str),
@@ -50,6 +52,7 @@ class Search:
         nuclearity: Names,
         words: tuple[str | None, str | None],
         genre: Names,
+        where: Mapping[str, Names],
         signal: Names,
         edus: tuple[int | None, int | None],
         confidence: tuple[float | None, float | None],
@@ -59,6 +62,7 @@ class Search:
         self._relations = Wanted("relation", relation, relation_names)
         self._classes = Wanted("class", relation_class, class_names)
         self._genres = Wanted("genre", genre, own_name)
+        self._fields = {name: Wanted(name, values, own_name) for name, values in where.items()}
         self._signals = Wanted("signal", signal, own_name)
         self._patterns = Wanted("nuclearity", nuclearity, own_name)
         if not self._patterns.names <= {"ns", "sn", "nn"}:
@@ -69,14 +73,14 @@ class Search:
         self._secondary = secondary
         self._groupings = _groupings(count_by)
         self._seen: dict[str, set[str]] = defaultdict(set)
+        self._seen_values: dict[str, set[str]] = defaultdict(set)
         self._unrated = 0
 
     @property
     def columns(self) -> Columns:
         if not self._groupings:
             return HIT_COLUMNS
-        counts: Columns = {"count": int, "edus": int, "per_100_edus": float}
-        return dict.fromkeys(self._groupings, str) | counts
+        return dict.fromkeys(self._groupings, str) | _COUNTS
 
     def rows(self, documents: Iterable[Document]) -> Iterator[Row]:
         hits = self._hits(documents)
@@ -91,7 +95,14 @@ class Search:
             self._note(document, links)
             if number == _DOCUMENTS_BEFORE_A_HINT:
                 self._relations.warn_if_unknown(with_their_scheme(self._seen["relations"]))
-            if self._genres.admits(genre_of(document)):
+                try:
+                    self._check_fields()
+                except UsageError as error:
+                    warn(f"so far, {error} The search goes on.")
+            fields = fields_of(document)
+            if self._genres.admits(genre_of(document)) and all(
+                wanted.admits(value_in(fields, name)) for name, wanted in self._fields.items()
+            ):
                 has_the_words = self._word_filter(document)
                 yield document, [link for link in links if self._passes(link, has_the_words)]
         if number:
@@ -102,10 +113,23 @@ class Search:
         self._seen["relations"].update(kind.name for kind in document.relation_types)
         if self._genres.names and (genre := genre_of(document)):
             self._seen["genres"].add(genre)
+        self._seen["fields"].update(fields := fields_of(document))
+        for name in self._fields:
+            self._seen_values[name].update(filter(None, [value_in(fields, name)]))
         if self._signals.names:
             self._seen["signals"].update(_signal_names(document.signals))
 
+    def _check_fields(self) -> None:
+        seen = sorted(self._seen["fields"])
+        for name in self._groupings:
+            check_field(name, seen, GROUPINGS)
+        for name in self._fields:
+            check_field(name, seen)
+
     def _explain_absences(self) -> None:
+        self._check_fields()
+        for name, wanted in self._fields.items():
+            wanted.refuse_if_unknown(self._seen_values[name])
         relations = with_their_scheme(self._seen["relations"])
         self._relations.refuse_if_unknown(relations)
         self._classes.refuse_if_unknown(relations)
@@ -202,22 +226,25 @@ def _described(document: Document, signal: Signal) -> str:
 
 
 def _groupings(count_by: Names) -> tuple[str, ...]:
-    names = {count_by} if isinstance(count_by, str) else set(count_by or ())
-    if unknown := sorted(names.difference(GROUPINGS)):
-        raise InputError(f"cannot count by {unknown[0]!r}. Use any of: {', '.join(GROUPINGS)}.")
-    return tuple(name for name in GROUPINGS if name in names)
+    """Those of texts come before those of relations. Any other name is a field's."""
+    names = [count_by] if isinstance(count_by, str) else list(count_by or ())
+    if taken := [name for name in names if name in _COUNTS]:
+        raise InputError(f"cannot count by {taken[0]!r}, which is a column of the counts.")
+    fields = [name for name in dict.fromkeys(names) if name not in GROUPINGS]
+    return tuple(name for name in (*GROUPINGS[:2], *fields, *_OF_LINKS) if name in names)
 
 
 def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) -> Iterator[Row]:
     """Each group of texts gets a row for each label that any has, since a mean needs the zeros."""
-    of_texts = [key for key in keys if key in GROUPINGS[:2]]
-    of_links = [key for key in keys if key not in of_texts]
-    spelling = first_spellings()
+    of_texts = [key for key in keys if key not in _OF_LINKS]
+    of_links = [key for key in keys if key in _OF_LINKS]
+    spellings = {key: first_spellings() for key in of_texts}
     edus: Counter[_Group] = Counter()
     counts: dict[_Group, Counter[_Labels]] = defaultdict(Counter)
     for number, (document, links) in enumerate(hits):
-        genre = genre_of(document)
-        facts = {"document": document.id, "genre": genre and spelling(genre)}
+        values = {key: value_in(fields_of(document), key) for key in of_texts}
+        facts = {key: value and spellings[key](value) for key, value in values.items()}
+        facts["document"] = document.id
         group = number if "document" in keys else 0, tuple(facts[key] for key in of_texts)
         edus[group] += len(document.edus)
         counts[group].update(tuple(row[key] for key in of_links) for row in map(_labels, links))

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rhetorica.batch.destination import Destination
@@ -12,6 +12,7 @@ from rhetorica.batch.streams import Sink, path_of
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import Inventory, declaring, load_inventory
+from rhetorica.corpora.names import as_filed
 from rhetorica.errors import (
     InputError,
     OnError,
@@ -59,6 +60,8 @@ def convert(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> WriteReport:
@@ -75,7 +78,8 @@ def convert(
         scheme: For rsd and rels, where later nuclei attach, as for `write`. It is "li" if not set.
         relations: A map to rename relations by, as for `relabel`.
         inventory: The relations that rs3 and rs4 declare, as for `write`.
-        split, format, encoding, paragraphs: What to read and how, as for `read_many`.
+        split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
+            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -89,7 +93,8 @@ def convert(
     """
     check_choice("scheme", scheme or "li", Scheme)
     relation_map = load_relation_map(relations) if relations else None
-    options = ReadOptions(format, encoding, split, paragraphs, excluded_folder=path_of(output))
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    options = replace(options, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, tables)
     with Destination(inputs, output, to, scheme=scheme or "li") as destination:
@@ -175,7 +180,7 @@ class Conversion:
                 try:
                     if isinstance(outcome, InputError):
                         raise outcome
-                    text = render(self.changed(outcome), self.format, self.scheme)
+                    text = render(as_filed(entry, self.changed(outcome)), self.format, self.scheme)
                     texts.append((outcome.id, text))
                 except InputError as error:
                     errors.append(error)

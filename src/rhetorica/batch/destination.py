@@ -16,6 +16,7 @@ from rhetorica.batch.reports import WriteReport
 from rhetorica.batch.streams import Sink, opened, path_of
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.inventories import Inventory, declaring
+from rhetorica.corpora.names import as_filed
 from rhetorica.display import harmless
 from rhetorica.errors import InputError, RhetoricaError, UsageError, warn
 from rhetorica.files import atomic_file, write_atomically
@@ -107,7 +108,8 @@ class Destination(ExitStack):
         """`rendered` is the document in this destination's format, if made in a special way."""
         item = Item(item.entry, declaring(item.document, self.inventory))
         if self.is_folder:
-            text = rendered or render(item.document, self.format.name, self._scheme)
+            document = as_filed(item.entry, item.document)
+            text = rendered or render(document, self.format.name, self._scheme)
             self.save_in_folder(item.entry, item.document.id, text)
             return
         if self._written:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from rhetorica.batch.streams import StandardInput
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.names import DocumentNames
+from rhetorica.corpora.names import DocumentNames, with_folders
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError, OnError, UsageError, counted, warn, without_errors
 from rhetorica.files import refuse_read_only
@@ -55,7 +55,7 @@ class Inputs:
         self._errors: list[InputError] = []
         self._callers_error: InputError | None = None
         self.has_folder = self.has_stream = False
-        self.entries: list[Entry] = []
+        opened: list[tuple[Path, list[Entry]]] = []
         self.guard = InputGuard()
         self.guard.add(also_read)
         if not (given := sorted_out(paths)[0]):
@@ -67,19 +67,20 @@ class Inputs:
             with self.reporting_errors():
                 if isinstance(path, StandardInput):
                     self.has_stream = True
-                    self.entries.append(_standard_input(path, options))
+                    opened.append((Path("-"), [_standard_input(path, options)]))
                     with suppress(OSError):
                         self.guard.add([path.file.fileno()])
                 else:
-                    self._open(path)
+                    opened.append(self._open(path))
+        self.entries = with_folders(opened)
 
-    def _open(self, name: Path) -> None:
+    def _open(self, name: Path) -> tuple[Path, list[Entry]]:
         _refuse_text(name)
         path = given_path(name)
         self.has_folder |= path.is_dir()
         corpus = open_corpus(path, self.options)
         self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
-        self.entries += corpus.select(self.options.split)
+        return path, corpus.select(self.options.split)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
         unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}

@@ -1,18 +1,17 @@
 """Searching documents or files for relations, and writing the hits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rhetorica.analysis.query import Columns, Names, Row, Search
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
-from rhetorica.batch.trees import Trees
+from rhetorica.batch.trees import Trees, as_listed
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
-from rhetorica.tree.document import filing_of, renamed
 from rhetorica.tree.text import ParagraphRule
 
 _FOR_READING: Columns = dict.fromkeys(
@@ -29,6 +28,7 @@ def query(
     nucleus: str | None = None,
     satellite: str | None = None,
     genre: Names = (),
+    where: Mapping[str, Names] | None = None,
     signal: Names = (),
     min_edus: int | None = None,
     max_edus: int | None = None,
@@ -62,12 +62,13 @@ def query(
         nuclearity: "NS", "SN" or "NN", in the order of the text.
         nucleus, satellite: Words to find on that side.
         genre: The document's genre.
+        where: The values that the document's fields may have, as in {"folder": "L1"}.
         signal: A type or subtype of signal, such as "dm".
         min_edus, max_edus: Bounds on the number of EDUs, on both sides together.
         min_confidence, max_confidence: Bounds on the model's confidence, from 0 to 1.
         secondary: Whether to search the secondary edges too.
-        count_by: Count the hits for each "document", "genre", "relation", "class" or
-            "nuclearity", or for several of these at once.
+        count_by: Count the hits for each "document", "genre", "relation", "class",
+            "nuclearity", "folder" or other field of the documents, or for several at once.
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
@@ -88,6 +89,7 @@ def query(
         nuclearity=nuclearity,
         words=(nucleus, satellite),
         genre=genre,
+        where=where or {},
         signal=signal,
         edus=(min_edus, max_edus),
         confidence=(min_confidence, max_confidence),
@@ -100,7 +102,7 @@ def query(
     def rows() -> Iterator[Row]:
         paths, in_memory = sorted_out(documents, split)
         if not paths:
-            yield from search.rows(renamed(d, filing_of(d).listed_as) for d in in_memory)
+            yield from search.rows(map(as_listed, in_memory))
             return
         trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
         yield from search.rows(trees.documents())

@@ -1,10 +1,12 @@
-"""Counting what files hold, in all and by genre and split."""
+"""Counting what files hold, in all and by genre, split and any other field."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from rhetorica.analysis.measures import relation_counts
+from rhetorica.analysis.query import Names
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
 from rhetorica.corpora.corpus import is_masked
@@ -13,10 +15,9 @@ from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
 from rhetorica.formats.lines import spaced_tokens
 from rhetorica.progress import OnProgress
-from rhetorica.tree.binary import Nuclearity, splits_of
-from rhetorica.tree.dependencies import nuclearity_of
+from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.document import Document, filing_of
-from rhetorica.tree.genres import first_spellings, genre_of
+from rhetorica.tree.fields import check_field, fields_of, first_spellings, value_in
 
 PATTERNS = get_args(Nuclearity)
 _UNKNOWN = "unknown"
@@ -44,7 +45,7 @@ class Statistics:
             len(document.edus),
             len(document.secondary_edges),
             len(document.signals),
-            _count_relations(document),
+            relation_counts(document),
         )
 
     def add(self, other: "Statistics") -> None:
@@ -69,17 +70,6 @@ class Statistics:
         }
 
 
-def _count_relations(document: Document) -> Counter[tuple[str, str]]:
-    if tree := document.tree:
-        roots = tree.children if tree.is_forest else (tree,)
-        return Counter((s.relation, s.nuclearity) for root in roots for s in splits_of(root))
-    return Counter(
-        (str(arc.relation), nuclearity_of(edu, arc))
-        for edu, arc in enumerate(document.dependencies)
-        if arc.head is not None
-    )
-
-
 @dataclass(frozen=True, kw_only=True)
 class StatsReport(Report):
     """What `stats` counted, with `documents`, `errors` and `error_count`."""
@@ -90,7 +80,10 @@ class StatsReport(Report):
     def to_dict(self) -> dict[str, Any]:
         """Returns every count, as `rhetorica stats --json` prints them."""
         return self._total.to_dict() | {
-            f"by_{kind}": {name: members[name].to_dict() for name in sorted(members)}
+            # A field may be called "relation" too.
+            f"by_{'field_' * (kind == 'relation')}{kind}": {
+                name: members[name].to_dict() for name in sorted(members)
+            }
             for kind, members in self._groups.items()
         }
 
@@ -126,9 +119,12 @@ def _row(name: str, counts: Statistics) -> list[str]:
 def stats(
     documents: Sources,
     *,
+    by: Names = (),
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> StatsReport:
@@ -138,7 +134,9 @@ def stats(
 
     Args:
         documents: One document or several, or else one path or several.
-        split, format, encoding: What to read from paths and how, as for `read_many`.
+        by: A field to count by, such as "folder", or several. Genre and split are always counted.
+        split, format, encoding, text_field, id_field: What to read from paths and how, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -147,27 +145,33 @@ def stats(
         relation. It has the number of `documents`, and the `errors` and their `error_count`.
 
     Raises:
-        InputError: The format or the encoding is unknown.
+        InputError: The format or the encoding is unknown, or no document has such a field.
     """
-    options = ReadOptions(format, encoding, split)
+    options = ReadOptions(format, encoding, split, text_field=text_field, id_field=id_field)
     paths, in_memory = sorted_out(documents, split)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
     if inputs := paths and Inputs(paths, options, on_progress, on_error):
         found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items())
     total = Statistics()
-    by_genre: dict[str, Statistics] = defaultdict(Statistics)
-    by_split: dict[str, Statistics] = defaultdict(Statistics)
+    wanted = ["genre", "split", *([by] if isinstance(by, str) else by or ())]
+    groups: dict[str, dict[str, Statistics]] = {name: defaultdict(Statistics) for name in wanted}
+    spellings = {name: first_spellings() for name in wanted}
     names: Counter[str] = Counter()
-    spelling = first_spellings()
+    seen: dict[str, str] = {}
     for name, its_split, document in found:
         names[name] += 1
         counts = Statistics.of(document)
         total.add(counts)
-        by_genre[spelling(genre_of(document) or _UNKNOWN)].add(counts)
-        by_split[its_split or _UNKNOWN].add(counts)
+        fields = fields_of(document)
+        if its_split or "split" not in wanted[2:]:
+            fields["split"] = its_split or _UNKNOWN
+        seen |= fields
+        for kind, members in groups.items():
+            members[spellings[kind](value_in(fields, kind) or _UNKNOWN)].add(counts)
+    for kind in wanted if total.documents else ():
+        check_field(kind, seen, wanted[:2])
     if repeated := [name for name, count in names.items() if count > 1]:
         warn(f"documents of the same name were each counted: {some_of(repeated)}.")
-    groups = {"genre": by_genre, "split": by_split}
     faults = inputs.faults() if inputs else {}
     return StatsReport(documents=total.documents, _total=total, _groups=groups, **faults)

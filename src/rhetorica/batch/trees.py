@@ -12,7 +12,7 @@ from rhetorica.errors import InputError
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, filing_of, renamed
 
 
 class Trees:
@@ -26,11 +26,12 @@ class Trees:
         """Named as in a table."""
         return (self.inputs.names.placed(*item) for item in self.of(self.inputs))
 
-    def of(self, inputs: Inputs) -> Iterator[Item]:
+    def of(self, inputs: Inputs, items: Iterable[Item] | None = None) -> Iterator[Item]:
+        """`items` are those of the inputs, if the caller reads them itself."""
         masked: list[str] = []
         expectations = Expectations()
-        for has_tree, items in groupby(inputs.items(), _has_tree):
-            for item in items if has_tree else self._parsed(items, inputs, masked):
+        for has_tree, run in groupby(items or inputs.items(), _has_tree):
+            for item in run if has_tree else self._parsed(run, inputs, masked):
                 expectations.add(item.document)
                 yield item
         warn_of_masked(masked)
@@ -51,6 +52,11 @@ class Trees:
     @cached_property
     def _parser(self) -> Parser:
         return load_parser(self._job.choice, self.inputs.on_progress)
+
+
+def as_listed(document: Document) -> Document:
+    """One from memory, named as in a table."""
+    return renamed(document, filing_of(document).listed_as)
 
 
 def _has_tree(item: Item) -> bool:

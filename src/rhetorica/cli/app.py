@@ -23,6 +23,8 @@ _COMMANDS = (
     "segment",
     "view",
     "query",
+    "measure",
+    "compare",
     "summarize",
     "serve",
     "induce",

@@ -25,8 +25,7 @@ def convert(
     ] = None,
     relations: options.Relations = None,
     inventory: options.Inventory = None,
-    paragraphs: options.Paragraphs = None,
-    **reading: Unpack[options.Reading],
+    **reading: Unpack[options.ReadingTexts],
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
     report = conversion.convert(
@@ -37,7 +36,6 @@ def convert(
         scheme=scheme,
         relations=relations,
         inventory=inventory,
-        paragraphs=paragraphs,
         on_error=say_error,
         **reading,
     )

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypedDict, get_args
 import typer
 from typer.core import TyperCommand
 
+from rhetorica.analysis.measures import Counting
 from rhetorica.batch.inputs import BadInputsError
 from rhetorica.batch.rows import RowFormat
 from rhetorica.errors import InputError, UsageError
@@ -107,6 +108,14 @@ Inventory = Annotated[
         "file declares.",
     ),
 ]
+FIELDS = "folder, subfolder, genre, a record's field, or a column of a sheet beside the files"
+Counts = Annotated[
+    Counting | None,
+    typer.Option(
+        help="Count relations as the parser expected them, or in each tree. By default the first, "
+        "if every document has such an estimate."
+    ),
+]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, with the counts.")]
 Relations = Annotated[
@@ -148,11 +157,11 @@ Threads = Annotated[
 LocalThreads = Annotated[int | None, typer.Option(metavar="N", min=1, help="The cores to use.")]
 TextField = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the text, if not text."),
+    typer.Option(metavar="NAME", help="The column or field with the text, if not text."),
 ]
 IdField = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="In jsonl or parquet, the field with the id, if not id."),
+    typer.Option(metavar="NAME", help="The column or field with the id, if not id."),
 ]
 Gold = Annotated[Path, path_argument("A file, a folder, or a treebank's release.")]
 Predicted = Annotated[Path, path_argument("The same documents, in any format.")]
@@ -174,6 +183,11 @@ class Reading(TypedDict):
     format: From
     encoding: Encoding
     split: Split
+
+
+class ReadingRecords(Reading):
+    text_field: TextField
+    id_field: IdField
 
 
 class ReadingTexts(TypedDict):

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.analysis.query import GROUPINGS, Search
+from rhetorica.analysis.query import Search
 from rhetorica.batch.querying import write_hits
 from rhetorica.cli import options
 from rhetorica.cli.console import say
@@ -36,6 +36,10 @@ def query(
         str | None, typer.Option(metavar="WORDS", help="Words that the satellite has.")
     ] = None,
     genre: Annotated[Names, typer.Option(metavar="NAME", help="The document's genre.")] = None,
+    where: Annotated[
+        Names,
+        typer.Option(metavar="FIELD=VALUE", help="A value of a document's field, as in folder=L1."),
+    ] = None,
     signal: Annotated[
         Names, typer.Option(metavar="NAME", help="A type or subtype of signal, such as dm.")
     ] = None,
@@ -52,7 +56,10 @@ def query(
     ] = False,
     count_by: Annotated[
         Names,
-        typer.Option(metavar="KEY", help=f"Count the hits by any of: {', '.join(GROUPINGS)}."),
+        typer.Option(
+            metavar="KEY",
+            help=f"Count the hits by document, relation, class, nuclearity, {options.FIELDS}.",
+        ),
     ] = None,
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
@@ -70,6 +77,7 @@ def query(
             nuclearity=_names(nuclearity),
             words=(nucleus, satellite),
             genre=_names(genre),
+            where=_values_by_field(where),
             signal=_names(signal),
             edus=(min_edus, max_edus),
             confidence=(min_confidence, max_confidence),
@@ -81,6 +89,15 @@ def query(
     trees = trees_of(paths, model, **reading)
     if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")
+
+
+def _values_by_field(conditions: Names) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, _, value in (condition.partition("=") for condition in conditions or ()):
+        if not (name.strip() and value.strip()):
+            raise typer.BadParameter("--where takes a field and its value, as in folder=L1.")
+        found.setdefault(name.strip(), []).append(value)
+    return found
 
 
 def _names(values: Names) -> list[str]:

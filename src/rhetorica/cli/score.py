@@ -1,8 +1,7 @@
 """`rhetorica score`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 import typer
 
@@ -14,13 +13,6 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.scoring import scorer
 from rhetorica.scoring.parseval import Variant
 from rhetorica.scoring.result import Average
-
-
-class Grouping(StrEnum):
-    GENRE = "genre"
-    RELATION = "relation"
-    LEVEL = "level"
-    DOCUMENT = "document"
 
 
 def score(
@@ -35,7 +27,11 @@ def score(
         Average, typer.Option(help="Pool all counts, or average the documents' scores.")
     ] = "micro",
     by: Annotated[
-        list[Grouping] | None, typer.Option(help="Add a table for each group. May be repeated.")
+        list[str] | None,
+        typer.Option(
+            metavar="KEY",
+            help=f"Add a table by relation, level, document, {options.FIELDS}. May be repeated.",
+        ),
     ] = None,
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")
@@ -53,9 +49,8 @@ def score(
         scorer.score(documents, system, variant, labels, relations, root, average)
         for system in systems
     )
-    groupings: list[Any] = [grouping.value for grouping in by or []]
     other = others[0] if others else None
     if json:
-        emit_json(result.to_dict(by=groupings, intervals=intervals, against=other))
+        emit_json(result.to_dict(by=by or (), intervals=intervals, against=other))
     else:
-        emit(result.to_table(by=groupings, intervals=intervals, against=other))
+        emit(result.to_table(by=by or (), intervals=intervals, against=other))

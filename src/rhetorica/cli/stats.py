@@ -1,6 +1,8 @@
 """`rhetorica stats`."""
 
-from typing import Unpack
+from typing import Annotated, Unpack
+
+import typer
 
 from rhetorica.batch import statistics
 from rhetorica.cli import options
@@ -9,10 +11,18 @@ from rhetorica.cli.streams import source
 
 
 def stats(
-    paths: options.Inputs, json: options.Json = False, **reading: Unpack[options.Reading]
+    paths: options.Inputs,
+    json: options.Json = False,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD", help=f"Count by this too: {options.FIELDS}. May be repeated."
+        ),
+    ] = None,
+    **reading: Unpack[options.ReadingRecords],
 ) -> None:
     """Count documents, tokens, EDUs and relations."""
-    report = statistics.stats(map(source, paths), on_error=say_error, **reading)
+    report = statistics.stats(map(source, paths), by=by, on_error=say_error, **reading)
     if json:
         emit_json(report.to_dict())
     else:

@@ -7,14 +7,15 @@ from pathlib import Path, PurePath
 
 from rhetorica.errors import InputError, OnError, counted, warn, without_errors
 from rhetorica.tree.document import Document
-from rhetorica.tree.genres import genre_of
+from rhetorica.tree.fields import genre_of, value_in
 
 
 @dataclass(frozen=True)
 class Entry:
     """A file that has not been read yet. `place` is its stem, below any subfolders it lies in.
 
-    `genres` goes by `name_of`. Entries can be pickled, so that other processes can read them.
+    `genres` goes by `name_of`, and `fields` are its row in a sheet beside it. Entries can be
+    pickled, so that other processes can read them.
     """
 
     path: Path
@@ -25,12 +26,14 @@ class Entry:
     several: bool = False
     in_every_split: bool = False
     """For a subfolder that cannot be listed, and so may hold files of any."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    folder: str | None = None
 
     def outcomes(self) -> Iterator[Document | InputError]:
         """Each document, or in its place the reason why it cannot be read."""
         try:
             for loaded in self.load():
-                yield loaded if isinstance(loaded, InputError) else self._with_genre(loaded)
+                yield loaded if isinstance(loaded, InputError) else self._described(loaded)
         except InputError as error:
             yield error
 
@@ -51,10 +54,20 @@ class Entry:
         """It is reported in its turn, like any file that cannot be read."""
         return replace(self, load=partial(list, [error]), several=False)
 
-    def _with_genre(self, document: Document) -> Document:
-        name = self.name_of(document)
-        genre = self.genres.get(name) or genre_in_name(name) or genre_of(document)
-        return document if genre == document.genre else replace(document, genre=genre)
+    def _described(self, document: Document) -> Document:
+        name, metadata = self.name_of(document), document.metadata | dict(self.fields)
+        named = self.genres.get(name) or value_in(self.fields, "genre") or genre_in_name(name)
+        genre, folder = named or genre_of(document), self._folder_of(document)
+        if (genre, folder, metadata) == (document.genre, document.folder, document.metadata):
+            return document
+        return replace(document, genre=genre, folder=folder, metadata=metadata)
+
+    def _folder_of(self, document: Document) -> str | None:
+        """A file that has been moved into another subfolder belongs to that one."""
+        stored = document.folder
+        if not (stored and self.folder) or f"/{stored}".endswith(f"/{self.folder}"):
+            return stored or self.folder
+        return f"{self.folder}/{stored}" if self.several else self.folder
 
     def name_of(self, document: Document) -> str:
         """What a document is paired and saved under: its file's stem, if it has the file alone."""

@@ -8,9 +8,12 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path, PurePath
 
+from rhetorica.corpora.choosing import choose_files, warn_of_passed_over
 from rhetorica.corpora.corpus import Corpus, Entry
+from rhetorica.corpora.metadata import MetadataSheets
+from rhetorica.corpora.names import folder_name
 from rhetorica.corpora.tables import TABLE_NAMES, Tables
-from rhetorica.errors import InputError, check_choice, counted, some_of, warn
+from rhetorica.errors import InputError, check_choice, warn
 from rhetorica.formats.format import Format
 from rhetorica.formats.registry import format_named, format_of, read_stream
 from rhetorica.formats.source import Stream, checked_encoding, stem_of, unreadable
@@ -83,7 +86,7 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputErr
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     found, closed = _list_files(folder, options.excluded_folder)
-    chosen = _choose_files(folder, found, options)
+    chosen = choose_files(found, options.format, options.raw_texts)
     if not chosen and not closed:
         raise InputError(
             f"{folder} has no file in a format that Rhetorica reads. "
@@ -98,29 +101,21 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         for entry in sorted(files + faults, key=lambda entry: entry.path)
     ]
     tables = Tables(folder, [entry for entry in entries if entry.path not in closed])
-    return Corpus(
-        str(folder),
-        tuple(replace(e, split=tables.split_of(e), genres=tables.genres_of(e)) for e in entries),
-        (*set(found).difference(chosen), *tables.files),
+    others = sorted(set(found).difference(chosen))
+    sheets = MetadataSheets(others, tables, options.encoding)
+    if chosen:
+        warn_of_passed_over(folder, [path for path in others if path not in sheets.files], chosen)
+    described = (
+        replace(
+            entry,
+            split=tables.split_of(entry),
+            genres=tables.genres_of(entry),
+            fields=sheets.fields_of(entry),
+            folder=folder_name(entry.place.parent.parts),
+        )
+        for entry in entries
     )
-
-
-def _choose_files(folder: Path, found: list[Path], options: ReadOptions) -> list[Path]:
-    if options.format:
-        chosen = [p for p in found if format_of(p) == format_named(options.format)] or found
-    else:
-        known = {path: format for path in found if (format := format_of(path))}
-        known = {p: format for p, format in known.items() if not format.last_resort} or known
-        chosen = list(known)
-        if not options.raw_texts and (annotated := [p for p in known if known[p].kind != "prose"]):
-            richer = {path.with_suffix("") for path in annotated if known[path].kind != "edus"}
-            chosen = [
-                p for p in annotated if known[p].kind != "edus" or p.with_suffix("") not in richer
-            ]
-    if chosen and (skipped := sorted(set(found).difference(chosen))):
-        names = some_of([path.name for path in skipped])
-        warn(f"{folder}: passed over {counted(len(skipped), 'file')} of other kinds: {names}.")
-    return chosen
+    return Corpus(str(folder), tuple(described), (*others, *tables.files))
 
 
 def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[Path, InputError]]:

@@ -20,8 +20,7 @@ class DocumentNames:
         """None if subfolders tell the files apart. Otherwise they came as separate inputs, and
         their folders count from the last one that all share."""
         if _clashing((str(entry.place), _folder(entry)) for entry in singles):
-            levels = zip(*(_folder(entry).parts for entry in entries), strict=False)
-            self._shared_levels = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+            self._shared_levels = _shared_levels(_folder(entry).parts for entry in entries)
         self._shared_stems = _clashing((e.place.name, self._folders(e)) for e in singles)
         self._any_clash = bool(_clashing((e.place.name, self._folders(e)) for e in entries))
 
@@ -58,9 +57,41 @@ class DocumentNames:
         return "/".join([*self._folders(entry), name]).encode(errors="replace").decode()
 
 
+def folder_name(parts: Sequence[str]) -> str | None:
+    return _composed("/".join(parts).encode(errors="replace").decode()) or None
+
+
+def as_filed(entry: Entry, document: Document) -> Document:
+    """For a file in the same subfolders as the entry's, whose place then gives its folder."""
+    is_implied = document.folder and document.folder == folder_name(entry.place.parent.parts)
+    return replace(document, folder=None) if is_implied else document
+
+
+def with_folders(inputs: Sequence[tuple[Path, Sequence[Entry]]]) -> list[Entry]:
+    """The entries of several files or folders, whose own count from the last that all share."""
+    bases = [_absolute(path if path.is_dir() else path.parent).parts for path, _ in inputs]
+    shared = _shared_levels(bases)
+    return [
+        replace(entry, folder=folder_name([*base[shared:], *entry.place.parent.parts]))
+        if base[shared:]
+        else entry
+        for base, (_, entries) in zip(bases, inputs, strict=True)
+        for entry in entries
+    ]
+
+
+def _shared_levels(folders: Iterable[Sequence[str]]) -> int:
+    levels = zip(*folders, strict=False)
+    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+
+
 def _folder(entry: Entry) -> Path:
+    return _absolute(entry.path.parent)
+
+
+def _absolute(path: Path) -> Path:
     # Not resolved, since users know their files by the links that they gave.
-    return Path(os.path.abspath(entry.path.parent))  # noqa: PTH100
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _clashing(files: Iterable[tuple[str, Hashable]]) -> set[str]:

@@ -83,15 +83,16 @@ def read_many(
     """Read the documents of a file, a folder with its subfolders, or a treebank's release.
 
     Args:
-        path: The file or folder. A folder's txt files are read only if it has no annotated ones.
+        path: The file or folder. A folder's txt files are read only if it has no annotated ones,
+            and its Word, PDF and other documents only if it has neither.
         split: Only this split of a corpus, such as "test".
         format: The format's name, if the extensions do not tell.
         encoding: The files' encoding, if not UTF-8.
         paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none". By default
             a blank line does, or in a text with none, a line break after a finished sentence.
             With "marks", a <P> at the start of a segment of rs3 starts one.
-        text_field, id_field: Where records in JSON Lines or Parquet have their text and their id,
-            if not in "text" and "id".
+        text_field, id_field: Where the records of a sheet, JSON Lines or Parquet have their text
+            and their id, if not in "text" and "id".
         on_error: Called with each bad file's or record's `InputError`, in its turn. The rest are
             then read too.
 

@@ -28,8 +28,12 @@ _Key = tuple[str, ...]
 
 class Tables:
     def __init__(self, folder: Path, entries: Sequence[Entry]) -> None:
-        self._entries = entries
-        self._places = Counter(key for entry in entries for key in _keys(entry.place))
+        self.entries = entries
+        self._by_key: dict[_Key, list[Entry]] = {}
+        for entry in entries:
+            for key in _keys(entry.place):
+                self._by_key.setdefault(key, []).append(entry)
+        self._places = Counter({key: len(found) for key, found in self._by_key.items()})
         self._folders = {key[:-1] for key in self._places}
         lists = sorted(filter(is_file, (folder / _LISTS).glob("[!.]*.txt")))
         self._list_names = {path.stem for path in lists}
@@ -56,6 +60,10 @@ class Tables:
         genre = _look_up(self._genres, entry.place)
         return {entry.place.name: genre} if genre else {}
 
+    def entries_named(self, name: str) -> list[Entry]:
+        """Those that a table's cell stands for. Several files may have one name."""
+        return self._by_key.get(self._key(name), [])
+
     def _key(self, name: str) -> _Key:
         """A table may give a file's extension, and folders that are not this corpus's own."""
         path = _typed(unicodedata.normalize("NFC", name))
@@ -70,7 +78,7 @@ class Tables:
         names: dict[_Key, list[str]] = defaultdict(list)
         for name in rows:
             names[self._key(name)].append(name)
-        for entry in self._entries:
+        for entry in self.entries:
             first, *others = _look_up(names, entry.place) or [""]
             if differing := [name for name in others if rows[name] != rows[first]]:
                 raise InputError(

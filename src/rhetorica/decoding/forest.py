@@ -48,13 +48,15 @@ class Decisions(NamedTuple):
     """A row and a label for each inner node, parents first.
 
     `span_shares` are the probabilities of the spans, and `node_shares` those of the spans with the
-    chosen nuclearity and class.
+    chosen nuclearity and class. `label_counts` has how many nodes can be expected to have each of
+    the model's labels, over the whole forest.
     """
 
     rows: Rows
     labels: list[Label]
     span_shares: Numbers
     node_shares: Numbers
+    label_counts: Numbers
 
     def tree(self, confidences: Sequence[float] = ()) -> Node:
         pairs = zip(self.rows.tolist(), self.labels, strict=True)
@@ -72,7 +74,8 @@ def decode_forest(
 ) -> Decisions:
     """`known` keeps the scores of each span's splits, for the next call with the same scorer."""
     if edu_count == 1:
-        return Decisions(np.empty((0, 3), np.int64), [], np.empty(0), np.empty(0))
+        nothing = np.empty(0)
+        return Decisions(np.empty((0, 3), np.int64), [], nothing, nothing, np.zeros(len(labels)))
     pins = pins or Pins()
     choices = _Choices(edu_count, score_splits, score_labels, labels, pins, known)
     rows, shares = _likely_splits(edu_count, choices)
@@ -82,7 +85,7 @@ def decode_forest(
     starts = range(0, len(edges) - 1, _SPANS_PER_CALL)
     groups = (edges[start : start + _SPANS_PER_CALL + 1] for start in starts)
     rated = (_label_spans(rows, shares, group, choices, labels) for group in groups)
-    best_labels, node_shares, span_shares = map(np.concatenate, zip(*rated, strict=True))
+    best_labels, node_shares, span_shares, counts = map(np.concatenate, zip(*rated, strict=True))
     span_of_row = opens_span.cumsum() - 1
     chosen = _best_tree(rows, node_shares[span_of_row] + _TIE_WEIGHT * shares)
     spans, found = span_of_row[chosen], []
@@ -90,7 +93,7 @@ def decode_forest(
         label = labels[best_labels[span]]
         allowed = pins.labels.get((first, last), [label])
         found.append(label if label in allowed else allowed[0])
-    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans])
+    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans], counts.sum(0))
 
 
 def likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:
@@ -228,12 +231,15 @@ def _kept(options: _Options, span_share: float, length: int) -> _Options:
 
 def _label_spans(
     rows: Rows, shares: Numbers, edges: Rows, choices: _Choices, labels: Sequence[Label]
-) -> tuple[list[int], Numbers, Numbers]:
-    """For each span whose rows lie between two `edges`: its best label, that share and its own."""
+) -> tuple[list[int], Numbers, Numbers, Numbers]:
+    """For each span whose rows lie between two `edges`: its best label, that share and its own.
+
+    Last comes one row with each label's shares in all of these spans.
+    """
     own = slice(edges[0], edges[-1])
     weighted = in_chunks(choices.labels, rows[own]) * shares[own, None]
     by_label = np.add.reduceat(weighted, edges[:-1] - edges[0])
-    return *best_of_best_class(by_label, labels), by_label.sum(axis=1)
+    return *best_of_best_class(by_label, labels), by_label.sum(axis=1), by_label.sum(axis=0)[None]
 
 
 def _best_tree(rows: Rows, gains: Numbers) -> list[int]:

@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 from rhetorica.encoders.pieces import find_pieces
 from rhetorica.errors import ModelError, first_line
 from rhetorica.tree.document import Document, Edu, edus_at
+from rhetorica.tree.layout import marker_spans
 from rhetorica.tree.text import visible
 
 Indexes = NDArray[np.int64]
@@ -87,7 +88,8 @@ class Subwords:
         return edus_at(text, zip(starts, ends, strict=True))
 
     def _lasts(self, firsts: Indexes) -> Indexes:
-        return np.append(firsts[1:], len(self.start)) - 1
+        lasts: Indexes = np.append(firsts[1:], len(self.start)) - 1
+        return lasts
 
     def _places(self, firsts: Indexes, lasts: Indexes) -> EduPlaces:
         starts_paragraph = self.starts_paragraph[firsts].astype(np.int64)
@@ -145,8 +147,10 @@ class SubwordTokenizer:
         cuts = sorted({*given_edges, *document.sentence_starts, *document.paragraph_starts})
         start, end, free, spaced = find_pieces(text, cuts)
         starts_paragraph = _flag_pieces(start, document.paragraph_starts)
-        must_start_edu = starts_paragraph | _flag_pieces(start, document.sentence_starts)
-        may_start_edu = free & ~must_start_edu
+        starts_sentence = _flag_pieces(start, document.sentence_starts)
+        joined = _joined_to_markers(document, start)
+        must_start_edu = starts_sentence | (starts_paragraph & ~joined)
+        may_start_edu = free & ~must_start_edu & ~joined
         if document.tokens:
             may_start_edu &= np.isin(start, [offset for offset, _ in document.tokens])
         pieces = zip(start.tolist(), end.tolist(), spaced.tolist(), strict=True)
@@ -191,6 +195,21 @@ def _shape(spelling: str) -> int:
     """1 for a word in lower case or without letters, 2 with a capital first, and 3 in capitals."""
     letters = "".join(filter(str.isalpha, spelling))
     return 1 + letters[:1].isupper() + (len(letters) > 1 and letters.isupper())
+
+
+def _joined_to_markers(document: Document, piece_starts: Indexes) -> Flags:
+    """The pieces that start no EDU, lest a bullet, number or speaker's label be left alone."""
+    spans = marker_spans(document)
+    flags = np.zeros(len(piece_starts) + 1, dtype=np.bool_)
+    for start, end in spans:
+        first, after = piece_starts.searchsorted((start, end))
+        # In "•Passport", the marker is not a piece of its own.
+        is_apart = document.text[end : end + 1].isspace() or end in piece_starts[after : after + 1]
+        flags[first + 1 : after + is_apart] = True
+    # An empty item or turn is not joined to the next one, nor to a heading.
+    openers = [start for start, _ in (*spans, *document.headings)]
+    flags[piece_starts.searchsorted(openers)] = False
+    return flags[:-1]
 
 
 def _flag_pieces(piece_starts: Indexes, offsets: tuple[int, ...]) -> Flags:

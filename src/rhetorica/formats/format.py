@@ -48,7 +48,7 @@ class Format:
         leading_bytes: How a binary format's files start. Others refuse such files as no text.
         extra: The extra that reading needs, followed by the modules that it installs.
         count: Counts a file's documents much faster than reading them, for progress reports.
-        is_own: Whether a file is one of Rhetorica's own pages, which a folder's texts are not.
+        is_own: Whether a file is a page or table that Rhetorica wrote, and so not an input.
         several: Whether a file can hold several documents.
         last_resort: Whether a folder's files of this format are read only if it has no others.
         spaced: Whether it shows tokens by spaces between them.

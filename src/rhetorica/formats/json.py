@@ -12,6 +12,7 @@ from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import (
     Document,
     Edu,
+    Estimate,
     Heading,
     Offsets,
     RelationType,
@@ -60,6 +61,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     caution: str | None = None
     headings: tuple[Heading, ...] = ()
     folder: str | None = None
+    estimate: Estimate | None = None
 
 
 _COPIED_FIELDS = (
@@ -112,6 +114,7 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
             unread=tuple(
                 f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
             ),
+            _estimate=stored.estimate,
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
     except (msgspec.ValidationError, InputError) as error:
@@ -178,6 +181,7 @@ def _encode(document: Document) -> bytes:
         [_Edu(edu.start, edu.end, edu.text, edu.confidence) for edu in document.edus],
         nodes,
         relation_types=relation_types,
+        estimate=document._estimate,
         **{name: getattr(document, name) for name in _COPIED_FIELDS},
     )
     return msgspec.json.encode(stored)

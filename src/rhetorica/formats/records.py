@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Fields = dict[str, Any]
 
-_UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
+UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
 _ROWS_IN_MEMORY = 64
 # Pickling and writing JSON recurse over a record's fields.
 _DEEPEST = 100
@@ -42,19 +42,17 @@ def _count_rows(path: Path) -> int:
     return int(pyarrow.parquet.read_metadata(path).num_rows)
 
 
-def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
-    lines = io.TextIOWrapper(stream.file, stream.codec(), errors="surrogateescape")
+def decoded_lines(stream: Stream, newline: str | None = None) -> Iterator[str]:
+    """A byte that cannot be decoded becomes an `UNDECODED_BYTE`, so that it costs one record."""
+    lines = io.TextIOWrapper(stream.file, stream.codec(), "surrogateescape", newline)
     number = 0
     try:
         for number, line in enumerate(lines, 1):
-            if byte := _UNDECODED_BYTE.search(line):
-                yield stream.undecodable(ord(byte[0]) - 0xDC00, number)
-                # UTF-16 read as UTF-8: every line would fail.
-                if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-                    return
+            # UTF-16 read as UTF-8: every line would fail.
+            if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+                raise stream.undecodable(ord(line[0]) - 0xDC00, number)
             # Files that were joined end to end have a byte-order mark at each seam.
-            elif content := line.lstrip("\ufeff").strip():
-                yield _read_line(stream, content, number)
+            yield line.lstrip("\ufeff")
     except UnicodeError as error:
         raise stream.error(
             f"what follows line {number} is not {stream.encoding} ({first_line(error)}). "
@@ -64,6 +62,14 @@ def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
         # Otherwise the wrapper would close standard input.
         if not stream.file.closed:
             lines.detach()
+
+
+def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
+    for number, line in enumerate(decoded_lines(stream), 1):
+        if byte := UNDECODED_BYTE.search(line):
+            yield stream.undecodable(ord(byte[0]) - 0xDC00, number)
+        elif content := line.strip():
+            yield _read_line(stream, content, number)
 
 
 def _read_line(stream: Stream, line: str, number: int) -> Document | InputError:
@@ -136,7 +142,7 @@ def _read_record(
         _check_writable(fields, origin)
         if isinstance(fields.get("format_version"), int) and not stream.text_field:
             return stored_document(origin, fields)
-        return _raw_record(stream, fields, origin, f"{stream.stem}-{number}")
+        return raw_record(stream, fields, origin, f"{stream.stem}-{number}")
     except InputError as error:
         return error
 
@@ -162,7 +168,7 @@ def _is_too_deep(fields: Fields) -> bool:
     return True
 
 
-def _raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
+def raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
     text_field, id_field = stream.text_field or "text", stream.id_field or "id"
     for name, flag in (
         (text_field, "--text-field (in TOML, text_field)"),

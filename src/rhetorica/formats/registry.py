@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from rhetorica.errors import InputError, RhetoricaError, require_extra
-from rhetorica.formats import dis, json, plain, prose, records, rs3, rsd, scidtb
+from rhetorica.formats import dis, json, plain, prose, records, rs3, rsd, scidtb, sheets
 from rhetorica.formats.disrpt import conllu, rels_reader
 from rhetorica.formats.format import Format, by_extension
 from rhetorica.formats.source import Stream
@@ -25,6 +25,7 @@ _LISTED = (
     records.PARQUET,
     scidtb.SCIDTB,
     *prose.FORMATS,
+    *sheets.FORMATS,
 )
 FORMATS = {format.name: format for format in _LISTED}
 _BY_EXTENSION = by_extension([*_LISTED, rs3.REFUSED_RS2])

@@ -22,6 +22,7 @@ OWN_ENCODER = "own-encoder"
 CARD = "README.md"
 CHECKSUMS = "checksums.json"
 CALIBRATION = "calibration.json"
+RELIABILITY = "reliability.json"
 HISTORY = "training.json"
 
 _SHIPPED = Path(__file__).parent / "shipped"
@@ -67,6 +68,12 @@ def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     )
 
 
+def name_of(folder: Path) -> str:
+    """What its trees record. A user's folder is marked as one, and its path stays private."""
+    name = folder.resolve().name.encode(errors="replace").decode()
+    return name if folder.parent == _SHIPPED else f"./{name}"
+
+
 def head_graphs(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"{HEADS}/[!.]*.onnx"))
 
@@ -79,7 +86,8 @@ def deciding_files(folder: Path) -> list[Path]:
 
 def model_files(folder: Path) -> list[Path]:
     """They need not exist."""
-    return deciding_files(folder) + [folder / n for n in (CARD, CHECKSUMS, CALIBRATION, HISTORY)]
+    others = CARD, CHECKSUMS, CALIBRATION, RELIABILITY, HISTORY
+    return deciding_files(folder) + [folder / name for name in others]
 
 
 def read_checksums(folder: Path) -> Checksums | None:

@@ -1,5 +1,6 @@
 """One reading of a text, from which any number of trees can be decoded."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -17,8 +18,10 @@ from rhetorica.parsers.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
 from rhetorica.tree.constraints import Constraint, Pins, check_given, pins_of
-from rhetorica.tree.document import Document, Edu, relation_types_of
+from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
+from rhetorica.tree.estimates import checksum
 from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.sections import section_constraints
 
 # Keeping a book's scores would cost every parse of one more memory than it is worth.
 _MOST_EDUS_REMEMBERED = 2000
@@ -54,8 +57,9 @@ class Reading:
         labels: Sequence[Label],
         calibration: Calibration | None,
         pieces: PieceScores | None = None,
+        model: str = "",
     ) -> None:
-        self._pieces = pieces
+        self._pieces, self._model = pieces, model
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._calibration = score, labels, calibration
         self._split_scores: dict[EduRange, Scores] = {}
@@ -83,7 +87,8 @@ class Reading:
         odds = dict(zip((edu.start for edu in self.edus), self._boundary_log_odds, strict=True))
         log_odds = np.array([np.inf if e.confidence is None else odds[e.start] for e in edus])
         document = replace(self._document, edus=edus)
-        return Reading(document, log_odds, self._score, self._labels, self._calibration)
+        labels, calibration = self._labels, self._calibration
+        return Reading(document, log_odds, self._score, labels, calibration, model=self._model)
 
     def parse(
         self, constraints: Iterable[Constraint | Node] = (), *, binary: bool = False
@@ -175,16 +180,16 @@ class Reading:
 
     def _parse_once(self) -> Document:
         """The binary tree without constraints, with no scores kept for another."""
-        splits, labels, _ = self._scorers
-        decisions = decode_forest(len(self.edus), splits, labels, self._labels)
-        return self._with_tree(decisions, Pins(), binary=True)
+        return self._with_tree(self._decide(Pins(), remember=False), Pins(), binary=True)
 
-    def _decide(self, pins: Pins) -> Decisions:
-        scorers = self._scorers
-        known = self._split_scores if len(self.edus) <= _MOST_EDUS_REMEMBERED else None
-        return decode_forest(
-            len(self.edus), scorers.splits, scorers.labels, self._labels, pins, known
-        )
+    def _decide(self, pins: Pins, remember: bool = True) -> Decisions:
+        """Under the document's sections too, where the pins allow."""
+        count, labels, scorers = len(self.edus), self._labels, self._scorers
+        if sections := section_constraints(self._document, labels, pins):
+            own = pins_of(sections, count, labels, binary=True)
+            pins = replace(pins, spans=own.spans | pins.spans, labels=own.labels | pins.labels)
+        known = self._split_scores if remember and count <= _MOST_EDUS_REMEMBERED else None
+        return decode_forest(count, scorers.splits, scorers.labels, labels, pins, known)
 
     def _with_tree(self, decisions: Decisions, pins: Pins, binary: bool) -> Document:
         confidences = []
@@ -201,6 +206,18 @@ class Reading:
             tree=pins.shaped(decisions.tree(confidences), binary),
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,
+            # A tree that the user has a hand in is counted as it stands.
+            _estimate=self._estimate(decisions) if self._model and not pins.spans else None,
+        )
+
+    def _estimate(self, decisions: Decisions) -> Estimate:
+        counts: dict[str, float] = defaultdict(float)
+        for (_, relation), count in zip(self._labels, decisions.label_counts.tolist(), strict=True):
+            counts[relation.lower()] += count
+        pairs = zip(decisions.rows.tolist(), decisions.labels, strict=True)
+        tree = checksum((*row, *label) for row, label in pairs)
+        return Estimate(
+            self._model, tree, {name: round(counts[name], 3) for name in sorted(counts)}
         )
 
 

@@ -13,7 +13,7 @@ from rhetorica.encoders.hub import is_cached
 from rhetorica.errors import InputError, ModelError, require_extra
 from rhetorica.files import cache_folder
 from rhetorica.models.calibration import Calibration, read_calibration
-from rhetorica.models.folder import digest_of, read_checksums
+from rhetorica.models.folder import digest_of, name_of, read_checksums
 from rhetorica.models.manifest import EncoderManifest
 from rhetorica.models.registry import Architecture, architecture_named, read_manifest
 from rhetorica.models.settings import Precision
@@ -50,6 +50,10 @@ class SavedModel:
     def manifest(self) -> Any:
         """It is of the architecture's own kind."""
         return read_manifest(self.folder)
+
+    @property
+    def name(self) -> str:
+        return name_of(self.folder)
 
     @property
     def architecture(self) -> Architecture:

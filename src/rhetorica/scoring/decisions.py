@@ -9,7 +9,7 @@ from rhetorica.scoring.alignment import align
 from rhetorica.scoring.attachment import attachments, compared_arcs
 from rhetorica.scoring.scorer import Labels, label_function
 from rhetorica.tree.document import Document
-from rhetorica.tree.genres import first_spellings, genre_of
+from rhetorica.tree.fields import first_spellings, genre_of
 
 ROOT = "ROOT"
 NO_SUCH_EDU = "no such EDU"

@@ -6,7 +6,7 @@ from typing import Any
 
 from rhetorica.display import table
 from rhetorica.errors import counted, warn
-from rhetorica.scoring.result import METRICS, Grouping, Score
+from rhetorica.scoring.result import METRICS, Score
 
 _TITLES = {"uas": "UAS", "las": "LAS", "central_unit": "Central unit"}
 
@@ -17,7 +17,7 @@ def _title(metric: str) -> str:
 
 class Report:
     def __init__(
-        self, score: Score, by: Grouping | Iterable[Grouping], intervals: bool, other: Score | None
+        self, score: Score, by: str | Iterable[str], intervals: bool, other: Score | None
     ) -> None:
         self.score, self.other, self.intervals = score, other, intervals
         named = replace(score, documents=tuple(replace(d, id=d.name) for d in score.documents))

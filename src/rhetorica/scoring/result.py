@@ -12,10 +12,10 @@ from rhetorica.errors import InputError
 from rhetorica.scoring.breakdown import LEVELS
 from rhetorica.scoring.counts import Counts
 from rhetorica.tree.document import UNNAMED
-from rhetorica.tree.genres import first_spellings
+from rhetorica.tree.fields import check_field, first_spellings, value_in
 
 Average = Literal["micro", "macro"]
-Grouping = Literal["genre", "relation", "level", "document"]
+_GROUPINGS = ("genre", "relation", "level", "document")
 
 PARSEVAL_METRICS = ("span", "nuclearity", "relation", "full")
 METRICS = (*PARSEVAL_METRICS, "segmentation", "uas", "las", "central_unit")
@@ -35,6 +35,7 @@ class DocumentScore:
     genre: str | None
     counts: Mapping[str, Counts]
     parts: Mapping[str, Mapping[str, Mapping[str, Counts]]] = field(default_factory=dict)
+    fields: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,11 +112,12 @@ class Score:
         """
         return sum(self._by_document(metric), Counts())
 
-    def by(self, grouping: Grouping) -> dict[str, Score]:
+    def by(self, grouping: str) -> dict[str, Score]:
         """Break the score down.
 
         Args:
-            grouping: "genre", "relation", "document", or the "level" of the text that a node spans.
+            grouping: "genre", "relation", "document", the "level" of the text that a node spans,
+                or a field of the documents, such as "folder".
 
         Returns:
             A score for each group, by the group's name.
@@ -125,6 +127,7 @@ class Score:
         """
         groups: dict[str, list[DocumentScore]] = {}
         spelling = first_spellings()
+        check_field(grouping, (name for d in self.documents for name in d.fields), _GROUPINGS)
         for number, document in enumerate(self.documents, 1):
             if grouping == "genre":
                 groups.setdefault(spelling(document.genre or "unknown"), []).append(document)
@@ -136,9 +139,8 @@ class Score:
                 for name, counts in document.parts.get(grouping, {}).items():
                     groups.setdefault(name, []).append(replace(document, counts=counts, parts={}))
             else:
-                raise InputError(
-                    f"cannot group by {grouping!r}. Use genre, relation, level or document."
-                )
+                value = value_in(document.fields, grouping)
+                groups.setdefault(spelling(value or "unknown"), []).append(document)
         names = sorted(groups, key=LEVELS.index) if grouping == "level" else sorted(groups)
         return {name: replace(self, documents=tuple(groups[name])) for name in names}
 
@@ -187,7 +189,7 @@ class Score:
     def to_dict(
         self,
         *,
-        by: Grouping | Iterable[Grouping] = (),
+        by: str | Iterable[str] = (),
         intervals: bool = False,
         against: Score | None = None,
     ) -> dict[str, Any]:
@@ -211,7 +213,7 @@ class Score:
     def to_table(
         self,
         *,
-        by: Grouping | Iterable[Grouping] = (),
+        by: str | Iterable[str] = (),
         intervals: bool = False,
         against: Score | None = None,
     ) -> str:

@@ -17,7 +17,7 @@ from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
 from rhetorica.tree.document import Document, filing_of, single_tree
-from rhetorica.tree.genres import genre_of
+from rhetorica.tree.fields import fields_of, genre_of
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
 
 Labels = Literal["classes", "fine"]
@@ -141,7 +141,8 @@ def _level_caveats(gold: list[Document]) -> tuple[str, ...]:
 
 
 def _score_document(gold: Document, predicted: Document, method: _Method) -> DocumentScore:
-    scored = partial(DocumentScore, gold.id, filing_of(gold).paired_as, genre_of(gold))
+    names = gold.id, filing_of(gold).paired_as, genre_of(gold)
+    scored = partial(DocumentScore, *names, fields=fields_of(predicted) | fields_of(gold))
     bounds = align(gold, predicted)
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if not method.dependencies:

@@ -40,7 +40,7 @@ def uploaded(
     options = ReadOptions(format, encoding, paragraphs=paragraphs)
     if (kind := options.format_of(path)) and kind.is_binary_table:
         raise InputError(
-            f"{kind.name.title()} is for corpora. Use `rhetorica parse`, or send one text."
+            f"the format {kind.name} is for corpora. Use `rhetorica parse`, or send one text."
         )
     file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
     first, *others = islice(options.read(path.name, path, file), 2)

@@ -201,6 +201,7 @@ def _png(figure: Figure) -> bytes:
 
 def _page(report: Report, images: dict[str, bytes]) -> Iterator[str]:
     yield '<!doctype html><html lang="en"><meta charset="utf-8">'
+    yield '<meta name="generator" content="Rhetorica">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{escape(report.title)}</title><style>{_STYLE}</style>"
     yield f"<h1>{escape(report.title)}</h1><p>{escape(report.description)}</p>"

@@ -1,4 +1,4 @@
-"""Fitting a trained model's confidence on its dev documents."""
+"""Fitting a trained model's confidence on its dev documents, and measuring how it counts."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from rhetorica.analysis.reliability import Reliability, reliability_of
 from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Logistic
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import Cues, boundary_cues, node_cues
@@ -25,14 +26,15 @@ def can_calibrate(data: TrainingData) -> bool:
     return sum(len(document.edus) for document in data.dev) >= FEWEST_DEV_EDUS
 
 
-def calibrate(parser: Parser, data: TrainingData) -> Calibration:
+def calibrate(parser: Parser, data: TrainingData) -> tuple[Calibration, Reliability]:
     """Each dev document is parsed twice: with its own EDUs, and from its text alone."""
     label, _ = label_function([(d, d) for d in data.dev], "classes", None)
     sources = chain(map(unanalysed, data.dev), map(text_only, data.dev))
-    nodes, boundaries = [], []
+    nodes, boundaries, trees = [], [], []
     for gold, reading in zip(2 * data.dev, map(parser._read, sources), strict=True):
         decisions, log_odds = reading._decide(Pins()), reading._boundary_log_odds
         parsed = reading._with_tree(decisions, Pins(), binary=True)
+        trees.append(parsed)
         right = right_nodes(gold, parsed, label)
         outcomes = [right[first, last] for first, _, last in decisions.rows.tolist()]
         nodes.append((node_cues(decisions, log_odds), outcomes))
@@ -40,7 +42,8 @@ def calibrate(parser: Parser, data: TrainingData) -> Calibration:
         outcomes = np.array(right_boundaries(gold, parsed))[chosen].tolist()
         boundaries.append((boundary_cues(log_odds[chosen]), outcomes))
     profile = profile_of([document.text for document in data.train])
-    return Calibration(FORMAT_VERSION, _fit(nodes), _fit(boundaries), profile)
+    calibration = Calibration(FORMAT_VERSION, _fit(nodes), _fit(boundaries), profile)
+    return calibration, reliability_of(data.dev, trees[len(data.dev) :])
 
 
 def _fit(examples: Sequence[tuple[Cues, list[bool]]]) -> Logistic:

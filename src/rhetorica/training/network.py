@@ -20,6 +20,7 @@ from rhetorica.models.configs import NetworkConfig, StorageSettings
 from rhetorica.models.folder import WEIGHTS, write_model
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.models.registry import architecture_for
+from rhetorica.models.reliability import write_reliability
 from rhetorica.models.settings import EncoderSettings
 from rhetorica.models.weights import packed
 from rhetorica.networks.hardware import Compute
@@ -175,7 +176,9 @@ class NetworkPlan(Plan):
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
         if can_calibrate(self.data):
-            write_calibration(folder, calibrate(self.saved(folder, device).parser(), self.data))
+            calibration, reliability = calibrate(self.saved(folder, device).parser(), self.data)
+            write_reliability(folder, reliability)
+            write_calibration(folder, calibration)
 
     def saved(self, folder: Path, device: torch.device) -> SavedModel:
         """The finished model, to be run as it was in training."""

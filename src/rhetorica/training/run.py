@@ -84,7 +84,7 @@ def train(
     settings = read_config(config)
     corpus = open_configured_corpus(settings.data, given_path(data) if data else None)
     # After the settings and the corpus, so that a mistake in them is told before torch is loaded.
-    from rhetorica.models.folder import CALIBRATION
+    from rhetorica.models.folder import CALIBRATION, RELIABILITY
     from rhetorica.models.registry import architecture_for
     from rhetorica.networks.hardware import borrowed_torch, choose_device
     from rhetorica.training.calibration import FEWEST_DEV_EDUS
@@ -96,7 +96,7 @@ def train(
         plan = plan_for(settings, corpus, on_error)
         tell = on_progress or unwatched
         history = _follow(carry_out(plan, folder, chosen_device, tell), folder, tell)
-        if wants_confidence and not (folder / CALIBRATION).exists():
+        if wants_confidence and not all((folder / n).exists() for n in (CALIBRATION, RELIABILITY)):
             plan.calibrate(folder, chosen_device)
     remarks = [f"{folder} holds the model of {history.kept}"]
     if wants_confidence and not (folder / CALIBRATION).exists():

@@ -100,6 +100,15 @@ class Heading(NamedTuple):
     level: int
 
 
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """The `relations` that a `model` expected, when it chose the tree with the checksum `tree`."""
+
+    model: str
+    tree: int
+    relations: dict[str, float]
+
+
 class Filing(NamedTuple):
     """What the commands call a file's document in scores and in tables, while its id is `id`."""
 
@@ -127,7 +136,7 @@ class Document:
         dependencies: An `Arc` for each EDU, only in place of a tree, as where arcs cross.
         relation_types: The relations that the file declares, whether or not the tree uses them.
         genre: The genre, if a corpus names one.
-        metadata: The other fields of the text's record.
+        metadata: The other fields of the text's record, or its row in a sheet beside its file.
         syntax: Each token's lemma, tag, head and function, from CoNLL-U. It is never written.
         unread: The names of whatever else the source file held.
         expected_full: The Full score that the tree's model expects of it, or None.
@@ -160,6 +169,7 @@ class Document:
     _filing: Filing | None = field(default=None, compare=False)
     headings: tuple[Heading, ...] = field(default=(), compare=False)
     folder: str | None = field(default=None, compare=False)
+    _estimate: Estimate | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -356,6 +366,7 @@ def unanalysed(document: Document) -> Document:
         relation_types=(),
         expected_full=None,
         caution=None,
+        _estimate=None,
     )
 
 

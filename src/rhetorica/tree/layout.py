@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rhetorica.tree.document import Document, Offsets, edus_at
-from rhetorica.tree.text import ends_sentence
+from rhetorica.tree.markers import LONGEST_MARKER, marker_lengths
+from rhetorica.tree.text import ends_sentence, visible
 
 
 def space_tokenized(document: Document) -> Document:
@@ -48,6 +49,27 @@ def without_paragraphs(document: Document) -> Document:
 def text_only(document: Document) -> Document:
     """What a user with only the raw text would have: the text and its paragraphs."""
     return Document(document.id, document.text, paragraph_starts=document.paragraph_starts)
+
+
+def marker_spans(document: Document) -> list[Offsets]:
+    """Where the bullets, numbers and speakers' labels are that open its paragraphs.
+
+    A heading that is only a number stands alone.
+    """
+    text, starts = document.text, document.paragraph_starts
+    bounds = list(pairwise([*starts, len(text)]))
+    # Spaces and wrapping never change a parse.
+    openings = [" ".join(visible(text[a : min(b, a + LONGEST_MARKER)]).split()) for a, b in bounds]
+    headings = {heading.start for heading in document.headings}
+    spans = []
+    for (start, end), opening, length in zip(
+        bounds, openings, marker_lengths(openings), strict=True
+    ):
+        if length and not (start in headings and length == len(opening)):
+            size = len(opening[:length].replace(" ", ""))
+            marks = (at for at in range(start, end) if visible(text[at]).strip())
+            spans.append((start, next(islice(marks, size - 1, None), start) + 1))
+    return spans
 
 
 def edus_starting(document: Document, offsets: tuple[int, ...]) -> list[int]:

@@ -135,4 +135,5 @@ def relabel(document: Document, rename: RelationMap) -> Document:
         relation_types=tuple(
             dict.fromkeys(replace(kind, name=rename(kind.name)) for kind in document.relation_types)
         ),
+        _estimate=None,
     )

@@ -1,10 +1,13 @@
 """Raw text: which characters can be seen, and where paragraphs start."""
 
 import re
-from typing import Literal
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from rhetorica.errors import InputError, check_choice
 from rhetorica.tree.document import Document
+from rhetorica.tree.markers import item_lines, turn_lines
 
 ParagraphRule = Literal["blank-lines", "lines", "none", "marks"]
 
@@ -19,12 +22,19 @@ _INVISIBLE = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]"
 )
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
+_SHORTEST_WRAPPED = 50
 _WORD = re.compile(r"\S+")
 _LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
 _FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
 _ABBREVIATION = re.compile(
     r"[\"'“‘(\[]*(Mr|Mrs|Ms|Dr|Prof|St|Mt|Rev|Gen|Sen|Gov|Fig|vs|cf|e\.g|i\.e|[A-HJ-Z])\."
 )
+
+
+class _Line(NamedTuple):
+    start: int
+    text: str
+    follows_a_blank: bool
 
 
 def visible(text: str) -> str:
@@ -57,32 +67,52 @@ def find_paragraph_starts(text: str, rule: ParagraphRule | None = None) -> tuple
     """Where each paragraph's first word starts.
 
     With no rule, a blank line ends a paragraph; in a text that has none, so does a line break
-    after a finished sentence. That also holds for "marks", a rule for tree files.
+    after a finished sentence. A list's item and a speaker's turn start one in any text. That also
+    holds for "marks", a rule for tree files.
     """
     if rule is not None:
         check_choice("paragraph rule", rule, ParagraphRule)
     if rule == "none":
         return ()
-    line_starts: list[int] = []
-    after_blank: list[int] = []
-    after_sentence: list[int] = []
-    previous_line, blank_above, start = "", False, 0
+    lines = list(_lines_with_words(text))
+    if rule == "lines":
+        return tuple(line.start for line in lines)
+    starts = {index for index, line in enumerate(lines) if line.follows_a_blank}
+    if rule != "blank-lines":
+        starts |= _starts_by_wording(lines, has_blanks=len(starts) > 1)
+    return tuple(lines[index].start for index in sorted(starts))
+
+
+def _lines_with_words(text: str) -> Iterator[_Line]:
+    blank_above, start = True, 0
     for end, next_start in [*(m.span() for m in _LINE_BREAK.finditer(text)), (len(text), 0)]:
         line = text[start:end]
         if first_word := next((w for w in _WORD.finditer(line) if visible(w[0])), None):
-            offset = start + first_word.start()
-            line_starts.append(offset)
-            if not previous_line or blank_above:
-                after_blank.append(offset)
-            if not previous_line or ends_sentence(previous_line, first_word[0]):
-                after_sentence.append(offset)
-            previous_line, blank_above = line, text[end:next_start] == "\u2029"
+            yield _Line(start + first_word.start(), " ".join(visible(line).split()), blank_above)
+            blank_above = text[end:next_start] == "\u2029"
         else:
             blank_above = True
         start = next_start
-    if rule == "lines":
-        return tuple(line_starts)
-    return tuple(after_blank if rule == "blank-lines" or len(after_blank) > 1 else after_sentence)
+
+
+def _starts_by_wording(lines: list[_Line], has_blanks: bool) -> set[int]:
+    texts = [line.text for line in lines]
+    after_sentence = [False, *(ends_sentence(a, b.split()[0]) for a, b in pairwise(texts))]
+    after_a_stop = [
+        line.follows_a_blank or above.endswith(":") or bool(_FINISHED_SENTENCE.search(above[-40:]))
+        for above, line in zip(["", *texts], lines, strict=False)
+    ]
+    items = item_lines(texts, after_a_stop)
+    starts = items | turn_lines(texts, after_a_stop)
+    # The text after a list. So short an item did not end where it was wrapped.
+    starts |= {
+        index + 1
+        for index in items - {len(lines) - 1}
+        if texts[index + 1][0].isupper()
+        and (after_sentence[index + 1] or len(texts[index]) < len(texts[index + 1]))
+        and len(texts[index]) < _SHORTEST_WRAPPED
+    }
+    return starts if has_blanks else starts | {n for n, is_so in enumerate(after_sentence) if is_so}
 
 
 def ends_sentence(text: str, following: str) -> bool:

@@ -38,7 +38,7 @@ def load(model: SavedModel) -> Parser:
         engine = model.engine(_build_heads, chunked)
     else:
         engine = model.torch_engine("a model of format 1 without adapters")
-    return SplitterParser(engine, manifest, model.calibration)
+    return SplitterParser(engine, manifest, model.calibration, model.name)
 
 
 def _build_heads(*arguments: Any) -> None:
@@ -50,10 +50,15 @@ def _build_heads(*arguments: Any) -> None:
 
 class SplitterParser(SegmentingParser):
     def __init__(
-        self, engine: Engine, manifest: SplitterManifest, calibration: Calibration | None = None
+        self,
+        engine: Engine,
+        manifest: SplitterManifest,
+        calibration: Calibration | None = None,
+        name: str = "",
     ) -> None:
         super().__init__(engine, manifest.labels, calibration)
         self._tree_heads = manifest.tree_heads
+        self._reading = partial(Reading, labels=self._labels, calibration=calibration, model=name)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._engine.stream(self._streamed(each, self._tree_heads) for each in documents)
@@ -72,8 +77,7 @@ class SplitterParser(SegmentingParser):
             if not tree_heads:
                 return segmented
             score = partial(self._scorers, vectors, subwords, once=True)
-            reading = Reading(segmented, log_odds, score, self._labels, self._calibration)
-            return reading._parse_once()
+            return self._reading(segmented, log_odds, score)._parse_once()
 
         return Streamed(subwords.ids, pooling.take, finish)
 
@@ -86,7 +90,7 @@ class SplitterParser(SegmentingParser):
             pooling.take(states)
             return self._scorers(pooling.finish()[1], subwords, edus)
 
-        return Reading(document, log_odds, score, self._labels, self._calibration, pieces)
+        return self._reading(document, log_odds, score, pieces=pieces)
 
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:
         pooling = self._pooling(subwords, (), ())

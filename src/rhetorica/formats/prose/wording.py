@@ -4,7 +4,8 @@ import re
 
 import regex
 
-BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇❖➢➤►▶✓✔☐☑☒❑"
+from rhetorica.tree.markers import BULLETS
+
 LIST_MARKER = re.compile(
     rf"[{BULLETS}]\s*|(?:[-–*]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}})[.)]|\[\d{{1,3}}\])\s+"
 )

@@ -15,7 +15,8 @@ import regex
 
 from rhetorica.formats.prose.extracted import Matter
 from rhetorica.formats.prose.pdf.lines import Face, Line, Page
-from rhetorica.formats.prose.wording import BULLETS, LIST_MARKER
+from rhetorica.formats.prose.wording import LIST_MARKER
+from rhetorica.tree.markers import BULLETS
 
 # PDFium writes U+0002 for a hyphen at a line's end, and goes straight on with the next line.
 _WORD = re.compile(r"[^ \t\r\n\x02]+\x02?|\x02")

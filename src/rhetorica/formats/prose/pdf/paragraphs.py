@@ -5,7 +5,8 @@ import re
 from rhetorica.formats.prose.pdf.columns import Placed, placed_lines
 from rhetorica.formats.prose.pdf.lines import Face, Line, is_smaller, same_size
 from rhetorica.formats.prose.pdf.order import Block
-from rhetorica.formats.prose.wording import BULLETS, LIST_MARKER, is_finished
+from rhetorica.formats.prose.wording import LIST_MARKER, is_finished
+from rhetorica.tree.markers import BULLETS
 
 CAPTION = re.compile(
     r"(?i:fig(?:ure|ura)?|table(?:au)?|tab(?:elle|la|ella)?|abb(?:ildung)?|рис(?:унок)?|таблица)"

@@ -6,7 +6,8 @@ from rhetorica.formats.prose.extracted import Matter, Paragraph
 from rhetorica.formats.prose.pdf.hyphens import Joiner
 from rhetorica.formats.prose.pdf.lines import Face, Line, commonest_face, is_smaller
 from rhetorica.formats.prose.pdf.paragraphs import CAPTION
-from rhetorica.formats.prose.wording import BULLETS, has_sentence, is_prose_set_as_code
+from rhetorica.formats.prose.wording import has_sentence, is_prose_set_as_code
+from rhetorica.tree.markers import BULLETS
 
 _LONGEST_HEADING = 250
 _LONGEST_BOLD_HEADING = 100

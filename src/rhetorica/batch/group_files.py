@@ -1,0 +1,76 @@
+"""The folder that a comparison is written to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rhetorica.analysis.groups import Comparison
+from rhetorica.analysis.query import Row
+from rhetorica.batch.inputs import Inputs
+from rhetorica.errors import UsageError
+from rhetorica.files import refuse_read_only, write_atomically
+from rhetorica.formats.tables import csv_text
+from rhetorica.paths import identity, is_file
+from rhetorica.views.group_report import MARK, GroupReport
+
+PAGE = "report.html"
+_TABLES = "differences.csv", "measures.csv", "examples.csv"
+_FIGURES = "figures"
+_OWN_FIGURE = re.compile(r"figure-\d+-\w+\.svg")
+_EXAMPLE_COLUMNS = "document", "relation", "nuclearity", "first", "second", "confidence"
+_START_SIZE = 500
+_LONGEST_NAME = 60
+
+
+def check_folder(folder: Path, inputs: Inputs | None) -> None:
+    """Only an earlier comparison is written over. Anything else is refused before any work."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file, and a report is a folder. Choose another name.")
+    if not folder.exists() and folder.suffix.lower() in (".html", ".htm", ".csv", ".pdf", ".docx"):
+        raise UsageError(
+            f"a report is a folder with {PAGE} in it. Use -o {folder.with_suffix('')}."
+        )
+    taken = [folder / name for name in (PAGE, *_TABLES) if (folder / name).exists()]
+    if taken and not _is_a_comparison(folder / PAGE):
+        raise UsageError(f"the report would overwrite {taken[0]}. Choose another folder.")
+    read = {identity(entry.path) for entry in inputs.entries} if inputs else set()
+    for path in taken:
+        refuse_read_only(path)
+        if identity(path) in read:
+            raise UsageError(f"{path} is an input, and is not overwritten. Choose another folder.")
+
+
+def write_comparison(comparison: Comparison, cautions: Sequence[str], folder: Path) -> None:
+    report = GroupReport(comparison, cautions)
+    # First, since it is what marks the folder as a comparison's.
+    write_atomically(folder / PAGE, report.page.encode(errors="replace"))
+    differences = [difference.to_row() for difference in comparison.differences]
+    tables = differences, comparison.measured.rows(), list(_examples(comparison))
+    for name, rows in zip(_TABLES, tables, strict=True):
+        lines = [list(rows[0]) if rows else ["measure", "group", ""], *(r.values() for r in rows)]
+        write_atomically(folder / name, csv_text(lines).encode(errors="replace"))
+    # An earlier report's figures would pass for this one's.
+    for path in (folder / _FIGURES).glob("*.svg"):
+        if _OWN_FIGURE.fullmatch(path.name):
+            path.unlink()
+    for number, (name, svg) in enumerate(report.figures.items(), 1):
+        path = folder / _FIGURES / f"figure-{number:02}-{name[:_LONGEST_NAME]}.svg"
+        write_atomically(path, svg.encode(errors="replace"))
+
+
+def _is_a_comparison(page: Path) -> bool:
+    if not is_file(page):
+        return False
+    with page.open("rb") as file:
+        return MARK.encode() in file.read(_START_SIZE)
+
+
+def _examples(comparison: Comparison) -> Iterator[Row]:
+    found = dict.fromkeys(
+        (difference.measure.column, example)
+        for difference in comparison.findings
+        for example in comparison.examples(difference)
+    )
+    for measure, example in found:
+        rest = {name: getattr(example, name) for name in _EXAMPLE_COLUMNS}
+        yield {"measure": measure, "group": example.group, **rest}

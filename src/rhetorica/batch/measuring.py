@@ -1,0 +1,82 @@
+"""A row of measures for each of some documents or files."""
+
+from rhetorica.analysis.measures import Counting, Measured, check_counting, tally_of
+from rhetorica.analysis.query import Row
+from rhetorica.batch.inputs import Inputs, Sources, sorted_out
+from rhetorica.batch.rows import RowFormat, RowWriter
+from rhetorica.batch.streams import Sink
+from rhetorica.batch.trees import Trees, as_listed
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import OnError
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.paths import StrPath
+from rhetorica.progress import OnProgress
+from rhetorica.tree.text import ParagraphRule
+
+# No screen has room for a column for each relation.
+_FOR_READING = ("document", "edus", "words", "edu_length", "depth_mean", "dependency_distance")
+
+
+def measure(
+    documents: Sources,
+    *,
+    counts: Counting | None = None,
+    model: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoder: StrPath | None = None,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> list[Row]:
+    """Describe each document's tree in numbers, as `rhetorica measure` does.
+
+    Args:
+        documents: One document with a tree or several, or else one path or several. Files of raw
+            text are parsed first.
+        counts: Whether relations are counted as the parser "expected" them, or in each "tree". By
+            default it is the first, if every document has such an estimate.
+        model, encoder, threads: The model for files of raw text, as for `load`.
+        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
+            as for `read_many`.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A dictionary for each document, all with the same keys, which pandas takes as rows.
+        docs/reference/measures.md defines them.
+
+    Raises:
+        InputError: An argument is unknown, a document has no tree, or a file is bad and there is
+            no `on_error`.
+        ModelError: Raw text needs a model that cannot be found or loaded.
+    """
+    check_counting(counts)
+    paths, in_memory = sorted_out(documents, split)
+    if not paths:
+        return Measured([tally_of(as_listed(document)) for document in in_memory], counts).rows()
+    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    choice = ParserChoice(model, encoder, threads=threads)
+    trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
+    tallies = list(map(tally_of, trees.documents()))
+    if not on_error:
+        trees.inputs.raise_if_failed()
+    return Measured(tallies, counts).rows()
+
+
+def write_measures(
+    trees: Trees, counts: Counting | None, output: StrPath | Sink, to: RowFormat | None
+) -> None:
+    writer = RowWriter(output, to, trees.inputs)
+    measured = Measured(list(map(tally_of, trees.documents())), counts)
+    rows, columns = measured.rows(), measured.columns
+    if writer.format == "table" and isinstance(output, Sink) and output.is_terminal:
+        trees.inputs.tell(f"for all {len(columns)} columns, add -o measures.csv")
+        rows = [{name: row[name] for name in _FOR_READING} for row in rows]
+        columns = {name: columns[name] for name in _FOR_READING}
+    writer.write(iter(rows), columns)
+    trees.inputs.raise_if_failed()

@@ -1,0 +1,92 @@
+"""A sheet with a text in each row."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from rhetorica.errors import InputError, counted, some_of, warn
+from rhetorica.formats.records import raw_record
+from rhetorica.formats.sheets.rows import (
+    Grid,
+    Row,
+    SheetReader,
+    column_key,
+    column_name,
+    records_below,
+)
+from rhetorica.formats.source import Stream
+from rhetorica.tree.document import Document
+
+_MOST_NAMED = 12
+_LONGEST_NAME = 40
+
+
+def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | InputError]:
+    """A record without an id is named by its number, which empty rows do not change."""
+    found, numbers = _with_texts(stream, read(stream)), count(1)
+    if found[1:]:
+        names = some_of([repr(grid.name) for grid, _ in found])
+        warn(f"{stream.name}: the sheets {names} are all read. The field 'sheet' tells them apart.")
+    for grid, header in found:
+        named = _with_columns(stream, grid, header)
+        for record, number in zip(records_below(grid, header), numbers, strict=False):
+            try:
+                if isinstance(record, InputError):
+                    raise record
+                origin, fields = record
+                fields = {"sheet": grid.name} | fields if found[1:] else fields
+                yield raw_record(named, fields, origin, f"{stream.stem}-{number}")
+            except InputError as error:
+                yield error
+
+
+def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:
+    if header.fault:
+        raise header.fault
+    if above := grid.top.index(header):
+        warn(f"{stream.name}: left out {counted(above, 'row')} above the header.")
+    text_field = _column(header, stream.text_field or "text")
+    id_field = _column(header, stream.id_field or "id")
+    if stream.id_field and not id_field:
+        raise header.origin.error(_lacks(stream.id_field, header, "--id-field"))
+    return replace(stream, text_field=text_field, id_field=id_field)
+
+
+def _with_texts(stream: Stream, grids: Sequence[Grid]) -> list[tuple[Grid, Row]]:
+    """A workbook's sheets that have the texts' column, or the best reading of a text file."""
+    wanted = stream.text_field or "text"
+    if found := [(grid, header) for grid in grids if (header := _header(grid, wanted))]:
+        return found if grids[0].name else [min(found, key=lambda f: f[0].top.index(f[1]))]
+    if not (rows := [row for grid in grids for row in grid.top[:5]]):
+        raise stream.error("there is no row in it. Check that it is the file you meant.")
+    widest = max(rows, key=lambda row: sum(map(_could_name_a_column, row.cells)))
+    raise widest.fault or stream.error(_lacks(wanted, widest, "--text-field (in TOML, text_field)"))
+
+
+def _header(grid: Grid, name: str) -> Row | None:
+    """The first row with this name in it. Below a row that is as full, the name is only a value."""
+    fullest = 1
+    for row in grid.top:
+        filled = sum(bool(cell.strip()) for cell in row.cells)
+        if _column(row, name):
+            return row if fullest == 1 or filled > fullest else None
+        fullest = max(fullest, filled)
+    return None
+
+
+def _column(header: Row, name: str) -> str | None:
+    """Its name as the header spells it."""
+    alike = [column_name(cell) for cell in header.cells if column_key(cell) == column_key(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def _could_name_a_column(cell: str) -> bool:
+    return 0 < len(cell.strip()) <= _LONGEST_NAME
+
+
+def _lacks(name: str, header: Row, flag: str) -> str:
+    names = [repr(column_name(cell)) for cell in header.cells if _could_name_a_column(cell)]
+    more = ", …" if len(names) > _MOST_NAMED else ""
+    only = f", only {', '.join(names[:_MOST_NAMED])}{more}" if names else ""
+    remedy = f"Name the right one with {flag}, or put a header in the first row."
+    return f"there is no column {name!r}{only}. {remedy}"

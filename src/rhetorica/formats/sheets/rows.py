@@ -1,0 +1,80 @@
+"""A sheet's rows, and how a header turns them into fields."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from rhetorica.errors import InputError, counted
+from rhetorica.formats.source import Origin, Stream
+from rhetorica.tree.fields import folded
+from rhetorica.tree.text import has_words, visible
+
+# Survey tools and people put a few lines above a header, and never this many.
+TOP_ROWS = 50
+
+
+class Row(NamedTuple):
+    """One with something in it. A row that cannot be divided into cells has a `fault`."""
+
+    origin: Origin
+    cells: list[str]
+    fault: InputError | None = None
+
+
+class Grid(NamedTuple):
+    """A workbook's sheet, or a text file as read with one delimiter.
+
+    Only in a file that `can_slip` does a stray delimiter move the cells after it.
+    """
+
+    top: list[Row]
+    rows: Callable[[], Iterator[Row]]
+    name: str = ""
+    can_slip: bool = False
+
+
+SheetReader = Callable[[Stream], Sequence[Grid]]
+"""Gives the ways to read a file, the likeliest first. A text file's rows come only once."""
+
+
+def is_blank(cells: Sequence[str]) -> bool:
+    return not any(map(has_words, cells))
+
+
+def column_name(cell: str) -> str:
+    return " ".join(visible(cell).split())
+
+
+def column_key(cell: str) -> str:
+    return folded(visible(cell))
+
+
+def records_below(grid: Grid, header: Row) -> Iterator[tuple[Origin, dict[str, str]] | InputError]:
+    """`header` is one of the top rows. A column without a name is called by its number."""
+    names = [column_name(cell) for cell in header.cells]
+    while not names[-1]:
+        names.pop()
+    if repeated := [name for name, count in Counter(filter(None, names)).items() if count > 1]:
+        raise header.origin.error(f"two columns are named {repeated[0]!r}. Rename one.")
+    rows = grid.rows()
+    for _ in range(grid.top.index(header) + 1):
+        next(rows)
+    for origin, cells, fault in rows:
+        if fault:
+            yield fault
+        elif grid.can_slip and (len(cells) < len(names) or not is_blank(cells[len(names) :])):
+            yield origin.error(
+                f"it has {counted(len(cells), 'cell')}, and the header has {len(names):,}. Put "
+                "quotes around a text that has a delimiter or a line break in it."
+            )
+        # Files that were joined end to end have a header at each seam.
+        elif list(map(column_name, cells[: len(names)])) != names:
+            yield origin, _fields(names, cells)
+
+
+def _fields(names: list[str], cells: list[str]) -> dict[str, str]:
+    fields = dict.fromkeys(filter(None, names), "")
+    for index, cell in enumerate(map(str.strip, cells)):
+        if cell:
+            fields["".join(names[index : index + 1]) or f"column {index + 1}"] = cell
+    return fields

@@ -1,0 +1,170 @@
+"""A linguist's folder: which files are its texts, and what groups they fall into."""
+
+import json
+import warnings
+from pathlib import Path
+
+import pytest
+from samples import document, written
+
+import rhetorica
+from rhetorica import RhetoricaWarning
+from rhetorica.tree.fields import fields_of
+
+TREE = written(document("(N 1 S:cause 2)"), "rs3")
+LIST = written(document("(N:list 1 N:list 2)"), "rs3")
+CONTENT = {".rs3": TREE, ".csv": "text\nIt rained.\n", ".html": "<p>It rained all day.</p>"}
+
+
+def texts_in(folder):
+    with warnings.catch_warnings(action="ignore", category=RhetoricaWarning):
+        return [doc.id for doc in rhetorica.read_many(folder)]
+
+
+@pytest.mark.parametrize(
+    ("names", "read"),
+    [
+        ("a.txt README.md notes.md sheet.csv page.html", ["a"]),
+        ("a.rs3 README.md paper.html", ["a"]),
+        ("a.md b.html README.md LICENSE.md sheet.csv", ["a", "b"]),
+        ("a.md a.html ~$a.md", ["a"]),
+        ("a.html a_files/frame.html", ["a"]),
+        ("posts.csv README.md", ["posts-1"]),
+    ],
+)
+def test_which_files_are_texts(save, tmp_path, names, read):
+    for name in names.split():
+        save(f"in/{name}", CONTENT.get(Path(name).suffix, "It rained."))
+    assert texts_in(tmp_path / "in") == read
+
+
+def test_a_note_that_hides_the_documents_comes_with_a_remedy(run, save):
+    for name in "notes.txt", "a.md", "b.md":
+        save(f"in/{name}", "It rained.")
+    assert "move notes.txt out of the folder, or use --from md" in run("stats", "in").err
+
+
+@pytest.mark.parametrize("extension", [".md", ".csv"])
+def test_what_rhetorica_wrote_there_is_not_read(run, save, tmp_path, extension):
+    for group in "AB":
+        for name in "12":
+            save(f"trees/{group}/{name}.rs3", TREE if group == "A" else LIST)
+    save(f"in/a{extension}", CONTENT.get(extension, "It rained."))
+    for command in (
+        "compare trees --by folder -o in/report",
+        "view trees -o in/pages",
+        "measure trees -o in/measures.csv",
+        "query trees -o in/hits.csv",
+        "query trees --count-by folder -o in/counts.csv",
+        "summarize trees -o in/extracts.csv",
+    ):
+        assert run(*command.split()).status == 0
+    assert len(texts_in(tmp_path / "in")) == 1
+
+
+@pytest.fixture
+def essays(save, tmp_path):
+    for name in "L1/2020/ann", "L1/bo", "L2/cy", "L2/bo":
+        save(f"essays/{name}.rs3", LIST if "L2" in name else TREE)
+    return tmp_path / "essays"
+
+
+def field(path, name):
+    return [fields_of(doc).get(name) for doc in rhetorica.read_many(path)]
+
+
+def test_the_folder_is_the_first_below_the_input(essays):
+    assert field(essays, "folder") == ["L1", "L1", "L2", "L2"]
+    assert field(essays, "subfolder") == ["L1/2020", "L1", "L2", "L2"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "file,level\nann.docx,B1\nL1/bo,B2\nL2\\bo.rs3,C1\ncy,C2\n",
+        "Our essays;;\n\nlevel;class;name\nB1;L1;ann\nB2;L1;bo\nC1;L2;bo\nC2;L2; cy \n",
+    ],
+)
+def test_a_sheet_beside_the_files_gives_them_fields(essays, save, sheet):
+    save("essays/writers.csv", sheet)
+    assert field(essays, "level") == ["B1", "B2", "C1", "C2"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "problem"),
+    [
+        ("file,level\nann,B1\ncy,B2\nbo,C1\n", "line 4: several files are named bo"),
+        ("file,level\nann,B1\ncy,B2\nann,C1\n", "line 4: ann already stands above"),
+        ("ann,B1\ncy,B2\n", "it has no header"),
+        ("who,level\nx,B1\n", "no column names the files"),
+    ],
+)
+def test_a_faulty_sheet_is_not_used(essays, save, sheet, problem):
+    save("essays/metadata.csv", sheet)
+    with pytest.warns(RhetoricaWarning, match=f"{problem}.*Its fields are not used"):
+        assert field(essays, "level") == [None] * 4
+
+
+def test_rows_and_files_without_a_partner_are_named(run, essays, save):
+    save("essays/metadata.csv", "file,level\nann,B1\ncy,B2\nL1/bo,B1\ndan,C1\n")
+    said = run("stats", "essays").err
+    assert "names files that are not read: dan" in said
+    assert "has no row for bo.rs3" in said
+
+
+def test_a_sheet_is_never_overwritten(run, essays, save):
+    save("essays/metadata.csv", sheet := "file,level\nann,B1\ncy,B2\nL1/bo,B1\nL2/bo,B1\n")
+    assert run("measure", "essays", "-o", "essays/metadata.csv").status
+    assert Path("essays/metadata.csv").read_text() == sheet
+
+
+@pytest.mark.parametrize("inputs", ["essays", "essays/L1 essays/L2"])
+@pytest.mark.parametrize("output", ["all.jsonl", "parsed"])
+def test_groups_survive_parsing(run, save, inputs, output):
+    for group, name in ("L1", "ann"), ("L2", "bo"):
+        save(f"essays/{group}/{name}.md", "It rained.")
+        save(f"essays/{group}/{name}.edus", "It rained\nso we left.")
+        save(f"essays/{group}/sheet.csv", f"file,level\n{name},{name.upper()}\n")
+    assert run("parse", *inputs.split(), "--model", "left-branching", "-o", output).status == 0
+    assert (field(output, "folder"), field(output, "level")) == (["L1", "L2"], ["ANN", "BO"])
+
+
+def test_a_file_in_its_own_subfolder_does_not_store_it(run, essays):
+    run("convert", "essays", "--to", "json", "-o", "copy")
+    assert "folder" not in json.loads(Path("copy/L2/cy.json").read_text())
+
+
+def test_query_counts_and_filters_by_a_field(run, essays):
+    found = rhetorica.query(essays, relation="cause", count_by="folder")
+    assert [(row["folder"], row["count"]) for row in found] == [("L1", 2), ("L2", 0)]
+    hits = run("query", "essays", "--where", "Folder=l2", "--to", "jsonl").out.splitlines()
+    assert [json.loads(hit)["document"] for hit in hits] == ["L2/bo", "L2/cy"]
+    assert "Did you mean" in run("query", "essays", "--where", "folder=L22").err
+
+
+def test_stats_and_score_by_a_field(run, essays, save):
+    counts = json.loads(run("stats", "essays", "--by", "folder", "--json").out)["by_folder"]
+    assert {name: [*group["by_relation"]] for name, group in counts.items()} == {
+        "L1": ["cause"],
+        "L2": ["list"],
+    }
+    for name in "L1/2020/ann", "L1/bo", "L2/cy", "L2/bo":
+        save(f"parsed/{name}.rs3", TREE)
+    scores = rhetorica.score(essays, "parsed").by("folder")
+    assert {name: score.full for name, score in scores.items()} == {"L1": 100, "L2": 0}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "stats essays --by",
+        "score essays essays --by",
+        "query essays --count-by",
+        "compare essays --by",
+    ],
+)
+def test_a_mistyped_field_is_refused_with_those_there_are(run, essays, command):
+    outcome = run(*command.split(), "floder")
+    assert outcome.status == 2
+    assert "no document has the field 'floder'" in outcome.err
+    assert "folder, subfolder" in outcome.err
