@@ -14,7 +14,7 @@ LOWEST := .venv-lowest
 # Without saved bytecode, every process that a test starts would compile torch and Ray anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-lowest lint install
+.PHONY: demo test test-slow test-lowest lint lint-browser install
 
 demo: $(PLAIN)
 	$(BIN)/rhetorica parse examples/footbridge.txt
@@ -31,6 +31,11 @@ test-lowest: $(LOWEST)/.installed
 	$(LOWEST)/$(SCRIPTS)/pytest --quiet tests/release/test_stored_models.py tests/tree \
 		tests/runtime/test_hub.py tests/runtime/test_checksums.py tests/cli/test_files.py \
 		tests/cli/test_inputs_kept.py tests/cli/test_streams.py tests/formats/test_rs3.py
+
+# The code that runs in the browser. Only this target needs Node.js.
+lint-browser: node_modules/.package-lock.json
+	npx --no biome ci
+	npx --no tsc
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -57,3 +62,7 @@ $(LOWEST)/.installed: pyproject.toml
 	$(LOWEST)/$(SCRIPTS)/pip install --no-compile --constraint $(LOWEST)/versions.txt \
 		--editable . pytest hypothesis
 	$(PYTHON) -c "open('$@', 'w')"
+
+node_modules/.package-lock.json: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	$(PYTHON) -c "import os; os.utime('$@')"

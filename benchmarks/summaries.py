@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 import rhetorica
-from rhetorica.analysis.phrases import count_words
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.corpora.summaries import summarised
 from rhetorica.scoring.rouge import grams, rouge
 from rhetorica.tree.layout import text_only
+from rhetorica.tree.words import count_words
 
 BUDGETS = 50, 100
 RESAMPLES = 10_000

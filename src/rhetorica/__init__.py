@@ -11,6 +11,7 @@ from rhetorica._version import __version__
 if TYPE_CHECKING:
     from rhetorica.analysis.salience import central_unit, salience, summarize
     from rhetorica.attention.induction import load_attention
+    from rhetorica.batch.agreeing import agree
     from rhetorica.batch.checking import check
     from rhetorica.batch.comparing import compare
     from rhetorica.batch.conversion import convert, relabel
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from rhetorica.progress import Progress
     from rhetorica.scoring.result import Score
     from rhetorica.studies.run import run_study
+    from rhetorica.training.adaptation import adapt
     from rhetorica.training.run import train
     from rhetorica.tree.constraints import Constraint
     from rhetorica.tree.dependencies import Arc
@@ -54,6 +56,8 @@ __all__ = [
     "SecondaryEdge",
     "Signal",
     "__version__",
+    "adapt",
+    "agree",
     "analyse",
     "central_unit",
     "check",
@@ -83,6 +87,7 @@ __all__ = [
 _NAMES_IN = {
     "analysis.salience": "central_unit salience summarize",
     "attention.induction": "load_attention",
+    "batch.agreeing": "agree",
     "batch.checking": "check",
     "batch.comparing": "compare",
     "batch.conversion": "convert relabel",
@@ -101,6 +106,7 @@ _NAMES_IN = {
     "progress": "Progress",
     "scoring.result": "Score",
     "studies.run": "run_study",
+    "training.adaptation": "adapt",
     "training.run": "train",
     "tree.constraints": "Constraint",
     "tree.dependencies": "Arc",

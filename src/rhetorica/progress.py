@@ -1,6 +1,8 @@
 """How long work tells its caller where it stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 
@@ -36,6 +38,23 @@ OnProgress = Callable[[Progress], object]
 
 def unwatched(progress: Progress) -> None:
     """The callback of a caller who gave none."""
+
+
+_watcher: ContextVar[OnProgress] = ContextVar("watcher", default=unwatched)
+
+
+@contextmanager
+def watching_the_encoder(on_progress: OnProgress) -> Iterator[None]:
+    """In this thread, it is told how much of a text has been read. It may raise to stop that."""
+    token = _watcher.set(on_progress)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def tell_of_reading(share: float) -> None:
+    _watcher.get()(Progress("reading the text", share))
 
 
 def duration(seconds: float) -> str:

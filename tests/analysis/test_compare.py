@@ -12,9 +12,13 @@ from samples import document
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
-from rhetorica.analysis.contrasts import contrasts
+from rhetorica.analysis import contrasts as testing
 
 ESSAYS = Path(__file__).parents[2] / "examples" / "essays"
+
+
+def contrasts(values, groups, lengths=None):
+    return testing.contrasts(values, groups, lengths or [100] * len(groups))
 
 
 def essay(group, name, causes, size=9, words="unit"):
@@ -67,12 +71,15 @@ def test_p_values_agree_with_every_split_enumerated():
     assert adjusted == pytest.approx(np.maximum.accumulate(steps), abs=0.015)
 
 
-def test_chance_seldom_passes_for_a_difference():
-    chance = np.random.default_rng(0)
-    tables = (chance.poisson(0.7, size=(20, 16)).tolist() for _ in range(100))
-    found = [contrasts(table, [0] * 5 + [1] * 11) for table in tables]
-    assert sum(any(each.p <= 0.05 for each in tests) for tests in found) > 20
-    assert sum(any(each.p_adjusted <= 0.05 for each in tests) for tests in found) <= 8
+@pytest.mark.parametrize("short", [100, 20])
+def test_chance_seldom_passes_for_a_difference(monkeypatch, short):
+    monkeypatch.setattr(testing, "_SHUFFLES", 500)
+    chance, lengths = np.random.default_rng(0), np.array([short] * 6 + [100] * 24)
+    rates = np.geomspace(0.005, 0.1, 20)[:, None]
+    tables = (chance.poisson(rates * lengths) / lengths for _ in range(200))
+    found = [contrasts(table.tolist(), [0] * 6 + [1] * 24, lengths.tolist()) for table in tables]
+    assert sum(any(each.p <= 0.05 for each in tests) for tests in found) > 60
+    assert sum(any(each.p_adjusted <= 0.05 for each in tests) for tests in found) <= 14
 
 
 def test_missing_and_constant_values():

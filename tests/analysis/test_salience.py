@@ -8,9 +8,9 @@ from samples import chain, document, documents, written
 
 from rhetorica import Document, InputError, RhetoricaWarning, central_unit, salience, summarize
 from rhetorica.analysis.comparison import compare
-from rhetorica.analysis.phrases import count_words
 from rhetorica.analysis.salience import extract
 from rhetorica.tree.dependencies import head_places
+from rhetorica.tree.words import count_words
 
 BRIDGE = document(
     "(S:background 1 N (N (N:same-unit (N 2 S:elaboration 3) N:same-unit 4) "
@@ -102,12 +102,15 @@ def test_two_analyses_differ_in_span_nuclearity_or_relation():
     first = document("(N (N 1 S:cause 2) S:result (N (N 3 S:means 4) S:means 5))")
     second = document("(N (S:cause 1 N 2) S:purpose (N 3 S:means (N 4 S:means 5)))")
     one, other = compare(first, second)
-    shared = {(0, 4): ("relation",), (0, 1): ("nuclearity",)}
+    both = "nuclearity", "relation"
+    shared = {(0, 0): both, (1, 1): both, (2, 4): ("relation",), (3, 3): both}
     assert one.differences == shared | {(2, 3): ("span",)}
     assert other.differences == shared | {(3, 4): ("span",)}
+    assert (one.arcs[4, 4], (3, 3) in one.arcs) == (("head",), False)
 
 
 def test_analyses_compare_across_spacing_segmentation_and_binarisation():
     first = document("(N:list 1 N:list 2 N:list 3)", ["a, b", "c", "d"])
     second = document("(N:list (N 1 S:cause 2) N:list (N:list 3 N:list 4))", ["a ,", "b", "c", "d"])
-    assert [side.differences for side in compare(first, second)] == [{}, {(0, 1): ("span",)}]
+    cut = dict.fromkeys([(0, 0), (1, 1)], ("boundary",))
+    assert [side.differences for side in compare(first, second)] == [{}, cut]

@@ -4,6 +4,7 @@ import json
 import warnings
 from pathlib import Path
 
+import openpyxl
 import pytest
 from samples import document, written
 
@@ -103,6 +104,48 @@ def test_a_faulty_sheet_is_not_used(essays, save, sheet, problem):
     save("essays/metadata.csv", sheet)
     with pytest.warns(RhetoricaWarning, match=f"{problem}.*Its fields are not used"):
         assert field(essays, "level") == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("names", "sheet", "levels"),
+    [
+        ("1 2 3", "No,File,level\n1,3.rs3,A\n2,1.rs3,B\n3,2.rs3,C\n", "BCA"),
+        ("1 2 3", "No,ID,level\n1,3,A\n2,1,B\n3,2,C\n", "BCA"),
+        ("001 002", "id,level\n1,A\n2,B\n", "AB"),
+        ("ann bo", "who,level\nAnn,A\nBO.docx,B\n", "AB"),
+        ("ann bo", ",level,age\nzed,Z,19\nann,A,20\nbo,B,21\n", "AB"),
+        ("a/x b/x c/x", "who,time,level\nx,a,A\nx,b,B\nx,c,C\n", "ABC"),
+        ("ann bo", "who,level\n" + "".join(f"n{n},Z\n" for n in range(60)) + "ann,A\nbo,B\n", "AB"),
+        ("1 2 3", "rank,level\n1,A\n2,B\n3,C\n", [None] * 3),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*(not read|passed over):rhetorica.RhetoricaWarning")
+def test_which_column_names_the_files(save, tmp_path, names, sheet, levels):
+    for name in names.split():
+        save(f"in/{name}.rs3", TREE)
+    save("in/sheet.csv", sheet)
+    assert field(tmp_path / "in", "level") == list(levels)
+
+
+def test_every_sheet_of_a_workbook_counts(save, tmp_path):
+    book = openpyxl.Workbook()
+    for rows in [["file", "level"], ["ann", "A"]], [["file", "Level"], ["bo", "B"], ["ann", None]]:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    save("in/ann.rs3", TREE), save("in/bo.rs3", TREE)
+    book.save(tmp_path / "in/writers.xlsx")
+    assert [row["level"] for row in rhetorica.measure(tmp_path / "in")] == ["A", "B"]
+
+
+def test_a_key_in_another_case_is_a_field_or_a_mistake(run, essays):
+    assert (
+        "no document has the field 'Relation'" in run("query", essays, "--count-by", "Relation").err
+    )
+
+
+def test_a_table_in_the_folder_can_be_written_again(run, essays):
+    assert [run("measure", essays, "-o", essays / "m.csv").status for _ in range(2)] == [0, 0]
 
 
 def test_rows_and_files_without_a_partner_are_named(run, essays, save):

@@ -31,10 +31,12 @@ def paragraphs(text, rule=None):
         "Q: Why did you\nleave|MARIA: I was tired|Q: And now",
         "Anna: well|Dr. Ben: yes|Anna: no",
         "[00:12] P1: so we left|[00:15] P2 (laughing): did you",
+        "interviewer: why|Dr. van Dijk: because|interviewer: and",
+        "Bring|\uf0b7 a passport",
         "*CHI: more juice|*MOT: no",
         "It was a long day\n- or so we thought - and we left",
         "The rise is shown in Figure\n2. It is steep, as in Table\n5. Then it falls",
-        "It was said by\nJ. Smith and later by\nM. Jones",
+        "It was said by\nJ. Smith and later by\nK. Jones",
         "They all went to\nFrance: it was warm",
     ],
 )
@@ -54,6 +56,7 @@ def test_items_and_turns_start_paragraphs(expected):
         ("2.1 Aims\n\n(b) c", "2.1 (b)"),
         ("DR  LEE: a b\nQ: c", "DR b Q:"),
         ("ANN:\n\na b\n\nBO:\n\nANN: c", "ANN: b BO: ANN:"),
+        ("a\n\n42\n\nb", "a 42 b"),
         ("Note: a\n\nb", "Note: a b"),
     ],
 )

@@ -1,56 +1,23 @@
 """The API and the app, on a real server at a loopback port."""
 
 import encodings
-import http.client
 import json
 import pkgutil
 import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
-from urllib.parse import urlencode
 
 import pytest
-from samples import HOSTILE_TEXT, document, read_text, written
+from samples import document, read_text, written
+from servers import ask, serving
 from tiny import DOCUMENTS
 
 import rhetorica
 from rhetorica.output import OUTPUT_FORMATS
-from rhetorica.server.app import make_app
-from rhetorica.server.limits import Limits
-from rhetorica.server.listening import listen, server_of
 
 RAIN = document("(S:cause 1 N 2)", id="rain")
-
-
-@contextmanager
-def serving(parser, **limits):
-    with listen("127.0.0.1", 0) as listener:
-        server = server_of(make_app(parser, Limits(**limits)))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield listener.getsockname()[1]
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-def ask(port, path, body=None, headers=(), **query):
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-    headers = dict(headers)
-    if isinstance(body, dict):
-        body, headers["Content-Type"] = json.dumps(body), "application/json"
-    body = body.encode() if isinstance(body, str) else body
-    connection.request(
-        "GET" if body is None else "POST", f"{path}?{urlencode(query)}", body, headers
-    )
-    answer = connection.getresponse()
-    answer.text = answer.read().decode()
-    connection.close()
-    return answer
 
 
 @pytest.fixture(scope="module")
@@ -182,67 +149,6 @@ def test_the_command_binds_to_loopback_and_refuses_a_taken_port(run, monkeypatch
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("serve", "--port", taken.getsockname()[1])
     assert result.status == 1 and "Choose another --port" in result.err
-
-
-def test_paste_parse_fold_filter_and_download(port, tab, parser):
-    parsed = parser.parse(DOCUMENTS[0].text)
-    tab.goto(f"http://127.0.0.1:{port}/")
-    tab.fill("#text", parsed.text)
-    tab.click("#parse")
-    frame = tab.frame_locator("#tree")
-    frame.locator("[value=outline]").check()
-    assert frame.locator(".outline span").all_text_contents() == [e.text for e in parsed.edus]
-    frame.locator(".outline button").first.click()
-    assert frame.locator(".outline > :visible").count() == 1
-    frame.locator("#filter").click()
-    frame.locator("#relations input").first.check()
-    assert frame.locator("#text .dim").count() > 0
-    with tab.expect_download() as saving:
-        tab.click("#download")
-    assert saving.value.suggested_filename == "text.rs3"
-    assert rhetorica.read(saving.value.path(), format="rs3").tree == parsed.tree
-
-
-def test_a_file_can_be_dropped_on_the_tree(port, tab, save):
-    tab.goto(f"http://127.0.0.1:{port}/")
-    tab.set_input_files("#file", save("first.rs3", written(RAIN, "rs3")))
-    frame = tab.frame_locator("#tree")
-    frame.get_by_role("heading", name="first").wait_for()
-    files = [str(save("second.md", "we went"))]
-    drag = {"x": 600, "y": 600, "data": {"items": [], "files": files, "dragOperationsMask": 1}}
-    mouse = tab.context.new_cdp_session(tab)
-    mouse.send("Input.dispatchDragEvent", {"type": "dragEnter", **drag})
-    tab.wait_for_selector("body.dropping")
-    for step in "dragEnter", "dragOver", "drop":
-        tab.evaluate("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        mouse.send("Input.dispatchDragEvent", {"type": step, **drag})
-    frame.get_by_role("heading", name="second").wait_for()
-    assert len(tab.context.pages) == 1
-
-
-def test_a_dropped_file_and_its_name_stay_text(port, tab):
-    def drop(name, content):
-        make = """([name, content]) => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([content], name));
-            return transfer;
-        }"""
-        tab.dispatch_event(
-            "body", "drop", {"dataTransfer": tab.evaluate_handle(make, [name, content])}
-        )
-
-    name = "<img src=x onerror=alert(1)>"
-    tab.goto(f"http://127.0.0.1:{port}/")
-    drop(f"{name}.rs3", written(document("(N 1 S:<b> 2)", [HOSTILE_TEXT, "so"]), "rs3"))
-    frame = tab.frame_locator("#tree")
-    assert frame.locator("h1").text_content() == name
-    assert frame.locator("#text span").first.text_content() == HOSTILE_TEXT
-    drop(f"{name}.dis", "no tree")
-    assert tab.text_content("#status.error").startswith(name)
-    # Chromium logs every refused request as an error.
-    (logged,) = tab.faults
-    assert "422" in logged
-    tab.faults.clear()
 
 
 def test_no_encoding_that_python_has_is_a_server_error(port):

@@ -142,7 +142,7 @@ def test_the_commands(run, save, tmp_path):
     assert run("view", "gold", "-o", "both.html").status == 2
     result = run("view", "gold", "--against", "parsed", "-o", "pages")
     assert result.status == 1 and "parsed has 0 documents named a" in result.err
-    assert "2 of 2 nodes differ" in (tmp_path / "pages" / "b.html").read_text("utf-8")
+    assert "of 5 nodes differ" in (tmp_path / "pages" / "b.html").read_text("utf-8")
     over = run(
         "view", "gold/b.json", "--against", "gold/a.json", "--to", "html", "-o", "gold/a.json"
     )

@@ -108,13 +108,123 @@ def test_a_comparison_marks_differences_and_links_both_trees(show):
     )
     page = show(TRIP, other, layout="outline")
     second = page.locator(".analysis").nth(1)
-    assert "3 of 4 nodes differ: 1 in span, 2 in nuclearity, 1 in relation" in second.inner_text()
-    assert row(second, 3, 4).locator("mark").text_content() == "≠ span"
+    assert "6 of 9 nodes differ: 2 in boundary, 3 in nuclearity" in second.inner_text()
+    assert row(second, 3, 3).locator("mark").text_content() == "≠ boundary"
     assert row(second, 1, 2).locator("mark").text_content() == "≠ nuclearity, relation"
+    assert row(second, 3, 4).locator("mark").count() == 0
     page.locator("#text span").last.hover()
     assert second.locator(".outline .lit span").all_text_contents() == ["since it", "was cheap ."]
     row(second, 0, 4).locator("button").click()
-    assert second.locator("i").text_content() == " Although it rained , …"
+    assert second.locator("i").text_content() == "≠ 6 inside Although it rained , …"
+    page.check("[value=dependencies]")
+    assert second.locator("[data-layout=dependencies] [data-differs]").count() == 4
+    page.click("#legend summary")
+    assert "depends on another" in page.inner_text("#legend")
+
+
+def test_a_moved_boundary_is_a_difference_to_step_to(show):
+    one, other = (document("(N 1 S:cause 2)", edus) for edus in (["a b", "c"], ["a", "b c"]))
+    page = show(one, other, layout="outline")
+    assert "2 of 3 nodes differ: 2 in boundary" in page.inner_text(".analysis h2")
+    page.click("#next")
+    assert page.text_content("#hits output") == "1 of 4 differences"
+
+
+def in_view(page, selector):
+    return page.wait_for_function(
+        """(selector) => [...document.querySelectorAll(selector)].every((row) => {
+          const place = row.getBoundingClientRect();
+          const frame = row.closest("[data-layout]").getBoundingClientRect();
+          return frame.top <= place.top && place.top < frame.bottom;
+        })""",
+        arg=selector,
+    )
+
+
+def long_tree():
+    """150 EDUs of a few lines each, in lists of three with a cause after each."""
+    items = (
+        f"N:joint-list (N {n} S:causal-cause (N {n + 1} S:mode-means {n + 2}))"
+        for n in range(1, 150, 3)
+    )
+    return document(
+        f"({' '.join(items)})", [f"unit {n} " + "word " * (n % 30) + "end" for n in range(150)]
+    )
+
+
+def test_next_goes_on_from_what_is_chosen_and_shows_its_hit(show, tab):
+    tab.set_viewport_size({"width": 360, "height": 700})
+    page = show(long_tree())
+    page.click("#filter")
+    page.check("[value=mode-means]")
+    page.locator("#text span").nth(120).click()
+    page.locator("#shrink input").fill("10")
+    page.click("#next")
+    assert page.text_content("#hits output") == "41 of 50 hits"
+    assert in_view(page, ".outline .chosen")
+    assert page.locator(".chosen.cut").count() == 0
+    assert page.locator("#text span").nth(122).is_visible()
+    page.check("[value=dependencies]")
+    page.click("#previous")
+    assert page.text_content("#hits output") == "40 of 50 hits"
+
+
+def test_a_folded_row_shows_its_whole_unit_and_that_it_holds_hits(show):
+    unit = "(N:same-unit (N 1 S:elaboration-attribute 2) N:same-unit 3)"
+    page = show(
+        document(f"(N {unit} S:cause 4)", ["Ann,", "who swam,", "won", "by luck."]),
+        layout="outline",
+    )
+    page.click("#filter")
+    page.check("[value=elaboration-attribute]")
+    row(page, 0, 2).locator("button").click()
+    assert row(page, 0, 2).locator("i").text_content() == " Ann, … won …"
+    assert "dim" not in (row(page, 0, 2).get_attribute("class") or "")
+
+
+def test_the_outline_is_one_tab_stop_with_arrow_keys(show):
+    page = show(TRIP, layout="outline")
+    assert page.locator(".outline button:not([tabindex='-1'])").count() == 0
+    page.focus("[data-layout=outline]")
+    for key in "ArrowDown", "ArrowRight", "ArrowDown", "ArrowLeft", "ArrowLeft":
+        page.keyboard.press(key)
+    assert (
+        page.get_attribute(".chosen", "data-last"),
+        page.locator(".outline > :visible").count(),
+    ) == ("2", 3)
+
+
+def test_after_going_back_the_controls_and_the_page_agree(show, save):
+    page = show(TRIP)
+    page.check("[value=dependencies]")
+    page.click("#filter")
+    page.check("[value=causal-cause]")
+    page.goto(save("other.html", "<p>elsewhere").as_uri())
+    page.go_back()
+    page.wait_for_function(
+        """() => document.querySelector("#layouts :checked").value ===
+            document.querySelector("[data-layout]:not([hidden])").dataset.layout &&
+          !document.querySelector("#relations :checked") === !document.querySelector(".dim")"""
+    )
+
+
+def test_a_long_diagram_opens_folded_unfolds_and_prints_whole(show):
+    page = show(long_tree(), layout="diagram")
+    widths = page.eval_on_selector_all(
+        ".part svg", "all => all.map((svg) => +svg.getAttribute('width'))"
+    )
+    assert max(widths) < 1280
+    page.locator(".part.open [data-folded]").last.click()
+    assert page.inner_text(".part.open [data-up]") == "↑ Up to 1–150"
+    page.locator("#text span").nth(100).click()
+    assert page.locator('.part.open [data-first="100"][data-last="100"]').is_visible()
+    page.emulate_media(media="print")
+    shown = page.eval_on_selector_all(
+        ".part [data-first]",
+        "all => all.filter((g) => g.dataset.first === g.dataset.last && g.getClientRects()[0])"
+        ".length",
+    )
+    assert shown == 150
 
 
 @pytest.mark.parametrize("name", CROWDED)

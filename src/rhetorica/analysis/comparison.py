@@ -1,19 +1,21 @@
 """Where two analyses of one text differ, node by node."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from rhetorica.scoring.alignment import align
-from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.node import EduRange
 
-Difference = Literal["span", "nuclearity", "relation"]
+Difference = Literal["boundary", "span", "nuclearity", "head", "relation"]
 Differences = dict[EduRange, tuple[Difference, ...]]
-_Labels = dict[tuple[int, int], tuple[EduRange, str, str]]
+_Facts = dict[tuple[int, int], tuple[EduRange, dict[Difference, object]]]
+"""By the text that it covers, each node's EDUs and what its own row says of it."""
 
 
 class Compared(NamedTuple):
-    """One of the two, with a binary tree.
+    """One of the two, with a binary tree, and the differences of its nodes and of its `arcs`.
 
     `bounds` says where each EDU starts and the last one ends, on a scale that both share.
     """
@@ -21,37 +23,57 @@ class Compared(NamedTuple):
     document: Document
     bounds: list[int]
     differences: Differences
+    arcs: Differences
 
 
 def compare(first: Document, second: Document) -> tuple[Compared, Compared]:
-    """As in original Parseval, a node is an inner node of the binary tree. The EDUs may differ."""
+    """A node is compared by its own role and relation, as a row shows them. The EDUs may differ."""
     for document in first, second:
         tree_required(document, "a comparison")
-    first, second = first.binarized(), second.binarized()
-    first_bounds, second_bounds = align(first, second, ("the first", "the second"))
-    labels = _labels(first, first_bounds), _labels(second, second_bounds)
-    return (
-        Compared(first, first_bounds, _differences(labels[0], labels[1])),
-        Compared(second, second_bounds, _differences(labels[1], labels[0])),
+    documents = first.binarized(), second.binarized()
+    bounds = align(*documents, ("the first", "the second"))
+    nodes, arcs = (list(map(facts, documents, bounds)) for facts in (_of_nodes, _of_arcs))
+    one, other = (
+        Compared(
+            documents[side],
+            bounds[side],
+            _differences(nodes[side], nodes[1 - side]),
+            _differences(arcs[side], arcs[1 - side]),
+        )
+        for side in (0, 1)
     )
+    return one, other
 
 
-def _labels(document: Document, bounds: list[int]) -> _Labels:
+def _of_nodes(document: Document, bounds: Sequence[int]) -> _Facts:
     return {
-        (bounds[first], bounds[last + 1]): ((first, last), nuclearity, relation.lower())
-        for first, _, last, nuclearity, relation in splits_of(tree_required(document, "comparing"))
+        (bounds[node.first], bounds[node.last + 1]): (
+            (node.first, node.last),
+            {"nuclearity": node.role, "relation": str(node.relation).lower()},
+        )
+        for node in tree_required(document, "a comparison").walk()
     }
 
 
-def _differences(own: _Labels, other: _Labels) -> Differences:
+def _of_arcs(document: Document, bounds: Sequence[int]) -> _Facts:
+    extents = list(pairwise(bounds))
+    return {
+        extents[edu]: (
+            (edu, edu),
+            {
+                "head": arc.head is not None and extents[arc.head],
+                "relation": str(arc.relation).lower(),
+            },
+        )
+        for edu, arc in enumerate(document.arcs())
+    }
+
+
+def _differences(own: _Facts, other: _Facts) -> Differences:
     found: Differences = {}
-    for place, (edus, nuclearity, relation) in own.items():
+    for place, (edus, facts) in own.items():
         if place not in other:
-            found[edus] = ("span",)
-            continue
-        _, other_nuclearity, other_relation = other[place]
-        if nuclearity != other_nuclearity:
-            found[edus] = ("nuclearity",)
-        if relation != other_relation:
-            found[edus] = (*found.get(edus, ()), "relation")
+            found[edus] = ("boundary" if edus[0] == edus[1] else "span",)
+        elif kinds := tuple(kind for kind in facts if facts[kind] != other[place][1][kind]):
+            found[edus] = kinds
     return found

@@ -46,8 +46,10 @@ def shuffles_for(documents: int) -> int:
     return _SHUFFLES if documents <= _MANY_DOCUMENTS else _SHUFFLES // 5
 
 
-def contrasts(values: Sequence[Sequence[float | None]], groups: Sequence[int]) -> list[Contrast]:
-    """`values` has a row for each measure, and `groups` each document's, numbered from 0.
+def contrasts(
+    values: Sequence[Sequence[float | None]], groups: Sequence[int], lengths: Sequence[int]
+) -> list[Contrast]:
+    """`values` has a row for each measure, `groups` each document's from 0, and `lengths` its EDUs.
 
     Of two groups, only the first is tested. So is no measure that is the same in all documents.
     """
@@ -63,7 +65,7 @@ def contrasts(values: Sequence[Sequence[float | None]], groups: Sequence[int]) -
     if not sides:
         return []
     places = tuple(np.array(list(sides)).T)
-    terms = _terms(table)
+    terms = _terms(table, np.array(lengths, dtype=np.float64)[:, None])
     observed = _statistics(terms, labels[None], tested)[0][places]
     shuffled = (_statistics(terms, batch, tested)[:, *places] for batch in _shuffled(labels))
     raw, adjusted = _p_values(observed, shuffled, shuffles_for(len(labels)))
@@ -90,13 +92,17 @@ def _effect(own: Side, others: Side) -> tuple[float, float, float] | None:
     return g, g - _Z_OF_95_PERCENT * error, g + _Z_OF_95_PERCENT * error
 
 
-def _terms(table: _Array) -> _Array:
-    """For each document: whether it has each value, the standardised values, and their squares."""
+def _terms(table: _Array, lengths: _Array) -> _Array:
+    """For each document: whether it has each value, the standardised values, and their squares.
+
+    Last comes the variance that each would have if it were all noise, which falls with length.
+    """
     known = ~np.isnan(table)
     counts = np.maximum(known.sum(axis=0), 1)
     centred = np.where(known, table - np.nansum(table, axis=0) / counts, 0)
     scaled = centred / np.sqrt(np.maximum(np.square(centred).sum(axis=0) / counts, 1e-30))
-    return np.concatenate([known, scaled, np.square(scaled)], axis=1)
+    noise = known * (np.square(scaled) * lengths).sum(axis=0) / counts / lengths
+    return np.concatenate([known, scaled, np.square(scaled), noise], axis=1)
 
 
 def _shuffled(labels: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
@@ -107,19 +113,20 @@ def _shuffled(labels: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
 
 
 def _statistics(terms: _Array, labellings: NDArray[np.int64], groups: range) -> _Array:
-    """By labelling, group and measure: the smaller in size of Student's t and Welch's.
+    """By labelling, group and measure: the difference, over the largest of three standard errors.
 
-    The first is too large where the smaller group varies more, and the second where it has only
-    zeros. For groups of one size they are equal.
+    Student's is too small where the smaller group varies more, and Welch's where it has only zeros.
+    Both are too small for a group of short texts, in which a rare relation is often just missed.
     """
     own = np.stack([(labellings == group) @ terms for group in groups], axis=1)
-    sizes, sums, squares = np.split(np.stack([own, terms.sum(axis=0) - own]), 3, axis=-1)
+    sizes, sums, squares, noise = np.split(np.stack([own, terms.sum(axis=0) - own]), 4, axis=-1)
     is_testable = (sizes > 1).all(axis=0)
     sizes = np.maximum(sizes, 2)
     means, scatter = sums / sizes, squares - np.square(sums) / sizes
     pooled = scatter.sum(axis=0) / (sizes.sum(axis=0) - 2) * (1 / sizes).sum(axis=0)
     separate = (scatter / (sizes - 1) / sizes).sum(axis=0)
-    variance = np.maximum(np.maximum(pooled, separate), _LEAST_VARIANCE)
+    by_length = (noise / np.square(sizes)).sum(axis=0)
+    variance = np.maximum(np.maximum(pooled, separate), np.maximum(by_length, _LEAST_VARIANCE))
     return np.where(is_testable, np.abs(means[0] - means[1]) / np.sqrt(variance), 0)
 
 

@@ -111,9 +111,10 @@ class Comparison:
         self.groups = [_group(name, self._tallies([name])) for name in names]
         measures = [measure for measure in measured.measures if self._is_tested(measure)]
         values = list(map(measured.values, measures))
+        lengths = [tally.edus for tally in measured.tallies]
         self.differences = [
             Difference(measures[found.measure], names[found.group], self._versus(), found)
-            for found in contrasts(values, list(map(names.index, members)))
+            for found in contrasts(values, list(map(names.index, members)), lengths)
         ]
 
     @property
@@ -133,7 +134,8 @@ class Comparison:
             found.append(
                 f"the groups differ in length: the median text has {long.median_edus:g} EDUs in "
                 f"{long.name} and {short.median_edus:g} in {short.name}. Depth and dependency "
-                "distance grow with length, so a difference in those may be only that."
+                "distance grow with length, so a difference in those may be only that. Rates are "
+                "less certain in short texts."
             )
         if few := [group.name for group in self.groups if group.documents < _FEW_DOCUMENTS]:
             found.append(
@@ -180,12 +182,15 @@ class Comparison:
 
     def summary(self) -> str:
         sizes = [f"{group.name} ({group.documents:,})" for group in self.groups]
-        count = len(self.findings)
+        count, tests = len(self.findings), counted(len(self.differences), "test")
+        verdict = (
+            f"{count or 'None'} of {tests} {'show' if count > 1 else 'shows'} a difference, after "
+            "correction for their number."
+        )
         return (
             f"{counted(len(self.members), 'document')} by {self.field}: "
             f"{listed(sizes, 'and') if len(sizes) < 6 else f'{len(sizes)} groups'}. "
-            f"{count or 'None'} of {counted(len(self.differences), 'test')} "
-            f"{'show' if count > 1 else 'shows'} a difference, after correction for their number."
+            f"{verdict if self.differences else 'No measure varies, so nothing was tested.'}"
         )
 
     def _versus(self) -> str:

@@ -8,16 +8,16 @@ from functools import cached_property
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from rhetorica.analysis.phrases import count_words
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.errors import InputError, check_choice, listed, some_of, warn
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
 from rhetorica.tree.estimates import valid_estimate
-from rhetorica.tree.fields import fields_of, first_spellings
+from rhetorica.tree.fields import fields_of, first_spellings, value_in
 from rhetorica.tree.node import Node
 from rhetorica.tree.relations import classes_for
+from rhetorica.tree.words import count_words
 
 Counting = Literal["expected", "tree"]
 Value = float | None
@@ -168,7 +168,8 @@ class Measured:
     @cached_property
     def _fields(self) -> dict[str, str]:
         """Each field's column. One that has the name of a measure is marked as a field."""
-        names = dict.fromkeys(name for tally in self.tallies for name in tally.fields)
+        spelling = first_spellings()
+        names = dict.fromkeys(spelling(name) for tally in self.tallies for name in tally.fields)
         if all(t.fields.get("subfolder") == t.fields.get("folder") for t in self.tallies):
             names.pop("subfolder", None)
         taken = {"document", "counts", "edus", "words", *(m.column for m in self.measures)}
@@ -183,15 +184,14 @@ class Measured:
         spellings = {name: first_spellings() for name in self._fields}
 
         def row(tally: Tally) -> Row:
-            found = {
-                name: spellings[name](v) for name, v in tally.fields.items() if name in spellings
-            }
+            values = {name: value_in(tally.fields, name) for name in self._fields}
+            found = {name: value and spellings[name](value) for name, value in values.items()}
             fields = {column: found.get(name) for name, column in self._fields.items()}
             sizes = {"counts": self.counts, "edus": tally.edus, "words": tally.words}
-            values = {
+            numbers = {
                 measure.column: rounded(self.value(tally, measure)) for measure in self.measures
             }
-            return {"document": tally.name, **fields, **sizes, **values}
+            return {"document": tally.name, **fields, **sizes, **numbers}
 
         return list(map(row, self.tallies))
 

@@ -16,16 +16,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _LETTER = rf"[\w--[{_UNSPACED}]]"
 _WORD = regex.compile(rf"{_LETTER}+", regex.VERSION1)
 _TOKEN = regex.compile(rf"{_LETTER}+|\S", regex.VERSION1)
-_COUNTED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w[^\s\p{Han}\p{Hiragana}\p{Katakana}]*"
-)
 # Treebanks cut "don't" into "do" and "n't", so every text is searched in that form.
 _NEGATION = regex.compile(r"n't\b")
-
-
-def count_words(text: str) -> int:
-    """What stands between spaces and has a letter or digit. Each Chinese character is one."""
-    return len(_COUNTED.findall(text))
 
 
 def phrase_pattern(phrase: str) -> regex.Pattern[str]:

@@ -5,7 +5,6 @@ An EDU is the more salient the fewer dependencies lie between it and the root, a
 
 from collections import defaultdict
 
-from rhetorica.analysis.phrases import count_words
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.formats.lines import one_line
 from rhetorica.tree.binary import flatten
@@ -13,6 +12,7 @@ from rhetorica.tree.dependencies import Arcs, arcs_of, heads_first
 from rhetorica.tree.document import Document, Edu, tree_required
 from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.relations import is_same_unit
+from rhetorica.tree.words import count_words
 
 DEFAULT_WORDS = 100
 Span = Node | EduRange | None

@@ -12,6 +12,7 @@ from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
 from rhetorica.batch.trees import Trees, as_listed
+from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
@@ -181,7 +182,7 @@ def _compared(
     tallies, examples, spelling, unfamiliar = [], Examples(), first_spellings(), []
     for document in documents:
         tallies.append(tally_of(document))
-        if group := value_in(tallies[-1].fields, by):
+        if (group := value_in(tallies[-1].fields, by)) and not is_masked(document):
             examples.add(document, spelling(group))
         unfamiliar += [document.id] if document.caution else []
     groups = groups_of(by, [tally.fields for tally in tallies])

@@ -47,7 +47,10 @@ def write_comparison(comparison: Comparison, cautions: Sequence[str], folder: Pa
     differences = [difference.to_row() for difference in comparison.differences]
     tables = differences, comparison.measured.rows(), list(_examples(comparison))
     for name, rows in zip(_TABLES, tables, strict=True):
-        lines = [list(rows[0]) if rows else ["measure", "group", ""], *(r.values() for r in rows)]
+        lines = [
+            list(rows[0]) if rows else ["measure", "group", *_EXAMPLE_COLUMNS],
+            *(r.values() for r in rows),
+        ]
         write_atomically(folder / name, csv_text(lines).encode(errors="replace"))
     # An earlier report's figures would pass for this one's.
     for path in (folder / _FIGURES).glob("*.svg"):

@@ -29,6 +29,7 @@ def parse_files(
     model: StrPath | None = None,
     to: str | None = None,
     binary: bool = False,
+    complete: bool = False,
     segment_only: bool = False,
     inventory: StrPath | None = None,
     split: str | None = None,
@@ -58,6 +59,7 @@ def parse_files(
         to: The format to write, if no extension tells. It is otherwise json, or edus when
             segmenting.
         binary: Whether to write binary trees.
+        complete: Whether to keep what a person has decided of each tree, and fill in the rest.
         segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
         inventory: When segmenting, the relations that rs3 and rs4 declare, as for `write`. By
             default they are the model's.
@@ -78,8 +80,10 @@ def parse_files(
         ModelError: The model cannot be found or loaded.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    if (binary and segment_only) or (inventory and not segment_only):
-        raise UsageError("binary is for parsing, and inventory for segment_only. Leave it out.")
+    if ((binary or complete) and segment_only) or (inventory and not segment_only):
+        raise UsageError(
+            "binary and complete are for parsing, and inventory for segment_only. Leave it out."
+        )
     options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field, raw_texts=True)
     options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)
@@ -90,7 +94,8 @@ def parse_files(
     destination.inventory = load_inventory(inventory)
     if segment_only and not inventory and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
-    return CorpusRun(Job(choice, segment_only, binary, paragraphs), inputs, destination, ray).run()
+    job = Job(choice, segment_only, binary, paragraphs, complete)
+    return CorpusRun(job, inputs, destination, ray).run()
 
 
 def induce_files(

@@ -27,7 +27,9 @@ _ROWS_IN_A_GROUP, _CHARACTERS_IN_A_BATCH = 20_000, 8_000_000
 class RowWriter:
     """Whatever is wrong with the destination is refused here, before any work."""
 
-    def __init__(self, output: StrPath | Sink, to: RowFormat | None, inputs: Inputs) -> None:
+    def __init__(
+        self, output: StrPath | Sink, to: RowFormat | None, inputs: Inputs | None = None
+    ) -> None:
         self._output = opened(output)
         path = path_of(output)
         extension = path.suffix[1:].lower() if path else "table"
@@ -36,7 +38,7 @@ class RowWriter:
             raise UsageError("name a file that ends in .csv, .jsonl, .parquet or .txt.")
         if path and extension in get_args(RowFormat) and extension != self.format:
             raise UsageError(f"--to says {to}, but the file ends in .{extension}.")
-        if path:
+        if path and inputs:
             inputs.check_output(path)
         if self.format == "parquet":
             if isinstance(output, Sink) and output.is_terminal:
@@ -48,7 +50,7 @@ class RowWriter:
         """Returns their number."""
         size = _ROWS_IN_A_GROUP if self.format == "parquet" else _ROWS_IN_A_TABLE
         batches = self._batches(rows, size)
-        if not (first := next(batches, [])) and self._inputs.failures:
+        if not (first := next(batches, [])) and self._inputs and self._inputs.failures:
             return 0
         batches = chain([first], batches)
         output = self._output

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rhetorica.analysis import salience
-from rhetorica.analysis.phrases import count_words
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
@@ -12,6 +11,7 @@ from rhetorica.formats.lines import one_line
 from rhetorica.paths import StrPath
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import EduRange
+from rhetorica.tree.words import count_words
 
 _EXTRACTS: Columns = {"document": str, "words": int, "edus": str, "text": str}
 _RANKS: Columns = {"document": str, "edu": int, "rank": int, "start": int, "end": int, "text": str}

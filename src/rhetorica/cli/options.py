@@ -104,8 +104,8 @@ Inventory = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FILE",
-        help="The relations that rs3 and rs4 offer an annotator: gum, gum7, or those that a tree "
-        "file declares.",
+        help="The relations that an annotator is offered: gum, gum7, those that a tree file "
+        "declares, or a sheet with the columns relation, type and definition.",
     ),
 ]
 FIELDS = "folder, subfolder, genre, a record's field, or a column of a sheet beside the files"
@@ -116,6 +116,7 @@ Counts = Annotated[
         "if every document has such an estimate."
     ),
 ]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, with the counts.")]
 Relations = Annotated[

@@ -3,7 +3,9 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
+
+import typer
 
 from rhetorica.batch.parsing import parse_files
 from rhetorica.cli import options
@@ -18,13 +20,17 @@ def parse(
     to: options.To = None,
     output: options.Output = None,
     binary: options.Binary = False,
+    complete: Annotated[
+        bool,
+        typer.Option("--complete", help="Keep a partial tree's decisions, and fill in the rest."),
+    ] = False,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Build the RST tree of each text. Input that has EDUs keeps them.
 
     After an interruption, the same command goes on from where it stopped.
     """
-    _run(paths, output, model=model, to=to, binary=binary, **shared)
+    _run(paths, output, model=model, to=to, binary=binary, complete=complete, **shared)
 
 
 def segment(

@@ -1,5 +1,6 @@
 """`rhetorica serve`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,9 +15,7 @@ from rhetorica.server.limits import Limits
 
 
 def serve(
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")
-    ] = 8000,
+    port: options.Port = 8000,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="With any other, other machines can connect.")
     ] = "127.0.0.1",
@@ -35,10 +34,11 @@ def serve(
     precision: options.NumberType = None,
     threads: options.LocalThreads = None,
 ) -> None:
-    """Serve a page that parses and draws texts, and a JSON API."""
+    """Serve a page that parses texts and edits their trees, and a JSON API."""
     require_extra("serve", "serve")
     from rhetorica.server.app import make_app
     from rhetorica.server.listening import is_private, listen, server_of, url_of
+    from rhetorica.server.menus import Menus, models_near
 
     # The port comes first, so that a taken one is refused before the model is loaded.
     with listen(host, port) as listener:
@@ -46,6 +46,8 @@ def serve(
         parser = load_parser(choice, progress_in_lines())
         if not (private := is_private(listener)):
             say("warning: other machines can reach this server, and it asks for no password.")
-        app = make_app(parser, Limits(max_characters, max_bytes, queue), private)
+        # Strangers must not start downloads, nor see what else lies on this machine.
+        models = models_near(choice, [Path()]) if private else {}
+        app = make_app(parser, Limits(max_characters, max_bytes, queue), private, Menus(models))
         say(f"serving at {url_of(listener)} until Ctrl+C")
         server_of(app).run([listener])

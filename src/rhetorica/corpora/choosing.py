@@ -6,6 +6,7 @@ from pathlib import Path
 from rhetorica.errors import counted, some_of, warn
 from rhetorica.formats.format import Format
 from rhetorica.formats.registry import FORMATS, format_named, format_of
+from rhetorica.paths import is_file
 
 _ABOUT_THE_FOLDER = re.compile(
     r"readme|licen[cs]e|copying|changelog|contributing|code_of_conduct|sources", re.IGNORECASE
@@ -18,7 +19,9 @@ _PARTS_OF_A_PAGE = re.compile(r"(.*)[_-](?:files|Dateien|fichiers|archivos)")
 _Known = dict[Path, Format]
 
 
-def choose_files(found: list[Path], format: str | None, raw_texts: bool) -> list[Path]:
+def choose_files(
+    found: list[Path], format: str | None, raw_texts: bool, every_kind: bool
+) -> list[Path]:
     known = {path: its_format for path in found if (its_format := format_of(path))}
     if format:
         return _inputs({p: f for p, f in known.items() if f == format_named(format)}) or found
@@ -27,6 +30,10 @@ def choose_files(found: list[Path], format: str | None, raw_texts: bool) -> list
         for kind in ("document", "sheet")
     )
     rest = {p: f for p, f in known.items() if p not in documents and p not in sheets}
+    if every_kind:
+        return _richest_copies(
+            {**rest, **{p: documents[p] for p in _one_copy_each(documents)}}
+        ) or _inputs(sheets)
     return _texts_or_trees(rest, raw_texts) or _one_copy_each(documents) or _inputs(sheets)
 
 
@@ -46,6 +53,12 @@ def warn_of_passed_over(folder: Path, others: list[Path], chosen: list[Path]) ->
     warn(f"{folder}: passed over {counted(len(others), 'file')} of other kinds: {names}.{remedy}")
 
 
+def is_own_output(path: Path) -> bool:
+    format = format_of(path)
+    # Opening a pipe would wait for a writer.
+    return bool(format and format.is_own and is_file(path) and format.is_own(path))
+
+
 def _texts_or_trees(known: _Known, raw_texts: bool) -> list[Path]:
     known = {path: format for path, format in known.items() if not format.last_resort} or known
     if raw_texts or not (annotated := [path for path in known if known[path].kind != "prose"]):
@@ -63,18 +76,27 @@ def _one_copy_each(documents: _Known) -> list[Path]:
     return sorted(best.values())
 
 
+def _richest_copies(known: _Known) -> list[Path]:
+    """Of files with one stem, a tree comes before its EDUs, and those before the bare text."""
+    kinds = "trees", "records", "tokens", "edus", "prose", "document"
+    best: dict[Path, Path] = {}
+    for path in sorted(known, key=lambda path: kinds.index(known[path].kind)):
+        if not (known[path].kind == "prose" and _ABOUT_THE_FOLDER.fullmatch(path.stem)):
+            best.setdefault(path.with_suffix(""), path)
+    return sorted(best.values())
+
+
 def _inputs(known: _Known) -> list[Path]:
     """Without the documents and sheets that nobody means as texts."""
     pages = {path.with_suffix("") for path in known}
 
-    def is_input(path: Path, format: Format) -> bool:
+    def is_input(path: Path) -> bool:
         parts = _PARTS_OF_A_PAGE.fullmatch(path.parent.name)
         return not (
             path.name.startswith(_LOCK)
             or _ABOUT_THE_FOLDER.fullmatch(path.name.partition(".")[0])
             or (parts and path.parent.parent / parts[1] in pages)
-            # Opening a pipe would wait for a writer.
-            or (format.is_own and path.is_file() and format.is_own(path))
+            or is_own_output(path)
         )
 
-    return [p for p, f in known.items() if f.kind not in ("document", "sheet") or is_input(p, f)]
+    return [p for p, f in known.items() if f.kind not in ("document", "sheet") or is_input(p)]

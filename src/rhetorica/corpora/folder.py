@@ -8,7 +8,8 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.corpora.choosing import choose_files, warn_of_passed_over
+from rhetorica.corpora.annotations import ANNOTATIONS, without_second_copies
+from rhetorica.corpora.choosing import choose_files, is_own_output, warn_of_passed_over
 from rhetorica.corpora.corpus import Corpus, Entry
 from rhetorica.corpora.metadata import MetadataSheets
 from rhetorica.corpora.names import folder_name
@@ -21,7 +22,12 @@ from rhetorica.paths import identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
+_FILES_OF_A_MODEL = "model.json", "weights.safetensors"
 _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
+
+
+class NothingToReadError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class ReadOptions:
     """What to read and how, as for `read_many`.
 
     `raw_texts` takes a folder's prose even beside annotated files, and not as its notes.
+    `every_kind` takes all that an annotator could open, and none of the annotators' own files.
     """
 
     format: str | None = None
@@ -39,6 +46,7 @@ class ReadOptions:
     id_field: str | None = None
     raw_texts: bool = False
     excluded_folder: Path | None = None
+    every_kind: bool = False
 
     def __post_init__(self) -> None:
         # Checked now, or a mistyped one would be the error of every file.
@@ -86,9 +94,12 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputErr
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     found, closed = _list_files(folder, options.excluded_folder)
-    chosen = choose_files(found, options.format, options.raw_texts)
+    if options.every_kind:
+        found = [path for path in found if not path.is_relative_to(folder / ANNOTATIONS)]
+    chosen = choose_files(found, options.format, options.raw_texts, options.every_kind)
+    chosen = without_second_copies(folder, chosen)
     if not chosen and not closed:
-        raise InputError(
+        raise NothingToReadError(
             f"{folder} has no file in a format that Rhetorica reads. "
             "If its files are plain text, use --from txt (in Python, format='txt')."
         )
@@ -101,7 +112,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         for entry in sorted(files + faults, key=lambda entry: entry.path)
     ]
     tables = Tables(folder, [entry for entry in entries if entry.path not in closed])
-    others = sorted(set(found).difference(chosen))
+    others = sorted(path for path in set(found).difference(chosen) if not is_own_output(path))
     sheets = MetadataSheets(others, tables, options.encoding)
     if chosen:
         warn_of_passed_over(folder, [path for path in others if path not in sheets.files], chosen)
@@ -134,6 +145,8 @@ def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[P
 
     def is_entered(subfolder: Path) -> bool:
         if subfolder.name.startswith((".", "__MACOSX")) or is_table(subfolder):
+            return False
+        if all(identity(subfolder / name) for name in _FILES_OF_A_MODEL):
             return False
         if (own := identity(subfolder)) is None:
             return True

@@ -14,6 +14,7 @@ from rhetorica.engines.base import Result, Streamed, Tag
 from rhetorica.errors import ModelError
 from rhetorica.models.folder import HEADS
 from rhetorica.models.settings import EncoderSettings
+from rhetorica.progress import tell_of_reading
 from rhetorica.runtime.session import Array, Session
 from rhetorica.runtime.threads import Threads
 
@@ -84,7 +85,9 @@ class OnnxEngine:
             for tag, ids in texts
             for window, row in zip(*cut_windows(ids, self._settings, self.tokenizer), strict=True)
         )
-        return threads.map(self._read, jobs)
+        for (tag, length, window), vectors in threads.map(self._read, jobs):
+            tell_of_reading(window.keep_end / length)
+            yield (tag, length, window), vectors
 
     def _read(self, row: Indexes) -> Array:
         vectors: Array = self._encoder(row[None])[0][0]

@@ -14,6 +14,7 @@ from rhetorica.tree.document import (
     Edu,
     Estimate,
     Heading,
+    Level,
     Offsets,
     RelationType,
     SecondaryEdge,
@@ -62,6 +63,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     headings: tuple[Heading, ...] = ()
     folder: str | None = None
     estimate: Estimate | None = None
+    decided: list[tuple[int, int, Level]] | None = None
 
 
 _COPIED_FIELDS = (
@@ -115,6 +117,7 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
                 f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
             ),
             _estimate=stored.estimate,
+            decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
     except (msgspec.ValidationError, InputError) as error:
@@ -174,6 +177,7 @@ def _encode(document: Document) -> bytes:
     relation_types: dict[str, list[str]] = {}
     for kind in document.relation_types:
         relation_types.setdefault("multinuc" if kind.multinuclear else "rst", []).append(kind.name)
+    decided = document.decided
     stored = _Document(
         FORMAT_VERSION,
         document.id,
@@ -182,6 +186,7 @@ def _encode(document: Document) -> bytes:
         nodes,
         relation_types=relation_types,
         estimate=document._estimate,
+        decided=None if decided is None else [(*span, level) for span, level in decided.items()],
         **{name: getattr(document, name) for name in _COPIED_FIELDS},
     )
     return msgspec.json.encode(stored)

@@ -37,6 +37,7 @@ class DataSettings(CorpusSettings, frozen=True):
     list_share: Share | msgspec.UnsetType = msgspec.UNSET
     transcript_share: Share | msgspec.UnsetType = msgspec.UNSET
     excerpts: NotNegative | msgspec.UnsetType = msgspec.UNSET
+    only_decided: bool | msgspec.UnsetType = msgspec.UNSET
 
 
 class ScheduleSettings(Settings, frozen=True):

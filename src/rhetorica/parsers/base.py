@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from rhetorica.errors import InputError, ModelError, OnError, warn, without_errors
+from rhetorica.errors import InputError, ModelError, OnError, some_of, warn, without_errors
 from rhetorica.tree.binary import flatten
-from rhetorica.tree.document import UNNAMED, Document, unanalysed
+from rhetorica.tree.document import UNNAMED, Document, tree_required, unanalysed, with_constituents
+from rhetorica.tree.node import SPAN
 from rhetorica.tree.text import (
     SURROGATE,
     ParagraphRule,
@@ -29,6 +30,10 @@ class _NoTextError(InputError, TypeError):
     """Such as the None or NaN of a table's empty cell, which is one bad item among good ones."""
 
 
+class NoConstraintsError(ModelError):
+    pass
+
+
 class Parser(ABC):
     """Builds RST trees. Get one from `rhetorica.load`."""
 
@@ -38,6 +43,7 @@ class Parser(ABC):
         *,
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
+        complete: bool = False,
     ) -> Document:
         """Build the tree of a text.
 
@@ -47,14 +53,18 @@ class Parser(ABC):
             binary: Give every inner node two children. Otherwise a chain of one multinuclear
                 relation is one node with several nuclei.
             paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none".
+            complete: Keep whatever a person has decided of the document's tree, with its signals
+                and secondary edges, and fill in only the rest.
 
         Returns:
             The document with its EDUs and tree.
 
         Raises:
             InputError: If the text has no words, or is too long.
+            ModelError: If it is to `complete` a tree, and takes no constraints.
         """
-        return with_warning(next(parse_quietly(self, [source], binary, paragraphs)))
+        work = complete_quietly if complete else parse_quietly
+        return with_warning(next(work(self, [source], binary, paragraphs)))
 
     def parse_many(
         self,
@@ -119,7 +129,7 @@ class Parser(ABC):
         return reading
 
     def _read(self, document: Document) -> "Reading":
-        raise ModelError(
+        raise NoConstraintsError(
             "this parser takes no constraints and gives no alternatives. Use the default model, "
             "or one that was trained with the default architecture."
         )
@@ -171,6 +181,28 @@ def parse_quietly(
         parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
         for parsed in parser._parse_each(_prepare(source, paragraphs) for source in sources)
     )
+
+
+def complete_quietly(
+    parser: Parser,
+    sources: Iterable[str | Document],
+    binary: bool,
+    paragraphs: ParagraphRule | None,
+) -> Iterator[Document]:
+    from rhetorica.editing.draft import Draft
+    from rhetorica.editing.filling import filled_by
+
+    for source in sources:
+        if not (isinstance(source, Document) and (source.tree or source.dependencies)):
+            yield from parse_quietly(parser, [source], binary, paragraphs)
+            continue
+        tree_required(source := with_constituents(source), "completing")
+        reading, draft = parser._read(_prepare(source, paragraphs)), Draft.of(source)
+        kept = {name for pin in draft.pins.values() for name in pin.relations} - {SPAN}
+        if foreign := sorted(kept - {relation for _, relation in reading._labels}):
+            warn(f"the model lacks {some_of(foreign)}, so trees will mix its relations with yours.")
+        completed = filled_by(reading.parse, draft)
+        yield completed.binarized() if binary else completed
 
 
 def outcomes_of(

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
-from rhetorica.parsers.base import Outcome, Parser, outcomes_of, parse_quietly, segment_many
+from rhetorica.parsers.base import (
+    Outcome,
+    Parser,
+    complete_quietly,
+    outcomes_of,
+    parse_quietly,
+    segment_many,
+)
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -34,10 +41,12 @@ class Job(Generic[_Choice]):
     segment_only: bool = False
     binary: bool = False
     paragraphs: ParagraphRule | None = None
+    complete: bool = False
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
-        return repr((self.choice.identity(), self.segment_only, self.binary, self.paragraphs))
+        settings = self.choice.identity(), self.segment_only, self.binary, self.paragraphs
+        return repr((*settings, "complete") if self.complete else settings)
 
     def run(self, parser: Parser, documents: Iterable[Document]) -> Iterator[Outcome]:
         """One outcome for each document, in order."""
@@ -46,4 +55,5 @@ class Job(Generic[_Choice]):
     def _results(self, parser: Parser, documents: Iterator[Document]) -> Iterator[Document]:
         if self.segment_only:
             return segment_many(parser, documents, self.paragraphs)
-        return parse_quietly(parser, documents, self.binary, self.paragraphs)
+        work = complete_quietly if self.complete else parse_quietly
+        return work(parser, documents, self.binary, self.paragraphs)

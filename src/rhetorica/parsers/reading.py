@@ -17,7 +17,7 @@ from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
-from rhetorica.tree.constraints import Constraint, Pins, check_given, pins_of
+from rhetorica.tree.constraints import Constraint, Given, Pins, check_given, pins_of
 from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
 from rhetorica.tree.estimates import checksum
 from rhetorica.tree.node import EduRange, Node
@@ -83,16 +83,9 @@ class Reading:
         Raises:
             InputError: If an offset is both required and forbidden, or is outside the text.
         """
-        edus = edus_with(self._document, required, forbidden, exact)
-        odds = dict(zip((edu.start for edu in self.edus), self._boundary_log_odds, strict=True))
-        log_odds = np.array([np.inf if e.confidence is None else odds[e.start] for e in edus])
-        document = replace(self._document, edus=edus)
-        labels, calibration = self._labels, self._calibration
-        return Reading(document, log_odds, self._score, labels, calibration, model=self._model)
+        return self._with_edus(edus_with(self._document, required, forbidden, exact))
 
-    def parse(
-        self, constraints: Iterable[Constraint | Node] = (), *, binary: bool = False
-    ) -> Document:
+    def parse(self, constraints: Iterable[Given] = (), *, binary: bool = False) -> Document:
         """The best tree that keeps every constraint. With none, it is that of `Parser.parse`.
 
         Args:
@@ -166,6 +159,16 @@ class Reading:
 
     def __repr__(self) -> str:
         return f"<Reading of {self._document.id!r}: {len(self.edus)} EDUs>"
+
+    def _with_edus(self, edus: tuple[Edu, ...]) -> "Reading":
+        odds = dict(zip((edu.start for edu in self.edus), self._boundary_log_odds, strict=True))
+        log_odds = np.array(
+            [np.inf if e.confidence is None else odds.get(e.start, np.inf) for e in edus]
+        )
+        document, labels = replace(self._document, edus=edus), self._labels
+        return Reading(
+            document, log_odds, self._score, labels, self._calibration, None, self._model
+        )
 
     @cached_property
     def _scorers(self) -> SpanScorers:

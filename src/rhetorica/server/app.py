@@ -1,31 +1,31 @@
-"""The routes: the page, parsing, converting, and health."""
+"""The app, and the routes of its API: parsing, converting, and health."""
 
 import asyncio
 import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
-from string import Template
 from typing import Annotated
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
 
 from rhetorica._version import __version__
 from rhetorica.errors import InputError
 from rhetorica.formats.json import json_schemas
 from rhetorica.output import OUTPUT_FORMATS, output_format
 from rhetorica.parsers.base import Parser
+from rhetorica.server.editor import Editor
 from rhetorica.server.gate import Gate
 from rhetorica.server.limits import Limits
+from rhetorica.server.menus import Menus
+from rhetorica.server.page import add_page
 from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
+from rhetorica.server.store import FolderStore
 from rhetorica.server.work import Order, carry_out, uploaded
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule, raw_document
 from rhetorica.views.drawing import Layout
-from rhetorica.views.page import script_source
 
 To = Annotated[str, Query(description=f"The answer's format: {', '.join(OUTPUT_FORMATS)}.")]
 
@@ -35,7 +35,13 @@ _MOST_WARNINGS, _LONGEST_WARNING = 5, 250
 _CLIENT_LEFT = 499
 
 
-def make_app(parser: Parser, limits: Limits, private: bool = True) -> FastAPI:
+def make_app(
+    parser: Parser,
+    limits: Limits,
+    private: bool = True,
+    menus: Menus | None = None,
+    store: FolderStore | None = None,
+) -> FastAPI:
     # FastAPI's own documentation pages fetch their scripts from other hosts.
     app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
     app.state.limits = limits
@@ -89,29 +95,9 @@ def make_app(parser: Parser, limits: Limits, private: bool = True) -> FastAPI:
         """Answers at once, however long the queue."""
         return Health(version=__version__)
 
-    _add_page(app)
+    add_page(app, Editor(parser, limits, menus or Menus(), store), worker)
     app.openapi()["components"]["schemas"] |= json_schemas("#/components/schemas/{name}")
     return app
-
-
-def _add_page(app: FastAPI) -> None:
-    folder = Path(__file__).parent
-    formats = "".join(f"<option>{name}</option>" for name in OUTPUT_FORMATS)
-    html = Template((folder / "app.html").read_text("utf-8")).substitute(formats=formats)
-    script = (folder / "app.js").read_text("utf-8")
-    # The frame that shows a tree inherits this policy, so its script is named too.
-    policy = (
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; "
-        f"script-src 'self' {script_source()}; frame-ancestors 'none'"
-    )
-
-    @app.get("/", include_in_schema=False)
-    async def page() -> Response:
-        return HTMLResponse(html, headers={"Content-Security-Policy": policy})
-
-    @app.get("/app.js", include_in_schema=False)
-    async def page_script() -> Response:
-        return Response(script, media_type="text/javascript")
 
 
 def _warning_header(warnings: list[str]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from rhetorica.scoring.correctness import right_boundaries, right_nodes
 from rhetorica.scoring.scorer import label_function
 from rhetorica.training.data import TrainingData
 from rhetorica.tree.constraints import Pins
-from rhetorica.tree.document import unanalysed
+from rhetorica.tree.document import Document, unanalysed
 from rhetorica.tree.layout import text_only
 
 # With fewer, the fit would be noise that passes for a probability.
@@ -23,15 +23,21 @@ FEWEST_DEV_EDUS = 200
 
 
 def can_calibrate(data: TrainingData) -> bool:
-    return sum(len(document.edus) for document in data.dev) >= FEWEST_DEV_EDUS
+    return sum(len(document.edus) for document in _finished(data)) >= FEWEST_DEV_EDUS
+
+
+def _finished(data: TrainingData) -> list[Document]:
+    unfinished = set(map(id, data.unfinished()))
+    return [document for document in data.dev if id(document) not in unfinished]
 
 
 def calibrate(parser: Parser, data: TrainingData) -> tuple[Calibration, Reliability]:
     """Each dev document is parsed twice: with its own EDUs, and from its text alone."""
-    label, _ = label_function([(d, d) for d in data.dev], "classes", None)
-    sources = chain(map(unanalysed, data.dev), map(text_only, data.dev))
+    dev = _finished(data)
+    label, _ = label_function([(d, d) for d in dev], "classes", None)
+    sources = chain(map(unanalysed, dev), map(text_only, dev))
     nodes, boundaries, trees = [], [], []
-    for gold, reading in zip(2 * data.dev, map(parser._read, sources), strict=True):
+    for gold, reading in zip(2 * dev, map(parser._read, sources), strict=True):
         decisions, log_odds = reading._decide(Pins()), reading._boundary_log_odds
         parsed = reading._with_tree(decisions, Pins(), binary=True)
         trees.append(parsed)
@@ -43,7 +49,7 @@ def calibrate(parser: Parser, data: TrainingData) -> tuple[Calibration, Reliabil
         boundaries.append((boundary_cues(log_odds[chosen]), outcomes))
     profile = profile_of([document.text for document in data.train])
     calibration = Calibration(FORMAT_VERSION, _fit(nodes), _fit(boundaries), profile)
-    return calibration, reliability_of(data.dev, trees[len(data.dev) :])
+    return calibration, reliability_of(dev, trees[len(dev) :])
 
 
 def _fit(examples: Sequence[tuple[Cues, list[bool]]]) -> Logistic:

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.errors import InputError, counted, some_of, warn
-from rhetorica.models.configs import CorpusSettings
+from rhetorica.models.configs import CorpusSettings, DataSettings
 from rhetorica.parsers.base import check_parsable
 from rhetorica.tree.binary import Label, splits_of
 from rhetorica.tree.document import Document, single_tree, tree_required
+from rhetorica.tree.pins import UNDECIDED, inner_nodes, is_undecided, with_only_decided
 from rhetorica.tree.text import bare
 
 _Item = TypeVar("_Item")
@@ -27,7 +28,12 @@ class TrainingData:
         splits = (
             s for document in self.train for s in splits_of(tree_required(document, "training"))
         )
-        return tuple(sorted({(split.nuclearity, split.relation) for split in splits}))
+        return tuple(
+            sorted({(s.nuclearity, s.relation) for s in splits if s.relation != UNDECIDED})
+        )
+
+    def unfinished(self) -> list[Document]:
+        return [d for d in (*self.train, *self.dev) if any(map(is_undecided, inner_nodes(d)))]
 
     def summary(self) -> str:
         edus = sum(len(document.edus) for document in self.train)
@@ -43,17 +49,33 @@ class TrainingData:
         return digest.hexdigest()
 
 
-def load_training_data(corpus: Corpus, settings: CorpusSettings, seed: int) -> TrainingData:
+def load_training_data(
+    corpus: Corpus, settings: CorpusSettings, seed: int, partial_trees: bool = False
+) -> TrainingData:
+    def as_learnt(document: Document) -> Document:
+        # An annotator's forest is unfinished, whereas a treebank's has a loose title.
+        is_unfinished = document.decided is not None and document.tree and document.tree.is_forest
+        only_decided = isinstance(settings, DataSettings) and settings.only_decided
+        return with_only_decided(document) if only_decided or is_unfinished else document
+
     def read(split: str | None) -> list[Document]:
-        documents = list(unmasked(corpus.documents(split)))
+        documents = list(map(as_learnt, unmasked(corpus.documents(split))))
         for document in documents:
             single_tree(document, "training")
             check_parsable(document)
         return documents
 
     data = TrainingData(*train_and_dev(corpus, read, lambda d: d, settings.dev_share, seed))
+    if not partial_trees and (unfinished := data.unfinished()):
+        raise InputError(
+            f"only the default architecture learns from unfinished trees, such as "
+            f"{unfinished[0].id}. Finish them, or fill them in with `parse --complete`."
+        )
     if not data.labels():
-        raise InputError(f"every tree in {corpus.name} has one EDU, so there is nothing to learn.")
+        raise InputError(
+            f"every tree in {corpus.name} has one EDU or no decided relation, so there is nothing "
+            "to learn."
+        )
     return data
 
 

@@ -48,6 +48,7 @@ class NetworkPlan(Plan):
     """A plan that is `unwatched` scores only those epochs that could be kept."""
 
     config: NetworkConfig
+    takes_partial_trees = False
     usage = "Use it with `rhetorica parse TEXT --model FOLDER`."
 
     def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
@@ -70,7 +71,9 @@ class NetworkPlan(Plan):
     def for_corpus(
         cls, config: NetworkConfig, corpus: Corpus, on_error: OnError | None = None
     ) -> Self:
-        data = load_training_data(corpus, config.data, config.training.seed)
+        data = load_training_data(
+            corpus, config.data, config.training.seed, cls.takes_partial_trees
+        )
         if config.distillation:
             texts = read_unlabelled(config.distillation, data.dev, on_error)
             data = TrainingData(data.train, data.dev, texts)

@@ -5,11 +5,11 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from rhetorica.errors import InputError, listed, warn
 from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, flatten, splits_of
-from rhetorica.tree.node import EduRange, Node, attached, fold, with_children
+from rhetorica.tree.node import EduRange, Node, Role, attached, branch, fold, with_children
 from rhetorica.tree.relations import relation_class
 
 
@@ -60,7 +60,38 @@ class Constraint:
         return f"Constraint({self.first}, {self.last}{details})"
 
 
-Given = Constraint | Node
+class Part(NamedTuple):
+    first: int
+    last: int
+    role: Role
+    relation: str
+
+
+@dataclass(frozen=True)
+class Join:
+    """A node with exactly these parts, in any relations. What lies inside each part is open."""
+
+    children: tuple[Part, ...]
+
+    @property
+    def first(self) -> int:
+        return self.children[0].first
+
+    @property
+    def last(self) -> int:
+        return self.children[-1].last
+
+    def splits(self) -> list[Split]:
+        """Those of its binary form."""
+        parts = self.children
+        units = branch(Node(n, n, part.role, part.relation) for n, part in enumerate(parts))
+        return [
+            Split(parts[first].first, parts[middle].last, parts[last].last, nuclearity, relation)
+            for first, middle, last, nuclearity, relation in splits_of(units)
+        ]
+
+
+Given = Constraint | Node | Join
 
 
 @dataclass
@@ -74,7 +105,7 @@ class Pins:
     spans: dict[EduRange, Given] = field(default_factory=dict)
     helpers: dict[EduRange, Given] = field(default_factory=dict)
     labels: dict[EduRange, list[Label]] = field(default_factory=dict)
-    subtrees: dict[EduRange, Node] = field(default_factory=dict)
+    subtrees: dict[EduRange, Node | Join] = field(default_factory=dict)
 
     def shaped(self, tree: Node, binary: bool) -> Node:
         """The decoder's binary tree in its final form."""
@@ -109,6 +140,10 @@ def pins_of(
             if given.nuclearity is not None or given.relation is not None:
                 wishes[given.first, given.last].append((given, given))
             continue
+        if isinstance(given, Join):
+            for split in _add_join(pins, given):
+                wishes[split.first, split.last].append((given, (split.nuclearity, split.relation)))
+            continue
         has_leaves |= not given.children and given.role != "root"
         for root in given.children if given.is_forest else (given,):
             for split in _add_subtree(pins, binarize(root) if binary else root, given):
@@ -124,7 +159,7 @@ def pins_of(
 
 
 def check_given(given: Given, edu_count: int) -> None:
-    if not isinstance(given, Constraint | Node):
+    if not isinstance(given, Given):
         raise TypeError(f"expected a Constraint or a Node, not {type(given).__name__}.")
     if given.first < 0 or given.last >= edu_count:
         raise InputError(
@@ -137,6 +172,15 @@ def _add_constraint(pins: Pins, constraint: Constraint) -> None:
     first, middle, last = constraint.first, constraint.split_after, constraint.last
     parts = [] if middle is None else [(first, middle), (middle + 1, last)]
     pins.spans |= {(a, b): constraint for a, b in [(first, last), *parts] if a < b}
+
+
+def _add_join(pins: Pins, join: Join) -> list[Split]:
+    """Returns the splits of its binary form."""
+    pins.subtrees[join.first, join.last], splits = join, join.splits()
+    spans = (join.first, join.last), *(part[:2] for part in join.children)
+    pins.spans |= {(first, last): join for first, last in spans if first < last}
+    pins.helpers |= {(split.first, split.last): join for split in splits[1:]}
+    return splits
 
 
 def _add_subtree(pins: Pins, root: Node, given: Node) -> list[Split]:
@@ -152,7 +196,7 @@ def _add_subtree(pins: Pins, root: Node, given: Node) -> list[Split]:
     return splits
 
 
-def _parts(node: Node) -> list[tuple[int, str, str | None]]:
+def _parts(node: Node | Join) -> list[tuple[int, str, str | None]]:
     return [(child.last, child.role, child.relation) for child in node.children]
 
 
@@ -177,6 +221,8 @@ def _labels_for(
     span: EduRange, wishes: Sequence[tuple[Given, Label | Constraint]], known: Sequence[Label]
 ) -> list[Label]:
     literal = [wish for _, wish in wishes if not isinstance(wish, Constraint)]
+    if literal and len(wishes) == 1:
+        return literal
     # A satellite may stand on the side where the model has never seen it.
     mirrored: list[Label] = [("SN" if n == "NS" else "NS", r) for n, r in known if n != "NN"]
     for candidates in [literal[:1]] if literal else [known, mirrored]:
@@ -218,5 +264,5 @@ def contradiction(names: Iterable[str], reason: str) -> InputError:
 
 
 def _name(given: Given) -> str:
-    is_subtree = isinstance(given, Node)
+    is_subtree = not isinstance(given, Constraint)
     return f"the subtree over EDUs {given.first} to {given.last}" if is_subtree else repr(given)

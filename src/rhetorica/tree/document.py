@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.binary import FOREST_RELATION, binarize, join_forest
@@ -13,6 +13,8 @@ from rhetorica.tree.dependencies import Arcs, Scheme, arcs_of, arcs_problem, tre
 from rhetorica.tree.node import EduRange, Node
 
 Offsets = tuple[int, int]
+Level = Literal["span", "parts", "nuclearity", "relation"]
+"""How much of a node is decided. Each includes those before it."""
 
 UNNAMED = "text"
 
@@ -143,6 +145,9 @@ class Document:
         caution: How the text is unlike those that the model learnt from, or None.
         headings: The `start` and `level` of each paragraph that its file declares to be a heading.
         folder: The subfolders that its file lay in, as in "2020/spring", or None.
+        decided: For a corrected tree, the first and last EDU of each node that a person decided,
+            and how far: its "span", its "parts", their "nuclearity" or their "relation" too. The
+            other nodes are a model's. It is None if the document does not say.
 
     Raises:
         InputError: The parts do not fit together, as when the tree does not cover the EDUs.
@@ -170,6 +175,7 @@ class Document:
     headings: tuple[Heading, ...] = field(default=(), compare=False)
     folder: str | None = field(default=None, compare=False)
     _estimate: Estimate | None = field(default=None, compare=False)
+    decided: Mapping[EduRange, Level] | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -241,7 +247,9 @@ class Document:
             InputError: It has no tree, or dependencies with no constituent form.
         """
         document = with_constituents(self)
-        return replace(document, tree=binarize(single_tree(document, "binarising")))
+        whole = single_tree(document, "binarising")
+        binary = binarize(whole)
+        return replace(document, tree=binary, decided=_decided_too(document.decided, whole, binary))
 
     def __repr__(self) -> str:
         tree = "a tree" if self.tree else "dependencies" if self.dependencies else "no tree"
@@ -308,6 +316,20 @@ class Document:
         return None
 
 
+def _decided_too(
+    decided: Mapping[EduRange, Level] | None, tree: Node, binary: Node
+) -> Mapping[EduRange, Level] | None:
+    """The nodes that binarising divides one into were decided along with its parts."""
+    if not decided:
+        return decided
+    levels, old = dict(decided), {(node.first, node.last) for node in tree.walk()}
+    for node in binary.walk():
+        if (level := levels.get((node.first, node.last), "span")) != "span":
+            spans = {(child.first, child.last) for child in node.children}
+            levels |= dict.fromkeys(spans - old, level)
+    return levels
+
+
 def filing_of(document: Document) -> Filing:
     """A document that was never filed, or has been renamed since, goes by its id."""
     filing, id = document._filing, document.id
@@ -367,6 +389,7 @@ def unanalysed(document: Document) -> Document:
         expected_full=None,
         caution=None,
         _estimate=None,
+        decided=None,
     )
 
 

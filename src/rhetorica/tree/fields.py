@@ -37,8 +37,10 @@ def value_in(fields: Mapping[str, str], name: str) -> str | None:
 
 def check_field(name: str, seen: Iterable[str], others: Iterable[str] = ()) -> None:
     """`seen` are the documents' fields, and `others` whatever else may be named in their place."""
-    if folded(name) in map(folded, known := list(dict.fromkeys([*others, *seen]))):
+    fields, others = list(dict.fromkeys(seen)), list(others)
+    if name in others or folded(name) in map(folded, fields):
         return
+    known = list(dict.fromkeys([*others, *fields]))
     more = ", …" if len(known) > _MOST_NAMED else ""
     choices = f"Use one of: {', '.join(known[:_MOST_NAMED])}{more}. Or give" if known else "Give"
     raise UsageError(

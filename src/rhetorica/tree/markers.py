@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇❖➢➤►▶✓✔☐☑☒❑"
+BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇❖➢➤►▶✓✔☐☑☒❑\uf0b7\uf0a7\uf0d8"
+"""The last are those of Word's symbol fonts, which stay when a list is pasted."""
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _BULLET = re.compile(rf"([{BULLETS}])|([-–—*+])(?=\s)")
 _NUMBER = re.compile(r"\(?(?:\d{1,3}\.)*(\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)](?=\s|$)")
 # These open items and headings too, but also sentences, so they never show that a list starts.
-_BARE_NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d{1,3})*|\[\d{1,3}\]|[-–—*+])(?=\s|$)")
+_BARE_NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d{1,3})*|\[\d{1,3}\])(?=\s)")
 _TIME = r"[\[(]?\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.'’-]{0,24}(?: [\w#][\w.'’-]{0,24}){0,2}"
 _LABEL = re.compile(
@@ -37,7 +38,8 @@ def item_lines(lines: Sequence[str], after_a_stop: Sequence[bool]) -> set[int]:
             is_list = mark in BULLETS or (after_a_stop[index] and not mark.isalnum())
         else:
             is_list = len(run) > 2 or run[0] == index - 1 or mark in BULLETS + "*"
-            is_list = is_list or any(after_a_stop[line] for line in run)
+            # Initials are common enough to follow each other by chance.
+            is_list = (is_list and not mark.isupper()) or any(after_a_stop[line] for line in run)
         items.update(run if is_list else ())
         runs_by_next_mark |= dict.fromkeys(_next_marks(mark), run)
     return items
@@ -46,14 +48,15 @@ def item_lines(lines: Sequence[str], after_a_stop: Sequence[bool]) -> set[int]:
 def turn_lines(lines: Sequence[str], after_a_stop: Sequence[bool]) -> set[int]:
     """Which of the lines open a turn. A label is in capitals, recurs, or adjoins another."""
     names = [match[1] if (match := _LABEL.match(line)) else "" for line in lines]
-    names = [name if _is_name(name) else "" for name in names]
+    counts = Counter(names)
+    names = [name if _is_name(name, counts[name]) else "" for name in names]
     padded = ["", *names, ""]
     placed = {
         index
         for index, name in enumerate(names)
         if name and (after_a_stop[index] or padded[index] or padded[index + 2])
     }
-    counts, speakers = Counter(names), {names[index] for index in placed}
+    speakers = {names[index] for index in placed}
     return {
         index
         for index, name in enumerate(names)
@@ -91,6 +94,9 @@ def _next_marks(mark: str) -> list[str]:
     return following
 
 
-def _is_name(label: str) -> bool:
-    """Unlike "He said", every word of it has a capital or a digit first, if its script has case."""
-    return bool(label) and not any(word[0].islower() for word in label.split())
+def _is_name(label: str, count: int) -> bool:
+    """Unlike "He said", it ends in a capitalised word or a number, or is one word that recurs."""
+    words = label.split()
+    if len(words) == 1 and count > 1:
+        return True
+    return bool(words) and not (words[0][0].islower() or words[-1][0].islower())

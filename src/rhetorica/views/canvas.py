@@ -5,6 +5,7 @@ It has no ids and no style sheet, so any number of drawings can share a page.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from rhetorica.formats.xml import escape, opening_tag, tag
@@ -42,20 +43,25 @@ class Block(NamedTuple):
         return max((width_of(line, self.font.size) for line in self.lines), default=0)
 
 
-def node_attributes(first: int, last: int) -> dict[str, object]:
+def node_attributes(first: int, last: int, **states: bool) -> dict[str, object]:
     """What the page's script knows a node by, in any view."""
-    return {"data-first": first, "data-last": last}
+    marks = {f"data-{state}": "" for state, holds in states.items() if holds}
+    return {"data-first": first, "data-last": last, **marks}
+
+
+# A long text is drawn in thousands of parts.
+_reads_backwards = lru_cache(1)(is_right_to_left)
 
 
 class Canvas:
     def __init__(self, document: Document, width: float) -> None:
         self._title, self._width = shown(document.id), round(width + 2 * MARGIN)
-        self._mirrored = is_right_to_left(document.text)
+        self._mirrored = _reads_backwards(document.text)
         self._parts: list[str] = []
 
     @contextmanager
-    def node(self, first: int, last: int) -> Iterator[None]:
-        self._parts.append(opening_tag("g", **node_attributes(first, last)))
+    def node(self, first: int, last: int, **states: bool) -> Iterator[None]:
+        self._parts.append(opening_tag("g", **node_attributes(first, last, **states)))
         yield
         self._parts.append("</g>")
 

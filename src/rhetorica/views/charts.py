@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from rhetorica.formats.xml import opening_tag, tag
 from rhetorica.views.palette import FAINT, INK
-from rhetorica.views.typesetting import FONTS, shown, width_of, wrap
+from rhetorica.views.typesetting import FONTS, shown, width_of
 
 _FONT = 12
 _MARGIN, _PLOT_WIDTH, _WIDEST_LABEL = 14, 360, 220
 _GRID = "#e2e2e2"
-_MOST_DOTS = 200
+_MOST_DOTS, _MOST_CHARACTERS = 200, 80
 _GOLDEN_RATIO = 0.618034
 
 
@@ -116,5 +116,11 @@ def _ticks(least: float, most: float) -> list[float]:
 
 
 def _shortened(text: str, room: float) -> str:
-    first, *rest = wrap(text, _FONT, room - _FONT)
-    return f"{first}…" if rest else first
+    """Without its middle, since long names tend to differ at their ends."""
+    text = shown(text)
+    kept = min(len(text), _MOST_CHARACTERS)
+    short = text
+    while kept > 2 and (len(short) > _MOST_CHARACTERS or width_of(short, _FONT) > room):
+        kept -= 1
+        short = f"{text[: kept // 2].rstrip()}…{text[-(kept - kept // 2) :].lstrip()}"
+    return short

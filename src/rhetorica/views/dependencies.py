@@ -2,18 +2,19 @@
 
 from itertools import accumulate
 
+from rhetorica.analysis.comparison import Differences
 from rhetorica.analysis.links import links_of
 from rhetorica.tree.dependencies import Arcs
 from rhetorica.tree.document import Document
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
-from rhetorica.views.captions import edu_number, relation_label
-from rhetorica.views.palette import colour_of
+from rhetorica.views.captions import difference_mark, edu_number, relation_label
+from rhetorica.views.palette import MARK, colour_of
 
 _LANE, _ALL_LANES, _TEXT_ROOM, _LABEL_ROOM, _GAP = 12, 480, 520, 180, 8
 
 
-def draw_dependencies(document: Document) -> str:
-    arcs = document.arcs()
+def draw_dependencies(document: Document, differences: Differences | None = None) -> str:
+    arcs, differences = document.arcs(), differences or {}
     lanes = _lanes(arcs)
     lane_width = min(_LANE, _ALL_LANES / max(1, *lanes))
     edge = max(lanes) * lane_width + 10
@@ -21,8 +22,10 @@ def draw_dependencies(document: Document) -> str:
         link.satellite.head: relation_label(link.relation, link.confidence)
         for link in links_of(document)
     }
+    marks = [difference_mark(differences.get((edu, edu), ())) for edu in range(len(arcs))]
     columns = (
         [Block.of(labels.get(edu, "root"), LABEL, _LABEL_ROOM) for edu in range(len(arcs))],
+        *([[Block.of(mark, LABEL, _LABEL_ROOM) for mark in marks]] if differences else []),
         [Block([edu_number(document, edu)], CAPTION) for edu in range(len(arcs))],
         [Block.of(edu.text, TEXT, _TEXT_ROOM) for edu in document.edus],
     )
@@ -33,8 +36,10 @@ def draw_dependencies(document: Document) -> str:
     canvas = Canvas(document, right - _GAP)
     for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):
         top = tops[edu]
-        with canvas.node(edu, edu):
+        with canvas.node(edu, edu, differs=bool(marks[edu])):
             canvas.box(edge + 2, top - 2, right - _GAP - edge, tops[edu + 1] - top - 3, None)
+            if marks[edu]:
+                canvas.box(lefts[1] - 2, top + 2, row[1].width + 4, row[1].height, MARK)
             for left, block in zip(lefts, row, strict=True):
                 canvas.write(block, left, top + (TEXT.leading - block.font.leading) / 2)
             if arc.head is not None:

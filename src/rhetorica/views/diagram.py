@@ -3,13 +3,14 @@
 Siblings share a level. Below a node's bar come its caption and then the lines to its children.
 """
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rhetorica.analysis.comparison import Differences
 from rhetorica.tree.document import Document, tree_required
-from rhetorica.tree.node import Node
+from rhetorica.tree.node import EduRange, Node
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
 from rhetorica.views.captions import caption_of, difference_mark, relation_label
 from rhetorica.views.palette import INK, MARK, colour_of
@@ -18,6 +19,7 @@ from rhetorica.views.typesetting import width_of
 _NARROWEST, _WIDEST, _GUTTER = 136, 280, 12
 _ARC_HEIGHT, _FAN_HEIGHT, _BEND = 20, 22, 60
 _STROKE = 1.8
+_FOLDED = "#eef0f3"
 
 
 class _Arc(NamedTuple):
@@ -53,45 +55,66 @@ class _Place:
         return self.height + max(arcs, default=_FAN_HEIGHT)
 
 
-def draw_diagram(document: Document, differences: Differences | None = None) -> str:
-    widths = [_column_width(edu.text) for edu in document.edus]
-    lefts = [0, *accumulate(width + _GUTTER for width in widths)]
-    places = _places(tree_required(document, "the diagram"))
+def draw_diagram(
+    document: Document,
+    differences: Differences | None = None,
+    top: Node | None = None,
+    gists: Mapping[EduRange, str] | None = None,
+) -> str:
+    """All of the tree, or what lies below `top`. A node with one of the `gists` is folded."""
+    differences, gists = differences or {}, gists or {}
+    places = _places(top or tree_required(document, "the diagram"), gists)
+    columns = sorted((place for place in places if not place.children), key=lambda p: p.node.first)
+    lefts, rights, right = {}, {}, -float(_GUTTER)
+    for place in columns:
+        node, gist = place.node, gists.get((place.node.first, place.node.last))
+        text = gist or document.edus[node.first].text
+        width = room_for("" if gist else text) - _GUTTER
+        lefts[node.first] = right + _GUTTER
+        rights[node.last] = right = lefts[node.first] + width
+        place.anchor, place.body = right - width / 2, Block.of(text, TEXT, width - 8 * bool(gist))
     for place in reversed(places):
         node = place.node
-        place.caption = Block.of(caption_of(document, node), CAPTION, _NARROWEST)
-        kinds = (differences or {}).get((node.first, node.last), ())
-        place.mark = Block.of(difference_mark(kinds), LABEL, _NARROWEST)
-        if node.children:
+        is_folded = (node.first, node.last) in gists
+        caption = "+ " * is_folded + caption_of(document, node)
+        place.caption = Block.of(caption, CAPTION, _NARROWEST)
+        place.mark = Block.of(_mark(node, differences, is_folded), LABEL, _NARROWEST)
+        if place.children:
             _join(place)
-        else:
-            place.anchor = lefts[node.first] + widths[node.first] / 2
-            place.body = Block.of(document.edus[node.first].text, TEXT, widths[node.first])
     gaps = [0.0] * (places[-1].level + 1)
     for place in places:
         if place.children:
             gaps[place.level] = max(gaps[place.level], place.room_to_children)
     tops = [0, *accumulate(gaps)]
-    canvas = Canvas(document, lefts[-1] - _GUTTER)
+    canvas = Canvas(document, right)
     for place in places:
-        node = place.node
-        with canvas.node(node.first, node.last):
-            ends = lefts[node.first], lefts[node.last + 1] - _GUTTER
+        span = place.node.first, place.node.last
+        with canvas.node(*span, folded=span in gists, differs=span in differences):
+            ends = lefts[span[0]], rights[span[1]]
             _draw_node(canvas, place, ends, tops[place.level], tops[place.level + 1])
     return canvas.svg(max(tops[place.level] + place.height for place in places))
 
 
-def _column_width(text: str) -> float:
-    """Long EDUs get wider, so that they stay about square."""
+def room_for(text: str) -> float:
+    """A column's width with its gutter. Long EDUs get wider, so that they stay about square."""
     side: float = (width_of(text, TEXT.size) * TEXT.leading) ** 0.5
-    return round(min(_WIDEST, max(_NARROWEST, 1.3 * side)))
+    return round(min(_WIDEST, max(_NARROWEST, 1.3 * side))) + _GUTTER
 
 
-def _places(tree: Node) -> list[_Place]:
+def _mark(node: Node, differences: Differences, is_folded: bool) -> str:
+    kinds: list[str] = list(differences.get((node.first, node.last), ()))
+    below = node.walk() if is_folded and differences else ()
+    if inside := sum((n.first, n.last) in differences for n in below if n is not node):
+        kinds.append(f"{inside} inside")
+    return difference_mark(kinds)
+
+
+def _places(tree: Node, folded: Container[EduRange]) -> list[_Place]:
     """Level by level. No bar joins the trees of a forest."""
     places = [_Place(root, 0) for root in (tree.children if tree.is_forest else [tree])]
     for place in places:
-        place.children = [_Place(child, place.level + 1) for child in place.node.children]
+        if (place.node.first, place.node.last) not in folded:
+            place.children = [_Place(child, place.level + 1) for child in place.node.children]
         places += place.children
     return places
 
@@ -122,6 +145,8 @@ def _draw_node(
     canvas: Canvas, place: _Place, ends: tuple[float, float], top: float, next_top: float
 ) -> None:
     (left, right), x = ends, place.anchor
+    if place.node.children and not place.children:
+        canvas.box(left, top, right - left, place.height + 3, _FOLDED)
     canvas.box(left, top, right - left, place.height if not place.children else 17, None)
     canvas.path(INK, 1.4, "M", (left, top), "L", (right, top))
     y = top + 2

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 from typing import Any, get_args
 
-from rhetorica.analysis.comparison import Compared, Difference, Differences, compare
+from rhetorica.analysis.comparison import Compared, Difference, compare
 from rhetorica.analysis.links import Link, links_of
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
@@ -22,9 +22,18 @@ from rhetorica.views.captions import caption_of, difference_mark
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
+from rhetorica.views.folding import Part, parts_of
 from rhetorica.views.outline import Row, outline_rows
 from rhetorica.views.palette import colour_of
 from rhetorica.views.typesetting import is_right_to_left, shown
+
+_LEGEND = """<details id="legend"><summary>Marks</summary><ul>
+<li><mark>≠ boundary</mark> The other analysis cuts this EDU differently.
+<li><mark>≠ span</mark> It has no node over this text.
+<li><mark>≠ nuclearity</mark> There this node is a nucleus and not a satellite, or the reverse.
+<li><mark>≠ relation</mark> There this node has another relation.
+<li><mark>≠ head</mark> There this EDU depends on another one.
+</ul></details>"""
 
 
 def view(document: Document, against: Document | None = None, layout: Layout | None = None) -> str:
@@ -61,15 +70,15 @@ def page(
         names = names or [f"{n}: {d.id}" for n, d in zip("AB", documents, strict=True)]
         headings = [_heading(name, side) for name, side in zip(names, sides, strict=True)]
     else:
-        sides, headings = [Compared(first, list(range(len(first.edus) + 1)), {})], [""]
+        sides, headings = [Compared(first, list(range(len(first.edus) + 1)), {}, {})], [""]
     layouts = get_args(Layout) if first.tree else ("dependencies",)
     opening = layout or for_a_screen(first)
     links = [links_of(side.document) for side in sides]
     relations = sorted({shown(link.relation) for found in links for link in found})
     facts = [_facts(side, found, relations) for side, found in zip(sides, links, strict=True)]
     analyses = (
-        heading + "".join(_views(side, layouts, opening))
-        for heading, side in zip(headings, sides, strict=True)
+        heading + "".join(_views(side, number, layouts, opening))
+        for number, (heading, side) in enumerate(zip(headings, sides, strict=True))
     )
     return Template(asset("page.html")).substitute(
         title=escape(shown(first.id)),
@@ -78,6 +87,7 @@ def page(
         script=asset("page.js"),
         numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
         trust="".join(dict.fromkeys(_trust(side.document) for side in sides)),
+        legend=_LEGEND if len(sides) > 1 else "",
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
         relations="\n".join(_relation_boxes(relations, links)),
         lowest_rank=max(max(side["ranks"]) for side in facts),
@@ -101,9 +111,9 @@ def script_source() -> str:
 
 def _heading(name: str, side: Compared) -> str:
     kinds = Counter(kind for kinds in side.differences.values() for kind in kinds)
-    counts = ", ".join(f"{kinds[kind]:,} in {kind}" for kind in get_args(Difference))
-    nodes = counted(len(side.document.edus) - 1, "node")
-    summary = f"{len(side.differences):,} of {nodes} differ: {counts}"
+    counts = ", ".join(f"{kinds[kind]:,} in {kind}" for kind in get_args(Difference) if kinds[kind])
+    nodes = counted(2 * len(side.document.edus) - 1, "node")
+    summary = f"{len(side.differences):,} of {nodes} differ{': ' * bool(counts)}{counts}"
     return f"<h2>{tag('bdi', shown(name))} {tag('small', summary)}</h2>"
 
 
@@ -158,44 +168,58 @@ def _paragraphs(document: Document) -> Iterator[str]:
         yield f"<p>{''.join(parts)}</p>"
 
 
-def _views(side: Compared, layouts: Sequence[str], opening: str) -> Iterator[str]:
+def _views(side: Compared, number: int, layouts: Sequence[str], opening: str) -> Iterator[str]:
     document = side.document
     direction = "rtl" if is_right_to_left(document.text) else "ltr"
     for name in layouts:
         state = {"data-layout": name, "hidden": None if name == opening else ""}
+        state |= {"role": "tree", "aria-label": "The outline"} if name == "outline" else {}
         yield opening_tag("div", dir=direction, tabindex=0, **state)
         if name == "outline":
             rows = list(outline_rows(tree_required(document, "the outline")))
             yield f'<div class="outline" style="--deepest:{max(1, *(r.depth for r in rows))}">'
-            yield from (_row(row, side) + "\n" for row in rows)
+            yield from (_row(row, side, f"r{number}-{n}") + "\n" for n, row in enumerate(rows))
             yield "</div>"
         elif name == "diagram":
-            yield draw_diagram(document, side.differences)
+            yield from (_part(part, side) for part in parts_of(document))
         else:
-            yield draw_dependencies(document)
+            yield draw_dependencies(document, side.arcs)
         yield "</div>"
 
 
-def _differences_at(row: Row, differences: Differences) -> list[str]:
-    """An outline shows a node's nuclearity and relation on its children, so they get the marks."""
-    kinds = ["span"] if "span" in differences.get((row.node.first, row.node.last), ()) else []
-    above = differences.get((row.parent.first, row.parent.last), ()) if row.parent else ()
-    return kinds + [k for k in above if k == "nuclearity" or (k == "relation" and row.relation)]
+def _part(part: Part, side: Compared) -> str:
+    top, above = part.top, part.above
+    start = opening_tag(
+        "div", **{"class": "part" if above else "part open", "data-part": f"{top.first}-{top.last}"}
+    )
+    notes = [
+        f"EDUs {top.first + 1}–{top.last + 1}." if above else "",
+        "A grey column is folded." * bool(part.gists),
+    ]
+    caption = tag("small", " ".join(filter(None, notes)))
+    if above:
+        way_up = {"data-up": f"{above[0]}-{above[1]}"}
+        caption = f"{tag('button', f'↑ Up to {above[0] + 1}–{above[1] + 1}', **way_up)} {caption}"
+    caption += tag("small", " Click it to unfold it.", **{"class": "hint"}) if part.gists else ""
+    heading = f'<p dir="ltr" lang="en">{caption}</p>' if above or part.gists else ""
+    return f"{start}{heading}{draw_diagram(side.document, side.differences, top, part.gists)}</div>"
 
 
-def _row(row: Row, side: Compared) -> str:
+def _row(row: Row, side: Compared, id: str) -> str:
     """Rows stand side by side, since a browser flattens elements that nest 512 deep."""
     node, parts = row.node, []
     style = f"--depth:{row.depth}" + (f";--hue:{colour_of(row.relation)}" if row.relation else "")
     if node.children:
         name = f"Fold EDUs {node.first + 1} to {node.last + 1}"
-        parts.append(tag("button", "", **{"aria-expanded": "true", "aria-label": name}))
+        parts.append(tag("button", "", tabindex=-1, **{"aria-label": name}))
     if row.label:
         parts.append(tag("b", shown(row.label), dir="ltr"))
     parts.append(tag("small", caption_of(side.document, node), dir="ltr"))
-    if difference := difference_mark(_differences_at(row, side.differences)):
+    if difference := difference_mark(side.differences.get((node.first, node.last), ())):
         parts.append(tag("mark", difference, dir="ltr"))
     if not node.children:
         parts.append(tag("span", shown(side.document.edus[node.first].text)))
-    start = opening_tag("div", style=style, **node_attributes(node.first, node.last))
+    attributes = node_attributes(node.first, node.last, differs=bool(difference))
+    attributes |= {"aria-level": row.depth + 1, "aria-expanded": "true" if node.children else None}
+    start = opening_tag("div", id=id, role="treeitem", style=style, **attributes)
     return f"{start}{' '.join(parts)}</div>"

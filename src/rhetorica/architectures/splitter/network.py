@@ -13,6 +13,7 @@ from rhetorica.engines.on_torch import Head, Network
 from rhetorica.training.lessons import Lesson
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.pins import UNDECIDED
 
 
 class Splitter(Network, TreeHeads):
@@ -67,11 +68,11 @@ class Splitter(Network, TreeHeads):
 def _tree_loss(
     heads: TreeHeads, states: Tensor, subwords: Subwords, document: Document, lesson: Lesson | None
 ) -> Tensor:
-    if len(document.edus) == 1:
+    splits = [s for s in splits_of(tree_required(document, "training")) if s.relation != UNDECIDED]
+    if not splits:
         # There is nothing to learn, and the loop still takes the gradient.
         return states.new_zeros((), requires_grad=True)
     scorers = heads.scorers(states, subwords.locate(document.edus))
     if lesson:
         return lesson_loss(*scorers, lesson, heads.labels)
-    splits = splits_of(tree_required(document, "training"))
     return tree_loss(*scorers, splits, heads.labels, heads.settings.label_smoothing)

@@ -23,6 +23,7 @@ from rhetorica.tree.document import Document
 
 class SplitterPlan(NetworkPlan):
     config: SplitterConfig
+    takes_partial_trees = True
 
     def __init__(self, config: SplitterConfig, data: TrainingData, unwatched: bool = False) -> None:
         self._start = start = Start.of(config)

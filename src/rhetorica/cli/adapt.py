@@ -1,0 +1,50 @@
+"""`rhetorica adapt`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rhetorica.cli import options
+from rhetorica.cli.console import emit, emit_json
+from rhetorica.cli.progress import showing_progress
+from rhetorica.memory import keep_freed_memory
+from rhetorica.training import adaptation
+
+
+def adapt(
+    trees: Annotated[Path, options.path_argument("A folder of corrected trees.")],
+    output: Annotated[
+        Path, options.path_option("FOLDER", "Where the new model goes.", "-o", "--output")
+    ],
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FOLDER", help="The model to start from, if not the default."),
+    ] = None,
+    held_out: Annotated[
+        float, typer.Option(metavar="SHARE", help="Of the trees, to measure the gain on.")
+    ] = 0.2,
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How often each tree is shown, if not 8.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    device: options.AnyDevice = None,
+    threads: options.LocalThreads = None,
+) -> None:
+    """Adapt a model to the trees that you have corrected, and show what it gained."""
+    keep_freed_memory()
+    with showing_progress(at_once=True) as show:
+        report = adaptation.adapt(
+            trees,
+            output,
+            model=model,
+            held_out=held_out,
+            epochs=epochs,
+            device=device,
+            threads=threads,
+            on_progress=show,
+        )
+    if json:
+        emit_json(report.to_dict())
+    else:
+        emit(report.to_table())

@@ -1,0 +1,88 @@
+"""A parser at an annotator's side, which reads a text once and fills in after each edit."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from rhetorica.editing.draft import Draft
+from rhetorica.editing.filling import filled_by, left_open, translator
+from rhetorica.parsers.base import NoConstraintsError, Parser
+from rhetorica.parsers.reading import Reading
+from rhetorica.parsers.segmenting import SegmentingParser
+from rhetorica.tree.document import Document, RelationType, relation_types_of, unanalysed
+from rhetorica.tree.node import EduRange
+from rhetorica.tree.pins import UNDECIDED
+from rhetorica.tree.relations import relation_types_in
+
+# A reading holds 3 KB or more for each subword.
+_TEXTS_REMEMBERED = 3
+_SUGGESTED = 3
+
+
+class Split(NamedTuple):
+    after: int
+    probability: float
+
+
+class Relation(NamedTuple):
+    nuclearity: str
+    relation: str
+    probability: float
+
+
+class Assistant:
+    """For one thread at a time. A parser that takes no constraints gives only a first tree."""
+
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self._readings: dict[object, Reading] = {}
+
+    def inventory(self) -> tuple[RelationType, ...]:
+        if isinstance(self.parser, SegmentingParser):
+            return relation_types_of(self.parser._labels)
+        return relation_types_in("gum")
+
+    def segmented(self, document: Document) -> Document:
+        """The text with the parser's EDUs, if it has none."""
+        if document.edus:
+            return document
+        reading = self._reading(document)
+        found = reading._document if reading else self.parser.segment(document)
+        return replace(document, edus=found.edus, caution=found.caution)
+
+    def filled(self, draft: Draft, earlier: Document) -> Document:
+        if reading := self._reading(draft.document):
+            return filled_by(reading.parse, draft, own_relations=True)
+        return left_open(draft, earlier if earlier.tree else self.parser.parse(draft.document))
+
+    def alternatives(
+        self, document: Document, span: EduRange, after: int
+    ) -> tuple[list[Split], list[Relation]]:
+        """The span's likeliest splits, and its likeliest relations if split `after` an EDU."""
+        if not (reading := self._reading(document)):
+            return [], []
+        splits = [Split(c.split_after or 0, p) for c, p in reading.splits(*span, top=_SUGGESTED)]
+        translate = translator(document.relation_types or self.inventory())
+        shares: dict[tuple[str, str], float] = {}
+        for found, share in reading.relations(*span, split_after=after, top=None):
+            label = str(found.nuclearity), translate(str(found.relation), found.nuclearity == "NN")
+            shares[label] = shares.get(label, 0) + share
+        relations = [
+            Relation(*label, share) for label, share in shares.items() if label[1] != UNDECIDED
+        ]
+        return splits, sorted(relations, key=lambda each: -each.probability)[:_SUGGESTED]
+
+    def _reading(self, document: Document) -> Reading | None:
+        key = document.text, document.paragraph_starts, document.headings
+        if not (reading := self._readings.pop(key, None)):
+            try:
+                # Without tokens, which would forbid a boundary inside one.
+                reading = self.parser._read(replace(unanalysed(document), tokens=(), syntax=()))
+            except NoConstraintsError:
+                return None
+        starts = [edu.start for edu in document.edus]
+        if starts and starts != [edu.start for edu in reading.edus]:
+            reading = reading._with_edus(document.edus)
+        self._readings[key] = reading
+        for old in list(self._readings)[:-_TEXTS_REMEMBERED]:
+            del self._readings[old]
+        return reading

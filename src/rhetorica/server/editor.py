@@ -1,0 +1,294 @@
+"""What the editor's page asks of the server.
+
+The page holds the document, as its JSON text, and sends it with each request. So the server keeps
+only the parser's readings, and a restart costs the page nothing.
+"""
+
+import io
+from dataclasses import replace
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import Any
+
+import msgspec
+
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.editing import edits
+from rhetorica.editing.adjudication import Take, disagreements
+from rhetorica.editing.draft import Draft
+from rhetorica.editing.filling import left_open, used_relations
+from rhetorica.errors import InputError, warn, without_errors
+from rhetorica.formats.json import read_json, write_jsonl
+from rhetorica.formats.source import Source
+from rhetorica.output import header_of, output_format, render
+from rhetorica.parsers.assistant import Assistant
+from rhetorica.parsers.base import Parser, with_warning
+from rhetorica.progress import OnProgress, Progress
+from rhetorica.server.limits import Limits
+from rhetorica.server.menus import SIGNAL_TYPES, Menus
+from rhetorica.server.store import FolderStore
+from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.node import EduRange
+from rhetorica.tree.pins import edus_in, inner_nodes, is_undecided, pins_in, stretch_of
+from rhetorica.views.drawing import Layout, check_drawable, draw
+from rhetorica.views.page import view
+from rhetorica.views.palette import colour_of
+from rhetorica.views.typesetting import is_right_to_left
+
+AnyEdit = (
+    edits.Refill
+    | edits.SplitEdu
+    | edits.MergeEdus
+    | edits.Divide
+    | edits.Attach
+    | edits.Group
+    | edits.Ungroup
+    | edits.Label
+    | edits.Confirm
+    | edits.Release
+    | edits.AddSignal
+    | edits.RemoveSignal
+    | edits.SetEdge
+    | Take
+)
+MOST_IN_AN_UPLOAD = 1000
+
+
+class Editor:
+    """Without a `store`, the browser keeps the documents."""
+
+    def __init__(
+        self, parser: Parser, limits: Limits, menus: Menus, store: FolderStore | None
+    ) -> None:
+        self.limits, self.menus, self._store = limits, menus, store
+        self._first = Assistant(parser)
+        self._other: dict[str, Assistant] = {}
+
+    @property
+    def store(self) -> FolderStore:
+        if not self._store:
+            raise InputError("this server keeps no files.")
+        return self._store
+
+    def setup(self) -> dict[str, Any]:
+        store = self._store
+        return {
+            "folder": store and store.folder.resolve().name,
+            "annotator": store and store.annotator,
+            "blind": self.menus.blind,
+            "models": list(self.menus.models),
+            "inventories": self.menus.inventories(),
+            "meanings": self.menus.meanings(),
+            "signalTypes": {name: kinds.split() for name, kinds in SIGNAL_TYPES.items()},
+            "mostBytes": self.limits.request_bytes,
+        }
+
+    def assistant(self, model: str | None, tell: OnProgress) -> Assistant:
+        """Besides the first model, only the one that was last asked for is kept in memory."""
+        if model not in list(self.menus.models)[1:]:
+            return self._first
+        assert model
+        if model not in self._other:
+            self._other.clear()
+            tell(Progress(f"loading {model}, which the first time may need a download"))
+
+            def report(step: str) -> None:
+                tell(Progress(f"preparing {model}, once: {step}"))
+
+            parser = self.menus.models[model].load(report)
+            self._other[model] = Assistant(parser)
+        return self._other[model]
+
+    def checked(self, document: Document) -> Document:
+        if len(document.text) > self.limits.characters:
+            raise InputError(
+                f"{document.id} has {len(document.text):,} characters, and the limit is "
+                f"{self.limits.characters:,}. Split it, for instance by chapter."
+            )
+        check_drawable(document, None)
+        return document
+
+    def read(self, stored: str) -> Document:
+        content = stored.encode(errors="replace")
+        return self.checked(read_json(Source("the document", "text", content)))
+
+
+class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True):
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        raise NotImplementedError
+
+
+class Setup(Request):
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        return editor.setup()
+
+
+class Upload(Request):
+    """A file's documents, which are not parsed until they are opened."""
+
+    name: str
+    content: bytes
+    format: str | None = None
+    encoding: str | None = None
+    column: str | None = None
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        path = PurePosixPath(self.name.replace("\\", "/"))
+        options = ReadOptions(self.format, self.encoding, text_field=self.column)
+        file: io.BufferedReader = io.BufferedReader(io.BytesIO(self.content))
+        outcomes = list(islice(options.read(path.name, path, file), MOST_IN_AN_UPLOAD + 1))
+        if len(outcomes) > MOST_IN_AN_UPLOAD:
+            raise InputError(f"{path.name} has over {MOST_IN_AN_UPLOAD:,} texts. Open a sample.")
+        errors = [outcome for outcome in outcomes if isinstance(outcome, InputError)]
+        # A wrong encoding spoils only some rows, and must not pass for a few bad ones.
+        for error in errors:
+            if len(errors) == len(outcomes) or "--encoding" in str(error):
+                raise error
+        documents = list(map(editor.checked, without_errors(outcomes, lambda e: warn(str(e)))))
+        place = path.parent / path.stem
+        return [
+            {"name": str(place / d.id if documents[1:] else place), "stored": write_jsonl(d)}
+            for d in documents
+        ]
+
+
+class Change(Request):
+    """With no `edit`, the document is only made ready for editing."""
+
+    stored: str
+    suggest: bool
+    model: str | None = None
+    edit: AnyEdit | None = None
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        document, suggest = editor.read(self.stored), self.suggest and not editor.menus.blind
+        assistant = editor.assistant(self.model if suggest or not document.edus else None, tell)
+        if not self.edit:
+            document = _ready(document, assistant, editor.menus)
+        if self.edit or not (suggest and _is_filled_in(document)):
+            draft = (self.edit or edits.Refill()).on(document)
+            document = assistant.filled(draft, document) if suggest else left_open(draft)
+        return {
+            "stored": write_jsonl(document),
+            "colours": {kind.name: colour_of(kind.name) for kind in document.relation_types},
+            "rightToLeft": is_right_to_left(document.text),
+        }
+
+
+def _ready(document: Document, assistant: Assistant, menus: Menus) -> Document:
+    """With EDUs, an inventory, and a record of who decided what."""
+    if (document := with_constituents(document)).dependencies:
+        tree_required(document, "editing")
+    document = with_warning(assistant.segmented(document))
+    draft = Draft.of(document)
+    inventory = menus.inventory or document.relation_types or assistant.inventory()
+    return replace(
+        document,
+        relation_types=tuple(dict.fromkeys((*inventory, *used_relations(draft)))),
+        decided={edus_in(stretch): pin.level for stretch, pin in draft.pins.items()},
+    )
+
+
+def _is_filled_in(document: Document) -> bool:
+    pins, nodes = pins_in(document), inner_nodes(document)
+    is_open = any(is_undecided(node) and stretch_of(node) not in pins for node in nodes)
+    return bool(document.tree and not document.tree.is_forest and not is_open)
+
+
+class Suggest(Request):
+    stored: str
+    span: EduRange
+    after: int
+    model: str | None = None
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        if editor.menus.blind:
+            return {"splits": [], "relations": []}
+        assistant = editor.assistant(self.model, tell)
+        splits, relations = assistant.alternatives(editor.read(self.stored), self.span, self.after)
+        return {
+            "splits": [split._asdict() for split in splits],
+            "relations": [relation._asdict() for relation in relations],
+        }
+
+
+class Export(Request):
+    stored: str
+    to: str
+    layout: Layout | None = None
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        document, to = editor.read(self.stored), output_format(self.to)
+        if to in ("svg", "html"):
+            return draw(document, self.layout) if to == "svg" else view(document, None, self.layout)
+        if any(map(is_undecided, inner_nodes(document))):
+            warn("some parts are not joined yet, so the file has a relation called 'undecided'.")
+        return header_of(to) + render(document, to)
+
+
+class List(Request):
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        return editor.store.listing()
+
+
+class Load(Request):
+    key: str
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        document, version = editor.store.load(self.key)
+        return {"stored": write_jsonl(editor.checked(document)), "version": version}
+
+
+class Save(Request):
+    key: str
+    stored: str
+    version: str
+    overwrite: bool = False
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        return editor.store.save(self.key, editor.read(self.stored), self.version, self.overwrite)
+
+
+class Add(Request):
+    documents: list[tuple[str, str]]
+    """Each one's name and JSON text."""
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        return editor.store.add([(name, editor.read(stored)) for name, stored in self.documents])
+
+
+class Annotators(Request):
+    key: str
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        return [] if editor.menus.blind else editor.store.annotators_of(self.key)
+
+
+class Disagreements(Request):
+    key: str
+    stored: str
+    annotators: tuple[str, str]
+
+    def answer(self, editor: Editor, tell: OnProgress) -> object:
+        if editor.menus.blind:
+            raise InputError("in blind annotation, other people's trees are not shown.")
+        first, second = (editor.store.as_annotated_by(name, self.key) for name in self.annotators)
+        if first.text != editor.read(self.stored).text:
+            raise InputError(f"{self.annotators[0]} annotated another text of this name.")
+        found, agreed = disagreements(first, second)
+        return {"disagreements": found, "agreed": agreed}
+
+
+AnyRequest = (
+    Setup
+    | Upload
+    | Change
+    | Suggest
+    | Export
+    | List
+    | Load
+    | Save
+    | Add
+    | Annotators
+    | Disagreements
+)

@@ -1,0 +1,78 @@
+"""What the editor offers to choose from: models, inventories and kinds of signal."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from rhetorica.corpora.inventories import Inventory
+from rhetorica.errors import RhetoricaError
+from rhetorica.models.folder import DEFAULT_MODEL, MANIFEST, shipped_models
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.parsers.saved import SavedModel
+from rhetorica.tree.definitions import gum_definitions
+from rhetorica.tree.relations import relation_types_in
+
+# Those of Enhanced RST, as GUM declares them.
+SIGNAL_TYPES = {
+    "dm": "dm",
+    "orphan": "orphan",
+    "lexical": "indicative_word indicative_phrase alternate_expression",
+    "graphical": "colon dash items_in_sequence layout parentheses question_mark quotation_marks "
+    "semicolon",
+    "morphological": "mood tense",
+    "numerical": "same_count",
+    "reference": "comparative_reference demonstrative_reference personal_reference "
+    "propositional_reference",
+    "semantic": "antonymy attribution_source lexical_chain meronymy negation repetition synonymy",
+    "syntactic": "infinitival_clause interrupted_matrix_clause modified_head nominal_modifier "
+    "parallel_syntactic_construction past_participial_clause present_participial_clause "
+    "relative_clause reported_speech subject_auxiliary_inversion",
+    "unsure": "unsure",
+}
+
+
+@dataclass(frozen=True)
+class Menus:
+    """The first of the `models` is loaded already. An `inventory` replaces each document's own."""
+
+    models: Mapping[str, ParserChoice] = field(default_factory=dict)
+    inventory: Inventory = ()
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    blind: bool = False
+
+    def inventories(self) -> dict[str, Inventory]:
+        found = {"The project's": self.inventory} if self.inventory else {}
+        found |= {"GUM's": relation_types_in("gum"), "GUM 7's": relation_types_in("gum7")}
+        for name, choice in self.models.items():
+            with suppress(RhetoricaError, AttributeError):
+                if (own := choice.relation_types()) and set(own) not in map(set, found.values()):
+                    found[f"Those of {name}"] = own
+        return found
+
+    def meanings(self) -> dict[str, dict[str, str]]:
+        built_in = {
+            name: {
+                "definition": entry.definition,
+                "example": " ".join(
+                    f"[{edu.role[0].upper()}] {edu.text}" if edu.role else edu.text
+                    for edu in entry.example
+                ),
+            }
+            for name, entry in gum_definitions().items()
+        }
+        return built_in | {name: {"definition": text} for name, text in self.definitions.items()}
+
+
+def models_near(first: ParserChoice, folders: Iterable[Path]) -> dict[str, ParserChoice]:
+    """The chosen one, the shipped ones, and any trained ones that lie in these folders."""
+    chosen = first.model_folder()
+    found = {f"./{chosen.name}" if chosen else str(first.model or DEFAULT_MODEL): first}
+    for name in shipped_models():
+        found.setdefault(name, replace(first, model=name, encoder=None))
+    for path in sorted(path for folder in folders for path in folder.glob(f"*/{MANIFEST}")):
+        with suppress(RhetoricaError):
+            if SavedModel(path.parent).architecture.can("take constraints"):
+                choice = replace(first, model=path.parent.resolve(), encoder=None)
+                found.setdefault(f"./{path.parent.name}", choice)
+    return found

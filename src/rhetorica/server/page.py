@@ -1,0 +1,109 @@
+"""The editor's page: its files, and the one route by which it talks to the server.
+
+That route is the page's own, and no part of the public API.
+"""
+
+import asyncio
+import re
+import threading
+import warnings
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Executor
+from pathlib import Path
+
+import msgspec
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+
+from rhetorica.errors import InputError, RhetoricaError, RhetoricaWarning
+from rhetorica.progress import OnProgress, Progress, watching_the_encoder
+from rhetorica.server.editor import AnyRequest, Editor
+from rhetorica.server.store import ChangedElsewhereError
+from rhetorica.views.page import script_source
+
+_STATIC = Path(__file__).with_name("static")
+# Python would ask Windows's registry, which may call a script plain text.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_SENTENCE_END = re.compile(r"(?<=\.)\s+(?=[A-Z])")
+_FOR_THE_COMMAND_LINE = re.compile(r"(?<!\S)--[a-z]|`rhetorica |pip install|That option")
+# What the page asks the user for, where a command would need this option.
+_QUESTIONS = {"--encoding": "encoding", "--text-field": "column", "--from txt": "format"}
+
+
+class _SupersededError(Exception):
+    pass
+
+
+def add_page(app: FastAPI, editor: Editor, worker: Executor) -> None:
+    files = {p.name: p for p in _STATIC.iterdir() if p.suffix in _MEDIA_TYPES}
+    headers = {
+        # The frame that shows a tree inherits this policy, so its script is named too.
+        "Content-Security-Policy": "default-src 'none'; style-src 'self' 'unsafe-inline'; "
+        f"img-src data:; connect-src 'self'; script-src 'self' {script_source()}; "
+        "frame-ancestors 'none'; form-action 'none'",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-cache",
+    }
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return await static("index.html")
+
+    @app.get("/static/{name}", include_in_schema=False)
+    async def static(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name].read_bytes(), 200, headers, _MEDIA_TYPES[files[name].suffix])
+
+    @app.post("/editor", include_in_schema=False)
+    async def ask(request: Request) -> Response:
+        try:
+            asked = msgspec.json.decode(await request.body(), type=AnyRequest)
+        except (msgspec.DecodeError, ValueError) as error:
+            raise InputError(
+                f"the page's request is not understood ({error}). Reload it."
+            ) from None
+        lines = _lines(lambda tell: asked.answer(editor, tell), worker)
+        return StreamingResponse(lines, 200, headers, "application/x-ndjson")
+
+
+async def _lines(work: Callable[[OnProgress], object], worker: Executor) -> AsyncIterator[bytes]:
+    """Lines of progress, and then the outcome. The work stops if the page no longer listens."""
+    loop, news, left = asyncio.get_running_loop(), asyncio.Queue[object](), threading.Event()
+
+    def tell(progress: Progress) -> None:
+        if left.is_set():
+            raise _SupersededError
+        loop.call_soon_threadsafe(news.put_nowait, {"progress": progress})
+
+    running = loop.run_in_executor(worker, _outcome, work, tell)
+    running.add_done_callback(lambda _: news.put_nowait(None))
+    try:
+        while line := await news.get():
+            yield msgspec.json.encode(line) + b"\n"
+        yield msgspec.json.encode(running.result()) + b"\n"
+    finally:
+        left.set()
+        running.cancel()
+
+
+def _outcome(work: Callable[[OnProgress], object], tell: OnProgress) -> dict[str, object]:
+    """Warnings are caught for the whole process, so only one thread at a time may call this."""
+    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
+        try:
+            with watching_the_encoder(tell):
+                result = work(tell)
+        except _SupersededError:
+            return {}
+        except RhetoricaError as error:
+            asks = (question for flag, question in _QUESTIONS.items() if flag in str(error))
+            kind = "conflict" if isinstance(error, ChangedElsewhereError) else next(asks, None)
+            return {"problem": for_the_page(str(error)), "kind": kind}
+    ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
+    return {"result": result, "warnings": list(map(for_the_page, dict.fromkeys(ours)))}
+
+
+def for_the_page(message: str) -> str:
+    """Without the remedies that only a command offers."""
+    cause, *remedies = _SENTENCE_END.split(message.encode(errors="replace").decode())
+    return " ".join([cause, *(r for r in remedies if not _FOR_THE_COMMAND_LINE.search(r))])

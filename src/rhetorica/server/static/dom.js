@@ -1,0 +1,84 @@
+// Building elements. A text always goes in as text, and never as markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * Attributes that are functions are listeners, and those that are false or missing are left out.
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} attributes
+ * @param {Child[]} children
+ */
+export function make(name, attributes = {}, ...children) {
+  const element = document.createElement(name);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(key, value);
+    else if (value !== false && value !== undefined) element.setAttribute(key, String(value));
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * @template {Element} Kind
+ * @param {Kind} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const fragment = document.createDocumentFragment();
+  for (const child of children) if (child) fragment.append(child);
+  element.replaceChildren(fragment);
+  return element;
+}
+
+/** @type {(id: string) => HTMLInputElement} */
+export const byId = (id) => /** @type {any} */ (document.getElementById(id));
+
+/** @type {(label: string, click: () => unknown, attributes?: Record<string, any>) => HTMLButtonElement} */
+export const button = (label, click, attributes = {}) =>
+  make("button", { type: "button", click, ...attributes }, label);
+
+/** @type {(label: string, options: [string, string][], chosen?: string) => [HTMLElement, HTMLSelectElement]} */
+export function menu(label, options, chosen) {
+  const items = options.map(([value, text]) =>
+    make("option", { value, selected: value === chosen }, text),
+  );
+  const select = make("select", {}, ...items);
+  return [make("label", {}, label, select), select];
+}
+
+/**
+ * A dialog with a Cancel button. It gives what `build` closes it with, or else undefined.
+ * @template Answer
+ * @param {string} title
+ * @param {(close: (answer?: Answer) => void) => {body: Child[], buttons?: Child[]}} build
+ * @returns {Promise<Answer | undefined>}
+ */
+export function dialog(title, build) {
+  return new Promise((resolve) => {
+    const box = make("dialog", { "aria-label": title, close: () => close() });
+    /** @param {Answer} [answer] */
+    function close(answer) {
+      box.close();
+      box.remove();
+      resolve(answer);
+    }
+    const { body, buttons = [] } = build(close);
+    const footer = make(
+      "div",
+      { class: "buttons" },
+      button("Cancel", () => close()),
+      ...buttons,
+    );
+    document.body.append(fill(box, make("h2", {}, title), ...body, footer));
+    box.showModal();
+  });
+}
+
+/** @type {(share: number) => string} */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** @type {(text: string, length: number) => string} */
+export function shortened(text, length) {
+  const characters = Array.from(text.slice(0, 2 * length + 2));
+  return characters.length > length ? `${characters.slice(0, length).join("").trimEnd()}…` : text;
+}

@@ -1,0 +1,84 @@
+// The document in other forms: the page to explore, and files to download.
+
+import { button, byId, dialog, make } from "./dom.js";
+import { request } from "./server.js";
+import { opened, report, state } from "./state.js";
+
+const LAYOUTS = ["diagram", "outline", "dependencies"];
+/** @type {string | undefined} */
+let exploredLayout;
+/** @type {Revision | undefined} */
+let explored;
+
+addEventListener("message", ({ source, data }) => {
+  if (source === /** @type {any} */ (byId("frame")).contentWindow && LAYOUTS.includes(data))
+    exploredLayout = data;
+});
+
+export function drawFrame() {
+  if (!state.open || !state.exploring || explored === state.open.revision) return;
+  const revision = state.open.revision;
+  explored = revision;
+  byId("frame").removeAttribute("srcdoc");
+  request(
+    "Export",
+    { stored: revision.stored, to: "html", layout: exploredLayout },
+    { doing: "drawing" },
+  ).then(
+    (page) => explored === revision && byId("frame").setAttribute("srcdoc", page),
+    (error) => {
+      explored = undefined;
+      report(error);
+    },
+  );
+}
+
+export async function download() {
+  const { key, revision, tree } = opened();
+  const layout = state.exploring ? (exploredLayout ?? "diagram") : "outline";
+  const formats = {
+    rs3: "For rstWeb or RSTTool",
+    rs4: "For rstWeb, with signals and secondary edges",
+    json: "For Rhetorica, with everything",
+    svg: `A picture of the ${layout}`,
+    html: "A web page to explore",
+    edus: "The EDUs, one on each line",
+    rsd: "Dependencies, as in GUM",
+    dis: "Brackets, as in the RST Discourse Treebank",
+    conllu: "EDUs for DISRPT",
+    rels: "Relations for DISRPT",
+  };
+  const usual = tree.signals.length || tree.edges.length ? "rs4" : "rs3";
+  /** @type {string | undefined} */
+  const to = await dialog("Download", (close) => {
+    const options = Object.entries(formats).map(([value, use]) => {
+      const choice = make("input", {
+        type: "radio",
+        name: "format",
+        value,
+        checked: value === usual,
+        autofocus: value === usual,
+      });
+      return make("label", {}, choice, ` ${use} `, make("small", {}, `.${value}`));
+    });
+    const done = () =>
+      close(/** @type {HTMLInputElement} */ (list.querySelector(":checked")).value);
+    /** @param {KeyboardEvent} event */
+    function keydown(event) {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      done();
+    }
+    const list = make("div", { class: "scrolling", keydown }, ...options);
+    return { body: [list], buttons: [button("Download", done, { class: "primary" })] };
+  });
+  if (!to) return;
+  // The page has the JSON itself, so work can be rescued while the server is down.
+  const text =
+    to === "json"
+      ? revision.stored
+      : await request("Export", { stored: revision.stored, to, layout });
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  make("a", { href, download: `${key.split("/").pop()}.${to}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,78 @@
+// Asking the server. Its answer is lines of progress, and then the outcome.
+
+import { notify, showWait } from "./status.js";
+
+/** `kind` says what could put it right, such as another "encoding". */
+export class Problem extends Error {
+  /** @param {string} message @param {string | null} [kind] */
+  constructor(message, kind = null) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+const NO_ANSWER = "Rhetorica does not answer. Start it again, and then repeat your last step.";
+/** @type {Record<number, string>} */
+const REFUSALS = {
+  413: "That is too large to open here. Split it, for instance by chapter.",
+  503: "Rhetorica is busy with other work. Try again in a moment.",
+};
+
+/** @type {Set<AbortController>} */
+const stoppable = new Set();
+
+/** Stop all work that may be stopped, on the server too. */
+export function cancel() {
+  for (const controller of stoppable) controller.abort();
+}
+
+/** @param {unknown} error */
+export const isCancelled = (error) => error instanceof DOMException && error.name === "AbortError";
+
+/**
+ * @param {string} ask
+ * @param {object} fields
+ * @param {{doing?: string, mayStop?: boolean}} options
+ * @returns {Promise<any>}
+ */
+export async function request(ask, fields = {}, { doing = "working", mayStop = true } = {}) {
+  const controller = new AbortController();
+  if (mayStop) stoppable.add(controller);
+  const wait = showWait(doing, mayStop ? cancel : undefined);
+  try {
+    const body = JSON.stringify({ ask, ...fields });
+    const response = await fetch("editor", { method: "POST", body, signal: controller.signal });
+    if (!response.ok) {
+      throw new Problem(REFUSALS[response.status] ?? (await response.json()).detail);
+    }
+    for await (const line of linesOf(response)) {
+      const { progress, problem, kind, result, warnings } = JSON.parse(line);
+      if (problem) throw new Problem(problem, kind);
+      if (progress) wait.update(progress);
+      else {
+        for (const warning of warnings) notify(warning);
+        return result;
+      }
+    }
+    throw new Problem(NO_ANSWER);
+  } catch (error) {
+    throw error instanceof Problem || isCancelled(error) ? error : new Problem(NO_ANSWER);
+  } finally {
+    stoppable.delete(controller);
+    wait.end();
+  }
+}
+
+/** @param {Response} response */
+async function* linesOf({ body }) {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  while (reader) {
+    const { value, done } = await reader.read();
+    if (done) return;
+    const lines = value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+}

@@ -1,0 +1,133 @@
+// The open document: opening, editing, undoing and saving it.
+
+import { button, dialog, make } from "./dom.js";
+import { Problem, request } from "./server.js";
+import { opened, redraw, select, state } from "./state.js";
+import { notify } from "./status.js";
+import { Tree } from "./tree.js";
+
+// About a thousand edits of an ordinary text.
+const CHARACTERS_OF_HISTORY = 80_000_000;
+
+/** @type {(stored: string, edit?: Edit) => Promise<Revision>} */
+const revised = (stored, edit) =>
+  request(
+    "Change",
+    { stored, edit, suggest: state.suggest, model: state.model },
+    { doing: "parsing" },
+  );
+
+/** Whether the document may be left, which with unsaved edits is for the user to say. */
+export async function mayLeave() {
+  if (!state.open?.unsaved) return true;
+  return dialog("Leave without saving?", (close) => ({
+    body: [make("p", {}, "Your last edits to this text are not saved, and would be lost.")],
+    buttons: [button("Leave and lose them", () => close(true))],
+  }));
+}
+
+/** @param {string | null} key */
+export async function open(key) {
+  if (!(await mayLeave())) return;
+  if (key === null) state.open = null;
+  else {
+    const { stored, version } = await state.store.load(key);
+    const revision = await revised(stored);
+    const tree = new Tree(revision);
+    state.open = {
+      key,
+      version,
+      revision,
+      tree,
+      past: [],
+      future: [],
+      unsaved: null,
+      isSaving: false,
+    };
+    state.folded.clear();
+    // In a folder, a text that has only been looked at gets no file.
+    if (!state.setup.folder && !version) await save();
+  }
+  history.replaceState(null, "", key === null ? "." : `#${encodeURIComponent(key)}`);
+  select(state.open?.tree.nodes[0].span ?? [0, 0]);
+}
+
+/**
+ * @param {Edit} edit
+ * @param {Span} [selection] What to select afterwards, if not the same EDUs.
+ */
+export async function change(edit, selection) {
+  const revision = await revised(opened().revision.stored, edit);
+  if (revision.stored === opened().revision.stored && opened().version) return;
+  advance(revision, selection);
+  await save();
+}
+
+/** @type {(revision: Revision, selection?: Span) => void} */
+function advance(revision, selection) {
+  const { past, future } = opened();
+  past.push(opened().revision);
+  past.splice(0, past.length - Math.floor(CHARACTERS_OF_HISTORY / revision.stored.length));
+  future.length = 0;
+  show(revision, selection);
+}
+
+/** @type {(from: Revision[], to: Revision[]) => Promise<void>} */
+async function travel(from, to) {
+  to.push(opened().revision);
+  show(/** @type {Revision} */ (from.pop()));
+  await save();
+}
+export const undo = () => travel(opened().past, opened().future);
+export const redo = () => travel(opened().future, opened().past);
+
+/** @type {(revision: Revision, selection?: Span) => void} */
+function show(revision, [first, last] = state.selection) {
+  const tree = new Tree(revision);
+  Object.assign(opened(), { revision, tree, isSaving: true });
+  const end = tree.edus.length - 1;
+  /** @type {Span} */
+  const span = [Math.min(first, end), Math.min(last, end)];
+  select(tree.around(span)?.span ?? [span[0], span[0]]);
+}
+
+/** An edit that cannot be saved stays on the page, under a banner, until it can. */
+export async function save(overwrite = false) {
+  const current = opened();
+  try {
+    current.version = await state.store.save(
+      current.key,
+      current.revision.stored,
+      current.version,
+      overwrite,
+    );
+    current.unsaved = null;
+    const listed = state.listed.find(({ key }) => key === current.key);
+    if (listed) Object.assign(listed, { decided: current.tree.decidedShare, problem: null });
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    current.unsaved = error;
+  }
+  current.isSaving = false;
+  redraw();
+}
+
+/** Show what is saved, if that has changed. What the page had can be brought back by undoing. */
+export async function reload() {
+  const current = opened();
+  const { stored, version } = await state.store.load(current.key);
+  if (version === current.version) return;
+  advance(await revised(stored));
+  Object.assign(current, { version, unsaved: null, isSaving: false });
+  notify("this text was changed elsewhere, and now shows that version. Undo brings yours back.");
+  redraw();
+}
+
+/** After a change of the model, or of whether it helps. Nobody has decided anything by this. */
+export async function refill() {
+  if (!state.open) return redraw();
+  show(await revised(opened().revision.stored, { edit: "Refill" }));
+  // An earlier state could show the parser's tree to someone who has turned it off.
+  Object.assign(opened(), { isSaving: false, past: [], future: [] });
+  redraw();
+}

@@ -1,0 +1,114 @@
+// What the server sends. A span is a first and a last EDU, and offsets count code points.
+
+type Span = [first: number, last: number];
+type Role = "root" | "nucleus" | "satellite";
+type Level = "span" | "parts" | "nuclearity" | "relation";
+type Edit = { edit: string; [field: string]: unknown };
+
+interface Edu {
+  start: number;
+  end: number;
+  text: string;
+  confidence?: number;
+}
+interface Edge {
+  source: Span;
+  target: Span;
+  relation: string;
+}
+interface Signal {
+  source: Span;
+  type: string;
+  subtype: string;
+  anchors: [start: number, end: number][];
+  secondary_target?: Span | null;
+}
+interface RelationType {
+  name: string;
+  multinuclear: boolean;
+}
+
+interface StoredNode {
+  first: number;
+  last: number;
+  parent: number | null;
+  role: Role;
+  relation: string | null;
+  confidence?: number;
+}
+interface StoredDocument {
+  text: string;
+  edus: Edu[];
+  nodes: StoredNode[];
+  paragraph_starts?: number[];
+  signals?: Signal[];
+  secondary_edges?: Edge[];
+  relation_types?: { rst?: string[]; multinuc?: string[] };
+  decided?: [first: number, last: number, level: Level][];
+}
+/** One state of a document. `stored` is passed on unread, so that nothing in it can be lost. */
+interface Revision {
+  stored: string;
+  colours: Record<string, string>;
+  rightToLeft: boolean;
+}
+
+interface TreeNode extends Omit<StoredNode, "parent"> {
+  span: Span;
+  parent: TreeNode | null;
+  children: TreeNode[];
+  depth: number;
+  level?: Level;
+}
+
+interface Setup {
+  folder: string | null;
+  annotator: string | null;
+  blind: boolean;
+  models: string[];
+  inventories: Record<string, RelationType[]>;
+  meanings: Record<string, { definition: string; example?: string }>;
+  signalTypes: Record<string, string[]>;
+  mostBytes: number;
+}
+interface Listed {
+  key: string;
+  decided: number | null;
+  problem?: string | null;
+}
+interface Suggestions {
+  splits: { after: number; probability: number }[];
+  relations: { nuclearity: string; relation: string; probability: number }[];
+}
+
+/** Its gaps and stretches are offsets, since two annotators' EDUs may differ. */
+interface Take extends Edit {
+  edus: [start: number, end: number][];
+  pins: { gaps: number[]; roles: string; relations: string[] }[];
+}
+interface Version {
+  rows: { depth: number; role: Role; relation: string | null; text: string | null }[];
+  take: Take;
+}
+interface Disagreement {
+  start: number;
+  end: number;
+  sides: [Version, Version];
+}
+
+interface Store {
+  list(): Promise<Listed[]>;
+  load(key: string): Promise<{ stored: string; version: string }>;
+  /** Gives the new version. It fails if the saved one is not `version`, unless to `overwrite`. */
+  save(key: string, stored: string, version: string, overwrite: boolean): Promise<string>;
+  add(documents: [name: string, stored: string][]): Promise<string[]>;
+  remove?(key: string): Promise<void>;
+}
+
+interface Command {
+  label: string;
+  /** As `keyOf` names a key. The first is the one that is shown. */
+  keys: string[];
+  applies?(): unknown;
+  run(): unknown;
+}

@@ -1,0 +1,246 @@
+"""Edits, with a parser filling in and without one."""
+
+import random
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import document, round_trip, tree
+
+import rhetorica
+from rhetorica import InputError, Reading, RhetoricaWarning, SecondaryEdge, Signal
+from rhetorica.editing import edits
+from rhetorica.editing.adjudication import disagreements
+from rhetorica.editing.filling import filled_by, left_open
+from rhetorica.parsers.reading import SpanScorers
+from rhetorica.tree.document import RelationType, unanalysed
+from rhetorica.tree.pins import Pin, decided_share, inner_nodes, pins_in, stretch_of
+from rhetorica.tree.text import bare
+
+LABELS = [("NS", "causal-cause"), ("SN", "adversative-concession"), ("NN", "joint-list")]
+FOUR = document("(N (N 1 S:a 2) S:b (N:list 3 N:list 4))")
+BARE = replace(unanalysed(FOUR), decided={})
+
+
+def by_a_parser(draft, own_relations=False):
+    def noise(rows, width):
+        angles = (rows @ [12.9898, 78.233, 37.719])[:, None] + 4.1 * np.arange(width)
+        return (9 * (np.sin(angles) * 43758.5453 % 1)).astype(np.float32)
+
+    scorers = SpanScorers(lambda rows: noise(rows, 1)[:, 0], lambda rows: noise(rows, 3), None)
+    odds = np.full(len(draft.document.edus), np.inf)
+    reading = Reading(draft.document, odds, lambda edus: scorers, LABELS, None)
+    return filled_by(reading.parse, draft, own_relations)
+
+
+def edited(doc, *some, fill=left_open):
+    for edit in some:
+        doc = fill(edit.on(doc))
+    return doc
+
+
+@pytest.mark.parametrize(
+    ("some", "expected"),
+    [
+        ([edits.Label((0, 3), 1)], "(S:b (N 1 S:a 2) N (N:list 3 N:list 4))"),
+        ([edits.Label((0, 1), None, "pair")], "(N (N:pair 1 N:pair 2) S:b (N:list 3 N:list 4))"),
+        ([edits.Label((2, 3), 0)], "(N (N 1 S:a 2) S:b (N 3 S:undecided 4))"),
+        ([edits.Ungroup((0, 1))], "(N 1 S:a 2 S:b (N:list 3 N:list 4))"),
+        ([edits.Ungroup((0, 1)), edits.Group((0, 1))], "(N (N 1 S:a 2) S:b (N:list 3 N:list 4))"),
+        (
+            [edits.Ungroup((0, 1)), edits.Label((0, 3), 0, "c", part=2)],
+            "(N 1 S:a 2 S:c (N:list 3 N:list 4))",
+        ),
+        ([edits.Ungroup((0, 3))], "(R (N 1 S:a 2) R (N:list 3 N:list 4))"),
+        ([edits.MergeEdus(0)], "(N 1 S:b (N:list 2 N:list 3))"),
+        ([edits.MergeEdus(1)], "(N (N 1 S:a 2) S:b 3)"),
+        (
+            [edits.SplitEdu(5)],
+            "(N (N (N:undecided 1 N:undecided 2) S:a 3) S:b (N:list 4 N:list 5))",
+        ),
+    ],
+)
+def test_each_edit_of_a_finished_tree(some, expected):
+    assert edited(FOUR, *some).tree == tree(expected)
+
+
+def test_a_tree_is_built_from_bare_edus():
+    steps = [
+        *(edits.Attach((1, 1), (0, 0)), edits.Label((0, 1), None, "list")),
+        *(edits.Attach((2, 2), (0, 0)), edits.Label((0, 2), None, "list")),
+    ]
+    assert edited(BARE, *steps).tree == tree("(R (N:list 1 N:list 2 N:list 3) R 4)")
+    whole = edited(BARE, *steps, edits.Attach((0, 2), (3, 3)), edits.Label((0, 3), 1, "cause"))
+    assert whole.tree == tree("(S:cause (N:list 1 N:list 2 N:list 3) N 4)")
+    assert (decided_share(whole), RelationType("list", True) in whole.relation_types) == (1, True)
+
+
+def test_a_list_is_made_of_the_nodes_that_are_there():
+    doc = edited(BARE, edits.Attach((2, 2), (1, 1)), edits.Group((0, 3), flat=True))
+    assert [(part.first, part.last) for part in doc.tree.children] == [(0, 0), (1, 2), (3, 3)]
+
+
+def test_an_edit_overrules_the_pins_in_its_way_and_says_so():
+    with pytest.warns(RhetoricaWarning, match="overruled 3 pinned nodes"):
+        doc = edited(FOUR, edits.Attach((1, 1), (2, 2)), fill=by_a_parser)
+    assert doc.decided == {(0, 3): "span", (1, 2): "nuclearity"}
+
+
+def test_the_parser_keeps_to_the_documents_own_relations():
+    own = RelationType("Cause", False), RelationType("concession", False)
+    doc = rhetorica.Document.from_edus(list("abcdefghijkl"))
+    parsed = by_a_parser(edits.Refill(own).on(doc), own_relations=True)
+    assert {node.relation for node in parsed.tree.walk()} == {
+        None,
+        "span",
+        "Cause",
+        "concession",
+        "undecided",
+    }
+    assert parsed.relation_types == own
+
+
+def test_a_signal_pins_its_relation_and_moves_with_its_edu():
+    signal = Signal((3, 3), "dm", "dm", ((21, 25),))
+    doc = edited(replace(FOUR, decided={}), edits.AddSignal(signal), fill=by_a_parser)
+    assert doc.decided == {(2, 3): "relation"}
+    assert edited(doc, edits.SplitEdu(5)).signals == (replace(signal, source=(4, 4)),)
+
+
+def test_removing_an_edge_removes_its_signals():
+    signal = Signal((3, 3), "orphan", "orphan", secondary_target=(0, 1))
+    doc = edited(FOUR, edits.SetEdge((3, 3), (0, 1), "cause"), edits.AddSignal(signal))
+    assert (doc.secondary_edges, doc.signals) == (
+        (SecondaryEdge((3, 3), (0, 1), "cause"),),
+        (signal,),
+    )
+    assert edited(doc, edits.SetEdge((3, 3), (0, 1), None)) == FOUR
+
+
+def test_a_split_inside_a_token_splits_that_too():
+    doc = replace(document("1", ["ab cd"]), tokens=((0, 2), (3, 5)))
+    split = edited(doc, edits.SplitEdu(4))
+    assert ([edu.text for edu in split.edus], split.tokens) == (
+        ["ab c", "d"],
+        ((0, 2), (3, 4), (4, 5)),
+    )
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        edits.SplitEdu(0),
+        edits.SplitEdu(-3),
+        edits.SplitEdu(999),
+        edits.MergeEdus(3),
+        edits.Divide((0, 3), 3),
+        edits.Attach((1, 1), (0, 3)),
+        edits.Group((2, 9)),
+        edits.Label((1, 2), 0),
+        edits.Label((0, 1), 2),
+        edits.Label((0, 1), 0, "span"),
+        edits.SetEdge((0, 0), (0, 0), "cause"),
+        edits.AddSignal(Signal((1, 2), "dm", "dm")),
+    ],
+    ids=repr,
+)
+def test_an_impossible_edit_is_refused(edit):
+    with pytest.raises(InputError):
+        edit.on(FOUR)
+
+
+def random_edit(doc, chance):
+    count = len(doc.edus)
+    nodes = [(node.first, node.last) for node in doc.tree.walk() if not node.is_forest]
+    node, other = chance.choice(nodes), chance.choice(nodes)
+    span = tuple(sorted(chance.choices(range(count), k=2)))
+    word = chance.randrange(len(doc.text))
+    relation = chance.choice(["joint-list", "causal-cause", "own", None])
+    return chance.choice(
+        [
+            edits.SplitEdu(word),
+            edits.MergeEdus(span[0]),
+            edits.Divide(span, chance.randint(*span)),
+            edits.Attach(node, other),
+            edits.Group(span, chance.random() < 0.5),
+            edits.Ungroup(node),
+            edits.Label(node, chance.choice([None, 0, 1]), relation, chance.choice([None, 0, 1])),
+            edits.Confirm(node, chance.random() < 0.5),
+            edits.Release(node, chance.random() < 0.2),
+            edits.AddSignal(Signal(node, "dm", "dm", ((word, word + 1),))),
+            edits.SetEdge(node, other, "edge"),
+        ]
+    )
+
+
+def random_walk(seed, fill, steps):
+    """Each document on the way, with the edit and the draft that it came from."""
+    chance = random.Random(seed)
+    start = rhetorica.Document.from_edus(
+        f"some words of unit {n}" for n in range(chance.randint(1, 12))
+    )
+    doc = fill(edits.Refill().on(start))
+    yield None, None, doc
+    for _ in range(steps):
+        try:
+            draft = (edit := random_edit(doc, chance)).on(doc)
+        except InputError:
+            continue
+        with warnings.catch_warnings(action="ignore", category=RhetoricaWarning):
+            doc = fill(draft)
+        yield edit, draft, doc
+
+
+@given(st.integers(0, 10**6), st.sampled_from([left_open, by_a_parser]))
+@settings(max_examples=150)
+def test_random_edits_keep_the_tree_the_text_and_the_signals(seed, fill):
+    (_, _, first), *rest = random_walk(seed, fill, 40)
+    before = first
+    for edit, draft, doc in rest:
+        # A document checks on construction that its tree is valid, and its signals are on nodes.
+        assert doc.text == first.text
+        assert bare("".join(edu.text for edu in doc.edus)) == bare(doc.text)
+        added = [edit.signal.anchors] if isinstance(edit, edits.AddSignal) else []
+        assert [s.anchors for s in doc.signals] == [s.anchors for s in before.signals] + added
+        nodes = {stretch_of(node): node for node in inner_nodes(doc)}
+        for stretch, pin in draft.pins.items():
+            assert Pin.of(nodes[stretch], pin.level).gaps == pin.gaps
+            assert not pin.relations or Pin.of(nodes[stretch]) == pin
+        # Undoing goes back to the stored form of the document before.
+        restored = round_trip(before, "json")
+        assert (restored, pins_in(restored)) == (before, pins_in(before))
+        before = doc
+
+
+@given(st.integers(0, 10**6), st.sampled_from([left_open, by_a_parser]))
+def test_taking_one_side_everywhere_gives_that_tree(seed, fill):
+    *_, (_, _, first) = random_walk(seed, by_a_parser, 10)
+    chance, second = random.Random(seed), first
+    for _ in range(12):
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                second = by_a_parser(random_edit(second, chance).on(second))
+            except InputError:
+                continue
+    found, agreed = disagreements(first, second)
+    assert bool(found) == ((first.edus, first.tree) != (second.edus, second.tree))
+    with warnings.catch_warnings(action="ignore"):
+        doc = edited(fill(edits.Refill().on(unanalysed(first))), agreed, fill=fill)
+        for side, wanted in (1, second), (0, first):
+            takes = [each.sides[side].take for each in chance.sample(found, len(found))]
+            doc = edited(doc, *takes, fill=fill)
+            assert doc.edus == wanted.edus
+            settled = (Pin.of(node) for node in inner_nodes(wanted))
+            assert all(pins_in(doc)[pin.stretch] == pin for pin in settled)
+
+
+def test_a_disagreement_is_the_smallest_stretch_that_both_have():
+    other = document("(N (S:a 1 N 2) S:b (N:list 3 N:list 4))")
+    (found,), agreed = disagreements(FOUR, other)
+    assert FOUR.text[found.start : found.end].strip() == "unit 1 unit 2"
+    assert edited(BARE, agreed, found.sides[1].take).tree == other.tree
+    with pytest.raises(InputError, match="different texts"):
+        disagreements(FOUR, document("(N 1 S:a 2)"))
