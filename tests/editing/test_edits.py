@@ -67,6 +67,39 @@ def test_each_edit_of_a_finished_tree(some, expected):
     assert edited(FOUR, *some).tree == tree(expected)
 
 
+THREE = document("(S:cause 1 N 2 S:purpose 3)")
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (edits.Label((0, 2), 0), "(N 1 S:cause 2 S:purpose 3)"),
+        (edits.MergeEdus(0), "(N 1 S:purpose 2)"),
+    ],
+)
+def test_each_of_several_satellites_keeps_its_relation(edit, expected):
+    assert edited(THREE, edit).tree == tree(expected)
+
+
+def test_ungrouping_says_when_labels_are_lost():
+    with pytest.warns(RhetoricaWarning, match="overruled 2 pinned nodes"):
+        edited(FOUR, edits.Ungroup((2, 3)))
+
+
+def test_a_signal_goes_with_its_relation_when_roles_are_swapped():
+    doc = replace(FOUR, signals=(Signal((1, 1), "dm", "dm"),))
+    assert edited(doc, edits.Label((0, 1), 1)).signals[0].source == (0, 0)
+
+
+def test_agreement_keeps_signals_and_own_pins_and_leaves_a_models_guesses_open():
+    signal = Signal((1, 1), "dm", "dm")
+    ours = replace(FOUR, signals=(signal,), decided={(0, 1): "relation", (2, 3): "relation"})
+    _, agreed = disagreements(replace(FOUR, decided={}), ours)
+    own = edited(BARE, edits.Attach((3, 3), (2, 2)), edits.Label((2, 3), 0, "mine"))
+    doc = edited(own, agreed, agreed)
+    assert (doc.tree, doc.signals) == (tree("(R (N 1 S:a 2) R (N 3 S:mine 4))"), (signal,))
+
+
 def test_a_tree_is_built_from_bare_edus():
     steps = [
         *(edits.Attach((1, 1), (0, 0)), edits.Label((0, 1), None, "list")),
@@ -225,6 +258,7 @@ def test_taking_one_side_everywhere_gives_that_tree(seed, fill):
                 second = by_a_parser(random_edit(second, chance).on(second))
             except InputError:
                 continue
+    first, second = (edited(d, edits.Confirm((0, len(d.edus) - 1), True)) for d in (first, second))
     found, agreed = disagreements(first, second)
     assert bool(found) == ((first.edus, first.tree) != (second.edus, second.tree))
     with warnings.catch_warnings(action="ignore"):

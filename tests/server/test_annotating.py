@@ -135,6 +135,42 @@ def test_next_goes_to_the_least_certain_node_and_a_suggestion_pins_it(shipped, f
     assert tab.locator("#outline .pinned").all_text_contents() == [second]
 
 
+def test_quick_keys_and_clicks_do_what_slow_ones_would(start, folder, tab):
+    app = App(tab, start(), "bare")
+    app.select("2")
+    tab.evaluate(
+        """() => { for (const key of "mrmeans") document.activeElement.dispatchEvent(
+            new KeyboardEvent("keydown", { key, bubbles: true })); }"""
+    )
+    assert (tab.input_value("dialog input"), len(app.edus())) == ("means", 3)
+    app.press("Escape")
+    app.select("1")
+    tab.evaluate(
+        """async () => {
+          const press = new KeyboardEvent("keydown", { key: "m", bubbles: true });
+          document.activeElement.dispatchEvent(press);
+          await Promise.resolve();
+          [...document.querySelectorAll("#texts button")].at(-1).click();
+        }"""
+    )
+    app.settle()
+    assert (tab.inner_text("#title"), len(saved(folder, "bare").edus)) == ("L1/trip", 2)
+
+
+def test_a_text_never_gets_the_edus_that_were_edited_in_its_copy(start):
+    port, raw = start(), written(Document("a", " ".join(EDUS)), "json")
+    first = outcome(port, "Change", stored=raw, suggest=True)["result"]["stored"]
+    outcome(port, "Change", stored=first, suggest=True, edit={"edit": "SplitEdu", "offset": 3})
+    assert outcome(port, "Change", stored=raw, suggest=True)["result"]["stored"] == first
+
+
+def test_blind_annotation_hides_a_sources_tree(start):
+    assert (
+        json.loads(outcome(start(blind=True), "Load", key="L1/trip")["result"]["stored"])["nodes"]
+        == []
+    )
+
+
 def test_suggestions_can_be_turned_off(start, tab):
     app = App(tab, start(), "bare")
     assert tab.locator("#outline .relation").count() > 0

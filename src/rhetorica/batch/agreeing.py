@@ -86,8 +86,8 @@ def agree(
 def _warn_of_unfinished(name: str, documents: Sequence[Document]) -> None:
     if unfinished := [d.id for d in documents if d.tree and decided_share(d) < 1]:
         warn(
-            f"{name}: a person has not decided every node of {some_of(unfinished)}. Those that a "
-            "model made count too, which raises agreement."
+            f"{name}: a person has not decided every node of {some_of(unfinished)}. A model's "
+            "nodes count too, as do undecided ones in Parseval, which raises agreement."
         )
 
 

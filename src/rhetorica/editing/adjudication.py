@@ -12,23 +12,25 @@ import msgspec
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.edits import Edit, merged, split_at
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, counted, warn
 from rhetorica.tree.document import Document, Offsets, Signal, tree_required
 from rhetorica.tree.node import Node, leaf
-from rhetorica.tree.pins import Pin, edus_in
+from rhetorica.tree.pins import Pin, edus_in, pins_in
 
 
 class Take(Edit, frozen=True):
     """One side of some regions, by character offsets, since the EDUs may differ.
 
     Each of the `edus` is one EDU, and each of the `blocks` is left as it is inside. The gaps of the
-    `pins`, and the ends of the signals' sources, are where EDUs start or the text ends.
+    `pins`, and the ends of the signals' sources, are where EDUs start or the text ends. If it
+    `yields`, the document keeps all its signals, and any pin that is in the way.
     """
 
     edus: tuple[Offsets, ...] = ()
     blocks: tuple[Offsets, ...] = ()
     pins: tuple[Pin, ...] = ()
     signals: tuple[Signal, ...] = ()
+    yields: bool = False
 
     def on(self, document: Document) -> Draft:
         draft = Draft.of(document)
@@ -41,22 +43,19 @@ class Take(Edit, frozen=True):
                 draft = merged(draft, index)
         number = {offset: gap for gap, offset in enumerate(_gaps(draft.document))}
         try:
-            for pin in self.pins:
-                draft = draft.pinned(replace(pin, gaps=tuple(number[gap] for gap in pin.gaps)))
-            signals = [
-                replace(
-                    signal, source=edus_in((number[signal.source[0]], number[signal.source[1]]))
-                )
-                for signal in self.signals
-            ]
+            pins = [replace(pin, gaps=tuple(number[gap] for gap in pin.gaps)) for pin in self.pins]
+            sources = (edus_in((number[s.source[0]], number[s.source[1]])) for s in self.signals)
+            signals = [replace(s, source=at) for s, at in zip(self.signals, sources, strict=True)]
         except KeyError:
-            raise InputError(
-                "that side does not fit this text. Open the comparison again."
-            ) from None
+            raise InputError("that side does not fit this text. Compare them again.") from None
+        for pin in pins:
+            draft = draft if self.yields and not draft.fits(pin) else draft.pinned(pin)
         # The other side's signals are about relations that are no longer there.
-        parts = {(number[a], number[b] - 1) for pin in self.pins for a, b in pin.parts}
-        kept = (s for s in draft.signals if s.secondary_target or s.source not in parts)
-        return replace(draft, signals=(*kept, *signals), overruled=0)
+        parts = set() if self.yields else {edus_in(part) for pin in pins for part in pin.parts}
+        kept = [s for s in draft.signals if s.secondary_target or s.source not in parts]
+        if dropped := len(set(draft.signals) - {*kept, *signals}):
+            warn(f"{counted(dropped, 'signal')} gave way to those of the side that was taken.")
+        return replace(draft, signals=tuple(dict.fromkeys((*kept, *signals))), overruled=0)
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -87,16 +86,18 @@ def disagreements(first: Document, second: Document) -> tuple[list[Disagreement]
         )
     sides = _Side(first), _Side(second)
     shared = sides[0].nodes.keys() & sides[1].nodes.keys()
-    found, agreed = [], []
+    found, edus, pins, signals = [], list[Offsets](), list[Pin](), list[Signal]()
     for stretch in sorted(shared, key=lambda stretch: (stretch[1], -stretch[0])):
         one, other = (side.region(stretch, shared) for side in sides)
-        if (one.take.pins, one.take.edus) == (other.take.pins, other.take.edus):
-            both = tuple(s for s in one.take.signals if s in other.take.signals)
-            agreed.append(msgspec.structs.replace(one.take, signals=both))
-        else:
+        if (one.take.pins, one.take.edus) != (other.take.pins, other.take.edus):
             found.append(Disagreement(*stretch, (one, other)))
-    fields = (tuple(x for take in agreed for x in getattr(take, f)) for f in Take.__struct_fields__)
-    return found, Take(*fields)
+            continue
+        edus += one.take.edus
+        # Two copies of one model's guess are no agreement.
+        pins += (p for p in one.take.pins if any(p.stretch in side.settled for side in sides))
+        signals += (*one.take.signals, *other.take.signals)
+    blocks = tuple(part for pin in pins for part in pin.parts)
+    return found, Take(tuple(edus), blocks, tuple(pins), tuple(signals), yields=True)
 
 
 def _gaps(document: Document) -> list[int]:
@@ -108,6 +109,8 @@ class _Side:
         self._document, self._gaps = document, _gaps(document)
         tree = tree_required(document, "adjudication") if document.edus[1:] else leaf(0)
         self.nodes = {self._stretch(node): node for node in tree.walk()}
+        settled = (stretch for stretch, pin in pins_in(document).items() if pin.relations)
+        self.settled = {(self._gaps[start], self._gaps[end]) for start, end in settled}
         self._signals: dict[Offsets, list[Signal]] = {}
         for signal in document.signals:
             if not signal.secondary_target:

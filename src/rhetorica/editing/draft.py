@@ -127,4 +127,7 @@ def _moved(pin: Pin, moved: Callable[[int], int]) -> Pin | None:
     if gaps[-1] - gaps[0] < 2:
         return None
     parts = [part for part, (start, end) in enumerate(pairwise(gaps)) if start < end]
+    # A satellite that has taken in its nucleus is the nucleus.
+    if "S" in pin.roles and (nucleus := pin.roles.index("N")) and nucleus not in parts:
+        parts[nucleus - 1] = nucleus
     return _labelled_as(pin, tuple(dict.fromkeys(gaps)), parts)

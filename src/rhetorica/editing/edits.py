@@ -14,7 +14,15 @@ from rhetorica.editing.draft import Draft
 from rhetorica.errors import InputError
 from rhetorica.tree.document import Document, Edu, RelationType, SecondaryEdge, Signal, edus_at
 from rhetorica.tree.node import SPAN, EduRange, Node
-from rhetorica.tree.pins import UNDECIDED, Pin, Stretch, inner_nodes, relations_for, stretch_of
+from rhetorica.tree.pins import (
+    UNDECIDED,
+    Pin,
+    Stretch,
+    edus_in,
+    inner_nodes,
+    relations_for,
+    stretch_of,
+)
 from rhetorica.tree.text import has_words
 
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=200)]
@@ -109,7 +117,9 @@ class Ungroup(Edit, frozen=True):
         own = Pin.of(node)
         if not (parent := _parent(document, self.span)):
             return replace(draft, pins={s: p for s, p in draft.pins.items() if s != own.stretch})
-        return replace(draft.pinned(_spliced(Pin.of(parent), own)), overruled=0)
+        spliced, was = _spliced(Pin.of(parent), own), (own.stretch, stretch_of(parent))
+        lost = sum(bool(draft.pins[s].relations) for s in was if s in draft.pins)
+        return replace(draft.pinned(spliced), overruled=0 if spliced.relations else lost)
 
 
 class Label(Edit, frozen=True):
@@ -129,14 +139,25 @@ class Label(Edit, frozen=True):
         if self.nucleus not in (None, *range(count)):
             raise InputError("the node has no such part. Open the text again.")
         roles = "".join("N" if self.nucleus in (None, n) else "S" for n in range(count))
-        relation = self.relation and checked_relation(self.relation)
-        if not relation and ("S" in roles) == ("S" in old.roles):
-            relation = next((name for name in old.relations if name != SPAN), None)
-        relations = relations_for(roles, relation) if relation else ()
-        if self.part is not None and roles == old.roles and "S" in roles and old.relations:
-            pairs = enumerate(zip(relations, old.relations, strict=True))
-            relations = tuple(new if n == self.part else was for n, (new, was) in pairs)
-        return _with_lists_joined(Draft.of(document), Pin(old.gaps, roles, relations))
+        relations = relations_for(roles, checked_relation(self.relation)) if self.relation else ()
+        if old.relations and ("S" in roles) == ("S" in old.roles):
+            kept = _kept_relations(old, self.nucleus)
+            pairs = enumerate(zip(relations or kept, kept, strict=True))
+            is_for_all = self.part is None or "S" not in roles
+            relations = tuple(
+                new if is_for_all or n == self.part else was for n, (new, was) in pairs
+            )
+        draft = _with_lists_joined(Draft.of(document), Pin(old.gaps, roles, relations))
+        if self.nucleus is None or old.roles == roles:
+            return draft
+        # A signal stands on the part that carries the relation, which a nucleus does not.
+        satellite = old.roles.index("N") if "S" in old.roles else roles.index("S")
+        moved = {edus_in(old.parts[self.nucleus]): edus_in(old.parts[satellite])}
+        signals = (
+            s if s.secondary_target else replace(s, source=moved.get(s.source, s.source))
+            for s in draft.signals
+        )
+        return replace(draft, signals=tuple(signals))
 
 
 class Confirm(Edit, frozen=True):
@@ -262,6 +283,14 @@ def _nodes_at(document: Document, span: EduRange, below: bool) -> list[Node]:
     return [
         node for node in inner_nodes(document) if span[0] <= node.first and node.last <= span[1]
     ]
+
+
+def _kept_relations(pin: Pin, nucleus: int | None) -> tuple[str, ...]:
+    """The old nucleus gets the relation of the satellite that takes its place."""
+    relations = list(pin.relations)
+    if nucleus is not None:
+        relations[pin.roles.index("N")], relations[nucleus] = relations[nucleus], SPAN
+    return tuple(relations)
 
 
 def _spliced(outer: Pin, inner: Pin) -> Pin:

@@ -11,7 +11,16 @@ from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.constraints import Constraint, Given, Join, Part
 from rhetorica.tree.document import Document, RelationType, SecondaryEdge, Signal
 from rhetorica.tree.node import SPAN, EduRange, Node, attached, branch, fold, leaf
-from rhetorica.tree.pins import UNDECIDED, Pin, Pinned, Stretch, edus_in, inner_nodes, stretch_of
+from rhetorica.tree.pins import (
+    UNDECIDED,
+    Pin,
+    Pinned,
+    Stretch,
+    edus_in,
+    inner_nodes,
+    is_undecided,
+    stretch_of,
+)
 from rhetorica.tree.relations import built_in_map, relation_class
 
 Decode = Callable[[Sequence[Given]], Document]
@@ -39,15 +48,16 @@ def filled_by(decode: Decode, draft: Draft, own_relations: bool = False) -> Docu
             return node
         return Node(node.first, node.last, node.role, node.relation, tuple(children), confidence)
 
+    tree = fold(parsed.tree, rebuilt)
     offered = inventory if rename else (*inventory, *parsed.relation_types)
     document = replace(
         draft.document,
         relation_types=offered,
-        expected_full=parsed.expected_full,
+        expected_full=None if any(map(is_undecided, tree.walk())) else parsed.expected_full,
         caution=parsed.caution,
         _estimate=parsed._estimate,
     )
-    return _finished(document, fold(parsed.tree, rebuilt), draft)
+    return _finished(document, tree, draft)
 
 
 def left_open(draft: Draft, earlier: Document | None = None) -> Document:
@@ -161,7 +171,7 @@ def _on_nodes(draft: Draft, tree: Node) -> tuple[tuple[Signal, ...], tuple[Secon
         s for e in draft.edges for s in (e.source, e.target)
     ]
     if moved := sum(span not in nodes for span in spans):
-        warn(f"{counted(moved, 'signal or edge')} moved to the nearest node. Check where they are.")
+        warn(f"signals or edges moved to the nearest node, {moved:,} in all. Check where they are.")
     if lost := len(draft.edges) - len(edges):
         warn(
             f"{counted(lost, 'secondary edge')} went, since its ends are now one node or another's."

@@ -45,6 +45,8 @@ class Assistant:
         """The text with the parser's EDUs, if it has none."""
         if document.edus:
             return document
+        # One that is remembered may have someone's own EDUs by now.
+        self._readings.pop(_key(document), None)
         reading = self._reading(document)
         found = reading._document if reading else self.parser.segment(document)
         return replace(document, edus=found.edus, caution=found.caution)
@@ -72,8 +74,7 @@ class Assistant:
         return splits, sorted(relations, key=lambda each: -each.probability)[:_SUGGESTED]
 
     def _reading(self, document: Document) -> Reading | None:
-        key = document.text, document.paragraph_starts, document.headings
-        if not (reading := self._readings.pop(key, None)):
+        if not (reading := self._readings.pop(key := _key(document), None)):
             try:
                 # Without tokens, which would forbid a boundary inside one.
                 reading = self.parser._read(replace(unanalysed(document), tokens=(), syntax=()))
@@ -86,3 +87,7 @@ class Assistant:
         for old in list(self._readings)[:-_TEXTS_REMEMBERED]:
             del self._readings[old]
         return reading
+
+
+def _key(document: Document) -> object:
+    return document.text, document.paragraph_starts, document.headings

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rhetorica.scoring.assignment import best_pairs
 from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.pins import is_undecided
 
 DIMENSIONS = "nuclearity", "relation", "constituent", "attachment"
 MATCHES = "same centre", "same parts", "parts swapped", "shared nucleus"
@@ -60,7 +61,7 @@ def entries_of(tree: Node, bounds: Sequence[int]) -> list[Entry]:
             (own, other),
         )
         for node in tree.walk()
-        if node.children and not node.is_forest
+        if node.children and not (node.is_forest or is_undecided(node))
         for pattern, name, own, other, centres in _relations_in(node)
     ]
     return sorted(entries, key=lambda e: (e.is_multinuclear, e.centres[0][0], e.centres[-1][1]))

@@ -27,7 +27,7 @@ from rhetorica.progress import OnProgress, Progress
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import SIGNAL_TYPES, Menus
 from rhetorica.server.store import FolderStore
-from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.document import Document, tree_required, unanalysed, with_constituents
 from rhetorica.tree.node import EduRange
 from rhetorica.tree.pins import edus_in, inner_nodes, is_undecided, pins_in, stretch_of
 from rhetorica.views.drawing import Layout, check_drawable, draw
@@ -236,6 +236,9 @@ class Load(Request):
 
     def answer(self, editor: Editor, tell: OnProgress) -> object:
         document, version = editor.store.load(self.key)
+        if editor.menus.blind and not version and (document.tree or document.dependencies):
+            warn("this is blind annotation, so only the file's EDUs are shown, and not its tree.")
+            document = replace(unanalysed(document), relation_types=document.relation_types)
         return {"stored": write_jsonl(editor.checked(document)), "version": version}
 
 

@@ -95,6 +95,8 @@ export function chooseRelation(title, current) {
       input: narrow,
       keydown,
     });
+    search.value = state.typedAhead;
+    state.typedAhead = "";
     queueMicrotask(narrow);
     return { body: [search, list, meaning] };
   });

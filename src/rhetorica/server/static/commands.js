@@ -75,6 +75,14 @@ export async function addSignal(node, source, target) {
     await change({ edit: "AddSignal", signal: { ...found, source, secondary_target: target } });
 }
 
+/** Which part is selected, if that is a satellite. */
+function selectedSatellite() {
+  const own = selected();
+  return own?.role === "satellite" && own.parent === subject()
+    ? theSubject().children.indexOf(own)
+    : undefined;
+}
+
 /** The part that carries the relation: the selected one, or a satellite, or the last nucleus. */
 function signalled() {
   const parts = theSubject().children.filter(({ relation }) => relation !== "span");
@@ -156,10 +164,16 @@ export const commands = {
       opened().tree.nodes.some((node) => node.level && isWithin(node.span, state.selection)),
     run: () => change({ edit: "Release", span: state.selection, below: true }),
   },
-  relation: { label: "Relation…", keys: ["R"], applies: subject, run: () => relabel(theSubject()) },
+  relation: {
+    label: "Relation…",
+    keys: ["R"],
+    applies: subject,
+    run: () => relabel(theSubject(), selectedSatellite()),
+  },
   swap: {
     label: "Swap roles",
     keys: ["X"],
+    asks: () => !state.suggest,
     applies: subject,
     run: () =>
       makeNucleus(
@@ -194,6 +208,7 @@ export const commands = {
   list: {
     label: "Make a list",
     keys: ["L"],
+    asks: () => true,
     applies: () => !isOneEdu(),
     run: () => change({ edit: "Group", span: state.selection, flat: true }).then(labelIfOpen),
   },
@@ -262,11 +277,17 @@ export const splitCommands = ranked("division", 4, takeSplit);
 /** @param {Command} command */
 export function perform(command) {
   state.picking?.done();
+  const asks = command.label.endsWith("…") || command.asks?.();
+  if (asks) state.asking++;
   inTurn(async () => {
-    if (!state.open || !(command.applies ?? (() => true))()) return;
-    clearNotice();
-    await command.run();
-    if (!state.exploring) byId("outline").focus({ preventScroll: true });
+    try {
+      if (!state.open || !(command.applies ?? (() => true))()) return;
+      clearNotice();
+      await command.run();
+      if (!state.exploring) byId("outline").focus({ preventScroll: true });
+    } finally {
+      if (asks && !--state.asking) state.typedAhead = "";
+    }
   });
 }
 

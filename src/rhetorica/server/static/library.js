@@ -32,6 +32,7 @@ export function instead(step) {
 function stateOf({ decided, problem }) {
   if (problem) return make("small", { class: "damaged", title: problem }, "Cannot be read");
   if (decided === 1) return make("small", { class: "done" }, "✓ Done");
+  if (decided === 0 && state.setup.folder) return make("small", {}, "Started");
   return make(
     "small",
     {},

@@ -141,7 +141,15 @@ addEventListener("keydown", (event) => {
     (target.matches("button") && event.key === "Enter");
   if (!state.open || isOwn || event.altKey || event.defaultPrevented) return;
   const { picking } = state;
-  if (MOVES.includes(event.key) && !state.exploring) {
+  if (
+    state.asking &&
+    !picking &&
+    /^(.|Enter|Backspace)$/u.test(event.key) &&
+    !event.ctrlKey &&
+    !event.metaKey
+  ) {
+    if (event.key.length <= 2) state.typedAhead += event.key;
+  } else if (MOVES.includes(event.key) && !state.exploring) {
     if (picking) move(event.key, false);
     else inTurn(() => move(event.key, event.shiftKey));
   } else if (picking && ["Enter", "Escape"].includes(event.key)) {
@@ -214,7 +222,9 @@ for (const id of ["edit", "explore"]) {
     redraw();
   });
 }
-listenToOutline(attach);
+listenToOutline((source, target) =>
+  perform({ label: "Attach…", keys: [], run: () => attach(source, target) }),
+);
 
 /** @param {boolean} isDropping */
 const markDropping = (isDropping) => document.body.classList.toggle("dropping", isDropping);

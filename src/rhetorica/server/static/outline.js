@@ -252,6 +252,6 @@ export function listenToOutline(onDrop) {
     if (!source || !target || isSame(target, JSON.parse(source))) return;
     event.preventDefault();
     box.querySelector(".target")?.classList.remove("target");
-    inTurn(() => onDrop(JSON.parse(source), target));
+    onDrop(JSON.parse(source), target);
   });
 }

@@ -9,12 +9,12 @@ import { Tree } from "./tree.js";
 // About a thousand edits of an ordinary text.
 const CHARACTERS_OF_HISTORY = 80_000_000;
 
-/** @type {(stored: string, edit?: Edit) => Promise<Revision>} */
-const revised = (stored, edit) =>
+/** @type {(stored: string, edit?: Edit, mayStop?: boolean) => Promise<Revision>} */
+const revised = (stored, edit, mayStop = true) =>
   request(
     "Change",
     { stored, edit, suggest: state.suggest, model: state.model },
-    { doing: "parsing" },
+    { doing: "parsing", mayStop },
   );
 
 /** Whether the document may be left, which with unsaved edits is for the user to say. */
@@ -57,7 +57,11 @@ export async function open(key) {
  * @param {Span} [selection] What to select afterwards, if not the same EDUs.
  */
 export async function change(edit, selection) {
-  const revision = await revised(opened().revision.stored, edit);
+  // An edit is finished even if the user turns to another text, and leaving the page asks first.
+  opened().isSaving = true;
+  const revision = await revised(opened().revision.stored, edit, false).finally(() => {
+    opened().isSaving = false;
+  });
   if (revision.stored === opened().revision.stored && opened().version) return;
   advance(revision, selection);
   await save();
@@ -128,6 +132,8 @@ export async function refill() {
   if (!state.open) return redraw();
   show(await revised(opened().revision.stored, { edit: "Refill" }));
   // An earlier state could show the parser's tree to someone who has turned it off.
-  Object.assign(opened(), { isSaving: false, past: [], future: [] });
+  if (!state.suggest) Object.assign(opened(), { past: [], future: [] });
+  if (opened().version) return save();
+  opened().isSaving = false;
   redraw();
 }

@@ -24,6 +24,9 @@ export const state = {
   /** While a second node is being chosen: what for, and who waits for it. */
   picking: /** @type {{prompt: string, done: (span?: Span) => void} | null} */ (null),
   exploring: false,
+  /** How many steps that may open a dialog are under way, and what has been typed for it. */
+  asking: 0,
+  typedAhead: "",
 };
 
 /** For code that runs only while a document is open. */

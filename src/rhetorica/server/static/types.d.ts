@@ -109,6 +109,8 @@ interface Command {
   label: string;
   /** As `keyOf` names a key. The first is the one that is shown. */
   keys: string[];
+  /** Whether it may open a dialog, so that the keys after it are no commands. */
+  asks?(): boolean;
   applies?(): unknown;
   run(): unknown;
 }
