@@ -16,13 +16,17 @@ from math import log
 from statistics import correlation, fmean
 
 import rhetorica
+from rhetorica.analysis.examples import Examples
+from rhetorica.analysis.groups import Comparison
+from rhetorica.analysis.measures import Measured, tally_of
 from rhetorica.analysis.reliability import reliability_of
 from rhetorica.corpora.corpus import unmasked
 from rhetorica.models.folder import DEFAULT_MODEL, find_model
 from rhetorica.models.reliability import write_reliability
 from rhetorica.tree.layout import text_only
+from rhetorica.tree.signals import without_signals
 
-SPLITS = 200, 1000
+SPLITS = 200
 FEWEST = 10
 
 
@@ -49,15 +53,14 @@ def counts(gold: list[rhetorica.Document], model: str | None, store: bool) -> No
 
 
 def chance(name: str, documents: list[rhetorica.Document]) -> None:
+    measured = Measured([tally_of(document) for document in documents])
     for size in len(documents) // 2, len(documents) // 4:
-        shuffler, alarms = random.Random(0), []
-        for _ in range(max(SPLITS)):
-            order = shuffler.sample(documents, len(documents))
-            sides = [replace(d, metadata={"side": n < size}) for n, d in enumerate(order)]
-            tests = rhetorica.compare(sides, "side").differences
-            alarms.append(any(row["significant"] for row in tests))
-        rates = ", ".join(f"{fmean(alarms[:count]):.1%} of {count}" for count in SPLITS)
-        print(f"{name}, {size} against {len(documents) - size}: {rates} splits differ", flush=True)
+        shuffler, alarms = random.Random(0), 0
+        for _ in range(SPLITS):
+            sides = shuffler.sample("a" * size + "b" * (len(documents) - size), len(documents))
+            alarms += bool(Comparison("side", measured, sides, Examples(), None).findings)
+        share = f"{alarms / SPLITS:.1%} of {SPLITS}"
+        print(f"{name}, {size} against {len(documents) - size}: {share} splits differ", flush=True)
 
 
 def genres(trees: dict[str, list[rhetorica.Document]]) -> None:
@@ -89,7 +92,8 @@ def main() -> None:
     models = given.model or [DEFAULT_MODEL]
     warnings.simplefilter("ignore", rhetorica.RhetoricaWarning)
     split = "dev" if given.check == "counts" else None
-    gold = list(unmasked(rhetorica.read_many(given.corpus, split=split)))
+    # The parsed trees have no signals to set against them.
+    gold = list(map(without_signals, unmasked(rhetorica.read_many(given.corpus, split=split))))
     if given.check == "counts":
         return counts(gold, models[0], given.store)
     gold = [document for document in gold if document.genre in given.genres]

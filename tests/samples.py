@@ -187,3 +187,20 @@ def every_score(parser, doc):
     splits, labels, vectors = parser._read(doc)._scorers
     boundaries = parser._boundary_scores(states, segmented.subwords)
     return np.concatenate([boundaries, splits(rows), labels(rows).ravel(), vectors().ravel()])
+
+
+def signalled(doc, *cues):
+    """A cue is an EDU or an edge's (source, target, relation), then a kind, then its words."""
+    signals, edges = [], []
+    for owner, kind, *words in cues:
+        source, target = (
+            ((owner, owner), None) if isinstance(owner, int) else [(e, e) for e in owner[:2]]
+        )
+        edges += [SecondaryEdge(source, target, owner[2])] if target else []
+        anchors = tuple(_whole(word).search(doc.text).span() for word in words)
+        signals.append(Signal(source, *kind.split("/"), anchors, None, target))
+    return replace(doc, signals=tuple(signals), secondary_edges=tuple(edges))
+
+
+def _whole(word):
+    return re.compile(rf"\b{word}\b" if word[0].isalpha() else re.escape(word))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 import transformers
-from samples import document
+from samples import document, signalled
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import rhetorica
@@ -179,3 +179,30 @@ def other_config(architecture, tuning, epochs):
     config = CONFIG.format(epochs=epochs).replace(_NETWORKS["splitter"], _NETWORKS[architecture])
     config = config.replace("[encoder]", f'[encoder]\ntuning = "{tuning}"')
     return f'architecture = "{architecture}"\n{config}encoder_learning_rate = 3e-3\n'
+
+
+SIGNALLED = [
+    signalled(DOCUMENTS[0], (0, "dm/dm", "Although")),
+    signalled(DOCUMENTS[1], (2, "dm/dm", "and"), (3, "syntactic/infinitival_clause", "to")),
+    signalled(
+        DOCUMENTS[2],
+        (1, "dm/dm", "because"),
+        (2, "dm/dm", "If", "will"),
+        ((2, 0, "sequence"), "orphan/orphan", "again"),
+    ),
+]
+SIGNALLER = """
+architecture = "signaller"
+parser = "{parser}"
+data = {{ corpus = "signalled", tokenized_share = 0.0 }}
+network = {{ word_size = 32, option_size = 32, dropout = 0.0 }}
+training = {{ epochs = {epochs}, head_learning_rate = 1e-2, warmup_steps = 3 }}
+"""
+
+
+def write_signaller_project(folder, parser, epochs):
+    for doc in SIGNALLED:
+        for split in "train", "dev":
+            rhetorica.write(doc, folder / "signalled" / split / f"{doc.id}.json")
+    (folder / "signals.toml").write_text(SIGNALLER.format(parser=parser.as_posix(), epochs=epochs))
+    return folder / "signals.toml"

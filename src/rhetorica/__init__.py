@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rhetorica.batch.comparing import compare
     from rhetorica.batch.conversion import convert, relabel
     from rhetorica.batch.measuring import measure
-    from rhetorica.batch.parsing import parse_files
+    from rhetorica.batch.parsing import add_signals, parse_files
     from rhetorica.batch.querying import query
     from rhetorica.batch.scoring import analyse, score
     from rhetorica.batch.statistics import stats
@@ -57,6 +57,7 @@ __all__ = [
     "Signal",
     "__version__",
     "adapt",
+    "add_signals",
     "agree",
     "analyse",
     "central_unit",
@@ -92,7 +93,7 @@ _NAMES_IN = {
     "batch.comparing": "compare",
     "batch.conversion": "convert relabel",
     "batch.measuring": "measure",
-    "batch.parsing": "parse_files",
+    "batch.parsing": "add_signals parse_files",
     "batch.querying": "query",
     "batch.scoring": "analyse score",
     "batch.statistics": "stats",

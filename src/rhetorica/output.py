@@ -19,7 +19,7 @@ from rhetorica.formats.registry import FORMATS
 from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, tree_required, with_constituents
-from rhetorica.tree.layout import space_tokenized
+from rhetorica.tree.layout import space_tokenized, with_anchors_apart
 from rhetorica.views.drawing import draw
 from rhetorica.views.page import view
 
@@ -66,7 +66,8 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
         )
     if document.dependencies and CONSTITUENTS in target.needs:
         tree_required(document := with_constituents(document), format)
-    written = space_tokenized(document) if target.spaced else document
+    written = with_anchors_apart(document) if SIGNALS in target.holds else document
+    written = space_tokenized(written) if target.spaced else document
     if target.write_with_scheme:
         if document.dependencies and scheme != "li":
             warn(f"{document.id} has no constituent tree, so its dependencies stay as they are.")

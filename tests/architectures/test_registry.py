@@ -6,7 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from tiny import DOCUMENTS, other_config, train_project, write_project, write_summariser_project
+from tiny import (
+    DOCUMENTS,
+    other_config,
+    train_project,
+    write_project,
+    write_signaller_project,
+    write_summariser_project,
+)
 
 import rhetorica
 from rhetorica import ModelError
@@ -66,11 +73,13 @@ def test_a_head_that_would_be_exported_wrongly_stops_training_at_once(toy, tmp_p
 
 
 @pytest.mark.parametrize("name", registry.ARCHITECTURES)
-def test_its_abilities_are_real(name, tmp_path, attending, monkeypatch):
+def test_its_abilities_are_real(name, tmp_path, attending, fitted, monkeypatch):
     monkeypatch.setattr("rhetorica.training.calibration.FEWEST_DEV_EDUS", 5)
     architecture, config = registry.architecture_named(name), write_project(tmp_path, 1)
     if name == "summariser":
         config = write_summariser_project(tmp_path, attending, 1)
+    elif name == "signaller":
+        config = write_signaller_project(tmp_path, fitted, 1)
     elif name == "two-stage":
         config.write_text('architecture = "two-stage"\ndata.corpus = "trees"')
     else:
@@ -79,14 +88,16 @@ def test_its_abilities_are_real(name, tmp_path, attending, monkeypatch):
     assert architecture.name == name == registry.read_manifest(model).architecture
     assert can("take hints") == ("stacking" in architecture.config.__struct_fields__)
     assert can("attend over EDUs") == ("attention" in architecture.parts)
+    assert can("find signals") == ("finder" in architecture.parts)
     if not can("parse"):
-        with pytest.raises(ModelError, match="builds no trees"):
+        with pytest.raises(ModelError, match=r"builds? no trees"):
             rhetorica.load(model)
         return
     parser = rhetorica.load(model)
     assert can("give confidence") == (parser.parse(DOCUMENTS[1]).expected_full is not None)
     assert can("run without torch") == bool(parses_without_torch(model))
     assert can("segment") != hasattr(parser, "_segmenter")
+    assert can("carry signal heads") == hasattr(parser, "_finder")
     if can("take constraints"):
         assert parser.read(DOCUMENTS[1]).parse([TREES[1]]).tree == TREES[1]
     else:

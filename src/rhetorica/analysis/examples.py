@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import product
 from typing import NamedTuple
 
 from rhetorica.analysis.links import Link, Side, links_of
@@ -30,22 +31,28 @@ class Examples:
     """Short ones come first, and of those the surest. No document gives two of a relation."""
 
     def __init__(self) -> None:
-        self._best: dict[tuple[str, str], list[Example]] = defaultdict(list)
+        self._best: dict[tuple[str, str, bool], list[Example]] = defaultdict(list)
 
     def add(self, document: Document, group: str) -> None:
         ranked = [(_rank(document, link), link) for link in links_of(document)]
         ranked.sort(key=lambda pair: pair[0], reverse=True)
-        for relation, (rank, link) in {p[1].relation.lower(): p for p in ranked}.items():
+        best = {(link.relation.lower(), bool(link.markers)): (rank, link) for rank, link in ranked}
+        for (relation, marked), (rank, link) in best.items():
             parts = (_text(document, side) for side in sorted((link.nucleus, link.satellite)))
             first, second = parts
             example = Example(
                 rank, document.id, group, relation, link.nuclearity, first, second, link.confidence
             )
-            self._best[group, relation] = _best_of([*self._best[group, relation], example])
+            key = group, relation, marked
+            self._best[key] = _best_of([*self._best[key], example])
 
-    def of(self, groups: Iterable[str], relations: Collection[str]) -> list[Example]:
-        found = (e for group in groups for name in relations for e in self._best[group, name])
-        return _best_of(found)
+    def of(
+        self, groups: Iterable[str], relations: Collection[str], marked: bool | None = None
+    ) -> list[Example]:
+        """With or without a discourse marker, if `marked` says so."""
+        keys = product(groups, relations, (False, True) if marked is None else (marked,))
+        found = sorted((e for key in keys for e in self._best[key]), key=lambda e: e.rank)
+        return _best_of({(e.document, e.relation): e for e in reversed(found)}.values())
 
 
 def _best_of(examples: Iterable[Example]) -> list[Example]:

@@ -142,6 +142,12 @@ class Comparison:
                 f"there are fewer than {_FEW_DOCUMENTS} documents in {some_of(few)}, so even a "
                 "large difference may not be significant."
             )
+        unsignalled = [t.name for t in self.measured.tallies if t.marked is None and t.edus > 1]
+        if unsignalled and any(measure.kind == "marked" for measure in self.measured.measures):
+            found.append(
+                f"the shares of marked relations leave out {some_of(unsignalled)}, for having no "
+                "signals. --signals predicts them."
+            )
         kinds = {
             name: {bool(t.estimate) for t in self._tallies([name])} for name in set(self.members)
         }
@@ -173,7 +179,9 @@ class Comparison:
         """Of a class or relation: several from the side with more, and one from the other."""
         higher, lower = self.sides(difference)
         relations = difference.measure.relations
-        return self._examples.of(higher, relations) + self._examples.of(lower, relations)[:1]
+        is_share = difference.measure.kind == "marked"
+        more = self._examples.of(higher, relations, True if is_share else None)
+        return more + self._examples.of(lower, relations, False if is_share else None)[:1]
 
     def values(self, measure: Measure, groups: Iterable[str]) -> list[tuple[float, str]]:
         """With their documents' names, in ascending order."""
@@ -201,7 +209,8 @@ class Comparison:
         return [tally for tally, group in pairs if group in wanted]
 
     def _is_tested(self, measure: Measure) -> bool:
-        if measure.kind != "relation" and len(measure.relations) < 2:
+        is_class = measure.column.removeprefix("marked_").startswith("class_")
+        if measure.kind == "shape" or (is_class and len(measure.relations) < 2):
             # A class of one relation would only repeat it.
             return measure.kind == "shape"
         # A model expects a trace of every relation, and traces may differ without meaning it.

@@ -9,6 +9,7 @@ from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.document import Document, Signal, tree_required
 from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.relations import multinuclear_in
+from rhetorica.tree.signals import is_loose, is_marker
 
 
 class Side(NamedTuple):
@@ -31,6 +32,10 @@ class Link(NamedTuple):
     secondary: bool = False
 
     @property
+    def markers(self) -> list[Signal]:
+        return list(filter(is_marker, self.signals))
+
+    @property
     def nuclearity(self) -> str:
         if self.multinuclear:
             return "NN"
@@ -49,7 +54,8 @@ def links_of(document: Document, secondary: bool = False) -> list[Link]:
     sides = {edus: Side(*edus, head) for edus, (head, _) in head_places(tree).items()}
     signals: dict[tuple[EduRange, EduRange | None], tuple[Signal, ...]] = defaultdict(tuple)
     for signal in document.signals:
-        signals[signal.source, signal.secondary_target] += (signal,)
+        if not is_loose(signal):
+            signals[signal.source, signal.secondary_target] += (signal,)
     links = []
     for node in tree.walk():
         for nucleus, other in _joined_pairs(node):

@@ -8,6 +8,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from rhetorica.analysis.links import links_of
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.errors import InputError, check_choice, listed, some_of, warn
 from rhetorica.tree.binary import binarize, flatten, splits_of
@@ -16,7 +17,7 @@ from rhetorica.tree.document import Document, Estimate, tree_required
 from rhetorica.tree.estimates import valid_estimate
 from rhetorica.tree.fields import fields_of, first_spellings, value_in
 from rhetorica.tree.node import Node
-from rhetorica.tree.relations import classes_for
+from rhetorica.tree.relations import classes_for, is_same_unit
 from rhetorica.tree.words import count_words
 
 Counting = Literal["expected", "tree"]
@@ -24,12 +25,12 @@ Value = float | None
 
 
 class Measure(NamedTuple):
-    """A class or a relation counts its `relations`, per 100 EDUs."""
+    """A class or a relation counts its `relations`, per 100 EDUs. "marked" is a share of them."""
 
     column: str
     title: str
     unit: str
-    kind: Literal["shape", "class", "relation"] = "shape"
+    kind: Literal["shape", "class", "relation", "marked"] = "shape"
     relations: tuple[str, ...] = ()
     grows_with_length: bool = False
 
@@ -49,7 +50,10 @@ SHAPE = (
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """All that is kept of a document. `relations` has a 0 for those that its scheme offers."""
+    """All that is kept of a document. `relations` has a 0 for those that its scheme offers.
+
+    `marked` counts the relations that have a discourse marker, if the document has any signals.
+    """
 
     name: str
     fields: dict[str, str]
@@ -58,6 +62,7 @@ class Tally:
     shape: dict[str, Value]
     relations: Counter[str]
     estimate: Estimate | None
+    marked: Counter[str] | None = None
 
 
 def relation_counts(document: Document) -> Counter[tuple[str, str]]:
@@ -90,7 +95,9 @@ def tally_of(document: Document) -> Tally:
         **(_shape_of(roots) if roots else {}),
     }
     estimate = valid_estimate(document)
-    return Tally(document.id, fields_of(document), edus, words, shape, relations, estimate)
+    links = links_of(document) if document.signals else []
+    marked = Counter(link.relation.lower() for link in links if link.markers) if links else None
+    return Tally(document.id, fields_of(document), edus, words, shape, relations, estimate, marked)
 
 
 def _roots(tree: Node) -> Sequence[Node]:
@@ -149,7 +156,9 @@ class Measured:
         classes = classes_for(names)
         by_class = {name: classes(name).lower() for name in names} if classes else {}
         relations = _rates("relation", dict(zip(names, names, strict=True)))
-        return [*SHAPE, *_rates("class", by_class), *relations]
+        rates = [*_rates("class", by_class), *relations]
+        has_signals = any(tally.marked is not None for tally in self.tallies)
+        return [*SHAPE, *rates, *(_marked(rates, names) if has_signals else ())]
 
     def count(self, tally: Tally, measure: Measure) -> float:
         counts: Mapping[str, float] = tally.relations
@@ -160,6 +169,11 @@ class Measured:
     def value(self, tally: Tally, measure: Measure) -> Value:
         if measure.kind == "shape":
             return tally.shape.get(measure.column)
+        if measure.kind == "marked":
+            total = sum(tally.relations[name] for name in measure.relations)
+            if tally.marked is None or not total:
+                return None
+            return 100 * sum(tally.marked[name] for name in measure.relations) / total
         return 100 * self.count(tally, measure) / tally.edus
 
     def values(self, measure: Measure) -> list[Value]:
@@ -202,6 +216,24 @@ def check_counting(counts: Counting | None) -> None:
 
 def rounded(value: Value) -> Value:
     return None if value is None else round(float(value), 3)
+
+
+def _marked(rates: Sequence[Measure], names: Sequence[str]) -> list[Measure]:
+    """Same-unit only joins the pieces of one EDU, which no marker could signal."""
+    every = Measure(
+        "", "all relations", "", relations=tuple(n for n in names if not is_same_unit(n))
+    )
+    return [
+        Measure(
+            f"marked_{rate.column or 'all'}",
+            f"{rate.title}{' (class)' * (rate.kind == 'class')}, marked",
+            "% with a marker",
+            "marked",
+            rate.relations,
+        )
+        for rate in (every, *rates)
+        if not all(map(is_same_unit, rate.relations))
+    ]
 
 
 def _rates(kind: Literal["class", "relation"], titles: Mapping[str, str]) -> list[Measure]:

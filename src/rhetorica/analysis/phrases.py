@@ -50,6 +50,12 @@ def phrase_finder(pattern: regex.Pattern[str], document: Document) -> Callable[[
     return has_phrase
 
 
+def marker_name(words: str) -> str:
+    """One spelling for a marker, in which an ellipsis stands between its parts."""
+    parts = (" ".join(part.split()) for part in regex.split(r"\.{2,}", _folded(words)))
+    return " … ".join(filter(None, parts))
+
+
 def _folded(text: str) -> str:
     plain = unicodedata.normalize("NFKC", visible(text)).casefold()
     for curly, straight in zip("‘’“”", "''\"\"", strict=True):

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from rhetorica.analysis.links import Link, Side, links_of
@@ -12,11 +13,12 @@ from rhetorica.analysis.names import (
     relation_names,
     with_their_scheme,
 )
-from rhetorica.analysis.phrases import phrase_finder, phrase_pattern
+from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, UsageError, warn
 from rhetorica.tree.document import Document, Signal
 from rhetorica.tree.fields import check_field, fields_of, first_spellings, genre_of, value_in
 from rhetorica.tree.relations import broad_class
+from rhetorica.tree.signals import wording
 
 Row = dict[str, Any]
 Columns = dict[str, type]
@@ -25,12 +27,13 @@ _Labels = tuple[str | None, ...]
 _Group = tuple[int, _Labels]
 """Two documents of one name stay apart by their numbers."""
 
-_OF_LINKS = ("relation", "class", "nuclearity")
+_LABELS, _OF_SIGNALS = ("relation", "class", "nuclearity"), ("marker", "signal")
+_OF_LINKS = (*_OF_SIGNALS, *_LABELS)
 GROUPINGS = ("document", "genre", *_OF_LINKS)
 _COUNTS: Columns = {"count": int, "edus": int, "per_100_edus": float}
 _NUMBERS = ("start", "end", "edus", "head")
 HIT_COLUMNS: Columns = {
-    **dict.fromkeys((*GROUPINGS, "nucleus", "satellite"), str),
+    **dict.fromkeys((*GROUPINGS[:2], *_LABELS, "nucleus", "satellite"), str),
     **{f"{side}_{number}": int for side in ("nucleus", "satellite") for number in _NUMBERS},
     "confidence": float,
     "boundary_confidence": float,
@@ -54,6 +57,7 @@ class Search:
         genre: Names,
         where: Mapping[str, Names],
         signal: Names,
+        marker: Names,
         edus: tuple[int | None, int | None],
         confidence: tuple[float | None, float | None],
         secondary: bool,
@@ -64,6 +68,8 @@ class Search:
         self._genres = Wanted("genre", genre, own_name)
         self._fields = {name: Wanted(name, values, own_name) for name, values in where.items()}
         self._signals = Wanted("signal", signal, own_name)
+        given = [marker] if isinstance(marker, str) else marker or ()
+        self._markers = Wanted("marker", map(marker_name, given), _marker_names)
         self._patterns = Wanted("nuclearity", nuclearity, own_name)
         if not self._patterns.names <= {"ns", "sn", "nn"}:
             raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
@@ -74,7 +80,12 @@ class Search:
         self._groupings = _groupings(count_by)
         self._seen: dict[str, set[str]] = defaultdict(set)
         self._seen_values: dict[str, set[str]] = defaultdict(set)
-        self._unrated = 0
+        self._unrated = self._documents = self._without_signals = 0
+
+    @property
+    def needs_signals(self) -> bool:
+        counts_them = not set(_OF_SIGNALS).isdisjoint(self._groupings)
+        return bool(self._signals.names or self._markers.names or counts_them)
 
     @property
     def columns(self) -> Columns:
@@ -85,7 +96,7 @@ class Search:
     def rows(self, documents: Iterable[Document]) -> Iterator[Row]:
         hits = self._hits(documents)
         if self._groupings:
-            return _counts(hits, self._groupings)
+            return _counts(hits, self._groupings, self._values)
         return (_row(document, link) for document, links in hits for link in links)
 
     def _hits(self, documents: Iterable[Document]) -> Iterator[tuple[Document, list[Link]]]:
@@ -116,6 +127,8 @@ class Search:
         self._seen["fields"].update(fields := fields_of(document))
         for name in self._fields:
             self._seen_values[name].update(filter(None, [value_in(fields, name)]))
+        self._documents += 1
+        self._without_signals += not document.signals
         if self._signals.names:
             self._seen["signals"].update(_signal_names(document.signals))
 
@@ -134,11 +147,22 @@ class Search:
         self._relations.refuse_if_unknown(relations)
         self._classes.refuse_if_unknown(relations)
         self._genres.refuse_if_unknown(self._seen["genres"])
+        if self.needs_signals and self._without_signals == self._documents:
+            raise InputError("the documents have no signal at all. Add --signals to predict them.")
         self._signals.refuse_if_unknown(self._seen["signals"])
         if self._unrated:
             warn(
                 f"relations with no confidence cannot pass its filter: {self._unrated:,} left out."
             )
+
+    def _values(self, document: Document, link: Link) -> dict[str, Sequence[str | None]]:
+        """A relation counts once for each marker and type of signal that was asked for."""
+        markers = filter(self._markers.admits, _markers_of(document, link))
+        signals = (s.type for s in link.signals if self._signals.admits(*_signal_names([s])))
+        found: dict[str, Sequence[str | None]] = {k: [v] for k, v in _labels(link).items()}
+        for key, values in ("marker", set(markers)), ("signal", set(signals)):
+            found[key] = [*values] if values else [None]
+        return found
 
     def _passes(self, link: Link, has_the_words: Callable[[Link], bool]) -> bool:
         if not (
@@ -159,6 +183,8 @@ class Search:
         finders = [pattern and phrase_finder(pattern, document) for pattern in self._phrases]
 
         def has_the_words(link: Link) -> bool:
+            if self._markers.names and not self._markers.admits(*_markers_of(document, link)):
+                return False
             nuclei = (link.nucleus, link.satellite) if link.multinuclear else (link.nucleus,)
             satellites = () if link.multinuclear else (link.satellite,)
             return all(
@@ -220,6 +246,15 @@ def _signal_names(signals: Iterable[Signal]) -> Iterator[str]:
         yield from (signal.type, signal.subtype, f"{signal.type}/{signal.subtype}")
 
 
+def _markers_of(document: Document, link: Link) -> list[str]:
+    return [marker_name(wording(document, signal)) for signal in link.markers]
+
+
+def _marker_names(marker: str) -> frozenset[str]:
+    """ "if" finds "if … then", but "as" does not find "as well as"."""
+    return frozenset({marker, *marker.split(" … ")})
+
+
 def _described(document: Document, signal: Signal) -> str:
     words = " ".join(document.text[start:end] for start, end in signal.anchors)
     return f"{signal.type}/{signal.subtype}" + (f": {words}" if words else "")
@@ -234,7 +269,11 @@ def _groupings(count_by: Names) -> tuple[str, ...]:
     return tuple(name for name in (*GROUPINGS[:2], *fields, *_OF_LINKS) if name in names)
 
 
-def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) -> Iterator[Row]:
+def _counts(
+    hits: Iterable[tuple[Document, list[Link]]],
+    keys: Sequence[str],
+    values_of: Callable[[Document, Link], Mapping[str, Sequence[str | None]]],
+) -> Iterator[Row]:
     """Each group of texts gets a row for each label that any has, since a mean needs the zeros."""
     of_texts = [key for key in keys if key not in _OF_LINKS]
     of_links = [key for key in keys if key in _OF_LINKS]
@@ -247,8 +286,10 @@ def _counts(hits: Iterable[tuple[Document, list[Link]]], keys: Sequence[str]) ->
         facts["document"] = document.id
         group = number if "document" in keys else 0, tuple(facts[key] for key in of_texts)
         edus[group] += len(document.edus)
-        counts[group].update(tuple(row[key] for key in of_links) for row in map(_labels, links))
-    every_label = sorted(set().union(*counts.values())) or [(None,) * len(of_links)]
+        rows = (values_of(document, link) for link in links)
+        counts[group].update(each for row in rows for each in product(*(row[k] for k in of_links)))
+    found = sorted(set().union(*counts.values()), key=lambda labels: [v or "" for v in labels])
+    every_label = found or [(None,) * len(of_links)]
     for group in sorted(counts, key=lambda group: (group[0], str(group[1]))):
         for labels in every_label:
             count, size = counts[group][labels], edus[group]

@@ -11,7 +11,7 @@ from rhetorica.analysis.measures import Counting, Measured, check_counting, tall
 from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.reports import Report
-from rhetorica.batch.trees import Trees, as_listed
+from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
@@ -79,6 +79,7 @@ def compare(
     output: StrPath | None = None,
     *,
     counts: Counting | None = None,
+    signals: bool = False,
     model: StrPath | None = None,
     split: str | None = None,
     format: str | None = None,
@@ -103,6 +104,7 @@ def compare(
         output: A folder for report.html, its figures and its tables. Without it, nothing is
             written.
         counts: How relations are counted, as for `measure`.
+        signals: Whether to find signals for files of raw text, and for files of trees with none.
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
@@ -131,10 +133,12 @@ def compare(
     if paths:
         options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
         inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+    else:
+        check_for_files(signals)
     if folder:
         check_folder(folder, inputs)
     comparison, cautions = _compared(
-        _parsed(inputs, choice, by) if inputs else parsed, by, counts, choice
+        _parsed(Trees(inputs, choice, signals), by) if inputs else parsed, by, counts, choice
     )
     for caution in cautions:
         warn(caution)
@@ -155,9 +159,10 @@ def compare(
     )
 
 
-def _parsed(inputs: Inputs, choice: ParserChoice, by: str) -> Iterator[Document]:
+def _parsed(trees: Trees, by: str) -> Iterator[Document]:
     from rhetorica.analysis.groups import groups_of
 
+    inputs = trees.inputs
     items = inputs.items(quietly=True)
     ahead = list(islice(items, _READ_AHEAD))
     fields = [fields_of(item.document) for item in ahead]
@@ -168,7 +173,7 @@ def _parsed(inputs: Inputs, choice: ParserChoice, by: str) -> Iterator[Document]
     elif not any(value_in(each, by) for each in fields):
         warn(f"so far, no document has the field {by!r}. The work goes on.")
     total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
-    for done, item in enumerate(Trees(inputs, choice).of(inputs, chain(ahead, items)), 1):
+    for done, item in enumerate(trees.of(inputs, chain(ahead, items)), 1):
         of_all = f" of {total:,}" if total else ""
         inputs.on_progress(Progress(f"document {done:,}{of_all}", done / total if total else None))
         yield inputs.names.placed(*item)

@@ -5,7 +5,7 @@ from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
-from rhetorica.batch.trees import Trees, as_listed
+from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
 from rhetorica.parsers.loading import ParserChoice
@@ -21,6 +21,7 @@ def measure(
     documents: Sources,
     *,
     counts: Counting | None = None,
+    signals: bool = False,
     model: StrPath | None = None,
     split: str | None = None,
     format: str | None = None,
@@ -40,6 +41,7 @@ def measure(
             text are parsed first.
         counts: Whether relations are counted as the parser "expected" them, or in each "tree". By
             default it is the first, if every document has such an estimate.
+        signals: Whether to find signals for files of raw text, and for files of trees with none.
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
@@ -58,10 +60,11 @@ def measure(
     check_counting(counts)
     paths, in_memory = sorted_out(documents, split)
     if not paths:
+        check_for_files(signals)
         return Measured([tally_of(as_listed(document)) for document in in_memory], counts).rows()
     options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
     choice = ParserChoice(model, encoder, threads=threads)
-    trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
+    trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice, signals)
     tallies = list(map(tally_of, trees.documents()))
     if not on_error:
         trees.inputs.raise_if_failed()

@@ -30,6 +30,7 @@ def parse_files(
     to: str | None = None,
     binary: bool = False,
     complete: bool = False,
+    signals: bool = False,
     segment_only: bool = False,
     inventory: StrPath | None = None,
     split: str | None = None,
@@ -60,6 +61,7 @@ def parse_files(
             segmenting.
         binary: Whether to write binary trees.
         complete: Whether to keep what a person has decided of each tree, and fill in the rest.
+        signals: Whether to find the words that signal each relation too.
         segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
         inventory: When segmenting, the relations that rs3 and rs4 declare, as for `write`. By
             default they are the model's.
@@ -80,9 +82,10 @@ def parse_files(
         ModelError: The model cannot be found or loaded.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    if ((binary or complete) and segment_only) or (inventory and not segment_only):
+    if ((binary or complete or signals) and segment_only) or (inventory and not segment_only):
         raise UsageError(
-            "binary and complete are for parsing, and inventory for segment_only. Leave it out."
+            "binary, complete and signals are for parsing, and inventory for segment_only. "
+            "Leave it out."
         )
     options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field, raw_texts=True)
     options = replace(options, excluded_folder=path_of(output))
@@ -94,8 +97,54 @@ def parse_files(
     destination.inventory = load_inventory(inventory)
     if segment_only and not inventory and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
-    job = Job(choice, segment_only, binary, paragraphs, complete)
+    job = Job(choice, segment_only, binary, paragraphs, complete, "too" if signals else None)
     return CorpusRun(job, inputs, destination, ray).run()
+
+
+def add_signals(
+    paths: Paths,
+    output: StrPath | Sink,
+    *,
+    model: StrPath | None = None,
+    to: str | None = None,
+    replace: bool = False,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    encoder: StrPath | None = None,
+    device: str | None = None,
+    precision: Precision | None = None,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> WriteReport:
+    """Add signals and secondary edges to the trees in some files, as `rhetorica signals` does.
+
+    The trees stay as they are. It goes on after a bad file or an interruption, as `parse_files`.
+
+    Args:
+        paths, output: What to read and where to write, as for `parse_files`.
+        model: A model's name or folder, as for `load`.
+        to: The format to write, if no extension tells. It is otherwise rs4.
+        replace: Whether to drop the signals and secondary edges that the trees have.
+        split, format, encoding: What to read and how, as for `read_many`.
+        encoder, device, precision, threads: How to run the model, as for `load`.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report, as for `parse_files`.
+
+    Raises:
+        InputError: An argument is unknown, or the output is an input.
+        ModelError: The model cannot be found or loaded, or has no signal heads.
+        RhetoricaError: The output cannot be written, or another run is writing it.
+    """
+    options = ReadOptions(format, encoding, split, excluded_folder=path_of(output))
+    choice = ParserChoice(model, encoder, device, precision, threads)
+    inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+    job = Job(choice, signals="replaced" if replace else "added")
+    return CorpusRun(job, inputs, Destination(inputs, output, to, TREE, "rs4"), None).run()
 
 
 def induce_files(

@@ -6,7 +6,7 @@ from rhetorica.analysis.query import Columns, Names, Row, Search
 from rhetorica.batch.inputs import Inputs, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
-from rhetorica.batch.trees import Trees, as_listed
+from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
 from rhetorica.parsers.loading import ParserChoice
@@ -30,12 +30,14 @@ def query(
     genre: Names = (),
     where: Mapping[str, Names] | None = None,
     signal: Names = (),
+    marker: Names = (),
     min_edus: int | None = None,
     max_edus: int | None = None,
     min_confidence: float | None = None,
     max_confidence: float | None = None,
     secondary: bool = False,
     count_by: Names = (),
+    signals: bool = False,
     model: StrPath | None = None,
     split: str | None = None,
     format: str | None = None,
@@ -64,11 +66,14 @@ def query(
         genre: The document's genre.
         where: The values that the document's fields may have, as in {"folder": "L1"}.
         signal: A type or subtype of signal, such as "dm".
+        marker: A discourse marker that signals the relation, such as "because".
         min_edus, max_edus: Bounds on the number of EDUs, on both sides together.
         min_confidence, max_confidence: Bounds on the model's confidence, from 0 to 1.
         secondary: Whether to search the secondary edges too.
         count_by: Count the hits for each "document", "genre", "relation", "class",
-            "nuclearity", "folder" or other field of the documents, or for several at once.
+            "nuclearity", "marker", type of "signal", "folder" or other field of the documents, or
+            for several at once.
+        signals: Whether to find signals for files of raw text, and for files of trees with none.
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
@@ -91,6 +96,7 @@ def query(
         genre=genre,
         where=where or {},
         signal=signal,
+        marker=marker,
         edus=(min_edus, max_edus),
         confidence=(min_confidence, max_confidence),
         secondary=secondary,
@@ -102,9 +108,11 @@ def query(
     def rows() -> Iterator[Row]:
         paths, in_memory = sorted_out(documents, split)
         if not paths:
+            check_for_files(signals)
             yield from search.rows(map(as_listed, in_memory))
             return
-        trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice)
+        inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+        trees = Trees(inputs, choice, signals, search.needs_signals)
         yield from search.rows(trees.documents())
         if not on_error:
             trees.inputs.raise_if_failed()

@@ -31,6 +31,7 @@ def score(
     relations: StrPath | None = None,
     root: bool = False,
     average: Average = "micro",
+    signals: bool = False,
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
@@ -51,6 +52,7 @@ def score(
         relations: A map to compare relations through, as for `relabel`.
         root: Whether UAS and LAS count the root's attachment.
         average: "micro" pools all counts, and "macro" averages the documents' scores.
+        signals: Whether to score signals and secondary edges too.
         split, format, encoding: What to read from paths and how, as for `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
@@ -64,7 +66,7 @@ def score(
     """
     options = ReadOptions(format, encoding, split)
     documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
-    return scorer.score(documents, system, variant, labels, relations, root, average)
+    return scorer.score(documents, system, variant, labels, relations, root, average, signals)
 
 
 def analyse(

@@ -21,6 +21,7 @@ from rhetorica.paths import unusable
 _COMMANDS = (
     "parse",
     "segment",
+    "signals",
     "view",
     "query",
     "measure",

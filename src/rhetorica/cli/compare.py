@@ -23,6 +23,7 @@ def compare(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print JSON, with every test.")] = False,
     counts: options.Counts = None,
+    signals: options.Signals = False,
     model: options.Model = None,
     **reading: Unpack[options.ReadingTrees],
 ) -> None:
@@ -33,6 +34,7 @@ def compare(
             by,
             output,
             counts=counts,
+            signals=signals,
             model=model,
             on_progress=on_progress,
             on_error=say_error,

@@ -13,6 +13,7 @@ def measure(
     output: options.RowsOutput = None,
     to: options.RowsTo = None,
     counts: options.Counts = None,
+    signals: options.Signals = False,
     model: options.Model = None,
     **reading: Unpack[options.ReadingTrees],
 ) -> None:
@@ -21,4 +22,4 @@ def measure(
     They are the rates of relations and classes, nuclearity, EDU length, depth, branching and
     dependency distance.
     """
-    write_measures(trees_of(paths, model, **reading), counts, target(output), to)
+    write_measures(trees_of(paths, model, signals=signals, **reading), counts, target(output), to)

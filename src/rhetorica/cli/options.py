@@ -118,6 +118,10 @@ Counts = Annotated[
 ]
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
+Signals = Annotated[
+    bool,
+    typer.Option("--signals", help="Find signals for raw texts, and for trees that have none."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, with the counts.")]
 Relations = Annotated[
     str | None,

@@ -24,13 +24,17 @@ def parse(
         bool,
         typer.Option("--complete", help="Keep a partial tree's decisions, and fill in the rest."),
     ] = False,
+    signals: Annotated[
+        bool, typer.Option("--signals", help="Find the words that signal each relation too.")
+    ] = False,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Build the RST tree of each text. Input that has EDUs keeps them.
 
     After an interruption, the same command goes on from where it stopped.
     """
-    _run(paths, output, model=model, to=to, binary=binary, complete=complete, **shared)
+    parts = {"binary": binary, "complete": complete, "signals": signals}
+    _run(paths, output, model=model, to=to, **parts, **shared)
 
 
 def segment(

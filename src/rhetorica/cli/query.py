@@ -43,6 +43,9 @@ def query(
     signal: Annotated[
         Names, typer.Option(metavar="NAME", help="A type or subtype of signal, such as dm.")
     ] = None,
+    marker: Annotated[
+        Names, typer.Option(metavar="WORDS", help="A marker that signals it, such as because.")
+    ] = None,
     min_edus: Annotated[
         int | None, typer.Option(metavar="N", help="The fewest EDUs, on both sides together.")
     ] = None,
@@ -58,11 +61,13 @@ def query(
         Names,
         typer.Option(
             metavar="KEY",
-            help=f"Count the hits by document, relation, class, nuclearity, {options.FIELDS}.",
+            help="Count the hits by document, relation, class, nuclearity, marker, signal, "
+            f"{options.FIELDS}.",
         ),
     ] = None,
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
+    signals: options.Signals = False,
     model: options.Model = None,
     **reading: Unpack[options.ReadingTrees],
 ) -> None:
@@ -79,6 +84,7 @@ def query(
             genre=_names(genre),
             where=_values_by_field(where),
             signal=_names(signal),
+            marker=_names(marker),
             edus=(min_edus, max_edus),
             confidence=(min_confidence, max_confidence),
             secondary=secondary,
@@ -86,7 +92,7 @@ def query(
         )
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
-    trees = trees_of(paths, model, **reading)
+    trees = trees_of(paths, model, signals=signals, text_signals=search.needs_signals, **reading)
     if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")
 

@@ -26,11 +26,15 @@ def score(
     average: Annotated[
         Average, typer.Option(help="Pool all counts, or average the documents' scores.")
     ] = "micro",
+    signals: Annotated[
+        bool, typer.Option("--signals", help="Score signals and secondary edges too.")
+    ] = False,
     by: Annotated[
         list[str] | None,
         typer.Option(
             metavar="KEY",
-            help=f"Add a table by relation, level, document, {options.FIELDS}. May be repeated.",
+            help=f"Add a table by relation, level, subtype, document, {options.FIELDS}. "
+            "May be repeated.",
         ),
     ] = None,
     intervals: Annotated[
@@ -46,7 +50,7 @@ def score(
     paths = [source(path) for path in (predicted, against) if path]
     documents, systems = read_sides(source(gold), paths, ReadOptions(**reading), None, say_error)
     result, *others = (
-        scorer.score(documents, system, variant, labels, relations, root, average)
+        scorer.score(documents, system, variant, labels, relations, root, average, signals)
         for system in systems
     )
     other = others[0] if others else None

@@ -18,8 +18,10 @@ def trees_of(
     model: str | None,
     encoder: Path | None,
     threads: int | None,
+    signals: bool = False,
+    text_signals: bool = False,
     **reading: Unpack[ReadingTexts],
 ) -> Trees:
     options, choice = ReadOptions(**reading), ParserChoice(model, encoder, threads=threads)
     inputs = Inputs(map(source, paths), options, progress_in_lines(), say_error, choice.files())
-    return Trees(inputs, choice)
+    return Trees(inputs, choice, signals, text_signals)

@@ -25,11 +25,12 @@ def view(
     to: Annotated[
         Literal["html", "svg"] | None, typer.Option(help="The format, if no extension tells.")
     ] = None,
+    signals: options.Signals = False,
     model: options.Model = None,
     **reading: Unpack[options.ReadingTrees],
 ) -> None:
     """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
     if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
         raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
-    trees = trees_of(paths, model, **reading)
+    trees = trees_of(paths, model, signals=signals, **reading)
     write_views(trees, target(output), to, layout, against and source(against))

@@ -5,6 +5,7 @@ spaces stand between words can therefore never change a parse.
 """
 
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -30,6 +31,7 @@ SHAPE_STEP = 1 << 24
 
 _SPELLINGS_REMEMBERED = 30_000
 _LONGEST_REMEMBERED = 40
+_LONGEST_SEARCHED = 200
 
 
 class EduPlaces(NamedTuple):
@@ -110,6 +112,7 @@ class SubwordTokenizer:
     def __init__(self, tokenizer: Tokenizer, source: str, marks_shapes: bool = False) -> None:
         self._tokenizer, self._marks_shapes = tokenizer, marks_shapes
         self._remembered = lru_cache(_SPELLINGS_REMEMBERED)(self._spell)
+        self._remembered_ends = lru_cache(_SPELLINGS_REMEMBERED)(self._ends)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         special_ids = self._tokenizer.encode("").ids
@@ -169,6 +172,25 @@ class SubwordTokenizer:
         return Subwords(
             ids, firsts, lasts, start, end, starts_paragraph, must_start_edu, may_start_edu
         )
+
+    def subwords_at(self, text: str, subwords: Subwords, offsets: Indexes) -> Indexes:
+        """The subword that has each of these characters, such as a word's comma."""
+        pieces = np.maximum(subwords.start.searchsorted(offsets, side="right") - 1, 0)
+        starts, ends = subwords.start[pieces], subwords.end[pieces]
+        found, lasts = subwords.first_subword[pieces], subwords.last_subword[pieces]
+        inner = np.flatnonzero((offsets > starts) & (found < lasts))
+        rows = np.stack([inner, offsets[inner], starts[inner], ends[inner]], axis=1)
+        for number, offset, start, end in rows.tolist():
+            # What is remembered stays small, and the work in a huge "word" linear.
+            if end - start < _LONGEST_SEARCHED:
+                space = " " * (not start or text[start - 1].isspace())
+                own = self._remembered_ends(space + text[start:end])
+                found[number] += bisect_right(own, offset - start + len(space))
+        return np.minimum(found, lasts)
+
+    def _ends(self, spelling: str) -> list[int]:
+        encoding = self._tokenizer.encode(spelling, add_special_tokens=False)
+        return [end for _, end in encoding.offsets]
 
     def _spell(self, piece: str, spaced: bool) -> list[int]:
         spelling = " " * spaced + unicodedata.normalize("NFKC", visible(piece))

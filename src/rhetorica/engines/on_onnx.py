@@ -23,27 +23,40 @@ WIDEN = "widen.onnx"
 HEAD = ".head.onnx"
 
 
-class OnnxEngine:
-    """Each thread reads one window at a time.
+class OnnxHeads:
+    """Those that are `chunked` get inputs of bounded size, so they can keep their buffers."""
 
-    That is faster than sharing a window between threads, and it keeps int8's scales from depending
-    on any other text. The heads that are `chunked` get inputs of bounded size, so they can keep
-    their buffers between calls.
-    """
-
-    def __init__(
-        self, folder: Path, settings: EncoderSettings, threads: int, chunked: Collection[str] = ()
-    ) -> None:
-        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER, bool(settings.word_shapes))
-        self._settings = settings
-        self._threads = threads
-        self._encoder = Session(folder / ENCODER, keep_buffers=True)
+    def __init__(self, folder: Path, chunked: Collection[str] = ()) -> None:
         self._widen = Session(folder / WIDEN, keep_buffers=True)
         paths = {path.name.removesuffix(HEAD): path for path in folder.glob(f"[!.]*{HEAD}")}
         self._heads = {
             name: Session(path, keep_buffers=name in chunked, fold=True)
             for name, path in paths.items()
         }
+
+    def run(self, head: str, *inputs: NDArray[Any]) -> list[Array]:
+        if head not in self._heads:
+            raise ModelError(f"the model lacks {HEADS}/{head}.onnx. Copy it again, whole.")
+        # In int8, the encoder's vectors are kept in float16, which NumPy is slow to convert.
+        widened = (self._widen(one)[0] if one.dtype == np.float16 else one for one in inputs)
+        return self._heads[head](*widened)
+
+
+class OnnxEngine(OnnxHeads):
+    """Each thread reads one window at a time.
+
+    That is faster than sharing a window between threads, and it keeps int8's scales from depending
+    on any other text.
+    """
+
+    def __init__(
+        self, folder: Path, settings: EncoderSettings, threads: int, chunked: Collection[str] = ()
+    ) -> None:
+        super().__init__(folder, chunked)
+        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER, bool(settings.word_shapes))
+        self._settings = settings
+        self._threads = threads
+        self._encoder = Session(folder / ENCODER, keep_buffers=True)
 
     def read(self, texts: Iterable[tuple[Tag, Indexes]]) -> Iterator[tuple[Tag, Array]]:
         with Threads(self._threads) as threads:
@@ -65,13 +78,6 @@ class OnnxEngine:
         with Threads(self._threads) as threads:
             for _, result in threads.map(lambda finish: finish(), finishes()):
                 yield result
-
-    def run(self, head: str, *inputs: NDArray[Any]) -> list[Array]:
-        if head not in self._heads:
-            raise ModelError(f"the model lacks {HEADS}/{head}.onnx. Copy it again, whole.")
-        # In int8, the encoder's vectors are kept in float16, which NumPy is slow to convert.
-        widened = (self._widen(one)[0] if one.dtype == np.float16 else one for one in inputs)
-        return self._heads[head](*widened)
 
     def numbers(self, array: Array) -> Array:
         return array

@@ -27,7 +27,13 @@ class Head(NamedTuple):
     example: tuple[Tensor, ...]
 
 
-class Network(Trained):
+class WithHeads(Trained):
+    def heads(self) -> dict[str, Head]:
+        """Those that are run through an engine, by name."""
+        return {}
+
+
+class Network(WithHeads):
     """An encoder, with an architecture's layers on top."""
 
     def __init__(self, manifest: NetworkManifest, encoder: WindowedEncoder) -> None:
@@ -38,10 +44,6 @@ class Network(Trained):
 
     def loss(self, document: Document) -> Tensor:
         raise NotImplementedError
-
-    def heads(self) -> dict[str, Head]:
-        """Those that the parser runs through its engine, by name."""
-        return {}
 
 
 class TorchEngine:

@@ -1,7 +1,8 @@
 """From a saved model and its encoder to the files that `OnnxEngine` runs."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -41,20 +42,33 @@ def prepare(
     shapes = bool(manifest.encoder.word_shapes)
     tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
+    report("joining the model and its encoder")
+    prepare_heads(model, weights, build_heads, target)
+    with _naming_missing_weights(model):
+        appended = manifest.appended_layers
+        write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)
+
+
+def prepare_heads(
+    model: Path, weights: Weights, build_heads: BuildHeads | None, target: Path
+) -> None:
     widen = Graph(target / WIDEN)
     widen.save(widen("Cast", widen.input(np.float16), to=onnx.TensorProto.FLOAT))
 
     def new_head(name: str) -> Graph:
         return Graph(target / f"{name}{HEAD}")
 
-    report("joining the model and its encoder")
-    try:
+    with _naming_missing_weights(model):
         if build_heads:
             build_heads(new_head, weights)
         for path in () if build_heads else head_graphs(model):
             new_head(path.stem).save_with_weights(_read_graph(path), weights)
-        appended = manifest.appended_layers
-        write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)
+
+
+@contextmanager
+def _naming_missing_weights(model: Path) -> Iterator[None]:
+    try:
+        yield
     except KeyError as error:
         raise damaged(model / WEIGHTS, ValueError(f"it lacks the weights {error}")) from error
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from rhetorica.encoders.files import CONFIG, TOKENIZER, EncoderFiles, check_fingerprint, encoder_of
 from rhetorica.encoders.transformer import load_frozen, quiet_transformers
 from rhetorica.encoders.windowed import WindowedEncoder
-from rhetorica.engines.on_torch import Head, Network
+from rhetorica.engines.on_torch import Head, Network, WithHeads
 from rhetorica.errors import ModelError
 from rhetorica.models.folder import HEADS, OWN_ENCODER
 from rhetorica.models.manifest import NetworkManifest
@@ -24,11 +24,11 @@ from rhetorica.runtime.graph import INPUT, OPSET
 class _Traced(nn.Module):
     """One head, with the network's layers but not its encoder, so weights keep their names."""
 
-    def __init__(self, network: Network, head: Head) -> None:
+    def __init__(self, network: WithHeads, head: Head) -> None:
         super().__init__()
         self._head = head
         for name, child in network.named_children():
-            if child is not network.encoder:
+            if name != "encoder":
                 self.add_module(name, child)
         for name, weights in network.named_parameters(recurse=False):
             self.register_parameter(name, weights)
@@ -37,13 +37,13 @@ class _Traced(nn.Module):
         return self._head.function(*inputs)
 
 
-def exported_heads(network: Network) -> dict[str, bytes]:
+def exported_heads(network: WithHeads) -> dict[str, bytes]:
     """Each head's ONNX graph, by its place in the folder. It names its weights, and holds none."""
     heads = network.eval().heads().items()
     return {f"{HEADS}/{name}.onnx": _exported(network, head) for name, head in heads}
 
 
-def _exported(network: Network, head: Head) -> bytes:
+def _exported(network: WithHeads, head: Head) -> bytes:
     names, graph = [f"{INPUT}{place}" for place in range(len(head.example))], io.BytesIO()
     with warnings.catch_warnings(record=True, action="always") as remarks:
         # The newer exporter takes twenty times as long, and only lately lets an LSTM's length vary.

@@ -20,7 +20,7 @@ from rhetorica.tree.document import (
     SecondaryEdge,
     Signal,
 )
-from rhetorica.tree.node import Node, Role
+from rhetorica.tree.node import EduRange, Node, Role
 
 FORMAT_VERSION = 1
 
@@ -43,6 +43,18 @@ class _Node(msgspec.Struct, omit_defaults=True):
     confidence: float | None = None
 
 
+class _Signal(msgspec.Struct):
+    source: EduRange
+    type: str
+    subtype: str
+    anchors: tuple[Offsets, ...] = ()
+    status: str | None = None
+    secondary_target: EduRange | None = None
+    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType | None = (
+        msgspec.UNSET
+    )
+
+
 class _Document(msgspec.Struct, omit_defaults=True):
     format_version: int
     id: str
@@ -54,7 +66,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     sentence_starts: tuple[int, ...] = ()
     tokens: tuple[Offsets, ...] = ()
     secondary_edges: tuple[SecondaryEdge, ...] = ()
-    signals: tuple[Signal, ...] = ()
+    signals: tuple[_Signal, ...] = ()
     dependencies: tuple[Arc, ...] = ()
     relation_types: dict[str, list[str]] = {}
     metadata: dict[str, Any] = {}
@@ -68,7 +80,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
 
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
-    *("secondary_edges", "signals", "dependencies", "metadata", "expected_full", "caution"),
+    *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
     *("headings", "folder"),
 )
 
@@ -116,12 +128,25 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
             unread=tuple(
                 f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
             ),
+            signals=tuple(map(_read_signal, stored.signals)),
             _estimate=stored.estimate,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
     except (msgspec.ValidationError, InputError) as error:
         raise source.error(f"the document is damaged: {error}.") from None
+
+
+def _read_signal(stored: _Signal) -> Signal:
+    own = stored.source, stored.type, stored.subtype, stored.anchors, stored.status
+    confidence = None if stored.confidence is msgspec.UNSET else stored.confidence
+    return Signal(*own, stored.secondary_target, confidence)
+
+
+def _stored_signal(signal: Signal) -> _Signal:
+    own = signal.source, signal.type, signal.subtype, signal.anchors, signal.status
+    confidence = msgspec.UNSET if signal.confidence is None else signal.confidence
+    return _Signal(*own, signal.secondary_target, confidence)
 
 
 def _tree(nodes: list[_Node]) -> Node | None:
@@ -160,7 +185,7 @@ def json_schemas(reference: str) -> dict[str, Any]:
     _, schemas = msgspec.json.schema_components([_Document], ref_template=reference)
     # The names of this module's classes are private, and the schemas' are not.
     text = msgspec.json.encode(schemas).decode()
-    for kind in _Document, _Node, _Edu:
+    for kind in _Document, _Node, _Edu, _Signal:
         text = text.replace(kind.__name__, kind.__name__[1:])
     return msgspec.json.decode(text, type=dict[str, Any])
 
@@ -185,6 +210,7 @@ def _encode(document: Document) -> bytes:
         [_Edu(edu.start, edu.end, edu.text, edu.confidence) for edu in document.edus],
         nodes,
         relation_types=relation_types,
+        signals=tuple(map(_stored_signal, document.signals)),
         estimate=document._estimate,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],
         **{name: getattr(document, name) for name in _COPIED_FIELDS},

@@ -24,6 +24,7 @@ CHECKSUMS = "checksums.json"
 CALIBRATION = "calibration.json"
 RELIABILITY = "reliability.json"
 HISTORY = "training.json"
+SIGNALS = "signals"
 
 _SHIPPED = Path(__file__).parent / "shipped"
 CATALOGUE = _SHIPPED / "catalogue.toml"
@@ -87,7 +88,8 @@ def deciding_files(folder: Path) -> list[Path]:
 def model_files(folder: Path) -> list[Path]:
     """They need not exist."""
     others = CARD, CHECKSUMS, CALIBRATION, RELIABILITY, HISTORY
-    return deciding_files(folder) + [folder / name for name in others]
+    signals = model_files(folder / SIGNALS) if (folder / SIGNALS).is_dir() else []
+    return deciding_files(folder) + [folder / name for name in others] + signals
 
 
 def read_checksums(folder: Path) -> Checksums | None:

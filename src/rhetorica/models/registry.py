@@ -23,6 +23,7 @@ ARCHITECTURES = {
     "tagger": "rhetorica.architectures.tagger",
     "two-stage": "rhetorica.architectures.two_stage",
     "summariser": "rhetorica.architectures.summariser",
+    "signaller": "rhetorica.architectures.signaller",
 }
 
 Ability = Literal[
@@ -34,16 +35,18 @@ Ability = Literal[
     "tag EDUs",  # Its network has `tags(document)`, a dependency label for each EDU.
     "take hints",  # Its configuration has `stacking`.
     "attend over EDUs",  # It has the part `attention`, and its network's settings have `layers`.
+    "find signals",  # It has the part `finder`, and lies in the folder of the parser it serves.
+    "carry signal heads",  # Its parser gives its vectors to such a model.
 ]
-Part = Literal["plan", "parser", "network", "attention"]
+Part = Literal["plan", "parser", "network", "attention", "finder"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Architecture:
     """Each of `parts` is "module:name" within the architecture's folder.
 
-    `plan` is a `training.plan.Plan`, and `network` an `engines.on_torch.Network`. `parser` and
-    `attention` take a `parsers.saved.SavedModel`, and give a `Parser` and an `AttentionSource`.
+    `plan` is a `training.plan.Plan`, and `network` an `engines.on_torch.Network`. The others take
+    a `parsers.saved.SavedModel`, and give a `Parser`, an `AttentionSource` and a `SignalFinder`.
     """
 
     name: str

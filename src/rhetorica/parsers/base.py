@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from rhetorica.errors import InputError, ModelError, OnError, some_of, warn, without_errors
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import UNNAMED, Document, tree_required, unanalysed, with_constituents
 from rhetorica.tree.node import SPAN
+from rhetorica.tree.signals import without_signals
 from rhetorica.tree.text import (
     SURROGATE,
     ParagraphRule,
@@ -24,6 +25,11 @@ if TYPE_CHECKING:
 
 Outcome = Document | InputError
 _Source = TypeVar("_Source")
+
+NO_SIGNALS = (
+    "this model has no signal heads. Parse without signals, and add them to the trees with the "
+    "default model, by `rhetorica signals` or `Parser.add_signals`."
+)
 
 
 class _NoTextError(InputError, TypeError):
@@ -44,6 +50,7 @@ class Parser(ABC):
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
         complete: bool = False,
+        signals: bool = False,
     ) -> Document:
         """Build the tree of a text.
 
@@ -55,16 +62,18 @@ class Parser(ABC):
             paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none".
             complete: Keep whatever a person has decided of the document's tree, with its signals
                 and secondary edges, and fill in only the rest.
+            signals: Find the words that signal each relation too. The tree stays the same.
 
         Returns:
             The document with its EDUs and tree.
 
         Raises:
             InputError: If the text has no words, or is too long.
-            ModelError: If it is to `complete` a tree, and takes no constraints.
+            ModelError: If it is to `complete` a tree, and takes no constraints, or to find
+                `signals`, and has no heads for them.
         """
         work = complete_quietly if complete else parse_quietly
-        return with_warning(next(work(self, [source], binary, paragraphs)))
+        return with_warning(next(work(self, [source], binary, paragraphs, signals)))
 
     def parse_many(
         self,
@@ -72,14 +81,14 @@ class Parser(ABC):
         *,
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
+        signals: bool = False,
         on_error: OnError | None = None,
     ) -> Iterator[Document]:
         """Build the trees of many texts. It reads a few ahead, to keep every core busy.
 
         Args:
             sources: Texts or documents.
-            binary: As for `parse`.
-            paragraphs: As for `parse`.
+            binary, paragraphs, signals: As for `parse`.
             on_error: Is given the error of each bad source in its turn, and the rest go on.
 
         Returns:
@@ -90,8 +99,26 @@ class Parser(ABC):
         """
         if isinstance(sources, str | Document):
             raise TypeError("parse_many takes several texts or documents. For one, use parse.")
-        outcomes = outcomes_of(lambda rest: parse_quietly(self, rest, binary, paragraphs), sources)
+        work = partial(parse_quietly, self, binary=binary, paragraphs=paragraphs, signals=signals)
+        outcomes = outcomes_of(work, sources)
         return map(with_warning, without_errors(_with_numbers(outcomes), on_error))
+
+    def add_signals(self, document: Document, *, replace: bool = False) -> Document:
+        """Find the signals of a tree that a document already has, as `rhetorica signals` does.
+
+        Args:
+            document: A document with a tree, which stays as it is.
+            replace: Drop the signals and secondary edges that it has. Otherwise they are kept,
+                and a word gains no signal of a type that it has already.
+
+        Returns:
+            The document with its signals and secondary edges.
+
+        Raises:
+            InputError: If the document has no tree, or is too long.
+            ModelError: If the model has no signal heads.
+        """
+        return next(signals_quietly(self, [document], replace))
 
     def segment(
         self, source: str | Document, *, paragraphs: ParagraphRule | None = None
@@ -134,6 +161,12 @@ class Parser(ABC):
             "or one that was trained with the default architecture."
         )
 
+    def _signals_each(
+        self, documents: Iterable[Document], shape: Callable[[Document], Document]
+    ) -> Iterator[Document]:
+        """Each with signals for its tree as `shape` leaves it. One with no tree is parsed first."""
+        raise ModelError(NO_SIGNALS)
+
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Each document with a binary tree, and with EDUs if it had none.
@@ -175,12 +208,30 @@ def parse_quietly(
     sources: Iterable[str | Document],
     binary: bool,
     paragraphs: ParagraphRule | None,
+    signals: bool = False,
 ) -> Iterator[Document]:
     """With no warning for each unfamiliar text, for a caller that sums those up."""
-    return (
-        parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
-        for parsed in parser._parse_each(_prepare(source, paragraphs) for source in sources)
-    )
+
+    def shape(parsed: Document) -> Document:
+        return parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
+
+    documents = (_prepare(source, paragraphs) for source in sources)
+    if signals:
+        return parser._signals_each(documents, shape)
+    return map(shape, parser._parse_each(documents))
+
+
+def signals_quietly(
+    parser: Parser, documents: Iterable[Document], afresh: bool = False
+) -> Iterator[Document]:
+    def prepared(document: Document) -> Document:
+        if not isinstance(document, Document):
+            raise _NoTextError("signals are added to a Document with a tree. Parse a text first.")
+        tree_required(document := with_constituents(document), "adding signals")
+        check_parsable(document)
+        return without_signals(document) if afresh else document
+
+    return parser._signals_each(map(prepared, documents), lambda document: document)
 
 
 def complete_quietly(
@@ -188,13 +239,14 @@ def complete_quietly(
     sources: Iterable[str | Document],
     binary: bool,
     paragraphs: ParagraphRule | None,
+    signals: bool = False,
 ) -> Iterator[Document]:
     from rhetorica.editing.draft import Draft
     from rhetorica.editing.filling import filled_by
 
     for source in sources:
         if not (isinstance(source, Document) and (source.tree or source.dependencies)):
-            yield from parse_quietly(parser, [source], binary, paragraphs)
+            yield from parse_quietly(parser, [source], binary, paragraphs, signals)
             continue
         tree_required(source := with_constituents(source), "completing")
         reading, draft = parser._read(_prepare(source, paragraphs)), Draft.of(source)
@@ -202,7 +254,8 @@ def complete_quietly(
         if foreign := sorted(kept - {relation for _, relation in reading._labels}):
             warn(f"the model lacks {some_of(foreign)}, so trees will mix its relations with yours.")
         completed = filled_by(reading.parse, draft)
-        yield completed.binarized() if binary else completed
+        completed = completed.binarized() if binary else completed
+        yield from signals_quietly(parser, [completed]) if signals else [completed]
 
 
 def outcomes_of(

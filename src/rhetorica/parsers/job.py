@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar
 
 from rhetorica.parsers.base import (
     Outcome,
@@ -12,6 +12,7 @@ from rhetorica.parsers.base import (
     outcomes_of,
     parse_quietly,
     segment_many,
+    signals_quietly,
 )
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
@@ -37,16 +38,19 @@ _Choice = TypeVar("_Choice", bound=Choice, covariant=True)
 
 @dataclass(frozen=True)
 class Job(Generic[_Choice]):
+    """`signals` are found "too" as it parses, or only "added" to given trees or "replaced"."""
+
     choice: _Choice
     segment_only: bool = False
     binary: bool = False
     paragraphs: ParagraphRule | None = None
     complete: bool = False
+    signals: Literal["too", "added", "replaced"] | None = None
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
         settings = self.choice.identity(), self.segment_only, self.binary, self.paragraphs
-        return repr((*settings, "complete") if self.complete else settings)
+        return repr((*settings, self.complete, self.signals))
 
     def run(self, parser: Parser, documents: Iterable[Document]) -> Iterator[Outcome]:
         """One outcome for each document, in order."""
@@ -55,5 +59,7 @@ class Job(Generic[_Choice]):
     def _results(self, parser: Parser, documents: Iterator[Document]) -> Iterator[Document]:
         if self.segment_only:
             return segment_many(parser, documents, self.paragraphs)
+        if self.signals in ("added", "replaced"):
+            return signals_quietly(parser, documents, self.signals == "replaced")
         work = complete_quietly if self.complete else parse_quietly
-        return work(parser, documents, self.binary, self.paragraphs)
+        return work(parser, documents, self.binary, self.paragraphs, bool(self.signals))

@@ -60,7 +60,8 @@ class ParserChoice:
             return repr((self.model, replace(self, model=None).identity()))
         model = self._saved_model()
         helper = None if model.architecture.can("segment") else self._segmenter(model).identity()
-        return repr((model.key(), model.calibration, self.device or "cpu", self.precision, helper))
+        own = model.key(), model.calibration, model.signal_heads and model.signal_heads.key()
+        return repr((*own, self.device or "cpu", self.precision, helper))
 
     def _segmenter(self, model: "SavedModel") -> "ParserChoice":
         """The default model. `encoder` is for it only where the other model has none."""

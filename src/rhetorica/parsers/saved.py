@@ -13,20 +13,30 @@ from rhetorica.encoders.hub import is_cached
 from rhetorica.errors import InputError, ModelError, require_extra
 from rhetorica.files import cache_folder
 from rhetorica.models.calibration import Calibration, read_calibration
-from rhetorica.models.folder import digest_of, name_of, read_checksums
+from rhetorica.models.folder import (
+    MANIFEST,
+    SIGNALS,
+    digest_of,
+    head_graphs,
+    name_of,
+    read_checksums,
+    weights_digest,
+)
 from rhetorica.models.manifest import EncoderManifest
 from rhetorica.models.registry import Architecture, architecture_named, read_manifest
 from rhetorica.models.settings import Precision
 from rhetorica.models.weights import read_weights
-from rhetorica.parsers.base import Parser, no_segmenter
+from rhetorica.parsers.base import NO_SIGNALS, Parser, no_segmenter
 from rhetorica.paths import given_path
 from rhetorica.runtime import cache
 from rhetorica.runtime.threads import default_threads
 
 if TYPE_CHECKING:
     from rhetorica.engines.base import Engine
+    from rhetorica.engines.on_onnx import OnnxHeads
     from rhetorica.engines.preparing import BuildHeads
     from rhetorica.networks.hardware import Compute
+    from rhetorica.parsers.signals import SignalFinder
 
 # Raise it when a prepared model's files or their arithmetic change, so that they are made again.
 _PREPARED_VERSION = 4
@@ -88,12 +98,45 @@ class SavedModel:
         return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)
 
     def parser(self) -> Parser:
+        if self.architecture.can("find signals"):
+            raise ModelError(
+                f"{self.folder} holds signal heads, which build no trees. Put them in their "
+                f"parser's folder, as the folder {SIGNALS}, and name that parser."
+            )
         if not self.architecture.can("parse"):
             raise ModelError(
                 f"a {self.architecture.name} builds no trees. It gives hints to a stacked parser."
             )
         parser: Parser = self.architecture.part("parser")(self)
         return parser
+
+    @property
+    def signal_heads(self) -> "SavedModel | None":
+        folder = self.folder / SIGNALS
+        return SavedModel(folder, report=self.report) if (folder / MANIFEST).is_file() else None
+
+    def signal_finder(self) -> "SignalFinder":
+        if not (heads := self.signal_heads):
+            raise ModelError(NO_SIGNALS)
+        fits = heads.architecture.can("find signals")
+        if not fits or heads.manifest.parser != weights_digest(self.folder):
+            raise ModelError(
+                f"{heads.folder} was not trained as the signal heads of {self.folder}. Train "
+                "them again, with that folder as their `parser`."
+            )
+        finder: SignalFinder = heads.architecture.part("finder")(heads)
+        return finder
+
+    def heads(self) -> "OnnxHeads":
+        """Those of a model that has no encoder, and only inputs of bounded size."""
+        from rhetorica.engines.on_onnx import OnnxHeads
+
+        if not cache.is_intact(prepared := self._prepared_folder()):
+            from rhetorica.engines.preparing import prepare_heads
+
+            write = partial(prepare_heads, self.folder, read_weights(self.folder), None)
+            cache.fill(prepared, write, self.report)
+        return OnnxHeads(prepared, [path.stem for path in head_graphs(self.folder)])
 
     def engine(
         self, build_heads: "BuildHeads | None" = None, chunked: Collection[str] = ()

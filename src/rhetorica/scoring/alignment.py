@@ -1,7 +1,8 @@
 """Giving the EDUs of two analyses positions that can be compared."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -55,13 +56,32 @@ class _Difference(NamedTuple):
         return max(self.gold_end - self.gold_start, self.end - self.start)
 
 
+class Scale(NamedTuple):
+    """One document's positions, on a scale that it shares with another.
+
+    `bounds` says where each EDU starts and the last one ends. `place` takes the number of one of
+    its visible characters.
+    """
+
+    bounds: list[int]
+    place: Callable[[int], int] = int
+
+
+Alignment = tuple[Scale, Scale]
+_NAMES = "gold", "the prediction"
+
+
 def align(
-    gold: Document, predicted: Document, names: tuple[str, str] = ("gold", "the prediction")
+    gold: Document, predicted: Document, names: tuple[str, str] = _NAMES
 ) -> tuple[list[int], list[int]]:
-    """For each document, where each EDU starts and the last one ends, on one scale."""
+    gold_scale, scale = alignment_of(gold, predicted, names)
+    return gold_scale.bounds, scale.bounds
+
+
+def alignment_of(gold: Document, predicted: Document, names: tuple[str, str] = _NAMES) -> Alignment:
     gold_side, side = _Side(gold), _Side(predicted)
     if gold_side.text == side.text:
-        return gold_side.bounds, side.bounds
+        return Scale(gold_side.bounds), Scale(side.bounds)
 
     def quote(difference: _Difference) -> str:
         # Where one EDU merely goes on for longer, the other side's is the one that has ended.
@@ -89,7 +109,15 @@ def align(
         f"{gold.id}: the two texts are spelt differently in {counted(len(differences), 'place')}. "
         f"In the first, {quote(differences[0])}."
     )
-    return [_STEP * bound for bound in gold_side.bounds], _moved(gold_side, side, differences)
+    gold_bounds = [_STEP * bound for bound in gold_side.bounds]
+    moved = _moved(gold_side, side, differences)
+    return Scale(gold_bounds), Scale(moved, partial(_place_in_gold, differences))
+
+
+def _place_in_gold(differences: list[_Difference], place: int) -> int:
+    index = bisect_right(differences, place, key=lambda difference: difference.start) - 1
+    gold_start, gold_end, start, end = differences[index] if index >= 0 else (0, 0, 0, 0)
+    return place - end + gold_end if place >= end else min(gold_start + place - start, gold_end)
 
 
 def _differences(gold: _Side, side: _Side) -> Iterator[_Difference]:

@@ -12,7 +12,7 @@ _TITLES = {"uas": "UAS", "las": "LAS", "central_unit": "Central unit"}
 
 
 def _title(metric: str) -> str:
-    return _TITLES.get(metric, metric.title())
+    return _TITLES.get(metric, metric.replace("_", " ").capitalize())
 
 
 class Report:
@@ -21,7 +21,10 @@ class Report:
     ) -> None:
         self.score, self.other, self.intervals = score, other, intervals
         named = replace(score, documents=tuple(replace(d, id=d.name) for d in score.documents))
-        self.groups = {name: named.by(name) for name in ([by] if isinstance(by, str) else by)}
+        names = [by] if isinstance(by, str) else list(by)
+        # Totals over all signals mean little, since no parser predicts every type.
+        names += ["signal"] if "markers" in score.values() else []
+        self.groups = {name: named.by(name) for name in names}
         for caveat in score._level_caveats if "level" in self.groups else ():
             warn(caveat)
 
@@ -70,7 +73,9 @@ class Report:
 
 def _summary(score: Score) -> dict[str, object]:
     values = score.values()
-    return {metric: values.get(metric) for metric in METRICS} | {
+    return {
+        **dict.fromkeys(METRICS),
+        **values,
         "documents": len(score.documents),
         "counts": {metric: asdict(score.counts(metric)) for metric in values},
     }

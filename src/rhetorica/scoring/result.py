@@ -15,10 +15,15 @@ from rhetorica.tree.document import UNNAMED
 from rhetorica.tree.fields import check_field, first_spellings, value_in
 
 Average = Literal["micro", "macro"]
-_GROUPINGS = ("genre", "relation", "level", "document")
+_OF_PARTS = ("relation", "level", "signal", "subtype")
+_GROUPINGS = ("genre", *_OF_PARTS, "document")
 
 PARSEVAL_METRICS = ("span", "nuclearity", "relation", "full")
 METRICS = (*PARSEVAL_METRICS, "segmentation", "uas", "las", "central_unit")
+SIGNAL_METRICS = (
+    *("marker_words", "markers", "signal_words", "signal_detection", "signal_anchoring"),
+    *(f"secondary_{metric}" for metric in PARSEVAL_METRICS),
+)
 
 
 def _method(signature: str) -> list[str]:
@@ -96,7 +101,8 @@ class Score:
 
     def values(self) -> dict[str, float]:
         """Returns the metrics that could be measured, by name."""
-        return {metric: value for metric in METRICS if (value := self._value(metric)) is not None}
+        values = {metric: self._value(metric) for metric in (*METRICS, *SIGNAL_METRICS)}
+        return {metric: value for metric, value in values.items() if value is not None}
 
     def counts(self, metric: str) -> Counts:
         """Sum a metric's matches over the documents.
@@ -117,7 +123,8 @@ class Score:
 
         Args:
             grouping: "genre", "relation", "document", the "level" of the text that a node spans,
-                or a field of the documents, such as "folder".
+                or a field of the documents, such as "folder". A score of signals also has their
+                type as "signal", and "subtype".
 
         Returns:
             A score for each group, by the group's name.
@@ -128,6 +135,8 @@ class Score:
         groups: dict[str, list[DocumentScore]] = {}
         spelling = first_spellings()
         check_field(grouping, (name for d in self.documents for name in d.fields), _GROUPINGS)
+        if grouping in ("signal", "subtype") and self._value("markers") is None:
+            raise InputError(f"signals were not scored, so there is no {grouping}. Add --signals.")
         for number, document in enumerate(self.documents, 1):
             if grouping == "genre":
                 groups.setdefault(spelling(document.genre or "unknown"), []).append(document)
@@ -135,7 +144,7 @@ class Score:
                 groups[f"{UNNAMED} {number}" if document.id == UNNAMED else document.id] = [
                     document
                 ]
-            elif grouping in ("relation", "level"):
+            elif grouping in _OF_PARTS:
                 for name, counts in document.parts.get(grouping, {}).items():
                     groups.setdefault(name, []).append(replace(document, counts=counts, parts={}))
             else:

@@ -9,13 +9,14 @@ from rhetorica._version import __version__
 from rhetorica.errors import InputError, check_choice, listed, some_of, warn
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.paths import StrPath
-from rhetorica.scoring.alignment import align
+from rhetorica.scoring.alignment import alignment_of
 from rhetorica.scoring.attachment import attachment_counts, attachments, central_edu, compared_arcs
 from rhetorica.scoring.breakdown import grouped, level_finder
 from rhetorica.scoring.counts import Counts
 from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.scoring.result import Average, DocumentScore, Score
+from rhetorica.scoring.signals import signal_counts
 from rhetorica.tree.document import Document, filing_of, single_tree
 from rhetorica.tree.fields import fields_of, genre_of
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
@@ -32,6 +33,7 @@ class _Method:
     count_root: bool
     constituents: bool
     dependencies: bool
+    signals: bool
 
 
 def score(
@@ -42,6 +44,7 @@ def score(
     relations: StrPath | None = None,
     root: bool = False,
     average: Average = "micro",
+    signals: bool = False,
 ) -> Score:
     """What `rhetorica.score` does once it has the documents."""
     check_choice("variant", variant, Variant)
@@ -49,9 +52,12 @@ def score(
     check_choice("average", average, Average)
     pairs = pair(list(gold), list(predicted))
     label, label_name = label_function(pairs, labels, relations)
-    method = _Method(variant, label, root, *_what_can_be_scored(pairs))
+    method = _Method(variant, label, root, *_what_can_be_scored(pairs), signals)
     _warn_of_unlike_labels(pairs, method.label)
-    _warn_of_uncompared(pairs)
+    if signals:
+        _check_signals(pairs, method)
+    else:
+        _warn_of_uncompared(pairs)
     documents = tuple(_score_document(*sides, method) for sides in pairs)
     same_edus = all(d.counts["segmentation"].f1 == 100 for d in documents)
     settings = {
@@ -128,7 +134,17 @@ def _warn_of_uncompared(pairs: list[_Pair]) -> None:
         "secondary edges": any(set(g.secondary_edges) != set(o.secondary_edges) for g, o in pairs),
     }
     if names := [name for name, differs in differing.items() if differs]:
-        warn(f"{listed(names, 'and')} are not compared: the score is that of the trees alone.")
+        warn(
+            f"{listed(names, 'and')} are not compared: the score is that of the trees alone. "
+            "--signals scores them too."
+        )
+
+
+def _check_signals(pairs: list[_Pair], method: _Method) -> None:
+    if not method.constituents:
+        raise InputError("signals belong to a tree's nodes, so both sides need trees.")
+    if not any(gold.signals or gold.secondary_edges for gold, _ in pairs):
+        raise InputError("the gold side has no signals to score against. Give rs4 or rsd files.")
 
 
 def _level_caveats(gold: list[Document]) -> tuple[str, ...]:
@@ -143,7 +159,8 @@ def _level_caveats(gold: list[Document]) -> tuple[str, ...]:
 def _score_document(gold: Document, predicted: Document, method: _Method) -> DocumentScore:
     names = gold.id, filing_of(gold).paired_as, genre_of(gold)
     scored = partial(DocumentScore, *names, fields=fields_of(predicted) | fields_of(gold))
-    bounds = align(gold, predicted)
+    alignment = alignment_of(gold, predicted)
+    bounds = [scale.bounds for scale in alignment]
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if not method.dependencies:
         return scored(counts)
@@ -165,4 +182,7 @@ def _score_document(gold: Document, predicted: Document, method: _Method) -> Doc
         "relation": grouped(gold_items, predicted_items, lambda item: item.relation),
         "level": grouped(gold_items, predicted_items, level_finder(gold, bounds[0])),
     }
+    if method.signals:
+        totals, by_signal = signal_counts(gold, predicted, alignment, method.label)
+        counts, parts = counts | totals, parts | by_signal
     return scored(counts | parseval(gold_items, predicted_items), parts)

@@ -66,7 +66,8 @@ def make_app(
     ) -> Response:
         """Parse a text."""
         read = partial(raw_document, body.text, body.id, body.paragraphs)
-        return await answer(request, Order(output_format(to), layout, body.binary), read)
+        order = Order(output_format(to), layout, body.binary, body.signals)
+        return await answer(request, order, read)
 
     @app.post(
         "/api/convert",
@@ -81,6 +82,7 @@ def make_app(
         to: To = "json",
         layout: Layout | None = None,
         binary: bool = False,
+        signals: bool = False,
         encoding: str | None = None,
         paragraphs: ParagraphRule | None = None,
     ) -> Response:
@@ -88,7 +90,7 @@ def make_app(
         if request.headers.get("content-type", "").lower().startswith("multipart/"):
             raise InputError("send the file itself as the body, as curl's --data-binary does.")
         read = partial(uploaded, await request.body(), name, format, encoding, paragraphs)
-        return await answer(request, Order(output_format(to), layout, binary), read)
+        return await answer(request, Order(output_format(to), layout, binary, signals), read)
 
     @app.get("/health")
     async def health() -> Health:

@@ -17,6 +17,7 @@ class Text(BaseModel):
     id: str = Field(UNNAMED, min_length=1)
     paragraphs: ParagraphRule | None = Field(None, description="What ends a paragraph.")
     binary: bool = Field(False, description="Whether to keep the tree binary.")
+    signals: bool = Field(False, description="Whether to find each relation's signals.")
 
 
 class Health(BaseModel):

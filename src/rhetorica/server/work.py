@@ -26,6 +26,7 @@ class Order:
     to: str
     layout: Layout | None = None
     binary: bool = False
+    signals: bool = False
 
 
 def uploaded(
@@ -64,9 +65,10 @@ def carry_out(
                 f"{most_characters:,}. Split it, or raise --max-characters.",
             )
         if not (document.tree or document.dependencies):
-            document = parser.parse(document, binary=order.binary)
-        elif order.binary:
-            document = document.binarized()
+            document = parser.parse(document, binary=order.binary, signals=order.signals)
+        else:
+            document = document.binarized() if order.binary else document
+            document = parser.add_signals(document) if order.signals else document
         text = _written(document, order)
     ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
     return text, list(dict.fromkeys(ours))

@@ -68,6 +68,8 @@ class Signal:
         anchors: The half-open character offsets of its words, if it has any.
         status: The annotation's status, such as "gold", if the file gives one.
         secondary_target: If set, the cue is to the secondary edge from `source` to this node.
+        confidence: A model's probability that the words signal this relation, if the tree is
+            right. Comparisons ignore it.
     """
 
     source: EduRange
@@ -76,6 +78,9 @@ class Signal:
     anchors: tuple[Offsets, ...] = ()
     status: str | None = None
     secondary_target: EduRange | None = None
+    confidence: float | None = field(default=None, compare=False, repr=False)
+
+    __setstate__ = _unpickle
 
 
 @dataclass(frozen=True, slots=True)

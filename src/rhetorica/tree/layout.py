@@ -1,5 +1,6 @@
 """The same analysis over another presentation of its text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -7,6 +8,8 @@ from itertools import islice, pairwise
 from rhetorica.tree.document import Document, Offsets, edus_at
 from rhetorica.tree.markers import LONGEST_MARKER, marker_lengths
 from rhetorica.tree.text import ends_sentence, visible
+
+_SPACED = re.compile(r"\S+")
 
 
 def space_tokenized(document: Document) -> Document:
@@ -40,6 +43,21 @@ def space_tokenized(document: Document) -> Document:
             for signal in document.signals
         ),
     )
+
+
+def with_anchors_apart(document: Document) -> Document:
+    """With tokens, if a signal has only part of what stands between spaces, as in "However,"."""
+    text = document.text
+    edges = {edge for signal in document.signals for anchor in signal.anchors for edge in anchor}
+    inner = {at for at in edges if len(text[at - 1 : at + 1].strip()) == 2}
+    if document.tokens or not inner:
+        return document
+    tokens: list[Offsets] = []
+    for edu in document.edus:
+        for word in _SPACED.finditer(text, edu.start, edu.end):
+            start, end = word.span()
+            tokens += pairwise([start, *(at for at in range(start + 1, end) if at in inner), end])
+    return replace(document, tokens=tuple(tokens))
 
 
 def without_paragraphs(document: Document) -> Document:

@@ -6,11 +6,14 @@ It has no ids and no style sheet, so any number of drawings can share a page.
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from rhetorica.formats.xml import escape, opening_tag, tag
-from rhetorica.tree.document import Document
-from rhetorica.views.palette import FAINT, INK
+from rhetorica.tree.document import Document, Signal
+from rhetorica.tree.signals import is_marker
+from rhetorica.views.palette import FAINT, INK, SIGNAL
+from rhetorica.views.signals import Marks, stretches
 from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of, wrap
 
 MARGIN = 12
@@ -29,10 +32,11 @@ TEXT, LABEL, CAPTION = Font(13, 18, INK), Font(11, 14, INK), Font(11, 14, FAINT)
 class Block(NamedTuple):
     lines: Sequence[str]
     font: Font
+    marks: Marks | None = None
 
     @classmethod
-    def of(cls, text: str, font: Font, room: float) -> "Block":
-        return cls(wrap(text, font.size, room) if text else [], font)
+    def of(cls, text: str, font: Font, room: float, marks: Marks | None = None) -> "Block":
+        return cls(wrap(text, font.size, room) if text else [], font, marks)
 
     @property
     def height(self) -> float:
@@ -65,9 +69,10 @@ class Canvas:
         yield
         self._parts.append("</g>")
 
-    def path(self, colour: str, width: float, *steps: str | Point) -> None:
+    def path(self, colour: str, width: float, *steps: str | Point, dashed: bool = False) -> None:
         """`steps` are SVG's absolute commands and their points."""
         style = {"fill": "none", "stroke": colour, "stroke-width": width}
+        style |= {"stroke-dasharray": "5 3"} if dashed else {}
         self._parts.append(tag("path", None, d=self._steps(steps), **style))
 
     def arrowhead(self, colour: str, tip: Point, towards: Point) -> None:
@@ -90,9 +95,11 @@ class Canvas:
         anchor = "middle" if centred else "end" if self._mirrored and not backwards else None
         style = {"font-size": font.size, "fill": font.colour, "text-anchor": anchor}
         style["direction"] = "rtl" if backwards else None
+        marked = stretches(block.lines, block.marks) if block.marks else None
         for number, line in enumerate(block.lines):
             y = _number(MARGIN + top + (number + 0.5) * font.leading + 0.33 * font.size)
-            self._parts.append(tag("text", line, x=self._x(x), y=y, **style))
+            content = "".join(starmap(_stretch, next(marked))) if marked else escape(line)
+            self._parts.append(f"{opening_tag('text', x=self._x(x), y=y, **style)}{content}</text>")
 
     def svg(self, height: float) -> str:
         size = {"width": self._width, "height": round(height + 2 * MARGIN)}
@@ -110,6 +117,13 @@ class Canvas:
             step if isinstance(step, str) else f"{self._x(step[0])},{_number(MARGIN + step[1])}"
             for step in steps
         )
+
+
+def _stretch(text: str, signals: Sequence[Signal]) -> str:
+    if not signals:
+        return escape(text)
+    colour = SIGNAL if any(map(is_marker, signals)) else None
+    return tag("tspan", text, fill=colour, **{"text-decoration": "underline"})
 
 
 def _number(value: float) -> str:

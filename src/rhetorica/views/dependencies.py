@@ -4,22 +4,25 @@ from itertools import accumulate
 
 from rhetorica.analysis.comparison import Differences
 from rhetorica.analysis.links import links_of
-from rhetorica.tree.dependencies import Arcs
+from rhetorica.tree.dependencies import Arcs, head_places
 from rhetorica.tree.document import Document
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
 from rhetorica.views.captions import difference_mark, edu_number, relation_label
+from rhetorica.views.edges import EdgeLanes
 from rhetorica.views.palette import MARK, colour_of
+from rhetorica.views.signals import Cues
 
 _LANE, _ALL_LANES, _TEXT_ROOM, _LABEL_ROOM, _GAP = 12, 480, 520, 180, 8
 
 
 def draw_dependencies(document: Document, differences: Differences | None = None) -> str:
-    arcs, differences = document.arcs(), differences or {}
+    arcs, differences, cues = document.arcs(), differences or {}, Cues(document)
     lanes = _lanes(arcs)
     lane_width = min(_LANE, _ALL_LANES / max(1, *lanes))
     edge = max(lanes) * lane_width + 10
     labels = {
         link.satellite.head: relation_label(link.relation, link.confidence)
+        + cues.markers(link.signals)
         for link in links_of(document)
     }
     marks = [difference_mark(differences.get((edu, edu), ())) for edu in range(len(arcs))]
@@ -27,13 +30,18 @@ def draw_dependencies(document: Document, differences: Differences | None = None
         [Block.of(labels.get(edu, "root"), LABEL, _LABEL_ROOM) for edu in range(len(arcs))],
         *([[Block.of(mark, LABEL, _LABEL_ROOM) for mark in marks]] if differences else []),
         [Block([edu_number(document, edu)], CAPTION) for edu in range(len(arcs))],
-        [Block.of(edu.text, TEXT, _TEXT_ROOM) for edu in document.edus],
+        [Block.of(e.text, TEXT, _TEXT_ROOM, cues.marks(n)) for n, e in enumerate(document.edus)],
     )
     widths = (max(block.width for block in column) + _GAP for column in columns)
     *lefts, right = accumulate(widths, initial=edge + 4)
     rows = list(zip(*columns, strict=True))
     tops = [0, *accumulate(max(block.height for block in row) + 7 for row in rows)]
-    canvas = Canvas(document, right - _GAP)
+    heads = head_places(document.tree) if document.tree and cues.edges else {}
+    at = {node: tops[head] + TEXT.leading / 2 for node, (head, _) in heads.items()}
+    ends = [(e, at.get(e.edge.source, 0), at.get(e.edge.target, 0)) for e in cues.edges]
+    secondary = EdgeLanes(ends, below=False)
+    canvas = Canvas(document, right - _GAP + secondary.size)
+    secondary.draw(canvas, right - _GAP)
     for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):
         top = tops[edu]
         with canvas.node(edu, edu, differs=bool(marks[edu])):

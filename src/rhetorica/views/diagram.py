@@ -3,7 +3,8 @@
 Siblings share a level. Below a node's bar come its caption and then the lines to its children.
 """
 
-from collections.abc import Container, Mapping
+from bisect import bisect_right
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.node import EduRange, Node
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
 from rhetorica.views.captions import caption_of, difference_mark, relation_label
+from rhetorica.views.edges import EdgeLanes
 from rhetorica.views.palette import INK, MARK, colour_of
+from rhetorica.views.signals import Cues, Edge
 from rhetorica.views.typesetting import width_of
 
 _NARROWEST, _WIDEST, _GUTTER = 136, 280, 12
@@ -60,9 +63,10 @@ def draw_diagram(
     differences: Differences | None = None,
     top: Node | None = None,
     gists: Mapping[EduRange, str] | None = None,
+    cues: Cues | None = None,
 ) -> str:
     """All of the tree, or what lies below `top`. A node with one of the `gists` is folded."""
-    differences, gists = differences or {}, gists or {}
+    differences, gists, cues = differences or {}, gists or {}, cues or Cues(document)
     places = _places(top or tree_required(document, "the diagram"), gists)
     columns = sorted((place for place in places if not place.children), key=lambda p: p.node.first)
     lefts, rights, right = {}, {}, -float(_GUTTER)
@@ -72,7 +76,8 @@ def draw_diagram(
         width = room_for("" if gist else text) - _GUTTER
         lefts[node.first] = right + _GUTTER
         rights[node.last] = right = lefts[node.first] + width
-        place.anchor, place.body = right - width / 2, Block.of(text, TEXT, width - 8 * bool(gist))
+        marks, place.anchor = None if gist else cues.marks(node.first), right - width / 2
+        place.body = Block.of(text, TEXT, width - 8 * bool(gist), marks)
     for place in reversed(places):
         node = place.node
         is_folded = (node.first, node.last) in gists
@@ -80,7 +85,7 @@ def draw_diagram(
         place.caption = Block.of(caption, CAPTION, _NARROWEST)
         place.mark = Block.of(_mark(node, differences, is_folded), LABEL, _NARROWEST)
         if place.children:
-            _join(place)
+            _join(place, cues)
     gaps = [0.0] * (places[-1].level + 1)
     for place in places:
         if place.children:
@@ -92,7 +97,21 @@ def draw_diagram(
         with canvas.node(*span, folded=span in gists, differs=span in differences):
             ends = lefts[span[0]], rights[span[1]]
             _draw_node(canvas, place, ends, tops[place.level], tops[place.level + 1])
-    return canvas.svg(max(tops[place.level] + place.height for place in places))
+    bottom = max(tops[place.level] + place.height for place in places)
+    lanes = EdgeLanes(list(_edges_among(columns, cues)), below=True)
+    lanes.draw(canvas, bottom + 3)
+    return canvas.svg(bottom + lanes.size)
+
+
+def _edges_among(columns: list[_Place], cues: Cues) -> Iterator[tuple[Edge, float, float]]:
+    """An edge joins the middles of its ends' columns. One inside a folded column is left to it."""
+    firsts, last = [column.node.first for column in columns], columns[-1].node.last
+    for entry in cues.edges:
+        edus = *entry.edge.source, *entry.edge.target
+        if firsts[0] <= min(edus) and max(edus) <= last:
+            a, b, c, d = (columns[bisect_right(firsts, edu) - 1] for edu in edus)
+            if not a is b is c is d:
+                yield entry, (a.anchor + b.anchor) / 2, (c.anchor + d.anchor) / 2
 
 
 def room_for(text: str) -> float:
@@ -119,12 +138,14 @@ def _places(tree: Node, folded: Container[EduRange]) -> list[_Place]:
     return places
 
 
-def _join(place: _Place) -> None:
+def _join(place: _Place, cues: Cues) -> None:
     children, confidence = place.children, place.node.confidence
     if place.node.is_multinuclear:
         place.anchor = (children[0].anchor + children[-1].anchor) / 2
         names = dict.fromkeys(str(child.node.relation) for child in children)
-        place.body = Block.of(relation_label(", ".join(names), confidence), LABEL, 2 * _NARROWEST)
+        markers = cues.markers(cues.of(*(child.node for child in children)))
+        name = relation_label(", ".join(names), confidence) + markers
+        place.body = Block.of(name, LABEL, 2 * _NARROWEST)
         return
     nucleus = place.node.nuclearity.index("N")
     place.anchor = children[nucleus].anchor
@@ -133,6 +154,7 @@ def _join(place: _Place) -> None:
         for rank, (inner, satellite) in enumerate(pairwise(outwards)):
             gap = abs(satellite.anchor - inner.anchor)
             name = relation_label(str(satellite.node.relation), confidence)
+            name += cues.markers(cues.of(satellite.node))
             label = Block.of(name, LABEL, min(gap, 2 * _NARROWEST) - 16)
             # Near the satellite, since the middle of a long arc is far from either end.
             shift = min(gap / 2, max(_BEND + 14, label.width / 2 + 8))

@@ -70,4 +70,5 @@ def _gist(document: Document, node: Node, ranks: Sequence[int]) -> str:
     own = range(node.first, node.last + 1)
     best = min(map(ranks.__getitem__, own))
     text = " … ".join(document.edus[edu].text for edu in own if ranks[edu] == best)
-    return f"{text[:_LONGEST_GIST].rstrip()} …"
+    whole_words = text[: _LONGEST_GIST + 1].rpartition(" ")[0] if text[_LONGEST_GIST:] else text
+    return f"{whole_words or text[:_LONGEST_GIST]} …"

@@ -16,7 +16,12 @@ from rhetorica.views.typesetting import shown
 
 MARK = '<meta name="generator" content="Rhetorica compare">'
 
-_KINDS = {"shape": "Shape of the trees", "class": "Classes of relations", "relation": "Relations"}
+_KINDS = {
+    "shape": "Shape of the trees",
+    "class": "Classes of relations",
+    "relation": "Relations",
+    "marked": "Shares that have a discourse marker",
+}
 _ROLES = {"N": "nucleus", "S": "satellite"}
 _EFFECTS_FOR_EACH_GROUP = 12
 _SHOWN_WITHOUT_A_FINDING = 3

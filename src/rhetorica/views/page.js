@@ -58,6 +58,14 @@ function light(target) {
     const lit = !!target && (stands ? overlaps(node, target) : isWithin(node, target));
     node.element.classList.toggle("lit", lit);
   }
+  for (const word of all("u.cue")) word.classList.remove("cue");
+  // The text has the first analysis's signals, and an outline those of its own.
+  for (const { box, side } of onShow(panes)) {
+    if (target?.pane.side !== side) continue;
+    for (const word of all(`u[data-of~="${target.first}-${target.last}"]`, box)) {
+      word.classList.add("cue");
+    }
+  }
 }
 
 /** @type {(target: Shown | null, origin?: Pane) => void} */

@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from string import Template
 from typing import Any, get_args
@@ -15,16 +16,18 @@ from rhetorica.analysis.links import Link, links_of
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
 from rhetorica.formats.xml import escape, opening_tag, tag
-from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.document import Document, Signal, tree_required, with_constituents
 from rhetorica.tree.layout import edus_starting
+from rhetorica.tree.signals import is_loose, is_marker
 from rhetorica.views.canvas import node_attributes
-from rhetorica.views.captions import caption_of, difference_mark
+from rhetorica.views.captions import caption_of, difference_mark, relation_label
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
 from rhetorica.views.folding import Part, parts_of
 from rhetorica.views.outline import Row, outline_rows
 from rhetorica.views.palette import colour_of
+from rhetorica.views.signals import Cues, span_name, stretches
 from rhetorica.views.typesetting import is_right_to_left, shown
 
 _LEGEND = """<details id="legend"><summary>Marks</summary><ul>
@@ -158,18 +161,33 @@ def _relation_boxes(relations: list[str], links: list[list[Link]]) -> Iterator[s
 
 
 def _paragraphs(document: Document) -> Iterator[str]:
+    cues = Cues(document)
     edus, starts = document.edus, edus_starting(document, document.paragraph_starts)
     for first, end in zip(starts, [*starts[1:], len(edus)], strict=True):
         parts = []
         for index in range(first, end):
             if index > first and edus[index - 1].end < edus[index].start:
                 parts.append(" ")
-            parts.append(tag("span", shown(edus[index].text), **node_attributes(index, index)))
+            parts.append(_edu(document, index, cues, **node_attributes(index, index)))
         yield f"<p>{''.join(parts)}</p>"
 
 
+def _edu(document: Document, edu: int, cues: Cues, **attributes: object) -> str:
+    def stretch(text: str, signals: Sequence[Signal]) -> str:
+        if not signals:
+            return escape(text)
+        owners = " ".join("{}-{}".format(*s.source) for s in signals if not is_loose(s))
+        kind = "marker" if any(map(is_marker, signals)) else None
+        names = (relation_label(cues.described(s), s.confidence) for s in signals)
+        return tag("u", text, title="; ".join(names), **{"class": kind, "data-of": owners})
+
+    text, marks = shown(document.edus[edu].text), cues.marks(edu)
+    content = "".join(starmap(stretch, next(stretches([text], marks)))) if marks else escape(text)
+    return f"{opening_tag('span', **attributes)}{content}</span>"
+
+
 def _views(side: Compared, number: int, layouts: Sequence[str], opening: str) -> Iterator[str]:
-    document = side.document
+    document, cues = side.document, Cues(side.document)
     direction = "rtl" if is_right_to_left(document.text) else "ltr"
     for name in layouts:
         state = {"data-layout": name, "hidden": None if name == opening else ""}
@@ -178,16 +196,16 @@ def _views(side: Compared, number: int, layouts: Sequence[str], opening: str) ->
         if name == "outline":
             rows = list(outline_rows(tree_required(document, "the outline")))
             yield f'<div class="outline" style="--deepest:{max(1, *(r.depth for r in rows))}">'
-            yield from (_row(row, side, f"r{number}-{n}") + "\n" for n, row in enumerate(rows))
+            yield from (_row(row, side, f"r{number}-{n}", cues) for n, row in enumerate(rows))
             yield "</div>"
         elif name == "diagram":
-            yield from (_part(part, side) for part in parts_of(document))
+            yield from (_part(part, side, cues) for part in parts_of(document))
         else:
             yield draw_dependencies(document, side.arcs)
         yield "</div>"
 
 
-def _part(part: Part, side: Compared) -> str:
+def _part(part: Part, side: Compared, cues: Cues) -> str:
     top, above = part.top, part.above
     start = opening_tag(
         "div", **{"class": "part" if above else "part open", "data-part": f"{top.first}-{top.last}"}
@@ -202,24 +220,29 @@ def _part(part: Part, side: Compared) -> str:
         caption = f"{tag('button', f'↑ Up to {above[0] + 1}–{above[1] + 1}', **way_up)} {caption}"
     caption += tag("small", " Click it to unfold it.", **{"class": "hint"}) if part.gists else ""
     heading = f'<p dir="ltr" lang="en">{caption}</p>' if above or part.gists else ""
-    return f"{start}{heading}{draw_diagram(side.document, side.differences, top, part.gists)}</div>"
+    diagram = draw_diagram(side.document, side.differences, top, part.gists, cues)
+    return f"{start}{heading}{diagram}</div>"
 
 
-def _row(row: Row, side: Compared, id: str) -> str:
+def _row(row: Row, side: Compared, id: str, cues: Cues) -> str:
     """Rows stand side by side, since a browser flattens elements that nest 512 deep."""
     node, parts = row.node, []
     style = f"--depth:{row.depth}" + (f";--hue:{colour_of(row.relation)}" if row.relation else "")
     if node.children:
         name = f"Fold EDUs {node.first + 1} to {node.last + 1}"
         parts.append(tag("button", "", tabindex=-1, **{"aria-label": name}))
-    if row.label:
-        parts.append(tag("b", shown(row.label), dir="ltr"))
+    if label := row.label(cues):
+        signals = "; ".join(map(cues.described, cues.of(node))) or None
+        parts.append(tag("b", shown(label), dir="ltr", title=signals))
+    for edge, name in cues.edges_from(node):
+        look = {"class": "edge", "style": f"--hue:{colour_of(edge.relation)}"}
+        parts.append(tag("b", shown(f"{name} → {span_name(edge.target)}"), dir="ltr", **look))
     parts.append(tag("small", caption_of(side.document, node), dir="ltr"))
     if difference := difference_mark(side.differences.get((node.first, node.last), ())):
         parts.append(tag("mark", difference, dir="ltr"))
     if not node.children:
-        parts.append(tag("span", shown(side.document.edus[node.first].text)))
+        parts.append(_edu(side.document, node.first, cues))
     attributes = node_attributes(node.first, node.last, differs=bool(difference))
     attributes |= {"aria-level": row.depth + 1, "aria-expanded": "true" if node.children else None}
     start = opening_tag("div", id=id, role="treeitem", style=style, **attributes)
-    return f"{start}{' '.join(parts)}</div>"
+    return f"{start}{' '.join(parts)}</div>\n"

@@ -8,7 +8,7 @@ import zlib
 
 from rhetorica.tree.relations import broad_class, is_same_unit
 
-INK, FAINT, MARK = "#1b1b1b", "#666666", "#ffe9a8"
+INK, FAINT, MARK, SIGNAL = "#1b1b1b", "#666666", "#ffe9a8", "#b3400a"
 
 _STRUCTURAL = "#8a8a8a"
 _FAMILIES = {

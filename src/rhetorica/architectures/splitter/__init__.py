@@ -7,6 +7,9 @@ ARCHITECTURE = Architecture(
     name="splitter",
     config=SplitterConfig,
     manifest=SplitterManifest,
-    abilities={"parse", "segment", "give confidence", "take constraints", "run without torch"},
+    abilities={
+        *("parse", "segment", "give confidence", "take constraints"),
+        *("run without torch", "carry signal heads"),
+    },
     parts={"network": "network:Splitter", "parser": "parser:load", "plan": "training:SplitterPlan"},
 )

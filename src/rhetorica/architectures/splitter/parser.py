@@ -1,7 +1,7 @@
 """The splitter as a parser. It runs the network's heads by name, so on either engine."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from rhetorica.parsers.base import Parser
 from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.parsers.segmenting import SegmentingParser, tokenized, with_edus
+from rhetorica.parsers.signals import LoadFinder, with_signals
 from rhetorica.tree.document import Document, Edu
 
 _EDUS_OF_A_BOOK = 2000
@@ -38,7 +39,7 @@ def load(model: SavedModel) -> Parser:
         engine = model.engine(_build_heads, chunked)
     else:
         engine = model.torch_engine("a model of format 1 without adapters")
-    return SplitterParser(engine, manifest, model.calibration, model.name)
+    return SplitterParser(engine, manifest, model.calibration, model.name, model.signal_finder)
 
 
 def _build_heads(*arguments: Any) -> None:
@@ -55,20 +56,46 @@ class SplitterParser(SegmentingParser):
         manifest: SplitterManifest,
         calibration: Calibration | None = None,
         name: str = "",
+        load_finder: LoadFinder | None = None,
     ) -> None:
         super().__init__(engine, manifest.labels, calibration)
+        self._finder = load_finder and cache(load_finder)
         self._tree_heads = manifest.tree_heads
         self._reading = partial(Reading, labels=self._labels, calibration=calibration, model=name)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return self._engine.stream(self._streamed(each, self._tree_heads) for each in documents)
+        texts = self._tokenized(documents)
+        return self._engine.stream(self._streamed(*text, self._tree_heads) for text in texts)
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return self._engine.stream(self._streamed(each, ()) for each in documents)
+        return self._engine.stream(self._streamed(*text, ()) for text in self._tokenized(documents))
 
-    def _streamed(self, document: Document, tree_heads: Sequence[str]) -> Streamed[Document]:
+    def _signals_each(
+        self, documents: Iterable[Document], shape: Callable[[Document], Document]
+    ) -> Iterator[Document]:
+        if not self._finder:
+            return super()._signals_each(documents, shape)
+        engine, finder = self._engine, self._finder()
+
+        def streamed(document: Document, subwords: Subwords) -> Streamed[Document]:
+            if document.tree:
+                # Of a tree that a model made, wholly or in part, any relation may be wrong.
+                given = all(node.confidence in (None, 1) for node in document.tree.walk())
+                text = Streamed(subwords.ids, lambda states: None, lambda: shape(document))
+            else:
+                given, parsed = False, self._streamed(document, subwords, self._tree_heads)
+                text = parsed._replace(finish=lambda: shape(parsed.finish()))
+            return with_signals(text, subwords, engine, finder, given)
+
+        return engine.stream(streamed(*text) for text in self._tokenized(documents))
+
+    def _tokenized(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Subwords]]:
+        return ((each, tokenized(each, self._engine.tokenizer)) for each in documents)
+
+    def _streamed(
+        self, document: Document, subwords: Subwords, tree_heads: Sequence[str]
+    ) -> Streamed[Document]:
         """Without `tree_heads`, it is only segmented."""
-        subwords = tokenized(document, self._engine.tokenizer)
         pooling = self._pooling(subwords, document.edus, tree_heads)
 
         def finish() -> Document:

@@ -1,0 +1,61 @@
+"""What eRST's signals are called, and how predicted ones join those that a document has."""
+
+from dataclasses import replace
+
+from rhetorica.tree.document import Document, Signal
+
+MARKER, ORPHAN = "dm/dm", "orphan/orphan"
+PREDICTED = "auto"
+"""The status of a signal that no person has checked, as in GUM."""
+
+
+def is_marker(signal: Signal) -> bool:
+    """An orphan is a discourse marker too: one that no relation of the tree accounts for."""
+    return signal.type.lower() in ("dm", "orphan")
+
+
+def is_loose(signal: Signal) -> bool:
+    """An orphan with no secondary edge is kept on its EDU, though it signals no relation there."""
+    return signal.type.lower() == "orphan" and not signal.secondary_target
+
+
+def kind_of(signal: Signal) -> str:
+    return MARKER if is_marker(signal) else f"{signal.type}/{signal.subtype}".lower()
+
+
+def wording(document: Document, signal: Signal) -> str:
+    """Its words, with an ellipsis where others come between them."""
+    text, parts, previous = document.text, [], None
+    for start, end in sorted(signal.anchors):
+        between = "" if previous is None else text[previous:start]
+        parts += [" … " if between.strip() else " " * bool(between), text[start:end]]
+        previous = end
+    return "".join(parts)
+
+
+def without_signals(document: Document) -> Document:
+    return replace(document, signals=(), secondary_edges=())
+
+
+def with_predicted(document: Document, predicted: Document) -> Document:
+    """The document keeps its own, and gains no signal on a word that has one of that type."""
+    taken = {place for signal in document.signals for place in _places(signal)}
+    edges = {(edge.source, edge.target) for edge in document.secondary_edges}
+    new = [
+        signal
+        for signal in predicted.signals
+        if taken.isdisjoint(_places(signal))
+        and (signal.source, signal.secondary_target) not in edges
+    ]
+    signalled = {(signal.source, signal.secondary_target) for signal in new}
+    added = (edge for edge in predicted.secondary_edges if (edge.source, edge.target) in signalled)
+    return replace(
+        document,
+        signals=(*document.signals, *new),
+        secondary_edges=(*document.secondary_edges, *added),
+    )
+
+
+def _places(signal: Signal) -> list[tuple[str, int]]:
+    type = kind_of(signal).partition("/")[0]
+    return [(type, at) for start, end in signal.anchors for at in range(start, end)]
