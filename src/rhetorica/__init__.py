@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rhetorica._version import __version__
 
 if TYPE_CHECKING:
+    from rhetorica.analysis.graph import to_networkx
     from rhetorica.analysis.salience import central_unit, salience, summarize
     from rhetorica.attention.induction import load_attention
     from rhetorica.batch.agreeing import agree
@@ -79,6 +80,7 @@ __all__ = [
     "score",
     "stats",
     "summarize",
+    "to_networkx",
     "train",
     "view",
     "write",
@@ -86,6 +88,7 @@ __all__ = [
 
 # Each is imported at its first use, since all of them would slow the start of every command.
 _NAMES_IN = {
+    "analysis.graph": "to_networkx",
     "analysis.salience": "central_unit salience summarize",
     "attention.induction": "load_attention",
     "batch.agreeing": "agree",

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import literal
@@ -115,9 +116,19 @@ def test_a_damaged_cache_is_computed_again(attending, cache):
     assert np.array_equal(matrix(attending), first)
 
 
+def test_a_language_model_attends_only_to_earlier_units(tmp_path):
+    folder = write_attending_encoder(tmp_path / "causal", "gpt2")
+    with_marks = matrix(folder)
+    assert np.tril(with_marks, -1).any() and not np.triu(with_marks, 1).any()
+    # As GPT-2's, its tokenizer now adds no marks, and only names them.
+    tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer | {"post_processor": None}))
+    named = {"tokenizer_class": "TokenizersBackend", "bos_token": "<s>", "eos_token": "</s>"}
+    (folder / "tokenizer_config.json").write_text(json.dumps(named))
+    assert np.array_equal(matrix(folder), with_marks)
+
+
 def test_unsuitable_models_and_settings(attending, tmp_path):
-    with pytest.raises(ModelError, match="attend only to earlier ones"):
-        matrix(write_attending_encoder(tmp_path / "causal", "gpt2"))
     with pytest.raises(ModelError, match="not suitable"):
         matrix(write_attending_encoder(tmp_path / "no-attention", "fnet"))
     (write_encoder(tmp_path / "bare") / "tokenizer.json").unlink()

@@ -7,6 +7,6 @@ ARCHITECTURE = Architecture(
     name="toy",
     config=ToyConfig,
     manifest=ToyManifest,
-    abilities={"parse", "run without torch"},
+    abilities={"learn from trees", "parse", "run without torch"},
     parts={"network": "network:Toy", "parser": "parser:load", "plan": "training:ToyPlan"},
 )

@@ -10,7 +10,7 @@ from rhetorica.files import cache_folder
 from rhetorica.networks.array_cache import keep_array, kept_array
 
 # Raise this with any change to the values of the matrices.
-_VERSION = 1
+VERSION = 1
 
 
 def cached_matrices(
@@ -31,6 +31,6 @@ def cached_matrices(
 
 def _key(encoder: AttentionEncoder, passage: Passage) -> str:
     settings = encoder.settings
-    facts = _VERSION, encoder.fingerprint, encoder.window, settings.stride, settings.wrapped
+    facts = VERSION, encoder.fingerprint, encoder.window, settings.stride, settings.wrapped
     text = [array.tolist() for array in passage]
     return hashlib.sha256(repr((facts, text)).encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Any bidirectional transformer, handing over each layer's attention as it is produced."""
+"""Any transformer of text, handing over each layer's attention as it is produced."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -96,8 +96,6 @@ class AttentionEncoder:
         shapes = {tuple(getattr(weights, "shape", ())) for weights in layers}
         if None in sources or [shape[2:] for shape in shapes] != [(_PROBE_LENGTH,) * 2]:
             raise ModelError(f"{unsuitable}: it gives no token-to-token attention. {SUITABLE}")
-        if not any(weights.triu(1).any() for weights in layers):
-            raise ModelError(f"{unsuitable}: its tokens attend only to earlier ones. {SUITABLE}")
         return dict(filter(None, sources)), len(layers), layers[0].shape[1]
 
 

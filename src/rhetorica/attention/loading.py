@@ -7,7 +7,7 @@ from unittest import mock
 
 import torch
 import transformers
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, processors
 from transformers import PreTrainedModel
 
 from rhetorica.attention.settings import AttentionSettings
@@ -19,7 +19,7 @@ from rhetorica.engines.storing import load_tuned_encoder
 from rhetorica.errors import ModelError, first_line
 from rhetorica.models.folder import find_model, is_saved_model
 
-SUITABLE = "Use a bidirectional text encoder, such as BERT, RoBERTa, ModernBERT or BART."
+SUITABLE = "Use a transformer of text, such as BERT, RoBERTa, ModernBERT, BART or GPT-2."
 
 
 def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
@@ -60,7 +60,15 @@ def _tokenizer(name: str, options: dict[str, Any]) -> SubwordTokenizer:
     # For a folder with no vocabulary, transformers makes a tokenizer of special marks alone.
     if len(loaded) <= len(loaded.all_special_ids):
         raise ModelError(f"{name} has no vocabulary. Add its tokenizer's files.")
-    return SubwordTokenizer(Tokenizer.from_str(loaded.backend_tokenizer.to_str()), name)
+    tokenizer = Tokenizer.from_str(loaded.backend_tokenizer.to_str())
+    if len(tokenizer.encode("").ids) < 2 and loaded.eos_token:
+        # A language model's first token draws idle attention, which must not be a word's.
+        marks = [loaded.bos_token or loaded.eos_token, loaded.eos_token]
+        tokenizer.post_processor = processors.TemplateProcessing(
+            single=[marks[0], "$A", marks[1]],
+            special_tokens=[(mark, tokenizer.token_to_id(mark)) for mark in dict.fromkeys(marks)],
+        )
+    return SubwordTokenizer(tokenizer, name)
 
 
 def _weights(config: Any, settings: AttentionSettings, options: dict[str, Any]) -> Any:

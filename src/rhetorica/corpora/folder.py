@@ -61,7 +61,7 @@ class ReadOptions:
         return format_named(self.format) if self.format else format_of(path)
 
     def read(
-        self, name: str, path: PurePath, file: BufferedReader
+        self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
     ) -> Iterator[Document | InputError]:
         """`name` is for messages. `path` gives the format and the id, and is never looked up."""
         stream = Stream(
@@ -72,6 +72,7 @@ class ReadOptions:
             self.id_field,
             encoding=self.encoding,
             paragraphs=self.paragraphs,
+            path=on_disk,
         )
         return read_stream(stream, self.format_of(path))
 
@@ -87,7 +88,7 @@ def file_entry(path: Path, options: ReadOptions) -> Entry:
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputError]:
     try:
         with path.open("rb") as file:
-            yield from options.read(str(path), path, file)
+            yield from options.read(str(path), path, file, on_disk=path)
     except OSError as error:
         raise unreadable(path, error) from error
 

@@ -6,6 +6,7 @@ import msgspec
 
 from rhetorica.errors import InputError
 from rhetorica.formats.format import EVERYTHING, Format, whole
+from rhetorica.formats.outside.rstfinder import read_rstfinder
 from rhetorica.formats.scidtb import read_scidtb
 from rhetorica.formats.source import Origin, Source
 from rhetorica.tree.dependencies import Arc
@@ -94,6 +95,8 @@ def read_json(source: Source) -> Document:
         raise source.error(f"this is not a JSON document: {error}.{remedy}") from None
     if "root" in fields and "format_version" not in fields:
         return read_scidtb(source)
+    if "scored_rst_trees" in fields and "format_version" not in fields:
+        return read_rstfinder(source)
     return stored_document(source, fields)
 
 

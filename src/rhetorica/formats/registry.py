@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from rhetorica.errors import InputError, RhetoricaError, require_extra
-from rhetorica.formats import dis, json, plain, prose, records, rs3, rsd, scidtb, sheets
+from rhetorica.formats import dis, json, outside, plain, prose, records, rs3, rsd, scidtb, sheets
 from rhetorica.formats.disrpt import conllu, rels_reader
 from rhetorica.formats.format import Format, by_extension
 from rhetorica.formats.source import Stream
@@ -24,6 +24,7 @@ _LISTED = (
     rels_reader.RELS,
     records.PARQUET,
     scidtb.SCIDTB,
+    *outside.FORMATS,
     *prose.FORMATS,
     *sheets.FORMATS,
 )

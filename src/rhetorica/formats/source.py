@@ -52,12 +52,18 @@ class Origin:
 
 @dataclass(frozen=True)
 class _Input(Origin):
-    """`stem` becomes the id of the input's document."""
+    """`stem` becomes the id of the input's document. Only a file on disk has a `path`."""
 
     stem: str
     _: KW_ONLY
     encoding: str | None = None
     paragraphs: ParagraphRule | None = None
+    path: Path | None = None
+
+    def beside(self, suffix: str) -> "Source | None":
+        """The file of the same name that has the words, for a format that keeps them apart."""
+        other = self.path and self.path.with_suffix(suffix)
+        return open_source(other, self.encoding) if other and other.is_file() else None
 
     def codec(self) -> str:
         return checked_encoding(self.encoding or "UTF-8")
@@ -95,6 +101,7 @@ class Stream(_Input):
             self.file.read(),
             encoding=self.encoding,
             paragraphs=self.paragraphs,
+            path=self.path,
         )
 
 

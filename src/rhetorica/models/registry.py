@@ -29,6 +29,7 @@ ARCHITECTURES = {
 Ability = Literal[
     "parse",
     "segment",
+    "learn from trees",  # Its plan is a `TreePlan`, which a study can give its data.
     "give confidence",
     "take constraints",
     "run without torch",

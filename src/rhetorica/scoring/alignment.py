@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
+from rhetorica.tree.textless import is_textless
 
 _LONGEST_RESPELLING = 12
 _AGREEMENT_TO_RESUME = 4
@@ -82,6 +83,13 @@ def alignment_of(gold: Document, predicted: Document, names: tuple[str, str] = _
     gold_side, side = _Side(gold), _Side(predicted)
     if gold_side.text == side.text:
         return Scale(gold_side.bounds), Scale(side.bounds)
+    if is_textless(gold) or is_textless(predicted):
+        if len(gold.edus) != len(predicted.edus):
+            raise InputError(
+                f"{gold.id}: {names[0]} has {counted(len(gold.edus), 'EDU')} and {names[1]} "
+                f"{len(predicted.edus):,}, and one has no words to align them by. Give its text."
+            )
+        return Scale(gold_side.bounds), Scale(gold_side.bounds)
 
     def quote(difference: _Difference) -> str:
         # Where one EDU merely goes on for longer, the other side's is the one that has ended.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rhetorica.scoring.decisions import ROOT, Decision
 from rhetorica.studies.report import Cell, Picture, Precise, Report, Section, Table
+from rhetorica.studies.residuals import SHUFFLES, surplus_of
 
 _MOST_DRAWN = 60
 _EXAMPLE_COLUMNS = (
@@ -46,6 +47,7 @@ def error_sections(decisions: Sequence[Decision]) -> list[Section]:
             "more errors than the two totals would give, if only because the class is common there."
         )
         sections.append(Section("Errors by genre", text, _residuals(errors)))
+        sections.append(_surplus_section(decisions))
     matrices = [
         *_confusion("Confusion where the head is right", [d for d in decisions if d.attached]),
         *_confusion("Confusion of all EDUs", decisions),
@@ -96,6 +98,40 @@ def _residuals(errors: Counter[tuple[str, str]]) -> list[Table]:
         Table("Each genre's largest residual", ["Genre", "Class", "Residual", "Errors"], largest),
         Table("All residuals", ["Genre", *classes], every),
     ]
+
+
+def _surplus_section(decisions: Sequence[Decision]) -> Section:
+    found = surplus_of(decisions)
+    rows: list[list[Cell]] = []
+    for row, column in enumerate(abs(found.residuals).argmax(axis=1)):
+        residual, errors, expected = (
+            float(table[row, column]) for table in (found.residuals, found.errors, found.expected)
+        )
+        rows.append(
+            [
+                found.genres[row],
+                found.classes[column],
+                Precise(round(residual, 4)),
+                int(errors),
+                round(expected, 2),
+            ]
+        )
+    rows.sort(key=lambda row: -abs(float(row[2] or 0)))
+    text = (
+        "Errors are set against those expected from the number of the class's EDUs in the genre, "
+        "the class's difficulty and the genre's. The p asks whether the genres have errors of "
+        f"their own at all, by {SHUFFLES:,} shuffles of the documents' genres."
+    )
+    columns = "Genre", "Class", "Residual", "Errors", "Expected"
+    tables = [
+        Table("Each genre's largest residual, for its classes' frequency", columns, rows),
+        Table(
+            "Errors of a genre's own",
+            ["Genres", "All residuals p"],
+            [[len(rows), Precise(found.p)]],
+        ),
+    ]
+    return Section("Errors by genre, allowing for frequency", text, tables)
 
 
 def _confusion(title: str, decisions: Sequence[Decision]) -> list[Table | Picture]:

@@ -101,6 +101,11 @@ class Runner:
         return _File(path, _Saved(FORMAT_VERSION, job.name, job.settings, data, []), names)
 
 
+def versions(**numbers: int) -> dict[str, int]:
+    """For a job's settings. A first version is left out, as it is from the oldest kept results."""
+    return {f"{name}_version": number for name, number in numbers.items() if number > 1}
+
+
 def digest(settings: object) -> str:
     return hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
 

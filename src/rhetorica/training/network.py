@@ -35,7 +35,7 @@ from rhetorica.training.data import TrainingData, as_raw_text, load_training_dat
 from rhetorica.training.history import EduEpoch, Epoch, History, UnscoredEpoch
 from rhetorica.training.lessons import Lesson
 from rhetorica.training.loop import Run, run_steps
-from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.plan import CREDIT, TreePlan
 from rhetorica.training.teacher import Teacher
 from rhetorica.training.unlabelled import read_unlabelled
 from rhetorica.training.variations import excerpts, vary
@@ -44,7 +44,7 @@ from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only
 
 
-class NetworkPlan(Plan):
+class NetworkPlan(TreePlan):
     """A plan that is `unwatched` scores only those epochs that could be kept."""
 
     config: NetworkConfig
@@ -78,6 +78,10 @@ class NetworkPlan(Plan):
             texts = read_unlabelled(config.distillation, data.dev, on_error)
             data = TrainingData(data.train, data.dev, texts)
         return cls(config, data)
+
+    @classmethod
+    def for_study(cls, config: NetworkConfig, data: TrainingData) -> Self:
+        return cls(config, data, unwatched=True)
 
     def prepare(self, device: torch.device, tell: OnProgress) -> None:
         if self._teacher:
@@ -184,7 +188,6 @@ class NetworkPlan(Plan):
             write_calibration(folder, calibration)
 
     def saved(self, folder: Path, device: torch.device) -> SavedModel:
-        """The finished model, to be run as it was in training."""
         # The encoder's folder may have moved since the model recorded it.
         copy = Path(name) if is_local(name := self.config.encoder.name) else None
         compute = Compute.for_training(device, self.config.training.precision)

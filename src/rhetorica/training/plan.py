@@ -9,8 +9,11 @@ import torch
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.errors import OnError
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.progress import OnProgress
+from rhetorica.training.data import TrainingData
 from rhetorica.training.history import History
+from rhetorica.tree.binary import Label
 
 CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
 """For the model card that a run starts its user off with."""
@@ -44,3 +47,18 @@ class Plan(ABC):
     def calibrate(self, folder: Path, device: torch.device) -> None:
         """Fit the finished model's confidence, for an architecture that can give one."""
         raise NotImplementedError
+
+
+class TreePlan(Plan):
+    """That of an architecture which can "learn from trees", and so takes part in studies."""
+
+    labels: tuple[Label, ...]
+
+    @classmethod
+    @abstractmethod
+    def for_study(cls, config: Any, data: TrainingData) -> Self:
+        """Dev may be empty."""
+
+    def saved(self, folder: Path, device: torch.device) -> SavedModel:
+        """The finished model, to be run as it was in training."""
+        return SavedModel(folder)

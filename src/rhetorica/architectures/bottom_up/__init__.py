@@ -7,6 +7,6 @@ ARCHITECTURE = Architecture(
     name="bottom-up",
     config=BottomUpConfig,
     manifest=BottomUpManifest,
-    abilities={"parse", "take hints"},
+    abilities={"learn from trees", "parse", "take hints"},
     parts={"network": "network:BottomUp", "parser": "parser:load", "plan": "training:BottomUpPlan"},
 )

@@ -96,7 +96,7 @@ class Signaller(WithHeads):
         words = self.dropout(words)
         fit: Tensor = self.link(self._option(words, features, labels, kind))[:, 0]
         senses: Tensor = self.senses(sense)
-        return fit + (senses * words[:, 0]).sum(dim=1)
+        return torch.add(fit, (senses * words[:, 0]).sum(dim=1))
 
     def edges(
         self, words: Tensor, features: Tensor, labels: Tensor, kind: Tensor, follows: Tensor

@@ -8,8 +8,13 @@ ARCHITECTURE = Architecture(
     config=SplitterConfig,
     manifest=SplitterManifest,
     abilities={
-        *("parse", "segment", "give confidence", "take constraints"),
-        *("run without torch", "carry signal heads"),
+        "learn from trees",
+        "parse",
+        "segment",
+        "give confidence",
+        "take constraints",
+        "run without torch",
+        "carry signal heads",
     },
     parts={"network": "network:Splitter", "parser": "parser:load", "plan": "training:SplitterPlan"},
 )

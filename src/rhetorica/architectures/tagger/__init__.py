@@ -7,6 +7,6 @@ ARCHITECTURE = Architecture(
     name="tagger",
     config=TaggerConfig,
     manifest=TaggerManifest,
-    abilities={"tag EDUs"},
+    abilities={"learn from trees", "tag EDUs"},
     parts={"network": "network:Tagger", "plan": "training:TaggerPlan"},
 )

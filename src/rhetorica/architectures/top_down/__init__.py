@@ -7,6 +7,6 @@ ARCHITECTURE = Architecture(
     name="top-down",
     config=TopDownConfig,
     manifest=TopDownManifest,
-    abilities={"parse", "segment"},
+    abilities={"learn from trees", "parse", "segment"},
     parts={"network": "network:TopDown", "parser": "parser:load", "plan": "training:TopDownPlan"},
 )

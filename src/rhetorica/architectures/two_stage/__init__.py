@@ -7,6 +7,6 @@ ARCHITECTURE = Architecture(
     name="two-stage",
     config=TwoStageConfig,
     manifest=TwoStageManifest,
-    abilities={"parse", "run without torch"},
+    abilities={"learn from trees", "parse", "run without torch"},
     parts={"parser": "parser:load", "plan": "training:TwoStagePlan"},
 )

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 import msgspec
 import numpy as np
@@ -29,14 +30,14 @@ from rhetorica.architectures.two_stage.settings import (
 )
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.decoding.shift_reduce import ACTIONS, State, in_reduction_order, oracle
-from rhetorica.errors import warn
+from rhetorica.errors import OnError, warn
 from rhetorica.models.folder import WEIGHTS, write_model
 from rhetorica.models.weights import packed
 from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.scorer import score
-from rhetorica.training.data import load_training_data
+from rhetorica.training.data import TrainingData, load_training_data
 from rhetorica.training.history import History, parseval_line, write_history
-from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.plan import CREDIT, TreePlan
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
 
@@ -47,38 +48,49 @@ _NEVER = -10_000
 
 
 class Fit(msgspec.Struct, frozen=True):
-    """The dev scores, with gold EDUs, of a model that is fitted in one go."""
+    """The dev scores, with gold EDUs, of a model that is fitted in one go, if it has a dev."""
 
-    span: float
-    nuclearity: float
-    relation: float
-    full: float
+    span: float | None = None
+    nuclearity: float | None = None
+    relation: float | None = None
+    full: float | None = None
 
     @property
     def merit(self) -> float:
-        return self.full
+        return self.full or 0.0
 
     def __str__(self) -> str:
+        if self.full is None:
+            return "the finished fit"
         return f"the finished fit: dev {parseval_line(*msgspec.structs.astuple(self))}"
 
 
-class TwoStagePlan(Plan):
+class TwoStagePlan(TreePlan):
     """A step fits one classifier. Those without syntax are always fitted, for raw text."""
 
     history_type = History[Fit]
 
-    def __init__(self, config: TwoStageConfig, corpus: Corpus) -> None:
-        self.config = config
-        self._data = data = load_training_data(corpus, config.data, config.training.seed)
+    def __init__(self, config: TwoStageConfig, data: TrainingData) -> None:
+        self.config, self._data, self.labels = config, data, data.labels()
         with_syntax = sum(map(has_syntax, data.train)) if config.training.syntax else 0
         if 0 < with_syntax < len(data.train):
-            warn(f"{corpus.name} has syntax for only some documents, so none is used.")
+            warn("the training data has syntax for only some documents, so none is used.")
         self._uses_of_syntax = (False, True) if with_syntax == len(data.train) else (False,)
         digest = hashlib.sha256(data.fingerprint().encode())
         for document in *data.train, *data.dev:
             digest.update(repr((document.sentence_starts, document.syntax)).encode())
         self.fingerprint = digest.hexdigest()
         self.total_steps = len(_TASKS) * len(self._uses_of_syntax)
+
+    @classmethod
+    def for_corpus(
+        cls, config: TwoStageConfig, corpus: Corpus, on_error: OnError | None = None
+    ) -> Self:
+        return cls(config, load_training_data(corpus, config.data, config.training.seed))
+
+    @classmethod
+    def for_study(cls, config: TwoStageConfig, data: TrainingData) -> Self:
+        return cls(config, data)
 
     def steps(self, folder: Path, history: History[Fit], device: object) -> Iterator[History[Fit]]:
         yield history
@@ -100,9 +112,11 @@ class TwoStagePlan(Plan):
         self, folder: Path, history: History[Fit], classifiers: dict[str, Classifier]
     ) -> None:
         dev, labels = trees_alone(self._data.dev), self._data.labels()
-        result = score(dev, TwoStageParser(labels, classifiers).parse_many(dev))
-        values = result.span, result.nuclearity, result.relation, result.full
-        history.epochs.append(Fit(*(value or 0.0 for value in values)))
+        fit = Fit()
+        if dev:
+            result = score(dev, TwoStageParser(labels, classifiers).parse_many(dev))
+            fit = Fit(result.span, result.nuclearity, result.relation, result.full)
+        history.epochs.append(fit)
         vocabularies = {name: each.vocabulary for name, each in classifiers.items()}
         manifest = TwoStageManifest(
             architecture="two-stage", labels=labels, classifiers=vocabularies

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from rhetorica.attention.settings import WHOLE_LAYER, AttentionSettings, Head
@@ -22,7 +23,8 @@ from rhetorica.studies.attention.definition import Baseline
 from rhetorica.studies.attention.jobs import Decoding, parsing_job
 from rhetorica.studies.attention.outcomes import Scores, Treebank
 from rhetorica.studies.attention.structures import METRICS
-from rhetorica.studies.runner import Runner
+from rhetorica.studies.predicted import on_gold_edus, read_predictions
+from rhetorica.studies.runner import Runner, fingerprint
 from rhetorica.training.trainer import carry_out, plan_for, run_hash
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
@@ -108,5 +110,15 @@ def run_baseline(
         job = decoding.job(name, treebank.test, layer, keep_trees=True)
     else:
         parser = cache(lambda: load(model.find(), device=device, precision="float32"))
-        job = parsing_job(name, model.identity, parser, treebank.test)
+        job = parsing_job(
+            name, model.identity, lambda d: parser().parse(d, binary=True), treebank.test
+        )
+    return BaselineOutcome(baseline, Scores(runner.run(job)))
+
+
+def read_baseline(baseline: Baseline, treebank: Treebank, runner: Runner) -> BaselineOutcome:
+    found = read_predictions(Path(str(baseline.predictions)), [d.id for d in treebank.test])
+    trees = {id(d): on_gold_edus(d, own) for d, own in zip(treebank.test, found, strict=True)}
+    name, identity = f"{baseline.name}, {treebank.name} test", fingerprint(trees.values())
+    job = parsing_job(name, identity, lambda document: trees[id(document)], treebank.test)
     return BaselineOutcome(baseline, Scores(runner.run(job)))

@@ -41,7 +41,7 @@ class Model(AttentionSettings, frozen=True, kw_only=True):
 
 
 class Baseline(Settings, frozen=True):
-    """A `parser` by name or folder, or a configuration to `train` on one of the study's corpora.
+    """A `parser` by name or folder, a folder of `predictions`, or settings to `train` one by.
 
     Of a summariser, the mean attention of `layer` is decoded.
     """
@@ -53,10 +53,14 @@ class Baseline(Settings, frozen=True):
     corpus: str | None = None
     layer: Positive = 1
     supervised: bool = False
+    predictions: str | None = None
 
     def __post_init__(self) -> None:
-        if bool(self.parser) == bool(self.train) or bool(self.train) != bool(self.corpus):
-            raise ValueError("a baseline needs either `parser`, or both `train` and `corpus`")
+        sources = list(filter(None, (self.parser, self.predictions, self.train)))
+        if len(sources) != 1 or bool(self.train) != bool(self.corpus):
+            raise ValueError(
+                "a baseline needs either `parser`, or `predictions`, or both `train` and `corpus`"
+            )
 
 
 class AttentionStudy(Settings, frozen=True):
@@ -85,6 +89,8 @@ class AttentionStudy(Settings, frozen=True):
                 baseline,
                 parser=baseline.parser and folder_or_name(path, baseline.parser),
                 train=baseline.train and str(given_path(baseline.train, path.parent)),
+                predictions=baseline.predictions
+                and str(given_path(baseline.predictions, path.parent)),
             )
             for baseline in self.baselines
         ]

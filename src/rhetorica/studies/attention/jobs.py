@@ -6,11 +6,12 @@ from functools import cached_property
 
 import msgspec
 
+from rhetorica import decoding
+from rhetorica.attention import cache
 from rhetorica.attention.settings import Head
 from rhetorica.attention.sources import AttentionSource, every_head
 from rhetorica.decoding.induction import combine, decode_each
 from rhetorica.decoding.rules import Decoder, Rules, levels_of
-from rhetorica.parsers.base import Parser
 from rhetorica.studies.attention.structures import (
     METRICS,
     Code,
@@ -19,7 +20,7 @@ from rhetorica.studies.attention.structures import (
     code_of_document,
     items_of,
 )
-from rhetorica.studies.runner import Job
+from rhetorica.studies.runner import Job, versions
 from rhetorica.tree.document import Document
 
 Selections = Mapping[Metric, Sequence[Sequence[Head]]]
@@ -74,6 +75,7 @@ class Decoding:
             "dependency_decoder": self.dependency_decoder,
             "heads": heads or "each",
             "trees": keep_trees,
+            **versions(decoder=decoding.VERSION, method=cache.VERSION),
         }
         return Job(
             name, settings, documents, lambda d: self._work(d, selections, keep_trees), Tally
@@ -102,10 +104,14 @@ class Decoding:
 
 
 def parsing_job(
-    name: str, identity: object, load: Callable[[], Parser], documents: Sequence[Document]
+    name: str,
+    identity: object,
+    parse: Callable[[Document], Document],
+    documents: Sequence[Document],
 ) -> Job[Tally]:
     def work(document: Document) -> Tally:
-        parsed = load().parse(document, binary=True)
+        parsed = parse(document).binarized()
         return _tally(document, {m: [code_of_document(parsed, m)] for m in METRICS}, True)
 
-    return Job(name, {"parser": identity}, documents, work, Tally)
+    settings = {"parser": identity, **versions(decoder=decoding.VERSION)}
+    return Job(name, settings, documents, work, Tally)

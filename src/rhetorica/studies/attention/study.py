@@ -9,12 +9,13 @@ from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.decoding.rules import levels_of
 from rhetorica.errors import InputError, ModelError, warn
 from rhetorica.parsers.base import check_parsable
-from rhetorica.studies.attention import overlap, paper, quality, redundancy
+from rhetorica.studies.attention import locality, overlap, paper, quality, redundancy
 from rhetorica.studies.attention.baselines import (
     BaselineModel,
     BaselineOutcome,
     existing_model,
     model_to_train,
+    read_baseline,
     run_baseline,
 )
 from rhetorica.studies.attention.definition import AttentionStudy
@@ -48,6 +49,10 @@ def run_attention_study(
     baselines: dict[str, list[BaselineOutcome]] = {treebank.name: [] for treebank in treebanks}
     for baseline in study.baselines:
         with _unless_unusable(baseline.name, report):
+            if baseline.predictions:
+                for bank in treebanks:
+                    baselines[bank.name].append(read_baseline(baseline, bank, runner))
+                continue
             if baseline.train and baseline.corpus:
                 found = trained(baseline.train, baseline.corpus)
             else:
@@ -65,6 +70,7 @@ def run_attention_study(
     for bank in treebanks:
         report.sections += quality.sections(bank, models[bank.name], baselines[bank.name])
         report.sections += overlap.sections(bank, models[bank.name], baselines[bank.name])
+        report.sections += locality.sections(bank, models[bank.name])
         report.sections += redundancy.sections(bank, models[bank.name])
     return report
 

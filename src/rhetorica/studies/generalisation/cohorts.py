@@ -13,7 +13,11 @@ _TRIES = 200
 
 
 def draw_cohort(
-    name: str, documents: Sequence[Document], counts: Mapping[str, int | None], edus: int
+    name: str,
+    documents: Sequence[Document],
+    counts: Mapping[str, int | None],
+    edus: int,
+    draw: int = 0,
 ) -> list[Document]:
     """Documents of the genres in `counts`, that many of each where a number is given.
 
@@ -27,7 +31,7 @@ def draw_cohort(
                 f"{len(pools[genre])}. Ask for fewer."
             )
     nearest = 0
-    for seed in range(_TRIES):
+    for seed in range(draw * _TRIES, (draw + 1) * _TRIES):
         chosen = _search(pools, counts, edus, random.Random(seed))
         if abs(size_of(chosen) - edus) <= TOLERANCE * edus:
             wanted = set(map(id, chosen))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rhetorica.errors import InputError
-from rhetorica.models.configs import NetworkConfig
+from rhetorica.models.configs import Config, NetworkConfig
 from rhetorica.models.registry import Ability, architecture_for, architectures
 from rhetorica.models.settings import Positive, Settings
 from rhetorica.paths import given_path
@@ -34,6 +34,33 @@ class Selection(Settings, frozen=True):
     size_of: str | None = None
 
 
+class OutsideRun(Settings, frozen=True):
+    seed: int = 1
+    keep: Literal["best", "last"] = "best"
+
+
+class Outside(Settings, frozen=True):
+    """A parser of the user's: its `command`, its finished `predictions`, or neither if run by hand.
+
+    The command runs in `folder`, which is that of the study's file unless another is given.
+    """
+
+    command: tuple[str, ...] = ()
+    predictions: str | None = None
+    format: Literal["rs3", "dis", "rsd", "json"] = "rs3"
+    relations: str | None = None
+    version: str = ""
+    folder: str = "."
+    training: OutsideRun = OutsideRun()
+
+    def __post_init__(self) -> None:
+        if self.command and self.predictions:
+            raise ValueError("an outside parser has a `command` or `predictions`, and not both")
+
+
+ParserConfig = Config | Outside
+
+
 class Experiment(Settings, frozen=True, kw_only=True):
     """Each of `parsers` is a training configuration, less its corpus and its seed."""
 
@@ -53,46 +80,75 @@ class Experiment(Settings, frozen=True, kw_only=True):
         for name in self.parsers:
             self.config(name)
 
-    def config(self, parser: str | None) -> NetworkConfig:
+    def config(self, parser: str | None) -> ParserConfig:
         """That of the parser of this name, or else of the first."""
         name = parser or next(iter(self.parsers))
         _check_known("parser", [name], self.parsers)
         fields = self.parsers[name]
-        own = fields.get("data", {})
-        kinds = {a.name: a.config for a in architectures() if issubclass(a.config, NetworkConfig)}
+        kinds: dict[str, type[ParserConfig]] = {
+            each.name: each.config for each in architectures() if each.can("learn from trees")
+        }
+        kinds["outside"] = Outside
+        kind = kinds.get(str(fields.get("architecture", next(iter(kinds)))), Outside)
+        if kind is not Outside and isinstance(own := fields.get("data", {}), dict):
+            defaults = _DATA if issubclass(kind, NetworkConfig) else {"corpus": ""}
+            fields = fields | {"data": defaults | own}
         try:
-            data = _DATA | own if isinstance(own, dict) else own
-            config = of_kind(fields | {"data": data}, "architecture", kinds)
+            config = of_kind(fields, "architecture", kinds)
         except (InputError, msgspec.ValidationError) as error:
             raise ValueError(f"in `parsers.{name}`: {error}") from None
-        if config.data.corpus or "stacking" in fields or "seed" in fields.get("training", {}):
+        has_corpus = isinstance(config, Config) and config.data.corpus
+        if has_corpus or "stacking" in fields or "seed" in fields.get("training", {}):
             raise ValueError(f"`parsers.{name}` may not set its corpus, seed or stacking")
         if "start_from" in fields and not self.takes_trained_models:
             raise ValueError(f"`parsers.{name}` may set `start_from` only in a learning curve")
         return config
 
+    def is_finished(self, parser: str | None) -> bool:
+        """Whether it is only a folder of predictions, which no training set can change."""
+        return isinstance(config := self.config(parser), Outside) and bool(config.predictions)
+
     def check_can(self, parser: str | None, ability: Ability, purpose: str) -> None:
-        if not (architecture := architecture_for(self.config(parser))).can(ability):
+        if isinstance(config := self.config(parser), Outside):
+            if ability not in ("parse", "segment"):
+                raise ValueError(f"{purpose} must {ability}, which an outside parser cannot")
+        elif not (architecture := architecture_for(config)).can(ability):
             able = [each.name for each in architectures() if each.can(ability)]
             raise ValueError(
                 f"{purpose} must {ability}, which the architecture {architecture.name} cannot. "
                 f"These can: {', '.join(able)}"
             )
 
+    def check_is_trained(self) -> None:
+        self.check_builds_trees(None)
+        if self.is_finished(None):
+            raise ValueError(
+                "this kind of study trains its parser on several sets, so finished `predictions` "
+                "cannot stand for it. Give a `command`, or neither and run its jobs yourself"
+            )
+
     def check_builds_trees(self, parser: str | None) -> None:
         self.check_can(parser, "parse", "a study's parser")
 
     def check_selects_for_itself(self) -> None:
-        self.check_builds_trees(None)
+        self.check_is_trained()
         if self.sets or len(self.corpora) > 1 or len(self.parsers) > 1:
             raise ValueError("this kind of study takes one corpus, one parser and no `sets`")
 
     def beside(self, path: Path) -> Self:
         parsers = {}
         for name, fields in self.parsers.items():
-            config = self.config(name)
-            encoder = {"name": folder_or_name(path, config.encoder.name)}
-            parsers[name] = fields | {"encoder": fields.get("encoder", {}) | encoder}
+            config, parsers[name] = self.config(name), dict(fields)
+            if isinstance(config, Outside):
+                parsers[name] |= {
+                    "folder": str(given_path(config.folder, path.parent).resolve()),
+                    "predictions": config.predictions
+                    and str(given_path(config.predictions, path.parent)),
+                    "relations": map_beside(path, config.relations),
+                }
+            elif isinstance(config, NetworkConfig):
+                encoder = {"name": folder_or_name(path, config.encoder.name)}
+                parsers[name]["encoder"] = fields.get("encoder", {}) | encoder
             if start := fields.get("start_from"):
                 parsers[name]["start_from"] = folder_or_name(path, start)
         sets = {
@@ -105,8 +161,8 @@ class System(Settings, frozen=True, kw_only=True):
     """The first of its `tests` is its home, against which the others show a loss or a gain."""
 
     name: str
-    train: str
     tests: Names
+    train: str | None = None
     dev: str | None = None
     parser: str | None = None
     task: Literal["parsing", "segmentation"] = "parsing"
@@ -123,6 +179,8 @@ class Transfer(Experiment, frozen=True, kw_only=True):
         for system in self.systems:
             _check_known("set", [system.train, system.dev, *system.tests], self.sets)
             self.check_builds_trees(system.parser)
+            if not system.train and not self.is_finished(system.parser):
+                raise ValueError(f"the system {system.name} needs a set to `train` on")
             if system.task == "segmentation":
                 self.check_can(system.parser, "segment", system.name)
 
@@ -142,9 +200,13 @@ class HeldOutGenres(Experiment, frozen=True, kw_only=True):
 
 
 class GenreCohorts(Experiment, frozen=True, kw_only=True):
-    """A cohort lists its genres, or gives each one's number of documents."""
+    """A cohort lists its genres, or gives each one's number of documents.
+
+    The seeds take the `draws` of each cohort in turn.
+    """
 
     edus: Positive
+    draws: Positive = 1
     cohorts: Annotated[
         dict[str, Names | Annotated[dict[str, Positive], msgspec.Meta(min_length=1)]],
         msgspec.Meta(min_length=1),
@@ -153,6 +215,8 @@ class GenreCohorts(Experiment, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.check_selects_for_itself()
+        if self.draws > self.seeds:
+            raise ValueError("each draw needs a seed, so `seeds` must be at least `draws`")
 
 
 class JointTraining(Experiment, frozen=True, kw_only=True):
@@ -171,12 +235,17 @@ class JointTraining(Experiment, frozen=True, kw_only=True):
         _check_known("set", ["source", "source-dev", "target", *held_out], self.sets)
         needs = [("FLAIR-LABEL", "tagger"), ("SR-FT", "pretraining")]
         _check_known("parser", (name for m, name in needs if m in self.methods), self.parsers)
-        self.check_can(None, "take hints", "the first parser")
+        self.check_is_trained()
+        if {"FLAIR-LABEL", "SR-LABEL", "SR-GRAPH"} & set(self.methods):
+            self.check_can(None, "take hints", "for these `methods`, the first parser")
         if "FLAIR-LABEL" in self.methods:
             self.check_can("tagger", "tag EDUs", "`parsers.tagger`")
         if "SR-FT" in self.methods:
             self.check_builds_trees("pretraining")
-            if self.config("pretraining").encoder.tuning == "frozen":
+            first, source = self.config(None), self.config("pretraining")
+            if not (isinstance(first, NetworkConfig) and isinstance(source, NetworkConfig)):
+                raise ValueError("SR-FT needs parsers with an encoder. Leave it out of `methods`")
+            if source.encoder.tuning == "frozen":
                 raise ValueError("`parsers.pretraining` is frozen, so SR-FT would gain nothing")
 
     def beside(self, path: Path) -> Self:

@@ -1,7 +1,8 @@
 """Genres held out of training (section 3.3), and cohorts of equal size (section 3.4)."""
 
-from collections.abc import Collection, Mapping
-from itertools import combinations
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from itertools import combinations, cycle
 
 from rhetorica.errors import InputError
 from rhetorica.studies.analysis import error_sections
@@ -42,12 +43,12 @@ def held_out_design(study: HeldOutGenres, sets: Sets) -> Design:
         raise InputError("no genre is both trained and tested on, so none can be held out.")
     systems = {f"without {', '.join(genres)}": genres for genres in groups}
     tested = _of(test, [genre for genres in groups for genre in genres])
-    trials = _trials(study, _BASELINE, TrainingData(train, dev), tested)
+    trials = _trials(study, _BASELINE, [TrainingData(train, dev)], tested)
     for system, genres in systems.items():
         data = TrainingData(_without(train, genres), _without(dev, genres))
         if not data.train:
             raise InputError(f"nothing is left to train on {system}. Hold out fewer genres.")
-        trials += _trials(study, system, data, _of(test, genres))
+        trials += _trials(study, system, [data], _of(test, genres))
 
     def sections(results: Results) -> list[Section]:
         # All have one parser, so either all were run or none.
@@ -78,14 +79,15 @@ def cohort_design(study: GenreCohorts, sets: Sets) -> Design:
     for name, genres in study.cohorts.items():
         check_genres(genres, everything, f"the cohort {name}")
         counts = genres if isinstance(genres, dict) else dict.fromkeys(genres)
-        cohorts[name] = draw_cohort(f"the cohort {name}", everything, counts, study.edus)
+        draw = partial(draw_cohort, f"the cohort {name}", everything, counts, study.edus)
+        cohorts[name] = list(map(draw, range(study.draws)))
     test = _without(_tested(sets), [g for genres in study.cohorts.values() for g in genres])
     if not test:
         raise InputError("the cohorts leave no genre to test on. Keep one out of all of them.")
     trials = [
         trial
-        for name, documents in cohorts.items()
-        for trial in _trials(study, name, TrainingData(documents, []), test)
+        for name, draws in cohorts.items()
+        for trial in _trials(study, name, [TrainingData(each, []) for each in draws], test)
     ]
 
     def sections(results: Results) -> list[Section]:
@@ -102,7 +104,12 @@ def cohort_design(study: GenreCohorts, sets: Sets) -> Design:
             table = difference_table("One cohort less another", ["Cohort", "Less", "Genre"], gains)
             found.append(Section("Differences", TESTS, [table]))
         text = "Cohorts are whole documents from all splits, and keep their last epoch."
-        return [*found, Section("Cohorts", text, [_composition(cohorts)])]
+        drawn = {
+            f"{name}, draw {number}" if study.draws > 1 else name: documents
+            for name, draws in cohorts.items()
+            for number, documents in enumerate(draws, 1)
+        }
+        return [*found, Section("Cohorts", text, [_composition(drawn)])]
 
     return Design(trials, sections)
 
@@ -122,13 +129,13 @@ def _tested(sets: Sets) -> list[Document]:
 
 
 def _trials(
-    study: Experiment, system: str, data: TrainingData, test: list[Document]
+    study: Experiment, system: str, draws: Sequence[TrainingData], test: list[Document]
 ) -> list[Trial]:
     """They keep the last epoch, as the paper's code does, since dev documents are tested on."""
     configs = {s: seeded(study.config(None), s, keep_last=True) for s in range(1, study.seeds + 1)}
     return [
         Trial(system, Recipe(f"{system}, seed {seed}", config, data), {_TEST: test})
-        for seed, config in configs.items()
+        for (seed, config), data in zip(configs.items(), cycle(draws))
     ]
 
 

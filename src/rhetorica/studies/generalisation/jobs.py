@@ -4,21 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from filelock import FileLock
 from msgspec import structs
 
+from rhetorica import decoding
 from rhetorica.engines.storing import export_encoder
-from rhetorica.models.configs import NetworkConfig, Stacking
+from rhetorica.models.configs import Stacking
 from rhetorica.models.folder import weights_digest
 from rhetorica.models.registry import architecture_for
 from rhetorica.networks.hardware import choose_device
 from rhetorica.parsers.base import Parser
 from rhetorica.runtime import cache
 from rhetorica.studies.generalisation.trials import Recipe, Trial
-from rhetorica.studies.runner import Job, Runner, Task
-from rhetorica.training.network import NetworkPlan
+from rhetorica.studies.runner import Job, Runner, Task, versions
+from rhetorica.training.plan import TreePlan
 from rhetorica.training.trainer import carry_out
 from rhetorica.tree.binary import Label, Split, splits_of, tree_of
 from rhetorica.tree.document import (
@@ -95,7 +97,7 @@ class Model:
             self.runner.progress(f"{self.recipe.name}: step {done:,} of {total:,}", done / total)
         return Training(
             round(history.seconds, 1),
-            {name: round(value, 3) for name, value in structs.asdict(history.kept).items()},
+            {n: round(v, 3) for n, v in structs.asdict(history.kept).items() if v is not None},
             weights_digest(self.folder),
             [document.id for document in self.recipe.data.train],
         )
@@ -107,6 +109,7 @@ class Model:
             "weights": training.weights,
             "task": "segmentation" if trial.segments else "parsing",
             "labels": self._labels,
+            **versions(decoder=decoding.VERSION),
         }
         work = self._segment if trial.segments else self._parse
         return {
@@ -115,7 +118,7 @@ class Model:
         }
 
     @cached_property
-    def _config(self) -> NetworkConfig:
+    def _config(self) -> Any:
         config = self.recipe.config
         if not self.recipe.source:
             return config
@@ -128,9 +131,9 @@ class Model:
         encoder = structs.replace(config.encoder, name=str(tuned), revision=None)
         return structs.replace(config, encoder=encoder)
 
-    def _plan(self, config: NetworkConfig) -> NetworkPlan:
-        kind: type[NetworkPlan] = architecture_for(config).part("plan")
-        return kind(config, self.recipe.data, unwatched=True)
+    def _plan(self, config: Any) -> TreePlan:
+        kind: type[TreePlan] = architecture_for(config).part("plan")
+        return kind.for_study(config, self.recipe.data)
 
     @cached_property
     def _labels(self) -> tuple[Label, ...]:

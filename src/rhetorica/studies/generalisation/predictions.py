@@ -40,14 +40,14 @@ def write_predictions(results: Results, runner: Runner) -> None:
         folder = root / f"{number:02}-{slug(system)}-on-{slug(test)}"
         parsed = result.runs[0][0].tree is not None
         for seed, run in enumerate(result.runs, 1):
-            for name, document in zip(_file_names(run), map(_essentials, run), strict=True):
+            for name, document in zip(file_names(run), map(essentials, run), strict=True):
                 for format in ("rs3", "rsd") if parsed else ("edus",):
                     write(document, folder / f"seed-{seed}" / format / f"{name}.{format}")
         if parsed and result.labelled:
             write_report(error_report(f"Errors of {title}", result.decisions()), folder)
 
 
-def _essentials(document: Document) -> Document:
+def essentials(document: Document) -> Document:
     """Without what tree files cannot hold, which came from the corpus and not from the model."""
     spaced = space_tokenized(document)
     return Document(
@@ -55,7 +55,7 @@ def _essentials(document: Document) -> Document:
     )
 
 
-def _file_names(documents: Iterable[Document]) -> Iterator[str]:
+def file_names(documents: Iterable[Document]) -> Iterator[str]:
     taken = set()
     for document in documents:
         stem = file_stem(document.id.encode()[:_LONGEST_STEM].decode(errors="ignore"))

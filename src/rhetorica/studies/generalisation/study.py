@@ -16,11 +16,13 @@ from rhetorica.studies.generalisation.definition import (
     HeldOutGenres,
     JointTraining,
     LearningCurve,
+    Outside,
     Transfer,
 )
 from rhetorica.studies.generalisation.design import Design
 from rhetorica.studies.generalisation.jobs import Model, Training
 from rhetorica.studies.generalisation.on_ray import run_on_ray
+from rhetorica.studies.generalisation.outside import OutsideJob, awaited
 from rhetorica.studies.generalisation.predictions import predictions_folder, write_predictions
 from rhetorica.studies.generalisation.results import METRICS, Result, joined
 from rhetorica.studies.generalisation.sets import Sets
@@ -39,7 +41,10 @@ def run_experiment(
     report = Report(study.title, study.description)
     design = _design(study, data, report)
     predictions_folder(runner.folder)  # Refuses now what it would refuse after the work.
-    missing = [t for t in design.trials if not Model(t.recipe, runner, device).is_done(t)]
+    outside = _outside_jobs(design.trials, runner)
+    ours = (trial for trial in design.trials if trial not in outside)
+    missing = [t for t in ours if not Model(t.recipe, runner, device).is_done(t)]
+    waiting = awaited(list(outside.values()))
     if ray and missing:
         run_on_ray(missing, runner, device, ray)
     classes = _classes(design)
@@ -51,7 +56,12 @@ def run_experiment(
     sources: dict[str, list[Cell]] = {}
     for system, trials in by_system.items():
         try:
-            outcomes = [Model(trial.recipe, runner, device).run(trial) for trial in trials]
+            jobs = [outside[trial] for trial in trials if trial in outside]
+            if waiting and not all(job.is_done or job.parser.command for job in jobs):
+                raise waiting
+            outcomes = [job.run() for job in jobs] or [
+                Model(trial.recipe, runner, device).run(trial) for trial in trials
+            ]
         except ModelError as error:
             if isinstance(study, HeldOutGenres | GenreCohorts):
                 raise  # They have one parser, and no table can do without a system.
@@ -79,7 +89,9 @@ def list_jobs(study: Experiment, runner: Runner, data: Mapping[str, Path]) -> Ta
     """What a run would train and test on, and what of it is done."""
     trials = _design(study, data, Report("", "")).trials
     sources = {source.key: source for trial in trials if (source := trial.recipe.source)}
-    waiting = [t for t in trials if not Model(t.recipe, runner, "cpu").is_done(t)]
+    done = {trial: job.is_done for trial, job in _outside_jobs(trials, runner).items()}
+    done |= {t: Model(t.recipe, runner, "cpu").is_done(t) for t in trials if t not in done}
+    waiting = [trial for trial in trials if not done[trial]]
     needed = {trial.recipe.source.key for trial in waiting if trial.recipe.source}
     rows: list[list[Cell]] = []
     for trial in *(Trial("", source) for source in sources.values()), *trials:
@@ -93,6 +105,14 @@ def list_jobs(study: Experiment, runner: Runner, data: Mapping[str, Path]) -> Ta
             rows.append([*job, name, len(part), size_of(part), genres_in])
     title = f"{counted(len(sources) + len(trials), 'job')}, {len(needed) + len(waiting):,} to do"
     return Table(title, ["Job", "State", "Data", "Documents", "EDUs", "Genres"], rows)
+
+
+def _outside_jobs(trials: Sequence[Trial], runner: Runner) -> dict[Trial, OutsideJob]:
+    return {
+        trial: OutsideJob(trial, trial.recipe.config, runner)
+        for trial in trials
+        if isinstance(trial.recipe.config, Outside)
+    }
 
 
 def _design(study: Experiment, data: Mapping[str, Path], report: Report) -> Design:
@@ -113,7 +133,7 @@ def _design(study: Experiment, data: Mapping[str, Path], report: Report) -> Desi
     warn_of_masked(list(sets.masked.values()))
     for trial in design.trials:
         refuse_overlap(trial)
-        if not trial.recipe.data.labels():
+        if trial.recipe.data.train and not trial.recipe.data.labels():
             raise InputError(f"{trial.recipe.name} has only trees of one EDU to learn from.")
     return design
 
@@ -152,7 +172,10 @@ def _training_row(trials: Sequence[Trial], trainings: Sequence[Training]) -> lis
             else None
             for fact in ("number", *_DEV_SCORES.values())
         ),
-        fmean(training.seconds for training in trainings) / 60,
+        # Nothing is known of the time that the user's own runs took.
+        fmean(t.seconds for t in trainings) / 60
+        if any(t.seconds or t.weights for t in trainings)
+        else None,
     ]
 
 

@@ -28,17 +28,18 @@ def design(study: Transfer, sets: Sets) -> Design:
     trials, unlabelled = [], set()
     for system in study.systems:
         tests = {name: sets.named(name) for name in system.tests if sets.has(name)}
-        if not (tests and sets.has(system.train) and (not system.dev or sets.has(system.dev))):
+        own = [name for name in (system.train, system.dev) if name]
+        if not (tests and all(map(sets.has, own))):
             continue
-        data = TrainingData(sets.named(system.train), sets.named(system.dev) if system.dev else [])
-        for seed in range(1, (system.seeds or study.seeds) + 1):
+        train, dev = (sets.named(name) if name else [] for name in (system.train, system.dev))
+        seeds = 1 if study.is_finished(system.parser) else system.seeds or study.seeds
+        for seed in range(1, seeds + 1):
             config = seeded(study.config(system.parser), seed)
-            recipe = Recipe(f"{system.name}, seed {seed}", config, data)
+            recipe = Recipe(f"{system.name}, seed {seed}", config, TrainingData(train, dev))
             trials.append(Trial(system.name, recipe, tests, system.task == "segmentation"))
-        schemes = {n: (sets.corpus_of(n), study.sets[n].relations) for n in (system.train, *tests)}
-        unlabelled |= {
-            (system.name, n) for n in tests if not _alike(schemes[n], schemes[system.train])
-        }
+        schemes = {n: (sets.corpus_of(n), study.sets[n].relations) for n in (*own, *tests)}
+        home = schemes[system.train or next(iter(tests))]
+        unlabelled |= {(system.name, n) for n in tests if not _alike(schemes[n], home)}
     segmenters = {system.name for system in study.systems if system.task == "segmentation"}
 
     def sections(results: Results) -> list[Section]:

@@ -1,8 +1,10 @@
 """What an experiment asks for: models to train, and the documents to try them on."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -10,8 +12,10 @@ from msgspec.structs import replace
 
 from rhetorica.encoders.files import identity_of
 from rhetorica.errors import InputError, some_of
-from rhetorica.models.configs import HintKind, NetworkConfig
+from rhetorica.models.configs import HintKind
 from rhetorica.models.registry import architecture_for
+from rhetorica.paths import is_file
+from rhetorica.studies.generalisation.definition import Outside, ParserConfig
 from rhetorica.studies.runner import digest, fingerprint
 from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
@@ -27,7 +31,8 @@ class Recipe:
     """A model to train. It takes `hints` from its `source` or, without those, its encoder."""
 
     name: str
-    config: NetworkConfig
+    config: Any
+    """An `Outside`, or the configuration of an architecture that learns from trees."""
     data: TrainingData
     source: "Recipe | None" = None
     hints: HintKind | None = None
@@ -35,10 +40,13 @@ class Recipe:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """All that decides the model, and nothing that depends on where files lie."""
-        settings: dict[str, Any] = msgspec.to_builtins(self.config.with_models(identity_of))
+        if isinstance(self.config, Outside):
+            settings = _outside_settings(self.config)
+        else:
+            settings = msgspec.to_builtins(self.config.with_models(identity_of))
+            settings["architecture"] = architecture_for(self.config).name
         return settings | {
             "version": _VERSION,
-            "architecture": architecture_for(self.config).name,
             "documents": {"train": fingerprint(self.data.train), "dev": fingerprint(self.data.dev)},
             "source": self.source and self.source.key,
             "hints": self.hints,
@@ -48,10 +56,14 @@ class Recipe:
     def key(self) -> str:
         return digest(self.settings)[:16]
 
+    @property
+    def chooses_on_dev(self) -> bool:
+        return getattr(self.config.training, "keep", None) == "best"
+
     def learnt_from(self) -> Iterator[Document]:
         """Dev documents count where they choose the epoch."""
         yield from self.data.train
-        if self.config.training.keep == "best":
+        if self.chooses_on_dev:
             yield from self.data.dev
         if self.source:
             yield from self.source.learnt_from()
@@ -68,12 +80,30 @@ class Trial:
 
     @property
     def seed(self) -> int:
-        return self.recipe.config.training.seed
+        return int(self.recipe.config.training.seed)
 
 
-def seeded(config: NetworkConfig, seed: int, keep_last: bool = False) -> NetworkConfig:
-    keep = "last" if keep_last else config.training.keep
-    return replace(config, training=replace(config.training, seed=seed, keep=keep))
+def seeded(config: Any, seed: int, keep_last: bool = False) -> ParserConfig:
+    """A parser that is fitted in one go has no epoch to keep."""
+    keep = {"keep": "last"} if keep_last and hasattr(config.training, "keep") else {}
+    result: ParserConfig = replace(config, training=replace(config.training, seed=seed, **keep))
+    return result
+
+
+def _outside_settings(parser: Outside) -> dict[str, Any]:
+    """A file in its command, such as its script, counts by its content."""
+    paths = {word: Path(parser.folder, word) for word in parser.command}
+    files = {w: _checksum(p, p.stat().st_mtime_ns) for w, p in paths.items() if is_file(p)}
+    command = [files.get(word, word) for word in parser.command]
+    own = [parser.format, parser.version, parser.training.seed, parser.training.keep]
+    return {"command": command, "outside": own}
+
+
+@cache
+def _checksum(path: Path, changed: int) -> str:
+    """Remembered, since every job asks, and the file may be a large model."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def refuse_overlap(trial: Trial) -> None:

@@ -1,0 +1,33 @@
+"""Whether discourse lies in the same heads before and after fine-tuning (Section 5.1)."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from rhetorica.studies.attention.outcomes import TOP_HEADS, ModelOutcome, Treebank
+from rhetorica.studies.attention.structures import METRICS
+from rhetorica.studies.report import Cell, Precise, Section, Table
+
+
+def sections(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Section]:
+    rows: list[list[Cell]] = []
+    for one, other in combinations(models, 2):
+        same_shape = one.test.grid("span").shape == other.test.grid("span").shape
+        if one.model.family and one.model.family == other.model.family and same_shape:
+            rows.append([one.model.name, other.model.name])
+            for metric in METRICS:
+                scores = [each.test.percentages(metric) for each in (one, other)]
+                varies = all(np.ptp(each) for each in scores)
+                best = {*one.test.best(metric, TOP_HEADS)} & {*other.test.best(metric, TOP_HEADS)}
+                r = Precise(round(np.corrcoef(*scores)[0, 1], 4)) if varies else None
+                rows[-1] += [r, len(best)]
+    if rows:
+        ends = "r", "best heads shared"
+        columns = ["Model", "Other", *(f"{m} {end}" for m in METRICS.values() for end in ends)]
+        yield Section(
+            f"{treebank.name}: locality",
+            "For two models of one family, the correlation of their heads' test scores, and how "
+            f"many of their {TOP_HEADS} best heads are the same.",
+            [Table(f"Locality on {treebank.name}", columns, rows)],
+        )
