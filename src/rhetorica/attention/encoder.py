@@ -33,7 +33,7 @@ class AttentionEncoder:
         cast_weights(self.transformer, dtype_named(settings.precision, self.device))
         nn.Module.to(self.transformer, self.device)
         self.transformer.eval()
-        self._sources, self.layers, self.heads = self._probe()
+        self._sources, self.layers, self.heads, self.is_causal = self._probe()
         widest = widest_window(self.transformer)
         self.window = settings.window or min(widest or _WIDEST_UNASKED, _WIDEST_UNASKED)
         if widest and self.window > widest:
@@ -74,8 +74,8 @@ class AttentionEncoder:
         row = torch.as_tensor(ids, device=self.device)[None]
         return self.transformer(input_ids=row, output_attentions=True)
 
-    def _probe(self) -> tuple[dict[nn.Module, int], int, int]:
-        """The modules that make attention, with its place in their output; layers; and heads.
+    def _probe(self) -> tuple[dict[nn.Module, int], int, int, bool]:
+        """Each attention module with its weights' place in its output; layers; heads; causality.
 
         Architectures name these modules as they like, so a trial run finds them.
         """
@@ -96,7 +96,8 @@ class AttentionEncoder:
         shapes = {tuple(getattr(weights, "shape", ())) for weights in layers}
         if None in sources or [shape[2:] for shape in shapes] != [(_PROBE_LENGTH,) * 2]:
             raise ModelError(f"{unsuitable}: it gives no token-to-token attention. {SUITABLE}")
-        return dict(filter(None, sources)), len(layers), layers[0].shape[1]
+        is_causal = not any(weights.triu(1).any() for weights in layers)
+        return dict(filter(None, sources)), len(layers), layers[0].shape[1], is_causal
 
 
 def _places_of(

@@ -44,6 +44,9 @@ class EncoderSource:
                 f"{self._encoder.settings.encoder} gives attention that is not a number. "
                 "Its weights are damaged; fetch it again."
             )
+        if self._encoder.is_causal:
+            # Otherwise every arc would have to point the same way.
+            return {head: (matrix + matrix.T) / 2 for head, matrix in matrices.items()}
         return matrices
 
 
