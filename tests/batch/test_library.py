@@ -113,7 +113,7 @@ def test_arguments_that_do_not_fit_together():
         (lambda: rhetorica.convert("in/a.rs3", "in/a.rs3"), "is an input"),
         (lambda: rhetorica.check([]), "no path"),
         (lambda: rhetorica.check(DOCUMENT), "no path"),
-        (lambda: CALLS["parse_files"](segment_only=True, binary=True), "binary is for"),
+        (lambda: CALLS["parse_files"](segment_only=True, binary=True), "are for parsing"),
         (lambda: CALLS["parse_files"](inventory="gum"), "inventory for"),
     ):
         with pytest.raises(InputError, match=message):

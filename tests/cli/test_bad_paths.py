@@ -31,6 +31,10 @@ LINES = [
         for rest in ("--model {}", "--model MODEL --encoder {}", "--model MODEL --output {}/a.txt")
         if (name, rest[-3:]) != ("view", "txt")
     ),
+    "signals {}",
+    "signals a.rs3 --model {}",
+    "signals a.rs3 --model MODEL --encoder {}",
+    "signals a.rs3 --model MODEL --output {}/a.rs4",
     "compare {} --by folder",
     "compare groups --by folder --model {}",
     "compare groups --by folder --model MODEL --encoder {}",

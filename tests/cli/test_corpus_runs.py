@@ -46,9 +46,9 @@ def parsed_ids(monkeypatch):
     """The ids of the documents that reach the network."""
     ids, streamed = [], SplitterParser._streamed
 
-    def noted(self, doc, heads):
+    def noted(self, doc, *rest):
         ids.append(doc.id)
-        return streamed(self, doc, heads)
+        return streamed(self, doc, *rest)
 
     monkeypatch.setattr(SplitterParser, "_streamed", noted)
     return ids

@@ -12,7 +12,7 @@ from rhetorica.decoding.shift_reduce import State, in_reduction_order, oracle
 from rhetorica.formats.registry import format_of
 from rhetorica.tree.binary import Split, binarize, splits_of, tree_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")]
 
 RELEASES = {"V7.3.0": 150, "V8.0.0": 175, "V11.1.0": 255}
 MALFORMED_DIS = {

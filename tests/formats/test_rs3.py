@@ -174,10 +174,10 @@ def test_signals_and_secondary_edges():
     assert (on_edge.source, on_edge.secondary_target, on_edge.anchors) == ((2, 2), (1, 1), ())
 
 
-def test_an_anchor_inside_a_token_takes_the_whole_token():
+def test_an_anchor_inside_a_token_gets_a_token_of_its_own():
     doc = document("(N 1 S:cause 2)", ["We left,", "as (it) rained."])
     doc = replace(doc, signals=(Signal((1, 1), "dm", "dm", ((7, 8), (13, 18))),))
-    assert 'tokens="2,4,5"' in written(doc, "rs4")
+    assert 'tokens="3,6,7"' in written(doc, "rs4") and ">as ( it) r ained.<" in written(doc, "rs4")
 
 
 def test_rs3_names_what_it_leaves_out():

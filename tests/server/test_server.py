@@ -108,14 +108,14 @@ def test_a_full_queue_is_503_while_health_answers():
     started, released = threading.Event(), threading.Event()
 
     class Stuck:
-        def parse(self, source, binary):
+        def parse(self, source, **options):
             started.set()
             released.wait()
             return RAIN
 
     with serving(Stuck(), queue=0) as port, ThreadPoolExecutor() as pool:
         first = pool.submit(ask, port, "/api/parse", {"text": "a"})
-        started.wait()
+        assert started.wait(60)
         try:
             second, health = ask(port, "/api/parse", {"text": "b"}), ask(port, "/health")
         finally:

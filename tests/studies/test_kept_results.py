@@ -30,6 +30,7 @@ def exact_part(folder):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*text masked by underscores")
 @pytest.mark.parametrize(
     "path", sorted(p.parent for p in SHIPPED.glob("results/*/results.json")), ids=lambda p: p.name
