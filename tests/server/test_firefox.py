@@ -40,6 +40,10 @@ KEYS |= {"Home": "\ue011", "Down": "\ue015"}
 SETTLED = "body[aria-busy=false], dialog[open], #picking:not([hidden])"
 
 
+class RedrawnError(Exception):
+    """The page replaced an element after it was found, and before it was clicked."""
+
+
 class Firefox:
     def __init__(self, connection):
         self._stream, self._numbers = connection.makefile("rwb"), count()
@@ -56,6 +60,8 @@ class Firefox:
         self._stream.write(b"%d:%s" % (len(message), message))
         self._stream.flush()
         _, _, error, result = self._receive()
+        if error and error["error"] == "stale element reference":
+            raise RedrawnError
         assert not error, error["message"]
         return result.get("value") if isinstance(result, dict) else result
 
@@ -67,8 +73,12 @@ class Firefox:
         self.send("Navigate", url=f"http://127.0.0.1:{port}/#{key}")
         self.find(SETTLED)
 
-    def click(self, selector):
-        self.send("ElementClick", id=self.find(selector))
+    def click(self, selector, tries=5):
+        try:
+            self.send("ElementClick", id=self.find(selector))
+        except RedrawnError:
+            assert tries, "the page keeps being drawn anew"
+            self.click(selector, tries - 1)
         self.find(SETTLED)
 
     def button(self, name):
