@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from statistics import correlation
 
 import numpy as np
 
@@ -17,10 +18,10 @@ def sections(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Sec
         if one.model.family and one.model.family == other.model.family and same_shape:
             rows.append([one.model.name, other.model.name])
             for metric in METRICS:
-                scores = [each.test.percentages(metric) for each in (one, other)]
+                scores = [each.test.percentages(metric).tolist() for each in (one, other)]
                 varies = all(np.ptp(each) for each in scores)
                 best = {*one.test.best(metric, TOP_HEADS)} & {*other.test.best(metric, TOP_HEADS)}
-                r = Precise(round(np.corrcoef(*scores)[0, 1], 4)) if varies else None
+                r = Precise(round(correlation(*scores), 4)) if varies else None
                 rows[-1] += [r, len(best)]
     if rows:
         ends = "r", "best heads shared"
