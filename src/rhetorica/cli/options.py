@@ -135,7 +135,7 @@ Model = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FOLDER",
-        help="gum-en (the default), a folder that train has written, or a baseline: "
+        help="gum-en (the default), en-large, a folder that train has written, or a baseline: "
         "right-branching, left-branching, right-branching-nested.",
     ),
 ]

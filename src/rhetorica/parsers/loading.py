@@ -114,8 +114,9 @@ def load(
     On first use, the model's encoder is downloaded, and the model is prepared and cached.
 
     Args:
-        model: "gum-en", which is the default; the folder of a trained model; or one of the
-            baselines "right-branching", "left-branching" and "right-branching-nested".
+        model: "gum-en", which is the default; the more accurate and slower "en-large"; the folder
+            of a trained model; or one of the baselines "right-branching", "left-branching" and
+            "right-branching-nested".
         encoder: A folder with a copy of the model's encoder, to use in place of the download.
         device: "cpu", which is the default; "cuda" or "mps"; or "auto" for any GPU.
         precision: On a CPU, "int8", which is the default, or the exact and slower "float32".
