@@ -1,15 +1,14 @@
 """A document's relations, each as a link between two stretches of its EDUs."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.document import Document, Signal, tree_required
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import Node
 from rhetorica.tree.relations import multinuclear_in
-from rhetorica.tree.signals import is_loose, is_marker
+from rhetorica.tree.signals import is_marker, signals_by_relation
 
 
 class Side(NamedTuple):
@@ -52,10 +51,7 @@ def links_of(document: Document, secondary: bool = False) -> list[Link]:
         ]
     tree = tree_required(document, "a query")
     sides = {edus: Side(*edus, head) for edus, (head, _) in head_places(tree).items()}
-    signals: dict[tuple[EduRange, EduRange | None], tuple[Signal, ...]] = defaultdict(tuple)
-    for signal in document.signals:
-        if not is_loose(signal):
-            signals[signal.source, signal.secondary_target] += (signal,)
+    signals = signals_by_relation(document)
     links = []
     for node in tree.walk():
         for nucleus, other in _joined_pairs(node):

@@ -1,15 +1,12 @@
 """The same analysis over another presentation of its text."""
 
-import re
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from itertools import islice, pairwise
 
 from rhetorica.tree.document import Document, Offsets, edus_at
 from rhetorica.tree.markers import LONGEST_MARKER, marker_lengths
-from rhetorica.tree.text import ends_sentence, visible
-
-_SPACED = re.compile(r"\S+")
+from rhetorica.tree.text import SPACED_WORD, ends_sentence, visible
 
 
 def space_tokenized(document: Document) -> Document:
@@ -54,7 +51,7 @@ def with_anchors_apart(document: Document) -> Document:
         return document
     tokens: list[Offsets] = []
     for edu in document.edus:
-        for word in _SPACED.finditer(text, edu.start, edu.end):
+        for word in SPACED_WORD.finditer(text, edu.start, edu.end):
             start, end = word.span()
             tokens += pairwise([start, *(at for at in range(start + 1, end) if at in inner), end])
     return replace(document, tokens=tuple(tokens))

@@ -1,8 +1,10 @@
 """What eRST's signals are called, and how predicted ones join those that a document has."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from rhetorica.tree.document import Document, Signal
+from rhetorica.tree.node import EduRange
 
 MARKER, ORPHAN = "dm/dm", "orphan/orphan"
 PREDICTED = "auto"
@@ -17,6 +19,17 @@ def is_marker(signal: Signal) -> bool:
 def is_loose(signal: Signal) -> bool:
     """An orphan with no secondary edge is kept on its EDU, though it signals no relation there."""
     return signal.type.lower() == "orphan" and not signal.secondary_target
+
+
+def signals_by_relation(
+    document: Document,
+) -> defaultdict[tuple[EduRange, EduRange | None], tuple[Signal, ...]]:
+    """By the node that carries the relation, and its target if that is a secondary edge."""
+    found = defaultdict[tuple[EduRange, EduRange | None], tuple[Signal, ...]](tuple)
+    for signal in document.signals:
+        if not is_loose(signal):
+            found[signal.source, signal.secondary_target] += (signal,)
+    return found
 
 
 def kind_of(signal: Signal) -> str:

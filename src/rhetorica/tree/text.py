@@ -23,7 +23,7 @@ _INVISIBLE = re.compile(
 )
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _SHORTEST_WRAPPED = 50
-_WORD = re.compile(r"\S+")
+SPACED_WORD = re.compile(r"\S+")
 _LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
 _FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
 _ABBREVIATION = re.compile(
@@ -47,7 +47,7 @@ def bare(text: str) -> str:
 
 
 def has_words(text: str) -> bool:
-    return any(visible(word[0]) for word in _WORD.finditer(text))
+    return any(visible(word[0]) for word in SPACED_WORD.finditer(text))
 
 
 def check_length(text: str, name: str) -> None:
@@ -87,7 +87,7 @@ def _lines_with_words(text: str) -> Iterator[_Line]:
     blank_above, start = True, 0
     for end, next_start in [*(m.span() for m in _LINE_BREAK.finditer(text)), (len(text), 0)]:
         line = text[start:end]
-        if first_word := next((w for w in _WORD.finditer(line) if visible(w[0])), None):
+        if first_word := next((w for w in SPACED_WORD.finditer(line) if visible(w[0])), None):
             yield _Line(start + first_word.start(), " ".join(visible(line).split()), blank_above)
             blank_above = text[end:next_start] == "\u2029"
         else:

@@ -38,8 +38,7 @@ def draw_dependencies(document: Document, differences: Differences | None = None
     tops = [0, *accumulate(max(block.height for block in row) + 7 for row in rows)]
     heads = head_places(document.tree) if document.tree and cues.edges else {}
     at = {node: tops[head] + TEXT.leading / 2 for node, (head, _) in heads.items()}
-    ends = [(e, at.get(e.edge.source, 0), at.get(e.edge.target, 0)) for e in cues.edges]
-    secondary = EdgeLanes(ends, below=False)
+    secondary = EdgeLanes.beside(cues.edges, at)
     canvas = Canvas(document, right - _GAP + secondary.size)
     secondary.draw(canvas, right - _GAP)
     for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):

@@ -1,11 +1,12 @@
 """Secondary edges, as dashed arrows that run in lanes along the side of a drawing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rhetorica.tree.node import EduRange
 from rhetorica.views.canvas import LABEL, Block, Canvas, Point
 from rhetorica.views.palette import colour_of
-from rhetorica.views.signals import Edge, span_name
+from rhetorica.views.signals import Edge
 
 _LABEL_ROOM, _REACH, _GAP = 260, 18, 5
 
@@ -27,9 +28,8 @@ class EdgeLanes:
     def __init__(self, edges: Sequence[tuple[Edge, float, float]], below: bool) -> None:
         self._below, self._ways = below, list[_Way]()
         reached: list[float] = []
-        for (edge, name), start, end in sorted(edges, key=lambda entry: min(entry[1:])):
-            ends = f"{span_name(edge.source)} → {span_name(edge.target)}"
-            label = Block.of(f"{name} {ends}", LABEL, _LABEL_ROOM)
+        for entry, start, end in sorted(edges, key=lambda placed: min(placed[1:])):
+            label = Block.of(f"{entry.label} {entry.ends}", LABEL, _LABEL_ROOM)
             # Edges may meet at a node, and a node may be joined to its own first part.
             start += 4 if end >= start else -4
             end -= 4 if end > start else -4
@@ -37,10 +37,16 @@ class EdgeLanes:
             low, high = (start + end) / 2 - half, (start + end) / 2 + half
             lane = next((n for n, taken in enumerate(reached) if taken < low), len(reached))
             reached[lane : lane + 1] = [high + _GAP]
-            self._ways.append(_Way(start, end, lane, label, colour_of(edge.relation)))
+            self._ways.append(_Way(start, end, lane, label, colour_of(entry.edge.relation)))
         depths = (way.label.height if below else way.label.width for way in self._ways)
         self._step = max(depths, default=0) + 2 * _GAP
         self.size = _REACH + len(reached) * self._step if reached else 0
+
+    @classmethod
+    def beside(cls, edges: Sequence[Edge], heights: Mapping[EduRange, float]) -> "EdgeLanes":
+        """For a drawing in rows, with the height at which each node stands."""
+        ends = [(e, heights.get(e.edge.source, 0), heights.get(e.edge.target, 0)) for e in edges]
+        return cls(ends, below=False)
 
     def draw(self, canvas: Canvas, side: float) -> None:
         def at(along: float, out: float) -> Point:

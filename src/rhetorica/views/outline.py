@@ -66,8 +66,7 @@ def draw_outline(document: Document) -> str:
     at = {
         (r.node.first, r.node.last): y + TEXT.leading / 2 for r, y in zip(rows, tops, strict=False)
     }
-    ends = [(e, at.get(e.edge.source, 0), at.get(e.edge.target, 0)) for e in cues.edges]
-    lanes = EdgeLanes(ends, below=False)
+    lanes = EdgeLanes.beside(cues.edges, at)
     canvas = Canvas(document, right + lanes.size)
     lanes.draw(canvas, right)
     # For each level above the row, how far down its guide has been drawn.

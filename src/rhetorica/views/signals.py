@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rhetorica.tree.document import Document, SecondaryEdge, Signal
 from rhetorica.tree.node import EduRange, Node
-from rhetorica.tree.signals import is_loose, is_marker, wording
+from rhetorica.tree.signals import is_marker, signals_by_relation, wording
 from rhetorica.views.typesetting import shown
 
 Marks = Mapping[int, tuple[Signal, ...]]
@@ -21,16 +21,18 @@ class Edge(NamedTuple):
     edge: SecondaryEdge
     label: str
 
+    @property
+    def ends(self) -> str:
+        return f"{span_name(self.edge.source)} → {span_name(self.edge.target)}"
+
 
 class Cues:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._of: dict[tuple[EduRange, EduRange | None], list[Signal]] = defaultdict(list)
+        self._of = signals_by_relation(document)
         self._marks: dict[int, dict[int, tuple[Signal, ...]]] = defaultdict(dict)
         starts = [edu.start for edu in document.edus] if document.signals else []
         for signal in document.signals:
-            if not is_loose(signal):
-                self._of[signal.source, signal.secondary_target].append(signal)
             for start, end in signal.anchors:
                 first = max(0, bisect_right(starts, start) - 1)
                 for edu in range(first, max(first + 1, bisect_right(starts, end - 1))):

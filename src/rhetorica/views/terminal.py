@@ -55,9 +55,8 @@ def draw_tree(document: Document, width: int | None = None, colour: bool = False
         first, *rest = _wrap(harmless(one_line(document.edus[node.first].text)), room)
         drawn.append(opening + paint(number, _DIM) + first)
         drawn += [paint(indent, _DIM) + line for line in rest]
-    for edge, name in cues.edges:
-        ends = f"{span_name(edge.source)} → {span_name(edge.target)}"
-        drawn.append(harmless(one_line(f"secondary edge {ends}: {name}")))
+    for edge in cues.edges:
+        drawn.append(harmless(one_line(f"secondary edge {edge.ends}: {edge.label}")))
     for signal in filter(is_loose, document.signals):
         found = f"{cues.described(signal)} in {span_name(signal.source)}"
         drawn.append(harmless(f"{found} signals no relation of the tree"))

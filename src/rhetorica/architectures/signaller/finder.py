@@ -115,9 +115,10 @@ class Finder:
         vectors: NDArray[np.float16],
         limits: Limits,
         is_given: bool,
-        *candidates: NDArray[Any],
+        word: Indexes,
+        kind: Indexes,
+        odds: Scores,
     ) -> Iterator[_Cue]:
-        word, kind, odds = candidates
         links, markers = tree.links(word), self._is_marker[kind]
         edges = tree.edges(word[markers])
         of_links = self._weights("links", links, vectors, kind, links.sense)[..., 0]
@@ -139,10 +140,15 @@ class Finder:
                 yield self._with_edge(cue, tree, edges.ends[own], share * of_edges[own], limits)
 
     def _weights(
-        self, head: str, options: Options, vectors: NDArray[np.float16], *inputs: Indexes
+        self,
+        head: str,
+        options: Options,
+        vectors: NDArray[np.float16],
+        kind: Indexes,
+        last: Indexes,
     ) -> NDArray[np.float64]:
         """By candidate and option, what each of the head's outputs multiplies the odds by."""
-        (kind, last), rows = inputs, options.valid.nonzero()[0]
+        rows = options.valid.nonzero()[0]
         outputs = 1 if head == "links" else 2 * (SPECIAL_LABELS + len(self._relations))
         weights = np.zeros((*options.valid.shape, outputs))
         if len(rows):
