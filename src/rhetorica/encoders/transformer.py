@@ -12,8 +12,10 @@ from rhetorica.encoders.files import EncoderFiles, check_layers, fingerprint, un
 from rhetorica.errors import ModelError
 
 
-def load_frozen(files: EncoderFiles, layers: int | None = None) -> transformers.PreTrainedModel:
-    """With `layers`, those above are left out."""
+def load_frozen(
+    files: EncoderFiles, layers: int | None = None, *, fused: bool = False
+) -> transformers.PreTrainedModel:
+    """With `layers`, those above are left out. Attention is `fused` if the architecture allows."""
     folder = files.folder
     source: dict[str, Any] = {"pretrained_model_name_or_path": folder, "use_safetensors": True}
     if files.held:
@@ -31,7 +33,7 @@ def load_frozen(files: EncoderFiles, layers: int | None = None) -> transformers.
                 **source,
                 config=config,
                 dtype=torch.float32,
-                attn_implementation="eager",
+                attn_implementation=None if fused else "eager",
                 local_files_only=True,
                 output_loading_info=True,
             )

@@ -45,7 +45,9 @@ class WindowedEncoder(Trained):
         self.folder, self.settings, self._dtype = files.folder, settings, dtype
         shapes = bool(settings.word_shapes)
         self.tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
-        self.transformer = load_frozen(files, settings.layers or None)
+        # On a CPU, fused attention is the faster kind in float32, but not in bfloat16.
+        fused = dtype == torch.float32
+        self.transformer = load_frozen(files, settings.layers or None, fused=fused)
         if (widest := widest_window(self.transformer)) and settings.window > widest:
             raise ModelError(
                 f"this encoder reads {widest} subwords at once. Set `window` no higher."
