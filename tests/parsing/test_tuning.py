@@ -12,6 +12,7 @@ from tokenizers import Tokenizer, normalizers
 import rhetorica
 from rhetorica import Document, InputError, ModelError
 from rhetorica.encoders.files import encoder_in
+from rhetorica.models.settings import EncoderSettings
 from rhetorica.encoders.subwords import SHAPE_STEP, SubwordTokenizer
 from rhetorica.encoders.windowed import WindowedEncoder
 from rhetorica.models.settings import EncoderSettings
@@ -53,7 +54,8 @@ def test_only_the_upper_layers_and_the_shapes_learn(tmp_path, tuning):
 def test_the_shapes_of_words(tmp_path):
     path = write_encoder(tmp_path) / "tokenizer.json"
     doc = Document("text", "we “Went” to NASA. I 12\n\nÉté", paragraph_starts=(0, 25))
-    plain, marked = (SubwordTokenizer.from_file(path, marks).encode(doc) for marks in (False, True))
+    settings = None, EncoderSettings(word_shapes=True)
+    plain, marked = (SubwordTokenizer.from_file(path, each).encode(doc) for each in settings)
     shapes, ids = divmod(marked.ids, SHAPE_STEP)
     assert ids.tolist() == plain.ids.tolist()
     assert shapes[marked.first_subword].tolist() == [1, 2, 1, 3, 2, 1, 2]

@@ -1,7 +1,7 @@
 """Cutting text at every place where an EDU may start."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,12 +35,14 @@ class Pieces(NamedTuple):
     spaced: NDArray[np.bool_]
 
 
-def find_pieces(text: str, required_cuts: Sequence[int] = ()) -> Pieces:
-    """The pieces that hold something visible."""
+def find_pieces(
+    text: str, required_cuts: Sequence[int] = (), offered_cuts: Iterable[int] = ()
+) -> Pieces:
+    """The pieces that hold something visible. Those at `offered_cuts` are free too."""
     edges = np.fromiter(chain.from_iterable(map(re.Match.span, _WORD.finditer(text))), np.int64)
     beside_marks = (edge for mark in _MARK_BETWEEN_CLAUSES.finditer(text) for edge in mark.span())
     inner = (at for at in beside_marks if _CUT_INSIDE_WORD.match(text, at))
-    free = {*edges[::2].tolist(), *inner}
+    free = {*edges[::2].tolist(), *inner, *offered_cuts}
     cuts = np.array(sorted(free.union(required_cuts)), dtype=np.int64)
     # Edges alternate between a word's start and its end, so a cut in a word follows an odd number.
     following = edges.searchsorted(cuts, side="right")

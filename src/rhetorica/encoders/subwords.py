@@ -14,10 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer, pre_tokenizers
 
 from rhetorica.encoders.pieces import find_pieces
+from rhetorica.encoders.unspaced import find_unspaced_pieces
 from rhetorica.errors import ModelError, first_line
+from rhetorica.models.settings import EncoderSettings
 from rhetorica.tree.document import Document, Edu, edus_at
 from rhetorica.tree.layout import marker_spans
 from rhetorica.tree.text import visible
@@ -104,13 +106,17 @@ class Subwords:
 
 
 class SubwordTokenizer:
-    """One that `marks_shapes` adds a piece's shape, times `SHAPE_STEP`, to its first subword's id.
+    """With `word_shapes`, a piece's shape, times `SHAPE_STEP`, is added to its first subword's id.
 
     That gives back what a tokenizer like uncased BERT's loses: capitals, and where words start.
     """
 
-    def __init__(self, tokenizer: Tokenizer, source: str, marks_shapes: bool = False) -> None:
-        self._tokenizer, self._marks_shapes = tokenizer, marks_shapes
+    def __init__(
+        self, tokenizer: Tokenizer, source: str, settings: EncoderSettings | None = None
+    ) -> None:
+        self._tokenizer, self._inside_words = tokenizer, _marking_no_word(tokenizer)
+        self._marks_shapes = bool(settings and settings.word_shapes)
+        self._cuts_runs = bool(settings and settings.unspaced_scripts)
         self._remembered = lru_cache(_SPELLINGS_REMEMBERED)(self._spell)
         self._remembered_ends = lru_cache(_SPELLINGS_REMEMBERED)(self._ends)
         self._tokenizer.no_padding()
@@ -129,14 +135,14 @@ class SubwordTokenizer:
         self._marks: dict[int, str] = {n: t.content for n, t in added.items() if t.special}
 
     @classmethod
-    def from_file(cls, path: Path, marks_shapes: bool = False) -> "SubwordTokenizer":
+    def from_file(cls, path: Path, settings: EncoderSettings | None = None) -> "SubwordTokenizer":
         try:
             tokenizer = Tokenizer.from_file(str(path))
         except Exception as error:  # The library raises nothing narrower.
             raise ModelError(
                 f"{path}: not a usable tokenizer ({first_line(error)}). Fetch the encoder again."
             ) from error
-        return cls(tokenizer, str(path), marks_shapes)
+        return cls(tokenizer, str(path), settings)
 
     def mask_id(self) -> int:
         for id, mark in self._marks.items():
@@ -148,7 +154,11 @@ class SubwordTokenizer:
         text = document.text
         given_edges = (offset for edu in document.edus for offset in (edu.start, edu.end))
         cuts = sorted({*given_edges, *document.sentence_starts, *document.paragraph_starts})
-        start, end, free, spaced = find_pieces(text, cuts)
+        start, end, free, spaced = (
+            find_unspaced_pieces(text, cuts, document.paragraph_starts, self._starts)
+            if self._cuts_runs
+            else find_pieces(text, cuts)
+        )
         starts_paragraph = _flag_pieces(start, document.paragraph_starts)
         starts_sentence = _flag_pieces(start, document.sentence_starts)
         joined = _joined_to_markers(document, start)
@@ -183,19 +193,23 @@ class SubwordTokenizer:
         for number, offset, start, end in rows.tolist():
             # What is remembered stays small, and the work in a huge "word" linear.
             if end - start < _LONGEST_SEARCHED:
-                space = " " * (not start or text[start - 1].isspace())
-                own = self._remembered_ends(space + text[start:end])
-                found[number] += bisect_right(own, offset - start + len(space))
+                own = self._remembered_ends(text[start:end], not start or text[start - 1].isspace())
+                found[number] += bisect_right(own, offset - start)
         return np.minimum(found, lasts)
 
-    def _ends(self, spelling: str) -> list[int]:
-        encoding = self._tokenizer.encode(spelling, add_special_tokens=False)
-        return [end for _, end in encoding.offsets]
+    def _encoding(self, spelling: str, spaced: bool) -> Encoding:
+        tokenizer = self._tokenizer if spaced else self._inside_words
+        return tokenizer.encode(" " * spaced + spelling, add_special_tokens=False)
+
+    def _starts(self, piece: str, spaced: bool) -> list[int]:
+        return [max(0, start - spaced) for start, _ in self._encoding(piece, spaced).offsets]
+
+    def _ends(self, piece: str, spaced: bool) -> list[int]:
+        return [end - spaced for _, end in self._encoding(piece, spaced).offsets]
 
     def _spell(self, piece: str, spaced: bool) -> list[int]:
-        spelling = " " * spaced + unicodedata.normalize("NFKC", visible(piece))
-        ids = self._tokenizer.encode(spelling, add_special_tokens=False).ids
-        first, *rest = self._as_text(spelling, ids)
+        spelling = unicodedata.normalize("NFKC", "".join(visible(piece).split()))
+        first, *rest = self._as_text(spelling, self._encoding(spelling, spaced).ids)
         return [first + SHAPE_STEP * _shape(spelling) if self._marks_shapes else first, *rest]
 
     def _as_text(self, spelling: str, ids: list[int]) -> list[int]:
@@ -211,6 +225,21 @@ class SubwordTokenizer:
             else:
                 spelt.append(id)
         return spelt or [self.closing_id]
+
+
+def _marking_no_word(tokenizer: Tokenizer) -> Tokenizer:
+    """For a piece inside a word. SentencePiece would mark the start of any text as a word's."""
+    splitter = tokenizer.pre_tokenizer
+    if not splitter or not (mark := splitter.pre_tokenize_str("a")[0][0].removesuffix("a")):
+        return tokenizer
+    inner = Tokenizer(tokenizer.model)
+    inner.normalizer = tokenizer.normalizer
+    inner.pre_tokenizer = (
+        pre_tokenizers.ByteLevel(add_prefix_space=False)
+        if mark in pre_tokenizers.ByteLevel.alphabet()
+        else pre_tokenizers.Metaspace(mark, prepend_scheme="never")
+    )
+    return inner
 
 
 def _shape(spelling: str) -> int:

@@ -43,8 +43,7 @@ class WindowedEncoder(Trained):
     ) -> None:
         super().__init__()
         self.folder, self.settings, self._dtype = files.folder, settings, dtype
-        shapes = bool(settings.word_shapes)
-        self.tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
+        self.tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, settings)
         # On a CPU, fused attention is the faster kind in float32, but not in bfloat16.
         fused = dtype == torch.float32
         self.transformer = load_frozen(files, settings.layers or None, fused=fused)
@@ -67,7 +66,7 @@ class WindowedEncoder(Trained):
         if settings.tuning == "adapters":
             rank, scale = settings.adapter_rank, settings.adapter_scale
             replace_each(tuned, nn.Linear, lambda one: AdaptedLinear(one, rank, scale))
-        if shapes:
+        if settings.word_shapes:
             words = self.transformer.get_input_embeddings()
             self.transformer.set_input_embeddings(ShapedEmbedding(words))
         if settings.tuning == "frozen" and cached:

@@ -53,7 +53,7 @@ class OnnxEngine(OnnxHeads):
         self, folder: Path, settings: EncoderSettings, threads: int, chunked: Collection[str] = ()
     ) -> None:
         super().__init__(folder, chunked)
-        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER, bool(settings.word_shapes))
+        self.tokenizer = SubwordTokenizer.from_file(folder / TOKENIZER, settings)
         self._settings = settings
         self._threads = threads
         self._encoder = Session(folder / ENCODER, keep_buffers=True)

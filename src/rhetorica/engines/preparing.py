@@ -39,8 +39,7 @@ def prepare(
     encoder = Pretrained(files, manifest.encoder, under(ENCODER_PREFIX, weights))
     if not manifest.own_encoder:
         check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
-    shapes = bool(manifest.encoder.word_shapes)
-    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, shapes)
+    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, manifest.encoder)
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
     report("joining the model and its encoder")
     prepare_heads(model, weights, build_heads, target)

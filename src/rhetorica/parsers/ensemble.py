@@ -12,7 +12,11 @@ from rhetorica.tree.document import Edu
 
 
 def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
-    """The models must have the same labels. Their tokenizers may differ, since pieces do not."""
+    """The models must have the same labels.
+
+    Their tokenizers may differ. Where those cut an unspaced script into other pieces, the first
+    model segments the text alone.
+    """
 
     def mean(scores: Sequence[Scores]) -> Scores:
         found: Scores = np.average(scores, axis=0, weights=weights).astype(np.float32)
@@ -28,9 +32,8 @@ def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
 
     first, pieces = readings[0], readings[0]._pieces
     document, log_odds = first._document, first._boundary_log_odds
-    if pieces:
-        pieces = PieceScores(
-            pieces.subwords, mean([each._pieces.log_odds for each in readings if each._pieces])
-        )
+    each = [reading._pieces for reading in readings if reading._pieces]
+    if pieces and all(np.array_equal(own.subwords.start, pieces.subwords.start) for own in each):
+        pieces = PieceScores(pieces.subwords, mean([own.log_odds for own in each]))
         document, log_odds, *_ = with_edus(document, *pieces, calibration=None)
     return Reading(document, log_odds, score, first._labels, None, pieces)

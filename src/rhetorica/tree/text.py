@@ -18,7 +18,7 @@ SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 # Terminal colour codes, control characters that are not white space, soft hyphens, zero-width
 # spaces and byte-order marks. Joiners are not here: they change what is drawn.
-_INVISIBLE = re.compile(
+INVISIBLE = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]"
 )
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
@@ -38,7 +38,7 @@ class _Line(NamedTuple):
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return INVISIBLE.sub("", text)
 
 
 def bare(text: str) -> str:
