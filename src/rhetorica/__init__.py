@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rhetorica.batch.querying import query
     from rhetorica.batch.scoring import analyse, score
     from rhetorica.batch.statistics import stats
+    from rhetorica.corpora.download import get_data
     from rhetorica.corpora.reading import read, read_many
     from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
     from rhetorica.output import write
@@ -66,6 +67,7 @@ __all__ = [
     "compare",
     "convert",
     "draw",
+    "get_data",
     "list_models",
     "load",
     "load_attention",
@@ -100,6 +102,7 @@ _NAMES_IN = {
     "batch.querying": "query",
     "batch.scoring": "analyse score",
     "batch.statistics": "stats",
+    "corpora.download": "get_data",
     "corpora.reading": "read read_many",
     "errors": "InputError ModelError RhetoricaError RhetoricaWarning",
     "output": "write",

@@ -1,6 +1,7 @@
 import io
 import tarfile
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,6 +10,7 @@ import pytest
 from miniatures import gum_files
 
 import rhetorica
+from rhetorica.training.config import open_configured_corpus, read_config
 
 pytestmark = pytest.mark.usefixtures("cache")
 
@@ -17,9 +19,10 @@ def archive(files):
     stream = io.BytesIO()
     with tarfile.open(fileobj=stream, mode="w:gz") as members:
         for name, content in files.items():
+            content = content if isinstance(content, bytes) else content.encode()
             member = tarfile.TarInfo(f"gum-11.1.0/{name}")
-            member.size = len(content.encode())
-            members.addfile(member, io.BytesIO(content.encode()))
+            member.size = len(content)
+            members.addfile(member, io.BytesIO(content))
     return stream.getvalue()
 
 
@@ -30,7 +33,7 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.paths.append(self.path)
-            self.send_response(200 if self.path == "/V11.1.0.tar.gz" else 404)
+            self.send_response(200 if self.path.startswith(("/V11.1.0.tar", "/other/")) else 404)
             if state.names_length:
                 self.send_header("Content-Length", str(len(state.body)))
             self.end_headers()
@@ -43,6 +46,8 @@ def server(monkeypatch):
         monkeypatch.setenv(
             "RHETORICA_GUM_URL", f"http://127.0.0.1:{http.server_port}/{{tag}}.tar.gz"
         )
+        mirror = f"http://127.0.0.1:{http.server_port}/other/{{repository}}/{{commit}}"
+        monkeypatch.setenv("RHETORICA_TREEBANK_URL", mirror)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         yield state
@@ -99,3 +104,53 @@ def test_a_copy_whose_text_marks_no_edus_gets_one_message(run, save):
     (message,) = run("check", "gum").err.splitlines()
     assert "marks no EDUs" in message and "rstweb by itself" in message
     assert run("check", "gum/rst/rstweb").status == 0
+
+
+TREE = '<rst><header/><body><segment id="1">Wort</segment></body></rst>'
+
+
+def zipped(names):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as members:
+        for name in names:
+            members.writestr(name, TREE)
+    return stream.getvalue()
+
+
+RUSSIAN = [f"GUM_{name}_RU" for name in ("academic_art", "bio_byron", "bio_dvorak")]
+PUBLISHED = {
+    "rrg": (RUSSIAN, {"data/RRG.zip": zipped(f"RRG/{name}.rs3" for name in RUSSIAN)}),
+    "gcdt": (
+        ["a", "b", "c"],
+        {f"data/rs3/{n}.rs3": TREE for n in ("train/a", "dev/b", "test/c", "double/c")},
+    ),
+    "pcc": (
+        ["maz-00001", "maz-5144", "maz-3367"],
+        {f"{n}.rs3": TREE for n in ("rst/maz-00001", "rst/maz-5144", "rst/maz-3367", "other/x")},
+    ),
+    "persian": (
+        ["shargh002", "meidan003", "shargh031"],
+        {f"Corpus/{n}.rs3": TREE for n in ("shargh002", "meidan003", "shargh031")},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_another_treebank_comes_with_its_splits_and_terms(server, run, name):
+    expected, files = PUBLISHED[name]
+    settings = read_config({"data": {"corpus": name}}).data
+    with pytest.raises(rhetorica.InputError, match=f"data get {name}"):
+        open_configured_corpus(settings)
+    server.body = archive(files)
+    outcome = run("data", "get", name)
+    assert (outcome.status, " under " in outcome.err) == (0, True)
+    assert (rhetorica.get_data(name), len(server.paths)) == (Path(outcome.out.strip()), 1)
+    corpus = open_configured_corpus(settings)
+    assert [d.id for split in ("train", "dev", "test") for d in corpus.documents(split)] == expected
+    assert len(corpus.entries) == 3
+
+
+def test_an_archive_without_the_treebank_is_refused(server, run, tmp_path):
+    assert "not the expected release" in run("data", "get", "pcc").err
+    assert list((tmp_path / "cache" / "treebanks").iterdir()) == []
+    assert "only GUM has versions" in run("data", "get", "pcc", "--version", "V2").err

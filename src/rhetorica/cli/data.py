@@ -13,13 +13,23 @@ data = typer.Typer(help="Download treebanks.", no_args_is_help=True)
 
 @data.command()
 def get(
-    corpus: Annotated[Literal["gum"], typer.Argument(metavar="CORPUS", help="gum")],
-    version: Annotated[str, typer.Option(metavar="TAG", help="The release.")] = DEFAULT_GUM_VERSION,
+    corpus: Annotated[
+        Literal["gum", "rrg", "gcdt", "pcc", "persian"],
+        typer.Argument(
+            metavar="CORPUS",
+            help="gum (English), rrg (Russian), gcdt (Chinese), pcc (German) or persian.",
+        ),
+    ],
+    version: Annotated[
+        str, typer.Option(metavar="TAG", help="GUM's release.")
+    ] = DEFAULT_GUM_VERSION,
 ) -> None:
-    """Download a release into the cache, and print its folder."""
-    from rhetorica.corpora.download import download_gum
+    """Download a treebank into the cache, and print its folder."""
+    from rhetorica.corpora.download import get_data, terms_of
 
     with showing_progress(at_once=True) as show:
-        folder = download_gum(version, show)
-    say("Some of GUM's texts are for non-commercial use only. Its LICENSE.txt has the terms.")
+        folder = get_data(
+            corpus, version=None if version == DEFAULT_GUM_VERSION else version, on_progress=show
+        )
+    say(terms_of(corpus))
     emit(f"{folder}\n")

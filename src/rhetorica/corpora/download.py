@@ -1,31 +1,71 @@
-"""Fetching a release of GUM into the user's cache."""
+"""Fetching GUM and other public treebanks into the user's cache."""
 
-import gzip
-import http.client
 import os
 import re
-import shutil
-import tarfile
-import tempfile
-import urllib.error
-import urllib.request
-import zlib
-from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from functools import partial
+from pathlib import Path
 
+from rhetorica.corpora.archives import install_archive
 from rhetorica.corpora.gum import DEFAULT_GUM_VERSION, is_gum
-from rhetorica.errors import InputError, RhetoricaError, first_line
+from rhetorica.corpora.treebanks import TREEBANKS
+from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.files import cache_folder
-from rhetorica.progress import OnProgress, Progress
+from rhetorica.progress import OnProgress, unwatched
 
+GUM = "gum"
+_GUM_TERMS = "Some of GUM's texts are for non-commercial use only. Its LICENSE.txt has the terms."
 _GUM_URL = "https://github.com/amir-zeldes/gum/archive/refs/tags/{tag}.tar.gz"
+_TREEBANK_URL = "https://github.com/{repository}/archive/{commit}.tar.gz"
 _TAG = re.compile(r"[Vv]?(\d{1,9}(?:\.\d{1,9})*)")
 _LAST_UNREADABLE = 6, 1
-_TIMEOUT_SECONDS = 60
 
 
-def gum_folder(version: str) -> Path:
-    """Where that release is kept, whether or not it has been downloaded."""
+def get_data(
+    name: str, *, version: str | None = None, on_progress: OnProgress | None = None
+) -> Path:
+    """Download a treebank into the cache unless it is there, as `rhetorica data get` does.
+
+    Each has terms of use, which docs/reference/corpora.md gives.
+
+    Args:
+        name: "gum", "rrg", "gcdt", "pcc" or "persian".
+        version: For GUM, the tag of a release other than V11.1.0.
+        on_progress: Called with a `Progress` as the download goes on.
+
+    Returns:
+        The treebank's folder, which `read_many` takes.
+
+    Raises:
+        InputError: The name or the version is unknown.
+        RhetoricaError: The download fails, or cannot be saved.
+    """
+    folder, tell = download_folder(name, version), on_progress or unwatched
+    if name == GUM and not is_gum(folder):
+        url = os.environ.get("RHETORICA_GUM_URL", _GUM_URL).replace("{tag}", folder.name)
+        install_archive(url, "GUM", folder, partial(_checked_gum, url), tell)
+    elif name != GUM and not folder.is_dir():
+        treebank, url = TREEBANKS[name], os.environ.get("RHETORICA_TREEBANK_URL", _TREEBANK_URL)
+        url = url.replace("{repository}", treebank.repository).replace("{commit}", treebank.commit)
+        install_archive(url, name, folder, partial(treebank.arranged, url), tell, treebank.part)
+    return folder
+
+
+def terms_of(name: str) -> str:
+    return _GUM_TERMS if name == GUM else TREEBANKS[name].terms
+
+
+def download_folder(name: str, version: str | None = None) -> Path:
+    """Where a treebank is kept, whether or not it has been downloaded."""
+    if name == GUM:
+        return _gum_folder(version or DEFAULT_GUM_VERSION)
+    if name not in TREEBANKS:
+        raise InputError(f"unknown treebank {name!r}. Use one of: {', '.join([GUM, *TREEBANKS])}.")
+    if version:
+        raise InputError(f"only GUM has versions. Leave it out for {name}.")
+    return cache_folder() / "treebanks" / name
+
+
+def _gum_folder(version: str) -> Path:
     if not (tag := _TAG.fullmatch(version)):
         raise InputError(
             f"{version!r} is not a GUM version. Give a tag such as {DEFAULT_GUM_VERSION}."
@@ -39,81 +79,9 @@ def gum_folder(version: str) -> Path:
     return folder
 
 
-def download_gum(version: str, on_progress: OnProgress) -> Path:
-    """The release's folder. It appears whole, in one rename, or not at all."""
-    folder = gum_folder(version)
-    if is_gum(folder):
-        return folder
-    url = os.environ.get("RHETORICA_GUM_URL", _GUM_URL).replace("{tag}", folder.name)
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch,
-            tempfile.TemporaryFile(dir=folder.parent) as archive,
-        ):
-            _fetch(url, archive, on_progress)
-            unpacked = Path(scratch, folder.name)
-            _unpack(url, archive, unpacked)
-            # Another process may have finished first.
-            if not is_gum(folder):
-                unpacked.rename(folder)
-    except OSError as error:
-        raise RhetoricaError(
-            f"{folder}: cannot be written ({error.strerror}). "
-            "Free this place, or set RHETORICA_CACHE to another folder."
-        ) from error
-    return folder
-
-
-def _fetch(url: str, archive: BinaryIO, on_progress: OnProgress) -> None:
-    received = 0
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            total = response.length
-            size = f" of {total / 1e6:.0f}" if total else ""
-            while chunk := response.read(1 << 18):
-                received += archive.write(chunk)
-                status = f"downloading GUM: {received / 1e6:.0f}{size} MB"
-                on_progress(Progress(status, total and received / total))
-            if total and received < total:
-                raise ConnectionError("the connection closed early")
-    except urllib.error.HTTPError as error:
-        remedy = "Check the version's tag." if error.code == 404 else "Try again later."
-        raise RhetoricaError(f"{url} answered {error.code} {error.reason}. {remedy}") from error
-    except (
-        urllib.error.URLError,
-        ConnectionError,
-        TimeoutError,
-        http.client.HTTPException,
-    ) as error:
-        raise RhetoricaError(
-            f"{url} could not be downloaded ({getattr(error, 'reason', first_line(error))}). "
-            "Try again, or unpack a copy yourself and give its folder."
-        ) from error
-
-
-def _unpack(url: str, archive: BinaryIO, folder: Path) -> None:
-    """Plain files only, without the archive's top folder, and none that would land outside."""
-    archive.seek(0)
-    try:
-        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as members:
-            for member in members:
-                parts = PurePosixPath(member.name).parts[1:]
-                target = folder.joinpath(*parts)
-                if not member.isfile() or not parts or not (content := members.extractfile(member)):
-                    continue
-                if not target.resolve().is_relative_to(folder.resolve()):
-                    raise tarfile.TarError(f"{member.name} points outside the archive")
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as file:
-                    shutil.copyfileobj(content, file)
-            # The checksum is at the end of the stream.
-            stream.read()
-    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise RhetoricaError(
-            f"{url} is a damaged archive ({first_line(error)}). Try again."
-        ) from error
+def _checked_gum(url: str, folder: Path) -> Path:
     if not is_gum(folder):
         raise RhetoricaError(
             f"{url} has no rst/rstweb folder, so it is not a usable release of GUM."
         )
+    return folder

@@ -29,6 +29,7 @@ textbook_governments textbook_labor vlog_portland vlog_radiology voyage_athens v
 whow_joke whow_overalls"""
 _TRAIN_IN_V7 = """conversation_risk speech_inauguration speech_newzealand textbook_governments
 textbook_labor textbook_union vlog_london vlog_portland"""
+SPLITS_OF_V8 = {"dev": _DEV.split(), "test": _TEST.split()}
 _FIRST_IN_V8 = "GUM_conversation_lambada"
 _TREES = "[!.]*.rs[34]"
 
