@@ -31,6 +31,10 @@ class ModelError(RhetoricaError):
     """A model or its encoder cannot be found or loaded."""
 
 
+class UnfetchedError(ModelError):
+    """The download of an encoder failed."""
+
+
 class RhetoricaWarning(UserWarning):
     """The work went on, but something was left out or read in a way worth knowing."""
 

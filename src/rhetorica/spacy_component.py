@@ -118,6 +118,7 @@ def _tokens(doc: Doc) -> Iterator[Offsets]:
     default_config={
         **dict.fromkeys(("model", "encoder", "device", "precision", "threads", "paragraphs")),
         "binary": False,
+        "inventory": None,
     },
 )
 def make_component(
@@ -130,6 +131,7 @@ def make_component(
     threads: int | None,
     paragraphs: ParagraphRule | None,
     binary: bool,
+    inventory: str | None = None,
 ) -> Component:
-    choice = ParserChoice(model, encoder, device, precision, threads)
+    choice = ParserChoice(model, encoder, device, precision, threads, inventory)
     return Component(choice, binary, paragraphs, name, nlp.default_error_handler)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 from samples import document, round_trip
 from tiny import DOCUMENTS, train_project, write_project
 
@@ -14,13 +15,18 @@ from rhetorica.decoding.forest import TEMPERATURE, decode_forest
 from rhetorica.models.calibration import read_calibration
 from rhetorica.models.folder import CALIBRATION, DEFAULT_MODEL, find_model
 from rhetorica.parsers.confidence import node_cues, probabilities
-from rhetorica.parsers.familiarity import caution_for, profile_of
+from rhetorica.parsers.familiarity import profile_of
+from rhetorica.parsers.trust import Trust
 from rhetorica.scoring.correctness import calibration_error, right_boundaries, right_nodes
 from rhetorica.training.calibration import _fit
 
 EXAMPLE = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
 GERMAN = "Obwohl es den ganzen Tag regnete, sind wir ans Meer gefahren, weil alles bezahlt war."
-PROFILE = read_calibration(find_model(DEFAULT_MODEL)).profile
+ENGLISH = read_calibration(find_model(DEFAULT_MODEL))
+
+
+def caution_for(text, calibration=ENGLISH):
+    return Trust(calibration).judge(text, paragraphs=1)[1]
 
 
 def test_the_decoder_tells_how_sure_it_was():
@@ -92,24 +98,30 @@ def test_another_parser_keeps_no_expectation_of_the_tree_that_it_replaces(shippe
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        (GERMAN, "does not read as prose in English"),
-        ("虽然下雨了，我们还是去了海边。", "does not read as prose in English"),
+        (GERMAN, "does not read as prose in English but in German"),
+        ("Es regnet, also bleiben wir.", "but in German"),
+        ("We bleven thuis omdat het regende.", "but in Dutch"),
+        ("虽然下雨了，我们还是去了海边。", "but in Chinese"),
+        ("雨が降ったので、私たちは家にいた。", "but in Japanese"),
         ("If x = 12 and y = 3.5, then we have that (x + y) / 2 < 8. " * 40, "numbers and symbols"),
         ("and then we went out and then we came back " * 30, "longer sentences"),
     ],
 )
 def test_unfamiliar_texts_are_named(text, remark):
-    assert remark in caution_for(text, PROFILE)
+    assert remark in caution_for(text)
 
 
-@pytest.mark.parametrize("text", [EXAMPLE, EXAMPLE.upper(), "Photosynthesis accelerates.", "…"])
+@pytest.mark.parametrize(
+    "text",
+    [EXAMPLE, EXAMPLE.upper(), "Photosynthesis accelerates.", "…", "Penguins swim, ostriches run."],
+)
 def test_plain_or_very_short_texts_are_not(text):
-    assert caution_for(text, PROFILE) is None
+    assert caution_for(text) is None
 
 
 def test_a_few_training_texts_raise_no_false_alarm():
     profile = profile_of([doc.text for doc in DOCUMENTS])
-    assert caution_for(EXAMPLE, profile) is None
+    assert caution_for(EXAMPLE, structs.replace(ENGLISH, profile=profile)) is None
 
 
 def test_python_warns_of_each_text_and_the_command_sums_up(shipped, run, save):

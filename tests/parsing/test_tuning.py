@@ -12,7 +12,6 @@ from tokenizers import Tokenizer, normalizers
 import rhetorica
 from rhetorica import Document, InputError, ModelError
 from rhetorica.encoders.files import encoder_in
-from rhetorica.models.settings import EncoderSettings
 from rhetorica.encoders.subwords import SHAPE_STEP, SubwordTokenizer
 from rhetorica.encoders.windowed import WindowedEncoder
 from rhetorica.models.settings import EncoderSettings

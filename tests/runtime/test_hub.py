@@ -57,7 +57,8 @@ def test_a_busy_hub_is_asked_again(hub, status, times):
 )
 def test_each_refusal_has_its_remedy(hub, answer, remedy):
     hub.refusals = [answer] * 20
-    assert remedy in error_of(hub.start("import time; time.sleep = lambda seconds: None"))
+    error = error_of(hub.start("import time; time.sleep = lambda seconds: None"))
+    assert remedy in error and "--model en-small needs no download" in error
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="induce needs torch")

@@ -63,8 +63,8 @@ def parse_files(
         complete: Whether to keep what a person has decided of each tree, and fill in the rest.
         signals: Whether to find the words that signal each relation too.
         segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
-        inventory: When segmenting, the relations that rs3 and rs4 declare, as for `write`. By
-            default they are the model's.
+        inventory: Which of the model's sets of relations to use, as for `load`. When segmenting, it
+            may instead be any that rs3 and rs4 are to declare, as for `write`.
         split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
             `read_many`.
         encoder, device, precision, threads: How to run the model, as for `load`.
@@ -82,20 +82,22 @@ def parse_files(
         ModelError: The model cannot be found or loaded.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    if ((binary or complete or signals) and segment_only) or (inventory and not segment_only):
-        raise UsageError(
-            "binary, complete and signals are for parsing, and inventory for segment_only. "
-            "Leave it out."
-        )
+    if (binary or complete or signals) and segment_only:
+        raise UsageError("binary, complete and signals are for parsing. Leave it out.")
     options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field, raw_texts=True)
     options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)
-    also_read = choice.files() + files_named(inventory, TYPED_INVENTORIES)
+    if inventory and not segment_only:
+        choice = replace(choice, inventory=str(inventory))
+    else:
+        choice = choice.with_inventory_if_own(inventory)
+    declared = None if choice.inventory else inventory
+    also_read = choice.files() + files_named(declared, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
     destination = Destination(inputs, output, to, *defaults)
-    destination.inventory = load_inventory(inventory)
-    if segment_only and not inventory and destination.format.declares_relations:
+    destination.inventory = load_inventory(declared)
+    if segment_only and not declared and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
     job = Job(choice, segment_only, binary, paragraphs, complete, "too" if signals else None)
     return CorpusRun(job, inputs, destination, ray).run()

@@ -51,7 +51,10 @@ def annotate(
     from rhetorica.server.store import FolderStore
 
     choice, name = ParserChoice(model, encoder, threads=threads), annotator or _login_name()
-    offered, definitions = load_inventory(inventory), load_definitions(inventory)
+    if (choice := choice.with_inventory_if_own(inventory)).inventory:
+        offered, definitions = choice.relation_types(), {}
+    else:
+        offered, definitions = load_inventory(inventory), load_definitions(inventory)
     with listen(_HOST, port) as listener:
         store = FolderStore(folder, name, ReadOptions(**reading))
         count = counted(len(store.listing()), "text")

@@ -105,8 +105,12 @@ Inventory = Annotated[
     typer.Option(
         metavar="NAME|FILE",
         help="The relations that an annotator is offered: gum, gum7, those that a tree file "
-        "declares, or a sheet with the columns relation, type and definition.",
+        "declares, a sheet with the columns relation, type and definition, or one of the model's.",
     ),
+]
+ModelInventory = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Which relations to give, if the model has several sets."),
 ]
 FIELDS = "folder, subfolder, genre, a record's field, or a column of a sheet beside the files"
 Counts = Annotated[
@@ -135,8 +139,8 @@ Model = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FOLDER",
-        help="gum-en (the default), en-large, a folder that train has written, or a baseline: "
-        "right-branching, left-branching, right-branching-nested.",
+        help="gum-en (the default), en-large, en-small, a folder that train has written, or a "
+        "baseline: right-branching, left-branching, right-branching-nested.",
     ),
 ]
 Encoder = Annotated[

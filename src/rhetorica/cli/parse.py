@@ -27,6 +27,7 @@ def parse(
     signals: Annotated[
         bool, typer.Option("--signals", help="Find the words that signal each relation too.")
     ] = False,
+    inventory: options.ModelInventory = None,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Build the RST tree of each text. Input that has EDUs keeps them.
@@ -34,7 +35,7 @@ def parse(
     After an interruption, the same command goes on from where it stopped.
     """
     parts = {"binary": binary, "complete": complete, "signals": signals}
-    _run(paths, output, model=model, to=to, **parts, **shared)
+    _run(paths, output, model=model, to=to, inventory=inventory, **parts, **shared)
 
 
 def segment(

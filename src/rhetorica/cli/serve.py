@@ -29,6 +29,7 @@ def serve(
         int, typer.Option(metavar="N", min=0, help="How many requests may wait for their turn.")
     ] = Limits.queue,
     model: options.Model = None,
+    inventory: options.ModelInventory = None,
     encoder: options.Encoder = None,
     device: options.Device = None,
     precision: options.NumberType = None,
@@ -42,7 +43,7 @@ def serve(
 
     # The port comes first, so that a taken one is refused before the model is loaded.
     with listen(host, port) as listener:
-        choice = ParserChoice(model, encoder, device, precision, threads)
+        choice = ParserChoice(model, encoder, device, precision, threads, inventory)
         parser = load_parser(choice, progress_in_lines())
         if not (private := is_private(listener)):
             say("warning: other machines can reach this server, and it asks for no password.")

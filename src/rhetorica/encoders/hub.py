@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from rhetorica.errors import ModelError, RhetoricaError, first_line
+from rhetorica.errors import RhetoricaError, UnfetchedError, first_line
 from rhetorica.files import write_atomically
 
 _CANNOT_SAVE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
@@ -35,7 +35,7 @@ def fetch(
         report(f"fetching {file} of {name}")
         return Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
     except Exception as error:  # The hub's client lets its transport's own errors through.
-        raise ModelError(refusal(name, error) or _failure(name, error, again)) from error
+        raise UnfetchedError(refusal(name, error) or _failure(name, error, again)) from error
 
 
 def is_cached(name: str, file: str, revision: str | None) -> bool:

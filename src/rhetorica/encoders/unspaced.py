@@ -42,9 +42,9 @@ def find_unspaced_pieces(
     if not _UNSPACED.search(text):
         return find_pieces(text, required_cuts)
     kept, paragraphs = np.ones(len(text), np.bool_), set(paragraph_starts)
-    wrappings = (match for match in _WRAPPING.finditer(text) if match.end() not in paragraphs)
-    for match in *INVISIBLE.finditer(text), *wrappings:
-        kept[match.start() : match.end()] = False
+    wrappings = (m.span() for m in _WRAPPING.finditer(text) if m.end() not in paragraphs)
+    for start, end in *(match.span() for match in INVISIBLE.finditer(text)), *wrappings:
+        kept[start:end] = False
     origins = np.flatnonzero(kept)
     plain = text if kept.all() else "".join(map(text.__getitem__, origins.tolist()))
     offered = _cuts_in_runs(plain, find_pieces(plain), starts)

@@ -30,11 +30,21 @@ class Profile(msgspec.Struct, frozen=True):
     ranges: dict[str, Range]
 
 
-class Calibration(msgspec.Struct, frozen=True):
-    format_version: int
+class Fit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What holds for one language, in one of the model's inventories or, with None, its first."""
+
+    language: str | None = None
+    inventory: str | None = None
     nodes: Logistic
     boundaries: Logistic
     profile: Profile
+
+
+class Calibration(Fit, frozen=True):
+    """The fit for the first treebank, and the `others` of a model that learnt from several."""
+
+    format_version: int
+    others: tuple[Fit, ...] = ()
 
 
 def read_calibration(folder: Path) -> Calibration | None:

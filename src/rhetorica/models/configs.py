@@ -38,6 +38,16 @@ class DataSettings(CorpusSettings, frozen=True):
     transcript_share: Share | msgspec.UnsetType = msgspec.UNSET
     excerpts: NotNegative | msgspec.UnsetType = msgspec.UNSET
     only_decided: bool | msgspec.UnsetType = msgspec.UNSET
+    detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType = (
+        msgspec.UNSET
+    )
+
+
+class TreebankSettings(CorpusSettings, frozen=True):
+    """A further treebank. Without an `inventory`, its relations count as the first one's."""
+
+    inventory: Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")] | None = None
+    repeats: Positive = 1
 
 
 class ScheduleSettings(Settings, frozen=True):
@@ -56,6 +66,7 @@ class NetworkSchedule(ScheduleSettings, frozen=True):
     keep: Literal["best", "last"] = "best"
     score_every: Positive | msgspec.UnsetType = msgspec.UNSET
     masked_share: Share | msgspec.UnsetType = msgspec.UNSET
+    full_weight_edus: Positive | msgspec.UnsetType = msgspec.UNSET
 
 
 class StorageSettings(Settings, frozen=True):
@@ -109,6 +120,7 @@ class NetworkConfig(EncoderConfig, frozen=True):
     training: NetworkSchedule = NetworkSchedule()
     storage: StorageSettings | msgspec.UnsetType = msgspec.UNSET
     distillation: DistillationSettings | msgspec.UnsetType = msgspec.UNSET
+    treebanks: tuple[TreebankSettings, ...] | msgspec.UnsetType = msgspec.UNSET
 
     def with_models(self, rename: Rename) -> Self:
         if not self.distillation:

@@ -15,6 +15,8 @@ from rhetorica.models.stored import damaged, formatted, read_stored
 from rhetorica.paths import StrPath, given_path, is_file
 
 DEFAULT_MODEL = "gum-en"
+OFFLINE_MODEL = "en-small"
+MULTILINGUAL_MODEL = "multilingual"
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 HEADS = "heads"

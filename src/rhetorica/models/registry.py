@@ -30,6 +30,7 @@ Ability = Literal[
     "parse",
     "segment",
     "learn from trees",  # Its plan is a `TreePlan`, which a study can give its data.
+    "learn from several treebanks",
     "give confidence",
     "take constraints",
     "run without torch",

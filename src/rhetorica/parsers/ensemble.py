@@ -35,5 +35,5 @@ def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
     each = [reading._pieces for reading in readings if reading._pieces]
     if pieces and all(np.array_equal(own.subwords.start, pieces.subwords.start) for own in each):
         pieces = PieceScores(pieces.subwords, mean([own.log_odds for own in each]))
-        document, log_odds, *_ = with_edus(document, *pieces, calibration=None)
+        document, log_odds, *_ = with_edus(document, *pieces, trust=None)
     return Reading(document, log_odds, score, first._labels, None, pieces)

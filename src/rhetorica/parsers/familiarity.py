@@ -31,11 +31,35 @@ _FEWEST_TEXTS = 50
 _FOREIGN = 0.6
 
 
+class Wording:
+    def __init__(self, text: str, paragraphs: int = 1) -> None:
+        self._text, self._paragraphs, self.words = text, paragraphs, _words(text)
+
+    def familiarity(self, profile: Profile) -> float:
+        """Its share of the common words, as a part of the training texts' usual share."""
+        usual = profile.ranges[_COMMON].usual
+        return self._share_in(set(profile.common_words)) / usual if usual else 0.0
+
+    def measures(self, common: Collection[str]) -> dict[str, float]:
+        words, characters = self.words, bare(self._text)
+        # Headings and the items of a list end without a stop.
+        sentences = max(1, self._paragraphs, len(_STOP.findall(self._text)))
+        return {
+            _COMMON: self._share_in(common),
+            "long words": sum(len(word) >= _LONG_WORD for word in words) / max(1, len(words)),
+            "symbols": len(_NOT_PROSE.findall(characters)) / max(1, len(characters)),
+            "words a sentence": len(words) / sentences,
+        }
+
+    def _share_in(self, common: Collection[str]) -> float:
+        return sum(map(common.__contains__, self.words)) / max(1, len(self.words))
+
+
 def profile_of(texts: Sequence[str]) -> Profile:
     # Each half is measured by the other's words, as a new text is by words that are not its own.
     halves = texts[::2], texts[1::2]
     measured = [
-        _measures(text, _words(text), common, len(find_paragraph_starts(text)))
+        Wording(text, len(find_paragraph_starts(text))).measures(common)
         for half, common in zip(halves, map(_common_words, halves[::-1]), strict=True)
         for text in half
     ]
@@ -53,12 +77,10 @@ def _common_words(texts: Sequence[str]) -> set[str]:
     return {word for word, _ in spread.most_common(_COMMON_WORDS)}
 
 
-def caution_for(text: str, profile: Profile, paragraphs: int = 1) -> str | None:
+def caution_for(wording: Wording, profile: Profile, language: str) -> str | None:
     """What to say of a text that is unlike the training texts, after its name."""
-    words, common = _words(text), set(profile.common_words)
-    measures = _measures(text, words, common, paragraphs)
+    words, measures = wording.words, wording.measures(set(profile.common_words))
     if _at_most(measures[_COMMON], len(words)) < _FOREIGN * profile.ranges[_COMMON].usual:
-        language = "English" if {"the", "and", "of"} <= common else "the model's language"
         return f"does not read as prose in {language}"
     if len(words) < _SHORTEST_JUDGED:
         return None
@@ -76,19 +98,6 @@ def caution_for(text: str, profile: Profile, paragraphs: int = 1) -> str | None:
 def _words(text: str) -> list[str]:
     words: list[str] = _WORD.findall(text.lower())
     return words
-
-
-def _measures(
-    text: str, words: list[str], common: Collection[str], paragraphs: int
-) -> dict[str, float]:
-    count, characters = max(1, len(words)), bare(text)
-    return {
-        _COMMON: sum(word in common for word in words) / count,
-        "long words": sum(len(word) >= _LONG_WORD for word in words) / count,
-        "symbols": len(_NOT_PROSE.findall(characters)) / max(1, len(characters)),
-        # Headings and the items of a list end without a stop.
-        "words a sentence": len(words) / max(1, paragraphs, len(_STOP.findall(text))),
-    }
 
 
 def _at_most(share: float, count: int) -> float:

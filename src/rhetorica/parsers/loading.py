@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, UnfetchedError, UsageError, warn
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
@@ -26,6 +26,7 @@ class ParserChoice:
     device: str | None = None
     precision: Precision | None = None
     threads: int | None = None
+    inventory: str | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.model, Parser):
@@ -33,6 +34,8 @@ class ParserChoice:
         if self.precision not in (None, *get_args(Precision)):
             raise InputError(f"unknown precision {self.precision!r}. Use int8 or float32.")
         check_threads(self.threads)
+        if self.inventory and self.model in SHAPES:
+            raise UsageError(f"{self.model} has no inventories to choose from. Leave it out.")
 
     @property
     def reads_words(self) -> bool:
@@ -52,7 +55,20 @@ class ParserChoice:
         )
         if self.encoder and model.has_encoder and model.manifest.own_encoder:
             warn(f"{self.model} holds its own encoder, so {self.encoder} is not used.")
-        return model.parser()
+        try:
+            return model.parser()
+        except UnfetchedError as error:
+            from rhetorica.models.folder import OFFLINE_MODEL
+
+            offer = f"For English, --model {OFFLINE_MODEL} needs no download."
+            raise UnfetchedError(f"{error} {offer}") from error.__cause__
+
+    def with_inventory_if_own(self, name: StrPath | None) -> "ParserChoice":
+        """For a command whose inventory may also be one that the model does not have."""
+        if name is None or self.model in SHAPES:
+            return self
+        names = [output.name for output in self._saved_model().manifest.outputs]
+        return replace(self, inventory=str(name)) if name in names[1:] else self
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
@@ -61,11 +77,12 @@ class ParserChoice:
         model = self._saved_model()
         helper = None if model.architecture.can("segment") else self._segmenter(model).identity()
         own = model.key(), model.calibration, model.signal_heads and model.signal_heads.key()
-        return repr((*own, self.device or "cpu", self.precision, helper))
+        return repr((*own, self.device or "cpu", self.precision, helper, model.output.name))
 
     def _segmenter(self, model: "SavedModel") -> "ParserChoice":
         """The default model. `encoder` is for it only where the other model has none."""
-        return replace(self, model=None, encoder=None if model.has_encoder else self.encoder)
+        encoder = None if model.has_encoder else self.encoder
+        return replace(self, model=None, encoder=encoder, inventory=None)
 
     def model_folder(self) -> Path | None:
         """The full path of the model, if it is a folder of the user's and not a name."""
@@ -77,9 +94,7 @@ class ParserChoice:
 
     def relation_types(self) -> tuple[RelationType, ...]:
         """Those that a trained model knows, without loading it."""
-        return (
-            () if self.model in SHAPES else relation_types_of(self._saved_model().manifest.labels)
-        )
+        return () if self.model in SHAPES else relation_types_of(self._saved_model().output.labels)
 
     def files(self) -> list[Path]:
         """Those of the user's own model and encoder. They need not exist."""
@@ -98,12 +113,14 @@ class ParserChoice:
 
         folder = find_model(DEFAULT_MODEL if self.model is None else self.model, tuple(SHAPES))
         copy = given_path(self.encoder) if self.encoder else None
-        return SavedModel(folder, copy, self.device, self.precision, self.threads)
+        how = self.device, self.precision, self.threads
+        return SavedModel(folder, copy, *how, inventory=self.inventory)
 
 
 def load(
     model: StrPath | None = None,
     *,
+    inventory: str | None = None,
     encoder: StrPath | None = None,
     device: str | None = None,
     precision: Precision | None = None,
@@ -114,9 +131,11 @@ def load(
     On first use, the model's encoder is downloaded, and the model is prepared and cached.
 
     Args:
-        model: "gum-en", which is the default; the more accurate and slower "en-large"; the folder
-            of a trained model; or one of the baselines "right-branching", "left-branching" and
-            "right-branching-nested".
+        model: "gum-en", which is the default; the more accurate and slower "en-large"; the fast
+            "en-small", which needs no download; the folder of a trained model; or one of the
+            baselines "right-branching", "left-branching" and "right-branching-nested".
+        inventory: For a model that has several sets of relations, the name of the one to use. By
+            default it is the model's first.
         encoder: A folder with a copy of the model's encoder, to use in place of the download.
         device: "cpu", which is the default; "cuda" or "mps"; or "auto" for any GPU.
         precision: On a CPU, "int8", which is the default, or the exact and slower "float32".
@@ -128,7 +147,7 @@ def load(
     Raises:
         ModelError: If the model or its encoder cannot be found, is damaged, or needs a later
             release of Rhetorica.
-        InputError: If the device, the precision or the number of threads cannot be used.
+        InputError: If the inventory, device, precision or number of threads cannot be used.
         RhetoricaError: If the model needs an extra that is not installed.
     """
-    return ParserChoice(model, encoder, device, precision, threads).load()
+    return ParserChoice(model, encoder, device, precision, threads, inventory).load()

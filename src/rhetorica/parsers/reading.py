@@ -13,7 +13,7 @@ from rhetorica.decoding.forest import Decisions, decode_forest, label_shares, sp
 from rhetorica.decoding.top_down import Numbers, Scorer, Scores
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.errors import InputError
-from rhetorica.models.calibration import Calibration
+from rhetorica.models.calibration import Fit
 from rhetorica.parsers.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
@@ -55,13 +55,13 @@ class Reading:
         boundary_log_odds: Numbers,
         score: Callable[[tuple[Edu, ...]], SpanScorers],
         labels: Sequence[Label],
-        calibration: Calibration | None,
+        fit: Fit | None,
         pieces: PieceScores | None = None,
         model: str = "",
     ) -> None:
         self._pieces, self._model = pieces, model
         self._document, self._boundary_log_odds = document, boundary_log_odds
-        self._score, self._labels, self._calibration = score, labels, calibration
+        self._score, self._labels, self._fit = score, labels, fit
         self._split_scores: dict[EduRange, Scores] = {}
 
     @property
@@ -166,9 +166,7 @@ class Reading:
             [np.inf if e.confidence is None else odds.get(e.start, np.inf) for e in edus]
         )
         document, labels = replace(self._document, edus=edus), self._labels
-        return Reading(
-            document, log_odds, self._score, labels, self._calibration, None, self._model
-        )
+        return Reading(document, log_odds, self._score, labels, self._fit, None, self._model)
 
     @cached_property
     def _scorers(self) -> SpanScorers:
@@ -196,11 +194,9 @@ class Reading:
 
     def _with_tree(self, decisions: Decisions, pins: Pins, binary: bool) -> Document:
         confidences = []
-        if self._calibration:
+        if self._fit:
             cues = node_cues(decisions, self._boundary_log_odds)
-            rated = zip(
-                decisions.rows.tolist(), probabilities(self._calibration.nodes, cues), strict=True
-            )
+            rated = zip(decisions.rows.tolist(), probabilities(self._fit.nodes, cues), strict=True)
             confidences = [
                 1.0 if len(pins.labels.get((a, b), ())) == 1 else p for (a, _, b), p in rated
             ]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from rhetorica._version import __version__
 from rhetorica.encoders.files import FILES, Report, encoder_in, encoder_of, is_local
 from rhetorica.encoders.hub import is_cached
-from rhetorica.errors import InputError, ModelError, require_extra
+from rhetorica.errors import InputError, ModelError, UsageError, listed, require_extra
 from rhetorica.files import cache_folder
 from rhetorica.models.calibration import Calibration, read_calibration
 from rhetorica.models.folder import (
@@ -22,11 +22,12 @@ from rhetorica.models.folder import (
     read_checksums,
     weights_digest,
 )
-from rhetorica.models.manifest import EncoderManifest
+from rhetorica.models.manifest import EncoderManifest, Output
 from rhetorica.models.registry import Architecture, architecture_named, read_manifest
 from rhetorica.models.settings import Precision
 from rhetorica.models.weights import read_weights
 from rhetorica.parsers.base import NO_SIGNALS, Parser, no_segmenter
+from rhetorica.parsers.trust import Trust
 from rhetorica.paths import given_path
 from rhetorica.runtime import cache
 from rhetorica.runtime.threads import default_threads
@@ -45,7 +46,10 @@ _DEFAULT_PRECISION: Precision = "int8"
 
 @dataclass(frozen=True)
 class SavedModel:
-    """`encoder` is a folder with a copy of the encoder. With `compute`, it runs on torch so."""
+    """`encoder` is a folder with a copy of the encoder. With `compute`, it runs on torch so.
+
+    `inventory` names the relations that it is to give, if not its first.
+    """
 
     folder: Path
     encoder: Path | None = None
@@ -55,6 +59,16 @@ class SavedModel:
     report: Report = lambda step: None
     load_segmenter: Callable[[], Parser] = no_segmenter
     compute: "Compute | None" = None
+    inventory: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.inventory is None:
+            return
+        if self.inventory not in (names := [output.name for output in self.manifest.outputs]):
+            raise UsageError(
+                f"{name_of(self.folder)} has no inventory {self.inventory!r}. Use "
+                f"{listed(names, 'or')}, or a model that was trained on those relations."
+            )
 
     @cached_property
     def manifest(self) -> Any:
@@ -63,7 +77,12 @@ class SavedModel:
 
     @property
     def name(self) -> str:
-        return name_of(self.folder)
+        return name_of(self.folder) + f" ({self.inventory})" * bool(self.output.number)
+
+    @property
+    def output(self) -> Output:
+        output: Output = self.manifest.output(self.inventory)
+        return output
 
     @property
     def architecture(self) -> Architecture:
@@ -72,6 +91,13 @@ class SavedModel:
     @property
     def calibration(self) -> Calibration | None:
         return read_calibration(self.folder)
+
+    @property
+    def trust(self) -> Trust | None:
+        if not (calibration := self.calibration):
+            return None
+        first = self.manifest.output(None).name
+        return Trust(calibration, self.inventory if self.output.number else None, first)
 
     @property
     def has_encoder(self) -> bool:

@@ -11,10 +11,10 @@ from rhetorica.decoding.top_down import Numbers, Scores
 from rhetorica.encoders.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.engines.base import Engine, OwnArray
 from rhetorica.errors import InputError
-from rhetorica.models.calibration import Calibration
+from rhetorica.models.calibration import Fit
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import boundary_cues, probabilities
-from rhetorica.parsers.familiarity import caution_for
+from rhetorica.parsers.trust import Trust
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document, Edu
 
@@ -26,20 +26,20 @@ class Segmented(NamedTuple):
     """A document with its EDUs.
 
     `boundary_log_odds` has those of each EDU's start, and infinity where it was no choice.
-    `piece_scores` has those of every piece, unless the EDUs were given.
+    `piece_scores` has those of every piece, unless the EDUs were given. `fit` is the calibration
+    for its language.
     """
 
     document: Document
     boundary_log_odds: Numbers
     subwords: Subwords
     piece_scores: Scores | None
+    fit: Fit | None
 
 
 class SegmentingParser(Parser):
-    def __init__(
-        self, engine: Engine, labels: Sequence[Label], calibration: Calibration | None = None
-    ) -> None:
-        self._engine, self._labels, self._calibration = engine, labels, calibration
+    def __init__(self, engine: Engine, labels: Sequence[Label], trust: Trust | None = None) -> None:
+        self._engine, self._labels, self._trust = engine, labels, trust
 
     @abstractmethod
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:
@@ -52,7 +52,7 @@ class SegmentingParser(Parser):
         """With the vectors of all of each one's subwords."""
         for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
             scores = None if document.edus else self._boundary_scores(states, subwords)
-            yield with_edus(document, subwords, scores, self._calibration), states
+            yield with_edus(document, subwords, scores, self._trust), states
 
     def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
         subwords = tokenized(document, self._engine.tokenizer)
@@ -60,22 +60,22 @@ class SegmentingParser(Parser):
 
 
 def with_edus(
-    document: Document, subwords: Subwords, scores: Scores | None, calibration: Calibration | None
+    document: Document, subwords: Subwords, scores: Scores | None, trust: Trust | None
 ) -> Segmented:
     """Without `scores` for its pieces, the document keeps its own EDUs."""
     edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
+    paragraphs = len(document.paragraph_starts)
+    fit, caution = trust.judge(document.text, paragraphs) if trust else (None, None)
     if scores is not None:
         pieces = subwords.edu_starts(scores > 0)
         edus = subwords.edus(document.text, pieces)
         forced, log_odds = subwords.must_start_edu[pieces], scores[pieces].astype(np.float64)
-        if calibration:
-            found = probabilities(calibration.boundaries, boundary_cues(log_odds))
+        if fit:
+            found = probabilities(fit.boundaries, boundary_cues(log_odds))
             rated = zip(edus, np.where(forced, 1.0, found).tolist(), strict=True)
             edus = tuple(Edu(edu.start, edu.end, edu.text, confidence) for edu, confidence in rated)
         log_odds[forced] = np.inf
-    paragraphs = len(document.paragraph_starts)
-    caution = caution_for(document.text, calibration.profile, paragraphs) if calibration else None
-    return Segmented(replace(document, edus=edus, caution=caution), log_odds, subwords, scores)
+    return Segmented(replace(document, edus=edus, caution=caution), log_odds, subwords, scores, fit)
 
 
 def tokenized(document: Document, tokenizer: SubwordTokenizer) -> Subwords:

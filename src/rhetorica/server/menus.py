@@ -69,10 +69,10 @@ def models_near(first: ParserChoice, folders: Iterable[Path]) -> dict[str, Parse
     chosen = first.model_folder()
     found = {f"./{chosen.name}" if chosen else str(first.model or DEFAULT_MODEL): first}
     for name in shipped_models():
-        found.setdefault(name, replace(first, model=name, encoder=None))
+        found.setdefault(name, replace(first, model=name, encoder=None, inventory=None))
     for path in sorted(path for folder in folders for path in folder.glob(f"*/{MANIFEST}")):
         with suppress(RhetoricaError):
             if SavedModel(path.parent).architecture.can("take constraints"):
-                choice = replace(first, model=path.parent.resolve(), encoder=None)
+                choice = replace(first, model=path.parent.resolve(), encoder=None, inventory=None)
                 found.setdefault(f"./{path.parent.name}", choice)
     return found

@@ -165,13 +165,16 @@ def _divided(
 
 
 def _scores(model: Path, gold: Sequence["Document"], threads: int | None) -> dict[str, Counts]:
+    from rhetorica.models.registry import read_manifest
     from rhetorica.parsers.loading import load
     from rhetorica.scoring.parseval import original_constituents, parseval
     from rhetorica.tree.pins import UNDECIDED, with_only_decided
+    from rhetorica.tree.relations import relations_of
 
+    nearest = read_manifest(model).nearest_output(r for each in gold for r in relations_of(each))
     totals = dict.fromkeys(_METRICS, Counts())
     with warnings.catch_warnings(action="ignore", category=RhetoricaWarning):
-        parsed = list(load(model, threads=threads).parse_many(gold))
+        parsed = list(load(model, inventory=nearest.name, threads=threads).parse_many(gold))
     for documents in zip(map(with_only_decided, gold), parsed, strict=True):
         bounds = range(len(documents[0].edus) + 1)
         wanted, found = (

@@ -1,19 +1,25 @@
 """Fitting a trained model's confidence on its dev documents, and measuring how it counts."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
+import msgspec
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from rhetorica.analysis.reliability import Reliability, reliability_of
-from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Logistic
+from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Fit, Logistic
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import Cues, boundary_cues, node_cues
 from rhetorica.parsers.familiarity import profile_of
+from rhetorica.parsers.languages import language_of
+from rhetorica.parsers.saved import SavedModel
 from rhetorica.scoring.correctness import right_boundaries, right_nodes
 from rhetorica.scoring.scorer import label_function
-from rhetorica.training.data import TrainingData
+from rhetorica.training.data import TrainingData, Treebank
 from rhetorica.tree.constraints import Pins
 from rhetorica.tree.document import Document, unanalysed
 from rhetorica.tree.layout import text_only
@@ -31,9 +37,39 @@ def _finished(data: TrainingData) -> list[Document]:
     return [document for document in data.dev if id(document) not in unfinished]
 
 
-def calibrate(parser: Parser, data: TrainingData) -> tuple[Calibration, Reliability]:
-    """Each dev document is parsed twice: with its own EDUs, and from its text alone."""
-    dev = _finished(data)
+def calibrate(
+    model: SavedModel, treebanks: Sequence[Treebank], as_written: Callable[[Document], Document]
+) -> tuple[Calibration, Reliability]:
+    """A fit for each inventory and language. The counts are measured in the first inventory."""
+    groups: dict[tuple[str | None, str | None], list[TrainingData]] = defaultdict(list)
+    for treebank in treebanks:
+        language = language_of(" ".join(document.text for document in treebank.data.train))
+        groups[treebank.inventory, language].append(treebank.data)
+    parser_for = lru_cache(1)(lambda inventory: replace(model, inventory=inventory).parser())
+    fits: list[Fit] = []
+    gold: list[Document] = []
+    parsed: list[Document] = []
+    for (inventory, language), members in groups.items():
+        dev = [as_written(document) for data in members for document in _finished(data)]
+        if fits and not can_calibrate(TrainingData([], dev)):
+            nodes, boundaries = fits[0].nodes, fits[0].boundaries
+        else:
+            nodes, boundaries, trees = _regressions(parser_for(inventory), dev)
+            if inventory is None:
+                gold, parsed = gold + dev, parsed + trees
+        profile = profile_of([document.text for data in members for document in data.train])
+        fit = Fit(nodes=nodes, boundaries=boundaries, profile=profile)
+        fits.append(msgspec.structs.replace(fit, language=language, inventory=inventory))
+    first, *others = fits
+    calibration = Calibration(FORMAT_VERSION, tuple(others), **msgspec.structs.asdict(first))
+    return calibration, reliability_of(gold, parsed)
+
+
+def _regressions(parser: Parser, dev: list[Document]) -> tuple[Logistic, Logistic, list[Document]]:
+    """Those for nodes and for boundaries, and the trees from raw text.
+
+    Each document is parsed twice: with its own EDUs, and from its text alone.
+    """
     label, _ = label_function([(d, d) for d in dev], "classes", None)
     sources = chain(map(unanalysed, dev), map(text_only, dev))
     nodes, boundaries, trees = [], [], []
@@ -47,9 +83,7 @@ def calibrate(parser: Parser, data: TrainingData) -> tuple[Calibration, Reliabil
         chosen = np.isfinite(log_odds)
         outcomes = np.array(right_boundaries(gold, parsed))[chosen].tolist()
         boundaries.append((boundary_cues(log_odds[chosen]), outcomes))
-    profile = profile_of([document.text for document in data.train])
-    calibration = Calibration(FORMAT_VERSION, _fit(nodes), _fit(boundaries), profile)
-    return calibration, reliability_of(dev, trees[len(dev) :])
+    return _fit(nodes), _fit(boundaries), trees[len(dev) :]
 
 
 def _fit(examples: Sequence[tuple[Cues, list[bool]]]) -> Logistic:

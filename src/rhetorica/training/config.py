@@ -10,17 +10,15 @@ import msgspec
 from msgspec.structs import replace
 
 from rhetorica.corpora.corpus import Corpus
-from rhetorica.corpora.download import gum_folder
+from rhetorica.corpora.download import GUM, download_folder
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
 from rhetorica.corpora.reading import open_corpus
+from rhetorica.corpora.treebanks import TREEBANKS
 from rhetorica.errors import InputError, first_line
 from rhetorica.formats.source import open_source
 from rhetorica.models.configs import Config, CorpusSettings, NetworkConfig
 from rhetorica.models.registry import architectures
 from rhetorica.paths import StrPath, given_path
-
-GUM = "gum"
 
 Definition = StrPath | Mapping[str, object]
 """A TOML file, or what one would hold."""
@@ -35,6 +33,9 @@ def read_config(source: Definition) -> Config:
     if isinstance(config, NetworkConfig) and (taught := config.distillation):
         texts = str(given_path(taught.texts, path.parent))
         config = replace(config, distillation=replace(taught, texts=texts))
+    if isinstance(config, NetworkConfig) and config.treebanks:
+        others = (replace(t, corpus=corpus_beside(path, t.corpus)) for t in config.treebanks)
+        config = replace(config, treebanks=tuple(others))
     return replace(config, data=data).with_models(partial(folder_or_name, path))
 
 
@@ -63,7 +64,13 @@ def of_kind(fields: Mapping[str, object], key: str, kinds: Mapping[str, type[_Re
 
 
 def corpus_beside(path: Path, name: str) -> str:
-    return name if name == GUM else str(given_path(name, path.parent))
+    """The name of a download stays, unless the file has a folder of that name beside it."""
+    if name == GUM:
+        return name
+    folder = given_path(name, path.parent)
+    if name in TREEBANKS and not folder.exists():
+        return name
+    return str(folder.absolute() if str(folder) in (GUM, *TREEBANKS) else folder)
 
 
 def folder_or_name(path: Path, name: str) -> str:
@@ -74,14 +81,22 @@ def folder_or_name(path: Path, name: str) -> str:
 
 def open_configured_corpus(settings: CorpusSettings, folder: Path | None = None) -> Corpus:
     """The corpus in `folder` or, without one, the corpus that the settings name."""
-    if folder is None and settings.corpus == GUM:
-        folder = gum_folder(settings.version or DEFAULT_GUM_VERSION)
-        if not folder.is_dir():
-            raise InputError(
-                f"GUM {folder.name} has not been downloaded. Run `rhetorica data get gum --version "
-                f"{folder.name}`, or give a copy's folder with --data."
-            )
-    folder = folder or Path(settings.corpus)
+    folder = folder or _folder_of(settings)
     if not folder.exists():
         raise InputError(f"the corpus {folder} does not exist. Give a folder of trees.")
     return open_corpus(folder, ReadOptions(text_field=settings.text_field))
+
+
+def _folder_of(settings: CorpusSettings) -> Path:
+    if (name := settings.corpus) not in (GUM, *TREEBANKS):
+        return Path(name)
+    if (folder := download_folder(name, settings.version if name == GUM else None)).is_dir():
+        return folder
+    if name == GUM:
+        raise InputError(
+            f"GUM {folder.name} has not been downloaded. Run `rhetorica data get gum --version "
+            f"{folder.name}`, or give a copy's folder with --data."
+        )
+    raise InputError(
+        f"the corpus {name} does not exist. Run `rhetorica data get {name}`, or give a folder."
+    )

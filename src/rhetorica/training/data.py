@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.errors import InputError, counted, some_of, warn
-from rhetorica.models.configs import CorpusSettings, DataSettings
+from rhetorica.models.configs import CorpusSettings
 from rhetorica.parsers.base import check_parsable
 from rhetorica.tree.binary import Label, splits_of
 from rhetorica.tree.document import Document, single_tree, tree_required
@@ -19,10 +19,23 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
+class Treebank:
+    """With None for its `inventory`, it has the first treebank's relations."""
+
+    name: str
+    data: "TrainingData"
+    inventory: str | None = None
+    repeats: int = 1
+
+
+@dataclass(frozen=True)
 class TrainingData:
+    """The documents of the first treebank, and what else is learnt from."""
+
     train: list[Document]
     dev: list[Document]
     unlabelled: Sequence[Document] = ()
+    others: Sequence[Treebank] = ()
 
     def labels(self) -> tuple[Label, ...]:
         splits = (
@@ -37,7 +50,8 @@ class TrainingData:
 
     def summary(self) -> str:
         edus = sum(len(document.edus) for document in self.train)
-        return f"{len(self.train)} training documents with {edus} EDUs."
+        others = (f"\nFrom {each.name}: {each.data.summary()}" for each in self.others)
+        return f"{len(self.train)} training documents with {edus} EDUs.{''.join(others)}"
 
     def fingerprint(self) -> str:
         digest = hashlib.sha256(f"{len(self.train)} {len(self.dev)}".encode())
@@ -46,16 +60,21 @@ class TrainingData:
             digest.update(repr((document.edus, document.paragraph_starts, splits)).encode())
         for document in self.unlabelled:
             digest.update(repr((document.text, document.paragraph_starts)).encode())
+        for treebank in self.others:
+            digest.update(treebank.data.fingerprint().encode())
         return digest.hexdigest()
 
 
 def load_training_data(
-    corpus: Corpus, settings: CorpusSettings, seed: int, partial_trees: bool = False
+    corpus: Corpus,
+    settings: CorpusSettings,
+    seed: int,
+    partial_trees: bool = False,
+    only_decided: bool = False,
 ) -> TrainingData:
     def as_learnt(document: Document) -> Document:
         # An annotator's forest is unfinished, whereas a treebank's has a loose title.
         is_unfinished = document.decided is not None and document.tree and document.tree.is_forest
-        only_decided = isinstance(settings, DataSettings) and settings.only_decided
         return with_only_decided(document) if only_decided or is_unfinished else document
 
     def read(split: str | None) -> list[Document]:

@@ -1,6 +1,8 @@
 """What a run has done so far. It is kept beside the model as `training.json`."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Generic, Protocol, TypeVar
 
 import msgspec
@@ -59,6 +61,30 @@ class Epoch(EduEpoch, frozen=True):
             f"{super().__str__()}; "
             f"from text: segmentation {self.segmentation:.1f}, Full {self.full_from_text:.1f}"
         )
+
+
+class MeanEpoch(Epoch, frozen=True):
+    """With the mean of several treebanks' scores, and the main ones of each."""
+
+    treebanks: dict[str, dict[str, float]]
+
+    @classmethod
+    def of(cls, epochs: Mapping[str, Epoch]) -> "MeanEpoch":
+        first, *_ = epochs.values()
+        scores = Epoch.__struct_fields__[len(UnscoredEpoch.__struct_fields__) :]
+        means = {key: fmean(getattr(epoch, key) for epoch in epochs.values()) for key in scores}
+        each = {
+            name: {key: getattr(epoch, key) for key in ("full", "full_from_text", "segmentation")}
+            for name, epoch in epochs.items()
+        }
+        return cls(first.number, first.loss, **means, treebanks=each)
+
+    def __str__(self) -> str:
+        each = (
+            f"{name} {own['full']:.1f} / {own['full_from_text']:.1f}"
+            for name, own in self.treebanks.items()
+        )
+        return f"{super().__str__()}; these are means, and Full is {', '.join(each)}"
 
 
 class Scored(Protocol):

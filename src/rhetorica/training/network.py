@@ -3,10 +3,11 @@
 import random
 from collections.abc import Iterator
 from functools import cached_property, partial
-from pathlib import Path
-from typing import Any, Self
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple, Self
 
 import torch
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from rhetorica.corpora.corpus import Corpus
@@ -31,17 +32,24 @@ from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.result import PARSEVAL_METRICS
 from rhetorica.scoring.scorer import score
 from rhetorica.training.calibration import calibrate, can_calibrate
-from rhetorica.training.data import TrainingData, as_raw_text, load_training_data
+from rhetorica.training.data import TrainingData, Treebank, as_raw_text, load_training_data
 from rhetorica.training.history import EduEpoch, Epoch, History, UnscoredEpoch
 from rhetorica.training.lessons import Lesson
 from rhetorica.training.loop import Run, run_steps
 from rhetorica.training.plan import CREDIT, TreePlan
 from rhetorica.training.teacher import Teacher
+from rhetorica.training.treebanks import labels_in, load_treebanks
 from rhetorica.training.unlabelled import read_unlabelled
-from rhetorica.training.variations import excerpts, vary
+from rhetorica.training.variations import as_users_write, excerpts, vary
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only
+from rhetorica.tree.spacing import is_in_unspaced_script
+
+
+class Example(NamedTuple):
+    document: Document
+    inventory: str | None = None
 
 
 class NetworkPlan(TreePlan):
@@ -54,15 +62,24 @@ class NetworkPlan(TreePlan):
     def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
         self.config, self.data, self._unwatched = config, data, unwatched
         self.architecture = architecture_for(config)
-        self.labels: tuple[Label, ...] = data.labels()
-        self._examples, self._teacher = data.train, None
+        if config.treebanks and not data.others:
+            raise InputError("a study's models learn from its corpus alone, with no `treebanks`.")
+        self.treebanks = [Treebank(PurePath(config.data.corpus).name, data), *data.others]
+        self.labels: tuple[Label, ...] = labels_in(None, self.treebanks)
+        self._teacher: Teacher | None = None
+        self._examples = [
+            Example(document, treebank.inventory)
+            for treebank in self.treebanks
+            for document in treebank.data.train * treebank.repeats
+        ]
         if taught := config.distillation:
             if not data.unlabelled:
                 raise InputError("a study's models learn from its corpus alone, with no teacher.")
             self._teacher = Teacher(taught)
             self._teacher.check_relations(self.labels)
             self.labels = tuple(sorted({*self.labels, *self._teacher.labels}))
-            self._examples = [*data.unlabelled, *data.train * taught.treebank_repeats]
+            labelled = self._examples * taught.treebank_repeats
+            self._examples = [*map(Example, data.unlabelled), *labelled]
         self.total_steps = config.training.epochs * len(self._examples)
         epoch = self.epoch_type() if data.dev else UnscoredEpoch
         self.history_type = History[epoch]  # type: ignore[valid-type]
@@ -71,13 +88,18 @@ class NetworkPlan(TreePlan):
     def for_corpus(
         cls, config: NetworkConfig, corpus: Corpus, on_error: OnError | None = None
     ) -> Self:
-        data = load_training_data(
-            corpus, config.data, config.training.seed, cls.takes_partial_trees
-        )
-        if config.distillation:
-            texts = read_unlabelled(config.distillation, data.dev, on_error)
-            data = TrainingData(data.train, data.dev, texts)
-        return cls(config, data)
+        if config.treebanks and not architecture_for(config).can("learn from several treebanks"):
+            raise InputError(
+                "only the default architecture takes further `treebanks`. "
+                "Put all trees into one folder."
+            )
+        partial_trees, only_decided = cls.takes_partial_trees, bool(config.data.only_decided)
+        seed = config.training.seed
+        data = load_training_data(corpus, config.data, seed, partial_trees, only_decided)
+        others = load_treebanks(config, data, partial_trees, on_error)
+        dev = [*data.dev, *(document for each in others for document in each.data.dev)]
+        texts = read_unlabelled(config.distillation, dev, on_error) if config.distillation else ()
+        return cls(config, TrainingData(data.train, data.dev, texts, others))
 
     @classmethod
     def for_study(cls, config: NetworkConfig, data: TrainingData) -> Self:
@@ -98,8 +120,14 @@ class NetworkPlan(TreePlan):
         return Epoch if self.architecture.can("segment") else EduEpoch
 
     def encoder(self) -> tuple[EncoderFiles, EncoderSettings]:
-        settings = self.config.encoder
+        settings = self.encoder_settings()
         return find_encoder(settings.name, settings.revision), settings
+
+    def encoder_settings(self) -> EncoderSettings:
+        settings, texts = self.config.encoder, (each.document.text for each in self._examples)
+        if settings.unspaced_scripts is UNSET and any(map(is_in_unspaced_script, texts)):
+            return replace(settings, unspaced_scripts=True)
+        return settings
 
     def manifest(self, **fields: Any) -> Any:
         """`fields` are those that every network's manifest has."""
@@ -120,12 +148,19 @@ class NetworkPlan(TreePlan):
         loss: torch.Tensor = network.loss(as_raw_text(document))
         return loss
 
+    def loss_in(self, inventory: str | None, network: Any, document: Document) -> torch.Tensor:
+        """Only a network that learns from several treebanks is given an inventory."""
+        return self.loss(network, document)
+
     def taught_loss(self, network: Any, document: Document, lesson: Lesson) -> torch.Tensor:
         """The document has the teacher's tree, which is all that most networks can learn from."""
         return self.loss(network, document)
 
     def evaluate(self, network: Any, manifest: Any, number: int, loss: float) -> UnscoredEpoch:
-        dev, parser = trees_alone(self.data.dev), self.parser(network, manifest)
+        return self.scored(self.parser(network, manifest), self.data.dev, number, loss)
+
+    def scored(self, parser: Parser, dev: list[Document], number: int, loss: float) -> EduEpoch:
+        dev = trees_alone(as_users_write(document, self.config.data) for document in dev)
         with_edus = score(dev, parser.parse_many(dev)).values()
         parseval = {metric: with_edus[metric] for metric in PARSEVAL_METRICS}
         if not self.architecture.can("segment"):
@@ -183,7 +218,10 @@ class NetworkPlan(TreePlan):
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
         if can_calibrate(self.data):
-            calibration, reliability = calibrate(self.saved(folder, device).parser(), self.data)
+            written = partial(as_users_write, settings=self.config.data)
+            calibration, reliability = calibrate(
+                self.saved(folder, device), self.treebanks, written
+            )
             write_reliability(folder, reliability)
             write_calibration(folder, calibration)
 
@@ -193,16 +231,19 @@ class NetworkPlan(TreePlan):
         compute = Compute.for_training(device, self.config.training.precision)
         return SavedModel(folder, copy, compute=compute)
 
-    def _step_loss(self, network: Any, document: Document, chance: random.Random) -> torch.Tensor:
-        settings, lesson = self.config.data, None
+    def _step_loss(self, network: Any, example: Example, chance: random.Random) -> torch.Tensor:
+        document, settings, lesson = example.document, self.config.data, None
+        loss = partial(self.loss_in, example.inventory, network)
         if self._teacher and not document.tree:
             document, lesson = self._teacher.lesson(document)
         shown = vary(document, settings, chance)
-        total = self.taught_loss(network, shown, lesson) if lesson else self.loss(network, shown)
+        total = self.taught_loss(network, shown, lesson) if lesson else loss(shown)
         for excerpt in excerpts(document, settings.excerpts or 0, chance):
             # So that each of its decisions counts as much as one of the document's.
             weight = len(excerpt.edus) / len(document.edus)
-            total = total + weight * self.loss(network, vary(excerpt, settings, chance))
+            total = total + weight * loss(vary(excerpt, settings, chance))
+        if enough := self.config.training.full_weight_edus:
+            return total * min(1, len(document.edus) / enough)
         return total
 
     def _teaching(self) -> str:
@@ -216,6 +257,7 @@ class NetworkPlan(TreePlan):
         )
 
     def _card(self, name: str, manifest: NetworkManifest, epoch: UnscoredEpoch) -> str:
+        dev = sum(len(treebank.data.dev) for treebank in self.treebanks)
         return f"""\
 # {name}
 
@@ -233,6 +275,6 @@ Relations: {", ".join(sorted({relation for _, relation in manifest.labels}))}.
 
 This is the model of {epoch}.
 
-Trees are scored by original Parseval, on {len(self.data.dev)} dev documents. If the epoch was
+Trees are scored by original Parseval, on {dev} dev documents. If the epoch was
 chosen on them, expect less on new ones.
 """

@@ -32,8 +32,8 @@ def plan_for(config: Config, corpus: Corpus, on_error: OnError | None = None) ->
 def run_hash(plan: Plan) -> str:
     # The data and the encoder count by their content, so a run can go on at other paths.
     settings = msgspec.to_builtins(plan.config.with_models(identity_of))
-    for key in "corpus", "version", "text_field":
-        settings["data"][key] = None
+    for corpus in settings["data"], *settings.get("treebanks", ()):
+        corpus |= dict.fromkeys(("corpus", "version", "text_field"))
     if "distillation" in settings:
         settings["distillation"] |= {"texts": None, "text_field": None}
     return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]

@@ -6,21 +6,25 @@ from dataclasses import replace
 from itertools import groupby
 
 import regex
+from msgspec import UNSET
 
 from rhetorica.models.configs import DataSettings
 from rhetorica.tree.binary import splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
 from rhetorica.tree.layout import edus_starting, sentence_edus, space_tokenized, without_paragraphs
+from rhetorica.tree.spacing import closed_up, is_in_unspaced_script
 from rhetorica.tree.text import has_words
 
 # Speech recognisers keep the marks inside words and numbers, as in "don't" and "2.5".
 _UNSPOKEN = regex.compile(r"(?<![\p{L}\p{N}])\p{P}|\p{P}(?![\p{L}\p{N}])|[—–]")
 _BULLETS = "- ", "* ", "• ", "{}. ", "{}) "
 _MOST_EDUS_IN_EXCERPT = 12
+_USUAL_UNSPACED_SHARE = 0.6
 
 
 def vary(document: Document, settings: DataSettings, chance: random.Random) -> Document:
     """The same EDUs and tree over another form of the text."""
+    detokenized_share = _detokenized_share(document, settings)
     if chance.random() < settings.tokenized_share:
         document = space_tokenized(document)
     if settings.list_share and chance.random() < settings.list_share:
@@ -29,7 +33,25 @@ def vary(document: Document, settings: DataSettings, chance: random.Random) -> D
         document = without_paragraphs(document)
     if settings.transcript_share and chance.random() < settings.transcript_share:
         document = as_transcript(document)
+    # Last, because the others put a space at every boundary, which would give it away.
+    if detokenized_share and chance.random() < detokenized_share:
+        document = closed_up(document)
     return document
+
+
+def as_users_write(document: Document, settings: DataSettings) -> Document:
+    """The form in which a dev document is scored."""
+    return closed_up(document) if _detokenized_share(document, settings) else document
+
+
+def _detokenized_share(document: Document, settings: DataSettings) -> float:
+    is_unspaced = is_in_unspaced_script(document.text)
+    if document.tokens and not is_unspaced:
+        # Its text is as it was written, and its tokens are known apart from that.
+        return 0
+    if settings.detokenized_share is UNSET:
+        return _USUAL_UNSPACED_SHARE * is_unspaced
+    return settings.detokenized_share
 
 
 def as_transcript(document: Document) -> Document:

@@ -9,6 +9,7 @@ ARCHITECTURE = Architecture(
     manifest=SplitterManifest,
     abilities={
         "learn from trees",
+        "learn from several treebanks",
         "parse",
         "segment",
         "give confidence",

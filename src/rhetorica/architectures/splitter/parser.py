@@ -12,18 +12,19 @@ from rhetorica.architectures.splitter.settings import (
     SPAN_HEADS,
     TABLES,
     SplitterManifest,
+    boundary_head,
 )
 from rhetorica.architectures.splitter.sides import Sides
 from rhetorica.decoding.top_down import Rows, Scores
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.engines.base import Engine, OwnArray, Streamed
 from rhetorica.memory import release_freed_memory
-from rhetorica.models.calibration import Calibration
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.parsers.segmenting import SegmentingParser, tokenized, with_edus
 from rhetorica.parsers.signals import LoadFinder, with_signals
+from rhetorica.parsers.trust import Trust
 from rhetorica.tree.document import Document, Edu
 
 _EDUS_OF_A_BOOK = 2000
@@ -32,14 +33,15 @@ _EDUS_OF_A_BOOK = 2000
 def load(model: SavedModel) -> Parser:
     manifest: SplitterManifest = model.manifest
     chunked = [p + head for p in manifest.tree_heads for head in ("edus", *SPAN_HEADS)]
-    chunked.append("boundaries")
+    chunked.append(boundary_head(model.output))
     if manifest.format_version > 2:
         engine = model.engine(None, chunked)
     elif manifest.format_version == 2 or manifest.encoder.tuning == "adapters":
         engine = model.engine(_build_heads, chunked)
     else:
         engine = model.torch_engine("a model of format 1 without adapters")
-    return SplitterParser(engine, manifest, model.calibration, model.name, model.signal_finder)
+    parts = model.inventory, model.trust, model.name, model.signal_finder
+    return SplitterParser(engine, manifest, *parts)
 
 
 def _build_heads(*arguments: Any) -> None:
@@ -54,14 +56,16 @@ class SplitterParser(SegmentingParser):
         self,
         engine: Engine,
         manifest: SplitterManifest,
-        calibration: Calibration | None = None,
+        inventory: str | None = None,
+        trust: Trust | None = None,
         name: str = "",
         load_finder: LoadFinder | None = None,
     ) -> None:
-        super().__init__(engine, manifest.labels, calibration)
+        self._output = manifest.output(inventory)
+        super().__init__(engine, self._output.labels, trust)
         self._finder = load_finder and cache(load_finder)
         self._tree_heads = manifest.tree_heads
-        self._reading = partial(Reading, labels=self._labels, calibration=calibration, model=name)
+        self._reading = partial(Reading, labels=self._labels, model=name)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         texts = self._tokenized(documents)
@@ -100,16 +104,17 @@ class SplitterParser(SegmentingParser):
 
         def finish() -> Document:
             scores, vectors = pooling.finish()
-            segmented, log_odds, *_ = with_edus(document, subwords, scores, self._calibration)
+            segmented, log_odds, *_, fit = with_edus(document, subwords, scores, self._trust)
             if not tree_heads:
                 return segmented
             score = partial(self._scorers, vectors, subwords, once=True)
-            return self._reading(segmented, log_odds, score)._parse_once()
+            return self._reading(segmented, log_odds, score, fit=fit)._parse_once()
 
         return Streamed(subwords.ids, pooling.take, finish)
 
     def _read(self, document: Document) -> Reading:
-        (document, log_odds, subwords, piece_scores), states = next(self._encode_each([document]))
+        segmented, states = next(self._encode_each([document]))
+        document, log_odds, subwords, piece_scores, fit = segmented
         pieces = None if piece_scores is None else PieceScores(subwords, piece_scores)
 
         def score(edus: tuple[Edu, ...]) -> SpanScorers:
@@ -117,7 +122,7 @@ class SplitterParser(SegmentingParser):
             pooling.take(states)
             return self._scorers(pooling.finish()[1], subwords, edus)
 
-        return self._reading(document, log_odds, score, pieces=pieces)
+        return self._reading(document, log_odds, score, fit=fit, pieces=pieces)
 
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:
         pooling = self._pooling(subwords, (), ())
@@ -127,7 +132,8 @@ class SplitterParser(SegmentingParser):
         return scores
 
     def _pooling(self, subwords: Subwords, edus: tuple[Edu, ...], heads: Sequence[str]) -> Pooling:
-        return Pooling(self._engine, subwords, edus, heads, len(self._tree_heads))
+        sets, boundaries = len(self._tree_heads), boundary_head(self._output)
+        return Pooling(self._engine, subwords, edus, heads, sets, boundaries)
 
     def _scorers(
         self,
@@ -163,6 +169,6 @@ class SplitterParser(SegmentingParser):
 
         return SpanScorers(
             lambda rows: score("splits", rows)[:, 0],
-            partial(score, "labels"),
+            lambda rows: score("labels", rows)[:, self._output.rows],
             partial(engine.numbers, in_context[FIRST_HEADS]),
         )

@@ -19,7 +19,7 @@ class Pooling:
     """Takes the subwords' vectors in order, and forgets those whose EDUs are done.
 
     A subword has a vector for each of the model's `sets` of tree heads, of which those named in
-    `tree_heads` are pooled. Without `edus`, it finds them.
+    `tree_heads` are pooled. Without `edus`, it finds them by the `boundary_head`.
     """
 
     def __init__(
@@ -29,8 +29,10 @@ class Pooling:
         edus: tuple[Edu, ...],
         tree_heads: Sequence[str],
         sets: int,
+        boundary_head: str,
     ) -> None:
         self._engine, self._subwords, self._sets = engine, subwords, sets
+        self._boundary_head = boundary_head
         self._given = subwords.locate(edus) if edus else None
         self._pairs = subwords.boundary_pairs()
         self._held: list[OwnArray] = []
@@ -76,7 +78,7 @@ class Pooling:
         starts = [self._starts]
         for first in range(done, reached, _PIECES_PER_CALL):
             pairs = self._pairs[first:reached][:_PIECES_PER_CALL] - self._held_from
-            self._scores.append(self._run("boundaries", states[pairs]))
+            self._scores.append(self._run(self._boundary_head, states[pairs]))
             starts.append(self._subwords.edu_starts(self._scores[-1] > 0, first))
         self._pieces_done, self._starts = int(reached), np.concatenate(starts)
         return self._subwords.locate_starts(self._starts)

@@ -6,14 +6,19 @@ import msgspec
 from msgspec.structs import replace
 
 from rhetorica.models.configs import NetworkConfig, Rename
-from rhetorica.models.manifest import NetworkManifest
+from rhetorica.models.manifest import NetworkManifest, Output
 from rhetorica.models.settings import Positive, Settings, Share
+from rhetorica.tree.binary import Label
 
 FIRST_HEADS, SECOND_HEADS = "", "second."
 """The start of the names of each set of tree heads, and of their weights."""
 SPAN_HEADS = "splits", "labels"
 TABLES = "-tables"
 """The end of the name of the head that makes a span head's tables."""
+
+
+def boundary_head(output: Output) -> str:
+    return f"boundaries-{output.number}" if output.number else "boundaries"
 
 
 class SplitterSettings(Settings, frozen=True):
@@ -39,9 +44,22 @@ class SecondHeadSettings(Settings, frozen=True):
         )
 
 
+class Inventory(Settings, frozen=True):
+    name: str
+    labels: tuple[Label, ...]
+
+
 class SplitterManifest(NetworkManifest, frozen=True, kw_only=True):
     network: SplitterSettings
     second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
+    other_inventories: tuple[Inventory, ...] | msgspec.UnsetType = msgspec.UNSET
+
+    @property
+    def outputs(self) -> list[Output]:
+        outputs = super().outputs
+        for number, own in enumerate(self.other_inventories or (), 1):
+            outputs.append(Output(own.name, own.labels, number, outputs[-1].rows.stop))
+        return outputs
 
     @property
     def appended_layers(self) -> tuple[int, ...]:

@@ -1,7 +1,6 @@
 """The layers that score a document's splits and labels from its subwords' vectors."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +13,6 @@ from rhetorica.encoders.subwords import EduPlaces
 from rhetorica.engines.on_torch import Head
 from rhetorica.networks.means import RunMeans
 from rhetorica.networks.trained import Trained
-from rhetorica.tree.binary import Label
 
 TensorScorer = Callable[[Rows], Tensor]
 
@@ -62,11 +60,9 @@ class SpanHead(nn.Module):
 
 
 class TreeHeads(Trained):
-    def add_tree_layers(
-        self, state_size: int, settings: SplitterSettings, labels: Sequence[Label]
-    ) -> None:
+    def add_tree_layers(self, state_size: int, settings: SplitterSettings, labels: int) -> None:
         """Not in `__init__`, since checkpoints hold a subclass's own layers before these."""
-        self.settings, self.labels, self._state_size = settings, tuple(labels), state_size
+        self.settings, self._state_size = settings, state_size
         size, dropout = settings.edu_size, settings.dropout
         self.dropout = nn.Dropout(dropout)
         self.edu_norm = nn.LayerNorm(3 * state_size)
@@ -74,7 +70,7 @@ class TreeHeads(Trained):
         self.paragraph_place = nn.Embedding(4, size)
         self.context = nn.LSTM(size, size // 2, bidirectional=True)
         self.split_head = SpanHead(size, settings.split_size, 1, dropout)
-        self.label_head = SpanHead(size, settings.label_size, len(labels), dropout)
+        self.label_head = SpanHead(size, settings.label_size, labels, dropout)
         nn.init.normal_(self.paragraph_place.weight, std=0.3)
 
     @torch.no_grad()
@@ -103,8 +99,10 @@ class TreeHeads(Trained):
         in_context: Tensor = self.dropout(vectors + self.context(self.dropout(vectors))[0])
         return in_context
 
-    def scorers(self, states: Tensor, places: EduPlaces) -> tuple[TensorScorer, TensorScorer]:
-        """For training: from rows to the scores of their splits, and to those of their labels."""
+    def scorers(
+        self, states: Tensor, places: EduPlaces, labels: slice
+    ) -> tuple[TensorScorer, TensorScorer]:
+        """For training: from rows to the scores of their splits, and to those of these labels."""
         vectors = self._context(self._edus(states, *map(self.tensor, places[:3])))
         sides = Sides(places.paragraph_number)
 
@@ -112,4 +110,7 @@ class TreeHeads(Trained):
             scores: Tensor = head(*map(self.tensor, sides(rows)), *head.tabulate(vectors))
             return scores
 
-        return lambda rows: score(self.split_head, rows)[:, 0], partial(score, self.label_head)
+        return (
+            lambda rows: score(self.split_head, rows)[:, 0],
+            lambda rows: score(self.label_head, rows)[:, labels],
+        )

@@ -31,6 +31,6 @@ class TopDownParser(SegmentingParser):
         return self._engine.numbers(self._network.boundary_scores(states, subwords))
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for (document, _, subwords, _), states in self._encode_each(documents):
+        for (document, _, subwords, *_), states in self._encode_each(documents):
             tree = self._network.tree(states, subwords, document.edus)
             yield replace(document, tree=tree, relation_types=relation_types_of(self._labels))
