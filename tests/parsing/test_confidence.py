@@ -102,6 +102,7 @@ def test_another_parser_keeps_no_expectation_of_the_tree_that_it_replaces(shippe
         ("Es regnet, also bleiben wir.", "but in German"),
         ("We bleven thuis omdat het regende.", "but in Dutch"),
         ("虽然下雨了，我们还是去了海边。", "but in Chinese"),
+        ("เพราะฝนตกเราจึงอยู่บ้าน", "but in Thai"),
         ("雨が降ったので、私たちは家にいた。", "but in Japanese"),
         ("If x = 12 and y = 3.5, then we have that (x + y) / 2 < 8. " * 40, "numbers and symbols"),
         ("and then we went out and then we came back " * 30, "longer sentences"),

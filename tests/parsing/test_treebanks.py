@@ -74,7 +74,8 @@ def test_the_run_tells_of_every_treebank(model):
     (epoch,) = history["epochs"]
     assert list(epoch["treebanks"]) == ["trees", "chinese", "german"]
     assert epoch["full"] == pytest.approx(sum(t["full"] for t in epoch["treebanks"].values()) / 3)
-    assert "From german: 2 training documents" in (model / "README.md").read_text()
+    card = (model / "README.md").read_text()
+    assert "From german: 2 training documents" in card and "`--inventory de`: grund, wenn." in card
 
 
 def test_each_language_has_its_calibration(model):
@@ -104,6 +105,7 @@ def test_the_commands_choose_an_inventory(model, run, save):
     assert "grund" in run("parse", "a.txt", *chosen, "de").out
     assert run("segment", "a.txt", *chosen, "de", "-o", "a.rs3").status == 0
     assert {kind.name for kind in rhetorica.read("a.rs3").relation_types} == {"grund", "wenn"}
+    assert run("segment", "a.txt", *chosen, "default").status == 0
     refused = run("parse", "a.txt", *chosen, "pcc")
     assert (refused.status, "Use default or de" in " ".join(refused.err.split())) == (2, True)
     with pytest.raises(InputError, match="no inventories"):

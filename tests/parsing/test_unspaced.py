@@ -56,14 +56,18 @@ def test_an_edu_may_start_inside_a_run(text, expected):
     assert found == expected.replace("降った", "降っ た").split()
 
 
-def test_other_models_cut_as_they_were_trained_to():
-    assert [e.text for e in finest_edus(raw_document(RAIN, "doc"), sentencepiece()[1])] == [RAIN]
+def test_other_models_read_as_they_were_trained_to():
+    _, tokenizer = sentencepiece(EncoderSettings())
+    assert [e.text for e in finest_edus(raw_document(RAIN, "doc"), tokenizer)] == [RAIN]
+    ids = tokenizer.encode(raw_document("we—it", "doc")).ids
+    assert list(map(BACKEND.id_to_token, ids)) == ["▁we", "▁", "—", "▁it"]
 
 
 @pytest.mark.parametrize("text", ["we—it", RAIN, "we 私たち、it"])
 def test_only_the_start_of_a_word_is_marked(text):
-    ids = CUTTING.encode(raw_document(text, "doc")).ids
-    assert ids.tolist() == BACKEND.encode(text, add_special_tokens=False).ids
+    for tokenizer in CUTTING, sentencepiece()[1]:
+        ids = tokenizer.encode(raw_document(text, "doc")).ids
+        assert ids.tolist() == BACKEND.encode(text, add_special_tokens=False).ids
 
 
 def test_so_it_is_for_bytes_with_a_space_put_first():
@@ -127,3 +131,9 @@ def test_training_shows_chinese_both_ways_unasked_and_no_space_gives_a_boundary_
         "因为下雨我们没去",
     }
     assert doc.text in shown
+
+
+def test_untokenised_chinese_is_never_shown_with_the_spaces_that_join_its_edus():
+    doc = document("(S:cause 1 N 2)", ["因为下雨，风大，", "我们没去。"])
+    settings = DataSettings("trees", transcript_share=0.5)
+    assert not any(" " in vary(doc, settings, random.Random(seed)).text for seed in range(20))

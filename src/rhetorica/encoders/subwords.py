@@ -114,9 +114,12 @@ class SubwordTokenizer:
     def __init__(
         self, tokenizer: Tokenizer, source: str, settings: EncoderSettings | None = None
     ) -> None:
-        self._tokenizer, self._inside_words = tokenizer, _marking_no_word(tokenizer)
+        self._tokenizer = tokenizer
         self._marks_shapes = bool(settings and settings.word_shapes)
         self._cuts_runs = bool(settings and settings.unspaced_scripts)
+        # Other models have learnt to find a word's mark after a dash, so they keep it.
+        is_exact = self._cuts_runs or not settings
+        self._inside_words = _marking_no_word(tokenizer) if is_exact else tokenizer
         self._remembered = lru_cache(_SPELLINGS_REMEMBERED)(self._spell)
         self._remembered_ends = lru_cache(_SPELLINGS_REMEMBERED)(self._ends)
         self._tokenizer.no_padding()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rhetorica.models.settings import EncoderName, EncoderSettings, Settings
 from rhetorica.tree.binary import Label
-from rhetorica.tree.relations import classes_for
+from rhetorica.tree.relations import relation_types_in
 
 FORMAT_VERSION = 3
 
@@ -25,8 +25,9 @@ class Output(NamedTuple):
 
 def inventory_name(labels: Iterable[Label]) -> str:
     """That of a model's first inventory."""
-    classes = classes_for({relation for _, relation in labels})
-    return "gum" if classes and classes.name == "gum-classes" else "default"
+    relations = {relation.lower() for _, relation in labels}
+    in_gum = relations & {kind.name for kind in relation_types_in("gum")}
+    return "gum" if 2 * len(in_gum) > len(relations) else "default"
 
 
 class Manifest(Settings, frozen=True, kw_only=True):

@@ -9,8 +9,9 @@ from rhetorica.errors import InputError, UnfetchedError, UsageError, warn
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser, check_parsable
 from rhetorica.parsers.branching import SHAPES, BranchingParser
-from rhetorica.paths import StrPath, given_path
+from rhetorica.paths import StrPath, given_path, is_file
 from rhetorica.tree.document import Document, RelationType, relation_types_of
+from rhetorica.tree.relations import TYPED_INVENTORIES
 from rhetorica.workers import check_threads
 
 if TYPE_CHECKING:
@@ -67,8 +68,9 @@ class ParserChoice:
         """For a command whose inventory may also be one that the model does not have."""
         if name is None or self.model in SHAPES:
             return self
-        names = [output.name for output in self._saved_model().manifest.outputs]
-        return replace(self, inventory=str(name)) if name in names[1:] else self
+        first, *others = (output.name for output in self._saved_model().manifest.outputs)
+        is_first = name == first and name not in TYPED_INVENTORIES and not is_file(Path(name))
+        return replace(self, inventory=str(name)) if is_first or name in others else self
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""

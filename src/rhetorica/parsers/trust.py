@@ -9,6 +9,7 @@ from rhetorica.models.calibration import Calibration, Fit
 from rhetorica.models.folder import MULTILINGUAL_MODEL, shipped_models
 from rhetorica.parsers.familiarity import Wording, caution_for
 from rhetorica.parsers.languages import language_name, language_of
+from rhetorica.tree.spacing import is_in_unspaced_script
 
 # With this part of the usual share of common words, a text is taken to be in their language.
 _SURELY_FAMILIAR = 0.7
@@ -30,7 +31,8 @@ class Trust:
         fit = max(own, key=lambda each: wording.familiarity(each.profile))
         is_in_doubt = wording.familiarity(fit.profile) < _SURELY_FAMILIAR
         spoken = {each.language: each for each in own}
-        if is_in_doubt and None not in spoken and len(wording.words) >= _FEWEST_WORDS_IDENTIFIED:
+        is_enough = len(wording.words) >= _FEWEST_WORDS_IDENTIFIED or is_in_unspaced_script(text)
+        if is_in_doubt and is_enough and None not in spoken:
             language = language_of(text, list(map(str, spoken)))
             if language and language not in spoken:
                 return own[0], self._caution_for_language(language)

@@ -17,8 +17,9 @@ from rhetorica.corpora.treebanks import TREEBANKS
 from rhetorica.errors import InputError, first_line
 from rhetorica.formats.source import open_source
 from rhetorica.models.configs import Config, CorpusSettings, NetworkConfig
+from rhetorica.models.folder import HISTORY
 from rhetorica.models.registry import architectures
-from rhetorica.paths import StrPath, given_path
+from rhetorica.paths import StrPath, given_path, is_file
 
 Definition = StrPath | Mapping[str, object]
 """A TOML file, or what one would hold."""
@@ -68,7 +69,8 @@ def corpus_beside(path: Path, name: str) -> str:
     if name == GUM:
         return name
     folder = given_path(name, path.parent)
-    if name in TREEBANKS and not folder.exists():
+    # The run's own output may have that name.
+    if name in TREEBANKS and (not folder.exists() or is_file(folder / HISTORY)):
         return name
     return str(folder.absolute() if str(folder) in (GUM, *TREEBANKS) else folder)
 

@@ -269,7 +269,7 @@ An RST model for Rhetorica, of the architecture `{manifest.architecture}`, on th
 {self.data.summary()}{self._teaching()}
 {CREDIT}
 
-Relations: {", ".join(sorted({relation for _, relation in manifest.labels}))}.
+{_relations(manifest)}
 
 ## Scores
 
@@ -278,3 +278,11 @@ This is the model of {epoch}.
 Trees are scored by original Parseval, on {dev} dev documents. If the epoch was
 chosen on them, expect less on new ones.
 """
+
+
+def _relations(manifest: NetworkManifest) -> str:
+    lines = []
+    for output in manifest.outputs:
+        choice = f" with `--inventory {output.name}`" * bool(output.number)
+        lines.append(f"Relations{choice}: {', '.join(sorted({r for _, r in output.labels}))}.")
+    return "\n\n".join(lines)

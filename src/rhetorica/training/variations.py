@@ -12,7 +12,7 @@ from rhetorica.models.configs import DataSettings
 from rhetorica.tree.binary import splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
 from rhetorica.tree.layout import edus_starting, sentence_edus, space_tokenized, without_paragraphs
-from rhetorica.tree.spacing import closed_up, is_in_unspaced_script
+from rhetorica.tree.spacing import closed_up, is_in_unspaced_script, is_tokenized
 from rhetorica.tree.text import has_words
 
 # Speech recognisers keep the marks inside words and numbers, as in "don't" and "2.5".
@@ -46,6 +46,9 @@ def as_users_write(document: Document, settings: DataSettings) -> Document:
 
 def _detokenized_share(document: Document, settings: DataSettings) -> float:
     is_unspaced = is_in_unspaced_script(document.text)
+    if is_unspaced and not is_tokenized(document):
+        # A tree file's EDUs are joined by spaces, which would be the only ones.
+        return 1
     if document.tokens and not is_unspaced:
         # Its text is as it was written, and its tokens are known apart from that.
         return 0
@@ -57,7 +60,7 @@ def _detokenized_share(document: Document, settings: DataSettings) -> float:
 def as_transcript(document: Document) -> Document:
     """In lower case and without punctuation. An EDU of nothing else keeps its own."""
     spoken = ((_UNSPOKEN.sub(" ", edu.text.lower()), edu.text) for edu in document.edus)
-    texts = [new if has_words(new) else old for new, old in spoken]
+    texts = [" ".join(new.split()) if has_words(new) else old for new, old in spoken]
     return _retyped(document, texts, edus_starting(document, document.paragraph_starts))
 
 

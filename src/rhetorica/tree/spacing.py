@@ -21,12 +21,19 @@ _ADDED_SPACE = regex.compile(
     rf"(?<=[{UNSPACED}]) (?=\S)|(?<=\S) (?=[{UNSPACED}])"
     rf"|(?<=\S) (?={_CLOSING}+(?!\S))|(?<=(?<!\S){_OPENING}) (?=\S)"
 )
+_SPACE_IN_RUN = regex.compile(rf"[{UNSPACED}] [{UNSPACED}]")
 _LONE_QUOTE = regex.compile(r'(?<!\S)"(?!\S)')
 
 
 def is_in_unspaced_script(text: str) -> bool:
     sample = text[:_CHARACTERS_SAMPLED]
     return 2 * len(_UNSPACED_LETTER.findall(sample)) > len(_LETTER.findall(sample))
+
+
+def is_tokenized(document: Document) -> bool:
+    """Of a document in an unspaced script: whether most EDUs have spaces between its words."""
+    spaced = sum(bool(_SPACE_IN_RUN.search(edu.text)) for edu in document.edus)
+    return 2 * spaced > len(document.edus)
 
 
 def closed_up(document: Document) -> Document:
