@@ -114,7 +114,7 @@ def test_arguments_that_do_not_fit_together():
         (lambda: rhetorica.check([]), "no path"),
         (lambda: rhetorica.check(DOCUMENT), "no path"),
         (lambda: CALLS["parse_files"](segment_only=True, binary=True), "are for parsing"),
-        (lambda: CALLS["parse_files"](inventory="gum"), "inventory for"),
+        (lambda: CALLS["parse_files"](inventory="gum"), "no inventories"),
     ):
         with pytest.raises(InputError, match=message):
             call()

@@ -20,12 +20,15 @@ from rhetorica.errors import ModelError, first_line
 from rhetorica.models.folder import find_model, is_saved_model
 
 SUITABLE = "Use a transformer of text, such as BERT, RoBERTa, ModernBERT, BART or GPT-2."
+# The fused kernels never hold the matrices.
+_WITH_MATRICES = "eager"
 
 
 def load_transformer(settings: AttentionSettings) -> tuple[PreTrainedModel, SubwordTokenizer]:
     name = settings.encoder
     if is_saved_model(name):
         tuned = load_tuned_encoder(find_model(name))
+        tuned.transformer.set_attn_implementation(_WITH_MATRICES)
         return tuned.transformer, tuned.tokenizer
     if is_local(name) and not Path(name, "config.json").is_file():
         raise ModelError(f"the encoder folder {name} has no config.json. Check the path.")
@@ -72,8 +75,7 @@ def _tokenizer(name: str, options: dict[str, Any]) -> SubwordTokenizer:
 
 
 def _weights(config: Any, settings: AttentionSettings, options: dict[str, Any]) -> Any:
-    # Only eager attention makes the matrices; the fused kernels never hold them.
-    eager: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
+    eager: dict[str, Any] = {"attn_implementation": _WITH_MATRICES, "dtype": torch.float32}
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.random_seed or 0)
         if settings.random_seed is not None:
