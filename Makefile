@@ -17,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-slow test-lowest lint lint-browser install
 
 demo: $(PLAIN)
-	$(BIN)/rhetorica parse examples/footbridge.txt
+	$(BIN)/rhetorica parse examples/footbridge.txt --model en-small
 
 # The test networks are too small to gain from threads, so two test files run at once instead.
 test: $(INSTALLED)
