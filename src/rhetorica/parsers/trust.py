@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -28,11 +29,11 @@ class Trust:
         """The fit for the text's language, or else the inventory's first, and any caution."""
         wording = Wording(text, paragraphs)
         own = [fit for fit in self._fits if fit.inventory == self.inventory] or self._fits
-        fit = max(own, key=lambda each: wording.familiarity(each.profile))
-        is_in_doubt = wording.familiarity(fit.profile) < _SURELY_FAMILIAR
+        rated = ((each, wording.familiarity(each.profile)) for each in own)
+        fit, familiarity = max(rated, key=itemgetter(1))
         spoken = {each.language: each for each in own}
         is_enough = len(wording.words) >= _FEWEST_WORDS_IDENTIFIED or is_in_unspaced_script(text)
-        if is_in_doubt and is_enough and None not in spoken:
+        if familiarity < _SURELY_FAMILIAR and is_enough and None not in spoken:
             language = language_of(text, list(map(str, spoken)))
             if language and language not in spoken:
                 return own[0], self._caution_for_language(language)

@@ -58,8 +58,15 @@ def calibrate(
             if inventory is None:
                 gold, parsed = gold + dev, parsed + trees
         profile = profile_of([document.text for data in members for document in data.train])
-        fit = Fit(nodes=nodes, boundaries=boundaries, profile=profile)
-        fits.append(msgspec.structs.replace(fit, language=language, inventory=inventory))
+        fits.append(
+            Fit(
+                language=language,
+                inventory=inventory,
+                nodes=nodes,
+                boundaries=boundaries,
+                profile=profile,
+            )
+        )
     first, *others = fits
     calibration = Calibration(FORMAT_VERSION, tuple(others), **msgspec.structs.asdict(first))
     return calibration, reliability_of(gold, parsed)

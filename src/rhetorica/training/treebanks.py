@@ -16,9 +16,11 @@ def load_treebanks(
     config: NetworkConfig, first: TrainingData, partial_trees: bool, on_error: OnError | None
 ) -> list[Treebank]:
     """Those beside the `first`. Any that share its inventory have None for theirs."""
+    if not config.treebanks:
+        return []
     names, treebanks = [PurePath(config.data.corpus).name], []
     only_decided = bool(config.data.only_decided)
-    for number, settings in enumerate(config.treebanks or (), 2):
+    for number, settings in enumerate(config.treebanks, 2):
         corpus = open_configured_corpus(settings)
         corpus = corpus.reporting_to(on_error) if on_error else corpus
         seed = config.training.seed

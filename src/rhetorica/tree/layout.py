@@ -1,6 +1,7 @@
 """The same analysis over another presentation of its text."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -26,7 +27,17 @@ def space_tokenized(document: Document) -> Document:
     def new_end(offset: int) -> int:
         return moved[bisect_left(old_starts, offset) - 1][1]
 
-    text = " ".join(words)
+    return respaced(document, " ".join(words), new_start, new_end, tuple(moved))
+
+
+def respaced(
+    document: Document,
+    text: str,
+    new_start: Callable[[int], int],
+    new_end: Callable[[int], int],
+    tokens: tuple[Offsets, ...] = (),
+) -> Document:
+    """The document over a text that is spaced otherwise, with these tokens and all else moved."""
     return replace(
         document,
         text=text,
@@ -34,7 +45,7 @@ def space_tokenized(document: Document) -> Document:
         paragraph_starts=tuple(map(new_start, document.paragraph_starts)),
         sentence_starts=tuple(map(new_start, document.sentence_starts)),
         headings=tuple(h._replace(start=new_start(h.start)) for h in document.headings),
-        tokens=tuple(moved),
+        tokens=tokens,
         signals=tuple(
             replace(signal, anchors=tuple((new_start(a), new_end(b)) for a, b in signal.anchors))
             for signal in document.signals

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import regex
 
-from rhetorica.tree.document import Document, edus_at
+from rhetorica.tree.document import Document
+from rhetorica.tree.layout import respaced
 
 # These are the insides of character classes. The second adds Thai, Lao, Khmer and Burmese.
 CHINESE_OR_JAPANESE = r"\p{Han}\p{Hiragana}\u3001-\u30ff\uff01-\uff9f"
@@ -50,17 +51,7 @@ def closed_up(document: Document) -> Document:
         return offset - bisect_left(in_order, offset)
 
     text = "".join(character for at, character in enumerate(text) if at not in dropped)
-    return replace(
-        document,
-        text=text,
-        edus=edus_at(text, ((moved(edu.start), moved(edu.end)) for edu in document.edus)),
-        paragraph_starts=tuple(map(moved, document.paragraph_starts)),
-        sentence_starts=tuple(map(moved, document.sentence_starts)),
-        headings=tuple(h._replace(start=moved(h.start)) for h in document.headings),
-        tokens=(),
-        syntax=(),
-        signals=(),
-    )
+    return respaced(replace(document, syntax=(), signals=()), text, moved, moved)
 
 
 def _inside_quotes(text: str) -> Iterator[int]:
