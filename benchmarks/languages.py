@@ -37,7 +37,7 @@ def cells(gold: list[rhetorica.Document], parsed: list[rhetorica.Document]) -> s
         nodes += [(n.confidence, right[n.first, n.last]) for n in found.tree.walk() if n.children]
     result = rhetorica.score(gold, parsed)
     scores = (
-        result.segmentation or 100,
+        100 if result.segmentation is None else result.segmentation,
         result.span,
         result.nuclearity,
         result.relation,
