@@ -89,6 +89,47 @@ def test_wrapping_does_not_reach_the_encoder(untidy, at):
     assert [bare(e.text) for e in finest_edus(wrapped)] == [e.text for e in finest_edus(clean)]
 
 
+@pytest.mark.parametrize(
+    "edus", [["雨 が 降った ので 、", "私たち は 家 に いた 。"], [RAIN[:8], RAIN[8:]]]
+)
+def test_nor_do_the_spaces_of_a_tokeniser_or_of_a_trees_file(edus):
+    doc = Document.from_edus(edus)
+    subwords = CUTTING.encode(doc)
+    assert subwords.ids.tolist() == CUTTING.encode(raw_document(RAIN, "doc")).ids.tolist()
+    assert subwords.edus(doc.text, subwords.first_pieces(doc.edus)) == doc.edus
+
+
+def test_a_space_that_the_writer_typed_does():
+    ids = CUTTING.encode(raw_document(RAIN.replace("、", " "), "doc")).ids
+    assert list(map(BACKEND.id_to_token, ids)).count("▁") == 2
+
+
+@pytest.mark.parametrize(
+    "clauses",
+    [
+        "雨が降ったので、|家にいた。",
+        "雨が降ったので|家にいた。",
+        "雨 が 降った ので 、 |家 に いた 。",
+        "高かったが、|買った。",
+        "水を入れ、|沸いたら|家を出る。",
+        "雨が降ったのです。",
+        "田中さんが、東京から、来た。",
+        "ただし、例えば、雨について、まず、話す。",
+        "因为下雨，我们没去。",
+    ],
+)
+def test_a_japanese_clause_is_expected_to_end_after_its_connective(clauses):
+    text = clauses.replace("|", "")
+    subwords = CUTTING.encode(raw_document(text, "doc"))
+    cuts = [0, *subwords.start[subwords.prior > 0], len(text)]
+    assert "|".join(text[start:end] for start, end in pairwise(cuts)) == clauses
+
+
+def test_and_not_before_it():
+    subwords = CUTTING.encode(raw_document(RAIN, "doc"))
+    assert subwords.start[subwords.prior < 0].tolist() == [RAIN.index("ので")]
+
+
 @given(
     st.text("雨的かっ\u3099ー葛\U000e0100เก้ำក្ກ、。（」a \n\u200b\u200d\u0600👩각\u1161").filter(
         has_words

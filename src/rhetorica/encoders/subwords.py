@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, pre_tokenizers
 
+from rhetorica.encoders.japanese import clause_prior
 from rhetorica.encoders.pieces import find_pieces
 from rhetorica.encoders.unspaced import find_unspaced_pieces
 from rhetorica.errors import ModelError, first_line
@@ -50,7 +51,10 @@ class EduPlaces(NamedTuple):
 
 @dataclass(frozen=True)
 class Subwords:
-    """Subword `ids`, and arrays with one entry for each piece of the text."""
+    """Subword `ids`, and arrays with one entry for each piece of the text.
+
+    `prior` is what grammar adds to the log-odds that an EDU starts there.
+    """
 
     ids: Indexes
     first_subword: Indexes
@@ -60,6 +64,7 @@ class Subwords:
     starts_paragraph: Flags
     must_start_edu: Flags
     may_start_edu: Flags
+    prior: NDArray[np.float32]
 
     def first_pieces(self, edus: tuple[Edu, ...]) -> Indexes:
         starts = np.searchsorted(self.start, [edu.start for edu in edus])
@@ -158,7 +163,7 @@ class SubwordTokenizer:
         given_edges = (offset for edu in document.edus for offset in (edu.start, edu.end))
         cuts = sorted({*given_edges, *document.sentence_starts, *document.paragraph_starts})
         start, end, free, spaced = (
-            find_unspaced_pieces(text, cuts, document.paragraph_starts, self._starts)
+            find_unspaced_pieces(document, cuts, self._starts)
             if self._cuts_runs
             else find_pieces(text, cuts)
         )
@@ -182,8 +187,9 @@ class SubwordTokenizer:
         ids = np.insert(ids, firsts[follows_break], self.closing_id)
         firsts += follows_break.cumsum()
         lasts = firsts + counts - 1
+        prior = clause_prior(text, start) if self._cuts_runs else np.zeros(len(start), np.float32)
         return Subwords(
-            ids, firsts, lasts, start, end, starts_paragraph, must_start_edu, may_start_edu
+            ids, firsts, lasts, start, end, starts_paragraph, must_start_edu, may_start_edu, prior
         )
 
     def subwords_at(self, text: str, subwords: Subwords, offsets: Indexes) -> Indexes:

@@ -7,7 +7,8 @@ import numpy as np
 import regex
 
 from rhetorica.encoders.pieces import Pieces, find_pieces
-from rhetorica.tree.spacing import CHINESE_OR_JAPANESE, UNSPACED
+from rhetorica.tree.document import Document
+from rhetorica.tree.spacing import CHINESE_OR_JAPANESE, UNSPACED, is_in_unspaced_script
 from rhetorica.tree.text import INVISIBLE
 
 SubwordStarts = Callable[[str, bool], Iterable[int]]
@@ -18,6 +19,12 @@ _WRAPPING = regex.compile(
     rf"(?<=[{CHINESE_OR_JAPANESE}“”])[^\S\r\n]*+(?:\r*\n|\r)[^\S\r\n]*+"
     rf"(?=[{CHINESE_OR_JAPANESE}“”])"
 )
+_CHINESE_OR_JAPANESE = regex.compile(rf"[{CHINESE_OR_JAPANESE}]")
+_SPACE_BESIDE = regex.compile(
+    rf"(?<=[{CHINESE_OR_JAPANESE}]) (?=\S)|(?<=\S) (?=[{CHINESE_OR_JAPANESE}])"
+)
+# Tokenised text has a space to about two characters, and one typed between clauses to about ten.
+_MOST_CHARACTERS_IN_TOKEN = 3
 _OPENING = r"\p{Ps}\p{Pi}"
 # Where clauses often meet, whatever the subwords. 的 closes a relative clause in Chinese, and
 # encoders often join it to the noun that follows.
@@ -33,23 +40,38 @@ _MAY_CUT = regex.compile(
 
 
 def find_unspaced_pieces(
-    text: str, required_cuts: Sequence[int], paragraph_starts: Sequence[int], starts: SubwordStarts
+    document: Document, required_cuts: Sequence[int], starts: SubwordStarts
 ) -> Pieces:
     """As `find_pieces`, but each subword of these scripts is a piece.
 
-    A piece may hold a line break, since lines of Chinese and Japanese are wrapped anywhere.
+    A piece may hold a line break, since lines of Chinese and Japanese are wrapped anywhere, or a
+    space that its writer did not type.
     """
+    text = document.text
     if not _UNSPACED.search(text):
         return find_pieces(text, required_cuts)
-    kept, paragraphs = np.ones(len(text), np.bool_), set(paragraph_starts)
-    wrappings = (m.span() for m in _WRAPPING.finditer(text) if m.end() not in paragraphs)
-    for start, end in *(match.span() for match in INVISIBLE.finditer(text)), *wrappings:
+    kept, paragraphs = np.ones(len(text), np.bool_), set(document.paragraph_starts)
+    gaps = *(match.span() for match in _WRAPPING.finditer(text)), *_added_spaces(document)
+    in_paragraphs = (gap for gap in gaps if gap[1] not in paragraphs)
+    for start, end in *(match.span() for match in INVISIBLE.finditer(text)), *in_paragraphs:
         kept[start:end] = False
     origins = np.flatnonzero(kept)
     plain = text if kept.all() else "".join(map(text.__getitem__, origins.tolist()))
     offered = _cuts_in_runs(plain, find_pieces(plain), starts)
     pieces = find_pieces(plain, origins.searchsorted(required_cuts).tolist(), offered)
     return pieces._replace(start=origins[pieces.start], end=origins[pieces.end - 1] + 1)
+
+
+def _added_spaces(document: Document) -> list[tuple[int, int]]:
+    """Those that a tokeniser has put between words, or a tree's file between EDUs."""
+    text = document.text
+    if not is_in_unspaced_script(text):
+        return []
+    spaces = [space.span() for space in _SPACE_BESIDE.finditer(text)]
+    if _MOST_CHARACTERS_IN_TOKEN * len(spaces) > len(_CHINESE_OR_JAPANESE.findall(text)):
+        return spaces
+    edu_starts = {edu.start for edu in document.edus}
+    return [space for space in spaces if space[1] in edu_starts]
 
 
 def _cuts_in_runs(text: str, runs: Pieces, starts: SubwordStarts) -> Iterator[int]:

@@ -20,6 +20,7 @@ def boundary_loss(
     scores: Tensor, subwords: Subwords, edus: tuple[Edu, ...], taught: Scores | None
 ) -> Tensor:
     """With a teacher's scores for the pieces, those count in place of the EDUs."""
+    scores = scores + _like(scores, subwords.prior)
     if taught is None:
         temperature, wanted = 1.0, torch.zeros_like(scores)
         wanted[subwords.first_pieces(edus).tolist()] = 1

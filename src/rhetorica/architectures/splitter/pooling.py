@@ -78,7 +78,8 @@ class Pooling:
         starts = [self._starts]
         for first in range(done, reached, _PIECES_PER_CALL):
             pairs = self._pairs[first:reached][:_PIECES_PER_CALL] - self._held_from
-            self._scores.append(self._run(self._boundary_head, states[pairs]))
+            prior = self._subwords.prior[first : first + len(pairs)]
+            self._scores.append(self._run(self._boundary_head, states[pairs]) + prior)
             starts.append(self._subwords.edu_starts(self._scores[-1] > 0, first))
         self._pieces_done, self._starts = int(reached), np.concatenate(starts)
         return self._subwords.locate_starts(self._starts)
