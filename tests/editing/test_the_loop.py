@@ -79,3 +79,12 @@ def test_too_few_trees_to_adapt_to(tmp_path):
     rhetorica.write(DOCUMENTS[0], tmp_path / "a.json")
     with pytest.raises(InputError, match="1 tree with a person's decisions, and adapting needs 3"):
         rhetorica.adapt(tmp_path, tmp_path / "mine")
+
+
+@pytest.mark.filterwarnings("error::rhetorica.RhetoricaWarning")
+def test_adapting_the_default_model_to_another_language_is_warned_of(tmp_path):
+    doc = document("(N 1 S:causa 2)", ["Nos quedamos en casa", "porque llovía mucho."])
+    for number in range(3):
+        rhetorica.write(doc, tmp_path / "trees" / f"{number}.json")
+    with pytest.raises(RhetoricaWarning, match=r"in Spanish.*--model multilingual"):
+        rhetorica.adapt(tmp_path / "trees", tmp_path / "mine")

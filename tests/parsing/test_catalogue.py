@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -15,7 +16,11 @@ def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
     assert json.loads(run("models", "--json").out) == models.to_dict()
     lines = run("models").out.splitlines()
     for model, line in zip(models, lines[1:], strict=False):
-        assert line.split()[:3] == [model.name, "en", str(model.full)]
+        assert re.split(" {2,}", line)[:3] == [
+            model.name,
+            ", ".join(model.languages),
+            str(model.full),
+        ]
         assert f"| {model.full} |" in (find_model(model.name) / "README.md").read_text("utf-8")
 
 

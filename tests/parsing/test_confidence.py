@@ -98,7 +98,7 @@ def test_another_parser_keeps_no_expectation_of_the_tree_that_it_replaces(shippe
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        (GERMAN, "does not read as prose in English but in German"),
+        (GERMAN, "does not read as prose in English but in German (try --model multilingual)"),
         ("Es regnet, also bleiben wir.", "but in German"),
         ("We bleven thuis omdat het regende.", "but in Dutch"),
         ("虽然下雨了，我们还是去了海边。", "but in Chinese"),

@@ -5,6 +5,7 @@ import warnings
 
 import pytest
 import torch
+from msgspec import structs
 from samples import document, texts
 from tiny import DOCUMENTS, load_on_torch, train_project, write_project
 
@@ -14,6 +15,7 @@ from rhetorica.models.calibration import read_calibration
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.weights import read_weights
 from rhetorica.parsers.saved import SavedModel
+from rhetorica.parsers.trust import Trust
 from rhetorica.tree.relations import relations_of
 from rhetorica.tree.spacing import closed_up
 
@@ -97,6 +99,13 @@ def test_each_language_has_its_calibration(model):
 def test_another_language_is_named(model, inventory, text, warning):
     with pytest.warns(RhetoricaWarning, match=warning):
         rhetorica.load(model, inventory=inventory).parse(text)
+
+
+def test_a_measured_loss_is_told_for_a_new_language(model):
+    trust, spanish = SavedModel(model).trust, "Nos quedamos en casa porque llovía."
+    assert trust.judge(spanish, 1)[1].endswith("not trained on")
+    measured = Trust(structs.replace(trust.calibration, loss_in_new_language=0.25))
+    assert measured.judge(spanish, 1)[1].endswith("(expect up to 25% fewer right nodes)")
 
 
 def test_the_commands_choose_an_inventory(model, run, save):

@@ -41,10 +41,15 @@ class Fit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Calibration(Fit, frozen=True):
-    """The fit for the first treebank, and the `others` of a model that learnt from several."""
+    """The fit for the first treebank, and the `others` of a model that learnt from several.
+
+    `loss_in_new_language` is the share of Full that a language lost when it was held out. That
+    takes a second model, so `train` does not measure it.
+    """
 
     format_version: int
     others: tuple[Fit, ...] = ()
+    loss_in_new_language: float | None = None
 
 
 def read_calibration(folder: Path) -> Calibration | None:

@@ -27,8 +27,8 @@ Outcome = Document | InputError
 _Source = TypeVar("_Source")
 
 NO_SIGNALS = (
-    "this model has no signal heads. Parse without signals, and add them to the trees with the "
-    "default model, by `rhetorica signals` or `Parser.add_signals`."
+    "this model has no signal heads. Parse without signals. The default model can then add them "
+    "to English trees, by `rhetorica signals` or `Parser.add_signals`."
 )
 
 

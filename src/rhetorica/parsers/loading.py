@@ -134,8 +134,9 @@ def load(
 
     Args:
         model: "gum-en", which is the default; the more accurate and slower "en-large"; the fast
-            "en-small", which needs no download; the folder of a trained model; or one of the
-            baselines "right-branching", "left-branching" and "right-branching-nested".
+            "en-small", which needs no download; "multilingual", for languages other than English;
+            the folder of a trained model; or one of the baselines "right-branching",
+            "left-branching" and "right-branching-nested".
         inventory: For a model that has several sets of relations, the name of the one to use. By
             default it is the model's first.
         encoder: A folder with a copy of the model's encoder, to use in place of the download.

@@ -7,7 +7,7 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from rhetorica.models.calibration import Calibration, Fit
-from rhetorica.models.folder import MULTILINGUAL_MODEL, shipped_models
+from rhetorica.models.folder import MULTILINGUAL_MODEL
 from rhetorica.parsers.familiarity import Wording, caution_for
 from rhetorica.parsers.languages import language_name, language_of
 from rhetorica.tree.spacing import is_in_unspaced_script
@@ -54,10 +54,11 @@ class Trust:
             option = f"--inventory {other.inventory or self.first}"
             return f"is in {name}, which the model learnt only with other relations (try {option})"
         if len({fit.language for fit in self._fits}) > 1:
-            return f"is in {name}, which the model was not trained on"
+            loss = self.calibration.loss_in_new_language
+            outlook = f" (expect up to {loss:.0%} fewer right nodes)" if loss else ""
+            return f"is in {name}, which the model was not trained on{outlook}"
         own = _name_of_language(self._fits[0])
-        advice = f" (try --model {MULTILINGUAL_MODEL})" * (MULTILINGUAL_MODEL in shipped_models())
-        return f"does not read as prose in {own} but in {name}{advice}"
+        return f"does not read as prose in {own} but in {name} (try --model {MULTILINGUAL_MODEL})"
 
 
 def _name_of_language(fit: Fit) -> str:

@@ -115,6 +115,8 @@ def adapt(
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
     start, tell = find_model(model or DEFAULT_MODEL).resolve(), on_progress or unwatched
     learnt, kept_back = _divided(_corrected(trees, on_error), held_out)
+    if not model:
+        _warn_unless_english(learnt)
     schedule = _SCHEDULE | {"epochs": epochs or _SCHEDULE["epochs"]}
     with tempfile.TemporaryDirectory() as folder:
         write(learnt, Path(folder, "train", "trees.jsonl"))
@@ -148,6 +150,18 @@ def _corrected(trees: StrPath, on_error: OnError | None) -> list["Document"]:
     if untouched := len(documents) - len(corrected):
         warn(f"left out {counted(untouched, 'document')} that no person has worked on.")
     return corrected
+
+
+def _warn_unless_english(documents: Sequence["Document"]) -> None:
+    from rhetorica.models.folder import MULTILINGUAL_MODEL
+    from rhetorica.parsers.languages import language_name, language_of
+
+    language = language_of(" ".join(document.text for document in documents), ["en"])
+    if language not in (None, "en"):
+        warn(
+            f"the trees are in {language_name(language)}, and the default model knows only "
+            f"English. Start from another, with --model {MULTILINGUAL_MODEL}."
+        )
 
 
 def _divided(
