@@ -59,7 +59,7 @@ def test_japanese_is_cut_inside_a_run_and_named(parser):
     with pytest.warns(RhetoricaWarning, match="Japanese, which the model was not trained on"):
         doc = parser.parse("雨が降ったので、私たちは家にいた。")
     assert texts(doc) == ["雨が降ったので、", "私たちは家にいた。"]
-    assert "causal" in map(relation_class, relations_of(doc))
+    assert doc.tree.nuclearity == "SN"
 
 
 @pytest.mark.slow
