@@ -61,7 +61,7 @@ def test_a_kind_or_an_edge_that_is_not_precise_enough_is_left_out():
         return bus, replace(doc, signals=(replace(doc.signals[0], confidence=confidence),))
 
     sure, unsure = [guess("sequence", 0.8)] * 5, [guess("cause", 0.5)] * 5
-    assert 0.79 < limits_for([*sure, *unsure, guess("sequence", 0.2)], 0.6).edge_confidence < 0.8
+    assert limits_for([*sure, *unsure, guess("sequence", 0.2)], 0.6).edge_confidence == 0.79
     assert limits_for(unsure, 0.6).edge_confidence is None
 
 

@@ -13,6 +13,7 @@ Pairs = Sequence[tuple[Document, Document]]
 
 # With fewer predictions, a high precision could be luck.
 _FEWEST = 5
+_ROUNDING_MARGIN = 0.01
 
 
 def counts_by_kind(pairs: Pairs) -> dict[str, Counts]:
@@ -47,6 +48,6 @@ def _edge_confidence(pairs: Pairs, least_precision: float) -> float | None:
     for count, (confidence, is_right) in enumerate(sorted(rated, reverse=True), 1):
         right += is_right
         if is_right and count >= _FEWEST and right >= least_precision * count:
-            # Confidences are rounded, and this edge must pass.
-            lowest = round(confidence - 0.001, 3)
+            # This edge must pass, though the finished model rounds differently.
+            lowest = round(confidence - _ROUNDING_MARGIN, 3)
     return lowest
