@@ -38,6 +38,12 @@ PREFERENCES = {
 KEYS = {"Enter": "\ue006", "Shift": "\ue008", "Control": "\ue009", "End": "\ue010"}
 KEYS |= {"Home": "\ue011", "Down": "\ue015"}
 SETTLED = "body[aria-busy=false], dialog[open], #picking:not([hidden])"
+AFTER_PAINTING = """
+const done = arguments[0];
+const isPainted = () => window.performance.getEntriesByName("first-contentful-paint").length;
+const look = () => window.requestAnimationFrame(isPainted() ? () => done() : look);
+look();
+"""
 
 
 class RedrawnError(Exception):
@@ -72,6 +78,8 @@ class Firefox:
     def open(self, port, key=""):
         self.send("Navigate", url=f"http://127.0.0.1:{port}/#{key}")
         self.find(SETTLED)
+        # Until a page has been painted, Firefox drops a click on it and reports no error.
+        self.send("ExecuteAsyncScript", script=AFTER_PAINTING, args=[])
 
     def click(self, selector, tries=5):
         try:
