@@ -82,9 +82,10 @@ def test_too_few_trees_to_adapt_to(tmp_path):
 
 
 @pytest.mark.filterwarnings("error::rhetorica.RhetoricaWarning")
-def test_adapting_the_default_model_to_another_language_is_warned_of(tmp_path):
+@pytest.mark.parametrize("model", [None, "en-small"])
+def test_adapting_an_english_model_to_another_language_is_warned_of(tmp_path, model):
     doc = document("(N 1 S:causa 2)", ["Nos quedamos en casa", "porque llovía mucho."])
     for number in range(3):
         rhetorica.write(doc, tmp_path / "trees" / f"{number}.json")
     with pytest.raises(RhetoricaWarning, match=r"in Spanish.*--model multilingual"):
-        rhetorica.adapt(tmp_path / "trees", tmp_path / "mine")
+        rhetorica.adapt(tmp_path / "trees", tmp_path / "mine", model=model)

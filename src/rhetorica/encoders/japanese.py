@@ -8,6 +8,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from rhetorica.tree.text import INVISIBLE
+
 # In log-odds. It is added in training too, so that Japanese trees can outweigh it.
 _WEIGHT = 8.0
 _CONNECTIVES = "ので|けれども?|けど|ながら|たら|[いん]だら|[えけげせてべめれ]ば"
@@ -31,9 +33,10 @@ def clause_prior(text: str, piece_starts: NDArray[np.int64]) -> NDArray[np.float
     prior = np.zeros(len(piece_starts) + 1, np.float32)
     if _KANA.search(text):
         # Without its spaces, so that wrapped and tokenised text gets the same.
-        origins = np.flatnonzero([not character.isspace() for character in text])
+        spaced = INVISIBLE.sub(lambda match: " " * len(match[0]), text)
+        origins = np.flatnonzero([not character.isspace() for character in spaced])
         starts = origins.searchsorted(piece_starts)
-        for ending in _CLAUSE_END.finditer("".join(text.split())):
+        for ending in _CLAUSE_END.finditer("".join(spaced.split())):
             first, after = starts.searchsorted(ending.span())
             prior[first:after] = -_WEIGHT
             prior[after] = _WEIGHT * (ending.end() in starts[after : after + 1])

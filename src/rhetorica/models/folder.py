@@ -45,6 +45,10 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{MANIFEST}"))
 
 
+def is_shipped_for_english(name: StrPath) -> bool:
+    return name in shipped_models() and name != MULTILINGUAL_MODEL
+
+
 def is_saved_model(name: str) -> bool:
     return name in shipped_models() or is_file(given_path(name) / MANIFEST)
 

@@ -108,15 +108,15 @@ def adapt(
         RhetoricaError: The extra is not installed, or training diverges.
     """
     require_extra("train", "adapting")
-    from rhetorica.models.folder import DEFAULT_MODEL, find_model
+    from rhetorica.models.folder import DEFAULT_MODEL, find_model, is_shipped_for_english
     from rhetorica.output import write
 
     if not 0 < held_out < 1:
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
     start, tell = find_model(model or DEFAULT_MODEL).resolve(), on_progress or unwatched
     learnt, kept_back = _divided(_corrected(trees, on_error), held_out)
-    if not model:
-        _warn_unless_english(learnt)
+    if is_shipped_for_english(model or DEFAULT_MODEL):
+        _warn_unless_english(learnt, start.name)
     schedule = _SCHEDULE | {"epochs": epochs or _SCHEDULE["epochs"]}
     with tempfile.TemporaryDirectory() as folder:
         write(learnt, Path(folder, "train", "trees.jsonl"))
@@ -152,15 +152,15 @@ def _corrected(trees: StrPath, on_error: OnError | None) -> list["Document"]:
     return corrected
 
 
-def _warn_unless_english(documents: Sequence["Document"]) -> None:
+def _warn_unless_english(documents: Sequence["Document"], model: str) -> None:
     from rhetorica.models.folder import MULTILINGUAL_MODEL
     from rhetorica.parsers.languages import language_name, language_of
 
     language = language_of(" ".join(document.text for document in documents), ["en"])
     if language not in (None, "en"):
         warn(
-            f"the trees are in {language_name(language)}, and the default model knows only "
-            f"English. Start from another, with --model {MULTILINGUAL_MODEL}."
+            f"the trees are in {language_name(language)}, and {model} knows only English. "
+            f"Start from another, with --model {MULTILINGUAL_MODEL}."
         )
 
 
