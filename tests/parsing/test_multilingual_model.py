@@ -56,7 +56,8 @@ def test_its_own_languages_get_no_warning(parser, edus):
 
 @pytest.mark.slow
 def test_japanese_is_cut_inside_a_run_and_named(parser):
-    with pytest.warns(RhetoricaWarning, match="Japanese, which the model was not trained on"):
+    caution = r"Japanese, which the model was not trained on \(expect up to 40% fewer"
+    with pytest.warns(RhetoricaWarning, match=caution):
         doc = parser.parse("雨が降ったので、私たちは家にいた。")
     assert texts(doc) == ["雨が降ったので、", "私たちは家にいた。"]
     assert doc.tree.nuclearity == "SN"
