@@ -104,6 +104,17 @@ def test_two_stage_takes_part_and_cohorts_can_be_drawn_again(study, project):
     assert len(set(map(tuple, trained_on(project / "cohorts").values()))) > 1
 
 
+@pytest.mark.parametrize("takes_all", [False, True])
+def test_a_cohort_that_takes_every_document_cannot_be_drawn_twice(study, project, takes_all):
+    bios = [rhetorica.read(path) for path in project.glob("trees/*/GUM_bio_*")]
+    edus = sum(len(doc.edus) for doc in bios) if takes_all else 6
+    parser = '[corpora.mine]\ncorpus = "trees"\n[parsers.svm]\narchitecture = "two-stage"\n'
+    cohorts = f'kind = "genre-cohorts"\nseeds = 4\ndraws = 4\nedus = {edus}\ncohorts.a = ["bio"]\n'
+    result = study(cohorts + parser, "--dry-run")
+    assert result.status == 0
+    assert ("4 draws of the cohort a give only 1 set" in result.err) == takes_all
+
+
 def test_a_new_decoder_gives_new_predictions_from_the_same_models(study, project, monkeypatch):
     def files(kind):
         return len(list(project.glob(f"out/*-{kind}-*.json")))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import combinations, cycle
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, counted, warn
 from rhetorica.studies.analysis import error_sections
 from rhetorica.studies.generalisation.cohorts import draw_cohort, genre_of, size_of
 from rhetorica.studies.generalisation.definition import (
@@ -81,6 +81,11 @@ def cohort_design(study: GenreCohorts, sets: Sets) -> Design:
         counts = genres if isinstance(genres, dict) else dict.fromkeys(genres)
         draw = partial(draw_cohort, f"the cohort {name}", everything, counts, study.edus)
         cohorts[name] = list(map(draw, range(study.draws)))
+        if (different := len({tuple(map(id, each)) for each in cohorts[name]})) < study.draws:
+            warn(
+                f"the {study.draws} draws of the cohort {name} give only "
+                f"{counted(different, 'set')} of documents, since its genres have few to spare."
+            )
     test = _without(_tested(sets), [g for genres in study.cohorts.values() for g in genres])
     if not test:
         raise InputError("the cohorts leave no genre to test on. Keep one out of all of them.")
