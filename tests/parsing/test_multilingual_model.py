@@ -1,5 +1,6 @@
 """The shipped model multilingual. Its encoder is a download of 1.1 GB."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,10 @@ def test_the_package_holds_what_the_configuration_describes():
     gum = {row["relation"] for row in inventory("gum")}
     assert {name for _, name in manifest.output(None).labels} == gum
     assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 20_000_000
+    second = read_config(ROOT / "configs" / "multilingual-second.toml")
+    assert (second.data, second.treebanks) == (config.data, config.treebanks)
+    history = json.loads((FOLDER / "training.json").read_bytes())
+    assert history["epochs"][-1]["number"] == second.training.epochs
 
 
 def test_it_is_calibrated_for_each_language_that_it_lists():

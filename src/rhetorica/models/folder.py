@@ -3,8 +3,10 @@
 import difflib
 import hashlib
 import json
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -29,7 +31,6 @@ HISTORY = "training.json"
 SIGNALS = "signals"
 
 _SHIPPED = Path(__file__).parent / "shipped"
-CATALOGUE = _SHIPPED / "catalogue.toml"
 
 
 class Checksums(msgspec.Struct, frozen=True):
@@ -45,8 +46,12 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{MANIFEST}"))
 
 
+def read_catalogue() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((_SHIPPED / "catalogue.toml").read_text("utf-8"))
+
+
 def is_shipped_for_english(name: StrPath) -> bool:
-    return name in shipped_models() and name != MULTILINGUAL_MODEL
+    return name in shipped_models() and read_catalogue()[str(name)]["languages"] == ["en"]
 
 
 def is_saved_model(name: str) -> bool:

@@ -1,11 +1,10 @@
 """The shipped models, with what a user needs in order to choose among them."""
 
-import tomllib
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from rhetorica.display import table
-from rhetorica.models.folder import CATALOGUE, DEFAULT_MODEL, find_model
+from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_catalogue
 from rhetorica.parsers.saved import SavedModel
 
 
@@ -77,7 +76,7 @@ def list_models() -> Catalogue:
         The tuple also has `to_dict()` and `to_table()`.
     """
     models = []
-    for name, facts in tomllib.loads(CATALOGUE.read_text("utf-8")).items():
+    for name, facts in read_catalogue().items():
         folder = find_model(name)
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         ready = SavedModel(folder).works_offline()
