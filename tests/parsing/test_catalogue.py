@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import rhetorica
+from rhetorica.encoders.files import _shipped_checksum
 from rhetorica.models.folder import find_model, shipped_models
 
 
@@ -19,6 +20,19 @@ def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
         languages = "en, ru, zh, de, fa" if model.name == "multilingual" else "en"
         assert re.split(" {2,}", line)[:3] == [model.name, languages, str(model.full)]
         assert f"| {model.full} |" in (find_model(model.name) / "README.md").read_text("utf-8")
+
+
+def test_a_folder_named_after_a_shipped_model_is_mentioned_only_if_that_name_is_given(
+    tmp_path, monkeypatch, recwarn
+):
+    (tmp_path / "multilingual").mkdir()
+    (tmp_path / "multilingual" / "model.json").touch()
+    monkeypatch.chdir(tmp_path)
+    rhetorica.list_models()
+    assert _shipped_checksum("no/such-encoder", None) is None
+    assert not recwarn
+    find_model("multilingual")
+    assert "give ./multilingual" in str(recwarn.pop().message)
 
 
 def test_a_model_is_ready_once_it_is_downloaded_or_prepared(shipped, tmp_path):

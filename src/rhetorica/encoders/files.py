@@ -20,6 +20,7 @@ from rhetorica.models.folder import (
     find_model,
     is_saved_model,
     read_checksums,
+    shipped_folder,
     shipped_models,
 )
 from rhetorica.models.manifest import EncoderManifest
@@ -131,7 +132,7 @@ def _is_sound(files: EncoderFiles, expected: str | None) -> bool:
 
 def _shipped_checksum(name: str, revision: str | None) -> str | None:
     """It also serves a model without checksums that shares its encoder with one of ours."""
-    for model in map(find_model, shipped_models()):
+    for model in map(shipped_folder, shipped_models()):
         manifest, checksums = read_manifest(model), read_checksums(model)
         source = manifest.encoder if isinstance(manifest, EncoderManifest) else None
         if checksums and source and (source.name, source.revision) == (name, revision):

@@ -46,6 +46,10 @@ def shipped_models() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{MANIFEST}"))
 
 
+def shipped_folder(name: str) -> Path:
+    return _SHIPPED / name
+
+
 def read_catalogue() -> dict[str, dict[str, Any]]:
     return tomllib.loads((_SHIPPED / "catalogue.toml").read_text("utf-8"))
 
@@ -63,7 +67,7 @@ def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     if name in shipped_models():
         if is_file(Path(name) / MANIFEST):
             warn(f"{name} is the shipped model. For the folder of that name here, give ./{name}.")
-        return _SHIPPED / str(name)
+        return shipped_folder(str(name))
     folder = given_path(name)
     if (folder / MANIFEST).is_file():
         return folder

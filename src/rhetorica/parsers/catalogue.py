@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from rhetorica.display import table
-from rhetorica.models.folder import DEFAULT_MODEL, find_model, read_catalogue
+from rhetorica.models.folder import DEFAULT_MODEL, read_catalogue, shipped_folder
 from rhetorica.parsers.saved import SavedModel
 
 
@@ -77,7 +77,7 @@ def list_models() -> Catalogue:
     """
     models = []
     for name, facts in read_catalogue().items():
-        folder = find_model(name)
+        folder = shipped_folder(name)
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
         ready = SavedModel(folder).works_offline()
         models.append(ShippedModel(name, **facts, megabytes=round(size / 1e6), ready=ready))
