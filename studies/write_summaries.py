@@ -35,6 +35,11 @@ def sample(paths: list[Path], count: int) -> list[dict[str, str]]:
     """Shortest first, so that a batch needs little padding."""
     records = [{"id": d.id, "text": opening(d)} for p in paths for d in rhetorica.read_many(p)]
     usable = [record for record in records if len(record["text"]) in CHARACTERS]
+    if len(usable) < count:
+        raise SystemExit(
+            f"Only {len(usable):,} texts open with {CHARACTERS[0]:,} to {CHARACTERS[-1]:,} "
+            "characters of whole paragraphs. Give more texts, or a lower --count."
+        )
     return sorted(random.Random(1).sample(usable, count), key=lambda record: len(record["text"]))
 
 
