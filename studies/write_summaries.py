@@ -8,7 +8,6 @@ A rerun keeps the summaries that the output already has.
 import argparse
 import json
 import random
-from itertools import accumulate
 from pathlib import Path
 
 import torch
@@ -26,9 +25,9 @@ TEXTS_PER_BATCH = 50
 
 def opening(document: rhetorica.Document) -> str:
     """As many whole paragraphs as fit."""
-    paragraphs = document.text.split("\n\n")
-    ends = accumulate(len(paragraph) + 2 for paragraph in paragraphs)
-    return "\n\n".join(p for p, end in zip(paragraphs, ends, strict=True) if end <= CHARACTERS[-1])
+    # Every paragraph counts with the blank line after it, the last one too.
+    ends = 0, *document.paragraph_starts, len(document.text) + len("\n\n")
+    return document.text[: max(end for end in ends if end <= CHARACTERS[-1])].rstrip()
 
 
 def sample(paths: list[Path], count: int) -> list[dict[str, str]]:

@@ -19,6 +19,7 @@ GENRES = 'kind = "held-out-genres"\n[corpora.mine]\ncorpus = "trees"\n'
 BY_HAND = GENRES + '[parsers.theirs]\narchitecture = "outside"\n'
 COMMAND = json.dumps([sys.executable, "theirs.py", "{train}", "{test}", "{predictions}"])
 BY_COMMAND = f"{BY_HAND}command = {COMMAND}\n"
+TWO_STAGE = '[corpora.mine]\ncorpus = "trees"\n[parsers.svm]\narchitecture = "two-stage"\n'
 FINISHED = f"""kind = "transfer"
 {COMMON}
 [parsers.theirs]
@@ -96,11 +97,10 @@ def test_finished_predictions_stand_beside_our_parsers(study, project):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_two_stage_takes_part_and_cohorts_can_be_drawn_again(study, project):
-    parser = '[corpora.mine]\ncorpus = "trees"\n[parsers.svm]\narchitecture = "two-stage"\n'
-    assert study('kind = "held-out-genres"\ngenres = ["news"]\n' + parser).status == 0
+    assert study('kind = "held-out-genres"\ngenres = ["news"]\n' + TWO_STAGE).status == 0
     assert tables(project / "out")["Scores"][0]["Full"] > 50
     cohorts = 'kind = "genre-cohorts"\nseeds = 4\ndraws = 4\nedus = 6\ncohorts.a = ["bio"]\n'
-    assert study(cohorts + parser, output="cohorts").status == 0
+    assert study(cohorts + TWO_STAGE, output="cohorts").status == 0
     assert len(set(map(tuple, trained_on(project / "cohorts").values()))) > 1
 
 
@@ -108,9 +108,8 @@ def test_two_stage_takes_part_and_cohorts_can_be_drawn_again(study, project):
 def test_a_cohort_that_takes_every_document_cannot_be_drawn_twice(study, project, takes_all):
     bios = [rhetorica.read(path) for path in project.glob("trees/*/GUM_bio_*")]
     edus = sum(len(doc.edus) for doc in bios) if takes_all else 6
-    parser = '[corpora.mine]\ncorpus = "trees"\n[parsers.svm]\narchitecture = "two-stage"\n'
     cohorts = f'kind = "genre-cohorts"\nseeds = 4\ndraws = 4\nedus = {edus}\ncohorts.a = ["bio"]\n'
-    result = study(cohorts + parser, "--dry-run")
+    result = study(cohorts + TWO_STAGE, "--dry-run")
     assert result.status == 0
     assert ("4 draws of the cohort a give only 1 set" in result.err) == takes_all
 
