@@ -8,8 +8,23 @@ import pytest
 
 from rhetorica import run_study
 from rhetorica.studies.study import read_study
+from rhetorica.training.trainer import run_hash
 
 SHIPPED = Path(__file__).parents[2] / "studies"
+UNPUBLISHED = "summarised.jsonl"
+RUN_ON_UNPUBLISHED = "f1ad7aafd05acf35"
+
+
+def copy_of(corpus, name, treebanks):
+    if corpus.corpus.endswith(UNPUBLISHED):
+        # Any texts with summaries will do, since nothing is trained.
+        return treebanks / "gum" / "V11.1.0"
+    return treebanks / (f"gum/{corpus.version}" if corpus.version else f"other/{name}/rst")
+
+
+def kept_run_hash(plan):
+    """A run's hash covers its texts, so Sum's cannot be worked out from the repository."""
+    return RUN_ON_UNPUBLISHED if plan.config.data.corpus.endswith(UNPUBLISHED) else run_hash(plan)
 
 
 def exact_part(folder):
@@ -32,6 +47,7 @@ def exact_part(folder):
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*text masked by underscores")
+@pytest.mark.filterwarnings("ignore:the 5 draws of the cohort C1 give only 1 set")
 @pytest.mark.parametrize(
     "path", sorted(p.parent for p in SHIPPED.glob("results/*/results.json")), ids=lambda p: p.name
 )
@@ -47,10 +63,8 @@ def test_they_are_whole_and_give_the_kept_tables(path, treebanks, tmp_path, monk
         monkeypatch.delattr(f"rhetorica.studies.{work}")
     monkeypatch.setattr("rhetorica.studies.report._png", lambda figure: b"")
     monkeypatch.setattr("rhetorica.studies.generalisation.study.write_predictions", lambda *_: None)
+    monkeypatch.setattr("rhetorica.studies.attention.baselines.run_hash", kept_run_hash)
     study = read_study(SHIPPED / f"{path.name}.toml")
-    data = {
-        name: treebanks / ("gum" if corpus.version else "other") / (corpus.version or f"{name}/rst")
-        for name, corpus in study.corpora.items()
-    }
+    data = {name: copy_of(corpus, name, treebanks) for name, corpus in study.corpora.items()}
     run_study(SHIPPED / f"{path.name}.toml", tmp_path, data=data, device="cpu")
     assert exact_part(tmp_path) == exact_part(path) != []
