@@ -42,15 +42,25 @@ def sample(paths: list[Path], count: int) -> list[dict[str, str]]:
     return sorted(random.Random(1).sample(usable, count), key=lambda record: len(record["text"]))
 
 
+def count_done(output: Path, records: list[dict[str, str]]) -> int:
+    output.touch()
+    done = [json.loads(line)["text"] for line in output.read_bytes().splitlines()]
+    if done != [record["text"] for record in records[: len(done)]]:
+        raise SystemExit(
+            f"{output} has summaries of another sample. Give the texts and the --count that it was "
+            "begun with, or another output."
+        )
+    return len(done)
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("texts", type=Path, nargs="+")
     options.add_argument("--count", type=int, required=True)
     options.add_argument("-o", "--output", type=Path, required=True)
     arguments = options.parse_args()
-    arguments.output.touch()
-    done = arguments.output.read_bytes().count(b"\n")
     records = sample(arguments.texts, arguments.count)
+    done = count_done(arguments.output, records)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
         MODEL, revision=REVISION, dtype=torch.bfloat16
