@@ -85,7 +85,7 @@ def open_configured_corpus(settings: CorpusSettings, folder: Path | None = None)
     """The corpus in `folder` or, without one, the corpus that the settings name."""
     folder = folder or _folder_of(settings)
     if not folder.exists():
-        raise InputError(f"the corpus {folder} does not exist. Give a folder of trees.")
+        raise InputError(f"the corpus {folder} does not exist. Give the path of a folder or file.")
     return open_corpus(folder, ReadOptions(text_field=settings.text_field))
 
 
