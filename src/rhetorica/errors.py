@@ -1,9 +1,13 @@
 """The exceptions and warnings that users see. Each is one line: the cause, then the remedy."""
 
+import copy
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import find_spec
-from typing import TypeVar, get_args
+from typing import Self, TypeVar, get_args
 
 _EXTRAS = {
     "train": ("torch", "transformers", "sklearn"),
@@ -15,7 +19,60 @@ _EXTRAS = {
 }
 
 
-class RhetoricaError(Exception):
+_is_silent = ContextVar("is_silent", default=False)
+
+Value = str | bool | None
+Spelling = Callable[[str, Value], str]
+"""How a front door writes an option, from its name in Python and its value."""
+
+
+def as_argument(name: str, value: Value) -> str:
+    return f"{name}=" if value is None else f"{name}={value!r}"
+
+
+class Remedy:
+    """What to do, in a way that a command, Python and a page can each put in their own terms.
+
+    Attributes:
+        advice: A sentence, with "{name}" in the place of each option.
+        options: The value to give each, by its name in Python, or None where the user must choose.
+    """
+
+    def __init__(self, advice: str, /, **options: Value) -> None:
+        self.advice, self.options = advice, options
+
+    def worded(self, spell: Spelling) -> str:
+        # Not `format`, since the advice may quote a user's braces.
+        def option(slot: re.Match[str]) -> str:
+            return spell(slot[1], self.options[slot[1]]) if slot[1] in self.options else slot[0]
+
+        return re.sub(r"\{(\w+)\}", option, self.advice)
+
+
+class _Message(Exception):  # noqa: N818
+    """`problem` has the place and the cause, and any advice that names no option."""
+
+    def __init__(self, problem: str, remedy: Remedy | None = None) -> None:
+        super().__init__(problem)
+        self.problem, self.remedy = problem, remedy
+
+    def worded(self, spell: Spelling) -> str:
+        return f"{self.problem} {self.remedy.worded(spell)}" if self.remedy else self.problem
+
+    def restated(self, problem: str) -> Self:
+        """Of the same type and with the same remedy, but with no traceback."""
+        restated = copy.copy(self)
+        restated.args, restated.problem = (problem,), problem
+        return restated
+
+    def at(self, place: object) -> Self:
+        return self.restated(f"{place}: {self.problem}")
+
+    def __str__(self) -> str:
+        return self.worded(as_argument)
+
+
+class RhetoricaError(_Message):
     """Something that the user can put right."""
 
 
@@ -27,6 +84,26 @@ class UsageError(InputError):
     """The arguments do not fit together. It stops a run, where a bad file would not."""
 
 
+class EncodingError(InputError):
+    """A file's bytes are not text in the encoding that it was read with."""
+
+
+class FormatError(InputError):
+    """A file is of no format that can be read, or of another than its name says."""
+
+
+class FieldError(InputError):
+    """A sheet or a record lacks the field that was asked for."""
+
+
+class TooLargeError(InputError):
+    """An input is past a stated limit."""
+
+
+class PersonsWorkError(InputError):
+    """Going on would replace what a person has decided."""
+
+
 class ModelError(RhetoricaError):
     """A model or its encoder cannot be found or loaded."""
 
@@ -35,7 +112,7 @@ class UnfetchedError(ModelError):
     """The download of an encoder failed."""
 
 
-class RhetoricaWarning(UserWarning):
+class RhetoricaWarning(_Message, UserWarning):
     """The work went on, but something was left out or read in a way worth knowing."""
 
 
@@ -56,8 +133,19 @@ def without_errors(
             on_error(outcome)
 
 
-def warn(message: str) -> None:
-    warnings.warn(message, RhetoricaWarning, stacklevel=2)
+def warn(message: str, remedy: Remedy | None = None) -> None:
+    if not _is_silent.get():
+        warnings.warn(RhetoricaWarning(message, remedy), stacklevel=2)
+
+
+@contextmanager
+def unwarned() -> Iterator[None]:
+    """For a look ahead at what will be read again. Other threads still warn."""
+    token = _is_silent.set(True)
+    try:
+        yield
+    finally:
+        _is_silent.reset(token)
 
 
 def check_choice(what: str, value: object, literal: object) -> None:

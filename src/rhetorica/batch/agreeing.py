@@ -32,6 +32,7 @@ def agree(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    metadata: StrPath | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> AgreementReport:
@@ -44,6 +45,7 @@ def agree(
             several.
         output: A file for the table of matched relations: CSV, JSON Lines or Parquet.
         split, format, encoding: What to read from paths and how, as for `read_many`.
+        metadata: The sheet that describes the files, as for `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -56,7 +58,7 @@ def agree(
         InputError: A file cannot be read, two annotators share no text, or two texts of one name
             differ by more than spelling.
     """
-    options = ReadOptions(format, encoding, split)
+    options = ReadOptions(format, encoding, split, metadata=metadata)
     sides, names, writer = [], [], None
     for number, source in enumerate((first, second, *more), 1):
         paths, documents = sorted_out(source, split)

@@ -9,6 +9,7 @@ from rhetorica.errors import OnError, warn
 from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.formats.registry import format_of
 from rhetorica.formats.rs3.reader import PARAGRAPH_MARK
+from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
 from rhetorica.tree.dependencies import tree_of_arcs
 
@@ -35,6 +36,8 @@ def check(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> CheckReport:
@@ -45,6 +48,8 @@ def check(
     Args:
         paths: A file, a folder or a treebank's release, or several.
         split, format, encoding: What to read and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -55,7 +60,12 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(paths, ReadOptions(format, encoding, split), on_progress, on_error)
+    inputs = Inputs(
+        paths,
+        ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator),
+        on_progress,
+        on_error,
+    )
     documents, irregular = 0, []
     for item in inputs.items():
         documents += 1

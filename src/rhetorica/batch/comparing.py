@@ -87,6 +87,8 @@ def compare(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     encoder: StrPath | None = None,
     threads: int | None = None,
     on_progress: OnProgress | None = None,
@@ -108,6 +110,8 @@ def compare(
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -131,7 +135,9 @@ def compare(
     paths, in_memory = sorted_out(documents, split)
     inputs, parsed = None, map(as_listed, in_memory)
     if paths:
-        options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+        options = ReadOptions(
+            format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+        )
         inputs = Inputs(paths, options, on_progress, on_error, choice.files())
     else:
         check_for_files(signals)

@@ -62,6 +62,8 @@ def convert(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> WriteReport:
@@ -80,6 +82,8 @@ def convert(
         inventory: The relations that rs3 and rs4 declare, as for `write`.
         split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
             `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -93,7 +97,9 @@ def convert(
     """
     check_choice("scheme", scheme or "li", Scheme)
     relation_map = load_relation_map(relations) if relations else None
-    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
     options = replace(options, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, tables)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from rhetorica.batch.streams import StandardInput
-from rhetorica.corpora.corpus import Entry
+from rhetorica.corpora.corpus import Entry, Unused
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.names import DocumentNames, with_folders
 from rhetorica.corpora.reading import open_corpus
@@ -52,6 +52,7 @@ class Inputs:
     ) -> None:
         self.options, self.on_progress, self.on_error = options, on_progress or unwatched, on_error
         self.failures = 0
+        self.unused: list[Unused] = []
         self._errors: list[InputError] = []
         self._callers_error: InputError | None = None
         self.has_folder = self.has_stream = False
@@ -80,6 +81,7 @@ class Inputs:
         self.has_folder |= path.is_dir()
         corpus = open_corpus(path, self.options)
         self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
+        self.unused += corpus.unused
         return path, corpus.select(self.options.split)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
@@ -143,7 +145,7 @@ class Inputs:
         self.failures += 1
         if self.failures <= _MOST_ERRORS_KEPT:
             # A copy, since a traceback would keep the whole file in memory.
-            self._errors.append(InputError(*error.args))
+            self._errors.append(error.restated(error.problem))
         try:
             if self.on_error:
                 self.on_error(error)
@@ -154,16 +156,17 @@ class Inputs:
     def faults(self, *, expected: bool = False) -> dict[str, Any]:
         """The fields that every report has for them. A caller may never look, and so is warned."""
         if self.failures and not (self.on_error or expected):
-            warn(self._summary())
-        return {"errors": tuple(self._errors), "error_count": self.failures}
+            warn(self._summary(), self._errors[0].remedy)
+        errors, unused = tuple(self._errors), tuple(self.unused)
+        return {"errors": errors, "error_count": self.failures, "unused": unused}
 
     def raise_if_failed(self) -> None:
         if self.failures:
-            raise BadInputsError(self._summary())
+            raise BadInputsError(self._summary(), self._errors[0].remedy)
 
     def _summary(self) -> str:
         others = f" Also: {counted(self.failures - 1, 'other error')}."
-        return f"{self._errors[0]}{others if self.failures > 1 else ''}"
+        return f"{self._errors[0].problem}{others if self.failures > 1 else ''}"
 
 
 def sorted_out(

@@ -29,6 +29,8 @@ def measure(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     encoder: StrPath | None = None,
     threads: int | None = None,
     on_progress: OnProgress | None = None,
@@ -45,6 +47,8 @@ def measure(
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -62,7 +66,9 @@ def measure(
     if not paths:
         check_for_files(signals)
         return Measured([tally_of(as_listed(document)) for document in in_memory], counts).rows()
-    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
     choice = ParserChoice(model, encoder, threads=threads)
     trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice, signals)
     tallies = list(map(tally_of, trees.documents()))

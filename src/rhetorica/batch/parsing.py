@@ -39,6 +39,8 @@ def parse_files(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     encoder: StrPath | None = None,
     device: str | None = None,
     precision: Precision | None = None,
@@ -67,6 +69,8 @@ def parse_files(
             may instead be any that rs3 and rs4 are to declare, as for `write`.
         split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
             `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         encoder, device, precision, threads: How to run the model, as for `load`.
         ray: A Ray cluster to parse on: "HOST:PORT", "auto", or "local" for a new one. Ray takes
             its settings from environment variables, so this option sets some.
@@ -84,7 +88,17 @@ def parse_files(
     """
     if (binary or complete or signals) and segment_only:
         raise UsageError("binary, complete and signals are for parsing. Leave it out.")
-    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field, raw_texts=True)
+    options = ReadOptions(
+        format,
+        encoding,
+        split,
+        paragraphs,
+        text_field,
+        id_field,
+        metadata,
+        annotator,
+        raw_texts=True,
+    )
     options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)
     if inventory and not segment_only:
@@ -113,6 +127,8 @@ def add_signals(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     encoder: StrPath | None = None,
     device: str | None = None,
     precision: Precision | None = None,
@@ -130,6 +146,8 @@ def add_signals(
         to: The format to write, if no extension tells. It is otherwise rs4.
         replace: Whether to drop the signals and secondary edges that the trees have.
         split, format, encoding: What to read and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         encoder, device, precision, threads: How to run the model, as for `load`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
@@ -142,7 +160,14 @@ def add_signals(
         ModelError: The model cannot be found or loaded, or has no signal heads.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    options = ReadOptions(format, encoding, split, excluded_folder=path_of(output))
+    options = ReadOptions(
+        format,
+        encoding,
+        split,
+        metadata=metadata,
+        annotator=annotator,
+        excluded_folder=path_of(output),
+    )
     choice = ParserChoice(model, encoder, device, precision, threads)
     inputs = Inputs(paths, options, on_progress, on_error, choice.files())
     job = Job(choice, signals="replaced" if replace else "added")

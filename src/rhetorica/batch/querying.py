@@ -45,6 +45,8 @@ def query(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     encoder: StrPath | None = None,
     threads: int | None = None,
     on_progress: OnProgress | None = None,
@@ -77,6 +79,8 @@ def query(
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -102,7 +106,9 @@ def query(
         secondary=secondary,
         count_by=count_by,
     )
-    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
     choice = ParserChoice(model, encoder, threads=threads)
 
     def rows() -> Iterator[Row]:

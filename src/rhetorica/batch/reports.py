@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rhetorica.corpora.corpus import Unused
 from rhetorica.errors import InputError, counted
 
 
@@ -16,15 +17,18 @@ class Report:
         documents: How many documents went through.
         errors: The error of each file or record that did not, up to the first 10,000.
         error_count: How many errors there were in all.
+        unused: The `path` of each file in a folder that gave no document, and the `reason`.
     """
 
     documents: int
     errors: tuple[InputError, ...] = ()
     error_count: int = 0
+    unused: tuple[Unused, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return dict(json.loads(json.dumps(vars(self), default=str)))
+        fields = vars(self) | {"unused": [each.to_dict() for each in self.unused]}
+        return dict(json.loads(json.dumps(fields, default=str)))
 
     def _summary(self, fate: str) -> str:
         return (

@@ -35,6 +35,8 @@ def score(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> Score:
@@ -54,6 +56,8 @@ def score(
         average: "micro" pools all counts, and "macro" averages the documents' scores.
         signals: Whether to score signals and secondary edges too.
         split, format, encoding: What to read from paths and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -64,7 +68,7 @@ def score(
         InputError: A file is bad, since a score of the others would mislead. Or the documents do
             not pair, differ in their texts or lack EDUs, or an argument is unknown.
     """
-    options = ReadOptions(format, encoding, split)
+    options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
     documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
     return scorer.score(documents, system, variant, labels, relations, root, average, signals)
 
@@ -79,6 +83,8 @@ def analyse(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> "Report":
@@ -92,6 +98,8 @@ def analyse(
             with every EDU. Without it, nothing is written.
         labels, relations: What relations are compared as, as for `score`.
         split, format, encoding: What to read from paths and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -109,7 +117,7 @@ def analyse(
 
     check_choice("kind of labels", labels, Labels)
     folder = None if output is None else given_path(output)
-    options = ReadOptions(format, encoding, split)
+    options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
     documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
     wanted, found = zip(*pair(documents, system), strict=True)
     decisions = decisions_of(wanted, found, labels, relations)

@@ -14,6 +14,7 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
 from rhetorica.formats.lines import spaced_tokens
+from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.document import Document, filing_of
@@ -125,6 +126,8 @@ def stats(
     encoding: str | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
 ) -> StatsReport:
@@ -137,6 +140,8 @@ def stats(
         by: A field to count by, such as "folder", or several. Genre and split are always counted.
         split, format, encoding, text_field, id_field: What to read from paths and how, as for
             `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
@@ -147,7 +152,15 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown, or no document has such a field.
     """
-    options = ReadOptions(format, encoding, split, text_field=text_field, id_field=id_field)
+    options = ReadOptions(
+        format,
+        encoding,
+        split,
+        metadata=metadata,
+        annotator=annotator,
+        text_field=text_field,
+        id_field=id_field,
+    )
     paths, in_memory = sorted_out(documents, split)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)

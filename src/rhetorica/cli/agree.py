@@ -21,7 +21,7 @@ def agree(
         Path | None,
         options.path_option("FILE", "Write the table of matched relations.", "-o", "--output"),
     ] = None,
-    **reading: Unpack[options.Reading],
+    **reading: Unpack[options.ReadingFiles],
 ) -> None:
     """Measure how far annotators agree on EDUs, nuclearity, relations and attachment."""
     second, *more = map(source, others)

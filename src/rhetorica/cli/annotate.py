@@ -38,7 +38,7 @@ def annotate(
     model: options.Model = None,
     encoder: options.Encoder = None,
     threads: options.LocalThreads = None,
-    **reading: Unpack[options.ReadingTexts],
+    **reading: Unpack[options.ReadingSources],
 ) -> None:
     """Correct trees in your browser, with the parser helping.
 

@@ -10,7 +10,9 @@ from typing import Any, BinaryIO, TextIO
 
 from rhetorica.batch.reports import Report
 from rhetorica.display import harmless
-from rhetorica.errors import RhetoricaError, RhetoricaWarning
+from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
+
+_FLAGS = {"format": "--from", "output": "-o"}
 
 
 def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> None:
@@ -57,8 +59,23 @@ def say(message: str) -> None:
         sys.stderr.flush()
 
 
+def as_flag(name: str, value: Value) -> str:
+    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+    if not isinstance(value, str):
+        return flag
+    # Double quotes are the ones that every system's shell takes.
+    return f'{flag} "{value}"' if " " in value else f"{flag} {value}"
+
+
+def for_commands(message: object) -> str:
+    """With each option of its remedy as a flag."""
+    if isinstance(message, RhetoricaError | RhetoricaWarning):
+        return message.worded(as_flag)
+    return str(message)
+
+
 def say_error(error: Exception | str) -> None:
-    say(f"error: {error}")
+    say(f"error: {for_commands(error)}")
 
 
 def exit_if_failed(report: Report) -> None:
@@ -78,7 +95,7 @@ def reporting_warnings() -> Iterator[None]:
                 show_other(message, category, *place)
             elif str(message) not in shown:
                 shown.add(str(message))
-                say(f"warning: {message}")
+                say(f"warning: {for_commands(message)}")
 
         warnings.simplefilter("always", RhetoricaWarning)
         # The hub's client gives this just before our own error, which has the remedy.

@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 from rhetorica.analysis.measures import Counting
 from rhetorica.batch.inputs import BadInputsError
 from rhetorica.batch.rows import RowFormat
+from rhetorica.cli.console import for_commands
 from rhetorica.errors import InputError, UsageError
 from rhetorica.formats.registry import FORMATS, format_named
 from rhetorica.formats.source import checked_encoding
@@ -29,7 +30,7 @@ def _checking(check: Callable[[str], str]) -> Callable[[str | None], str | None]
         try:
             return name and check(name)
         except InputError as error:
-            raise typer.BadParameter(str(error)) from None
+            raise typer.BadParameter(for_commands(error)) from None
 
     return callback
 
@@ -172,6 +173,17 @@ IdField = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The column or field with the id, if not id."),
 ]
+Metadata = Annotated[
+    Path | None,
+    path_option("SHEET", "The sheet that describes the files, if it does not lie beside them."),
+]
+Annotator = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Whose trees to read, where several people made them."),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace even files that hold a person's decisions.")
+]
 Gold = Annotated[Path, path_argument("A file, a folder, or a treebank's release.")]
 Predicted = Annotated[Path, path_argument("The same documents, in any format.")]
 RelationLabels = Annotated[
@@ -186,12 +198,17 @@ Ray = Annotated[
 ]
 
 
-class Reading(TypedDict):
+class ReadingFiles(TypedDict):
     """Each group of options has the names of the library's arguments."""
 
     format: From
     encoding: Encoding
     split: Split
+    metadata: Metadata
+
+
+class Reading(ReadingFiles):
+    annotator: Annotator
 
 
 class ReadingRecords(Reading):
@@ -199,13 +216,18 @@ class ReadingRecords(Reading):
     id_field: IdField
 
 
-class ReadingTexts(TypedDict):
+class ReadingSources(TypedDict):
     paragraphs: Paragraphs
     format: From
     encoding: Encoding
     text_field: TextField
     id_field: IdField
     split: Split
+    metadata: Metadata
+
+
+class ReadingTexts(ReadingSources):
+    annotator: Annotator
 
 
 class ReadingTrees(ReadingTexts):
@@ -240,7 +262,7 @@ class Command(TyperCommand):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            raise typer.BadParameter(str(error), ctx) from None
+            raise typer.BadParameter(for_commands(error), ctx) from None
         except BadInputsError:
             raise typer.Exit(1) from None
 

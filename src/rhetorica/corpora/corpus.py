@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from rhetorica.errors import InputError, OnError, counted, warn, without_errors
 from rhetorica.tree.document import Document
@@ -45,8 +46,10 @@ class Entry:
                 first_error, errors = first_error or outcome, errors + 1
             else:
                 yield outcome
-        if errors > 1:
-            raise InputError(f"{first_error} Also unreadable: {counted(errors - 1, 'record')}.")
+        if first_error and errors > 1:
+            raise first_error.restated(
+                f"{first_error.problem} Also unreadable: {counted(errors - 1, 'record')}."
+            )
         if first_error:
             raise first_error
 
@@ -74,6 +77,16 @@ class Entry:
         return document.id if self.several else self.place.name
 
 
+class Unused(NamedTuple):
+    """A file in a folder that gave no document. `reason` follows its name, as in "is a README"."""
+
+    path: Path
+    reason: str
+
+    def to_dict(self) -> dict[str, str]:
+        return {"file": str(self.path), "reason": self.reason}
+
+
 @dataclass(frozen=True)
 class Corpus:
     """`other_files` belong to it without being entries, as its tables and source texts do."""
@@ -81,6 +94,7 @@ class Corpus:
     name: str
     entries: tuple[Entry, ...]
     other_files: tuple[Path, ...] = ()
+    unused: tuple[Unused, ...] = ()
 
     @property
     def splits(self) -> list[str]:

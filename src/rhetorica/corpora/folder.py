@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from io import BufferedReader
 from pathlib import Path, PurePath
@@ -18,7 +18,7 @@ from rhetorica.errors import InputError, check_choice, warn
 from rhetorica.formats.format import Format
 from rhetorica.formats.registry import format_named, format_of, read_stream
 from rhetorica.formats.source import Stream, checked_encoding, stem_of, unreadable
-from rhetorica.paths import identity
+from rhetorica.paths import StrPath, identity
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -35,7 +35,7 @@ class ReadOptions:
     """What to read and how, as for `read_many`.
 
     `raw_texts` takes a folder's prose even beside annotated files, and not as its notes.
-    `every_kind` takes all that an annotator could open, and none of the annotators' own files.
+    `sources_only` leaves out the files that the editor has saved.
     """
 
     format: str | None = None
@@ -44,9 +44,12 @@ class ReadOptions:
     paragraphs: ParagraphRule | None = None
     text_field: str | None = None
     id_field: str | None = None
+    metadata: StrPath | None = None
+    annotator: str | None = None
+    _: KW_ONLY
     raw_texts: bool = False
     excluded_folder: Path | None = None
-    every_kind: bool = False
+    sources_only: bool = False
 
     def __post_init__(self) -> None:
         # Checked now, or a mistyped one would be the error of every file.
@@ -95,9 +98,9 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputErr
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     found, closed = _list_files(folder, options.excluded_folder)
-    if options.every_kind:
+    if options.sources_only:
         found = [path for path in found if not path.is_relative_to(folder / ANNOTATIONS)]
-    chosen = choose_files(found, options.format, options.raw_texts, options.every_kind)
+    chosen = choose_files(found, options.format, options.raw_texts, options.sources_only)
     chosen = without_second_copies(folder, chosen)
     if not chosen and not closed:
         raise NothingToReadError(

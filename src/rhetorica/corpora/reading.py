@@ -78,6 +78,8 @@ def read_many(
     paragraphs: ParagraphRule | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[Document]:
     """Read the documents of a file, a folder with its subfolders, or a treebank's release.
@@ -93,6 +95,8 @@ def read_many(
             With "marks", a <P> at the start of a segment of rs3 starts one.
         text_field, id_field: Where the records of a sheet, JSON Lines or Parquet have their text
             and their id, if not in "text" and "id".
+        metadata: A sheet with a row about each file. By default, one beside the files is found.
+        annotator: Whose trees stand for their sources, where several people have annotated a text.
         on_error: Called with each bad file's or record's `InputError`, in its turn. The rest are
             then read too.
 
@@ -103,7 +107,9 @@ def read_many(
         InputError: An argument is unknown, or the folder has nothing to read. Without `on_error`,
             it is also raised for the first bad file, after any good records in that file.
     """
-    options = ReadOptions(format, encoding, split, paragraphs, text_field, id_field)
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
     entries = open_corpus(given_path(path), options).select(split)
     names = DocumentNames(entries)
     return (

@@ -56,6 +56,9 @@ def filled_by(decode: Decode, draft: Draft, own_relations: bool = False) -> Docu
         expected_full=None if any(map(is_undecided, tree.walk())) else parsed.expected_full,
         caution=parsed.caution,
         _estimate=parsed._estimate,
+        language=parsed.language,
+        model=parsed.model,
+        model_version=parsed.model_version,
     )
     return _finished(document, tree, draft)
 

@@ -77,12 +77,15 @@ class _Document(msgspec.Struct, omit_defaults=True):
     folder: str | None = None
     estimate: Estimate | None = None
     decided: list[tuple[int, int, Level]] | None = None
+    language: str | None = None
+    model: str | None = None
+    model_version: str | None = None
 
 
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
     *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
-    *("headings", "folder"),
+    *("headings", "folder", "language", "model", "model_version"),
 )
 
 
@@ -115,6 +118,8 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
     try:
         stored = msgspec.convert(fields, _Document)
         text = stored.text
+        # Some stored documents name their model only in their estimate.
+        stored.model = stored.model or (stored.estimate.model if stored.estimate else None)
         return Document(
             stored.id,
             text,

@@ -287,9 +287,7 @@ def outcomes_of(
 
 def _with_numbers(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     for number, outcome in enumerate(outcomes, 1):
-        if isinstance(outcome, InputError):
-            outcome.args = (f"item {number}: {outcome}",)
-        yield outcome
+        yield outcome.at(f"item {number}") if isinstance(outcome, InputError) else outcome
 
 
 def caution_message(name: str, caution: str) -> str:

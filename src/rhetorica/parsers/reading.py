@@ -206,6 +206,7 @@ class Reading:
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,
             # A tree that the user has a hand in is counted as it stands.
+            model=self._model or None,
             _estimate=self._estimate(decisions) if self._model and not pins.spans else None,
         )
 

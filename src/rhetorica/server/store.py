@@ -56,7 +56,7 @@ class FolderStore:
         self.folder, self.annotator = path if path.is_dir() else path.parent, annotator
         self._root = self.folder / ANNOTATIONS
         self.own_folder = self._root / annotator
-        self._options = replace(options, every_kind=True)
+        self._options = replace(options, sources_only=True)
         self._sources: dict[str, Callable[..., Document]] = {}
         self._keys: set[str] = set()
         write_atomically(self._inside(self._root / MARK), b"")

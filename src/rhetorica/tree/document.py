@@ -153,6 +153,9 @@ class Document:
         decided: For a corrected tree, the first and last EDU of each node that a person decided,
             and how far: its "span", its "parts", their "nuclearity" or their "relation" too. The
             other nodes are a model's. It is None if the document does not say.
+        language: The code of the text's language, such as "de", or None if that is not known.
+        model: The name of the model that parsed it, or None if none did.
+        model_version: What tells that model from others of its name, or None if that is not known.
 
     Raises:
         InputError: The parts do not fit together, as when the tree does not cover the EDUs.
@@ -181,6 +184,9 @@ class Document:
     folder: str | None = field(default=None, compare=False)
     _estimate: Estimate | None = field(default=None, compare=False)
     decided: Mapping[EduRange, Level] | None = field(default=None, compare=False)
+    language: str | None = field(default=None, compare=False)
+    model: str | None = field(default=None, compare=False)
+    model_version: str | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -395,6 +401,8 @@ def unanalysed(document: Document) -> Document:
         caution=None,
         _estimate=None,
         decided=None,
+        model=None,
+        model_version=None,
     )
 
 

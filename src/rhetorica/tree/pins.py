@@ -89,14 +89,23 @@ def inner_nodes(document: Document) -> list[Node]:
 
 
 def pins_in(document: Document) -> dict[Stretch, Pin]:
-    """Where a document does not say who decided, a node that has no confidence is a person's."""
+    """Where a document names neither its decisions nor a model, its tree is a person's."""
     nodes = inner_nodes(document)
     levels: Mapping[EduRange, Level] | None = document.decided
     if levels is None:
-        own = (n for n in nodes if n.confidence is None and not document._estimate)
+        own = (n for n in nodes if n.confidence is None and not document.model)
         levels = {(n.first, n.last): "relation" for n in own if not is_undecided(n)}
     decided = ((node, levels.get((node.first, node.last))) for node in nodes)
     return {stretch_of(node): Pin.of(node, level) for node, level in decided if level}
+
+
+def is_persons(document: Document) -> bool:
+    """Whether a person made its tree, or has decided any of it."""
+    if document.decided is not None:
+        return bool(document.decided)
+    has_confidence = any(node.confidence is not None for node in inner_nodes(document))
+    is_analysed = document.tree or document.dependencies
+    return bool(pins_in(document) or (is_analysed and not (document.model or has_confidence)))
 
 
 def is_undecided(node: Node) -> bool:
