@@ -1,14 +1,16 @@
 """What every collection of documents offers, whatever its layout on disk."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from rhetorica.errors import InputError, OnError, counted, warn, without_errors
+from rhetorica.errors import InputError, OnError, counted, some_of, warn, without_errors
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import genre_of, value_in
+
+UnusedKind = Literal["not readable", "left out", "near copies", "copies", "not texts"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Entry:
     """For a subfolder that cannot be listed, and so may hold files of any."""
     fields: Mapping[str, str] = field(default_factory=dict)
     folder: str | None = None
+    copies: tuple[Path, ...] = ()
+    """Other files of the same text. The richest is what `load` reads, and `path` the original."""
 
     def outcomes(self) -> Iterator[Document | InputError]:
         """Each document, or in its place the reason why it cannot be read."""
@@ -78,13 +82,32 @@ class Entry:
 
 
 class Unused(NamedTuple):
-    """A file in a folder that gave no document. `reason` follows its name, as in "is a README"."""
+    """A file in a folder that gave no document. `reason` follows its name, as in "is a README".
+
+    Only one that is "not readable" may hold a text that went uncounted.
+    """
 
     path: Path
     reason: str
+    kind: UnusedKind = "not texts"
 
     def to_dict(self) -> dict[str, str]:
         return {"file": str(self.path), "reason": self.reason}
+
+
+def account(unused: Sequence[Unused]) -> str:
+    """All of them in one line, which is empty if there are none."""
+    kinds = {kind: [u.path.name for u in unused if u.kind == kind] for kind in get_args(UnusedKind)}
+    parts = [f"{kind.capitalize()}: {some_of(names)}." for kind, names in kinds.items() if names]
+    return " ".join([f"passed over {counted(len(unused), 'file')}.", *parts]) if unused else ""
+
+
+def give_account(unused: Sequence[Unused], tell: Callable[[str], object] | None = None) -> None:
+    """As a warning if a text may be among them, since Python's callers see nothing else."""
+    if any(each.kind == "not readable" for each in unused):
+        warn(account(unused))
+    elif unused and tell:
+        tell(account(unused))
 
 
 @dataclass(frozen=True)
