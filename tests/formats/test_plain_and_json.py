@@ -17,7 +17,7 @@ def test_text_is_unchanged_but_for_a_byte_order_mark():
 def test_other_encodings_must_be_named():
     for encoding in "cp1252", "utf-16", "utf-16-le":
         content = "Fine.\nThe café’s shut.".encode(encoding)
-        with pytest.raises(InputError, match="--encoding"):
+        with pytest.raises(InputError, match="encoding="):
             read_text("txt", content)
         assert read_text("txt", content, encoding=encoding).text == "Fine.\nThe café’s shut."
 

@@ -106,7 +106,7 @@ def test_segments_without_structure_have_no_tree():
         ("<html/>", "not <rst>"),
         ("<rst><body/></rst>", "no <segment>"),
         ("<rst><body><segment id=1>a</segment>", "this is rs2"),
-        (rs3("s 1").replace("unit", "café").encode("cp1252"), "line 2: .*--encoding"),
+        (rs3("s 1").replace("unit", "café").encode("cp1252"), "line 2: .*encoding="),
         ('<?xml version="1.0" encoding="nope"?><rst/>', "--encoding"),
     ],
 )

@@ -87,7 +87,7 @@ def test_rows_above_the_header_are_named(read):
 def test_a_value_is_not_taken_for_the_header(read):
     (error,) = read("a.csv", "id,type,body\n1,text,It rained.\n")
     assert "no column 'text', only 'id', 'type', 'body'" in error
-    assert "--text-field" in error
+    assert "text_field=" in error
 
 
 def test_other_columns_can_be_named(read):
@@ -138,7 +138,7 @@ def test_a_long_text_leaves_the_limit_of_the_csv_module_alone(read):
 
 def test_excels_unicode_text_needs_its_encoding(read):
     content = delimited(delimiter="\t").encode("utf-16")
-    assert "--encoding utf-16" in read("a.tsv", content)[0]
+    assert "encoding='utf-16'" in read("a.tsv", content)[0]
     assert read("a.tsv", content, encoding="utf-16") == RECORDS
 
 

@@ -13,10 +13,18 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from rhetorica.errors import InputError, first_line, some_of
+from rhetorica.errors import (
+    EncodingError,
+    FieldError,
+    FormatError,
+    InputError,
+    Remedy,
+    first_line,
+    some_of,
+)
 from rhetorica.formats.format import EVERYTHING, Format
 from rhetorica.formats.json import stored_document, write_jsonl
-from rhetorica.formats.source import Origin, Stream
+from rhetorica.formats.source import NAME_THE_ENCODING, Origin, Stream
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import check_length, has_words, raw_document
 
@@ -55,8 +63,9 @@ def decoded_lines(stream: Stream, newline: str | None = None) -> Iterator[str]:
             yield line.lstrip("\ufeff")
     except UnicodeError as error:
         raise stream.error(
-            f"what follows line {number} is not {stream.encoding} ({first_line(error)}). "
-            "Name the file's encoding with --encoding."
+            f"what follows line {number} is not {stream.encoding} ({first_line(error)}).",
+            remedy=NAME_THE_ENCODING,
+            kind=EncodingError,
         ) from None
     finally:
         # Otherwise the wrapper would close standard input.
@@ -97,7 +106,8 @@ def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
             yield _read_row(stream, row, number)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise stream.error(
-            f"it cannot be read as Parquet ({first_line(error)}). Give a whole file, by its path."
+            f"it cannot be read as Parquet ({first_line(error)}). Give a whole file, by its path.",
+            kind=FormatError,
         ) from None
 
 
@@ -122,7 +132,9 @@ def _read_row(stream: Stream, row: "pyarrow.RecordBatch", number: int) -> Docume
                 value = value.decode(stream.codec(), "backslashreplace")
         except UnicodeDecodeError:
             return origin.error(
-                f"the field {name!r} is not {stream.codec()}. Name its encoding with --encoding."
+                f"the field {name!r} is not {stream.codec()}.",
+                remedy=NAME_THE_ENCODING,
+                kind=EncodingError,
             )
         except (ValueError, OverflowError) as error:
             return origin.error(
@@ -170,14 +182,13 @@ def _is_too_deep(fields: Fields) -> bool:
 
 def raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
     text_field, id_field = stream.text_field or "text", stream.id_field or "id"
-    for name, flag in (
-        (text_field, "--text-field (in TOML, text_field)"),
-        (stream.id_field, "--id-field"),
-    ):
+    for name, option in (text_field, "text_field"), (stream.id_field, "id_field"):
         if name and name not in fields:
             others = f"only {some_of(list(fields))}" if fields else "nor any other"
             raise origin.error(
-                f"there is no field {name!r}, {others}. Name the right one with {flag}."
+                f"there is no field {name!r}, {others}.",
+                remedy=Remedy(f"Name the right one with {{{option}}}.", **{option: None}),
+                kind=FieldError,
             )
     text, id = fields[text_field], fields.get(id_field)
     if isinstance(text, str):
@@ -185,7 +196,11 @@ def raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) 
     if not isinstance(text, str) or not has_words(text):
         raise origin.error(f"the field {text_field!r} holds no text. Fill it, or drop the record.")
     if isinstance(id, list | dict):
-        raise origin.error(f"{id_field!r} is no text or number. Choose another with --id-field.")
+        raise origin.error(
+            f"{id_field!r} is no text or number.",
+            remedy=Remedy("Choose another with {id_field}.", id_field=None),
+            kind=FieldError,
+        )
     return replace(
         raw_document(text, default_id if id in (None, "") else str(id), stream.paragraphs),
         metadata={key: value for key, value in fields.items() if key not in (text_field, id_field)},

@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.errors import InputError, listed
+from rhetorica.errors import EncodingError, FormatError, InputError, Remedy, listed
 from rhetorica.paths import shown
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
@@ -27,6 +27,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAMPLE_SIZE = 4096
 # Python has these for host names and source code. No file is saved in them.
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
+NAME_THE_ENCODING = Remedy("Name its encoding with {encoding}.", encoding=None)
 
 
 def checked_encoding(name: str) -> str:
@@ -43,8 +44,15 @@ class Origin:
 
     name: str
 
-    def error(self, message: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.place(line)}: {message}")
+    def error(
+        self,
+        message: str,
+        line: int | None = None,
+        *,
+        remedy: Remedy | None = None,
+        kind: type[InputError] = InputError,
+    ) -> InputError:
+        return kind(f"{self.place(line)}: {message}", remedy)
 
     def place(self, line: int | None = None) -> str:
         return f"{self.name}, line {line}" if line else self.name
@@ -72,18 +80,27 @@ class _Input(Origin):
         """`readers` are the formats whose files start as this one does."""
         for signature, kind in _OTHER_FILE_TYPES.items():
             if start.startswith(signature):
-                packed = signature == _GZIP
-                remedy = "Unpack it first." if packed else "Save its text as a UTF-8 .txt file."
-                remedy = f"Use --from {listed(readers, 'or')}." if readers else remedy
-                raise self.error(f"this is {kind}, not text. {remedy}")
+                remedy = _how_to_read(signature, readers)
+                raise self.error(f"this is {kind}, not text.", remedy=remedy, kind=FormatError)
 
     def undecodable(self, byte: int, line: int) -> InputError:
         return self.error(
-            f"byte 0x{byte:02x} is not valid {self.codec()}. Save this file as UTF-8, or give it "
-            "alone with its encoding, such as --encoding cp1252 or --encoding utf-16. That option "
-            "holds for every file of a folder.",
+            f"byte 0x{byte:02x} is not valid {self.codec()}.",
             line,
+            remedy=Remedy(
+                "Save this file as UTF-8, or give it alone with its encoding, such as {encoding}. "
+                "That option holds for every file of a folder.",
+                encoding="utf-16" if line == 1 and byte in codecs.BOM_UTF16 else "cp1252",
+            ),
+            kind=EncodingError,
         )
+
+
+def _how_to_read(signature: bytes, readers: Sequence[str]) -> Remedy:
+    if readers:
+        return Remedy(f"Use {listed(['{format}', *readers[1:]], 'or')}.", format=readers[0])
+    packed = signature == _GZIP
+    return Remedy("Unpack it first." if packed else "Save its text as a UTF-8 .txt file.")
 
 
 @dataclass(frozen=True)
@@ -118,12 +135,18 @@ class Source(_Input):
             line = self.content.count(b"\n", 0, error.start) + 1
             raise self.undecodable(self.content[error.start], line) from None
         if self.encoding and SURROGATE.search(text):
-            raise self.error(f"this is not {self.encoding} text. Name another encoding.")
+            raise self.error(
+                f"this is not {self.encoding} text.", remedy=NAME_THE_ENCODING, kind=EncodingError
+            )
         sample = text[:_SAMPLE_SIZE]
         if len(_CONTROL.findall(sample)) > max(3, len(sample) // 10):
             raise self.error(
-                "this is not text: it is full of control characters. Save it as UTF-8 text or, "
-                "if it is UTF-16, use --encoding utf-16-le."
+                "this is not text: it is full of control characters.",
+                remedy=Remedy(
+                    "Save it as UTF-8 text or, if it is UTF-16, use {encoding}.",
+                    encoding="utf-16-le",
+                ),
+                kind=EncodingError,
             )
         return text
 

@@ -63,7 +63,7 @@ def test_lines_are_paragraphs_only_on_request(read):
 
 
 def test_another_encoding_must_be_named(read, refusal):
-    assert "--encoding" in refusal("a.md", "café".encode("cp1252"))
+    assert "encoding=" in refusal("a.md", "café".encode("cp1252"))
     assert read("a.md", "café".encode("cp1252"), encoding="cp1252").paragraphs == ["café"]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from rhetorica.errors import InputError, counted, some_of, warn
+from rhetorica.errors import FieldError, InputError, Remedy, counted, some_of, warn
 from rhetorica.formats.records import raw_record
 from rhetorica.formats.sheets.rows import (
     Grid,
@@ -14,7 +14,7 @@ from rhetorica.formats.sheets.rows import (
     column_name,
     records_below,
 )
-from rhetorica.formats.source import Stream
+from rhetorica.formats.source import Origin, Stream
 from rhetorica.tree.document import Document
 
 _MOST_NAMED = 12
@@ -48,7 +48,7 @@ def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:
     text_field = _column(header, stream.text_field or "text")
     id_field = _column(header, stream.id_field or "id")
     if stream.id_field and not id_field:
-        raise header.origin.error(_lacks(stream.id_field, header, "--id-field"))
+        raise _lacks(header.origin, stream.id_field, header, "id_field")
     return replace(stream, text_field=text_field, id_field=id_field)
 
 
@@ -60,7 +60,7 @@ def _with_texts(stream: Stream, grids: Sequence[Grid]) -> list[tuple[Grid, Row]]
     if not (rows := [row for grid in grids for row in grid.top[:5]]):
         raise stream.error("there is no row in it. Check that it is the file you meant.")
     widest = max(rows, key=lambda row: sum(map(_could_name_a_column, row.cells)))
-    raise widest.fault or stream.error(_lacks(wanted, widest, "--text-field (in TOML, text_field)"))
+    raise widest.fault or _lacks(stream, wanted, widest, "text_field")
 
 
 def _header(grid: Grid, name: str) -> Row | None:
@@ -84,9 +84,10 @@ def _could_name_a_column(cell: str) -> bool:
     return 0 < len(cell.strip()) <= _LONGEST_NAME
 
 
-def _lacks(name: str, header: Row, flag: str) -> str:
+def _lacks(origin: Origin, name: str, header: Row, option: str) -> InputError:
     names = [repr(column_name(cell)) for cell in header.cells if _could_name_a_column(cell)]
     more = ", …" if len(names) > _MOST_NAMED else ""
     only = f", only {', '.join(names[:_MOST_NAMED])}{more}" if names else ""
-    remedy = f"Name the right one with {flag}, or put a header in the first row."
-    return f"there is no column {name!r}{only}. {remedy}"
+    advice = f"Name the right one with {{{option}}}, or put a header in the first row."
+    remedy = Remedy(advice, **{option: None})
+    return origin.error(f"there is no column {name!r}{only}.", remedy=remedy, kind=FieldError)
