@@ -1,15 +1,45 @@
 """Writing files whole or not at all, and where downloads are kept."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, ParamSpec
 
 import platformdirs
 
 from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.paths import is_file, shown
+
+_Arguments = ParamSpec("_Arguments")
+# In seconds. A virus scanner or an indexer takes longer over a big file.
+_PAUSES = 0.02, 0.05, 0.1, 0.25, 0.5, 1, 1, 2
+# A removed file stays in its folder until the last program lets go of it.
+_NOT_YET_EMPTY = 145
+
+
+def patiently(
+    change: Callable[_Arguments, object], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+) -> None:
+    """Rename or remove, trying again while another program holds the file, as on Windows."""
+    for pause in _PAUSES:
+        try:
+            change(*args, **kwargs)
+            return
+        except OSError as error:
+            code = getattr(error, "winerror", None)
+            if not (isinstance(error, PermissionError) or code == _NOT_YET_EMPTY):
+                raise
+        time.sleep(pause)
+    change(*args, **kwargs)
+
+
+def discard(folder: Path) -> None:
+    """Remove a folder of our own scraps, if it is there. Failing to is no reason to stop."""
+    with suppress(OSError):
+        patiently(shutil.rmtree, folder)
 
 
 def cache_folder() -> Path:
@@ -45,9 +75,9 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
                 yield stream
             if target.exists():
                 partial.chmod(target.stat().st_mode)
-            partial.replace(target)
+            patiently(partial.replace, target)
         finally:
-            partial.unlink(missing_ok=True)
+            patiently(partial.unlink, missing_ok=True)
     except OSError as error:
         raise RhetoricaError(
             f"{shown(path)}: cannot be written ({error.strerror}). "

@@ -1,6 +1,5 @@
 """The public treebanks other than GUM: where they are published, and how they are split."""
 
-import shutil
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from rhetorica.corpora.gum import SPLITS_OF_V8
 from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.files import patiently
 
 _SPLITS = "train", "dev", "test"
 
@@ -34,7 +34,7 @@ class PublishedTreebank:
         for path in sorted(source.rglob(self.pattern)):
             if (split := self._split_of(path)) in _SPLITS:
                 (target / split).mkdir(parents=True, exist_ok=True)
-                shutil.move(path, target / split / path.name)
+                patiently(path.replace, target / split / path.name)
         if missing := [split for split in _SPLITS if not (target / split).is_dir()]:
             raise RhetoricaError(
                 f"{url} has no {missing[0]} trees in {self.part}, so it is not the expected "

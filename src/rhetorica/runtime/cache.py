@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from rhetorica.errors import ModelError, warn
+from rhetorica.files import discard, patiently
 
 _CHECKSUMS = "checksums.json"
 _CHUNK = 1 << 20
@@ -37,19 +38,19 @@ def fill(folder: Path, write: Callable[[Path], None], report: Callable[[str], No
             return
         if folder.exists():
             warn(f"the cached model in {folder} is damaged, so it is being prepared again.")
-            shutil.rmtree(folder)
-        shutil.rmtree(partial, ignore_errors=True)
+            patiently(shutil.rmtree, folder)
+        discard(partial)
         try:
             partial.mkdir()
             write(partial)
             (partial / _CHECKSUMS).write_bytes(_checksums(partial))
-            partial.rename(folder)
+            patiently(partial.rename, folder)
         finally:
-            shutil.rmtree(partial, ignore_errors=True)
+            discard(partial)
     except OSError as error:
         raise ModelError(
             f"the model cannot be prepared in {folder.parent} ({error.strerror}). Set "
-            "RHETORICA_CACHE to a writable folder with 1 GB free, or make this one so."
+            "RHETORICA_CACHE to a writable folder with more room, or make this one so."
         ) from error
     finally:
         lock.release()
