@@ -1,4 +1,5 @@
 import io
+import ssl
 import tarfile
 import threading
 import zipfile
@@ -7,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import trustme
 from miniatures import gum_files
 
 import rhetorica
@@ -27,7 +29,8 @@ def archive(files):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(monkeypatch, request):
+    """For https, it has a certificate from an authority of its own."""
     state = SimpleNamespace(body=archive(gum_files()), cut_at=None, names_length=True, paths=[])
 
     class Handler(BaseHTTPRequestHandler):
@@ -43,11 +46,13 @@ def server(monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as http:
-        monkeypatch.setenv(
-            "RHETORICA_GUM_URL", f"http://127.0.0.1:{http.server_port}/{{tag}}.tar.gz"
-        )
-        mirror = f"http://127.0.0.1:{http.server_port}/other/{{repository}}/{{commit}}"
-        monkeypatch.setenv("RHETORICA_TREEBANK_URL", mirror)
+        if (scheme := getattr(request, "param", "http")) == "https":
+            state.authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            state.authority.issue_cert("127.0.0.1").configure_cert(context)
+            http.socket = context.wrap_socket(http.socket, server_side=True)
+        site = f"{scheme}://127.0.0.1:{http.server_port}"
+        monkeypatch.setenv("RHETORICA_GUM_URL", f"{site}/{{tag}}.tar.gz")
+        monkeypatch.setenv("RHETORICA_TREEBANK_URL", f"{site}/other/{{repository}}/{{commit}}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         yield state
@@ -84,6 +89,56 @@ def test_a_failed_download_leaves_nothing_and_the_next_one_works(
     assert list((tmp_path / "cache" / "gum").iterdir()) == []
     vars(server).update(healthy)
     assert run("data", "get", "gum").status == 0
+
+
+over_https = pytest.mark.parametrize("server", ["https"], indirect=True)
+
+
+@over_https
+def test_an_untrusted_certificate_gives_its_cause_and_a_remedy_that_works(
+    server, run, save, monkeypatch
+):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    refused = run("data", "get", "gum")
+    assert (refused.status, server.paths) == (1, [])
+    assert "does not trust" in refused.err and "SSL_CERT_FILE" in refused.err
+    assert "Try again" not in refused.err
+    monkeypatch.setenv("SSL_CERT_FILE", str(save("own.pem", "nonsense")))
+    assert "not a file of certificates" in run("data", "get", "gum").err
+    save("own.pem", server.authority.cert_pem.bytes())
+    assert run("data", "get", "gum").status == 0
+
+
+@over_https
+def test_a_certificate_that_only_the_system_knows_is_trusted(server, monkeypatch):
+    def systems_store(protocol):
+        server.authority.configure_trust(context := ssl.SSLContext(protocol))
+        return context
+
+    monkeypatch.setattr("truststore.SSLContext", systems_store)
+    assert len(list(rhetorica.read_many(rhetorica.get_data("gum")))) == 3
+
+
+def test_a_mirror_on_disk(run, save, monkeypatch):
+    mirror = save("my mirror/V11.1.0.tar.gz", archive(gum_files())).parent
+    monkeypatch.setenv("RHETORICA_GUM_URL", f"{mirror.as_uri()}/{{tag}}.tar.gz")
+    assert len(list(rhetorica.read_many(run("data", "get", "gum").out.strip()))) == 3
+    assert "Check the mirror's address" in run("data", "get", "gum", "--version", "V10").err
+    monkeypatch.setenv("RHETORICA_GUM_URL", f"{mirror}/{{tag}}.tar.gz")
+    assert "starts with https://" in run("data", "get", "gum", "--version", "V10").err
+
+
+def test_a_download_survives_a_scanner_that_holds_its_folder(server, run, monkeypatch):
+    def held_twice(path, target):
+        if next(counter) < 2:
+            raise PermissionError(13, "Access is denied")
+        return real(path, target)
+
+    real, counter = Path.rename, iter(range(3))
+    monkeypatch.setattr(Path, "rename", held_twice)
+    folder = Path(run("data", "get", "gum").out.strip())
+    assert len(list(rhetorica.read_many(folder))) == 3
+    assert list(folder.parent.iterdir()) == [folder]
 
 
 def test_unknown_versions(server, run):

@@ -2,17 +2,23 @@
 
 import gzip
 import http.client
+import os
 import shutil
+import ssl
 import tarfile
 import tempfile
 import urllib.error
 import urllib.request
 import zlib
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from typing import Any, BinaryIO
+
+import truststore
 
 from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.files import discard, patiently
 from rhetorica.progress import OnProgress, Progress
 
 _TIMEOUT_SECONDS = 60
@@ -29,16 +35,15 @@ def install_archive(
     """Only the `part` with this path is unpacked. `arranged` checks that, and says what to keep."""
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch,
-            tempfile.TemporaryFile(dir=folder.parent) as archive,
-        ):
+        with tempfile.TemporaryFile(dir=folder.parent) as archive, ExitStack() as clearing:
+            scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=folder.parent))
+            clearing.callback(discard, scratch)
             _fetch(url, name, archive, on_progress)
-            _unpack(url, part, archive, unpacked := Path(scratch, folder.name))
+            _unpack(url, part, archive, unpacked := scratch / folder.name)
             kept = arranged(unpacked)
             # Another process may have finished first.
             if not (folder.is_dir() and _names_in(kept) <= _names_in(folder)):
-                kept.rename(folder)
+                patiently(kept.rename, folder)
     except OSError as error:
         raise RhetoricaError(
             f"{folder}: cannot be written ({error.strerror}). "
@@ -53,8 +58,10 @@ def _names_in(folder: Path) -> set[str]:
 def _fetch(url: str, name: str, archive: BinaryIO, on_progress: OnProgress) -> None:
     received = 0
     try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            total = response.length
+        with _opened(url) as response:
+            # A file has no `length`, though it has this header.
+            length = response.headers.get("Content-Length", "")
+            total = int(length) if length.isdecimal() else None
             size = f" of {total / 1e6:.0f}" if total else ""
             while chunk := response.read(1 << 18):
                 received += archive.write(chunk)
@@ -69,12 +76,47 @@ def _fetch(url: str, name: str, archive: BinaryIO, on_progress: OnProgress) -> N
         urllib.error.URLError,
         ConnectionError,
         TimeoutError,
+        ssl.SSLError,
         http.client.HTTPException,
     ) as error:
+        raise RhetoricaError(_failure(url, error)) from error
+
+
+def _opened(url: str) -> Any:
+    # Python's own list of certificates is empty on macOS, and lacks those of an institution.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        if own := os.environ.get("SSL_CERT_FILE"):
+            context.load_verify_locations(own)
+    except OSError as error:
         raise RhetoricaError(
-            f"{url} could not be downloaded ({getattr(error, 'reason', first_line(error))}). "
-            "Try again, or unpack a copy yourself and give its folder."
+            f"SSL_CERT_FILE names {own}, which is not a file of certificates. Mend or unset it."
         ) from error
+    try:
+        return urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS, context=context)
+    except ValueError as error:
+        raise urllib.error.URLError(first_line(error)) from error
+
+
+def _failure(url: str, error: Exception) -> str:
+    cause = error.reason if isinstance(error, urllib.error.URLError) else error
+    said = cause if isinstance(cause, str) else first_line(cause)
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return (
+            f"{url} has a certificate that this computer does not trust "
+            f"({getattr(cause, 'verify_message', said)}). If your network inspects connections, "
+            "add its certificate to the system's, or name its file in SSL_CERT_FILE. Otherwise "
+            "check the computer's date, or unpack a copy yourself and give its folder."
+        )
+    if not url.lower().startswith(("http://", "https://")):
+        return (
+            f"{url} cannot be read ({getattr(cause, 'strerror', None) or said}). Check the "
+            "mirror's address, which starts with https://, http:// or file://."
+        )
+    return (
+        f"{url} could not be downloaded ({said}). "
+        "Try again, or unpack a copy yourself and give its folder."
+    )
 
 
 def _unpack(url: str, part: str, archive: BinaryIO, folder: Path) -> None:
