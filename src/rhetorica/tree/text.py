@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rhetorica.errors import InputError, check_choice
+from rhetorica.errors import TooLargeError, check_choice
 from rhetorica.tree.document import Document
 from rhetorica.tree.markers import item_lines, turn_lines
 
@@ -52,7 +52,7 @@ def has_words(text: str) -> bool:
 
 def check_length(text: str, name: str) -> None:
     if len(text) > MAX_CHARACTERS:
-        raise InputError(
+        raise TooLargeError(
             f"{name} has {len(text):,} characters, and the limit for one document is "
             f"{MAX_CHARACTERS:,}. Split it, for instance by chapter."
         )
