@@ -14,8 +14,10 @@ from rhetorica._version import __version__
 from rhetorica.cli.console import emit, reporting_warnings, say_error
 from rhetorica.cli.options import Command, CommandWithRay, with_group_spelt_out
 from rhetorica.cli.process import sound_streams, stopping_cleanly
+from rhetorica.cli.wildcards import expanded
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.paths import unusable
+from rhetorica.runtime.libraries import explaining_dll_failures
 
 # Each has this name in the module of this name unless another is given.
 _COMMANDS = (
@@ -88,12 +90,14 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)
     # Nor need it scan every module as the process ends.
     atexit.register(gc.freeze)
+    arguments = expanded(sys.argv[1:]) if arguments is None else arguments
     # Setting up the other commands would take a tenth of a second.
-    wanted = (sys.argv[1:] if arguments is None else arguments)[:1]
+    wanted = arguments[:1]
     with sound_streams(), stopping_cleanly(), reporting_warnings():
         try:
-            app = make_app([name for name in wanted if name in _COMMANDS] or _COMMANDS)
-            app(arguments, prog_name="rhetorica")
+            with explaining_dll_failures():
+                app = make_app([name for name in wanted if name in _COMMANDS] or _COMMANDS)
+                app(arguments, prog_name="rhetorica")
         except RhetoricaError as error:
             say_error(error)
             sys.exit(1)

@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# By default the library reports its use to Microsoft. It reads this setting as it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+from rhetorica.runtime.libraries import explaining_dll_failures
 
-import onnxruntime
+# By default the library reports its use to Microsoft. This setting keeps it from starting to, but
+# is read only at the first import. The call stops the reports if that import was not ours.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+with explaining_dll_failures():
+    import onnxruntime
+onnxruntime.disable_telemetry_events()
 
 Array = NDArray[np.float32]
 
