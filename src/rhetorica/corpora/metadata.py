@@ -1,199 +1,247 @@
-"""Sheets beside a folder's files, with a row about each file."""
+"""Sheets with a row about each file. A row goes to its own file or to none."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from rhetorica.corpora.corpus import Entry
-from rhetorica.corpora.tables import Tables
-from rhetorica.errors import InputError, some_of, warn
-from rhetorica.formats.registry import format_of
-from rhetorica.formats.sheets import READERS
-from rhetorica.formats.sheets.rows import Grid, Row, column_key, column_name, records_below
-from rhetorica.formats.source import Origin, Stream
-from rhetorica.paths import is_file
-from rhetorica.tree.fields import folded
-
-# A fault in a sheet of this name is worth a warning even before a column is found to name files.
-_USUAL_NAME = "metadata"
-_NAMES_FILES = re.compile(
-    r"file|doc|name|text|essay|participant|student|(?:^|[\W_])id$|datei|fichier"
+from rhetorica.corpora.file_names import (
+    FileNames,
+    absolute,
+    files_around,
+    loose,
+    without_extension,
 )
+from rhetorica.corpora.key_columns import Naming, id_column, naming_columns, partners_of
+from rhetorica.corpora.sheet_files import could_name, has_prose, is_sheet, open_sheets
+from rhetorica.corpora.tables import TABLE_NAMES, Tables
+from rhetorica.errors import FieldError, FormatError, InputError, Remedy, some_of, warn
+from rhetorica.formats.records import record_id
+from rhetorica.formats.sheets.rows import Grid, records_below
+from rhetorica.formats.source import Origin, TextFields
+from rhetorica.tree.document import Document
+from rhetorica.tree.fields import folded, value_key
+
+# A sheet of this name is meant to describe files, however few of them it names.
+_USUAL_NAME = "metadata"
 # A larger sheet whose first rows name no file is not worth reading at every command.
 _ROWS_SEARCHED = 2000
+# Beside a file that is named singly, there may be any amount of unrelated data.
+_LARGEST_BESIDE = 5_000_000
+_ANOTHER_SHEET = Remedy(
+    "If it is not about these texts, name theirs with {metadata}.", metadata=None
+)
 
 _Fields = dict[str, str]
+_Record = tuple[Origin, _Fields]
 
 
-class _Naming(NamedTuple):
-    """A column that names files. Of two, the greater is the likelier to be meant."""
+def sheets_beside(path: Path) -> list[Path]:
+    """Those that may describe a file that is named singly."""
+    with suppress(OSError):
+        return sorted(
+            other
+            for other in path.parent.iterdir()
+            if other != path and other.name.lower() not in TABLE_NAMES and is_sheet(other)
+            if other.stem.lower() == _USUAL_NAME or other.stat().st_size <= _LARGEST_BESIDE
+        )
+    return []
 
-    with_extensions: int
-    is_so_headed: bool
-    rows: int
-    column: int
-    header: Row | None
+
+def described(
+    entries: Sequence[Entry],
+    sheets: Sequence[Path],
+    options_metadata: Path | None,
+    encoding: str | None,
+    text_field: TextFields = None,
+) -> tuple[list[Entry], set[Path]]:
+    """The entries with their fields, and the sheets that describe files.
+
+    A sheet that the user has named takes the place of those that were found.
+    """
+    entries, used = list(entries), set()
+    indexes: dict[Path, _Surroundings] = {}
+    found = sorted(filter(is_sheet, set(sheets)))
+    for path in [options_metadata] if options_metadata else found:
+        folder = absolute(path).parent
+        if folder not in indexes:
+            indexes[folder] = _Surroundings(folder, entries, everywhere=bool(options_metadata))
+        sheet = _Sheet(path, indexes[folder], bool(options_metadata))
+        if not sheet.read(encoding, text_field):
+            continue
+        used |= {path, *(other for other in found if absolute(other) == absolute(path))}
+        for number in sheet.around.numbers:
+            entries[number] = sheet.describing(entries[number])
+        sheet.tell_of_the_unpartnered()
+    return entries, used
 
 
-class MetadataSheets:
-    """A sheet is one if some column names the files. One with a fault is not used."""
+class _Surroundings:
+    """The entries that a folder's sheets may describe, and the files that lie with them."""
 
-    def __init__(self, candidates: Iterable[Path], tables: Tables, encoding: str | None) -> None:
-        self.files: set[Path] = set()
-        self._tables, self._encoding = tables, encoding
-        self._fields: dict[Path, _Fields] = {}
-        sheets = list(filter(_is_sheet, candidates))
-        self._loosely: dict[str, list[Entry]] = defaultdict(list)
-        self._below: dict[Path, list[Entry]] = defaultdict(list)
-        for entry in tables.entries if sheets else ():
-            self._loosely[_loose(entry.place.name)].append(entry)
-            for folder in entry.path.parents:
-                self._below[folder].append(entry)
-        for path in sheets:
-            try:
-                with suppress(OSError):
-                    self._add(path)
-            except InputError as error:
-                if path in self.files or path.stem.lower() == _USUAL_NAME:
-                    self.files.add(path)
-                    warn(f"{error} Its fields are not used.")
+    def __init__(self, folder: Path, entries: Sequence[Entry], everywhere: bool) -> None:
+        self._folder = folder
+        self.numbers = [n for n, entry in enumerate(entries) if everywhere or self._holds(entry)]
+        self.entries = [entries[number] for number in self.numbers]
 
-    def fields_of(self, entry: Entry) -> _Fields:
-        return self._fields.get(entry.path, {})
+    def _holds(self, entry: Entry) -> bool:
+        return any(absolute(p).is_relative_to(self._folder) for p in (entry.path, *entry.copies))
 
-    def _add(self, path: Path) -> None:
-        format = format_of(path)
-        assert format
-        found: dict[Path, _Fields] = {}
-        with path.open("rb") as file:
-            stream = Stream(str(path), path.stem, file, encoding=self._encoding)
-            for grid in _sheets_among(READERS[format.name](stream)):
-                for file_path, fields in self._rows(path, grid).items():
-                    earlier = found.get(file_path) or self._fields.get(file_path, {})
-                    found[file_path] = _merged(earlier, fields, path, file_path)
-        if path not in self.files:
-            raise stream.error("no column names the files beside it. Add one, headed 'file'.")
-        if unlisted := [e.path.name for e in self._below[path.parent] if e.path not in found]:
-            warn(f"{path} has no row for {some_of(unlisted)}.")
-        self._fields |= found
+    @cached_property
+    def names(self) -> FileNames:
+        # The first few stand for all: a whole folder's files are among the entries anyway.
+        folders = [absolute(entry.path).parent for entry in self.entries[:20]]
+        folders += [self._folder] if any(map(self._holds, self.entries)) else []
+        others = files_around(list(dict.fromkeys(folders)))
+        return FileNames(self._folder, self.entries, (p for p in others if not is_sheet(p)))
 
-    def _named(self, sheet: Path, name: str) -> list[Entry]:
-        """A spreadsheet drops a number's leading zeros, and people type names in any case."""
-        if not name.strip(" ./\\"):
-            return []
-        stems = _loose(name), _loose(name.rpartition(".")[0])
-        loosely = (self._loosely.get(stem) for stem in stems)
-        entries = self._tables.entries_named(name.strip()) or next(filter(None, loosely), [])
-        return [entry for entry in entries if entry.path.is_relative_to(sheet.parent)]
 
-    def _naming(self, sheet: Path, rows: Sequence[Row], column: int) -> _Naming | None:
-        names = [_cell(row, column).strip() for row in rows]
-        if not (matching := [n for n, name in enumerate(names) if self._named(sheet, name)]):
-            return None
-        header = _header(rows[: matching[0]], rows[matching[0]])
-        is_so_headed = bool(header and _NAMES_FILES.search(column_key(_cell(header, column))))
-        with_extensions = sum(bool(format_of(Path(names[n]))) for n in matching)
-        files = {entry.path for n in matching for entry in self._named(sheet, names[n])}
-        is_enough = 2 * len(files) >= min(len(rows) - 1, len(self._below[sheet.parent]))
-        # Any table may count its rows from 1, as some folders number their files.
-        is_telling = is_so_headed or not all(names[n].isdecimal() for n in matching)
-        if sheet.stem.lower() == _USUAL_NAME or with_extensions or (is_enough and is_telling):
-            return _Naming(with_extensions, is_so_headed, len(matching), column, header)
-        return None
+class _Sheet:
+    """A file of rows, or a whole workbook. One that `is_named` was the user's choice."""
 
-    def _rows(self, sheet: Path, grid: Grid) -> dict[Path, _Fields]:
-        rest = grid.rows()
+    def __init__(self, path: Path, around: _Surroundings, is_named: bool) -> None:
+        self.path, self.around, self._is_named = path, around, is_named
+        self._is_meant = is_named or path.stem.lower() == _USUAL_NAME
+        self._takes_ids = is_named and any(entry.several for entry in around.entries)
+        self._describes = False
+        self._by_file: dict[Path, _Fields] = {}
+        self._by_id: dict[str, _Fields] = {}
+        self._absent: list[str] = []
+
+    def read(self, encoding: str | None, text_field: TextFields) -> bool:
+        """Whether it describes any of the entries. Only then are its faults ours."""
+        if not (self._is_meant or could_name(self.path, self.around.entries, encoding)):
+            return False
+        try:
+            with open_sheets(self.path, encoding) as grids:
+                for grid in grids:
+                    self._read_grid(grid, text_field)
+        except InputError as error:
+            if self._is_named:
+                raise
+            if self._describes or self._is_meant:
+                raise type(error)(error.problem, error.remedy or _ANOTHER_SHEET) from None
+        if self._is_named and not self._describes:
+            raise FieldError(
+                f"{self.path}: no column names the texts. Add one, headed 'file' for files or "
+                "'id' for records, and check the names in it."
+            )
+        return self._describes
+
+    def describing(self, entry: Entry) -> Entry:
+        if (path := entry.path) in self._by_file:
+            fields = _merged(entry.fields, self._by_file[path], self.path, path)
+            return replace(entry, fields=fields)
+        if entry.several and self._by_id:
+            return replace(entry, load=partial(_by_their_ids, entry.load, self._by_id, self.path))
+        return entry
+
+    def tell_of_the_unpartnered(self) -> None:
+        if self._absent:
+            warn(f"{self.path} names files that are not read: {some_of(self._absent)}.")
+        if unlisted := [
+            (entry.place.parent / entry.path.name).as_posix()
+            for entry in self.around.entries
+            if entry.path not in self._by_file and not entry.several
+        ]:
+            warn(f"{self.path} has no row for {some_of(unlisted)}.")
+
+    def _read_grid(self, grid: Grid, text_field: TextFields) -> None:
+        names, rest = self.around.names, grid.rows()
         rows = list(islice(rest, _ROWS_SEARCHED))
-        columns = range(max((len(row.cells) for row in grid.top), default=0))
-        namings = [found for column in columns if (found := self._naming(sheet, rows, column))]
-        if not namings or len(columns) < 2:
-            return {}
-        self.files.add(sheet)
-        best, *others = sorted(namings, key=lambda naming: naming[:3], reverse=True)
+        namings = naming_columns(rows, names, self._is_meant)
+        if not (best := namings[0] if namings else self._takes_ids and id_column(grid.top)):
+            return
+        # Trees are named by the ids of the texts that they were parsed from.
+        if not (self._is_meant or best.is_certain) and has_prose(grid, text_field):
+            return
+        rows += rest
+        cells = (row.cell(naming.column) for naming in namings for row in rows)
+        if not (self._is_named or any(names.match(cell).entries for cell in cells)):
+            return
+        self._describes = True
         if not best.header:
-            raise InputError(f"{sheet}: it has no header. Add a row that names its columns.")
+            raise FormatError(f"{self.path}: it has no header. Add a row that names its columns.")
         if fault := best.header.fault:
             raise fault
-        for other in (other for other in others if other[:3] == best[:3]):
-            pairs = ((_cell(row, best.column), _cell(row, other.column)) for row in rows)
-            if any(self._named(sheet, one) != self._named(sheet, two) for one, two in pairs):
-                raise InputError(f"{sheet}: two columns may name the files. Head just one 'file'.")
-        key = column_name(_cell(best.header, best.column)) or f"column {best.column + 1}"
-        whole = grid._replace(top=rows, rows=lambda: chain(rows, rest))
-        return self._by_file(sheet, records_below(whole, best.header), key)
+        if namings[1:]:
+            raise FieldError(
+                f"{self.path}: both {best.name!r} and {namings[1].name!r} may name the files. "
+                "Head the right one 'file'."
+            )
+        whole = grid._replace(top=rows, rows=partial(iter, rows))
+        self._pair(list(_sound(records_below(whole, best.header))), best)
 
-    def _by_file(
-        self, sheet: Path, records: Iterator[tuple[Origin, _Fields] | InputError], key: str
-    ) -> dict[Path, _Fields]:
+    def _pair(self, records: list[_Record], naming: Naming) -> None:
+        names = self.around.names
+        keys = [fields.pop(naming.name, "") for _, fields in records]
+        partners = partners_of(keys, [fields for _, fields in records], names)
         found: dict[Path, _Fields] = {}
-        absent = []
-        for record in records:
-            if isinstance(record, InputError):
-                raise record
-            origin, fields = record
-            name = fields.pop(key, "")
-            entries = _in_their_folders(self._named(sheet, name), fields)
-            absent += [name] if name and not entries else []
-            if len(entries) > 1:
-                raise origin.error(
-                    f"several files are named {name}. Put the subfolder first, as in "
-                    f"{entries[0].place.as_posix()}."
-                )
-            if entries and found.setdefault(entries[0].path, fields) != fields:
-                raise origin.error(f"{name} already stands above. Keep one of the two rows.")
-        if absent:
-            warn(f"{sheet} names files that are not read: {some_of(absent)}.")
-        return found
+        for (origin, fields), key, match, within in zip(records, keys, *partners, strict=True):
+            if len(match.entries) > 1:
+                raise origin.error(names.how_to_tell_apart(key, match))
+            if match.entries:
+                earlier = found.setdefault(names.entries[match.entries[0]].path, fields)
+            elif key and not match.files and self._takes_ids:
+                earlier = self._by_id.setdefault(key, fields)
+            else:
+                self._absent += ["/".join([*within, key])] if key and not match.files else []
+                continue
+            if earlier != fields:
+                raise origin.error(f"{key} already stands above. Keep one of the two rows.")
+        for path, fields in found.items():
+            self._by_file[path] = _merged(self._by_file.get(path, {}), fields, self.path, path)
 
 
-def _is_sheet(path: Path) -> bool:
-    format = format_of(path)
-    return bool(format and format.kind == "sheet" and is_file(path) and path.name[:2] != "~$")
+def _sound(records: Iterable[_Record | InputError]) -> Iterator[_Record]:
+    for record in records:
+        if isinstance(record, InputError):
+            raise record
+        yield record
 
 
-def _sheets_among(grids: Sequence[Grid]) -> Sequence[Grid]:
-    """All of a workbook's. For a text file, the reading in which most rows have one width."""
-
-    def regularity(grid: Grid) -> tuple[int, int]:
-        widths = Counter(len(row.cells) for row in grid.top if row.cells[1:])
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    return grids if not grids or grids[0].name else [max(grids, key=regularity)]
-
-
-def _cell(row: Row, column: int) -> str:
-    return "".join(row.cells[column : column + 1])
-
-
-def _loose(name: str) -> str:
-    return folded(name).lstrip("0") or name
-
-
-def _header(above: Sequence[Row], first: Row) -> Row | None:
-    """The first row that is no title. One column may lack a name, as pandas and R write them."""
-    least = sum(map(bool, first.cells)) - 1
-    fitting = (row for row in above if any(row.cells[1:]) and sum(map(bool, row.cells)) >= least)
-    return next(fitting, None)
-
-
-def _merged(earlier: _Fields, later: _Fields, sheet: Path, file: Path) -> _Fields:
+def _merged(earlier: Mapping[str, str], later: _Fields, sheet: Path, file: Path) -> _Fields:
     merged, spellings = dict(earlier), {folded(name): name for name in earlier}
     for name, value in later.items():
         old = merged.get(own := spellings.get(folded(name), name))
-        if old and value and folded(old) != folded(value):
+        if old and value and value_key(old) != value_key(value):
             raise InputError(
-                f"{sheet}: it gives {file.name} another {name!r} than an earlier sheet does. "
-                "Keep one of the two."
+                f"{sheet}: it gives {file.name} another {name!r} than an earlier sheet does.",
+                Remedy(
+                    "Keep one of the two, or name the right one with {metadata}.", metadata=None
+                ),
             )
         merged[own] = old or value
     return merged
 
 
-def _in_their_folders(entries: list[Entry], fields: _Fields) -> list[Entry]:
-    """Of files that share a name, the one whose subfolder stands in another cell of the row."""
-    values = set(map(folded, fields.values())) - {""}
-    return [entry for entry in entries if folded(entry.place.parent.name) in values] or entries
+def _by_their_ids(
+    load: Callable[[], Iterable[Document | InputError]], rows: Mapping[str, _Fields], sheet: Path
+) -> Iterator[Document | InputError]:
+    loosely: dict[str, _Fields | None] = {}
+    for name, row in rows.items():
+        key = loose(without_extension(name))
+        loosely[key] = None if key in loosely else row
+    unlisted = []
+    for each in load():
+        if isinstance(each, InputError):
+            yield each
+            continue
+        ids = each.id, record_id(each)
+        fields = next(filter(None, [*map(rows.get, ids), *map(loosely.get, map(loose, ids))]), None)
+        unlisted += [] if fields else [each.id]
+        yield replace(each, metadata=each.metadata | fields) if fields else each
+    if unlisted:
+        warn(f"{sheet} has no row for {some_of(unlisted)}.")
+
+
+class MetadataSheets:
+    def __init__(self, candidates: Iterable[Path], tables: Tables, encoding: str | None) -> None:
+        entries, self.files = described(tables.entries, list(candidates), None, encoding)
+        self._fields = {entry.path: entry.fields for entry in entries}
+
+    def fields_of(self, entry: Entry) -> Mapping[str, str]:
+        return self._fields.get(entry.path, {})

@@ -3,6 +3,7 @@
 A bad record is yielded as an error and not raised, so that it costs no others.
 """
 
+import codecs
 import io
 import json
 import re
@@ -19,12 +20,13 @@ from rhetorica.errors import (
     FormatError,
     InputError,
     Remedy,
+    TooLargeError,
     first_line,
     some_of,
 )
-from rhetorica.formats.format import EVERYTHING, Format
+from rhetorica.formats.format import EVERYTHING, Format, Outcomes
 from rhetorica.formats.json import stored_document, write_jsonl
-from rhetorica.formats.source import NAME_THE_ENCODING, Origin, Stream
+from rhetorica.formats.source import NAME_THE_ENCODING, Origin, Stream, text_fields
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import check_length, has_words, raw_document
 
@@ -37,6 +39,7 @@ UNDECODED_BYTE = re.compile(r"[\udc80-\udcff]")
 _ROWS_IN_MEMORY = 64
 # Pickling and writing JSON recurse over a record's fields.
 _DEEPEST = 100
+_TEXT_FIELD = "text_field"
 
 
 def _count_lines(path: Path) -> int:
@@ -52,7 +55,9 @@ def _count_rows(path: Path) -> int:
 
 def decoded_lines(stream: Stream, newline: str | None = None) -> Iterator[str]:
     """A byte that cannot be decoded becomes an `UNDECODED_BYTE`, so that it costs one record."""
-    lines = io.TextIOWrapper(stream.file, stream.codec(), "surrogateescape", newline)
+    # An encoding that is given for a folder's texts need not be that of the sheet beside them.
+    codec = "utf-8" if stream.file.peek().startswith(codecs.BOM_UTF8) else stream.codec()
+    lines = io.TextIOWrapper(stream.file, codec, "surrogateescape", newline)
     number = 0
     try:
         for number, line in enumerate(lines, 1):
@@ -78,21 +83,23 @@ def read_jsonl(stream: Stream) -> Iterator[Document | InputError]:
         if byte := UNDECODED_BYTE.search(line):
             yield stream.undecodable(ord(byte[0]) - 0xDC00, number)
         elif content := line.strip():
-            yield _read_line(stream, content, number)
+            yield from _read_line(stream, content, number)
 
 
-def _read_line(stream: Stream, line: str, number: int) -> Document | InputError:
+def _read_line(stream: Stream, line: str, number: int) -> Outcomes:
     try:
         # The standard library's reader, because Python's own writer puts NaN in real files.
         fields = json.loads(line)
     except json.JSONDecodeError as error:
-        problem = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        return stream.error(f"this is not JSON ({problem}). Put one object on each line.", number)
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        problem = f"this is not JSON ({cause}). Put one object on each line."
     except (ValueError, RecursionError):
-        return stream.error("a number is too long, or the nesting too deep. Remove that.", number)
-    if not isinstance(fields, dict):
-        return stream.error('this is not an object such as {"text": "..."}.', number)
-    return _read_record(stream, fields, Origin(stream.place(number)), number)
+        problem = "a number is too long, or the nesting too deep. Remove that."
+    else:
+        if isinstance(fields, dict):
+            return _read_record(stream, fields, Origin(stream.place(number)), number)
+        problem = 'this is not an object such as {"text": "..."}.'
+    return [stream.error(problem, number)]
 
 
 def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
@@ -103,7 +110,7 @@ def read_parquet(stream: Stream) -> Iterator[Document | InputError]:
         batches = map(_with_nanoseconds_as_text, table.iter_batches(_ROWS_IN_MEMORY))
         rows = (batch.slice(index, 1) for batch in batches for index in range(len(batch)))
         for number, row in enumerate(rows, 1):
-            yield _read_row(stream, row, number)
+            yield from _read_row(stream, row, number)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise stream.error(
             f"it cannot be read as Parquet ({first_line(error)}). Give a whole file, by its path.",
@@ -119,44 +126,41 @@ def _with_nanoseconds_as_text(batch: "pyarrow.RecordBatch") -> "pyarrow.RecordBa
     return pyarrow.RecordBatch.from_arrays(columns, batch.schema.names)
 
 
-def _read_row(stream: Stream, row: "pyarrow.RecordBatch", number: int) -> Document | InputError:
+def _read_row(stream: Stream, row: "pyarrow.RecordBatch", number: int) -> Outcomes:
     origin = Origin(f"{stream.name}, row {number}")
     fields: Fields = {}
     for name, column in zip(row.schema.names, row.columns, strict=True):
         try:
             value = column[0].as_py()
             # Several programs store strings as bytes. An id may be bytes that are no text.
-            if isinstance(value, bytes) and name == (stream.text_field or "text"):
+            if isinstance(value, bytes) and name in text_fields(stream.text_field):
                 value = value.decode(stream.codec())
             elif isinstance(value, bytes) and name == (stream.id_field or "id"):
                 value = value.decode(stream.codec(), "backslashreplace")
         except UnicodeDecodeError:
-            return origin.error(
-                f"the field {name!r} is not {stream.codec()}.",
-                remedy=NAME_THE_ENCODING,
-                kind=EncodingError,
-            )
+            problem = f"the field {name!r} is not {stream.codec()}."
+            return [origin.error(problem, remedy=NAME_THE_ENCODING, kind=EncodingError)]
         except (ValueError, OverflowError) as error:
-            return origin.error(
-                f"the field {name!r} cannot be read ({first_line(error)}). Store it as text."
-            )
+            problem = f"the field {name!r} cannot be read ({first_line(error)}). Store it as text."
+            return [origin.error(problem)]
         # Dates, decimals and other bytes become the text that JSON would hold.
         fields[name] = msgspec.to_builtins(value, enc_hook=str)
     return _read_record(stream, fields, origin, number)
 
 
-def _read_record(
-    stream: Stream, fields: Fields, origin: Origin, number: int
-) -> Document | InputError:
+def _read_record(stream: Stream, fields: Fields, origin: Origin, number: int) -> Outcomes:
     try:
         if _is_too_deep(fields):
-            raise origin.error(f"its fields are nested too deep: the limit is {_DEEPEST} levels.")
+            raise origin.error(
+                f"its fields are nested too deep: the limit is {_DEEPEST} levels.",
+                kind=TooLargeError,
+            )
         _check_writable(fields, origin)
         if isinstance(fields.get("format_version"), int) and not stream.text_field:
-            return stored_document(origin, fields)
-        return raw_record(stream, fields, origin, f"{stream.stem}-{number}")
+            return [stored_document(origin, fields)]
     except InputError as error:
-        return error
+        return [error]
+    return raw_records(stream, fields, origin, f"{stream.stem}-{number}")
 
 
 def _check_writable(fields: Fields, origin: Origin) -> None:
@@ -180,31 +184,57 @@ def _is_too_deep(fields: Fields) -> bool:
     return True
 
 
-def raw_record(stream: Stream, fields: Fields, origin: Origin, default_id: str) -> Document:
-    text_field, id_field = stream.text_field or "text", stream.id_field or "id"
-    for name, option in (text_field, "text_field"), (stream.id_field, "id_field"):
+def raw_records(
+    stream: Stream, fields: Fields, origin: Origin, default_id: str
+) -> Iterator[Document | InputError]:
+    """A document for each of the record's text fields. With several, its id ends in the field."""
+    names, id_field = text_fields(stream.text_field), stream.id_field or "id"
+    if error := _fault_in_fields(stream, fields, origin):
+        yield error
+        return
+    id = default_id if fields.get(id_field) in (None, "") else str(fields[id_field])
+    others = {key: value for key, value in fields.items() if key not in (*names, id_field)}
+    for name in names:
+        try:
+            text = _text_in(fields, name, origin)
+        except InputError as error:
+            yield error
+            continue
+        document = raw_document(text, f"{id}-{name}" if names[1:] else id, stream.paragraphs)
+        added = {_TEXT_FIELD: name, id_field: id} if names[1:] else {}
+        yield replace(document, metadata=others | added)
+
+
+def record_id(document: Document) -> str:
+    """The id of the record that it came from, which may have given other documents too."""
+    field = document.metadata.get(_TEXT_FIELD)
+    return document.id.removesuffix(f"-{field}") if field else document.id
+
+
+def _fault_in_fields(stream: Stream, fields: Fields, origin: Origin) -> InputError | None:
+    names, id_field = text_fields(stream.text_field), stream.id_field or "id"
+    for name, option in *((name, "text_field") for name in names), (stream.id_field, "id_field"):
         if name and name not in fields:
             others = f"only {some_of(list(fields))}" if fields else "nor any other"
-            raise origin.error(
-                f"there is no field {name!r}, {others}.",
-                remedy=Remedy(f"Name the right one with {{{option}}}.", **{option: None}),
-                kind=FieldError,
-            )
-    text, id = fields[text_field], fields.get(id_field)
-    if isinstance(text, str):
+            remedy = Remedy(f"Name the right one with {{{option}}}.", **{option: None})
+            problem = f"there is no field {name!r}, {others}."
+            return origin.error(problem, remedy=remedy, kind=FieldError)
+    if isinstance(fields.get(id_field), list | dict):
+        remedy = Remedy("Choose another with {id_field}.", id_field=None)
+        return origin.error(f"{id_field!r} is no text or number.", remedy=remedy, kind=FieldError)
+    if names[1:] and _TEXT_FIELD in fields:
+        return origin.error(
+            f"it has a field {_TEXT_FIELD!r}, the name that tells its texts apart. Rename that."
+        )
+    return None
+
+
+def _text_in(fields: Fields, name: str, origin: Origin) -> str:
+    if isinstance(text := fields[name], str):
         check_length(text, origin.name)
     if not isinstance(text, str) or not has_words(text):
-        raise origin.error(f"the field {text_field!r} holds no text. Fill it, or drop the record.")
-    if isinstance(id, list | dict):
-        raise origin.error(
-            f"{id_field!r} is no text or number.",
-            remedy=Remedy("Choose another with {id_field}.", id_field=None),
-            kind=FieldError,
-        )
-    return replace(
-        raw_document(text, default_id if id in (None, "") else str(id), stream.paragraphs),
-        metadata={key: value for key, value in fields.items() if key not in (text_field, id_field)},
-    )
+        raise origin.error(f"the field {name!r} holds no text. Fill it, or drop the record.")
+    return text
 
 
 JSONL = Format(

@@ -29,6 +29,12 @@ _SAMPLE_SIZE = 4096
 _NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 NAME_THE_ENCODING = Remedy("Name its encoding with {encoding}.", encoding=None)
 
+TextFields = str | Sequence[str] | None
+
+
+def text_fields(given: TextFields) -> list[str]:
+    return [given or "text"] if isinstance(given, str) or not given else list(dict.fromkeys(given))
+
 
 def checked_encoding(name: str) -> str:
     with suppress(LookupError, ValueError):
@@ -108,7 +114,7 @@ class Stream(_Input):
     """An open input. The fields say where a record has its text and id, if not where usual."""
 
     file: BufferedReader
-    text_field: str | None = None
+    text_field: TextFields = None
     id_field: str | None = None
 
     def whole(self) -> "Source":

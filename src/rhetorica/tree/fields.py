@@ -1,26 +1,35 @@
 """What documents are grouped by: their genre, their folder, and the fields of their records."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 
-from rhetorica.errors import UsageError
+from rhetorica.errors import Remedy, UsageError
 from rhetorica.tree.document import Document
 
 _MOST_NAMED = 12
+# What people, R, Excel, SPSS and databases put for a missing value. "none", "null", "-" and the
+# language code "nan" are not here, since each names a real group in some study.
+_MISSING = re.compile(r"NA|na|NaN|NULL|<NA>|#NULL!|\.|(?i:#?n/a|n\.a\.?)")
+# Under such a heading, NA is Namibia or North America.
+_OF_PLACES = re.compile(r"country|continent|region|nationality", re.IGNORECASE)
+# Three zeros may be a thousand, and 1.10 may be the code that follows 1.9.
+_WHOLE_NUMBER = re.compile(r"(-?)([0-9]+)(?:[.,]00?)?")
 
 
 def genre_of(document: Document) -> str | None:
     """A record's field "genre" serves where no corpus has named one."""
     field = document.metadata.get("genre")
-    return document.genre or (str(field) if isinstance(field, str | int) else "") or None
+    genres = document.genre, field if isinstance(field, str | int) else None
+    return next(filter(None, (_as_text("genre", genre) for genre in genres)), None)
 
 
 def fields_of(document: Document) -> dict[str, str]:
     """Those that have a value, as text. A record's own "folder" comes before the place on disk."""
     folder = document.folder or ""
     found = {"folder": folder.partition("/")[0], "subfolder": folder}
-    own = {name: _as_text(value) for name, value in document.metadata.items()}
+    own = {name: _as_text(name, value) for name, value in document.metadata.items()}
     if genre := genre_of(document):
         own = {name: value for name, value in own.items() if folded(name) != "genre"}
         found["genre"] = genre
@@ -43,10 +52,11 @@ def check_field(name: str, seen: Iterable[str], others: Iterable[str] = ()) -> N
     known = list(dict.fromkeys([*others, *fields]))
     more = ", …" if len(known) > _MOST_NAMED else ""
     choices = f"Use one of: {', '.join(known[:_MOST_NAMED])}{more}. Or give" if known else "Give"
-    raise UsageError(
-        f"no document has the field {name!r}. {choices} a folder with a "
-        "subfolder for each group, or with a sheet that has a row for each file."
+    advice = (
+        f"{choices} a folder with a subfolder for each group, or name a sheet that has a row for "
+        "each file with {metadata}."
     )
+    raise UsageError(f"no document has the field {name!r}.", Remedy(advice, metadata=None))
 
 
 def folded(name: str) -> str:
@@ -54,16 +64,26 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def value_key(value: str) -> str:
+    """The same for all the spellings of one group, such as B1 and b1, or 1, 01 and 1.0."""
+    number = _WHOLE_NUMBER.fullmatch(key := folded(value))
+    return number[1] + (number[2].lstrip("0") or "0") if number else key
+
+
 def first_spellings() -> Callable[[str], str]:
-    """Case does not count, so each group keeps the spelling in which it first comes."""
+    """Each group keeps the spelling in which it first comes."""
     spellings: dict[str, str] = {}
-    return lambda group: spellings.setdefault(folded(group), group)
+    return lambda group: spellings.setdefault(value_key(group), group)
 
 
-def _as_text(value: object) -> str:
+def _as_text(name: str, value: object) -> str:
     # pandas writes NaN for an empty cell, and 2.0 for a whole number in a column that has one.
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return json.dumps(value, ensure_ascii=False)
+    text = value.strip()
+    is_missing = _MISSING.fullmatch(text) and not (text == "NA" and _OF_PLACES.search(name))
+    return "" if is_missing else text

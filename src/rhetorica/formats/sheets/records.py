@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from rhetorica.errors import FieldError, InputError, Remedy, counted, some_of, warn
-from rhetorica.formats.records import raw_record
+from rhetorica.formats.records import raw_records
 from rhetorica.formats.sheets.rows import (
     Grid,
     Row,
@@ -14,7 +14,7 @@ from rhetorica.formats.sheets.rows import (
     column_name,
     records_below,
 )
-from rhetorica.formats.source import Origin, Stream
+from rhetorica.formats.source import Origin, Stream, TextFields, text_fields
 from rhetorica.tree.document import Document
 
 _MOST_NAMED = 12
@@ -30,14 +30,23 @@ def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | Input
     for grid, header in found:
         named = _with_columns(stream, grid, header)
         for record, number in zip(records_below(grid, header), numbers, strict=False):
-            try:
-                if isinstance(record, InputError):
-                    raise record
-                origin, fields = record
-                fields = {"sheet": grid.name} | fields if found[1:] else fields
-                yield raw_record(named, fields, origin, f"{stream.stem}-{number}")
-            except InputError as error:
-                yield error
+            if isinstance(record, InputError):
+                yield record
+                continue
+            origin, fields = record
+            fields = {"sheet": grid.name} | fields if found[1:] else fields
+            yield from raw_records(named, fields, origin, f"{stream.stem}-{number}")
+
+
+def first_texts(grid: Grid, text_field: TextFields) -> list[str]:
+    """What the top rows have in the columns of texts."""
+    wanted = text_fields(text_field)
+    if not (header := _header(grid, wanted)):
+        return []
+    keys = set(map(column_key, wanted))
+    columns = [index for index, cell in enumerate(header.cells) if column_key(cell) in keys]
+    below = grid.top[grid.top.index(header) + 1 :]
+    return [text for row in below for column in columns if (text := row.cell(column).strip())]
 
 
 def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:
@@ -45,32 +54,35 @@ def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:
         raise header.fault
     if above := grid.top.index(header):
         warn(f"{stream.name}: left out {counted(above, 'row')} above the header.")
-    text_field = _column(header, stream.text_field or "text")
-    id_field = _column(header, stream.id_field or "id")
-    if stream.id_field and not id_field:
-        raise _lacks(header.origin, stream.id_field, header, "id_field")
-    return replace(stream, text_field=text_field, id_field=id_field)
+
+    def spelt(name: str, option: str) -> str:
+        if column := _column(header, name):
+            return column
+        raise _lacks(header.origin, name, header, option)
+
+    texts = [spelt(name, "text_field") for name in text_fields(stream.text_field)]
+    id_field = spelt(stream.id_field, "id_field") if stream.id_field else _column(header, "id")
+    return replace(stream, text_field=texts, id_field=id_field)
 
 
 def _with_texts(stream: Stream, grids: Sequence[Grid]) -> list[tuple[Grid, Row]]:
     """A workbook's sheets that have the texts' column, or the best reading of a text file."""
-    wanted = stream.text_field or "text"
+    wanted = text_fields(stream.text_field)
     if found := [(grid, header) for grid in grids if (header := _header(grid, wanted))]:
         return found if grids[0].name else [min(found, key=lambda f: f[0].top.index(f[1]))]
     if not (rows := [row for grid in grids for row in grid.top[:5]]):
         raise stream.error("there is no row in it. Check that it is the file you meant.")
     widest = max(rows, key=lambda row: sum(map(_could_name_a_column, row.cells)))
-    raise widest.fault or _lacks(stream, wanted, widest, "text_field")
+    raise widest.fault or _lacks(stream, wanted[0], widest, "text_field")
 
 
-def _header(grid: Grid, name: str) -> Row | None:
-    """The first row with this name in it. Below a row that is as full, the name is only a value."""
+def _header(grid: Grid, names: Sequence[str]) -> Row | None:
+    """The first row with one of the names. Below a row that is as full, that is only a value."""
     fullest = 1
     for row in grid.top:
-        filled = sum(bool(cell.strip()) for cell in row.cells)
-        if _column(row, name):
-            return row if fullest == 1 or filled > fullest else None
-        fullest = max(fullest, filled)
+        if any(_column(row, name) for name in names):
+            return row if fullest == 1 or row.filled > fullest else None
+        fullest = max(fullest, row.filled)
     return None
 
 

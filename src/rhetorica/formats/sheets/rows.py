@@ -20,6 +20,13 @@ class Row(NamedTuple):
     cells: list[str]
     fault: InputError | None = None
 
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
 
 class Grid(NamedTuple):
     """A workbook's sheet, or a text file as read with one delimiter.
