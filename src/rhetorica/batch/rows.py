@@ -11,10 +11,10 @@ from rhetorica.analysis.query import Columns, Row
 from rhetorica.batch.inputs import Inputs
 from rhetorica.batch.streams import Sink, opened, path_of
 from rhetorica.display import table_lines
-from rhetorica.errors import UsageError, require_extra
+from rhetorica.errors import Remedy, UsageError, require_extra
 from rhetorica.files import atomic_file
 from rhetorica.formats.json import json_line
-from rhetorica.formats.tables import csv_text
+from rhetorica.formats.tables import CSV_START, csv_text
 from rhetorica.paths import StrPath
 
 RowFormat = Literal["table", "jsonl", "csv", "parquet"]
@@ -37,12 +37,18 @@ class RowWriter:
         if self.format not in get_args(RowFormat) or (path and path.is_dir()):
             raise UsageError("name a file that ends in .csv, .jsonl, .parquet or .txt.")
         if path and extension in get_args(RowFormat) and extension != self.format:
-            raise UsageError(f"--to says {to}, but the file ends in .{extension}.")
+            raise UsageError(
+                f"the file ends in .{extension}, but is to hold {to}.",
+                Remedy("Rename it, or leave out {to}.", to=to),
+            )
         if path and inputs:
             inputs.check_output(path)
         if self.format == "parquet":
             if isinstance(output, Sink) and output.is_terminal:
-                raise UsageError("Parquet needs a file, as in -o FILE.parquet.")
+                raise UsageError(
+                    "Parquet needs a file.",
+                    Remedy("Name one, as in {output}.", output="FILE.parquet"),
+                )
             require_extra("parquet", "writing Parquet")
         self._inputs, self._count = inputs, 0
 
@@ -92,7 +98,9 @@ class RowWriter:
         if self.format == "jsonl":
             return "".join(json_line(msgspec.json.encode(row)) for row in rows)
         if self.format == "csv":
-            return csv_text([*([columns] if is_first else []), *(row.values() for row in rows)])
+            start = "" if isinstance(self._output, Sink) else CSV_START
+            header = start + csv_text([columns]) if is_first else ""
+            return header + csv_text(row.values() for row in rows)
         left = [index for index, kind in enumerate(columns.values()) if kind is str]
         lines = table_lines([list(columns), *(_cells(row) for row in rows)], left)
         return "".join(islice(lines, not is_first, None))

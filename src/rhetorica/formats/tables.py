@@ -12,6 +12,8 @@ from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.node import SPAN
 from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
 
+# Without this mark, Excel takes a file for the system's old encoding. A pipe never gets it.
+CSV_START = "\ufeff"
 # Where commas are decimal marks, a spreadsheet also starts a cell after a semicolon or a line end.
 _FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+@-])|^(?=[\t\r])')
 
@@ -21,6 +23,10 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
     return text.getvalue()
+
+
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    return (CSV_START + csv_text(rows)).encode(errors="replace")
 
 
 def _inert(cell: object) -> object:

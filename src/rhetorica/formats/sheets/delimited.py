@@ -97,7 +97,9 @@ def _are_whole_rows(lines: list[_Line], width: int) -> bool:
 def is_own_table(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return bool(_OWN_HEADER.match(file.readline(_HEADER_SIZE)))
+            return bool(
+                _OWN_HEADER.match(file.readline(_HEADER_SIZE).removeprefix(b"\xef\xbb\xbf"))
+            )
     except OSError:
         # Reading it will say what is wrong.
         return False
