@@ -71,7 +71,6 @@ def test_irregular_files_are_read_with_a_warning(body, warning, expected):
     [
         ("</rst>", "</rst>\nContent-Length: 3", "line 4: text after the end"),
         ("</body>", "lost words</body>", "outside any segment was left out: 'lost words'"),
-        ('id="1"', 'id="1" relname="cause"', "line 2: node 1 has no parent"),
     ],
 )
 def test_whatever_is_left_out_is_named(old, new, warning):
@@ -107,7 +106,7 @@ def test_segments_without_structure_have_no_tree():
         ("<rst><body/></rst>", "no <segment>"),
         ("<rst><body><segment id=1>a</segment>", "this is rs2"),
         (rs3("s 1").replace("unit", "café").encode("cp1252"), "line 2: .*encoding="),
-        ('<?xml version="1.0" encoding="nope"?><rst/>', "--encoding"),
+        ('<?xml version="1.0" encoding="nope"?><rst/>', "encoding="),
     ],
 )
 def test_faults_are_named_with_their_line(content, message):

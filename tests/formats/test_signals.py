@@ -53,12 +53,13 @@ def test_what_belongs_to_a_deleted_node_costs_nothing_else(stale):
 
 
 @pytest.mark.parametrize("first", ["&lt;P&gt;We rowed home", "&lt;P&gt; We rowed"])
-def test_paragraph_marks_on_request(first):
+def test_paragraph_marks(first):
     content = rs4(first, signal(4), "&lt;P&gt;since a &lt;P&gt; fell")
-    doc = read_text("rs4", content, paragraphs="marks")
+    doc = read_text("rs4", content)
     assert (texts(doc)[1], words(doc)) == ("since a <P> fell", ["since"])
     assert doc.paragraph_starts == (0, doc.edus[1].start) and doc.text.startswith("We rowed")
-    assert read_text("rs4", content).text.startswith("<P>")
+    assert read_text("rs4", content, paragraphs="marks") == doc == round_trip(doc, "rs4")
+    assert read_text("rs4", content, paragraphs="none").text.startswith("<P>")
 
 
 @pytest.mark.parametrize(

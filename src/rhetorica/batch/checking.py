@@ -8,7 +8,6 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, warn
 from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.formats.registry import format_of
-from rhetorica.formats.rs3.reader import PARAGRAPH_MARK
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
 from rhetorica.tree.dependencies import tree_of_arcs
@@ -69,11 +68,6 @@ def check(
     documents, irregular = 0, []
     for item in inputs.items():
         documents += 1
-        if any(edu.text.startswith(PARAGRAPH_MARK) for edu in item.document.edus):
-            warn(
-                f"some EDUs start with {PARAGRAPH_MARK}, which is read as text. In rs3, "
-                "convert --paragraphs marks makes it a paragraph break."
-            )
         if remark := _remark(item):
             which = f", {item.document.id}" if item.entry.several else ""
             irregular.append(f"{item.entry.path}{which}: {remark}.")

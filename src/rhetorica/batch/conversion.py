@@ -1,7 +1,7 @@
 """Converting files, on several cores if they are many, with messages in the order of one."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,14 +17,11 @@ from rhetorica.errors import (
     InputError,
     OnError,
     RhetoricaWarning,
-    UsageError,
-    check_choice,
-    listed,
     warn,
+    without_errors,
 )
-from rhetorica.formats.registry import FORMATS
 from rhetorica.formats.tables import load_relation_map
-from rhetorica.output import render
+from rhetorica.output import check_scheme, render
 from rhetorica.paths import StrPath, files_named
 from rhetorica.progress import OnProgress, Progress
 from rhetorica.tree import relations as renaming
@@ -43,8 +40,18 @@ class Rendered(NamedTuple):
     """A file's documents, as pairs of id and text, and what was said while making them."""
 
     texts: list[tuple[str, str]]
-    warnings: list[str]
+    warnings: list[RhetoricaWarning]
     errors: list[InputError]
+
+    def save(self, entry: Entry, inputs: Inputs, destination: Destination) -> None:
+        for warning in self.warnings:
+            warn(warning.problem, warning.remedy)
+        by_id = dict(self.texts)
+        for id in by_id:
+            with inputs.reporting_errors():
+                destination.save_in_folder(entry, id, by_id.__getitem__)
+        for error in self.errors:
+            inputs.report(error)
 
 
 def convert(
@@ -56,6 +63,7 @@ def convert(
     scheme: Scheme | None = None,
     relations: StrPath | None = None,
     inventory: StrPath | None = None,
+    overwrite: bool = False,
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
@@ -80,6 +88,8 @@ def convert(
         scheme: For rsd and rels, where later nuclei attach, as for `write`. It is "li" if not set.
         relations: A map to rename relations by, as for `relabel`.
         inventory: The relations that rs3 and rs4 declare, as for `write`.
+        overwrite: Whether to replace even files that hold a person's decisions. Otherwise one is
+            replaced only if the input or the new file has them all.
         split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
             `read_many`.
         metadata, annotator: The sheet that describes the files, and whose trees to read, as for
@@ -93,9 +103,10 @@ def convert(
 
     Raises:
         InputError: An argument is unknown or does not fit the others, or the output is an input.
+        PersonsWorkError: The one output holds a person's decisions that would be lost. In a folder,
+            that is the error of one file.
         RhetoricaError: The output cannot be written.
     """
-    check_choice("scheme", scheme or "li", Scheme)
     relation_map = load_relation_map(relations) if relations else None
     options = ReadOptions(
         format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
@@ -103,11 +114,11 @@ def convert(
     options = replace(options, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, tables)
-    with Destination(inputs, output, to, scheme=scheme or "li") as destination:
+    with Destination(
+        inputs, output, to, scheme=scheme or "li", overwrite=overwrite, keeps_decisions=True
+    ) as destination:
         target = destination.format
-        if scheme and not target.write_with_scheme:
-            takers = [name for name, other in FORMATS.items() if other.write_with_scheme]
-            raise UsageError(f"--scheme applies to {listed(takers, 'and')} only. Leave it out.")
+        check_scheme(target.name, scheme)
         if target.rewrite_warning and target in (options.format_of(e.path) for e in inputs.entries):
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
@@ -116,9 +127,7 @@ def convert(
         if destination.is_folder and workers > 1 and not inputs.has_stream:
             conversion.in_parallel(inputs, destination, workers)
         else:
-            for entry, document in inputs.items():
-                with inputs.reporting_errors():
-                    destination.write(Item(entry, conversion.changed(document)))
+            conversion.one_by_one(inputs.items(), inputs, destination)
     return destination.report()
 
 
@@ -165,17 +174,21 @@ class Conversion:
             document = _relabelled(document, self.relation_map)
         return declaring(document, self.inventory)
 
+    def one_by_one(self, items: Iterable[Item], inputs: Inputs, destination: Destination) -> None:
+        for entry, document in items:
+            with inputs.reporting_errors():
+                destination.write(Item(entry, self.changed(document)))
+
     def in_parallel(self, inputs: Inputs, destination: Destination, workers: int) -> None:
         total = len(inputs.entries)
         with map_in_processes(self.rendered, inputs.entries, workers) as results:
             for done, (entry, rendered) in enumerate(zip(inputs.entries, results, strict=True), 1):
-                for message in rendered.warnings:
-                    warn(message)
-                for id, text in rendered.texts:
-                    with inputs.reporting_errors():
-                        destination.save_in_folder(entry, id, text)
-                for error in rendered.errors:
-                    inputs.report(error)
+                if destination.has_names_for(entry, [id for id, _ in rendered.texts]):
+                    rendered.save(entry, inputs, destination)
+                else:
+                    # A document that gets another id has to be rendered anew.
+                    documents = without_errors(entry.outcomes(), inputs.report)
+                    self.one_by_one((Item(entry, d) for d in documents), inputs, destination)
                 inputs.on_progress(Progress(f"file {done:,} of {total:,}", done / total))
 
     def rendered(self, entry: Entry) -> Rendered:
@@ -190,4 +203,6 @@ class Conversion:
                     texts.append((outcome.id, text))
                 except InputError as error:
                     errors.append(error)
-        return Rendered(texts, [str(warning.message) for warning in caught], errors)
+        said = (warning.message for warning in caught)
+        ours = [m if isinstance(m, RhetoricaWarning) else RhetoricaWarning(str(m)) for m in said]
+        return Rendered(texts, ours, errors)

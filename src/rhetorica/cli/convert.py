@@ -25,6 +25,7 @@ def convert(
     ] = None,
     relations: options.Relations = None,
     inventory: options.Inventory = None,
+    overwrite: options.Overwrite = False,
     **reading: Unpack[options.ReadingTexts],
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
@@ -36,6 +37,7 @@ def convert(
         scheme=scheme,
         relations=relations,
         inventory=inventory,
+        overwrite=overwrite,
         on_error=say_error,
         **reading,
     )

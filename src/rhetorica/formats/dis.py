@@ -177,5 +177,6 @@ DIS = Format(
     write_dis,
     holds=(*PLAIN_TREE, PARAGRAPHS),
     needs=(EDUS, CONSTITUENTS),
+    telltales=(b"rel2par",),
     spaced=True,
 )

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
+from io import BufferedReader, BytesIO
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, unwarned
 from rhetorica.formats.source import Source, Stream
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import UNNAMED, Document
 
 EDUS = "EDU boundaries"
 RELATIONS = "relations"
@@ -21,10 +22,21 @@ TOKENS = "token boundaries"
 SIGNALS = "signals"
 SECONDARY_EDGES = "secondary edges"
 METADATA = "a record's other fields"
+HEADINGS = "headings"
+CONFIDENCE = "confidence"
+DECISIONS = "the record of a person's decisions"
+MODEL = "the model's name"
+FORESTS = "forests"
+OPEN_NODES = "undecided relations"
 
 PLAIN_TREE = (EDUS, RELATIONS, CONSTITUENTS, TOKENS)
 ENHANCED_TREE = (*PLAIN_TREE, SIGNALS, SECONDARY_EDGES)
-EVERYTHING = (*ENHANCED_TREE, PARAGRAPHS, SENTENCES, METADATA)
+ORIGIN = (DECISIONS, MODEL)
+EVERYTHING = (
+    *ENHANCED_TREE,
+    *ORIGIN,
+    *(PARAGRAPHS, SENTENCES, METADATA, HEADINGS, CONFIDENCE, FORESTS, OPEN_NODES),
+)
 
 Outcomes = Iterable[Document | InputError]
 Reader = Callable[[Stream], Outcomes]
@@ -42,10 +54,14 @@ class Format:
             "document" is prose among other matter, and a "sheet" has records as rows. A folder's
             documents are read only if it has none of the other kinds, and its sheets last of all.
         write_with_scheme: The writer of a format that takes a dependency scheme.
+        add_stamp: Puts a line that says what a parser made into a document's text, where other
+            tools pass over it.
         holds: What survives writing. Whatever else a document has is named in a warning.
+        also_holds: What survives of one document besides.
         needs: EDUS if a document must have them, and CONSTITUENTS if dependencies will not do.
         aliases: Further extensions.
         leading_bytes: How a binary format's files start. Others refuse such files as no text.
+        telltales: What even a damaged file has in it, which is then not written over.
         extra: The extra that reading needs, followed by the modules that it installs.
         count: Counts a file's documents much faster than reading them, for progress reports.
         is_own: Whether a file is a page or table that Rhetorica wrote, and so not an input.
@@ -65,10 +81,13 @@ class Format:
     write: Callable[[Document], str] | None = None
     _: KW_ONLY
     write_with_scheme: Callable[[Document, Scheme], str] | None = None
+    add_stamp: Callable[[str, str], str] | None = None
     holds: tuple[str, ...] = ()
+    also_holds: Callable[[Document], tuple[str, ...]] | None = None
     needs: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     leading_bytes: tuple[bytes, ...] = ()
+    telltales: tuple[bytes, ...] = ()
     extra: tuple[str, ...] = ()
     count: Callable[[Path], int] | None = None
     is_own: Callable[[Path], bool] | None = None
@@ -80,6 +99,20 @@ class Format:
     declares_relations: bool = False
     loose_relations: bool = False
     rewrite_warning: str = ""
+
+    def read_back(self, rendered: str) -> list[Document | InputError]:
+        """What a file would give that has the header and then this."""
+        assert self.read
+        file = BufferedReader(BytesIO((self.header + rendered).encode()))
+        with unwarned():
+            try:
+                return list(self.read(Stream(self.name, UNNAMED, file)))
+            except InputError as error:
+                return [error]
+
+    def loses(self, document: Document) -> list[str]:
+        held = self.holds + (self.also_holds(document) if self.also_holds else ())
+        return [part for part in contents(document) if part not in held]
 
     @property
     def is_binary_table(self) -> bool:
@@ -103,6 +136,7 @@ def _read_whole(read: Callable[[Source], Document | Outcomes], stream: Stream) -
 def contents(document: Document) -> list[str]:
     """What the document has that some format cannot hold."""
     has_structure = bool(document.tree and document.tree.children)
+    nodes = document.tree.walk() if document.tree else ()
     has = {
         EDUS: len(document.edus) > 1,
         RELATIONS: has_structure or bool(document.dependencies),
@@ -113,5 +147,10 @@ def contents(document: Document) -> list[str]:
         METADATA: bool(document.metadata),
         SIGNALS: bool(document.signals),
         SECONDARY_EDGES: bool(document.secondary_edges),
+        HEADINGS: bool(document.headings),
+        CONFIDENCE: any(node.confidence is not None for node in nodes)
+        or any(signal.confidence is not None for signal in document.signals),
+        DECISIONS: bool(document.decided),
+        MODEL: bool(document.model and (document.tree or document.dependencies)),
     }
     return [name for name, present in has.items() if present]

@@ -1,10 +1,13 @@
 """Rhetorica's own format, which holds all of a document. See docs/reference/formats.md."""
 
+import json
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
-from rhetorica.errors import InputError
+from rhetorica.errors import FormatError, InputError, Remedy
 from rhetorica.formats.format import EVERYTHING, Format, whole
 from rhetorica.formats.outside.rstfinder import read_rstfinder
 from rhetorica.formats.scidtb import read_scidtb
@@ -16,6 +19,7 @@ from rhetorica.tree.document import (
     Estimate,
     Heading,
     Level,
+    Markup,
     Offsets,
     RelationType,
     SecondaryEdge,
@@ -24,6 +28,8 @@ from rhetorica.tree.document import (
 from rhetorica.tree.node import EduRange, Node, Role
 
 FORMAT_VERSION = 1
+TELLTALES = b'"format_version"', b'"edus"'
+_READ_TO_TELL_A_REPORT = 200  # Bytes.
 
 
 class _Edu(msgspec.Struct, omit_defaults=True):
@@ -80,6 +86,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     language: str | None = None
     model: str | None = None
     model_version: str | None = None
+    markup: Markup | None = None
 
 
 _COPIED_FIELDS = (
@@ -93,9 +100,12 @@ def read_json(source: Source) -> Document:
     try:
         fields = msgspec.json.decode(source.text(), type=dict[str, object])
     except (msgspec.DecodeError, RecursionError) as error:
-        is_followed = "trailing characters" in str(error)
-        remedy = " If it has an object on each line, use --from jsonl." if is_followed else ""
-        raise source.error(f"this is not a JSON document: {error}.{remedy}") from None
+        as_lines = Remedy("If it has an object on each line, use {format}.", format="jsonl")
+        raise source.error(
+            f"this is not a JSON document: {error}.",
+            remedy=as_lines if "trailing characters" in str(error) else None,
+            kind=FormatError,
+        ) from None
     if "root" in fields and "format_version" not in fields:
         return read_scidtb(source)
     if "scored_rst_trees" in fields and "format_version" not in fields:
@@ -108,7 +118,8 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
     if not isinstance(version, int) or version < 1:
         raise source.error(
             "there is no format_version, so this is not a Rhetorica document. "
-            "Give raw text as txt or, with an object on each line, as jsonl."
+            "Give raw text as txt or, with an object on each line, as jsonl.",
+            kind=FormatError,
         )
     if version > FORMAT_VERSION:
         raise source.error(
@@ -138,6 +149,7 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
             ),
             signals=tuple(map(_read_signal, stored.signals)),
             _estimate=stored.estimate,
+            _markup=stored.markup,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
@@ -220,10 +232,31 @@ def _encode(document: Document) -> bytes:
         relation_types=relation_types,
         signals=tuple(map(_stored_signal, document.signals)),
         estimate=document._estimate,
+        markup=document._markup,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],
         **{name: getattr(document, name) for name in _COPIED_FIELDS},
     )
     return msgspec.json.encode(stored)
 
 
-JSON = Format("json", "trees", whole(read_json), write_json, holds=EVERYTHING)
+def _is_report(path: Path) -> bool:
+    """Whether it is what a command prints with --json. A document starts with its version."""
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        if TELLTALES[0] not in (start := file.read(_READ_TO_TELL_A_REPORT)):
+            # Unlike msgspec, it takes the UTF-16 in which Windows PowerShell saves output.
+            fields = json.loads(start + file.read())
+            return (
+                isinstance(fields, dict) and "unused" in fields and "format_version" not in fields
+            )
+    return False
+
+
+JSON = Format(
+    "json",
+    "trees",
+    whole(read_json),
+    write_json,
+    holds=EVERYTHING,
+    is_own=_is_report,
+    telltales=TELLTALES,
+)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from rhetorica.errors import warn
-from rhetorica.formats.format import EDUS, ENHANCED_TREE, Format, whole
+from rhetorica.formats import stamp
+from rhetorica.formats.format import EDUS, ENHANCED_TREE, FORESTS, ORIGIN, Format, whole
 from rhetorica.formats.lines import (
     LINE_END,
     TokenNumbers,
@@ -33,6 +34,8 @@ _SIGNAL = re.compile(r"([^-]*)-(.*?)-(_?|\d{1,9}(?:[-,]\d{1,9})*)(?:-(?![\d,]+$)
 # These types have one subtype, named like the type, and the column shows their words instead.
 _MARKER_TYPES = ("dm", "orphan")
 
+_STAMP = re.compile(rf"\b{stamp.NAME}=([^|]*)")
+
 _Row = tuple[int, list[str]]
 
 
@@ -48,13 +51,15 @@ def read_rsd(source: Source) -> Document:
     if problem := arcs_problem(arcs):
         raise source.error(f"{problem[1]}. Correct its row.", rows[problem[0]][0])
     document = with_arcs(Document.from_edus((c[1] for _, c in rows), id=source.stem), arcs)
-    unread = ["the features in column 6"] if any(c[5] not in ("", "_") for _, c in rows) else []
+    features = [cells[5] for _, cells in rows if cells[5] not in ("", "_")]
+    stamped = _STAMP.search(rows[0][1][5])
+    unread = ["the features in column 6"] if features != ([stamped[0]] if stamped else []) else []
     if any(cell not in ("", "_") for _, cells in rows for cell in cells[8:]):
         if document.tree:
             document = _EnhancementReader(source, document).read(rows)
         else:
             unread.append("signals and secondary edges")
-    return replace(document, unread=tuple(unread))
+    return stamp.with_stamp(replace(document, unread=tuple(unread)), stamped and stamped[1], source)
 
 
 def _read_arc(source: Source, index: int, line: int, cells: list[str]) -> Arc:
@@ -155,6 +160,12 @@ def write_rsd(document: Document, scheme: Scheme = "li") -> str:
     return "".join(lines)
 
 
+def _add_stamp(text: str, line: str) -> str:
+    """Among the first EDU's features, since the format has no comments."""
+    *before, _, after = text.split("\t", 6)
+    return "\t".join([*before, f"{stamp.NAME}={line}", after])
+
+
 def _warn_of_losses(document: Document) -> None:
     if not document.tree:
         return
@@ -209,7 +220,9 @@ RSD = Format(
     "trees",
     whole(read_rsd),
     write_with_scheme=write_rsd,
-    holds=ENHANCED_TREE,
+    add_stamp=_add_stamp,
+    holds=(*ENHANCED_TREE, *ORIGIN, FORESTS),
+    telltales=(b"\tROOT",),
     needs=(EDUS,),
     spaced=True,
 )

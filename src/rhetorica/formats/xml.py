@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 import msgspec
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import EncodingError, InputError, Remedy, warn
 from rhetorica.formats.source import Source
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
@@ -21,8 +21,11 @@ class Element(msgspec.Struct):
     text_parts: list[str] = []
 
 
-def read_elements(source: Source) -> list[Element]:
-    """Every element in document order. Entities are refused, so nothing outside is ever opened."""
+def read_elements(source: Source, instructions: dict[str, str] | None = None) -> list[Element]:
+    """Every element in document order. Entities are refused, so nothing outside is ever opened.
+
+    Processing instructions go into `instructions`, by their targets.
+    """
     elements: list[Element] = []
     open_elements: list[Element] = []
     declared_encodings: list[str | None] = []
@@ -49,6 +52,8 @@ def read_elements(source: Source) -> list[Element]:
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.CharacterDataHandler = add_text
     parser.XmlDeclHandler = lambda _, encoding, __: declared_encodings.append(encoding)
+    if instructions is not None:
+        parser.ProcessingInstructionHandler = instructions.__setitem__
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
     # Given bytes, the parser follows the file's own declaration of its encoding.
     content = source.text() if source.encoding else source.content
@@ -64,14 +69,15 @@ def read_elements(source: Source) -> list[Element]:
             warn(f"{source.place(error.lineno)}: text after the end of the XML was left out.")
             return elements
         if all((name or "utf-8").lower() == "utf-8" for name in declared_encodings):
-            source.text()  # Bytes that are not UTF-8 get the message about --encoding.
+            source.text()  # Bytes that are not UTF-8 get the message about the encoding.
         raise source.error(_describe(error, line), error.lineno) from None
     except InputError:
         raise
     except (LookupError, ValueError):
         raise source.error(
-            f"the declared encoding {declared_encodings[0]!r} is not one that XML readers know. "
-            "Name the encoding with --encoding."
+            f"the declared encoding {declared_encodings[0]!r} is not one that XML readers know.",
+            remedy=Remedy("Name the encoding with {encoding}.", encoding=None),
+            kind=EncodingError,
         ) from None
     return elements
 

@@ -116,6 +116,22 @@ class Estimate:
     relations: dict[str, float]
 
 
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """How an rs3 or rs4 file put what it holds, so that writing it again changes few lines.
+
+    Places count the characters that are not white space, and so outlast edits of other nodes.
+    """
+
+    signal_types: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each declared type, with its subtypes."""
+    segments: tuple[tuple[int, int], ...] = ()
+    """Each one's id and start."""
+    groups: tuple[tuple[int, int, int], ...] = ()
+    """Each one's id, start and end. Of those over one stretch, the innermost is the first."""
+    marks_paragraphs: bool = False
+
+
 class Filing(NamedTuple):
     """What the commands call a file's document in scores and in tables, while its id is `id`."""
 
@@ -152,7 +168,8 @@ class Document:
         folder: The subfolders that its file lay in, as in "2020/spring", or None.
         decided: For a corrected tree, the first and last EDU of each node that a person decided,
             and how far: its "span", its "parts", their "nuclearity" or their "relation" too. The
-            other nodes are a model's. It is None if the document does not say.
+            other nodes are a model's. An EDU that a person split or merged is listed too, with its
+            "span". It is None if the document does not say.
         language: The code of the text's language, such as "de", or None if that is not known.
         model: The name of the model that parsed it, or None if none did.
         model_version: What tells that model from others of its name, or None if that is not known.
@@ -187,6 +204,7 @@ class Document:
     language: str | None = field(default=None, compare=False)
     model: str | None = field(default=None, compare=False)
     model_version: str | None = field(default=None, compare=False)
+    _markup: Markup | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -403,7 +421,14 @@ def unanalysed(document: Document) -> Document:
         decided=None,
         model=None,
         model_version=None,
+        _markup=None,
     )
+
+
+def to_be_redrawn(document: Document) -> Document:
+    """Unanalysed, but with its file's header and ids, for the tree that an edit will give it."""
+    bare = unanalysed(document)
+    return replace(bare, relation_types=document.relation_types, _markup=document._markup)
 
 
 def with_constituents(document: Document) -> Document:

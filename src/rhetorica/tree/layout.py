@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from rhetorica.tree.document import Document, Offsets, edus_at
 from rhetorica.tree.markers import LONGEST_MARKER, marker_lengths
@@ -66,6 +66,14 @@ def with_anchors_apart(document: Document) -> Document:
             start, end = word.span()
             tokens += pairwise([start, *(at for at in range(start + 1, end) if at in inner), end])
     return replace(document, tokens=tuple(tokens))
+
+
+def solid_gaps(document: Document) -> list[int]:
+    """Where each EDU starts and the last ends, in characters that are not white space.
+
+    These places stay as they are when the text is spaced anew, or other EDUs are cut or joined.
+    """
+    return list(accumulate((len("".join(e.text.split())) for e in document.edus), initial=0))
 
 
 def without_paragraphs(document: Document) -> Document:

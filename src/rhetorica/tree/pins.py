@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import Document, Level
 from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, fold, with_children
 
@@ -108,6 +109,14 @@ def is_persons(document: Document) -> bool:
     return bool(pins_in(document) or (is_analysed and not (document.model or has_confidence)))
 
 
+def persons_edus(document: Document) -> list[int]:
+    """The EDUs that a person cut. A segmenter's have a confidence, or are in an untouched parse."""
+    if len(document.edus) < 2 or (document.model and document.decided is None):
+        return []
+    mended = document.decided or {}
+    return [i for i, edu in enumerate(document.edus) if edu.confidence is None or (i, i) in mended]
+
+
 def is_undecided(node: Node) -> bool:
     return any(child.relation == UNDECIDED for child in node.children)
 
@@ -129,3 +138,31 @@ def with_only_decided(document: Document) -> Document:
         return with_children(node, tuple(children))
 
     return replace(document, tree=document.tree and fold(document.tree, rebuilt))
+
+
+def has_undecided(document: Document) -> bool:
+    in_arcs = any(arc.relation == UNDECIDED for arc in document.dependencies)
+    return in_arcs or any(map(is_undecided, inner_nodes(document)))
+
+
+def as_forest(document: Document) -> Document:
+    """Without undecided relations. The nodes above one go too, since a forest cannot lie below."""
+
+    def trees(node: Node, below: list[list[Node]]) -> list[Node]:
+        is_whole = not is_undecided(node) and all(len(part) == 1 for part in below)
+        return [node] if is_whole else [tree for part in below for tree in part]
+
+    if not document.tree:
+        arcs = (Arc() if arc.relation == UNDECIDED else arc for arc in document.dependencies)
+        return replace(document, dependencies=tuple(arcs))
+    forest = branch(attached(tree, "root", None) for tree in fold(document.tree, trees))
+    spans = {(node.first, node.last) for tree in forest.children for node in tree.walk()}
+    edges = tuple(e for e in document.secondary_edges if spans.issuperset((e.source, e.target)))
+    signals = (s for s in document.signals if spans >= {s.source, s.secondary_target or s.source})
+    return replace(
+        document,
+        tree=forest,
+        secondary_edges=edges,
+        signals=tuple(signals),
+        relation_types=tuple(kind for kind in document.relation_types if kind.name != UNDECIDED),
+    )

@@ -9,11 +9,42 @@ from rhetorica.tree.node import EduRange
 MARKER, ORPHAN = "dm/dm", "orphan/orphan"
 PREDICTED = "auto"
 """The status of a signal that no person has checked, as in GUM."""
+SIGNAL_TYPES = {
+    "dm": ("dm",),
+    "graphical": (
+        *("colon", "dash", "items_in_sequence", "layout", "parentheses", "question_mark"),
+        *("quotation_marks", "semicolon"),
+    ),
+    "lexical": ("alternate_expression", "indicative_phrase", "indicative_word"),
+    "morphological": ("mood", "tense"),
+    "numerical": ("same_count",),
+    "orphan": ("orphan",),
+    "reference": (
+        *("comparative_reference", "demonstrative_reference", "personal_reference"),
+        "propositional_reference",
+    ),
+    "semantic": (
+        *("antonymy", "attribution_source", "lexical_chain", "meronymy", "negation"),
+        *("repetition", "synonymy"),
+    ),
+    "syntactic": (
+        *("infinitival_clause", "interrupted_matrix_clause", "modified_head", "nominal_modifier"),
+        *("parallel_syntactic_construction", "past_participial_clause"),
+        *("present_participial_clause", "relative_clause", "reported_speech"),
+        "subject_auxiliary_inversion",
+    ),
+    "unsure": ("unsure",),
+}
+"""The subtypes of each type, as GUM's files declare them."""
 
 
 def is_marker(signal: Signal) -> bool:
     """An orphan is a discourse marker too: one that no relation of the tree accounts for."""
     return signal.type.lower() in ("dm", "orphan")
+
+
+def is_predicted(signal: Signal) -> bool:
+    return signal.status == PREDICTED or signal.confidence is not None
 
 
 def is_loose(signal: Signal) -> bool:

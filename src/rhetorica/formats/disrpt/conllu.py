@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rhetorica.errors import InputError, warn
+from rhetorica.formats import stamp
 from rhetorica.formats.disrpt.tokens import Tokens
-from rhetorica.formats.format import EDUS, PARAGRAPHS, SENTENCES, TOKENS, Format, whole
+from rhetorica.formats.format import EDUS, MODEL, PARAGRAPHS, SENTENCES, TOKENS, Format, whole
 from rhetorica.formats.lines import LINE_END, one_line
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Offsets, Word, edus_at
@@ -19,6 +20,7 @@ from rhetorica.tree.layout import space_tokenized
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*newpar(\s.*)?")
+_STAMP = re.compile(rf"#\s*{stamp.NAME}\s*=(.*)")
 _TOKEN_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _EDU_MARKS = "Discourse=|Seg=B-seg|BeginSeg=Yes"
 _EDU_START = re.compile(rf"(^|\|)({_EDU_MARKS})")
@@ -26,8 +28,9 @@ _NO_SYNTAX = ["_"] * 7
 
 
 class _Builder:
-    def __init__(self, id: str) -> None:
-        self.id = id
+    def __init__(self, source: Source, id: str) -> None:
+        self.id, self._source = id, source
+        self.stamp: str | None = None
         self.tokens: list[Offsets] = []
         self.error: InputError | None = None
         self.unread: dict[str, None] = {}
@@ -86,7 +89,13 @@ class _Builder:
     def outcomes(self) -> list[Document | InputError]:
         if self.error:
             return [self.error]
-        return [self._document()] if self.tokens else []
+        if not self.tokens:
+            return []
+        document = self._document()
+        try:
+            return [stamp.with_stamp(document, self.stamp, self._source)]
+        except InputError as error:
+            return [error]
 
     def _document(self) -> Document:
         text = "".join(self._parts)
@@ -115,16 +124,18 @@ def marks_edus(content: bytes) -> bool:
 
 def read_conllu(source: Source) -> Iterator[Document | InputError]:
     """A bad line costs only the document that it stands in."""
-    builder = _Builder(source.stem)
+    builder = _Builder(source, source.stem)
     for line_number, line in enumerate(LINE_END.split(source.text()), 1):
         if not line.strip():
             builder.break_sentence()
         elif line.startswith("#"):
             if new_document := _NEW_DOCUMENT.fullmatch(line.strip()):
                 yield from builder.outcomes()
-                builder = _Builder(new_document[1] or source.stem)
+                builder = _Builder(source, new_document[1] or source.stem)
             elif _NEW_PARAGRAPH.fullmatch(line):
                 builder.break_paragraph()
+            elif stamped := _STAMP.fullmatch(line):
+                builder.stamp = stamped[1]
         else:
             columns = line.rstrip().split("\t")
             token_id = _TOKEN_ID.fullmatch(columns[0])
@@ -180,6 +191,10 @@ def write_conllu(document: Document) -> str:
     return "".join(lines)
 
 
+def _add_stamp(text: str, line: str) -> str:
+    return text.replace("\n", f"\n# {stamp.NAME} = {line}\n", 1)
+
+
 def _segment_marks(tokens: Tokens) -> list[str]:
     firsts = {edu.start for edu in tokens.edus()}
     return ["Seg=B-seg" if index in firsts else "Seg=O" for index in range(len(tokens.words))]
@@ -194,7 +209,8 @@ TOK = Format(
     "tokens",
     whole(read_tok),
     write_tok,
-    holds=(EDUS, TOKENS),
+    add_stamp=_add_stamp,
+    holds=(EDUS, TOKENS, MODEL),
     several=True,
     # DISRPT's scorer pairs tokens by their place in the file, so none may be missing.
     keeps_masked=True,
@@ -204,5 +220,5 @@ CONLLU = replace(
     name="conllu",
     read=whole(read_conllu),
     write=write_conllu,
-    holds=(EDUS, TOKENS, SENTENCES, PARAGRAPHS),
+    holds=(EDUS, TOKENS, MODEL, SENTENCES, PARAGRAPHS),
 )

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rhetorica.errors import InputError, warn
 from rhetorica.formats.disrpt.rels_writer import GAP, HEADER, write_rels
-from rhetorica.formats.format import EDUS, RELATIONS, SENTENCES, TOKENS, Format, whole
+from rhetorica.formats.format import EDUS, FORESTS, RELATIONS, SENTENCES, TOKENS, Format, whole
 from rhetorica.formats.lines import LINE_END
 from rhetorica.formats.source import Source
 from rhetorica.tree.dependencies import Arc
@@ -44,7 +44,7 @@ def read_rels(source: Source) -> Iterator[Document | InputError]:
                 )
             builder.add(row, number)
         except InputError as error:
-            builders[id] = InputError(f"{error} The document {id[:80]!r} is not read.")
+            builders[id] = error.restated(f"{error.problem} The document {id[:80]!r} is not read.")
     return (b if isinstance(b, InputError) else b.document(id) for id, b in builders.items())
 
 
@@ -161,7 +161,7 @@ RELS = Format(
     "trees",
     whole(read_rels),
     write_with_scheme=write_rels,
-    holds=(EDUS, TOKENS, SENTENCES, RELATIONS),
+    holds=(EDUS, TOKENS, SENTENCES, RELATIONS, FORESTS),
     needs=(EDUS,),
     several=True,
     header=HEADER,

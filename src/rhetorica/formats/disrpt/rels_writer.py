@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 
-from rhetorica.errors import warn
+from rhetorica.errors import Remedy, warn
 from rhetorica.formats.disrpt.tokens import Tokens
 from rhetorica.formats.lines import format_ranges, one_line
 from rhetorica.tree.dependencies import Arcs, Scheme, arcs_of
@@ -99,6 +99,7 @@ def _shared_label(relation: str) -> str:
     if not shared.find(relation) and relation not in shared.targets.values():
         warn(
             "DISRPT's shared labels are known only for GUM's relations, so the label column "
-            "repeats the others. Use --relations to map them."
+            "repeats the others.",
+            Remedy("Map them with {relations}.", relations=None),
         )
     return shared(relation)

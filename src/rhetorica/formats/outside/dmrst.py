@@ -2,7 +2,7 @@
 
 import re
 
-from rhetorica.errors import warn
+from rhetorica.errors import Remedy, warn
 from rhetorica.formats.format import CONSTITUENTS, EDUS, RELATIONS, Format, whole
 from rhetorica.formats.outside.trees import from_parts, over_edus, scan
 from rhetorica.formats.plain import read_edus
@@ -35,7 +35,7 @@ def read_dmrst(source: Source) -> Document:
     sides = (side for split in splits for side in (split.groups()[:4], split.groups()[4:]))
     parts = [(int(first), int(last), role, name) for first, role, name, last in sides]
     edus = read_edus(beside) if (beside := source.beside(".edus")) else None
-    return over_edus(source, from_parts(source, parts), edus, ".edus")
+    return over_edus(source, from_parts(source, parts), edus, ".edus", "DMRST")
 
 
 def write_dmrst(document: Document) -> str:
@@ -57,7 +57,10 @@ def _class_names(document: Document) -> dict[str, str]:
     rename = built_in_map("gum-to-rstdt" if is_gum else "rstdt-classes")
     names = {name: _CLASSES.get(rename(name).lower().replace("-", "")) for name in own}
     for name in sorted(name for name, found in names.items() if not found):
-        warn(f"{name!r} is in none of DMRST's 18 classes. Map it to one with --relations.")
+        warn(
+            f"{name!r} is in none of DMRST's 18 classes.",
+            Remedy("Map it to one with {relations}.", relations=None),
+        )
     fallback = {FOREST_RELATION: FOREST_RELATION} | {n: re.sub(r"[\s:(),]", "_", n) for n in own}
     return fallback | {name: found for name, found in names.items() if found}
 

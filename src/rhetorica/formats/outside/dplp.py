@@ -13,6 +13,7 @@ _NODE = re.compile(
     r"\(\(\s*([1-9]\d{0,8}),\s*([1-9]\d{0,8})\),\s*u?'(Nucleus|Satellite)',\s*u?'([^'\n]+)'\)"
 )
 _SENTENCE, _WORD, _EDU = 0, 2, 9
+_MODEL = "DPLP"
 
 
 def read_brackets(source: Source) -> Document:
@@ -22,7 +23,7 @@ def read_brackets(source: Source) -> Document:
     if not parts and not beside:
         raise source.error("there is no tree in it. Check that it is the file you meant.")
     edus = read_merge(beside) if beside else None
-    return over_edus(source, from_parts(source, parts), edus, ".merge")
+    return over_edus(source, from_parts(source, parts), edus, ".merge", _MODEL)
 
 
 def read_merge(source: Source) -> Document:
@@ -45,7 +46,7 @@ def read_merge(source: Source) -> Document:
     if not edus:
         raise source.error("there are no EDUs in it. Check that it is the file you meant.")
     document = Document.from_edus(map(" ".join, edus), id=source.stem)
-    return replace(document, sentence_starts=tuple(sentences.values()))
+    return replace(document, sentence_starts=tuple(sentences.values()), model=_MODEL)
 
 
 # DPLP writes them beside the gold trees, which are what such a folder is read for.

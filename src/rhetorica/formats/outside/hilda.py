@@ -26,7 +26,7 @@ def read_hilda(source: Source) -> Document:
             tree.add_edu(_unquoted(source, token["text"]).replace("<s>", "<S>"))
         else:
             tree.close()
-    return tree.document()
+    return tree.document("HILDA")
 
 
 def _unquoted(source: Source, literal: str) -> str:

@@ -54,7 +54,8 @@ def read_rstfinder(source: Source) -> Document:
     tree = from_parts(source, [part for part in parts if part[:2] != (1, edus)])
     if tree.last + 1 != edus:
         raise source.error("some EDUs are in no node of its tree. Give the whole output.")
-    return replace(Document.from_edus(texts, id=source.stem.removesuffix(".rstfinder")), tree=tree)
+    document = Document.from_edus(texts, id=source.stem.removesuffix(".rstfinder"))
+    return replace(document, tree=tree, model="rstfinder")
 
 
 RSTFINDER = Format("rstfinder", "trees", whole(read_rstfinder))

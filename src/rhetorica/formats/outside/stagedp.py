@@ -24,7 +24,7 @@ def read_stagedp(source: Source) -> Document:
             tree.add_edu(text.replace("_", " ").replace("-LRB-", "(").replace("-RRB-", ")"))
         else:
             tree.close()
-    return tree.document()
+    return tree.document("StageDP")
 
 
 STAGEDP = Format("stagedp", "trees", whole(read_stagedp))

@@ -56,10 +56,11 @@ class Nested:
         places = zip(children, nuclearity, names, strict=True)
         self._open[-1][2].append(joined(self._source, ((c, _ROLES[r], n) for c, r, n in places)))
 
-    def document(self) -> Document:
+    def document(self, model: str) -> Document:
         if len(self._open) > 1 or len(trees := self._open[0][2]) != 1:
             raise self._source.error("it does not hold one whole tree. Check the brackets.")
-        return replace(from_marked_edus(self._texts, self._source.stem, _MARK), tree=trees[0])
+        edus = from_marked_edus(self._texts, self._source.stem, _MARK)
+        return replace(edus, tree=trees[0], model=model)
 
 
 def joined(source: Source, children: Iterable[tuple[Node, Role, str]]) -> Node:
@@ -69,7 +70,9 @@ def joined(source: Source, children: Iterable[tuple[Node, Role, str]]) -> Node:
         raise source.error(f"{error}. Give the parser's output as it wrote it.") from None
 
 
-def over_edus(source: Source, tree: Node, edus: Document | None, suffix: str) -> Document:
+def over_edus(
+    source: Source, tree: Node, edus: Document | None, suffix: str, model: str
+) -> Document:
     """For a file that has no text. `edus` are those of the file beside it with this suffix."""
     count = tree.last + 1
     if edus is None:
@@ -83,7 +86,7 @@ def over_edus(source: Source, tree: Node, edus: Document | None, suffix: str) ->
             f"its tree has {counted(count, 'EDU')}, and the {suffix} file beside it "
             f"{len(edus.edus):,}. Give both files of one parse."
         )
-    return replace(edus, id=source.stem, tree=tree)
+    return replace(edus, id=source.stem, tree=tree, model=model)
 
 
 def from_parts(source: Source, parts: Sequence[tuple[int, int, str, str]]) -> Node:

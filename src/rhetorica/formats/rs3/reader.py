@@ -5,13 +5,16 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple, NoReturn
 
-from rhetorica.errors import warn
+from rhetorica.errors import FormatError, warn
+from rhetorica.formats import stamp
 from rhetorica.formats.lines import one_line
 from rhetorica.formats.rs3.enhancements import read_enhancements
 from rhetorica.formats.rs3.structure import TreeBuilder, Unit
 from rhetorica.formats.source import Source
 from rhetorica.formats.xml import Element, read_elements, required
-from rhetorica.tree.document import Document, RelationType
+from rhetorica.tree.document import Document, Markup, RelationType
+from rhetorica.tree.layout import solid_gaps
+from rhetorica.tree.node import EduRange
 
 PARAGRAPH_MARK = "<P>"
 
@@ -20,12 +23,14 @@ _KNOWN_TAGS = {
     *("body", "segment", "group", "secedges", "secedge", "signals", "signal"),
 }
 _UNQUOTED_ID = re.compile(rb"<segment id=\d", re.IGNORECASE)
+_USABLE_ID = re.compile(r"[1-9][0-9]{0,8}")
 
 
 def refuse_rs2(source: Source) -> NoReturn:
     raise source.error(
         "this is rs2, RSTTool's older format, which is not XML and is not read. "
-        "Open it in RSTTool and save it as rs3."
+        "Open it in RSTTool and save it as rs3.",
+        kind=FormatError,
     )
 
 
@@ -40,10 +45,12 @@ class _Segment(NamedTuple):
 def read_rs3(source: Source) -> Document:
     if _UNQUOTED_ID.search(source.content):
         refuse_rs2(source)
-    elements = read_elements(source)
+    instructions: dict[str, str] = {}
+    elements = read_elements(source, instructions)
     if elements[0].tag != "rst":
         raise source.error(
-            f"the root element is <{elements[0].tag}>, not <rst>, so this is not rs3."
+            f"the root element is <{elements[0].tag}>, not <rst>, so this is not rs3.",
+            kind=FormatError,
         )
     for element in elements:
         if element.parent_tag == "segment":
@@ -69,12 +76,31 @@ def read_rs3(source: Source) -> Document:
     spaced_edus = [segment.spaced for segment in segments]
     edges, signals = read_enhancements(source, elements, builder.ranges, document.text, spaced_edus)
     is_annotated = len(segments) == 1 or len(tree.children) < len(segments) or not tree.is_forest
-    return replace(
+    document = replace(
         document,
         tree=tree if is_annotated or edges or signals else None,
         relation_types=relation_types,
         secondary_edges=edges,
         signals=signals,
+        _markup=Markup(
+            _read_signal_types(elements),
+            *_ids(document, units, builder.groups),
+            marks_paragraphs=any(segment.is_marked for segment in segments),
+        ),
+    )
+    return stamp.with_stamp(document, instructions.get(stamp.NAME), source)
+
+
+def _ids(
+    document: Document, units: dict[str, Unit], groups: dict[str, EduRange]
+) -> tuple[tuple[tuple[int, int], ...], tuple[tuple[int, int, int], ...]]:
+    """Those of the segments and of the groups, if they are numbers that every tool takes."""
+    if not all(map(_USABLE_ID.fullmatch, units)):
+        return (), ()
+    gaps = solid_gaps(document)
+    return (
+        tuple((int(id), gaps[unit.edu]) for id, unit in units.items() if unit.edu is not None),
+        tuple((int(id), gaps[first], gaps[last + 1]) for id, (first, last) in groups.items()),
     )
 
 
@@ -87,7 +113,8 @@ def _document_of(source: Source, segments: list[_Segment]) -> Document:
 
 def _read_segment(source: Source, element: Element) -> _Segment:
     text = "".join(element.text_parts).strip()
-    unmarked = text.removeprefix(PARAGRAPH_MARK) if source.paragraphs == "marks" else text
+    is_text = source.paragraphs == "none" or text == PARAGRAPH_MARK
+    unmarked = text if is_text else text.removeprefix(PARAGRAPH_MARK)
     return _Segment(one_line(unmarked), unmarked, unmarked != text)
 
 
@@ -136,3 +163,12 @@ def _read_relation_types(elements: list[Element]) -> tuple[RelationType, ...]:
         if element.tag == "rel" and element.attributes.get("name")
     )
     return tuple(dict.fromkeys(declared))
+
+
+def _read_signal_types(elements: list[Element]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    declared = (element.attributes for element in elements if element.tag == "sig")
+    return tuple(
+        (sig["type"], tuple(filter(None, sig.get("subtypes", "").split(";"))))
+        for sig in declared
+        if sig.get("type")
+    )

@@ -37,6 +37,8 @@ class TreeBuilder:
         self._built: dict[Unit, Node] = {}
         self.ranges: dict[str, EduRange] = {}
         """The node that each id stands for, once `build` has run."""
+        self.groups: dict[str, EduRange] = {}
+        """What each group covers, without its satellites. Inner ones come first."""
 
     def build(self, units: dict[str, Unit]) -> Node:
         roots = self._link(units)
@@ -51,15 +53,11 @@ class TreeBuilder:
         return trees[0] if len(trees) == 1 else branch(trees)
 
     def _link(self, units: dict[str, Unit]) -> list[Unit]:
+        """The roots. rstWeb gives a relname even to those that are not linked yet."""
         roots = []
         for unit in units.values():
             if unit.parent is None:
                 roots.append(unit)
-                if unit.relation not in (None, SPAN):
-                    warn(
-                        f"{self._source.place(unit.line)}: node {unit.id} has no parent, "
-                        f"so its '{unit.relation}' was left out."
-                    )
             elif unit.parent not in units:
                 raise self._source.error(
                     f"node {unit.id} has the parent {unit.parent}, which does not exist. "
@@ -94,6 +92,8 @@ class TreeBuilder:
         if node:
             self._built[unit] = node
             self.ranges[unit.id] = (node.first, node.last)
+            if unit.edu is None:
+                self.groups[unit.id] = (node.first, node.last)
         else:
             self._join_children(unit)
 
@@ -108,6 +108,7 @@ class TreeBuilder:
             nuclei = [Node(unit.edu, unit.edu, "nucleus", SPAN)]
         else:
             nuclei = [self._nucleus(child, len(core_units)) for child in core_units]
+            self.groups[unit.id] = (nuclei[0].first, nuclei[-1].last)
         in_core = set(core_units)
         satellites = [self._satellite(child) for child in children if child not in in_core]
         siblings = sorted(nuclei + satellites, key=_FIRST)
