@@ -27,7 +27,7 @@ def essay(group, name, causes, size=9, words="unit"):
     for edu in range(size - 1, 0, -1):
         relation = "causal-cause" if edu <= causes else "elaboration-additional"
         notation = f"(N {edu} S:{relation} {notation})"
-    edus = [f"{words} {number}" for number in range(size)]
+    edus = [f"{words} {name}{number}" for number in range(size)]
     return replace(document(notation, edus, id=name), metadata={"level": group})
 
 
@@ -120,7 +120,7 @@ def test_groups_that_differ_in_length_are_warned_of():
 
 def test_documents_outside_the_groups_are_named():
     strays = [essay("", "none", 1), essay("own", "alone", 1), essay(" HIGH", "typed", 6)]
-    with pytest.warns(RhetoricaWarning, match="left out.*: none, alone"):
+    with pytest.warns(RhetoricaWarning, match=r"none \(has no level\), alone \(is alone"):
         report = rhetorica.compare(CLEAR + strays, by="level")
     assert [(group["name"], group["documents"]) for group in report.groups] == [
         ("high", 7),

@@ -6,7 +6,7 @@ import pytest
 from samples import document
 
 import rhetorica
-from rhetorica import Document, InputError, RhetoricaWarning
+from rhetorica import Document, InputError
 from rhetorica.analysis.reliability import reliability_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Estimate, relation_types_of
@@ -19,13 +19,17 @@ ESSAY = document(
 
 
 def estimated(doc, relations):
-    return replace(doc, _estimate=Estimate("./mine", checksum(splits_of(doc.tree)), relations))
+    estimate = Estimate("./mine", checksum(splits_of(doc.tree)), relations)
+    return replace(doc, _estimate=estimate, model="./mine")
 
 
 def test_each_measure_of_one_tree():
     assert rhetorica.measure(ESSAY) == [
         {
             "document": "doc",
+            "language": None,
+            "model": None,
+            "caution": None,
             "counts": "tree",
             "edus": 5,
             "words": 8,
@@ -67,14 +71,15 @@ def test_every_row_has_every_column_with_zeros():
     short = replace(document("1", id="short"), relation_types=offered, metadata={"edus": "few"})
     first, second = rhetorica.measure([ESSAY, short])
     assert list(first) == list(second)
-    assert (first["relation_purpose_goal"], second["relation_joint_list"]) == (0, 0)
+    assert (first["relation_purpose_goal"], second["relation_joint_list"]) == (0, None)
     assert (second["edus"], second["field_edus"], second["branching"]) == (1, "few", None)
 
 
 def test_the_command_writes_the_same_rows(run):
     rhetorica.write(replace(ESSAY, metadata={"writer": "=1+1"}), "in/L1/doc.json")
     (row,) = csv.DictReader(io.StringIO(run("measure", "in", "--to", "csv").out))
-    assert row == {k: str(v) for k, v in rhetorica.measure("in")[0].items()} | {"writer": "'=1+1"}
+    cells = {k: "" if v is None else str(v) for k, v in rhetorica.measure("in")[0].items()}
+    assert row == cells | {"writer": "'=1+1"}
     assert (row["document"], row["folder"]) == ("L1/doc", "L1")
 
 
@@ -93,10 +98,9 @@ def test_expected_counts_are_used_and_stored(tmp_path):
 def test_a_corrected_tree_is_counted_as_it_stands():
     parsed = estimated(ESSAY, {"joint-list": 1.5})
     corrected = replace(parsed, tree=document(f"(S:causal-cause 1 N {LIST})").tree)
-    with pytest.warns(RhetoricaWarning, match="the trees' own relations are counted"):
-        assert [row["relation_joint_list"] for row in rhetorica.measure([parsed, corrected])] == [
-            40
-        ] * 2
+    rows = rhetorica.measure([parsed, corrected])
+    counted = [(row["counts"], row["relation_joint_list"]) for row in rows]
+    assert counted == [("expected", 30), ("tree", 40)]
     with pytest.raises(InputError, match="no expected counts for doc"):
         rhetorica.measure(corrected, counts="expected")
 

@@ -93,7 +93,8 @@ def test_stats(run):
         errors_of(outcome),
     )
     assert report.to_table() == run("stats", "mixed").out
-    assert rhetorica.stats(read_many("gold")).to_dict() == report.to_dict()
+    faultless = report.to_dict() | {"errors": [], "error_count": 0}
+    assert rhetorica.stats(read_many("gold")).to_dict() == faultless
     assert rhetorica.stats(LIST).to_dict()["edus"] == 4
 
 

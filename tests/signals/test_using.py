@@ -63,7 +63,7 @@ def test_measures_have_the_marked_share_of_each_relation():
 def test_groups_can_differ_in_what_they_mark_alone(tmp_path):
     implicit = signalled(TREE, (0, "dm/dm", "If"))
     docs = [
-        replace(doc, id=f"{kind}{n}", metadata={"kind": kind})
+        replace(doc, id=f"{kind}{n}", text=f"{doc.text} {kind}{n}", metadata={"kind": kind})
         for kind, doc in (("a", DOC), ("b", implicit))
         for n in range(6)
     ]

@@ -1,7 +1,7 @@
 """The clearest instances of each relation in each group of documents."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -10,14 +10,20 @@ from rhetorica.formats.lines import one_line
 from rhetorica.tree.document import Document
 
 _KEPT = 3
+# Some documents are left out of a comparison only once all have been read.
+_CANDIDATES = 10
 _QUICK_TO_READ = 300  # Characters.
 _LONGEST_SIDE = 240
 
 
 class Example(NamedTuple):
-    """Its two parts are in the order of the text, as `nuclearity` has them."""
+    """Its two parts are in the order of the text, as `nuclearity` has them.
+
+    `number` tells its document from others of that name.
+    """
 
     rank: tuple[bool, float, int]
+    number: int
     document: str
     group: str
     relation: str
@@ -31,20 +37,28 @@ class Examples:
     """Short ones come first, and of those the surest. No document gives two of a relation."""
 
     def __init__(self) -> None:
-        self._best: dict[tuple[str, str, bool], list[Example]] = defaultdict(list)
+        self._best: dict[tuple[Hashable, str, bool], list[Example]] = defaultdict(list)
 
-    def add(self, document: Document, group: str) -> None:
+    def add(self, document: Document, number: int, kind: Hashable) -> None:
+        """Documents of one `kind` will be in one group, whose name is not known yet."""
         ranked = [(_rank(document, link), link) for link in links_of(document)]
         ranked.sort(key=lambda pair: pair[0], reverse=True)
         best = {(link.relation.lower(), bool(link.markers)): (rank, link) for rank, link in ranked}
         for (relation, marked), (rank, link) in best.items():
             parts = (_text(document, side) for side in sorted((link.nucleus, link.satellite)))
             first, second = parts
-            example = Example(
-                rank, document.id, group, relation, link.nuclearity, first, second, link.confidence
-            )
-            key = group, relation, marked
-            self._best[key] = _best_of([*self._best[key], example])
+            rest = relation, link.nuclearity, first, second, link.confidence
+            key, example = (kind, relation, marked), Example(rank, number, document.id, "", *rest)
+            self._best[key] = _best_of([*self._best[key], example], _CANDIDATES)
+
+    def grouped(self, groups: Mapping[int, str]) -> "Examples":
+        """Those of the documents that have a group, by their numbers."""
+        found = Examples()
+        for (_, relation, marked), examples in self._best.items():
+            for example in examples:
+                if group := groups.get(example.number):
+                    found._best[group, relation, marked].append(example._replace(group=group))
+        return found
 
     def of(
         self, groups: Iterable[str], relations: Collection[str], marked: bool | None = None
@@ -52,11 +66,11 @@ class Examples:
         """With or without a discourse marker, if `marked` says so."""
         keys = product(groups, relations, (False, True) if marked is None else (marked,))
         found = sorted((e for key in keys for e in self._best[key]), key=lambda e: e.rank)
-        return _best_of({(e.document, e.relation): e for e in reversed(found)}.values())
+        return _best_of({(e.number, e.relation): e for e in reversed(found)}.values())
 
 
-def _best_of(examples: Iterable[Example]) -> list[Example]:
-    return sorted(examples, key=lambda example: example.rank)[:_KEPT]
+def _best_of(examples: Iterable[Example], most: int = _KEPT) -> list[Example]:
+    return sorted(examples, key=lambda example: example.rank)[:most]
 
 
 def _rank(document: Document, link: Link) -> tuple[bool, float, int]:

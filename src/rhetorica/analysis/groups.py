@@ -1,21 +1,22 @@
 """How groups of documents differ, with all that a report says of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from rhetorica.analysis.contrasts import Contrast, contrasts
+from rhetorica.analysis.evenness import by_group, made_by, uneven
 from rhetorica.analysis.examples import Example, Examples
 from rhetorica.analysis.measures import Measure, Measured, Tally, rounded
+from rhetorica.analysis.origins import names_of
 from rhetorica.analysis.query import Row
 from rhetorica.analysis.reliability import Accuracy, Reliability
-from rhetorica.errors import UsageError, counted, listed, some_of
-from rhetorica.tree.fields import check_field, first_spellings, value_in
+from rhetorica.analysis.selection import LeftOut
+from rhetorica.errors import counted, listed, some_of
 
 LEVEL = 0.05
-MOST_GROUPS = 100
 _FEW_DOCUMENTS = 5
 _UNEQUAL_LENGTHS = 1.25
 _FEWEST_IN_DEV = 10
@@ -72,30 +73,12 @@ class Difference:
         }
 
 
-def groups_of(field: str, documents: Sequence[Mapping[str, str]]) -> list[str | None]:
-    """From each document's fields, its group, or None if it has none or is alone in it."""
-    check_field(field, (name for fields in documents for name in fields))
-    spelling = first_spellings()
-    found = [value and spelling(value) for value in (value_in(d, field) for d in documents)]
-    sizes = Counter(filter(None, found))
-    if len(kept := {name for name, size in sizes.items() if size > 1}) < 2:
-        have = [f"{name} ({size:,})" for name, size in sizes.most_common()]
-        is_nested = len({fields.get("subfolder") for fields in documents}) > 1
-        deeper = "--by subfolder" if field == "folder" and is_nested else "another field"
-        raise UsageError(
-            "a comparison needs two groups of at least two documents, and "
-            f"{field!r} gives {some_of(have)}. Add documents, or use {deeper}."
-        )
-    if len(kept) > MOST_GROUPS:
-        raise UsageError(
-            f"{field!r} makes {len(kept):,} groups, and the limit is {MOST_GROUPS}. Use a coarser "
-            "field, or take the table of `rhetorica measure` into R or pandas."
-        )
-    return [name if name in kept else None for name in found]
-
-
 class Comparison:
-    """`members` has the group of each of the `measured` documents."""
+    """`members` has the group of each of the `measured` documents.
+
+    If it `compares_makers`, the groups are meant to differ in who made their trees. If it
+    `is_paired`, they are analyses of the same texts.
+    """
 
     def __init__(
         self,
@@ -104,9 +87,15 @@ class Comparison:
         members: Sequence[str],
         examples: Examples,
         reliability: Reliability | None,
+        compares_makers: bool = False,
+        is_paired: bool = False,
     ) -> None:
         self.field, self.measured, self.members = field, measured, members
         self.reliability, self._examples = reliability, examples
+        self._is_paired, self._by_group = is_paired, by_group(measured.tallies, members)
+        self._signals_differ = not compares_makers and bool(
+            uneven(self._by_group, lambda t: None if t.marked is None else t.signals_are_predicted)
+        )
         names = sorted(set(members), key=str.casefold)
         self.groups = [_group(name, self._tallies([name])) for name in names]
         measures = [measure for measure in measured.measures if self._is_tested(measure)]
@@ -142,21 +131,47 @@ class Comparison:
                 f"there are fewer than {_FEW_DOCUMENTS} documents in {some_of(few)}, so even a "
                 "large difference may not be significant."
             )
-        unsignalled = [t.name for t in self.measured.tallies if t.marked is None and t.edus > 1]
-        if unsignalled and any(measure.kind == "marked" for measure in self.measured.measures):
+        if self._signals_differ:
             found.append(
-                f"the shares of marked relations leave out {some_of(unsignalled)}, for having no "
-                "signals. --signals predicts them."
-            )
-        kinds = {
-            name: {bool(t.estimate) for t in self._tallies([name])} for name in set(self.members)
-        }
-        if len(set(map(frozenset, kinds.values()))) > 1:
-            found.append(
-                "the groups' trees were not all made in one way, so the parser's errors may pass "
-                "for differences between the texts."
+                "the shares of marked relations were not tested, since people marked some groups' "
+                "signals and a model the others'. `rhetorica signals --replace` predicts them all."
             )
         return found
+
+    def notes(self) -> Iterator[str]:
+        """How the trees were made and counted, where that is not the same for all."""
+        measured = self.measured
+        rated = {g.name: [t for t in self._by_group[g.name] if t.has_rates] for g in self.groups}
+        names = names_of(tally.maker for tallies in rated.values() for tally in tallies)
+        if self._is_paired:
+            yield (
+                "The groups are analyses of the same texts, so what differs is how they were "
+                "analysed. The tests do not pair them, and may miss a small difference."
+            )
+        if len(names) > 1:
+            sides = (
+                f"{group} has {made_by(Counter(t.maker for t in tallies), names)}"
+                for group, tallies in rated.items()
+                if tallies
+            )
+            yield f"The trees have several makers: {'; '.join(sides)}."
+        for group, tallies in rated.items():
+            if shares := [t.decided for t in tallies if t.decided and not t.maker.is_people]:
+                yield (
+                    f"In {group}, a person has corrected {counted(len(shares), 'tree')}, and "
+                    f"decided {fmean(shares):.0%} of the relations there. A tree counts as its "
+                    "model's until a person has decided more than half."
+                )
+        if plain := measured.counted_as_they_stand:
+            yield f"Counted as they stand, for having no expected counts: {some_of(plain)}."
+
+    def partly_left_out(self) -> Iterator[LeftOut]:
+        has_signals = any(measure.kind == "marked" for measure in self.measured.measures)
+        for tally in self.measured.tallies:
+            if tally.unrated:
+                yield LeftOut(tally.name, tally.unrated, "all but EDU length")
+            elif has_signals and tally.marked is None:
+                yield LeftOut(tally.name, "has no signals", "marked relations")
 
     def accuracy(self, measure: Measure) -> Accuracy | None:
         return self.reliability.measures.get(measure.column) if self.reliability else None
@@ -205,17 +220,18 @@ class Comparison:
         return self.groups[1].name if len(self.groups) == 2 else "the rest"
 
     def _tallies(self, groups: Iterable[str]) -> list[Tally]:
-        wanted, pairs = set(groups), zip(self.measured.tallies, self.members, strict=True)
-        return [tally for tally, group in pairs if group in wanted]
+        return [tally for group in groups for tally in self._by_group[group]]
 
     def _is_tested(self, measure: Measure) -> bool:
+        if measure.kind == "marked" and self._signals_differ:
+            return False
         is_class = measure.column.removeprefix("marked_").startswith("class_")
         if measure.kind == "shape" or (is_class and len(measure.relations) < 2):
             # A class of one relation would only repeat it.
             return measure.kind == "shape"
         # A model expects a trace of every relation, and traces may differ without meaning it.
-        found = (any(map(t.relations.get, measure.relations)) for t in self.measured.tallies)
-        return sum(found) > 1
+        rated = (tally for tally in self.measured.tallies if tally.has_rates)
+        return sum(any(map(tally.relations.get, measure.relations)) for tally in rated) > 1
 
 
 def by_size(differences: Iterable[Difference]) -> list[Difference]:

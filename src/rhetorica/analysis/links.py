@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.document import Document, Signal, tree_required
-from rhetorica.tree.node import Node
+from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.relations import multinuclear_in
 from rhetorica.tree.signals import is_marker, signals_by_relation
 
@@ -29,6 +29,8 @@ class Link(NamedTuple):
     confidence: float | None = None
     signals: tuple[Signal, ...] = ()
     secondary: bool = False
+    node: EduRange | None = None
+    """The node of the tree whose children it joins."""
 
     @property
     def markers(self) -> list[Signal]:
@@ -60,9 +62,8 @@ def links_of(document: Document, secondary: bool = False) -> list[Link]:
             if node.is_multinuclear and nucleus is node.children[0]:
                 cues = signals[target, None] + cues
             ends = sides[target], sides[source]
-            links.append(
-                Link(str(other.relation), *ends, node.is_multinuclear, node.confidence, cues)
-            )
+            facts = node.is_multinuclear, node.confidence, cues
+            links.append(Link(str(other.relation), *ends, *facts, node=(node.first, node.last)))
     if secondary:
         multinuclear = _multinuclear_names(document)
         # The top of a forest has no head of its own.

@@ -1,6 +1,8 @@
 """Numbers that describe a document's tree. docs/reference/measures.md defines each."""
 
+import hashlib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,19 +11,26 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from rhetorica.analysis.links import links_of
+from rhetorica.analysis.origins import Maker, has_known_signals, is_unfinished, maker_of
 from rhetorica.analysis.query import Columns, Row
-from rhetorica.errors import InputError, check_choice, listed, some_of, warn
+from rhetorica.corpora.corpus import is_masked
+from rhetorica.errors import Remedy, UsageError, check_choice, some_of
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
 from rhetorica.tree.estimates import valid_estimate
-from rhetorica.tree.fields import fields_of, first_spellings, value_in
+from rhetorica.tree.fields import fields_of, first_spellings, folded, value_in
 from rhetorica.tree.node import Node
+from rhetorica.tree.pins import UNDECIDED, decided_share
 from rhetorica.tree.relations import classes_for, is_same_unit
+from rhetorica.tree.signals import PREDICTED
+from rhetorica.tree.text import bare
 from rhetorica.tree.words import count_words
 
 Counting = Literal["expected", "tree"]
 Value = float | None
+
+_ORIGINS = "language", "model", "model_version", "caution"
 
 
 class Measure(NamedTuple):
@@ -48,21 +57,38 @@ SHAPE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Tally:
-    """All that is kept of a document. `relations` has a 0 for those that its scheme offers.
-
-    `marked` counts the relations that have a discourse marker, if the document has any signals.
-    """
+    """All that is kept of a document. `relations` has a 0 for those that its scheme offers."""
 
     name: str
     fields: dict[str, str]
+    text: bytes
+    """A digest, which is the same however the text is spaced or tokenised."""
     edus: int
     words: int
     shape: dict[str, Value]
     relations: Counter[str]
     estimate: Estimate | None
-    marked: Counter[str] | None = None
+    unrated: str | None
+    """Why it has no rates, as in "has no relation"."""
+    marked: Counter[str] | None
+    """The relations that have a discourse marker, if its signals are known."""
+    signals_were_sought: bool
+    signals_are_predicted: bool
+    maker: Maker
+    decided: float
+    """The share of its relations that a person decided."""
+    language: str | None
+    caution: str | None
+
+    @property
+    def has_rates(self) -> bool:
+        return not self.unrated
+
+    def is_analysed_as(self, other: "Tally") -> bool:
+        alike = self.maker == other.maker and self.shape == other.shape
+        return alike and +self.relations == +other.relations
 
 
 def relation_counts(document: Document) -> Counter[tuple[str, str]]:
@@ -76,7 +102,7 @@ def relation_counts(document: Document) -> Counter[tuple[str, str]]:
     )
 
 
-def tally_of(document: Document) -> Tally:
+def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
     tree = None if document.dependencies else tree_required(document, "measuring")
     relations = Counter({kind.name.lower(): 0 for kind in document.relation_types})
     patterns: Counter[str] = Counter()
@@ -89,15 +115,40 @@ def tally_of(document: Document) -> Tally:
     distances = [abs(edu - arc.head) for edu, arc in enumerate(arcs) if arc.head is not None]
     words, edus = sum(count_words(edu.text) for edu in document.edus), len(document.edus)
     shape: dict[str, Value] = {
-        "edu_length": words / edus,
         "dependency_distance": fmean(distances) if distances else None,
         **{f"nuclearity_{p.lower()}": _percent(patterns, p) for p in ("NS", "SN", "NN")},
         **(_shape_of(roots) if roots else {}),
     }
-    estimate = valid_estimate(document)
-    links = links_of(document) if document.signals else []
-    marked = Counter(link.relation.lower() for link in links if link.markers) if links else None
-    return Tally(document.id, fields_of(document), edus, words, shape, relations, estimate, marked)
+    unrated = None if patterns else "has no relation"
+    unrated = "has an unfinished tree" if is_unfinished(document) else unrated
+    del relations[UNDECIDED]
+    marked = None
+    if has_known_signals(document, signals_were_sought):
+        marked = Counter(link.relation.lower() for link in links_of(document) if link.markers)
+    return Tally(
+        name=document.id,
+        fields=fields_of(document),
+        text=_digest(document),
+        edus=edus,
+        words=words,
+        shape={"edu_length": words / edus, **({} if unrated else shape)},
+        relations=relations,
+        estimate=valid_estimate(document),
+        unrated=unrated,
+        marked=marked,
+        signals_were_sought=signals_were_sought,
+        signals_are_predicted=all(signal.status == PREDICTED for signal in document.signals),
+        maker=maker_of(document),
+        decided=decided_share(document),
+        language=document.language,
+        caution=document.caution,
+    )
+
+
+def _digest(document: Document) -> bytes:
+    # Masked texts differ only in where their spaces are.
+    text = document.text if is_masked(document) else bare(document.text)
+    return hashlib.sha256(unicodedata.normalize("NFC", text).encode(errors="replace")).digest()
 
 
 def _roots(tree: Node) -> Sequence[Node]:
@@ -128,27 +179,36 @@ def _percent(counts: Counter[str], key: str) -> Value:
     return 100 * counts[key] / counts.total() if counts.total() else None
 
 
+def origin_columns(tallies: Sequence[Tally]) -> dict[str, str]:
+    """What each column on the trees' origin holds. A user's field of such a name keeps it."""
+    own = {folded(name) for name in {name for tally in tallies for name in tally.fields}}
+    return {f"parser_{name}" if name in own else name: name for name in _ORIGINS}
+
+
 class Measured:
-    """Some documents with the same measures for all. By default, expected counts where all have."""
+    """Some documents with the same measures for all. By default, each has its expected counts."""
 
     def __init__(self, tallies: Sequence[Tally], counts: Counting | None = None) -> None:
-        self.tallies = tallies
-        self.models = sorted({tally.estimate.model for tally in tallies if tally.estimate})
-        # A single EDU has nothing to count in either way.
-        plain = [tally.name for tally in tallies if not tally.estimate and tally.edus > 1]
         check_counting(counts)
-        if plain and counts == "expected":
-            raise InputError(
+        self.tallies = tallies
+        rated = [tally for tally in tallies if tally.has_rates]
+        self.models = sorted({tally.maker.model for tally in rated if tally.maker.model})
+        if counts == "expected" and (plain := [t.name for t in rated if not t.estimate]):
+            raise UsageError(
                 f"there are no expected counts for {some_of(plain)}. Only the parser's own JSON "
-                "has them, until its tree is changed. Parse again, or use --counts tree."
+                "has them, until its tree is changed.",
+                Remedy("Parse again, or use {counts}.", counts="tree"),
             )
-        if plain and self.models and not counts:
-            warn(f"the trees' own relations are counted, since {some_of(plain)} had no estimate.")
-        if len(self.models) > 1:
-            warn(
-                f"these trees come from {listed(self.models, 'and')}, which err in different ways."
-            )
-        self.counts: Counting = counts or ("expected" if self.models and not plain else "tree")
+        has_estimates = any(tally.estimate for tally in rated or tallies)
+        self.counts: Counting = counts or ("expected" if has_estimates else "tree")
+
+    def counts_of(self, tally: Tally) -> Counting:
+        return self.counts if tally.estimate else "tree"
+
+    @property
+    def counted_as_they_stand(self) -> list[str]:
+        """The trees that have no expected counts, among others that have."""
+        return [t.name for t in self.tallies if t.has_rates and self.counts_of(t) != self.counts]
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -157,7 +217,7 @@ class Measured:
         by_class = {name: classes(name).lower() for name in names} if classes else {}
         relations = _rates("relation", dict(zip(names, names, strict=True)))
         rates = [*_rates("class", by_class), *relations]
-        has_signals = any(tally.marked is not None for tally in self.tallies)
+        has_signals = any(t.marked is not None or t.signals_were_sought for t in self.tallies)
         return [*SHAPE, *rates, *(_marked(rates, names) if has_signals else ())]
 
     def count(self, tally: Tally, measure: Measure) -> float:
@@ -169,6 +229,8 @@ class Measured:
     def value(self, tally: Tally, measure: Measure) -> Value:
         if measure.kind == "shape":
             return tally.shape.get(measure.column)
+        if tally.unrated:
+            return None
         if measure.kind == "marked":
             total = sum(tally.relations[name] for name in measure.relations)
             if tally.marked is None or not total:
@@ -187,11 +249,22 @@ class Measured:
         if all(t.fields.get("subfolder") == t.fields.get("folder") for t in self.tallies):
             names.pop("subfolder", None)
         taken = {"document", "counts", "edus", "words", *(m.column for m in self.measures)}
-        return {name: f"field_{name}" if name in taken else name for name in names}
+        return {
+            name: f"field_{name}" if name in {*taken, *self.origins} else name for name in names
+        }
+
+    @cached_property
+    def origins(self) -> dict[str, str]:
+        """As `origin_columns`, with the version only where a model has several."""
+        makers = {tally.maker for tally in self.tallies if tally.maker.model}
+        has_versions = len(makers) > len({maker.model for maker in makers})
+        columns = origin_columns(self.tallies).items()
+        return {column: name for column, name in columns if has_versions or name != "model_version"}
 
     @property
     def columns(self) -> Columns:
-        texts: Columns = dict.fromkeys(["document", *self._fields.values(), "counts"], str)
+        names = "document", *self._fields.values(), *self.origins, "counts"
+        texts: Columns = dict.fromkeys(names, str)
         return texts | {"edus": int, "words": int} | {m.column: float for m in self.measures}
 
     def rows(self) -> list[Row]:
@@ -201,13 +274,23 @@ class Measured:
             values = {name: value_in(tally.fields, name) for name in self._fields}
             found = {name: value and spellings[name](value) for name, value in values.items()}
             fields = {column: found.get(name) for name, column in self._fields.items()}
-            sizes = {"counts": self.counts, "edus": tally.edus, "words": tally.words}
+            known = _origin_of(tally)
+            fields |= {column: known[name] for column, name in self.origins.items()}
+            sizes = {"counts": self.counts_of(tally), "edus": tally.edus, "words": tally.words}
             numbers = {
                 measure.column: rounded(self.value(tally, measure)) for measure in self.measures
             }
             return {"document": tally.name, **fields, **sizes, **numbers}
 
         return list(map(row, self.tallies))
+
+
+def _origin_of(tally: Tally) -> dict[str, str | None]:
+    is_unsignalled = tally.signals_were_sought and tally.marked is None
+    unsignalled = "has no signals, which are found only in English" if is_unsignalled else None
+    caution = "; ".join(filter(None, (tally.caution, tally.unrated, unsignalled))) or None
+    values = tally.language, tally.maker.model, tally.maker.version, caution
+    return dict(zip(_ORIGINS, values, strict=True))
 
 
 def check_counting(counts: Counting | None) -> None:

@@ -13,8 +13,9 @@ from rhetorica.analysis.names import (
     relation_names,
     with_their_scheme,
 )
+from rhetorica.analysis.origins import has_known_signals, is_unfinished
 from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
-from rhetorica.errors import InputError, UsageError, warn
+from rhetorica.errors import InputError, Remedy, UsageError, some_of, warn
 from rhetorica.tree.document import Document, Signal
 from rhetorica.tree.fields import check_field, fields_of, first_spellings, genre_of, value_in
 from rhetorica.tree.relations import broad_class
@@ -26,6 +27,8 @@ Names = str | Iterable[str] | None
 _Labels = tuple[str | None, ...]
 _Group = tuple[int, _Labels]
 """Two documents of one name stay apart by their numbers."""
+_Hits = tuple[Document, list[Link] | None]
+"""None, where the document cannot answer the search."""
 
 _LABELS, _OF_SIGNALS = ("relation", "class", "nuclearity"), ("marker", "signal")
 _OF_LINKS = (*_OF_SIGNALS, *_LABELS)
@@ -80,7 +83,10 @@ class Search:
         self._groupings = _groupings(count_by)
         self._seen: dict[str, set[str]] = defaultdict(set)
         self._seen_values: dict[str, set[str]] = defaultdict(set)
-        self._unrated = self._documents = self._without_signals = 0
+        self._unrated = self._documents = 0
+        self._unsought: list[str] = []
+        self._not_english: list[str] = []
+        self._unfinished: list[str] = []
 
     @property
     def needs_signals(self) -> bool:
@@ -93,13 +99,19 @@ class Search:
             return HIT_COLUMNS
         return dict.fromkeys(self._groupings, str) | _COUNTS
 
-    def rows(self, documents: Iterable[Document]) -> Iterator[Row]:
-        hits = self._hits(documents)
+    def rows(
+        self,
+        documents: Iterable[Document],
+        signals_were_sought: Callable[[Document], bool] = lambda document: False,
+    ) -> Iterator[Row]:
+        hits = self._hits(documents, signals_were_sought)
         if self._groupings:
             return _counts(hits, self._groupings, self._values)
-        return (_row(document, link) for document, links in hits for link in links)
+        return (_row(document, link) for document, links in hits for link in links or ())
 
-    def _hits(self, documents: Iterable[Document]) -> Iterator[tuple[Document, list[Link]]]:
+    def _hits(
+        self, documents: Iterable[Document], signals_were_sought: Callable[[Document], bool]
+    ) -> Iterator[_Hits]:
         number = 0
         for number, document in enumerate(documents, 1):
             links = links_of(document, self._secondary)
@@ -109,15 +121,30 @@ class Search:
                 try:
                     self._check_fields()
                 except UsageError as error:
-                    warn(f"so far, {error} The search goes on.")
+                    warn(f"so far, {error.problem} The search goes on.", error.remedy)
             fields = fields_of(document)
             if self._genres.admits(genre_of(document)) and all(
                 wanted.admits(value_in(fields, name)) for name, wanted in self._fields.items()
             ):
-                has_the_words = self._word_filter(document)
-                yield document, [link for link in links if self._passes(link, has_the_words)]
+                yield document, self._found_in(document, links, signals_were_sought(document))
         if number:
             self._explain_absences()
+
+    def _found_in(
+        self, document: Document, links: list[Link], signals_were_sought: bool
+    ) -> list[Link] | None:
+        if self._groupings and is_unfinished(document):
+            self._unfinished.append(document.id)
+            return None
+        if links and self.needs_signals and not has_known_signals(document, signals_were_sought):
+            could_have = has_known_signals(document, were_sought=True)
+            (self._unsought if could_have else self._not_english).append(document.id)
+            return None
+        rated = _with_certainty(document, links) if self._confidences else links
+        has_the_words, pairs = self._word_filter(document), zip(links, rated, strict=True)
+        found = [link for link, as_rated in pairs if self._passes(as_rated, has_the_words)]
+        is_unrated = bool(rated) and all(link.confidence is None for link in rated)
+        return None if self._confidences and is_unrated else found
 
     def _note(self, document: Document, links: list[Link]) -> None:
         self._seen["relations"].update(link.relation for link in links)
@@ -128,7 +155,6 @@ class Search:
         for name in self._fields:
             self._seen_values[name].update(filter(None, [value_in(fields, name)]))
         self._documents += 1
-        self._without_signals += not document.signals
         if self._signals.names:
             self._seen["signals"].update(_signal_names(document.signals))
 
@@ -147,13 +173,25 @@ class Search:
         self._relations.refuse_if_unknown(relations)
         self._classes.refuse_if_unknown(relations)
         self._genres.refuse_if_unknown(self._seen["genres"])
-        if self.needs_signals and self._without_signals == self._documents:
-            raise InputError("the documents have no signal at all. Add --signals to predict them.")
+        self._explain_missing_signals()
         self._signals.refuse_if_unknown(self._seen["signals"])
+        if self._unfinished:
+            warn(f"the counts leave out unfinished trees: {some_of(self._unfinished)}.")
         if self._unrated:
             warn(
                 f"relations with no confidence cannot pass its filter: {self._unrated:,} left out."
             )
+
+    def _explain_missing_signals(self) -> None:
+        predict = Remedy("Add {signals} to predict them.", signals=True)
+        if len(self._not_english) == self._documents:
+            raise InputError("the documents have no signals, which are found only in English.")
+        if len(self._unsought) + len(self._not_english) == self._documents:
+            raise InputError("the documents have no signal at all.", predict)
+        if self._unsought:
+            warn(f"left out, for having no signals: {some_of(self._unsought)}.", predict)
+        if self._not_english:
+            warn(f"left out, as signals are found only in English: {some_of(self._not_english)}.")
 
     def _values(self, document: Document, link: Link) -> dict[str, Sequence[str | None]]:
         """A relation counts once for each marker and type of signal that was asked for."""
@@ -193,6 +231,17 @@ class Search:
             )
 
         return has_the_words
+
+
+def _with_certainty(document: Document, links: list[Link]) -> list[Link]:
+    """A corrected tree has no confidence in just those relations that a person has settled."""
+    decided = document.decided or {}
+    return [
+        link._replace(confidence=1.0)
+        if link.node and decided.get(link.node) == "relation"
+        else link
+        for link in links
+    ]
 
 
 def _bounds(
@@ -270,28 +319,35 @@ def _groupings(count_by: Names) -> tuple[str, ...]:
 
 
 def _counts(
-    hits: Iterable[tuple[Document, list[Link]]],
+    hits: Iterable[_Hits],
     keys: Sequence[str],
     values_of: Callable[[Document, Link], Mapping[str, Sequence[str | None]]],
 ) -> Iterator[Row]:
-    """Each group of texts gets a row for each label that any has, since a mean needs the zeros."""
+    """Each group of texts gets a row for each label that any has, since a mean needs the zeros.
+
+    Texts that cannot answer add nothing, and a group that has no relation has no rate.
+    """
     of_texts = [key for key in keys if key not in _OF_LINKS]
     of_links = [key for key in keys if key in _OF_LINKS]
     spellings = {key: first_spellings() for key in of_texts}
     edus: Counter[_Group] = Counter()
+    with_relations: set[_Group] = set()
     counts: dict[_Group, Counter[_Labels]] = defaultdict(Counter)
     for number, (document, links) in enumerate(hits):
         values = {key: value_in(fields_of(document), key) for key in of_texts}
         facts = {key: value and spellings[key](value) for key, value in values.items()}
         facts["document"] = document.id
         group = number if "document" in keys else 0, tuple(facts[key] for key in of_texts)
-        edus[group] += len(document.edus)
-        rows = (values_of(document, link) for link in links)
+        if links is not None:
+            edus[group] += len(document.edus)
+            with_relations.update([group] if document.edus[1:] else [])
+        rows = (values_of(document, link) for link in links or ())
         counts[group].update(each for row in rows for each in product(*(row[k] for k in of_links)))
     found = sorted(set().union(*counts.values()), key=lambda labels: [v or "" for v in labels])
     every_label = found or [(None,) * len(of_links)]
     for group in sorted(counts, key=lambda group: (group[0], str(group[1]))):
         for labels in every_label:
             count, size = counts[group][labels], edus[group]
-            rates = {"count": count, "edus": size, "per_100_edus": round(100 * count / size, 3)}
+            rate = round(100 * count / size, 3) if group in with_relations else None
+            rates = {"count": count if size else None, "edus": size, "per_100_edus": rate}
             yield dict(zip(keys, (*group[1], *labels), strict=True)) | rates

@@ -1,21 +1,31 @@
 """Comparing groups of documents or files."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rhetorica.analysis.evenness import by_group, check_makers, check_schemes, uneven
 from rhetorica.analysis.examples import Examples
-from rhetorica.analysis.measures import Counting, Measured, check_counting, tally_of
+from rhetorica.analysis.measures import (
+    Counting,
+    Measured,
+    Tally,
+    check_counting,
+    origin_columns,
+    tally_of,
+)
 from rhetorica.analysis.query import Row
-from rhetorica.batch.inputs import Inputs, Sources, sorted_out
+from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
+from rhetorica.batch.inputs import Inputs, Item, Sources, sorted_out
 from rhetorica.batch.reports import Report
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
-from rhetorica.errors import OnError, counted, some_of, warn
+from rhetorica.errors import OnError, some_of, warn
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath, given_path
 from rhetorica.progress import OnProgress, Progress
@@ -33,18 +43,22 @@ _READ_AHEAD = 1000
 
 @dataclass(frozen=True, kw_only=True)
 class CompareReport(Report):
-    """What `compare` found, with `documents`, `errors` and `error_count`.
+    """What `compare` found, with `documents`, `errors`, `error_count` and `unused`.
 
     Attributes:
         groups: For each group, its `name`, `documents`, `edus`, `words` and `median_edus`.
         differences: A row for each test, as in differences.csv.
-        cautions: What may mislead, such as groups that differ in length. Each was also a warning.
+        cautions: What to bear in mind, such as groups that differ in length.
+        notes: How the trees were made and counted, where that is not the same for all.
+        left_out: Each `document` that is out of some `tests` or of "all", and the `reason`.
         output: The report's folder, if one was written.
     """
 
     groups: list[Row]
     differences: list[Row] = field(repr=False)
     cautions: tuple[str, ...]
+    notes: tuple[str, ...]
+    left_out: list[Row] = field(repr=False)
     output: Path | None
     _comparison: "Comparison" = field(repr=False, compare=False)
 
@@ -59,6 +73,9 @@ class CompareReport(Report):
             "groups": self.groups,
             "differences": self.differences,
             "cautions": list(self.cautions),
+            "notes": list(self.notes),
+            "left_out": self.left_out,
+            "unused": [each.to_dict() for each in self.unused],
             "output": self.output and str(self.output),
             "errors": list(map(str, self.errors)),
             "error_count": self.error_count,
@@ -70,7 +87,8 @@ class CompareReport(Report):
 
         comparison = self._comparison
         rows = difference_rows(comparison, comparison.findings)
-        return table([[comparison.summary()]]) + (f"\n{table(rows)}" if rows[1:] else "")
+        lines = (table([[line]]) for line in (comparison.summary(), *self.notes))
+        return "".join(lines) + (f"\n{table(rows)}" if rows[1:] else "")
 
 
 def compare(
@@ -96,13 +114,13 @@ def compare(
 ) -> CompareReport:
     """Test how groups of documents differ in their trees, as `rhetorica compare` does.
 
-    A bad file or record does not stop the rest, and the report says how many there were.
+    Identical texts count once. A bad file or record does not stop the rest, and is in the report.
 
     Args:
         documents: Documents with trees, or else one path or several. Files of raw text are parsed
             first.
-        by: What makes a group: "folder", "subfolder", "genre", a field of the records, or a column
-            of a sheet beside the files.
+        by: What makes a group: "folder", "subfolder", "genre", a field of the records, a column
+            of a sheet beside the files, or else "language" or "model".
         output: A folder for report.html, its figures and its tables. Without it, nothing is
             written.
         counts: How relations are counted, as for `measure`.
@@ -116,24 +134,26 @@ def compare(
         on_error: Called with each bad file's or record's `InputError`, in its turn.
 
     Returns:
-        A report with the `groups`, a row for each test in `differences`, any `cautions`, the
-        number of `documents`, and the `errors` and their `error_count`. It has `to_dict()` and
-        `to_table()`.
+        A report with the `groups`, a row for each test in `differences`, any `cautions` and
+        `notes`, the number of `documents`, those `left_out`, the `unused` files, and the `errors`
+        and their `error_count`. It has `to_dict()` and `to_table()`.
 
     Raises:
-        InputError: No document has the field, it makes fewer than two groups or more than 100, a
-            document has no tree, or `output` holds other work.
+        InputError: No document has the field, it makes fewer than two groups or more than 100, the
+            groups' trees were not made alike, a document has no tree, or `output` holds other work.
         ModelError: Raw text needs a model that cannot be found or loaded.
         RhetoricaError: The report cannot be written.
     """
     # Imported late, so that the other commands need no NumPy.
     from rhetorica.batch.group_files import check_folder, write_comparison
+    from rhetorica.views.group_account import Account
 
     check_counting(counts)
     folder = None if output is None else given_path(output)
     choice = ParserChoice(model, encoder, threads=threads)
     paths, in_memory = sorted_out(documents, split)
-    inputs, parsed = None, map(as_listed, in_memory)
+    inputs = None
+    parsed: Iterator[Document] = map(as_listed, in_memory)
     if paths:
         options = ReadOptions(
             format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
@@ -143,40 +163,53 @@ def compare(
         check_for_files(signals)
     if folder:
         check_folder(folder, inputs)
-    comparison, cautions = _compared(
-        _parsed(Trees(inputs, choice, signals), by) if inputs else parsed, by, counts, choice
-    )
+    unparsed: list[LeftOut] = []
+    if inputs:
+        parsed = _parsed(Trees(inputs, choice, signals), by, unparsed)
+    tallies, examples = _tallied(parsed, by, signals)
+    selection = Selection(by, tallies)
+    comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
+    left_out = [*selection.left_out, *comparison.partly_left_out()]
+    cautions = [*comparison.cautions(), *_summed_up(left_out)]
     for caution in cautions:
         warn(caution)
+    # Parsing has warned of these already.
+    if unfamiliar := [tally.name for tally in comparison.measured.tallies if tally.caution]:
+        cautions.append(f"the parser may do poorly on texts unlike its own: {some_of(unfamiliar)}.")
+    left_out += unparsed
     faults = inputs.faults() if inputs else {}
     if folder:
-        unread = [f"left out, since it cannot be read: {e}" for e in faults.get("errors", ())[:1]]
-        if (others := faults.get("error_count", 0) - 1) > 0:
-            unread[0] += f" Also: {counted(others, 'other error')}."
-        write_comparison(comparison, [*cautions, *unread], folder)
+        write_comparison(comparison, Account(cautions, notes, left_out, **faults), folder)
     return CompareReport(
         documents=len(comparison.members),
         groups=[group._asdict() for group in comparison.groups],
         differences=[difference.to_row() for difference in comparison.differences],
         cautions=tuple(cautions),
+        notes=tuple(notes),
+        left_out=[each._asdict() for each in left_out],
         output=folder,
         _comparison=comparison,
         **faults,
     )
 
 
-def _parsed(trees: Trees, by: str) -> Iterator[Document]:
-    from rhetorica.analysis.groups import groups_of
-
+def _parsed(trees: Trees, by: str, unparsed: list[LeftOut]) -> Iterator[Document]:
+    """Masked texts with no tree are added to `unparsed`."""
     inputs = trees.inputs
-    items = inputs.items(quietly=True)
+
+    def noted(item: Item) -> Item:
+        if is_masked(found := item.document) and not (found.tree or found.dependencies):
+            unparsed.append(LeftOut(inputs.names.placed(*item).id, "has masked text, and no tree"))
+        return item
+
+    items = map(noted, inputs.items(quietly=True))
     ahead = list(islice(items, _READ_AHEAD))
     fields = [fields_of(item.document) for item in ahead]
     if not ahead:
         inputs.raise_if_failed()
     if len(ahead) < _READ_AHEAD:
-        groups_of(by, fields)
-    elif not any(value_in(each, by) for each in fields):
+        check_groups(by, fields)
+    elif not (is_origin(by) or any(value_in(each, by) for each in fields)):
         warn(f"so far, no document has the field {by!r}. The work goes on.")
     total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
     for done, item in enumerate(trees.of(inputs, chain(ahead, items)), 1):
@@ -185,28 +218,64 @@ def _parsed(trees: Trees, by: str) -> Iterator[Document]:
         yield inputs.names.placed(*item)
 
 
-def _compared(
-    documents: Iterable[Document], by: str, counts: Counting | None, choice: ParserChoice
-) -> tuple["Comparison", list[str]]:
-    from rhetorica.analysis.groups import Comparison, groups_of
+def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[list[Tally], Examples]:
+    tallies, examples, spelling, seen = [], Examples(), first_spellings(), set()
+    for number, document in enumerate(documents):
+        tallies.append(tally := tally_of(document, signals))
+        group = value_in(tally.fields, by)
+        kind = group and spelling(group), tally.language, tally.maker
+        # Copies of one text would crowd out the others' examples.
+        copy = kind, tally.text, tally.decided
+        if tally.has_rates and copy not in seen and not is_masked(document):
+            examples.add(document, number, kind)
+        seen.add(copy)
+    return tallies, examples
 
-    tallies, examples, spelling, unfamiliar = [], Examples(), first_spellings(), []
-    for document in documents:
-        tallies.append(tally_of(document))
-        if (group := value_in(tallies[-1].fields, by)) and not is_masked(document):
-            examples.add(document, spelling(group))
-        unfamiliar += [document.id] if document.caution else []
-    groups = groups_of(by, [tally.fields for tally in tallies])
-    pairs = list(zip(tallies, groups, strict=True))
-    measured = Measured([tally for tally, group in pairs if group], counts)
-    reliability = _reliability(measured.models, choice)
-    comparison = Comparison(by, measured, list(filter(None, groups)), examples, reliability)
-    cautions = comparison.cautions()
-    if left_out := [tally.name for tally, group in pairs if not group]:
-        cautions.append(f"left out, for having no {by} or one of its own: {some_of(left_out)}.")
-    if unfamiliar:
-        cautions.append(f"the parser may do poorly on texts unlike its own: {some_of(unfamiliar)}.")
-    return comparison, cautions
+
+def _compared(
+    by: str,
+    tallies: Sequence[Tally],
+    selection: Selection,
+    examples: Examples,
+    counts: Counting | None,
+    choice: ParserChoice,
+) -> tuple["Comparison", list[str]]:
+    """With its notes."""
+    from rhetorica.analysis.groups import Comparison
+
+    tested, members = [tallies[n] for n in selection.groups], list(selection.groups.values())
+    groups = by_group(tested, members)
+    if not selection.compares_makers:
+        check_makers(groups, "model" if "model" in origin_columns(tallies) else "parser_model")
+    check_schemes(groups)
+    notes = []
+    # A best tree has more of the common relations than its model expects.
+    if not counts and uneven(groups, lambda tally: bool(tally.estimate)):
+        counts = "tree"
+        notes.append(
+            "Every tree is counted as it stands, since some groups have many more without "
+            "expected counts than others."
+        )
+    measured = Measured(tested, counts)
+    comparison = Comparison(
+        by,
+        measured,
+        members,
+        examples.grouped(selection.groups),
+        _reliability(measured.models, choice),
+        selection.compares_makers,
+        selection.is_paired,
+    )
+    return comparison, [*comparison.notes(), *notes]
+
+
+def _summed_up(left_out: Iterable[LeftOut]) -> Iterator[str]:
+    by_tests = defaultdict(list)
+    for document, reason, tests in left_out:
+        by_tests[tests].append(f"{document} ({reason})")
+    for tests, named in by_tests.items():
+        scope = "" if tests == "all" else f" of the tests of {tests}"
+        yield f"left out{scope}: {some_of(named)}."
 
 
 def _reliability(models: list[str], choice: ParserChoice) -> "Reliability | None":

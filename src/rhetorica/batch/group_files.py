@@ -1,16 +1,17 @@
 """The folder that a comparison is written to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs
-from rhetorica.errors import UsageError
-from rhetorica.files import refuse_read_only, write_atomically
+from rhetorica.errors import Remedy, UsageError
+from rhetorica.files import patiently, refuse_read_only, write_atomically
 from rhetorica.formats.tables import csv_text
 from rhetorica.paths import identity, is_file
+from rhetorica.views.group_account import Account
 from rhetorica.views.group_report import MARK, GroupReport
 
 PAGE = "report.html"
@@ -28,7 +29,8 @@ def check_folder(folder: Path, inputs: Inputs | None) -> None:
         raise UsageError(f"{folder} is a file, and a report is a folder. Choose another name.")
     if not folder.exists() and folder.suffix.lower() in (".html", ".htm", ".csv", ".pdf", ".docx"):
         raise UsageError(
-            f"a report is a folder with {PAGE} in it. Use -o {folder.with_suffix('')}."
+            f"a report is a folder with {PAGE} in it.",
+            Remedy("Use {output}.", output=str(folder.with_suffix(""))),
         )
     taken = [folder / name for name in (PAGE, *_TABLES) if (folder / name).exists()]
     if taken and not _is_a_comparison(folder / PAGE):
@@ -40,8 +42,8 @@ def check_folder(folder: Path, inputs: Inputs | None) -> None:
             raise UsageError(f"{path} is an input, and is not overwritten. Choose another folder.")
 
 
-def write_comparison(comparison: Comparison, cautions: Sequence[str], folder: Path) -> None:
-    report = GroupReport(comparison, cautions)
+def write_comparison(comparison: Comparison, account: Account, folder: Path) -> None:
+    report = GroupReport(comparison, account)
     # First, since it is what marks the folder as a comparison's.
     write_atomically(folder / PAGE, report.page.encode(errors="replace"))
     differences = [difference.to_row() for difference in comparison.differences]
@@ -55,7 +57,7 @@ def write_comparison(comparison: Comparison, cautions: Sequence[str], folder: Pa
     # An earlier report's figures would pass for this one's.
     for path in (folder / _FIGURES).glob("*.svg"):
         if _OWN_FIGURE.fullmatch(path.name):
-            path.unlink()
+            patiently(path.unlink, missing_ok=True)
     for number, (name, svg) in enumerate(report.figures.items(), 1):
         path = folder / _FIGURES / f"figure-{number:02}-{name[:_LONGEST_NAME]}.svg"
         write_atomically(path, svg.encode(errors="replace"))

@@ -7,7 +7,7 @@ from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import OnError
+from rhetorica.errors import OnError, some_of
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
@@ -42,7 +42,7 @@ def measure(
         documents: One document with a tree or several, or else one path or several. Files of raw
             text are parsed first.
         counts: Whether relations are counted as the parser "expected" them, or in each "tree". By
-            default it is the first, if every document has such an estimate.
+            default it is the first, for each document that has such an estimate.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
         model, encoder, threads: The model for files of raw text, as for `load`.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
@@ -71,21 +71,32 @@ def measure(
     )
     choice = ParserChoice(model, encoder, threads=threads)
     trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice, signals)
-    tallies = list(map(tally_of, trees.documents()))
+    tallies = [tally_of(document, signals) for document in trees.documents()]
     if not on_error:
         trees.inputs.raise_if_failed()
     return Measured(tallies, counts).rows()
 
 
 def write_measures(
-    trees: Trees, counts: Counting | None, output: StrPath | Sink, to: RowFormat | None
+    trees: Trees,
+    counts: Counting | None,
+    signals: bool,
+    output: StrPath | Sink,
+    to: RowFormat | None,
 ) -> None:
     writer = RowWriter(output, to, trees.inputs)
-    measured = Measured(list(map(tally_of, trees.documents())), counts)
+    measured = Measured([tally_of(document, signals) for document in trees.documents()], counts)
     rows, columns = measured.rows(), measured.columns
     if writer.format == "table" and isinstance(output, Sink) and output.is_terminal:
         trees.inputs.tell(f"for all {len(columns)} columns, add -o measures.csv")
-        rows = [{name: row[name] for name in _FOR_READING} for row in rows]
-        columns = {name: columns[name] for name in _FOR_READING}
+        varied = (name for name in measured.origins if len({row[name] for row in rows}) > 1)
+        shown = [*_FOR_READING, *varied]
+        rows = [{name: row[name] for name in shown} for row in rows]
+        columns = {name: columns[name] for name in shown}
+    elif plain := measured.counted_as_they_stand:
+        trees.inputs.tell(
+            f"counted as they stand, for having no expected counts: {some_of(plain)}. "
+            "To count all so, add --counts tree"
+        )
     writer.write(iter(rows), columns)
     trees.inputs.raise_if_failed()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from rhetorica.analysis.query import Columns, Names, Row, Search
-from rhetorica.batch.inputs import Inputs, Sources, sorted_out
+from rhetorica.batch.inputs import Inputs, Item, Sources, sorted_out
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
@@ -119,25 +119,46 @@ def query(
             return
         inputs = Inputs(paths, options, on_progress, on_error, choice.files())
         trees = Trees(inputs, choice, signals, search.needs_signals)
-        yield from search.rows(trees.documents())
+        yield from _rows_in(trees, search, signals)
         if not on_error:
             trees.inputs.raise_if_failed()
 
     return rows()
 
 
-def write_hits(trees: Trees, search: Search, output: StrPath | Sink, to: RowFormat | None) -> int:
+def write_hits(
+    trees: Trees, search: Search, signals: bool, output: StrPath | Sink, to: RowFormat | None
+) -> int:
     """Returns the number of rows."""
     writer = RowWriter(output, to, trees.inputs)
-    rows, columns = search.rows(trees.documents()), search.columns
+    rows, columns = _rows_in(trees, search, signals), search.columns
     if writer.format == "table" and "count" not in columns:
         rows, columns = map(_for_reading, rows), _FOR_READING
     elif writer.format == "table":
-        # The table rounds, and rounding twice could be one off.
-        rows = (row | {"per_100_edus": 100 * row["count"] / row["edus"]} for row in rows)
+        rows = map(_unrounded, rows)
     count = writer.write(rows, columns)
     trees.inputs.raise_if_failed()
     return count
+
+
+def _rows_in(trees: Trees, search: Search, signals: bool) -> Iterator[Row]:
+    """Without `signals`, they are sought only in the texts that are parsed on the way."""
+    inputs, unsought = trees.inputs, set()
+
+    def noted(item: Item) -> Item:
+        document = item.document
+        is_left_as_it_is = (document.tree or document.dependencies) and not signals
+        if search.needs_signals and is_left_as_it_is and not document.signals:
+            unsought.add(inputs.names.placed(*item).id)
+        return item
+
+    documents = (inputs.names.placed(*i) for i in trees.of(inputs, map(noted, inputs.items())))
+    return search.rows(documents, lambda document: document.id not in unsought)
+
+
+def _unrounded(row: Row) -> Row:
+    """The table rounds, and rounding twice could be one off."""
+    return row | {"per_100_edus": row["per_100_edus"] and 100 * row["count"] / row["edus"]}
 
 
 def _for_reading(row: Row) -> Row:

@@ -30,6 +30,7 @@ class Statistics:
 
     documents: int = 0
     masked_documents: int = 0
+    documents_without_trees: int = 0
     tokens: int = 0
     edus: int = 0
     secondary_edges: int = 0
@@ -42,6 +43,7 @@ class Statistics:
         return cls(
             1,
             is_masked(document),
+            not (document.tree or document.dependencies),
             len(document.tokens or spaced_tokens(document.text)),
             len(document.edus),
             len(document.secondary_edges),
@@ -73,30 +75,39 @@ class Statistics:
 
 @dataclass(frozen=True, kw_only=True)
 class StatsReport(Report):
-    """What `stats` counted, with `documents`, `errors` and `error_count`."""
+    """What `stats` counted, with `documents`, `errors`, `error_count` and `unused`."""
 
     _total: Statistics = field(repr=False)
     _groups: dict[str, dict[str, Statistics]] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """Returns every count, as `rhetorica stats --json` prints them."""
-        return self._total.to_dict() | {
+        """Returns every count and what was not counted, as `rhetorica stats --json` prints them."""
+        groups = {
             # A field may be called "relation" too.
             f"by_{'field_' * (kind == 'relation')}{kind}": {
                 name: members[name].to_dict() for name in sorted(members)
             }
             for kind, members in self._groups.items()
         }
+        uncounted = {
+            "unused": [each.to_dict() for each in self.unused],
+            "errors": list(map(str, self.errors)),
+            "error_count": self.error_count,
+        }
+        return self._total.to_dict() | groups | uncounted
 
     def to_table(self) -> str:
         """Returns the tables that `rhetorica stats` prints, or "" if there are no documents."""
         total = self._total
-        rows = [["", "Documents", "Tokens", "EDUs", "Relations", *PATTERNS], _row("All", total)]
+        header = ["", "Documents", "Trees", "Tokens", "EDUs", "Relations", *PATTERNS]
+        rows = [header, _row("All", total)]
         for kind, members in self._groups.items():
             if set(members) != {_UNKNOWN}:
                 blank = [""] * (len(rows[0]) - 1)
                 rows += [["", *blank], [f"By {kind}", *blank]]
                 rows += [_row(name, members[name]) for name in sorted(members)]
+        if not total.documents_without_trees:
+            rows = [[*row[:2], *row[3:]] for row in rows]
         parts = [table(rows)] if total.documents else []
         if total.relations:
             body = (
@@ -107,13 +118,19 @@ class StatsReport(Report):
         if total.signals or total.secondary_edges:
             edges = counted(total.secondary_edges, "secondary edge")
             parts.append(f"Besides these: {edges} and {counted(total.signals, 'signal')}.\n")
+        if raw := total.documents_without_trees:
+            parts.append(
+                f"The relations leave out {counted(raw, 'document')} with no tree, and the EDUs "
+                "any raw text. `rhetorica parse` gives them both.\n"
+            )
         if masked := total.masked_documents:
             parts.append(f"This counts {counted(masked, 'document')} with masked text.\n")
         return "\n".join(parts)
 
 
 def _row(name: str, counts: Statistics) -> list[str]:
-    sizes = counts.documents, counts.tokens, counts.edus, counts.relations.total()
+    trees = counts.documents - counts.documents_without_trees
+    sizes = counts.documents, trees, counts.tokens, counts.edus, counts.relations.total()
     return [name, *(f"{number:,}" for number in (*sizes, *counts.nuclearity().values()))]
 
 
@@ -133,7 +150,8 @@ def stats(
 ) -> StatsReport:
     """Count documents, tokens, EDUs and relations, as `rhetorica stats` does.
 
-    A bad file or record does not stop the rest, and is not counted.
+    Nothing is parsed, so raw text adds only to the documents and tokens. A bad file or record does
+    not stop the rest, and is not counted.
 
     Args:
         documents: One document or several, or else one path or several.
@@ -147,7 +165,8 @@ def stats(
 
     Returns:
         A report whose `to_dict()` and `to_table()` give the counts, in all and by genre, split and
-        relation. It has the number of `documents`, and the `errors` and their `error_count`.
+        relation. It has the number of `documents`, the `unused` files, and the `errors` and their
+        `error_count`.
 
     Raises:
         InputError: The format or the encoding is unknown, or no document has such a field.

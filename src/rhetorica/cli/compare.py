@@ -7,7 +7,7 @@ import typer
 
 from rhetorica.batch import comparing
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json, exit_if_failed, say, say_error
+from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say, say_error
 from rhetorica.cli.progress import showing_progress
 from rhetorica.cli.streams import source
 
@@ -15,7 +15,10 @@ from rhetorica.cli.streams import source
 def compare(
     paths: options.Inputs,
     by: Annotated[
-        str, typer.Option(metavar="FIELD", help=f"What makes a group: {options.FIELDS}.")
+        str,
+        typer.Option(
+            metavar="FIELD", help=f"What makes a group: language, model, {options.FIELDS}."
+        ),
     ],
     output: Annotated[
         Path | None,
@@ -41,7 +44,7 @@ def compare(
             **reading,
         )
     if json:
-        emit_json(report.to_dict())
+        emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
     else:
         emit(report.to_table())
     if report.output:

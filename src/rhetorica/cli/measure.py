@@ -22,4 +22,5 @@ def measure(
     They are the rates of relations and classes, nuclearity, EDU length, depth, branching and
     dependency distance.
     """
-    write_measures(trees_of(paths, model, signals=signals, **reading), counts, target(output), to)
+    trees = trees_of(paths, model, signals=signals, **reading)
+    write_measures(trees, counts, signals, target(output), to)

@@ -7,7 +7,7 @@ import typer
 from rhetorica.analysis.query import Search
 from rhetorica.batch.querying import write_hits
 from rhetorica.cli import options
-from rhetorica.cli.console import say
+from rhetorica.cli.console import for_commands, say
 from rhetorica.cli.streams import target
 from rhetorica.cli.trees import trees_of
 from rhetorica.errors import InputError
@@ -91,9 +91,9 @@ def query(
             count_by=_names(count_by),
         )
     except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(for_commands(error)) from None
     trees = trees_of(paths, model, signals=signals, text_signals=search.needs_signals, **reading)
-    if not write_hits(trees, search, target(output), to):
+    if not write_hits(trees, search, signals, target(output), to):
         say("no relation passes the filters.")
 
 

@@ -6,7 +6,7 @@ import typer
 
 from rhetorica.batch import statistics
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json, exit_if_failed, say_error
+from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say_error
 from rhetorica.cli.streams import source
 
 
@@ -24,7 +24,7 @@ def stats(
     """Count documents, tokens, EDUs and relations."""
     report = statistics.stats(map(source, paths), by=by, on_error=say_error, **reading)
     if json:
-        emit_json(report.to_dict())
+        emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
     else:
         emit(report.to_table())
     exit_if_failed(report)

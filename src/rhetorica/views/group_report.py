@@ -1,6 +1,6 @@
 """A comparison of groups as one page that needs nothing outside itself, with its figures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from rhetorica._version import __version__
 from rhetorica.analysis.contrasts import shuffles_for
@@ -8,11 +8,11 @@ from rhetorica.analysis.examples import Example
 from rhetorica.analysis.groups import LEVEL, Comparison, Difference, by_size
 from rhetorica.analysis.measures import Measure
 from rhetorica.errors import counted, listed
-from rhetorica.formats.xml import tag
 from rhetorica.tree.definitions import gum_definitions
 from rhetorica.views.charts import Effect, dot_chart, effect_chart
+from rhetorica.views.group_account import Account
+from rhetorica.views.markup import element, html_table
 from rhetorica.views.page import asset
-from rhetorica.views.typesetting import shown
 
 MARK = '<meta name="generator" content="Rhetorica compare">'
 
@@ -56,7 +56,7 @@ def difference_rows(comparison: Comparison, differences: Sequence[Difference]) -
 class GroupReport:
     """`figures` has each of the page's as SVG, by a name for its file."""
 
-    def __init__(self, comparison: Comparison, cautions: Sequence[str]) -> None:
+    def __init__(self, comparison: Comparison, account: Account) -> None:
         self._comparison = comparison
         self.figures: dict[str, str] = {}
         title = f"Texts compared by {comparison.field}"
@@ -67,15 +67,16 @@ class GroupReport:
             "style-src 'unsafe-inline'; img-src data:\">",
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             '<link rel="icon" href="data:,">',
-            _tag("title", title),
+            element("title", title),
             f"<style>{asset('group_report.css')}</style>",
-            _tag("h1", title),
-            _tag("p", comparison.summary()),
-            *(_tag("p", text[0].upper() + text[1:], "caution") for text in cautions),
+            element("h1", title),
+            element("p", comparison.summary()),
+            *account.at_the_top(),
             *self._overview(),
             *self._each_difference(),
             *self._all_tests(),
             *self._trust(),
+            *account.in_full(),
             *self._method(),
             "</html>\n",
         ]
@@ -85,20 +86,20 @@ class GroupReport:
         comparison = self._comparison
         header = "Group", "Documents", "EDUs", "Words", "Median EDUs"
         sizes = ([name, *(f"{n:,.0f}" for n in numbers)] for name, *numbers in comparison.groups)
-        yield _table([header, *sizes])
+        yield html_table([header, *sizes])
         yield "<h2>What differs</h2>"
         if not comparison.findings:
-            yield _tag(
+            yield element(
                 "p",
                 "No difference is larger than chance would give somewhere among so many measures. "
                 "That does not show that the groups are alike: the intervals below say how large "
                 "a difference may still be there.",
             )
             return
-        yield _table(difference_rows(comparison, comparison.findings))
+        yield html_table(difference_rows(comparison, comparison.findings))
         trust = " Trust says how well the parser measures it." if comparison.reliability else ""
         dagger = " † It grows with a text's length." if comparison.lengths_differ else ""
-        yield _tag(
+        yield element(
             "p",
             "Means are over documents, and classes and relations are per 100 EDUs. g is the "
             "difference in standard deviations: by convention 0.2 is small, 0.5 medium and 0.8 "
@@ -110,15 +111,15 @@ class GroupReport:
         comparison = self._comparison
         findings = comparison.findings
         heading = "Each difference" if findings else "The largest gaps, none of them significant"
-        yield _tag("h2", heading)
+        yield element("h2", heading)
         by_measure: dict[Measure, list[Difference]] = {}
         for each in findings or by_size(comparison.differences)[:_SHOWN_WITHOUT_A_FINDING]:
             by_measure.setdefault(each.measure, []).append(each)
         for measure, differences in by_measure.items():
             title = title_of(measure)
-            yield _tag("h3", title[0].upper() + title[1:])
+            yield element("h3", title[0].upper() + title[1:])
             if measure.kind == "relation" and (entry := gum_definitions().get(measure.title)):
-                yield _tag("p", entry.definition, "note")
+                yield element("p", entry.definition, "note")
             values = [
                 (group.name, [value for value, _ in comparison.values(measure, [group.name])])
                 for group in comparison.groups
@@ -138,7 +139,7 @@ class GroupReport:
             most, top = self._comparison.values(measure, higher)[-1]
             least, bottom = self._comparison.values(measure, lower)[0]
             sentence += f" To see it, set {top} ({most:.2f}) beside {bottom} ({least:.2f})."
-        yield _tag("p", f"The mean is {sentence}")
+        yield element("p", f"The mean is {sentence}")
         if examples := self._comparison.examples(difference):
             yield f'<ul class="examples">{"".join(map(_example, examples))}</ul>'
 
@@ -158,28 +159,28 @@ class GroupReport:
         for name, (title, differences) in parts.items():
             if not differences:
                 continue
-            yield _tag("h3", title)
+            yield element("h3", title)
             most = None if len(comparison.groups) == 2 else _EFFECTS_FOR_EACH_GROUP
             drawn = by_size(d for d in differences if d.contrast.effect)[:most]
             if drawn:
                 caption = "A filled point is significant after correction."
                 caption += " These are the group's largest effects." if most else ""
                 yield self._figure(f"effects_{name}", _effects(title, drawn), caption)
-            table = _table(difference_rows(comparison, differences))
+            table = html_table(difference_rows(comparison, differences))
             yield f"<details><summary>Its table</summary>{table}</details>" if most else table
 
     def _trust(self) -> Iterator[str]:
         comparison, measured = self._comparison, self._comparison.measured
         yield "<h2>How far the counts can be trusted</h2>"
         if not (reliability := comparison.reliability):
-            yield _tag(
+            yield element(
                 "p",
                 "No figures are at hand for how these trees were made, so they are taken as they "
                 "are. For a parser's trees, compare the texts themselves or the parser's JSON. If "
                 "the model is your own, give its folder with --model.",
             )
             return
-        yield _tag(
+        yield element(
             "p",
             f"{measured.models[0]} parsed the raw text of {reliability.documents} documents that "
             "it had not learnt from, and was set against gold trees. A relation counts as right "
@@ -197,7 +198,7 @@ class GroupReport:
                 gold = f"{found.gold:.2f}" if measure.kind == "shape" else f"{found.gold:,.0f}"
                 rest = ("" if cell is None else f"{cell:.2f}" for cell in cells)
                 rows.append([title_of(measure), gold, *rest, comparison.trust(measure)])
-        yield _table(rows)
+        yield html_table(rows)
 
     def _method(self) -> Iterator[str]:
         comparison, measured = self._comparison, self._comparison.measured
@@ -215,7 +216,7 @@ class GroupReport:
         )
         pairing = "" if len(comparison.groups) == 2 else " Each group was set against all others."
         yield "<h2>Method</h2>"
-        yield _tag(
+        yield element(
             "p",
             f"This report was made by Rhetorica {__version__}.{source} {counts} The unit of "
             f"analysis is the document.{pairing} Effect sizes are Hedges' g, whose intervals are "
@@ -225,7 +226,7 @@ class GroupReport:
             f"Westfall and Young's step-down maxT method, and count as significant up to {LEVEL}. "
             "A relation that fewer than two trees have was not tested.",
         )
-        yield _tag(
+        yield element(
             "p",
             "The tests take documents to be independent. Where several have one author or come "
             "from one work, use measures.csv in a mixed model.",
@@ -233,7 +234,7 @@ class GroupReport:
 
     def _figure(self, name: str, svg: str, caption: str) -> str:
         self.figures[name] = svg
-        label = _tag("figcaption", f"Figure {len(self.figures)}. {caption}")
+        label = element("figcaption", f"Figure {len(self.figures)}. {caption}")
         return f"<figure>{svg}{label}</figure>"
 
 
@@ -251,22 +252,9 @@ def _effects(title: str, differences: Sequence[Difference]) -> str:
 def _example(example: Example) -> str:
     parts = (
         f'<span class="{_ROLES[role]}"><abbr title="{_ROLES[role]}">{role}</abbr> '
-        f"{_tag('bdi', text)}</span>"
+        f"{element('bdi', text)}</span>"
         for role, text in zip(example.nuclearity, (example.first, example.second), strict=True)
     )
     sure = "" if example.confidence is None else f", {example.confidence:.0%} sure"
-    source = _tag("cite", f"{example.group}: {example.document}, {example.relation}{sure}")
+    source = element("cite", f"{example.group}: {example.document}, {example.relation}{sure}")
     return f"<li>{' '.join(parts)}{source}</li>"
-
-
-def _table(rows: Iterable[Sequence[str]]) -> str:
-    lines = (
-        "".join(_tag("td" if number else "th", cell) for cell in row)
-        for number, row in enumerate(rows)
-    )
-    body = "\n".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<div class="table"><table>\n{body}\n</table></div>'
-
-
-def _tag(name: str, text: str, kind: str | None = None) -> str:
-    return tag(name, shown(text), **{"class": kind})

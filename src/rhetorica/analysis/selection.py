@@ -1,0 +1,157 @@
+"""Which documents a comparison tests, and in which groups, so that each text counts once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rhetorica.analysis.measures import Tally, origin_columns
+from rhetorica.analysis.origins import names_of
+from rhetorica.errors import Remedy, UsageError, listed, some_of
+from rhetorica.tree.fields import check_field, first_spellings, folded, value_in
+
+MOST_GROUPS = 100
+
+
+class LeftOut(NamedTuple):
+    """`reason` follows the document's name, as in "has no level". It is out of these `tests`."""
+
+    document: str
+    reason: str
+    tests: str = "all"
+
+
+class Selection:
+    """`groups` has the group of each tally that is tested, by its index.
+
+    `is_by_model` says that the field is who made the trees, and `is_paired` that the groups are
+    analyses of the same texts. Only then may a text stand in several groups.
+    """
+
+    def __init__(self, field: str, tallies: Sequence[Tally]) -> None:
+        self._field, self._tallies = field, tallies
+        self._reasons: dict[int, str] = {}
+        self._repeated: list[str] = []
+        origin = origin_columns(tallies).get(folded(field))
+        self.is_by_model = origin == "model"
+        self.groups = self._grouped(origin)
+        self._leave_out_copies()
+        self.is_paired = self._are_analyses_of_the_same_texts()
+        if self.is_paired:
+            self._leave_out_unpaired()
+        elif not self.is_by_model:
+            self._leave_out_shared()
+        self._leave_out_lone()
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [LeftOut(self._tallies[n].name, why) for n, why in sorted(self._reasons.items())]
+
+    @property
+    def compares_makers(self) -> bool:
+        return self.is_by_model or self.is_paired
+
+    def _grouped(self, origin: str | None) -> dict[int, str]:
+        tallies, spelling = self._tallies, first_spellings()
+        values: list[str | None]
+        if origin == "model":
+            names = names_of(tally.maker for tally in tallies)
+            values = [names[tally.maker] for tally in tallies]
+        elif origin == "language":
+            values = [tally.language for tally in tallies]
+        else:
+            check_field(self._field, (name for t in tallies for name in t.fields))
+            values = [value_in(tally.fields, self._field) for tally in tallies]
+        self._reasons |= {n: f"has no {self._field}" for n, value in enumerate(values) if not value}
+        return {n: spelling(value) for n, value in enumerate(values) if value}
+
+    def _by_text(self) -> Iterable[list[int]]:
+        found = defaultdict(list)
+        for index in self.groups:
+            found[self._tallies[index].text].append(index)
+        return found.values()
+
+    def _leave_out(self, index: int, reason: str) -> None:
+        self._reasons[index] = reason
+        del self.groups[index]
+
+    def _leave_out_copies(self) -> None:
+        """Of a group's copies, the one that people have decided most of stays."""
+        for copies in self._by_text():
+            kept: dict[str, int] = {}
+            for index in sorted(copies, key=lambda n: -self._tallies[n].decided):
+                if (original := kept.setdefault(self.groups[index], index)) != index:
+                    self._repeated.append(self._tallies[index].name)
+                    self._leave_out(index, f"has the same text as {self._tallies[original].name}")
+
+    def _are_analyses_of_the_same_texts(self) -> bool:
+        """Whether most texts of the smallest group are in every group, and analysed anew there."""
+        sizes = Counter(self.groups.values())
+        shared = ([self._tallies[n] for n in c] for c in self._by_text() if len(c) == len(sizes))
+        anew = sum(not all(map(first.is_analysed_as, others)) for first, *others in shared)
+        return anew > min(sizes.values(), default=0) / 2
+
+    def _leave_out_unpaired(self) -> None:
+        names = set(self.groups.values())
+        for copies in self._by_text():
+            if missing := sorted(names - {self.groups[n] for n in copies}):
+                for index in copies:
+                    self._leave_out(index, f"has no counterpart in {some_of(missing)}")
+
+    def _leave_out_shared(self) -> None:
+        """Nothing tells which group such a text belongs to, and keeping one would be a guess."""
+        for copies in (copies for copies in self._by_text() if copies[1:]):
+            groups = listed(sorted(self.groups[n] for n in copies), "and")
+            for index in copies:
+                other = self._tallies[copies[index == copies[0]]].name
+                self._repeated.append(self._tallies[index].name)
+                self._leave_out(index, f"has the same text as {other}, and so is in {groups}")
+
+    def _leave_out_lone(self) -> None:
+        sizes = Counter(self.groups.values())
+        fields = (tally.fields for tally in self._tallies)
+        _check_sizes(self._field, sizes, fields, self._repeated)
+        for index, group in list(self.groups.items()):
+            if sizes[group] == 1:
+                self._leave_out(index, f"is alone in its {self._field}")
+
+
+def check_groups(field: str, documents: Sequence[Mapping[str, str]]) -> None:
+    """Refuse what the documents' own fields already rule out, before any is parsed."""
+    seen = [name for fields in documents for name in fields]
+    if is_origin(field) and folded(field) not in map(folded, seen):
+        return
+    check_field(field, seen)
+    values = filter(None, (value_in(fields, field) for fields in documents))
+    _check_sizes(field, Counter(map(first_spellings(), values)), documents)
+
+
+def is_origin(field: str) -> bool:
+    """Whether it may be known only once the texts are parsed."""
+    return folded(field).removeprefix("parser_") in ("language", "model")
+
+
+def _check_sizes(
+    field: str,
+    sizes: Counter[str],
+    documents: Iterable[Mapping[str, str]],
+    repeated: Sequence[str] = (),
+) -> None:
+    if (count := sum(size > 1 for size in sizes.values())) > MOST_GROUPS:
+        raise UsageError(
+            f"{field!r} makes {count:,} groups, and the limit is {MOST_GROUPS}. Use a coarser "
+            "field, or take the table of `rhetorica measure` into R or pandas."
+        )
+    if count > 1:
+        return
+    have = some_of([f"{name} ({size:,})" for name, size in sizes.most_common()]) or "none"
+    problem = (
+        f"a comparison needs two groups of at least two documents, and {field!r} gives {have}."
+    )
+    if repeated:
+        raise UsageError(
+            f"{problem} Identical texts count once, and not at all if they are in several groups: "
+            f"{some_of(repeated)}. Add texts that differ."
+        )
+    if field == "folder" and len({fields.get("subfolder") for fields in documents}) > 1:
+        raise UsageError(problem, Remedy("Add documents, or use {by}.", by="subfolder"))
+    raise UsageError(f"{problem} Add documents, or use another field.")
