@@ -139,7 +139,7 @@ def test_the_report_has_tables_figures_and_examples(tmp_path):
     report = rhetorica.compare(CLEAR, "level", folder := tmp_path / "report")
 
     def table(name):
-        return list(csv.DictReader((folder / name).read_text("utf-8").splitlines()))
+        return list(csv.DictReader((folder / name).read_text("utf-8-sig").splitlines()))
 
     assert [row["measure"] for row in table("differences.csv")] == [
         r["measure"] for r in report.differences

@@ -262,3 +262,9 @@ def test_what_a_person_decided_passes_a_filter_of_confidence():
     rated = with_confidence(HIGH[0], {(first, 8): 0.5 for first in range(1, 8)})
     hits = rhetorica.query(corrected(rated), min_confidence=0.9)
     assert [(row["nucleus_head"], row["confidence"]) for row in hits] == [(1, None)]
+
+
+def test_a_query_finds_every_spelling_of_a_group():
+    documents = [moved(HIGH[0], level, level) for level in ("1", "01", "1.0", "10")]
+    rows = rhetorica.query(documents, where={"level": "1"}, count_by="document")
+    assert [row["document"] for row in rows] == ["1", "01", "1.0"]

@@ -17,7 +17,14 @@ from rhetorica.analysis.origins import has_known_signals, is_unfinished
 from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, Remedy, UsageError, some_of, warn
 from rhetorica.tree.document import Document, Signal
-from rhetorica.tree.fields import check_field, fields_of, first_spellings, genre_of, value_in
+from rhetorica.tree.fields import (
+    check_field,
+    fields_of,
+    first_spellings,
+    genre_of,
+    value_in,
+    value_key,
+)
 from rhetorica.tree.relations import broad_class
 from rhetorica.tree.signals import wording
 
@@ -69,10 +76,12 @@ class Search:
         self._relations = Wanted("relation", relation, relation_names)
         self._classes = Wanted("class", relation_class, class_names)
         self._genres = Wanted("genre", genre, own_name)
-        self._fields = {name: Wanted(name, values, own_name) for name, values in where.items()}
+        self._fields = {
+            name: Wanted(name, map(value_key, _each(values)), _value_names)
+            for name, values in where.items()
+        }
         self._signals = Wanted("signal", signal, own_name)
-        given = [marker] if isinstance(marker, str) else marker or ()
-        self._markers = Wanted("marker", map(marker_name, given), _marker_names)
+        self._markers = Wanted("marker", map(marker_name, _each(marker)), _marker_names)
         self._patterns = Wanted("nuclearity", nuclearity, own_name)
         if not self._patterns.names <= {"ns", "sn", "nn"}:
             raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
@@ -233,6 +242,14 @@ class Search:
         return has_the_words
 
 
+def _each(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def _value_names(value: str) -> frozenset[str]:
+    return frozenset({value_key(value)})
+
+
 def _with_certainty(document: Document, links: list[Link]) -> list[Link]:
     """A corrected tree has no confidence in just those relations that a person has settled."""
     decided = document.decided or {}
@@ -311,7 +328,7 @@ def _described(document: Document, signal: Signal) -> str:
 
 def _groupings(count_by: Names) -> tuple[str, ...]:
     """Those of texts come before those of relations. Any other name is a field's."""
-    names = [count_by] if isinstance(count_by, str) else list(count_by or ())
+    names = _each(count_by)
     if taken := [name for name in names if name in _COUNTS]:
         raise InputError(f"cannot count by {taken[0]!r}, which is a column of the counts.")
     fields = [name for name in dict.fromkeys(names) if name not in GROUPINGS]

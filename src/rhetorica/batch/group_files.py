@@ -9,7 +9,7 @@ from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files import patiently, refuse_read_only, write_atomically
-from rhetorica.formats.tables import csv_text
+from rhetorica.formats.tables import csv_file
 from rhetorica.paths import identity, is_file
 from rhetorica.views.group_account import Account
 from rhetorica.views.group_report import MARK, GroupReport
@@ -53,7 +53,7 @@ def write_comparison(comparison: Comparison, account: Account, folder: Path) -> 
             list(rows[0]) if rows else ["measure", "group", *_EXAMPLE_COLUMNS],
             *(r.values() for r in rows),
         ]
-        write_atomically(folder / name, csv_text(lines).encode(errors="replace"))
+        write_atomically(folder / name, csv_file(lines))
     # An earlier report's figures would pass for this one's.
     for path in (folder / _FIGURES).glob("*.svg"):
         if _OWN_FIGURE.fullmatch(path.name):
