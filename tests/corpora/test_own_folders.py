@@ -1,4 +1,4 @@
-"""A linguist's folder: which files are its texts, and what groups they fall into."""
+"""A linguist's folder: what groups its texts fall into."""
 
 import json
 import warnings
@@ -14,7 +14,7 @@ from rhetorica.tree.fields import fields_of
 
 TREE = written(document("(N 1 S:cause 2)"), "rs3")
 LIST = written(document("(N:list 1 N:list 2)"), "rs3")
-CONTENT = {".rs3": TREE, ".csv": "text\nIt rained.\n", ".html": "<p>It rained all day.</p>"}
+CONTENT = {".md": "It rained.", ".csv": "text\nIt rained.\n"}
 
 
 def texts_in(folder):
@@ -22,35 +22,12 @@ def texts_in(folder):
         return [doc.id for doc in rhetorica.read_many(folder)]
 
 
-@pytest.mark.parametrize(
-    ("names", "read"),
-    [
-        ("a.txt README.md notes.md sheet.csv page.html", ["a"]),
-        ("a.rs3 README.md paper.html", ["a"]),
-        ("a.md b.html README.md LICENSE.md sheet.csv", ["a", "b"]),
-        ("a.md a.html ~$a.md", ["a"]),
-        ("a.html a_files/frame.html", ["a"]),
-        ("posts.csv README.md", ["posts-1"]),
-    ],
-)
-def test_which_files_are_texts(save, tmp_path, names, read):
-    for name in names.split():
-        save(f"in/{name}", CONTENT.get(Path(name).suffix, "It rained."))
-    assert texts_in(tmp_path / "in") == read
-
-
-def test_a_note_that_hides_the_documents_comes_with_a_remedy(run, save):
-    for name in "notes.txt", "a.md", "b.md":
-        save(f"in/{name}", "It rained.")
-    assert "move notes.txt out of the folder, or use --from md" in run("stats", "in").err
-
-
 @pytest.mark.parametrize("extension", [".md", ".csv"])
 def test_what_rhetorica_wrote_there_is_not_read(run, save, tmp_path, extension):
     for group in "AB":
         for name in "12":
             save(f"trees/{group}/{name}.rs3", TREE if group == "A" else LIST)
-    save(f"in/a{extension}", CONTENT.get(extension, "It rained."))
+    save(f"in/a{extension}", CONTENT[extension])
     for command in (
         "compare trees --by folder -o in/report",
         "view trees -o in/pages",
@@ -89,21 +66,6 @@ def test_the_folder_is_the_first_below_the_input(essays):
 def test_a_sheet_beside_the_files_gives_them_fields(essays, save, sheet):
     save("essays/writers.csv", sheet)
     assert field(essays, "level") == ["B1", "B2", "C1", "C2"]
-
-
-@pytest.mark.parametrize(
-    ("sheet", "problem"),
-    [
-        ("file,level\nann,B1\ncy,B2\nbo,C1\n", "line 4: several files are named bo"),
-        ("file,level\nann,B1\ncy,B2\nann,C1\n", "line 4: ann already stands above"),
-        ("ann,B1\ncy,B2\n", "it has no header"),
-        ("who,level\nx,B1\n", "no column names the files"),
-    ],
-)
-def test_a_faulty_sheet_is_not_used(essays, save, sheet, problem):
-    save("essays/metadata.csv", sheet)
-    with pytest.warns(RhetoricaWarning, match=f"{problem}.*Its fields are not used"):
-        assert field(essays, "level") == [None] * 4
 
 
 @pytest.mark.parametrize(
@@ -152,7 +114,7 @@ def test_rows_and_files_without_a_partner_are_named(run, essays, save):
     save("essays/metadata.csv", "file,level\nann,B1\ncy,B2\nL1/bo,B1\ndan,C1\n")
     said = run("stats", "essays").err
     assert "names files that are not read: dan" in said
-    assert "has no row for bo.rs3" in said
+    assert "has no row for L2/bo.rs3" in said
 
 
 def test_a_sheet_is_never_overwritten(run, essays, save):

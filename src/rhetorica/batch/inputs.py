@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from rhetorica.batch.streams import StandardInput
-from rhetorica.corpora.corpus import Entry, Unused
+from rhetorica.corpora.corpus import Corpus, Entry, Unused, give_account
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.names import DocumentNames, with_folders
-from rhetorica.corpora.reading import open_corpus
+from rhetorica.corpora.reading import open_undescribed, with_fields
 from rhetorica.errors import InputError, OnError, UsageError, counted, warn, without_errors
 from rhetorica.files import refuse_read_only
 from rhetorica.formats.registry import format_named, format_of
@@ -56,7 +56,8 @@ class Inputs:
         self._errors: list[InputError] = []
         self._callers_error: InputError | None = None
         self.has_folder = self.has_stream = False
-        opened: list[tuple[Path, list[Entry]]] = []
+        opened: dict[Path, list[Entry]] = {}
+        corpora: dict[Path, Corpus] = {}
         self.guard = InputGuard()
         self.guard.add(also_read)
         if not (given := sorted_out(paths)[0]):
@@ -68,21 +69,22 @@ class Inputs:
             with self.reporting_errors():
                 if isinstance(path, StandardInput):
                     self.has_stream = True
-                    opened.append((Path("-"), [_standard_input(path, options)]))
+                    opened[Path("-")] = [_standard_input(path, options)]
                     with suppress(OSError):
                         self.guard.add([path.file.fileno()])
                 else:
-                    opened.append(self._open(path))
-        self.entries = with_folders(opened)
-
-    def _open(self, name: Path) -> tuple[Path, list[Entry]]:
-        _refuse_text(name)
-        path = given_path(name)
-        self.has_folder |= path.is_dir()
-        corpus = open_corpus(path, self.options)
-        self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
-        self.unused += corpus.unused
-        return path, corpus.select(self.options.split)
+                    _refuse_text(path)
+                    self.has_folder |= (path := given_path(path)).is_dir()
+                    corpora[path], opened[path] = open_undescribed(path, options), []
+        for path, corpus in with_fields(corpora, options).items():
+            self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
+            self.unused += corpus.unused
+            with self.reporting_errors():
+                opened[path] = corpus.select(options.split)
+        self.entries = with_folders(
+            [(path, entries) for path, entries in opened.items() if entries]
+        )
+        give_account(self.unused, self.tell)
 
     def leave_out(self, is_unwanted: Callable[[Path], bool]) -> None:
         unwanted = {p for p in self.guard.files if isinstance(p, Path) and is_unwanted(p)}

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from itertools import pairwise
@@ -166,8 +167,11 @@ Threads = Annotated[
 ]
 LocalThreads = Annotated[int | None, typer.Option(metavar="N", min=1, help="The cores to use.")]
 TextField = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The column or field with the text, if not text."),
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="The column or field with the text, if not text. Repeat it if there are several.",
+    ),
 ]
 IdField = Annotated[
     str | None,
@@ -258,6 +262,14 @@ def with_group_spelt_out(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice, Typer would take the last in silence."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(given).items():
+            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise typer.BadParameter(f"it is given {count} times. Give it once.", ctx, option)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)

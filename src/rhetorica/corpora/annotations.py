@@ -1,8 +1,10 @@
 """Where annotators' work lies in a folder: `annotations/NAME`, beside its texts."""
 
+import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from rhetorica.errors import some_of, warn
 from rhetorica.paths import is_file
 
 ANNOTATIONS = "annotations"
@@ -10,16 +12,34 @@ MARK = ".rhetorica"
 """A file that tells this subfolder from one of the user's own with the same name."""
 
 
-def without_second_copies(folder: Path, chosen: list[Path]) -> list[Path]:
-    """A text must not count once as a source and again as someone's annotation."""
-    root = folder / ANNOTATIONS
-    if not is_file(root / MARK) or not (own := [p for p in chosen if p.is_relative_to(root)]):
-        return chosen
-    annotators = sorted({path.relative_to(root).parts[0] for path in own})
-    remedy = f"For one annotator's trees, give {root / annotators[0]}."
-    if len(own) < len(chosen):
-        warn(f"{folder}: passed over the annotations, and read their sources. {remedy}")
-        return [path for path in chosen if not path.is_relative_to(root)]
-    if annotators[1:]:
-        warn(f"{folder} has the work of {some_of(annotators)}, which is all read. {remedy}")
-    return chosen
+class Annotation(NamedTuple):
+    """`place` is where the file would lie if it were beside its source."""
+
+    annotator: str
+    place: Path
+
+
+def is_annotations(folder: Path) -> bool:
+    return folder.name == ANNOTATIONS and is_file(folder / MARK)
+
+
+def annotation_at(file: Path, top: Path) -> Annotation | None:
+    """Whose a file is, if it lies in an annotator's folder that is itself below `top`."""
+    parts = file.relative_to(top).parts
+    for depth, name in enumerate(parts[:-2]):
+        if name == ANNOTATIONS and is_annotations(top.joinpath(*parts[: depth + 1])):
+            return Annotation(parts[depth + 1], top.joinpath(*parts[:depth], *parts[depth + 2 :]))
+    return None
+
+
+def annotations_above(path: Path) -> Iterator[tuple[Path, Annotation]]:
+    """Those of a folder or a file of records, which were saved by an editor opened further up."""
+    base = path if path.is_dir() else path.with_suffix("")
+    whole = Path(os.path.abspath(base))  # noqa: PTH100
+    for root in filter(is_annotations, (folder / ANNOTATIONS for folder in whole.parents)):
+        for own in sorted(root.glob("[!.]*")):
+            mirror = own / whole.relative_to(root.parent)
+            for file in sorted(mirror.rglob("*.json")):
+                below = file.relative_to(mirror)
+                if not any(part.startswith(".") for part in below.parts):
+                    yield file, Annotation(own.name, base / below)

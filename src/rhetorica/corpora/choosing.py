@@ -1,56 +1,37 @@
-"""Which of a folder's files are its documents, as docs/reference/corpora.md describes."""
+"""Which of a folder's files may hold texts, and why the others do not."""
 
+import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
-from rhetorica.errors import counted, some_of, warn
-from rhetorica.formats.format import Format
-from rhetorica.formats.registry import FORMATS, format_named, format_of
-from rhetorica.paths import is_file
+from rhetorica.corpora.corpus import Unused
+from rhetorica.formats.registry import format_named, format_of
+from rhetorica.paths import identity, is_file
 
-_ABOUT_THE_FOLDER = re.compile(
-    r"readme|licen[cs]e|copying|changelog|contributing|code_of_conduct|sources", re.IGNORECASE
-)
+_ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e|changelog", re.IGNORECASE)
 # Office keeps such a file beside each one that is open.
 _LOCK = "~$"
+# Windows hides these, though their names do not say so.
+_OF_THE_SYSTEM = "thumbs.db", "desktop.ini"
 # Where a browser puts the pictures and frames of a page that it saves.
 _PARTS_OF_A_PAGE = re.compile(r"(.*)[_-](?:files|Dateien|fichiers|archivos)")
+_STANDARD_OUTPUT = 1
 
-_Known = dict[Path, Format]
 
-
-def choose_files(
-    found: list[Path], format: str | None, raw_texts: bool, every_kind: bool
-) -> list[Path]:
-    known = {path: its_format for path in found if (its_format := format_of(path))}
+def choose_files(found: list[Path], format: str | None) -> tuple[list[Path], list[Unused]]:
+    """With a `format`, those of its extension or, if none has it, all."""
+    pages = {p.with_suffix("") for p in found if format_of(p) == format_named("html")}
+    reasons = {path: _why_no_text(path, pages) for path in found}
+    unused = [Unused(path, reason) for path, reason in reasons.items() if reason]
+    rest = [path for path in found if not reasons[path]]
     if format:
-        return _inputs({p: f for p, f in known.items() if f == format_named(format)}) or found
-    documents, sheets = (
-        {path: its_format for path, its_format in known.items() if its_format.kind == kind}
-        for kind in ("document", "sheet")
-    )
-    rest = {p: f for p, f in known.items() if p not in documents and p not in sheets}
-    if every_kind:
-        return _richest_copies(
-            {**rest, **{p: documents[p] for p in _one_copy_each(documents)}}
-        ) or _inputs(sheets)
-    return _texts_or_trees(rest, raw_texts) or _one_copy_each(documents) or _inputs(sheets)
-
-
-def warn_of_passed_over(folder: Path, others: list[Path], chosen: list[Path]) -> None:
-    if not (others := [path for path in others if not path.name.startswith(_LOCK)]):
-        return
-    stems = {path.stem for path in chosen}
-    unread = {p: f for p in others if (f := format_of(p)) and p.stem not in stems}
-    documents = _inputs({path: f for path, f in unread.items() if f.kind == "document"})
-    remedy = ""
-    if len(documents) > len(chosen):
-        remedy = (
-            f" To read those instead, move {some_of([path.name for path in chosen])} out of the "
-            f"folder, or use --from {unread[documents[0]].name}."
-        )
-    names = some_of([path.name for path in others])
-    warn(f"{folder}: passed over {counted(len(others), 'file')} of other kinds: {names}.{remedy}")
+        chosen = [path for path in rest if format_of(path) == format_named(format)] or rest
+        others = sorted(set(rest).difference(chosen))
+        return chosen, unused + [Unused(p, f"is no {format} file", "left out") for p in others]
+    reason = "is of no format that Rhetorica reads; if it is a text, save it as .docx or .txt"
+    unused += [Unused(path, reason, "not readable") for path in rest if not format_of(path)]
+    return list(filter(format_of, rest)), unused
 
 
 def is_own_output(path: Path) -> bool:
@@ -59,44 +40,23 @@ def is_own_output(path: Path) -> bool:
     return bool(format and format.is_own and is_file(path) and format.is_own(path))
 
 
-def _texts_or_trees(known: _Known, raw_texts: bool) -> list[Path]:
-    known = {path: format for path, format in known.items() if not format.last_resort} or known
-    if raw_texts or not (annotated := [path for path in known if known[path].kind != "prose"]):
-        return list(known)
-    richer = {path.with_suffix("") for path in annotated if known[path].kind != "edus"}
-    return [p for p in annotated if known[p].kind != "edus" or p.with_suffix("") not in richer]
+def _why_no_text(path: Path, pages: Collection[Path]) -> str | None:
+    format, parts = format_of(path), _PARTS_OF_A_PAGE.fullmatch(path.parent.name)
+    is_annotated = format and format.kind not in ("prose", "document", "sheet")
+    if path.name.startswith(_LOCK):
+        return "is a lock file"
+    if path.name.lower() in _OF_THE_SYSTEM:
+        return "belongs to the system"
+    if _ABOUT_THE_FOLDER.fullmatch(path.name.partition(".")[0]) and not is_annotated:
+        return "is about the folder"
+    if parts and path.parent.parent / parts[1] in pages:
+        return "is part of a saved web page"
+    if is_own_output(path) or _is_being_written(path):
+        return "is a report of Rhetorica's"
+    return None
 
 
-def _one_copy_each(documents: _Known) -> list[Path]:
-    """An essay that is there as Word and as PDF must not count twice."""
-    ranks = {name: rank for rank, name in enumerate(FORMATS)}
-    best: dict[Path, Path] = {}
-    for path in sorted(_inputs(documents), key=lambda path: ranks[documents[path].name]):
-        best.setdefault(path.with_suffix(""), path)
-    return sorted(best.values())
-
-
-def _richest_copies(known: _Known) -> list[Path]:
-    """Of files with one stem, a tree comes before its EDUs, and those before the bare text."""
-    kinds = "trees", "records", "tokens", "edus", "prose", "document"
-    best: dict[Path, Path] = {}
-    for path in sorted(known, key=lambda path: kinds.index(known[path].kind)):
-        if not (known[path].kind == "prose" and _ABOUT_THE_FOLDER.fullmatch(path.stem)):
-            best.setdefault(path.with_suffix(""), path)
-    return sorted(best.values())
-
-
-def _inputs(known: _Known) -> list[Path]:
-    """Without the documents and sheets that nobody means as texts."""
-    pages = {path.with_suffix("") for path in known}
-
-    def is_input(path: Path) -> bool:
-        parts = _PARTS_OF_A_PAGE.fullmatch(path.parent.name)
-        return not (
-            path.name.startswith(_LOCK)
-            or _ABOUT_THE_FOLDER.fullmatch(path.name.partition(".")[0])
-            or (parts and path.parent.parent / parts[1] in pages)
-            or is_own_output(path)
-        )
-
-    return [p for p, f in known.items() if f.kind not in ("document", "sheet") or is_input(p)]
+def _is_being_written(path: Path) -> bool:
+    """As after `> FOLDER/result.json`, which makes the file before the command starts."""
+    output = identity(_STANDARD_OUTPUT)
+    return bool(output) and identity(path) == output and not os.path.getsize(path)  # noqa: PTH202

@@ -112,12 +112,16 @@ def give_account(unused: Sequence[Unused], tell: Callable[[str], object] | None 
 
 @dataclass(frozen=True)
 class Corpus:
-    """`other_files` belong to it without being entries, as its tables and source texts do."""
+    """`other_files` belong to it without being entries, as its tables and source texts do.
+
+    `sheets` are those that may describe its files.
+    """
 
     name: str
     entries: tuple[Entry, ...]
     other_files: tuple[Path, ...] = ()
     unused: tuple[Unused, ...] = ()
+    sheets: tuple[Path, ...] = ()
 
     @property
     def splits(self) -> list[str]:

@@ -1,28 +1,30 @@
-"""Any folder of files as a corpus."""
+"""Any folder of files as a corpus: every text in it, once."""
 
-import os
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.corpora.annotations import ANNOTATIONS, without_second_copies
-from rhetorica.corpora.choosing import choose_files, is_own_output, warn_of_passed_over
-from rhetorica.corpora.corpus import Corpus, Entry
-from rhetorica.corpora.metadata import MetadataSheets
+from rhetorica.corpora.annotations import Annotation, annotation_at, annotations_above
+from rhetorica.corpora.choosing import choose_files, is_own_output
+from rhetorica.corpora.corpus import Corpus, Entry, Unused
+from rhetorica.corpora.listing import list_files
+from rhetorica.corpora.merging import each_text_once
 from rhetorica.corpora.names import folder_name
-from rhetorica.corpora.tables import TABLE_NAMES, Tables
-from rhetorica.errors import InputError, check_choice, warn
-from rhetorica.formats.format import Format
+from rhetorica.corpora.sheet_files import has_texts
+from rhetorica.corpora.tables import Tables
+from rhetorica.errors import InputError, Remedy, UsageError, check_choice, listed
+from rhetorica.formats.format import Format, Outcomes
 from rhetorica.formats.registry import format_named, format_of, read_stream
-from rhetorica.formats.source import Stream, checked_encoding, stem_of, unreadable
-from rhetorica.paths import StrPath, identity
-from rhetorica.tree.document import Document
+from rhetorica.formats.source import Stream, TextFields, checked_encoding, stem_of, unreadable
+from rhetorica.paths import StrPath, given_path, identity
+from rhetorica.tree.document import Document, renamed
 from rhetorica.tree.text import ParagraphRule
 
-_FILES_OF_A_MODEL = "model.json", "weights.safetensors"
 _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 
@@ -34,7 +36,7 @@ class NothingToReadError(InputError):
 class ReadOptions:
     """What to read and how, as for `read_many`.
 
-    `raw_texts` takes a folder's prose even beside annotated files, and not as its notes.
+    With `raw_texts`, what a parser has made of a text does not stand for it.
     `sources_only` leaves out the files that the editor has saved.
     """
 
@@ -42,7 +44,7 @@ class ReadOptions:
     encoding: str | None = None
     split: str | None = None
     paragraphs: ParagraphRule | None = None
-    text_field: str | None = None
+    text_field: TextFields = None
     id_field: str | None = None
     metadata: StrPath | None = None
     annotator: str | None = None
@@ -59,6 +61,10 @@ class ReadOptions:
             format_named(self.format)
         if self.encoding:
             checked_encoding(self.encoding)
+
+    @property
+    def sheet(self) -> Path | None:
+        return None if self.metadata is None else given_path(self.metadata)
 
     def format_of(self, path: PurePath) -> Format | None:
         return format_named(self.format) if self.format else format_of(path)
@@ -97,71 +103,118 @@ def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputErr
 
 
 def open_folder(folder: Path, options: ReadOptions) -> Corpus:
-    found, closed = _list_files(folder, options.excluded_folder)
-    if options.sources_only:
-        found = [path for path in found if not path.is_relative_to(folder / ANNOTATIONS)]
-    chosen = choose_files(found, options.format, options.raw_texts, options.sources_only)
-    chosen = without_second_copies(folder, chosen)
-    if not chosen and not closed:
+    """The one place that decides which documents a folder has."""
+    found, closed, unentered = list_files(folder, options.excluded_folder)
+    annotations = {path: own for path in found if (own := annotation_at(path, folder))}
+    sources = [path for path in found if path not in annotations]
+    chosen, unused = choose_files(sources, options.format)
+    no_texts = {each.path for each in unused if each.kind == "not texts"}
+    sheets = [path for path in sources if path not in no_texts and _may_describe(path, options)]
+    # Where there is nothing else, reading a sheet says which columns it has.
+    chosen = sorted(set(chosen).difference(sheets)) or chosen
+    entries = [_placed(file_entry(path, options), folder) for path in chosen]
+    entries, passed = _with_annotations(entries, folder, annotations, options)
+    if not entries and not closed:
         raise NothingToReadError(
-            f"{folder} has no file in a format that Rhetorica reads. "
-            "If its files are plain text, use --from txt (in Python, format='txt')."
+            f"{folder} has no file in a format that Rhetorica reads.",
+            Remedy("If its files are plain text, use {format}.", format="txt"),
         )
-    files = [file_entry(path, options) for path in chosen]
-    faults = [
-        replace(file_entry(p, options).refused(e), in_every_split=True) for p, e in closed.items()
-    ]
-    entries = [
-        replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
-        for entry in sorted(files + faults, key=lambda entry: entry.path)
-    ]
-    tables = Tables(folder, [entry for entry in entries if entry.path not in closed])
-    others = sorted(path for path in set(found).difference(chosen) if not is_own_output(path))
-    sheets = MetadataSheets(others, tables, options.encoding)
-    if chosen:
-        warn_of_passed_over(folder, [path for path in others if path not in sheets.files], chosen)
-    described = (
-        replace(
-            entry,
-            split=tables.split_of(entry),
-            genres=tables.genres_of(entry),
-            fields=sheets.fields_of(entry),
-            folder=folder_name(entry.place.parent.parts),
-        )
-        for entry in entries
+    tables = Tables(folder, entries := _told_apart(entries, annotations))
+    entries = [_filed(entry, folder, tables) for entry in entries]
+    no_use = "has no column that names the files, and none of texts"
+    unused += [Unused(path, no_use, "not readable") for path in sheets if path not in chosen]
+    for path, error in closed.items():
+        fault = _placed(file_entry(path, options), folder).refused(error)
+        entries.append(replace(fault, in_every_split=True))
+    # A parser's output may be written again, and so may our own tables.
+    replaceable = {each.path for each in passed} if options.raw_texts else set()
+    others = [path for path in found if path not in replaceable and not is_own_output(path)]
+    accounted = {each.path: each for each in (*unentered, *unused, *passed)}
+    return Corpus(
+        str(folder),
+        tuple(sorted(entries, key=lambda entry: entry.path)),
+        (*others, *tables.files),
+        tuple(accounted[path] for path in sorted(accounted)),
+        tuple(sheets),
     )
-    return Corpus(str(folder), tuple(described), (*others, *tables.files))
 
 
-def _list_files(folder: Path, excluded: Path | None) -> tuple[list[Path], dict[Path, InputError]]:
-    """The files, and the folders that cannot be listed."""
-    closed: dict[Path, InputError] = {}
-    output = excluded and identity(excluded)
-    tables = {identity(folder / name) for name in TABLE_NAMES} - {None}
+def open_file(path: Path, options: ReadOptions) -> Corpus:
+    """A file of records is a corpus too, and its annotations stand for its records."""
+    entry = file_entry(path, options)
+    entries, _ = _with_annotations([entry], path, {}, options) if entry.several else ([entry], [])
+    return Corpus(str(path), tuple(entries))
 
-    def note(error: OSError) -> None:
-        if (path := Path(error.filename)) == folder:
-            raise unreadable(path, error)
-        closed[path] = unreadable(path, error)
 
-    def is_table(path: Path) -> bool:
-        return path.name.lower() in TABLE_NAMES and identity(path) in tables
+def _may_describe(path: Path, options: ReadOptions) -> bool:
+    if not ((format := format_of(path)) and format.kind == "sheet" and identity(path)):
+        return False
+    is_named = options.sheet and identity(options.sheet) == identity(path)
+    return bool(is_named) or not has_texts(path, options.text_field, options.encoding)
 
-    def is_entered(subfolder: Path) -> bool:
-        if subfolder.name.startswith((".", "__MACOSX")) or is_table(subfolder):
-            return False
-        if all(identity(subfolder / name) for name in _FILES_OF_A_MODEL):
-            return False
-        if (own := identity(subfolder)) is None:
-            return True
-        if own == output:
-            warn(f"{subfolder} is where the output goes, so the files in it are not read.")
-            return False
-        # A link to a folder above would never end.
-        return own not in map(identity, subfolder.parents)
 
-    paths = []
-    for parent, subfolders, names in os.walk(folder, onerror=note, followlinks=True):
-        subfolders[:] = [name for name in subfolders if is_entered(Path(parent, name))]
-        paths += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(path for path in paths if not is_table(path)), closed
+def _placed(entry: Entry, folder: Path) -> Entry:
+    return replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
+
+
+def _with_annotations(
+    entries: list[Entry], top: Path, inside: Mapping[Path, Annotation], options: ReadOptions
+) -> tuple[list[Entry], list[Unused]]:
+    annotations = {} if options.sources_only else {**inside, **dict(annotations_above(top))}
+    annotations = {path: own for path, own in annotations.items() if path.suffix == ".json"}
+    names = sorted({own.annotator for own in annotations.values()})
+    if inside and names and options.annotator not in (None, *names):
+        raise UsageError(
+            f"{top} has no work by {options.annotator}, only by {listed(names, 'and')}."
+        )
+    wanted = {
+        p: own for p, own in annotations.items() if options.annotator in (None, own.annotator)
+    }
+    files = [(entry, options.format_of(entry.path)) for entry in entries]
+    for path, own in wanted.items():
+        place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
+        files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
+    known = [(entry, format) for entry, format in files if format]
+    merged, unused = each_text_once(known, wanted, options.raw_texts)
+    reason = f"is not the work of {options.annotator}"
+    unused += [Unused(path, reason, "left out") for path in annotations if path not in wanted]
+    # Work that was saved further up counts only where its text is still here.
+    return [entry for entry in merged if entry.path in inside or entry.path not in wanted], unused
+
+
+def _told_apart(entries: Sequence[Entry], annotations: Mapping[Path, Annotation]) -> list[Entry]:
+    """Two texts of one stem get their extensions. One that only an annotator has gets that name."""
+
+    def key(entry: Entry) -> str:
+        return unicodedata.normalize("NFC", str(entry.place)).casefold()
+
+    def apart(entry: Entry) -> Entry:
+        own = annotations.get(entry.path)
+        if entry.several or (everyones if own else sources)[key(entry)] == 1:
+            return entry
+        name = (
+            f"{entry.place.name} ({own.annotator})" if own else entry.place.name + entry.path.suffix
+        )
+        load = partial(_renamed, entry.load, name)
+        return replace(entry, place=entry.place.with_name(name), load=load)
+
+    everyones = Counter(key(entry) for entry in entries if not entry.several)
+    sources = Counter(key(e) for e in entries if not e.several and e.path not in annotations)
+    return list(map(apart, entries))
+
+
+def _renamed(load: Callable[[], Outcomes], id: str) -> Outcomes:
+    return (each if isinstance(each, InputError) else renamed(each, id) for each in load())
+
+
+def _filed(entry: Entry, folder: Path, tables: Tables) -> Entry:
+    """A treebank may have its texts in one folder, and its trees in one for each split."""
+    copies = (path for path in entry.copies if path.is_relative_to(folder))
+    places = entry.place, *(path.parent.relative_to(folder) / entry.place.name for path in copies)
+    splits = (tables.split_of(replace(entry, place=place)) for place in places)
+    return replace(
+        entry,
+        split=next(filter(None, splits), None),
+        genres=tables.genres_of(entry),
+        folder=folder_name(entry.place.parent.parts),
+    )

@@ -1,26 +1,52 @@
 """Opening whatever a path names: a file, a folder, or a release of a known treebank."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from rhetorica.corpora.corpus import Corpus, Entry
-from rhetorica.corpora.folder import ReadOptions, file_entry, open_folder
+from rhetorica.corpora.corpus import Corpus, Entry, give_account
+from rhetorica.corpora.folder import ReadOptions, open_file, open_folder
 from rhetorica.corpora.gum import is_gum, open_gum
+from rhetorica.corpora.metadata import described, sheets_beside
 from rhetorica.corpora.names import DocumentNames
 from rhetorica.corpora.rstdt import find_rstdt, open_rstdt
 from rhetorica.errors import InputError, OnError, without_errors
-from rhetorica.paths import StrPath, given_path, identity
+from rhetorica.paths import StrPath, given_path, identity, is_file
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
 
 def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
     options = options or ReadOptions()
+    return with_fields({path: open_undescribed(path, options)}, options)[path]
+
+
+def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Path, Corpus]:
+    """A run's inputs, all at once, since one sheet may describe several of them."""
+    singles = [p for p, c in corpora.items() if is_file(p) and not c.entries[0].several]
+    # A folder that is given alone has its sheet inside.
+    neighbours = {path.parent: path for path in (corpora if len(corpora) > 1 else singles)}
+    sheets = [sheet for corpus in corpora.values() for sheet in corpus.sheets]
+    sheets += [sheet for path in neighbours.values() for sheet in sheets_beside(path)]
+    entries = [entry for corpus in corpora.values() for entry in corpus.entries]
+    entries, used = described(entries, sheets, options.sheet, options.encoding, options.text_field)
+    rest = iter(entries)
+    return {
+        path: replace(
+            corpus,
+            entries=tuple(islice(rest, len(corpus.entries))),
+            other_files=(*corpus.other_files, *used),
+            unused=tuple(each for each in corpus.unused if each.path not in used),
+        )
+        for path, corpus in corpora.items()
+    }
+
+
+def open_undescribed(path: Path, options: ReadOptions) -> Corpus:
     if not path.is_dir():
-        return Corpus(str(path), (file_entry(path, options),))
+        return open_file(path, options)
     corpus = _open_layout(path, options)
     return replace(corpus, entries=tuple(map(_unless_a_pipe, corpus.entries)))
 
@@ -76,7 +102,7 @@ def read_many(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: str | Sequence[str] | None = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,
@@ -85,16 +111,14 @@ def read_many(
     """Read the documents of a file, a folder with its subfolders, or a treebank's release.
 
     Args:
-        path: The file or folder. A folder's txt files are read only if it has no annotated ones,
-            and its Word, PDF and other documents only if it has neither.
+        path: The file or folder. A folder gives every text in it once, from its richest copy.
         split: Only this split of a corpus, such as "test".
         format: The format's name, if the extensions do not tell.
         encoding: The files' encoding, if not UTF-8.
         paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none". By default
             a blank line does, or in a text with none, a line break after a finished sentence.
-            With "marks", a <P> at the start of a segment of rs3 starts one.
         text_field, id_field: Where the records of a sheet, JSON Lines or Parquet have their text
-            and their id, if not in "text" and "id".
+            and their id, if not in "text" and "id". Several text fields give a document each.
         metadata: A sheet with a row about each file. By default, one beside the files is found.
         annotator: Whose trees stand for their sources, where several people have annotated a text.
         on_error: Called with each bad file's or record's `InputError`, in its turn. The rest are
@@ -110,7 +134,9 @@ def read_many(
     options = ReadOptions(
         format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
     )
-    entries = open_corpus(given_path(path), options).select(split)
+    corpus = open_corpus(given_path(path), options)
+    give_account(corpus.unused)
+    entries = corpus.select(split)
     names = DocumentNames(entries)
     return (
         names.filed(entry, document)

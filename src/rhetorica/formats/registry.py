@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from rhetorica.errors import InputError, RhetoricaError, require_extra
+from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
 from rhetorica.formats import dis, json, outside, plain, prose, records, rs3, rsd, scidtb, sheets
 from rhetorica.formats.disrpt import conllu, rels_reader
 from rhetorica.formats.format import Format, by_extension
@@ -50,8 +50,12 @@ def read_stream(source: Stream, format: Format | None) -> Iterator[Document | In
         source.refuse_other_file_types(start, readers)
     if not (format and format.read):
         raise source.error(
-            "its extension names no format that Rhetorica reads. If it is plain text, use "
-            f"--from txt (in Python, format='txt'). The formats are: {', '.join(FORMATS)}."
+            "its extension names no format that Rhetorica reads.",
+            remedy=Remedy(
+                f"If it is plain text, use {{format}}. The formats are: {', '.join(FORMATS)}.",
+                format="txt",
+            ),
+            kind=FormatError,
         )
     if format.extra:
         try:
