@@ -2,7 +2,6 @@
 
 import csv
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -68,11 +67,6 @@ def test_differing_edus_are_aligned_by_their_text_and_named():
 def test_edus_alone():
     mean = rhetorica.agree(Document.from_edus(["a b", "c"]), Document.from_edus(["a", "b c"])).mean
     assert (mean["segmentation"]["ratio"], mean["relation"]) == (0, {"ratio": None, "kappa": None})
-
-
-def test_a_models_nodes_are_warned_of():
-    with pytest.warns(RhetoricaWarning, match="has not decided every node of doc"):
-        rhetorica.agree(ANN, replace(BO, decided={(0, 1): "relation"}))
 
 
 def test_three_annotators_on_the_texts_that_they_share(run):

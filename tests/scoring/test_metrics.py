@@ -111,7 +111,7 @@ def test_groups():
 def test_a_tree_scores_100_against_itself(doc):
     for variant in "original", "rst-parseval":
         values = score([doc], [doc], variant=variant).values()
-        assert list(values.values()) == [100] * 8
+        assert list(values.values()) == [100] * 8 * (len(doc.edus) > 1)
 
 
 def test_a_chain_of_20000_edus():

@@ -79,5 +79,5 @@ def test_the_command_gives_each_type(run, tmp_path):
 def test_there_must_be_signals_to_score():
     with pytest.raises(InputError, match="gold side has no signals"):
         rhetorica.score(TREE, GOLD, signals=True)
-    with pytest.raises(InputError, match="Add --signals"):
+    with pytest.raises(InputError, match="Add signals=True"):
         rhetorica.score(GOLD, GOLD).by("signal")

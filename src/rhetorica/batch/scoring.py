@@ -1,13 +1,14 @@
 """Scoring predictions and analysing their errors, from files or from memory."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rhetorica.batch.inputs import Sources
-from rhetorica.batch.sides import read_sides
+from rhetorica.batch.sides import Sides, read_sides
 from rhetorica.batch.streams import StandardInput
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import OnError, check_choice, require_extra
+from rhetorica.errors import InputError, OnError, check_choice, require_extra
 from rhetorica.files import locked_folder
 from rhetorica.paths import StrPath, given_path
 from rhetorica.progress import OnProgress
@@ -16,7 +17,7 @@ from rhetorica.scoring.decisions import decisions_of
 from rhetorica.scoring.pairing import pair
 from rhetorica.scoring.parseval import Variant
 from rhetorica.scoring.result import Average, Score
-from rhetorica.scoring.scorer import Labels
+from rhetorica.scoring.scorer import GIVE_A_MAP, Labels, unlike_inventories
 
 if TYPE_CHECKING:
     from rhetorica.studies.report import Report
@@ -32,6 +33,7 @@ def score(
     root: bool = False,
     average: Average = "micro",
     signals: bool = False,
+    dependencies: bool = False,
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
@@ -42,9 +44,9 @@ def score(
 ) -> Score:
     """Score predicted documents against gold ones of the same texts, as `rhetorica score` does.
 
-    Files pair by their names. Documents pair by their ids, or in order if one side's have none,
-    and those from `read_many` by their files' names where their ids do not fit. One document a
-    side pairs under any name. Masked documents count only if both sides have them.
+    Documents pair by their texts, or else by name, or in order if one side's have none. One
+    document a side pairs under any name. Masked documents count only if both sides have them.
+    Where gold has people's trees, only the nodes that they decided are scored.
 
     Args:
         gold: One document or several, or else one path or several.
@@ -55,6 +57,7 @@ def score(
         root: Whether UAS and LAS count the root's attachment.
         average: "micro" pools all counts, and "macro" averages the documents' scores.
         signals: Whether to score signals and secondary edges too.
+        dependencies: Whether to leave Parseval out, as where some documents have no constituents.
         split, format, encoding: What to read from paths and how, as for `read_many`.
         metadata, annotator: The sheet that describes the files, and whose trees to read, as for
             `read_many`.
@@ -69,8 +72,15 @@ def score(
             not pair, differ in their texts or lack EDUs, or an argument is unknown.
     """
     options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
-    documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
-    return scorer.score(documents, system, variant, labels, relations, root, average, signals)
+    sides = read_sides(gold, [predicted], options, on_progress, on_error)
+    return scores_of(sides, variant, labels, relations, root, average, signals, dependencies)[0]
+
+
+def scores_of(sides: Sides, *method: Any) -> list[Score]:
+    """One for each system. `method` is as for `scorer.score`."""
+    unused = tuple(each.to_dict() for each in sides.unused)
+    scores = (scorer.score(sides.gold, system, *method) for system in sides.systems)
+    return [replace(each, _unused=unused) for each in scores]
 
 
 def analyse(
@@ -108,7 +118,8 @@ def analyse(
         the accuracy by relation class.
 
     Raises:
-        InputError: As for `score`, or a document has no tree, or `output` holds other work.
+        InputError: As for `score`, or a document has no tree, or the two sides have unlike
+            inventories, or `output` holds other work.
         RhetoricaError: matplotlib is not installed, or the report cannot be written.
     """
     require_extra("studies", "an error analysis", ("matplotlib",))
@@ -118,13 +129,21 @@ def analyse(
     check_choice("kind of labels", labels, Labels)
     folder = None if output is None else given_path(output)
     options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
-    documents, (system,) = read_sides(gold, [predicted], options, on_progress, on_error)
-    wanted, found = zip(*pair(documents, system), strict=True)
+    documents, (system,), unused = read_sides(gold, [predicted], options, on_progress, on_error)
+    pairs = pair(documents, system)
+    if unlike := unlike_inventories(pairs, labels, relations):
+        raise InputError(f"{unlike}, so errors cannot be told by relation.", GIVE_A_MAP)
+    wanted, found = zip(*pairs, strict=True)
     decisions = decisions_of(wanted, found, labels, relations)
+    if not decisions:
+        raise InputError(
+            "no gold EDU has a head that a person has settled. Finish a tree, or a part of one."
+        )
     is_path = isinstance(predicted, str | Path | StandardInput)
     name = Path(str(predicted)).resolve().name if is_path else "the predictions"
     with plain_text_figures():
         report = error_report(f"Errors in {name}", decisions)
+        report.give_account(unused)
         if folder:
             with locked_folder(folder, "writing a report"):
                 write_report(report, folder)

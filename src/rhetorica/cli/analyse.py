@@ -6,6 +6,7 @@ from typing import Annotated, Unpack
 from rhetorica.batch import scoring
 from rhetorica.cli import options
 from rhetorica.cli.console import say_error
+from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 from rhetorica.cli.study import emit_report
 from rhetorica.paths import given_path
@@ -28,6 +29,7 @@ def analyse(
         output,
         labels=labels,
         relations=relations,
+        on_progress=progress_in_lines(),
         on_error=say_error,
         **reading,
     )

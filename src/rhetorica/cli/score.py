@@ -5,12 +5,13 @@ from typing import Annotated, Unpack
 
 import typer
 
+from rhetorica.batch.scoring import scores_of
 from rhetorica.batch.sides import read_sides
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
+from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.scoring import scorer
 from rhetorica.scoring.parseval import Variant
 from rhetorica.scoring.result import Average
 
@@ -29,6 +30,9 @@ def score(
     signals: Annotated[
         bool, typer.Option("--signals", help="Score signals and secondary edges too.")
     ] = False,
+    dependencies: Annotated[
+        bool, typer.Option("--dependencies", help="Score only heads and labels, not Parseval.")
+    ] = False,
     by: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,13 +50,11 @@ def score(
     ] = None,
     **reading: Unpack[options.Reading],
 ) -> None:
-    """Score predictions, or agreement between annotators."""
+    """Score predictions against gold trees."""
     paths = [source(path) for path in (predicted, against) if path]
-    documents, systems = read_sides(source(gold), paths, ReadOptions(**reading), None, say_error)
-    result, *others = (
-        scorer.score(documents, system, variant, labels, relations, root, average, signals)
-        for system in systems
-    )
+    sides = read_sides(source(gold), paths, ReadOptions(**reading), progress_in_lines(), say_error)
+    method = variant, labels, relations, root, average, signals, dependencies
+    result, *others = scores_of(sides, *method)
     other = others[0] if others else None
     if json:
         emit_json(result.to_dict(by=by or (), intervals=intervals, against=other))

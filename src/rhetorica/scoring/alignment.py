@@ -1,7 +1,7 @@
 """Giving the EDUs of two analyses positions that can be compared."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -75,11 +75,25 @@ _NAMES = "gold", "the prediction"
 def align(
     gold: Document, predicted: Document, names: tuple[str, str] = _NAMES
 ) -> tuple[list[int], list[int]]:
-    gold_scale, scale = alignment_of(gold, predicted, names)
+    ((gold_scale, scale),) = alignments_of([(gold, predicted)], names)
     return gold_scale.bounds, scale.bounds
 
 
-def alignment_of(gold: Document, predicted: Document, names: tuple[str, str] = _NAMES) -> Alignment:
+def alignments_of(
+    pairs: Iterable[tuple[Document, Document]], names: tuple[str, str] = _NAMES
+) -> list[Alignment]:
+    """With one warning for all that are spelt differently."""
+    respelt: list[str] = []
+    alignments = [_alignment(*sides, names, respelt.append) for sides in pairs]
+    if respelt:
+        others = f" So are {counted(len(respelt) - 1, 'other pair')}." * (len(respelt) > 1)
+        warn(respelt[0] + others)
+    return alignments
+
+
+def _alignment(
+    gold: Document, predicted: Document, names: tuple[str, str], remark: Callable[[str], None]
+) -> Alignment:
     gold_side, side = _Side(gold), _Side(predicted)
     if gold_side.text == side.text:
         return Scale(gold_side.bounds), Scale(side.bounds)
@@ -113,7 +127,7 @@ def alignment_of(gold: Document, predicted: Document, names: tuple[str, str] = _
                 f"{gold.id}: the two texts differ: {quote(difference)}. "
                 "Give analyses of the same text."
             )
-    warn(
+    remark(
         f"{gold.id}: the two texts are spelt differently in {counted(len(differences), 'place')}. "
         f"In the first, {quote(differences[0])}."
     )

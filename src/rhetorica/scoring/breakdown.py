@@ -9,7 +9,8 @@ from rhetorica.scoring.parseval import Constituent, parseval
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
 
-LEVELS = ("within sentences", "within paragraphs", "above paragraphs")
+LEVELS = ("within sentences", "within paragraphs", "above paragraphs", "above sentences")
+"""The last stands for the two before it, in a text whose paragraphs are not known."""
 
 Breakdown = dict[str, dict[str, Counts]]
 
@@ -31,9 +32,12 @@ def level_finder(gold: Document, bounds: Sequence[int]) -> Callable[[Constituent
 
     def level(constituent: Constituent) -> str:
         start, end = constituent.extent
-        for name, breaks in zip(LEVELS, (sentences, paragraphs), strict=False):
-            if bisect_right(breaks, start) == bisect_right(breaks, end - 1):
-                return name
-        return LEVELS[-1]
+        in_sentence, in_paragraph = (
+            bisect_right(breaks, start) == bisect_right(breaks, end - 1)
+            for breaks in (sentences, paragraphs)
+        )
+        if in_sentence:
+            return LEVELS[0]
+        return LEVELS[3] if not gold.paragraph_starts else LEVELS[1 if in_paragraph else 2]
 
     return level

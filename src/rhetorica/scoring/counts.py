@@ -37,5 +37,4 @@ class Counts:
         return self._percent(2 * self.correct, self.gold + self.predicted)
 
     def _percent(self, part: int, whole: int) -> float:
-        # Two analyses with nothing to count, such as two trees of one EDU, agree.
-        return 100.0 if self.is_empty else 100 * part / max(1, whole)
+        return 100 * part / max(1, whole)

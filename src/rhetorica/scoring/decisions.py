@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rhetorica.errors import InputError
 from rhetorica.paths import StrPath
-from rhetorica.scoring.alignment import align
+from rhetorica.scoring.alignment import alignments_of
 from rhetorica.scoring.attachment import attachments, compared_arcs
+from rhetorica.scoring.decided import edus_with_settled_heads
 from rhetorica.scoring.scorer import Labels, label_function
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import first_spellings, genre_of
@@ -39,16 +40,16 @@ def decisions_of(
     labels: Labels = "classes",
     relations: StrPath | None = None,
 ) -> list[Decision]:
-    """The two sides must be in the same order."""
+    """The two sides must be in the same order. EDUs whose gold head is undecided are left out."""
     pairs = list(zip(gold, predicted, strict=True))
     if bare := [d.id for d in (*gold, *predicted) if not d.tree and not d.dependencies]:
         raise InputError(f"{bare[0]} has no tree, which an error analysis needs. Parse it first.")
     label, _ = label_function(pairs, labels, relations)
     decisions, spelling = [], first_spellings()
-    for documents in pairs:
+    for documents, scales in zip(pairs, alignments_of(pairs), strict=True):
         wanted, found = (
-            attachments(compared_arcs(document), bounds, label)
-            for document, bounds in zip(documents, align(*documents), strict=True)
+            attachments(compared_arcs(document), scale.bounds, label)
+            for document, scale in zip(documents, scales, strict=True)
         )
         texts = {
             attachment.dependent: edu.text
@@ -56,13 +57,15 @@ def decisions_of(
             for attachment, edu in zip(side, document.edus, strict=True)
         }
         by_dependent = {attachment.dependent: attachment for attachment in found}
-        for number, right in enumerate(wanted, 1):
+        tree = documents[0].tree
+        for edu in sorted(edus_with_settled_heads(tree)) if tree else range(len(wanted)):
+            right = wanted[edu]
             given = by_dependent.get(right.dependent)
             decisions.append(
                 Decision(
                     documents[0].id,
                     spelling(genre_of(documents[0]) or "unknown"),
-                    number,
+                    edu + 1,
                     right.relation or ROOT,
                     (given.relation or ROOT) if given else NO_SUCH_EDU,
                     given is not None and given.head == right.head,

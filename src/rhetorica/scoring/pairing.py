@@ -1,8 +1,8 @@
 """Finding the prediction that belongs to each gold document."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from rhetorica.errors import InputError, some_of
 from rhetorica.paths import file_stem
 from rhetorica.tree.document import UNNAMED, Document, filing_of, renamed
 from rhetorica.tree.text import bare
+from rhetorica.tree.textless import is_textless
 
 _Pairs = list[tuple[Document, Document]]
 
@@ -56,6 +57,41 @@ def _pair_by_id(gold: Sequence[Document], predicted: Sequence[Document]) -> _Pai
             "ones, or choose a split."
         )
     return [(document, predicted_named[name]) for name, document in gold_named.items()]
+
+
+def partners(first: Sequence[Document], second: Sequence[Document]) -> dict[int, int]:
+    """The place on the second side of each document on the first that has a partner.
+
+    Texts go before names, since saved work keeps its name when its source is renamed. A text that
+    several documents of one side have goes by name alone.
+    """
+    texts = [[_wording(document) for document in side] for side in (first, second)]
+    names = [[_name(document) for document in side] for side in (first, second)]
+    found: dict[int, int] = {}
+
+    def join(key: Callable[[int, int], Hashable]) -> None:
+        places: list[dict[Hashable, list[int]]] = [defaultdict(list), defaultdict(list)]
+        for side, documents in enumerate((first, second)):
+            for place in range(len(documents)):
+                places[side][key(side, place)].append(place)
+        taken = set(found.values())
+        for mark, (own, *rivals) in places[0].items():
+            others = places[1][mark]
+            if mark and len(others) == 1 and not (rivals or own in found or others[0] in taken):
+                found[own] = others[0]
+
+    join(lambda side, place: (texts[side][place], names[side][place]))
+    join(lambda side, place: texts[side][place])
+    join(lambda side, place: names[side][place])
+    return dict(sorted(found.items()))
+
+
+def _wording(document: Document) -> str:
+    return "" if is_textless(document) else bare(document.text)
+
+
+def _name(document: Document) -> str:
+    return file_stem(unicodedata.normalize("NFC", filing_of(document).paired_as))
 
 
 def trees_alone(documents: Iterable[Document]) -> list[Document]:

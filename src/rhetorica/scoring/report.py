@@ -6,7 +6,7 @@ from typing import Any
 
 from rhetorica.display import table
 from rhetorica.errors import counted, warn
-from rhetorica.scoring.result import METRICS, Score
+from rhetorica.scoring.result import METRICS, SIGNAL_METRICS, Score
 
 _TITLES = {"uas": "UAS", "las": "LAS", "central_unit": "Central unit"}
 
@@ -23,10 +23,10 @@ class Report:
         named = replace(score, documents=tuple(replace(d, id=d.name) for d in score.documents))
         names = [by] if isinstance(by, str) else list(by)
         # Totals over all signals mean little, since no parser predicts every type.
-        names += ["signal"] if "markers" in score.values() else []
+        names += ["signal"] if score._has("markers") else []
         self.groups = {name: named.by(name) for name in names}
-        for caveat in score._level_caveats if "level" in self.groups else ():
-            warn(caveat)
+        if "level" in self.groups and score._guesses_sentences:
+            warn("some gold files mark no sentences, so these were guessed from punctuation.")
 
     def to_dict(self) -> dict[str, Any]:
         metrics = self.score.values()
@@ -42,10 +42,12 @@ class Report:
             report["p_values"] = self._p_values(self.other)
         for grouping, groups in self.groups.items():
             report[f"by_{grouping}"] = {name: _summary(part) for name, part in groups.items()}
-        return report
+        return report | {"unused": list(map(dict, self.score._unused))}
 
     def to_table(self) -> str:
-        values = self.score.values()
+        count = counted(len(self.score.documents), "document")
+        if not (values := self.score.values()):
+            return f"There is nothing to score in {count} of one EDU.\n"
         columns = {"F1": {metric: f"{value:.1f}" for metric, value in values.items()}}
         if any((c := self.score.counts(metric)).gold != c.predicted for metric in values):
             # Beside a macro average these would be of another kind, so they are left out there.
@@ -63,8 +65,8 @@ class Report:
         rows = ([_title(m), *(cells.get(m, "") for cells in shown.values())] for m in values)
         tables = [table([["", *shown], *rows])]
         for name, groups in self.groups.items():
-            tables += [table(_relation_rows(groups) if name == "relation" else _rows(name, groups))]
-        count = counted(len(self.score.documents), "document")
+            rows_of_groups = _relation_rows(groups) if name == "relation" else _rows(name, groups)
+            tables += [table(rows_of_groups)] if groups else []
         return "\n".join([*tables, f"{count}, {self.score.signature}\n"])
 
     def _p_values(self, other: Score) -> dict[str, float]:
@@ -82,9 +84,11 @@ def _summary(score: Score) -> dict[str, object]:
 
 
 def _rows(grouping: str, groups: dict[str, Score]) -> list[list[str]]:
-    metrics = next((list(score.values()) for score in groups.values()), [])
+    values = {name: score.values() for name, score in groups.items()}
+    metrics = [m for m in (*METRICS, *SIGNAL_METRICS) if any(m in own for own in values.values())]
     rows = (
-        [name, *(f"{v:.1f}" for v in score.values().values())] for name, score in groups.items()
+        [name, *(f"{own[metric]:.1f}" if metric in own else "-" for metric in metrics)]
+        for name, own in values.items()
     )
     return [[grouping.title(), *map(_title, metrics)], *rows]
 

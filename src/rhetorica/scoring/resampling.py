@@ -22,7 +22,7 @@ def _terms(counts: Sequence[Counts], macro: bool) -> _Array:
 
 
 def _scores(sums: _Array) -> _Array:
-    return np.where(sums[..., 1] > 0, sums[..., 0] / np.maximum(sums[..., 1], 1), 100.0)
+    return sums[..., 0] / np.maximum(sums[..., 1], 1)
 
 
 def _batch_sizes(document_count: int) -> list[int]:
@@ -32,6 +32,8 @@ def _batch_sizes(document_count: int) -> list[int]:
 
 def bootstrap_interval(counts: Sequence[Counts], macro: bool) -> tuple[float, float]:
     """The central 95% of the scores of documents drawn with replacement."""
+    # A draw of nothing but documents with nothing to count would have no score.
+    counts = [each for each in counts if not each.is_empty]
     terms, random = _terms(counts, macro), np.random.default_rng(_SEED)
     scores = [
         _scores(terms[random.integers(len(terms), size=(size, len(terms)))].sum(axis=1))

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from statistics import fmean
 from typing import Any, Literal
 
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, Remedy
 from rhetorica.scoring.breakdown import LEVELS
 from rhetorica.scoring.counts import Counts
 from rhetorica.tree.document import UNNAMED
@@ -47,7 +47,7 @@ class DocumentScore:
 class Score:
     """How well two sets of analyses agree. Get one from `rhetorica.score`.
 
-    Each metric is an F1 percentage, or None where the documents do not have what it needs.
+    Each metric is an F1 percentage, or None where the documents have nothing for it to count.
 
     Attributes:
         signature: How the score was made, to quote beside it.
@@ -57,7 +57,8 @@ class Score:
     signature: str
     documents: tuple[DocumentScore, ...]
     average: Average = "micro"
-    _level_caveats: tuple[str, ...] = field(default=(), compare=False)
+    _guesses_sentences: bool = field(default=False, compare=False)
+    _unused: tuple[Mapping[str, str], ...] = field(default=(), compare=False)
 
     @property
     def span(self) -> float | None:
@@ -135,8 +136,11 @@ class Score:
         groups: dict[str, list[DocumentScore]] = {}
         spelling = first_spellings()
         check_field(grouping, (name for d in self.documents for name in d.fields), _GROUPINGS)
-        if grouping in ("signal", "subtype") and self._value("markers") is None:
-            raise InputError(f"signals were not scored, so there is no {grouping}. Add --signals.")
+        if grouping in ("signal", "subtype") and not self._has("markers"):
+            raise InputError(
+                f"signals were not scored, so there is no {grouping}.",
+                Remedy("Add {signals}.", signals=True),
+            )
         for number, document in enumerate(self.documents, 1):
             if grouping == "genre":
                 groups.setdefault(spelling(document.genre or "unknown"), []).append(document)
@@ -167,6 +171,8 @@ class Score:
         """
         from rhetorica.scoring.resampling import bootstrap_interval
 
+        if self.counts(metric).is_empty:
+            raise InputError(f"the documents have nothing for {metric!r} to count.")
         return bootstrap_interval(self._by_document(metric), self.average == "macro")
 
     def p_value(self, other: Score, metric: str = "full") -> float:
@@ -241,18 +247,21 @@ class Score:
 
         return Report(self, by, intervals, against).to_table()
 
+    def _has(self, metric: str) -> bool:
+        return all(metric in document.counts for document in self.documents)
+
     def _by_document(self, metric: str) -> list[Counts]:
-        if any(metric not in document.counts for document in self.documents):
+        if not self._has(metric):
             raise InputError(
                 f"{metric!r} was not measured. These were: {', '.join(self.values())}."
             )
         return [document.counts[metric] for document in self.documents]
 
     def _value(self, metric: str) -> float | None:
-        if any(metric not in document.counts for document in self.documents):
+        if not self._has(metric) or self.counts(metric).is_empty:
             return None
         scores = [counts.f1 for counts in self._by_document(metric) if not counts.is_empty]
-        return fmean(scores) if self.average == "macro" and scores else self.counts(metric).f1
+        return fmean(scores) if self.average == "macro" else self.counts(metric).f1
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{metric} {value:.1f}" for metric, value in self.values().items())

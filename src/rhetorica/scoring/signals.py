@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from rhetorica.scoring.alignment import Alignment, Scale, alignment_of
+from rhetorica.scoring.alignment import Alignment, Scale, alignments_of
 from rhetorica.scoring.attachment import Extent, compared_arcs
 from rhetorica.scoring.counts import Counts
 from rhetorica.tree.dependencies import head_places
@@ -58,12 +58,12 @@ def signal_counts(
 
 
 def words_by_kind(gold: Document, predicted: Document) -> dict[str, Counts]:
-    cues = list(map(_cues, (gold, predicted), alignment_of(gold, predicted)))
+    cues = list(map(_cues, (gold, predicted), alignments_of([(gold, predicted)])[0]))
     return {kind: c["signal_words"] for kind, c in _grouped(cues, lambda cue: cue.kind).items()}
 
 
 def edge_items(gold: Document, predicted: Document) -> list[list[Edge]]:
-    sides = zip((gold, predicted), alignment_of(gold, predicted), strict=True)
+    sides = zip((gold, predicted), alignments_of([(gold, predicted)])[0], strict=True)
     return [_edges(*side, str.lower) for side in sides]
 
 

@@ -15,8 +15,9 @@ import msgspec
 from matplotlib.figure import Figure
 
 from rhetorica._version import __version__
+from rhetorica.corpora.corpus import Unused
 from rhetorica.display import table as in_columns
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, RhetoricaError, warn
 from rhetorica.files import write_atomically
 from rhetorica.formats.tables import csv_text
 from rhetorica.studies.runner import FORMAT_VERSION, slug
@@ -98,9 +99,15 @@ class Report:
     not_run: dict[str, str] = field(default_factory=dict)
     examples: Table | None = None
 
-    def leave_out(self, name: str, reason: Exception) -> None:
+    def leave_out(self, name: str, reason: RhetoricaError) -> None:
         self.not_run[name] = str(reason)
-        warn(f"{name} is not run: {reason}")
+        warn(f"{name} is not run: {reason.problem}", reason.remedy)
+
+    def give_account(self, unused: Sequence[Unused]) -> None:
+        """Lists the files that gave no document, in a last section."""
+        if rows := [[str(each.path), each.reason] for each in unused]:
+            table = Table("Files not used", ["File", "Reason"], rows)
+            self.sections.append(Section("Files not used", "These gave no document.", [table]))
 
     def parts(self) -> list[Table | Picture]:
         return [part for section in self.sections for part in section.parts]
