@@ -95,8 +95,7 @@ Paragraphs = Annotated[
     ParagraphRule | None,
     typer.Option(
         help="What ends a paragraph in raw text. By default a blank line does; in a text with "
-        "none, so does a line break after a finished sentence. With marks, a <P> at the start of "
-        "a segment of rs3 starts one."
+        "none, so does a line break after a finished sentence. With none, a <P> in rs3 stays text."
     ),
 ]
 Split = Annotated[

@@ -88,9 +88,10 @@ def richest(text: Text, reparsing: bool) -> Copy:
 
 
 def _originals_first(copy: Copy) -> tuple[object, ...]:
-    path, is_analysed = copy.entry.path, copy.like.richness > Richness.PROSE
-    order = bool(copy.annotation), is_analysed, copy.entry.several, len(path.parts)
-    return *order, len(copy.like.id), _RANKS[copy.format.name], path, copy.like.number
+    path, like = copy.entry.path, copy.like
+    kind = bool(copy.annotation), not copy.is_source, like.richness == Richness.EDUS
+    place = copy.entry.several, len(path.parts), -like.richness, len(like.id)
+    return *kind, *place, _RANKS[copy.format.name], path, like.number
 
 
 def _belongs(copy: Copy, text: Text) -> bool:
@@ -142,9 +143,9 @@ def _are_apart(one: Copy, other: Copy) -> bool:
     if mine.richness != theirs.richness:
         return False
     is_beside = one.folder == other.folder
-    if mine.model != theirs.model or one.format == other.format:
+    if one.format == other.format:
         return not (is_beside and _are_namesakes(one, other) and mine.tree == theirs.tree)
-    return not is_beside and _are_rivals(one, other)
+    return not is_beside and (mine.model != theirs.model or _are_rivals(one, other))
 
 
 def _are_rivals(one: Copy, other: Copy) -> bool:
