@@ -6,9 +6,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 import rhetorica
 from rhetorica.encoders.files import _shipped_checksum
 from rhetorica.models.folder import find_model, shipped_models
+from rhetorica.parsers.loading import ParserChoice
 
 
 def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
@@ -22,7 +25,7 @@ def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
         assert f"| {model.full} |" in (find_model(model.name) / "README.md").read_text("utf-8")
 
 
-def test_a_folder_named_after_a_shipped_model_is_mentioned_only_if_that_name_is_given(
+def test_a_folder_named_after_a_shipped_model_is_an_error_only_if_that_name_is_given(
     tmp_path, monkeypatch, recwarn
 ):
     (tmp_path / "multilingual").mkdir()
@@ -31,8 +34,10 @@ def test_a_folder_named_after_a_shipped_model_is_mentioned_only_if_that_name_is_
     rhetorica.list_models()
     assert _shipped_checksum("no/such-encoder", None) is None
     assert not recwarn
-    find_model("multilingual")
-    assert "give ./multilingual" in str(recwarn.pop().message)
+    with pytest.raises(rhetorica.ModelError, match="names both") as refusal:
+        rhetorica.load("multilingual")
+    assert refusal.value.remedy.options == {"model": "./multilingual"}
+    assert ParserChoice().identity()
 
 
 def test_a_model_is_ready_once_it_is_downloaded_or_prepared(shipped, tmp_path):

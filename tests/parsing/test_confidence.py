@@ -98,7 +98,7 @@ def test_another_parser_keeps_no_expectation_of_the_tree_that_it_replaces(shippe
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        (GERMAN, "does not read as prose in English but in German (try --model multilingual)"),
+        (GERMAN, "does not read as prose in English but in German"),
         ("Es regnet, also bleiben wir.", "but in German"),
         ("We bleven thuis omdat het regende.", "but in Dutch"),
         ("虽然下雨了，我们还是去了海边。", "but in Chinese"),
@@ -126,12 +126,15 @@ def test_a_few_training_texts_raise_no_false_alarm():
 
 
 def test_python_warns_of_each_text_and_the_command_sums_up(shipped, run, save):
-    with pytest.warns(RhetoricaWarning, match="the text does not read as prose in English"):
+    with pytest.warns(RhetoricaWarning, match="the text does not read as prose in English") as told:
         assert shipped.parse(GERMAN).caution
+    assert told[0].message.remedy.options == {"model": "multilingual"}
     texts = {"a": EXAMPLE, "b": GERMAN, "c": GERMAN + " Ja."}
     save("in.jsonl", "".join(json.dumps({"id": k, "text": v}) + "\n" for k, v in texts.items()))
-    warning, summary = run("parse", "in.jsonl", "-o", "out.jsonl").err.splitlines()[-2:]
-    assert warning.startswith("warning: b does not read") and warning.endswith("1 more: c.")
+    made = run("parse", "in.jsonl", "-o", "out.jsonl", "--model", DEFAULT_MODEL)
+    warning, summary = made.err.splitlines()[-2:]
+    assert warning.startswith("warning: b does not read")
+    assert warning.endswith("1 more: c. Try --model multilingual.")
     parsed = list(rhetorica.read_many("out.jsonl"))
     sizes = [len(doc.edus) - 1 for doc in parsed]
     mean = np.average([doc.expected_full for doc in parsed], weights=sizes)

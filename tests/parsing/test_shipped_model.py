@@ -76,14 +76,14 @@ def test_a_result_does_not_depend_on_its_batch(shipped):
 
 
 def test_int8_vectors_depend_on_neither_other_texts_nor_threads(shipped):
-    alone = states_of(rhetorica.load(threads=1), [LONG])
-    among_others = states_of(rhetorica.load(threads=3), ["?!" * 300, LONG, "Thanks"])
+    alone = states_of(rhetorica.load(DEFAULT_MODEL, threads=1), [LONG])
+    among_others = states_of(rhetorica.load(DEFAULT_MODEL, threads=3), ["?!" * 300, LONG, "Thanks"])
     assert np.array_equal(alone[0], among_others[1])
 
 
 def test_the_engines_agree(shipped):
     on_torch = load_on_torch(FOLDER)
-    in_float32 = rhetorica.load(precision="float32")
+    in_float32 = rhetorica.load(DEFAULT_MODEL, precision="float32")
     assert in_float32.parse(LONG) == on_torch.parse(LONG)
     exact, same, rounded = (states_of(p, [LONG])[0] for p in (on_torch, in_float32, shipped))
     spread = np.linalg.norm(exact - exact.mean(axis=0))
@@ -142,8 +142,8 @@ def test_refusals(shipped):
         shipped.parse("a" * (MAX_CHARACTERS + 1))
     with pytest.raises(InputError, match="surrogate"):
         shipped.parse("caf\udce9")
-    with pytest.raises(TypeError, match=r"rhetorica\.read"):
-        shipped.parse(Path("essay.txt"))
+    with pytest.raises(TypeError, match="a Path or a Document, not bytes"):
+        shipped.parse(b"We stayed.")
     with pytest.raises(TypeError, match="use parse"):
         shipped.parse_many("one text")
 

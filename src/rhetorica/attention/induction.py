@@ -20,8 +20,11 @@ from rhetorica.decoding.rules import (
     levels_of,
 )
 from rhetorica.errors import InputError, first_line, require_extra
-from rhetorica.parsers.base import Parser, check_parsable
+from rhetorica.models.folder import name_of
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.loading import ParserChoice
+from rhetorica.parsers.makers import Maker
+from rhetorica.parsers.sources import check_parsable
 from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.document import Document
 
@@ -52,18 +55,26 @@ class InductionChoice:
         segmenter = ParserChoice(device=self.device, threads=self.threads)
         use_threads(self.threads)
         source = load_source(self.attention, self.device, self.cache, self.advance)
-        return AttentionParser(
+        parser = AttentionParser(
             source, self.heads, self.decoder, self.rules, lambda: segmenter.load(report)
         )
+        parser._maker = self._maker()
+        return parser
+
+    def _maker(self) -> Maker:
+        """A folder's path stays private."""
+        from rhetorica.encoders.files import identity_of, is_local
+
+        name = self.attention.encoder
+        settings = msgspec.structs.replace(self.attention, encoder=identity_of(name))
+        shown = name_of(Path(name)) if is_local(name) else name
+        return Maker.of(f"attention of {shown}", settings, self.heads, self.decoder, self.rules)
 
     def files(self) -> list[Path]:
         return ParserChoice(self.attention.encoder, self.attention.encoder).files()
 
     def identity(self) -> str:
-        from rhetorica.encoders.files import identity_of
-
-        model = identity_of(self.attention.encoder), ParserChoice(device=self.device).identity()
-        return repr((model, self.attention, self.heads, self.decoder, self.rules))
+        return repr((self._maker(), ParserChoice(device=self.device).identity()))
 
     def check(self, document: Document) -> None:
         check_parsable(document)
@@ -147,7 +158,7 @@ def load_attention(
         cache: Keep each document's matrices on disk, and use those that are kept.
 
     Returns:
-        A `Parser`. The default model finds the EDUs of a text that has none.
+        A `Parser`. A text that has no EDUs gets those of the model for its language.
 
     Raises:
         InputError: If a head or an option cannot be used.

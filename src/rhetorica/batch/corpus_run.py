@@ -19,6 +19,7 @@ from rhetorica.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.errors import InputError, warn
 from rhetorica.parsers.base import Outcome, Parser
 from rhetorica.parsers.job import Choice, Job
+from rhetorica.parsers.loading import preparing
 from rhetorica.progress import OnProgress, Pause, Progress, duration
 from rhetorica.tree.document import Document, unanalysed
 
@@ -166,12 +167,8 @@ class CorpusRun:
 
 
 def load_parser(choice: Choice, report: OnProgress) -> Parser:
-    def preparing(step: str) -> None:
-        report(Progress(f"preparing the model, once: {step}", lasting=True))
-
-    # A download draws its own bar, which under another would take a line for every step.
     report(Pause("loading the model"))
-    return choice.load(preparing)
+    return choice.load(preparing(report))
 
 
 def _cannot_read(job: Job[Any], document: Document) -> bool:

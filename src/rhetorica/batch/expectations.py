@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from rhetorica.errors import counted, warn
-from rhetorica.parsers.base import caution_message
+from rhetorica.errors import counted
+from rhetorica.parsers.cautions import warn_of_caution
 from rhetorica.progress import Aside, OnProgress, Progress
 from rhetorica.tree.document import Document
 
@@ -14,12 +14,14 @@ class Expectations:
     def __init__(self) -> None:
         self._cautions: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = defaultdict(list)
+        self._first: dict[str, Document] = {}
         self._documents = self._nodes = 0
         self._right_nodes, self._lowest, self._highest = 0.0, 100.0, 0.0
 
     def add(self, document: Document) -> None:
         if document.caution:
             self._cautions[document.caution] += 1
+            self._first.setdefault(document.caution, document)
             if self._cautions[document.caution] <= _NAMED:
                 self._examples[document.caution].append(document.id)
         if (expected := document.expected_full) is not None:
@@ -30,12 +32,9 @@ class Expectations:
 
     def warn_of_unfamiliar(self) -> None:
         for caution, count in self._cautions.items():
-            first, *others = self._examples[caution]
-            message = caution_message(first, caution)
-            if others:
-                more = ", …" if count > _NAMED else ""
-                message += f" The same holds for {count - 1:,} more: {', '.join(others)}{more}."
-            warn(message)
+            others = ", ".join(self._examples[caution][1:]) + ", …" * (count > _NAMED)
+            addition = others and f" The same holds for {count - 1:,} more: {others}."
+            warn_of_caution(self._first[caution], addition)
 
     def tell_expected_score(self, on_progress: OnProgress) -> None:
         if not self._nodes:

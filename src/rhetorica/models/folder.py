@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from rhetorica.errors import ModelError, warn
+from rhetorica.errors import ModelError, Remedy
 from rhetorica.files import write_atomically
 from rhetorica.models.manifest import FORMAT_VERSION, Manifest
 from rhetorica.models.stored import damaged, formatted, read_stored
@@ -62,11 +62,19 @@ def is_saved_model(name: str) -> bool:
     return name in shipped_models() or is_file(given_path(name) / MANIFEST)
 
 
+def refuse_if_ambiguous(name: str) -> None:
+    if is_file(Path(name) / MANIFEST):
+        advice = "For the folder, give {model}. For the other, rename the folder."
+        raise ModelError(
+            f"{name} names both a model that comes with Rhetorica and a folder here.",
+            Remedy(advice, model=f"./{name}"),
+        )
+
+
 def find_model(name: StrPath, other_names: tuple[str, ...] = ()) -> Path:
     """The folder of a shipped model, or the folder that `name` is the path of."""
     if name in shipped_models():
-        if is_file(Path(name) / MANIFEST):
-            warn(f"{name} is the shipped model. For the folder of that name here, give ./{name}.")
+        refuse_if_ambiguous(str(name))
         return shipped_folder(str(name))
     folder = given_path(name)
     if (folder / MANIFEST).is_file():
@@ -131,6 +139,14 @@ def digest_of(folder: Path) -> str:
         except OSError as error:
             raise damaged(path, error) from error
     return digest.hexdigest()
+
+
+def deciding_checksums(folder: Path) -> list[str]:
+    """Those that the folder has on record are not worked out again."""
+    checksums = read_checksums(folder)
+    known = {WEIGHTS: checksums.weights, **checksums.files} if checksums else {}
+    paths = deciding_files(folder)
+    return [known.get(path.relative_to(folder).as_posix()) or _checksum(path) for path in paths]
 
 
 def weights_digest(folder: Path) -> str:

@@ -1,39 +1,38 @@
 """The interface that every parser has."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
+from itertools import groupby
 from typing import TYPE_CHECKING, TypeVar
 
 from rhetorica.errors import InputError, ModelError, OnError, some_of, warn, without_errors
+from rhetorica.parsers.cautions import warn_of_caution
+from rhetorica.parsers.languages import with_language
+from rhetorica.parsers.makers import Maker
+from rhetorica.parsers.sources import NoTextError, Source, opened, prepared
+from rhetorica.parsers.sources import check_parsable as check_parsable
 from rhetorica.tree.binary import flatten
-from rhetorica.tree.document import UNNAMED, Document, tree_required, unanalysed, with_constituents
+from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.languages import is_english
 from rhetorica.tree.node import SPAN
 from rhetorica.tree.signals import without_signals
-from rhetorica.tree.text import (
-    SURROGATE,
-    ParagraphRule,
-    check_length,
-    find_paragraph_starts,
-    has_words,
-    raw_document,
-)
+from rhetorica.tree.text import ParagraphRule
 
 if TYPE_CHECKING:
     from rhetorica.parsers.reading import Reading
 
 Outcome = Document | InputError
+Shape = Callable[[Document], Document]
 _Source = TypeVar("_Source")
+_Step = Callable[[Iterable[Document]], Iterable[Document]]
 
 NO_SIGNALS = (
-    "this model has no signal heads. Parse without signals. The default model can then add them "
+    "this parser has no signal heads. Parse without signals. The default model can then add them "
     "to English trees, by `rhetorica signals` or `Parser.add_signals`."
 )
-
-
-class _NoTextError(InputError, TypeError):
-    """Such as the None or NaN of a table's empty cell, which is one bad item among good ones."""
 
 
 class NoConstraintsError(ModelError):
@@ -43,9 +42,13 @@ class NoConstraintsError(ModelError):
 class Parser(ABC):
     """Builds RST trees. Get one from `rhetorica.load`."""
 
+    # Whoever loads a parser sets these. One that is still being trained has neither.
+    _maker: Maker | None = None
+    _lender_of_signals: Callable[[], "Parser"] | None = None
+
     def parse(
         self,
-        source: str | Document,
+        source: Source,
         *,
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
@@ -55,29 +58,30 @@ class Parser(ABC):
         """Build the tree of a text.
 
         Args:
-            source: A text, or a document. A document that has EDUs keeps them, and any tree that
-                it has is replaced.
+            source: A text, a document, or the `Path` of a file. A document that has EDUs keeps
+                them, and any tree that it has is replaced.
             binary: Give every inner node two children. Otherwise a chain of one multinuclear
                 relation is one node with several nuclei.
             paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none".
             complete: Keep whatever a person has decided of the document's tree, with its signals
                 and secondary edges, and fill in only the rest.
-            signals: Find the words that signal each relation too. The tree stays the same.
+            signals: Find the words that signal each relation too, if the text is English. The
+                tree stays the same.
 
         Returns:
             The document with its EDUs and tree.
 
         Raises:
-            InputError: If the text has no words, or is too long.
-            ModelError: If it is to `complete` a tree, and takes no constraints, or to find
-                `signals`, and has no heads for them.
+            InputError: If the text has no words, is too long, or is the name of a file.
+            ModelError: If the model for its language cannot be had, or the parser is a baseline
+                and is to `complete` a tree or find `signals`.
         """
         work = complete_quietly if complete else parse_quietly
         return with_warning(next(work(self, [source], binary, paragraphs, signals)))
 
     def parse_many(
         self,
-        sources: Iterable[str | Document],
+        sources: Iterable[Source],
         *,
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
@@ -87,7 +91,7 @@ class Parser(ABC):
         """Build the trees of many texts. It reads a few ahead, to keep every core busy.
 
         Args:
-            sources: Texts or documents.
+            sources: Texts, documents, or the `Path` of each file.
             binary, paragraphs, signals: As for `parse`.
             on_error: Is given the error of each bad source in its turn, and the rest go on.
 
@@ -97,8 +101,11 @@ class Parser(ABC):
         Raises:
             InputError: Without `on_error`, at a bad source. It has its number, counted from 1.
         """
-        if isinstance(sources, str | Document):
-            raise TypeError("parse_many takes several texts or documents. For one, use parse.")
+        if isinstance(sources, str | Document | os.PathLike):
+            raise TypeError(
+                "parse_many takes several texts, paths or documents. For one, use parse. For a "
+                "folder or a sheet, give it rhetorica.read_many(path)."
+            )
         work = partial(parse_quietly, self, binary=binary, paragraphs=paragraphs, signals=signals)
         outcomes = outcomes_of(work, sources)
         return map(with_warning, without_errors(_with_numbers(outcomes), on_error))
@@ -107,7 +114,8 @@ class Parser(ABC):
         """Find the signals of a tree that a document already has, as `rhetorica signals` does.
 
         Args:
-            document: A document with a tree, which stays as it is.
+            document: A document with a tree, which stays as it is. One that is not in English
+                is returned with no change to its signals.
             replace: Drop the signals and secondary edges that it has. Otherwise they are kept,
                 and a word gains no signal of a type that it has already.
 
@@ -116,17 +124,15 @@ class Parser(ABC):
 
         Raises:
             InputError: If the document has no tree, or is too long.
-            ModelError: If the model has no signal heads.
+            ModelError: If the parser is a baseline.
         """
         return next(signals_quietly(self, [document], replace))
 
-    def segment(
-        self, source: str | Document, *, paragraphs: ParagraphRule | None = None
-    ) -> Document:
+    def segment(self, source: Source, *, paragraphs: ParagraphRule | None = None) -> Document:
         """Cut a text into EDUs.
 
         Args:
-            source: A text, or a document, whose own EDUs are replaced.
+            source: A text, the `Path` of a file, or a document, whose own EDUs are replaced.
             paragraphs: As for `parse`.
 
         Returns:
@@ -137,11 +143,11 @@ class Parser(ABC):
         """
         return with_warning(next(segment_many(self, [source], paragraphs)))
 
-    def read(self, source: str | Document, *, paragraphs: ParagraphRule | None = None) -> "Reading":
+    def read(self, source: Source, *, paragraphs: ParagraphRule | None = None) -> "Reading":
         """Read a text once, in order to ask for several trees, for alternatives or for vectors.
 
         Args:
-            source: A text, or a document. A document that has EDUs keeps them.
+            source: A text, the `Path` of a file, or a document. One that has EDUs keeps them.
             paragraphs: As for `parse`.
 
         Returns:
@@ -151,9 +157,16 @@ class Parser(ABC):
             InputError: If the text has no words, or is too long.
             ModelError: If the parser takes no constraints, as baselines do not.
         """
-        reading = self._read(_prepare(source, paragraphs))
+        reading = self._read(prepared(source, paragraphs))
         with_warning(reading._document)
         return reading
+
+    def _for(self, document: Document) -> "Parser":
+        """The parser that does the work on this text, which may have to be loaded."""
+        return self
+
+    def _signed(self, document: Document) -> Document:
+        return self._maker.signed(document) if self._maker else document
 
     def _read(self, document: Document) -> "Reading":
         raise NoConstraintsError(
@@ -161,15 +174,23 @@ class Parser(ABC):
             "or one that was trained with the default architecture."
         )
 
-    def _signals_each(
-        self, documents: Iterable[Document], shape: Callable[[Document], Document]
+    def _finds_signals_in(self, document: Document) -> bool:
+        return is_english(document)
+
+    def _parse_with_signals(
+        self, documents: Iterable[Document], shape: Shape
     ) -> Iterator[Document]:
-        """Each with signals for its tree as `shape` leaves it. One with no tree is parsed first."""
-        raise ModelError(NO_SIGNALS)
+        """Each with signals for its new tree, as `shape` leaves it."""
+        return self._add_signals(map(shape, self._parse_each(documents)))
+
+    def _add_signals(self, documents: Iterable[Document]) -> Iterator[Document]:
+        if not self._lender_of_signals:
+            raise ModelError(NO_SIGNALS)
+        return self._lender_of_signals()._add_signals(documents)
 
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Each document with a binary tree, and with EDUs if it had none.
+        """Each document, signed, with a binary tree, and with EDUs if it had none.
 
         A document is refused as it is taken in, and the error follows every result before it.
         """
@@ -190,9 +211,8 @@ class ParserOfEdus(Parser):
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
-            yield self._analyse(
-                document if document.edus else next(segment_many(self._segmenter(), [document]))
-            )
+            cut = document if document.edus else next(self._segment_each([document]))
+            yield self._signed(self._analyse(cut))
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._segmenter()._segment_each(documents)
@@ -205,7 +225,7 @@ def no_segmenter() -> Parser:
 
 def parse_quietly(
     parser: Parser,
-    sources: Iterable[str | Document],
+    sources: Iterable[Source],
     binary: bool,
     paragraphs: ParagraphRule | None,
     signals: bool = False,
@@ -215,28 +235,45 @@ def parse_quietly(
     def shape(parsed: Document) -> Document:
         return parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
 
-    documents = (_prepare(source, paragraphs) for source in sources)
-    if signals:
-        return parser._signals_each(documents, shape)
-    return map(shape, parser._parse_each(documents))
+    def without(documents: Iterable[Document]) -> Iterator[Document]:
+        return map(shape, parser._parse_each(documents))
+
+    documents = (prepared(source, paragraphs) for source in sources)
+    if not signals:
+        return without(documents)
+    return _by_language(
+        parser, documents, partial(parser._parse_with_signals, shape=shape), without
+    )
 
 
 def signals_quietly(
     parser: Parser, documents: Iterable[Document], afresh: bool = False
 ) -> Iterator[Document]:
-    def prepared(document: Document) -> Document:
+    def checked(document: Document) -> Document:
         if not isinstance(document, Document):
-            raise _NoTextError("signals are added to a Document with a tree. Parse a text first.")
+            raise NoTextError("signals are added to a Document with a tree. Parse a text first.")
         tree_required(document := with_constituents(document), "adding signals")
         check_parsable(document)
-        return without_signals(document) if afresh else document
+        return with_language(document)
 
-    return parser._signals_each(map(prepared, documents), lambda document: document)
+    def added(trees: Iterable[Document]) -> Iterator[Document]:
+        return parser._add_signals(map(without_signals, trees) if afresh else trees)
+
+    return _by_language(parser, map(checked, documents), added, iter)
+
+
+def _by_language(
+    parser: Parser, documents: Iterable[Document], with_signals: _Step, without: _Step
+) -> Iterator[Document]:
+    for is_sought, run in groupby(documents, parser._finds_signals_in):
+        if not is_sought:
+            warn("signals are found only in English, so texts in other languages get none.")
+        yield from (with_signals if is_sought else without)(run)
 
 
 def complete_quietly(
     parser: Parser,
-    sources: Iterable[str | Document],
+    sources: Iterable[Source],
     binary: bool,
     paragraphs: ParagraphRule | None,
     signals: bool = False,
@@ -244,12 +281,12 @@ def complete_quietly(
     from rhetorica.editing.draft import Draft
     from rhetorica.editing.filling import filled_by
 
-    for source in sources:
-        if not (isinstance(source, Document) and (source.tree or source.dependencies)):
-            yield from parse_quietly(parser, [source], binary, paragraphs, signals)
+    for source in (opened(source, paragraphs) for source in sources):
+        if not (source.tree or source.dependencies):
+            yield from parse_quietly(parser, [source], binary, None, signals)
             continue
         tree_required(source := with_constituents(source), "completing")
-        reading, draft = parser._read(_prepare(source, paragraphs)), Draft.of(source)
+        reading, draft = parser._read(prepared(source)), Draft.of(source)
         kept = {name for pin in draft.pins.values() for name in pin.relations} - {SPAN}
         if foreign := sorted(kept - {relation for _, relation in reading._labels}):
             warn(f"the model lacks {some_of(foreign)}, so trees will mix its relations with yours.")
@@ -290,50 +327,13 @@ def _with_numbers(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
         yield outcome.at(f"item {number}") if isinstance(outcome, InputError) else outcome
 
 
-def caution_message(name: str, caution: str) -> str:
-    return f"{name} {caution}, so the result may be poor, and its confidence too high."
-
-
 def with_warning(document: Document) -> Document:
     if document.caution:
-        warn(
-            caution_message("the text" if document.id == UNNAMED else document.id, document.caution)
-        )
+        warn_of_caution(document)
     return document
 
 
 def segment_many(
-    parser: Parser, sources: Iterable[str | Document], paragraphs: ParagraphRule | None = None
+    parser: Parser, sources: Iterable[Source], paragraphs: ParagraphRule | None = None
 ) -> Iterator[Document]:
-    return parser._segment_each(replace(_prepare(s, paragraphs), edus=()) for s in sources)
-
-
-def check_parsable(document: Document) -> None:
-    _check_text(document.text, document.id)
-
-
-def _check_text(text: str, name: str) -> None:
-    check_length(text, name)
-    if not has_words(text):
-        raise InputError(f"{name}: there is no text to parse.")
-    if surrogate := SURROGATE.search(text):
-        raise InputError(
-            f"{name}: character {surrogate.start() + 1} is half of a surrogate pair, which is not "
-            "text. Decode the text with its right encoding."
-        )
-
-
-def _prepare(source: str | Document, paragraphs: ParagraphRule | None) -> Document:
-    """The source as a document, without anything that came from an earlier tree."""
-    if isinstance(source, str):
-        _check_text(source, "the input")
-        return raw_document(source, UNNAMED, paragraphs)
-    if not isinstance(source, Document):
-        raise _NoTextError(
-            f"expected a text or a Document, not {type(source).__name__}. "
-            "Open a file with rhetorica.read."
-        )
-    check_parsable(source)
-    if paragraphs is not None and (paragraphs == "none" or not source.edus):
-        source = replace(source, paragraph_starts=find_paragraph_starts(source.text, paragraphs))
-    return unanalysed(source)
+    return parser._segment_each(replace(prepared(s, paragraphs), edus=()) for s in sources)

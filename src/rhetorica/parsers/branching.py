@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rhetorica.parsers.base import Parser, ParserOfEdus
+from rhetorica.parsers.makers import Maker
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
@@ -54,7 +55,7 @@ SHAPES: dict[str, Callable[[Document], Iterator[Split]]] = {
 class BranchingParser(ParserOfEdus):
     def __init__(self, shape: str, load_segmenter: Callable[[], Parser]) -> None:
         super().__init__(load_segmenter)
-        self._splits = SHAPES[shape]
+        self._splits, self._maker = SHAPES[shape], Maker.of(shape, shape)
 
     def _analyse(self, document: Document) -> Document:
         return replace(document, tree=tree_of(self._splits(document)))

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from rhetorica.decoding.top_down import Rows, Scorer, Scores
+from rhetorica.parsers.makers import Maker
 from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.segmenting import with_edus
 from rhetorica.tree.document import Edu
@@ -36,4 +37,7 @@ def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
     if pieces and all(np.array_equal(own.subwords.start, pieces.subwords.start) for own in each):
         pieces = PieceScores(pieces.subwords, mean([own.log_odds for own in each]))
         document, log_odds, *_ = with_edus(document, *pieces, trust=None)
-    return Reading(document, log_odds, score, first._labels, None, pieces)
+    documents = [reading._document for reading in readings]
+    name = " + ".join(str(each.model) for each in documents)
+    maker = Maker.of(name, [each.model_version for each in documents], list(weights))
+    return Reading(maker.signed(document), log_odds, score, first._labels, None, pieces)

@@ -1,21 +1,38 @@
 """From a model's name or folder to a parser."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from rhetorica.errors import InputError, UnfetchedError, UsageError, warn
+from rhetorica.errors import InputError, Remedy, UnfetchedError, UsageError
+from rhetorica.models.folder import (
+    DEFAULT_MODEL,
+    MULTILINGUAL_MODEL,
+    OFFLINE_MODEL,
+    find_model,
+    model_files,
+    refuse_if_ambiguous,
+    shipped_folder,
+    shipped_models,
+)
+from rhetorica.models.registry import read_manifest
 from rhetorica.models.settings import Precision
-from rhetorica.parsers.base import Parser, check_parsable
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.branching import SHAPES, BranchingParser
+from rhetorica.parsers.routing import RoutingParser, model_for
+from rhetorica.parsers.sources import check_parsable
 from rhetorica.paths import StrPath, given_path, is_file
+from rhetorica.progress import OnProgress, Pause, Progress, unwatched
 from rhetorica.tree.document import Document, RelationType, relation_types_of
 from rhetorica.tree.relations import TYPED_INVENTORIES
 from rhetorica.workers import check_threads
 
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
+
+_ROUTED = DEFAULT_MODEL, MULTILINGUAL_MODEL
 
 
 @dataclass(frozen=True)
@@ -42,27 +59,52 @@ class ParserChoice:
     def reads_words(self) -> bool:
         return self.model not in SHAPES
 
+    @property
+    def is_routed(self) -> bool:
+        """Whether each text's language chooses its model."""
+        return self.model is None and not self._needs_multilingual(self.inventory)
+
     def check(self, document: Document) -> None:
         check_parsable(document)
 
-    def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
-        """`report` is told of each step of preparing a model that has not been used before."""
-        if self.model in SHAPES:
-            return BranchingParser(str(self.model), lambda: replace(self, model=None).load(report))
-        model: SavedModel = replace(
-            self._saved_model(),
-            report=report,
-            load_segmenter=lambda: self._segmenter(model).load(report),
-        )
-        if self.encoder and model.has_encoder and model.manifest.own_encoder:
-            warn(f"{self.model} holds its own encoder, so {self.encoder} is not used.")
-        try:
-            return model.parser()
-        except UnfetchedError as error:
-            from rhetorica.models.folder import OFFLINE_MODEL
+    def for_texts(self, documents: Iterable[Document]) -> "ParserChoice":
+        """With one model for all of them. A model that the user named stays."""
+        return self.shipped(model_for(documents)) if self.is_routed else self
 
-            offer = f"For English, --model {OFFLINE_MODEL} needs no download."
-            raise UnfetchedError(f"{error} {offer}") from error.__cause__
+    def shipped(self, name: str) -> "ParserChoice":
+        """By its folder, since a folder of the user's may have the same name."""
+        return replace(self, model=shipped_folder(name))
+
+    def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
+        """`report` is told of each step of preparing a model that has not been used before.
+
+        With no model named, that comes later, when a text first needs one.
+        """
+        if self.model in SHAPES:
+            refuse_if_ambiguous(str(self.model))
+            segmenter = replace(self, model=None).load(report)
+            return BranchingParser(str(self.model), lambda: segmenter)
+        if self.is_routed:
+            self._saved_model()  # Refuses an unknown inventory.
+            if self.encoder:
+                from rhetorica.encoders.files import encoder_in
+
+                encoder_in(given_path(self.encoder))
+            return RoutingParser(lambda name: self.shipped(name).load(report))
+        saved = self._saved_model()
+        if self.encoder and saved.has_encoder and not saved.borrows_encoder:
+            raise UsageError(
+                f"{saved.name} holds its own encoder, and can use no other.",
+                Remedy("Leave out {encoder}.", encoder=None),
+            )
+        helper = cache(lambda: self._helper(saved).load(report))
+        try:
+            parser = replace(saved, report=report, load_segmenter=helper).parser()
+        except UnfetchedError as error:
+            raise _with_offline_model(error, saved) from error.__cause__
+        if saved.folder != shipped_folder(DEFAULT_MODEL):
+            parser._lender_of_signals = helper
+        return parser
 
     def with_inventory_if_own(self, name: StrPath | None) -> "ParserChoice":
         """For a command whose inventory may also be one that the model does not have."""
@@ -70,26 +112,38 @@ class ParserChoice:
             return self
         first, *others = (output.name for output in self._saved_model().manifest.outputs)
         is_first = name == first and name not in TYPED_INVENTORIES and not is_file(Path(name))
-        return replace(self, inventory=str(name)) if is_first or name in others else self
+        is_own = is_first or name in others or self._needs_multilingual(name)
+        return replace(self, inventory=str(name)) if is_own else self
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""
         if self.model in SHAPES:
             return repr((self.model, replace(self, model=None).identity()))
+        if self.is_routed:
+            return repr([self.shipped(name)._own_identity() for name in _ROUTED])
         model = self._saved_model()
-        helper = None if model.architecture.can("segment") else self._segmenter(model).identity()
-        own = model.key(), model.calibration, model.signal_heads and model.signal_heads.key()
-        return repr((*own, self.device or "cpu", self.precision, helper, model.output.name))
+        is_whole = model.architecture.can("segment") and model.signal_heads
+        return repr((self._own_identity(), None if is_whole else self._helper(model).identity()))
 
-    def _segmenter(self, model: "SavedModel") -> "ParserChoice":
-        """The default model. `encoder` is for it only where the other model has none."""
+    def _own_identity(self) -> str:
+        model = self._saved_model()
+        own = model.key(), model.calibration, model.signal_heads and model.signal_heads.key()
+        return repr((*own, self.device or "cpu", self.precision, model.name, model.output.name))
+
+    def _helper(self, model: "SavedModel") -> "ParserChoice":
+        """For the EDUs or signals that a model cannot find. It gets `encoder` if that has none."""
         encoder = None if model.has_encoder else self.encoder
         return replace(self, model=None, encoder=encoder, inventory=None)
 
-    def model_folder(self) -> Path | None:
-        """The full path of the model, if it is a folder of the user's and not a name."""
-        from rhetorica.models.folder import shipped_models
+    def _needs_multilingual(self, inventory: StrPath | None) -> bool:
+        """With no model named, an inventory that only `multilingual` has chooses that model."""
+        if self.model is not None or inventory is None:
+            return False
+        default, multilingual = (read_manifest(shipped_folder(name)).outputs for name in _ROUTED)
+        return inventory in {each.name for each in multilingual} - {each.name for each in default}
 
+    def model_folder(self) -> Path | None:
+        """The full path of the model, if it is a folder and not a name."""
         if self.model is None or self.model in (*SHAPES, *shipped_models()):
             return None
         return given_path(self.model).resolve()
@@ -103,20 +157,41 @@ class ParserChoice:
         if self.encoder is None and self.model in (None, *SHAPES):
             return []
         from rhetorica.encoders.files import FILES
-        from rhetorica.models.folder import model_files
 
         copy = [given_path(self.encoder) / name for name in FILES] if self.encoder else []
         return copy + (model_files(given_path(self.model)) if self.model else [])
 
     def _saved_model(self) -> "SavedModel":
+        """Where texts are routed, that for English."""
         # Imported late, so that `import rhetorica` needs no NumPy.
-        from rhetorica.models.folder import DEFAULT_MODEL, find_model
         from rhetorica.parsers.saved import SavedModel
 
-        folder = find_model(DEFAULT_MODEL if self.model is None else self.model, tuple(SHAPES))
+        if self.model is None:
+            folder = shipped_folder(DEFAULT_MODEL if self.is_routed else MULTILINGUAL_MODEL)
+        else:
+            folder = find_model(self.model, tuple(SHAPES))
         copy = given_path(self.encoder) if self.encoder else None
         how = self.device, self.precision, self.threads
         return SavedModel(folder, copy, *how, inventory=self.inventory)
+
+
+def _with_offline_model(error: UnfetchedError, model: "SavedModel") -> UnfetchedError:
+    if model.trust and not model.trust.languages <= {"en", None}:
+        return error
+    remedy = error.remedy or Remedy("")
+    advice = f"{remedy.advice} For English, {{model}} needs no download.".lstrip()
+    return UnfetchedError(error.problem, Remedy(advice, **remedy.options, model=OFFLINE_MODEL))
+
+
+def preparing(on_progress: OnProgress) -> Callable[[str], None]:
+    """Passes on the steps of a model's first use as news."""
+
+    def report(step: str) -> None:
+        # A download draws its own bar, which under another would take a line for every step.
+        on_progress(Pause("preparing the model"))
+        on_progress(Progress(f"preparing the model, once: {step}", lasting=True))
+
+    return report
 
 
 def load(
@@ -127,13 +202,16 @@ def load(
     device: str | None = None,
     precision: Precision | None = None,
     threads: int | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Parser:
     """Load a parser.
 
-    On first use, the model's encoder is downloaded, and the model is prepared and cached.
+    With no `model`, each text gets the one for its language: "gum-en" for English, and otherwise
+    "multilingual". Each is then loaded when a text first needs it. On its first use, a model's
+    encoder is downloaded, and the model is prepared and cached.
 
     Args:
-        model: "gum-en", which is the default; the more accurate and slower "en-large"; the fast
+        model: "gum-en", for English; the more accurate and slower "en-large"; the fast
             "en-small", which needs no download; "multilingual", for languages other than English;
             the folder of a trained model; or one of the baselines "right-branching",
             "left-branching" and "right-branching-nested".
@@ -143,6 +221,7 @@ def load(
         device: "cpu", which is the default; "cuda" or "mps"; or "auto" for any GPU.
         precision: On a CPU, "int8", which is the default, or the exact and slower "float32".
         threads: How many cores to use. By default, all of them up to 16.
+        on_progress: Called with a `Progress` at each step of a model's download and preparation.
 
     Returns:
         A `Parser`, which threads may share.
@@ -153,4 +232,5 @@ def load(
         InputError: If the inventory, device, precision or number of threads cannot be used.
         RhetoricaError: If the model needs an extra that is not installed.
     """
-    return ParserChoice(model, encoder, device, precision, threads, inventory).load()
+    choice = ParserChoice(model, encoder, device, precision, threads, inventory)
+    return choice.load(preparing(on_progress or unwatched))

@@ -57,9 +57,8 @@ class Reading:
         labels: Sequence[Label],
         fit: Fit | None,
         pieces: PieceScores | None = None,
-        model: str = "",
     ) -> None:
-        self._pieces, self._model = pieces, model
+        self._pieces = pieces
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._fit = score, labels, fit
         self._split_scores: dict[EduRange, Scores] = {}
@@ -166,7 +165,7 @@ class Reading:
             [np.inf if e.confidence is None else odds.get(e.start, np.inf) for e in edus]
         )
         document, labels = replace(self._document, edus=edus), self._labels
-        return Reading(document, log_odds, self._score, labels, self._fit, None, self._model)
+        return Reading(document, log_odds, self._score, labels, self._fit)
 
     @cached_property
     def _scorers(self) -> SpanScorers:
@@ -206,19 +205,18 @@ class Reading:
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,
             # A tree that the user has a hand in is counted as it stands.
-            model=self._model or None,
-            _estimate=self._estimate(decisions) if self._model and not pins.spans else None,
+            _estimate=None if pins.spans else self._estimate(decisions),
         )
 
-    def _estimate(self, decisions: Decisions) -> Estimate:
+    def _estimate(self, decisions: Decisions) -> Estimate | None:
+        if not (model := self._document.model):
+            return None
         counts: dict[str, float] = defaultdict(float)
         for (_, relation), count in zip(self._labels, decisions.label_counts.tolist(), strict=True):
             counts[relation.lower()] += count
         pairs = zip(decisions.rows.tolist(), decisions.labels, strict=True)
         tree = checksum((*row, *label) for row, label in pairs)
-        return Estimate(
-            self._model, tree, {name: round(counts[name], 3) for name in sorted(counts)}
-        )
+        return Estimate(model, tree, {name: round(counts[name], 3) for name in sorted(counts)})
 
 
 def _best(shares: Numbers, top: int | None) -> list[tuple[int, float]]:

@@ -16,6 +16,7 @@ from rhetorica.models.calibration import Calibration, read_calibration
 from rhetorica.models.folder import (
     MANIFEST,
     SIGNALS,
+    deciding_checksums,
     digest_of,
     head_graphs,
     name_of,
@@ -27,9 +28,11 @@ from rhetorica.models.registry import Architecture, architecture_named, read_man
 from rhetorica.models.settings import Precision
 from rhetorica.models.weights import read_weights
 from rhetorica.parsers.base import NO_SIGNALS, Parser, no_segmenter
+from rhetorica.parsers.makers import Maker
 from rhetorica.parsers.trust import Trust
 from rhetorica.paths import given_path
 from rhetorica.runtime import cache
+from rhetorica.runtime.libraries import explaining_dll_failures
 from rhetorica.runtime.threads import default_threads
 
 if TYPE_CHECKING:
@@ -123,6 +126,7 @@ class SavedModel:
         encoder = self.manifest.encoder
         return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)
 
+    @explaining_dll_failures()
     def parser(self) -> Parser:
         if self.architecture.can("find signals"):
             raise ModelError(
@@ -134,6 +138,7 @@ class SavedModel:
                 f"a {self.architecture.name} builds no trees. It gives hints to a stacked parser."
             )
         parser: Parser = self.architecture.part("parser")(self)
+        parser._maker = Maker.of(self.name, deciding_checksums(self.folder), self.output.name)
         return parser
 
     @property
@@ -153,6 +158,7 @@ class SavedModel:
         finder: SignalFinder = heads.architecture.part("finder")(heads)
         return finder
 
+    @explaining_dll_failures()
     def heads(self) -> "OnnxHeads":
         """Those of a model that has no encoder, and only inputs of bounded size."""
         from rhetorica.engines.on_onnx import OnnxHeads
@@ -164,6 +170,7 @@ class SavedModel:
             cache.fill(prepared, write, self.report)
         return OnnxHeads(prepared, [path.stem for path in head_graphs(self.folder)])
 
+    @explaining_dll_failures()
     def engine(
         self, build_heads: "BuildHeads | None" = None, chunked: Collection[str] = ()
     ) -> "Engine":
@@ -199,6 +206,7 @@ class SavedModel:
         use_threads(self.threads)
         return self.compute or Compute(choose_device(self.device or "cpu"))
 
+    @explaining_dll_failures()
     def network(self, reason: str | None = None, **arguments: object) -> Any:
         """The architecture's torch network. Any `arguments` go to its constructor."""
         compute = self.on_torch(reason)

@@ -11,15 +11,18 @@ from rhetorica.decoding.top_down import Numbers, Scores
 from rhetorica.encoders.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.engines.base import Engine, OwnArray
 from rhetorica.errors import InputError
-from rhetorica.models.calibration import Fit
+from rhetorica.models.calibration import Fit, Logistic
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import boundary_cues, probabilities
 from rhetorica.parsers.trust import Trust
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.languages import language_code
 
 # English stays well below this at the limit on characters; other scripts and random bytes may not.
 MAX_SUBWORDS = 2_000_000
+# Even a model with no calibration gives its EDUs a confidence, which marks them as a parser's.
+_UNCALIBRATED = Logistic(0.0, {"log-odds": 1.0})
 
 
 class Segmented(NamedTuple):
@@ -52,7 +55,7 @@ class SegmentingParser(Parser):
         """With the vectors of all of each one's subwords."""
         for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
             scores = None if document.edus else self._boundary_scores(states, subwords)
-            yield with_edus(document, subwords, scores, self._trust), states
+            yield with_edus(self._signed(document), subwords, scores, self._trust), states
 
     def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
         subwords = tokenized(document, self._engine.tokenizer)
@@ -64,16 +67,15 @@ def with_edus(
 ) -> Segmented:
     """Without `scores` for its pieces, the document keeps its own EDUs."""
     edus, log_odds = document.edus, np.full(len(document.edus), np.inf)
-    paragraphs = len(document.paragraph_starts)
-    fit, caution = trust.judge(document.text, paragraphs) if trust else (None, None)
+    paragraphs, language = len(document.paragraph_starts), language_code(document)
+    fit, caution = trust.judge(document.text, paragraphs, language) if trust else (None, None)
     if scores is not None:
         pieces = subwords.edu_starts(scores > 0)
         edus = subwords.edus(document.text, pieces)
         forced, log_odds = subwords.must_start_edu[pieces], scores[pieces].astype(np.float64)
-        if fit:
-            found = probabilities(fit.boundaries, boundary_cues(log_odds))
-            rated = zip(edus, np.where(forced, 1.0, found).tolist(), strict=True)
-            edus = tuple(Edu(edu.start, edu.end, edu.text, confidence) for edu, confidence in rated)
+        found = probabilities(fit.boundaries if fit else _UNCALIBRATED, boundary_cues(log_odds))
+        rated = zip(edus, np.where(forced, 1.0, found).tolist(), strict=True)
+        edus = tuple(Edu(edu.start, edu.end, edu.text, confidence) for edu, confidence in rated)
         log_odds[forced] = np.inf
     return Segmented(replace(document, edus=edus, caution=caution), log_odds, subwords, scores, fit)
 

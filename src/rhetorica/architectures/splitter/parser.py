@@ -1,6 +1,6 @@
 """The splitter as a parser. It runs the network's heads by name, so on either engine."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -19,13 +19,16 @@ from rhetorica.decoding.top_down import Rows, Scores
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.engines.base import Engine, OwnArray, Streamed
 from rhetorica.memory import release_freed_memory
-from rhetorica.parsers.base import Parser
+from rhetorica.parsers.base import Parser, Shape
+from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.reading import PieceScores, Reading, SpanScorers
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.parsers.segmenting import SegmentingParser, tokenized, with_edus
 from rhetorica.parsers.signals import LoadFinder, with_signals
 from rhetorica.parsers.trust import Trust
 from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.languages import language_code
+from rhetorica.tree.pins import inner_nodes, pins_in, stretch_of
 
 _EDUS_OF_A_BOOK = 2000
 
@@ -40,7 +43,7 @@ def load(model: SavedModel) -> Parser:
         engine = model.engine(_build_heads, chunked)
     else:
         engine = model.torch_engine("a model of format 1 without adapters")
-    parts = model.inventory, model.trust, model.name, model.signal_finder
+    parts = model.inventory, model.trust, model.signal_finder if model.signal_heads else None
     return SplitterParser(engine, manifest, *parts)
 
 
@@ -51,6 +54,12 @@ def _build_heads(*arguments: Any) -> None:
     build_heads(*arguments)
 
 
+def _is_certain(document: Document) -> bool:
+    """Of a tree that a model made, wholly or in part, any relation may be wrong."""
+    pins = pins_in(document)
+    return all(n.confidence == 1 or stretch_of(n) in pins for n in inner_nodes(document))
+
+
 class SplitterParser(SegmentingParser):
     def __init__(
         self,
@@ -58,14 +67,13 @@ class SplitterParser(SegmentingParser):
         manifest: SplitterManifest,
         inventory: str | None = None,
         trust: Trust | None = None,
-        name: str = "",
         load_finder: LoadFinder | None = None,
     ) -> None:
         self._output = manifest.output(inventory)
         super().__init__(engine, self._output.labels, trust)
         self._finder = load_finder and cache(load_finder)
         self._tree_heads = manifest.tree_heads
-        self._reading = partial(Reading, labels=self._labels, model=name)
+        self._reading = partial(Reading, labels=self._labels)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         texts = self._tokenized(documents)
@@ -74,22 +82,33 @@ class SplitterParser(SegmentingParser):
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._engine.stream(self._streamed(*text, ()) for text in self._tokenized(documents))
 
-    def _signals_each(
-        self, documents: Iterable[Document], shape: Callable[[Document], Document]
+    def _finds_signals_in(self, document: Document) -> bool:
+        """A model's own heads serve the languages that it learnt."""
+        own = self._trust.languages if self._finder and self._trust else ()
+        return language_code(document) in own or super()._finds_signals_in(document)
+
+    def _parse_with_signals(
+        self, documents: Iterable[Document], shape: Shape
     ) -> Iterator[Document]:
         if not self._finder:
-            return super()._signals_each(documents, shape)
+            return super()._parse_with_signals(documents, shape)
         engine, finder = self._engine, self._finder()
 
         def streamed(document: Document, subwords: Subwords) -> Streamed[Document]:
-            if document.tree:
-                # Of a tree that a model made, wholly or in part, any relation may be wrong.
-                given = all(node.confidence in (None, 1) for node in document.tree.walk())
-                text = Streamed(subwords.ids, lambda states: None, lambda: shape(document))
-            else:
-                given, parsed = False, self._streamed(document, subwords, self._tree_heads)
-                text = parsed._replace(finish=lambda: shape(parsed.finish()))
-            return with_signals(text, subwords, engine, finder, given)
+            parsed = self._streamed(document, subwords, self._tree_heads)
+            text = parsed._replace(finish=lambda: shape(parsed.finish()))
+            return with_signals(text, subwords, engine, finder, given=False)
+
+        return engine.stream(streamed(*text) for text in self._tokenized(documents))
+
+    def _add_signals(self, documents: Iterable[Document]) -> Iterator[Document]:
+        if not self._finder:
+            return super()._add_signals(documents)
+        engine, finder = self._engine, self._finder()
+
+        def streamed(document: Document, subwords: Subwords) -> Streamed[Document]:
+            text = Streamed(subwords.ids, lambda states: None, lambda: document)
+            return with_signals(text, subwords, engine, finder, _is_certain(document))
 
         return engine.stream(streamed(*text) for text in self._tokenized(documents))
 
@@ -104,7 +123,8 @@ class SplitterParser(SegmentingParser):
 
         def finish() -> Document:
             scores, vectors = pooling.finish()
-            segmented, log_odds, *_, fit = with_edus(document, subwords, scores, self._trust)
+            signed = self._signed(document)
+            segmented, log_odds, *_, fit = with_edus(signed, subwords, scores, self._trust)
             if not tree_heads:
                 return segmented
             score = partial(self._scorers, vectors, subwords, once=True)
@@ -113,7 +133,7 @@ class SplitterParser(SegmentingParser):
         return Streamed(subwords.ids, pooling.take, finish)
 
     def _read(self, document: Document) -> Reading:
-        segmented, states = next(self._encode_each([document]))
+        segmented, states = next(self._encode_each([with_language(document)]))
         document, log_odds, subwords, piece_scores, fit = segmented
         pieces = None if piece_scores is None else PieceScores(subwords, piece_scores)
 
