@@ -62,8 +62,8 @@ def links_of(document: Document, secondary: bool = False) -> list[Link]:
             if node.is_multinuclear and nucleus is node.children[0]:
                 cues = signals[target, None] + cues
             ends = sides[target], sides[source]
-            facts = node.is_multinuclear, node.confidence, cues
-            links.append(Link(str(other.relation), *ends, *facts, node=(node.first, node.last)))
+            link = Link(str(other.relation), *ends, node.is_multinuclear, node.confidence, cues)
+            links.append(link._replace(node=(node.first, node.last)))
     if secondary:
         multinuclear = _multinuclear_names(document)
         # The top of a forest has no head of its own.
