@@ -27,7 +27,7 @@ def test_each_measure_of_one_tree():
     assert rhetorica.measure(ESSAY) == [
         {
             "document": "doc",
-            "language": None,
+            "language": "en",
             "model": None,
             "caution": None,
             "counts": "tree",

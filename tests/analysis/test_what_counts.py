@@ -68,10 +68,13 @@ def causes_in(report):
 HIGH, LOW = golds("high"), golds("low", (0, 1, 2, 1, 0, 2))
 
 
-def test_copies_of_two_texts_are_no_comparison():
+def test_copies_of_two_texts_give_no_test(tmp_path):
     copies = [replace(doc, id=f"{doc.id}-{n}") for doc in (HIGH[0], LOW[0]) for n in range(6)]
-    with pytest.raises(InputError, match=r"high \(1\), low \(1\)\. Identical texts .*high0-1"):
-        rhetorica.compare(copies, "level")
+    report = rhetorica.compare(copies, "level", tmp_path)
+    assert (report.differences, sizes(report)) == ([], {"high": 1, "low": 1})
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "No test could be made" in page and "chance" not in page
+    assert all(doc.id in page for doc in copies)
 
 
 def test_a_copy_changes_no_test_and_is_named(tmp_path):
@@ -89,9 +92,17 @@ def test_of_two_copies_the_corrected_one_counts():
     assert reasons(report) == {"high0": "has the same text as fixed"}
 
 
-def test_a_text_in_two_groups_counts_in_neither(tmp_path):
-    report = rhetorica.compare([*HIGH, *LOW, moved(HIGH[0], "low", "twin")], "level", tmp_path)
-    assert report.differences == rhetorica.compare(HIGH[1:] + LOW, "level").differences
+def test_a_text_in_both_groups_counts_once_in_each():
+    twins = [moved(HIGH[0], "low", name) for name in ("twin", "triplet")]
+    with pytest.warns(RhetoricaWarning, match="count once in each: high0 = twin"):
+        report = rhetorica.compare(HIGH + LOW + twins, "level")
+    assert (sizes(report), report.shared) == ({"high": 6, "low": 7}, [["high0", "twin"]])
+
+
+def test_no_text_counts_twice_in_the_rest(tmp_path):
+    others = LOW + golds("middle", (3, 4, 3))
+    report = rhetorica.compare([*HIGH, *others, moved(HIGH[0], "low", "twin")], "level", tmp_path)
+    assert report.differences == rhetorica.compare(HIGH[1:] + others, "level").differences
     assert reasons(report) == {
         "high0": "has the same text as twin, and so is in high and low",
         "twin": "has the same text as high0, and so is in high and low",
@@ -114,9 +125,9 @@ def test_a_text_with_no_relation_has_no_rates():
     assert (row["relation_causal_cause"], row["class_causal"], row["depth_max"]) == (None,) * 3
     assert (row["edu_length"], row["caution"]) == (1, "has no relation")
     report, alone = (rhetorica.compare(HIGH + LOW + more, "level") for more in (words, []))
-    for column in "documents", "mean", "versus_mean", "g", "significant":
-        assert causes_in(report)[column] == causes_in(alone)[column]
-    assert [each["tests"] for each in report.left_out] == ["all but EDU length"] * 4
+    assert report.differences == alone.differences
+    assert [each["reason"] for each in report.left_out] == ["has no relation"] * 4
+    assert rhetorica.compare(words, "level").differences == []
     counts = rhetorica.query([words[0], LOW[0]], relation="cause", count_by="document")
     assert [row["per_100_edus"] for row in counts] == [None, 0]
 
@@ -211,7 +222,7 @@ def test_rows_say_where_their_trees_came_from():
     rows = rhetorica.measure([HIGH[0], corrected(HIGH[1]), odd])
     columns = "language", "model", "model_version", "caution"
     assert [tuple(map(row.get, columns)) for row in rows] == [
-        (None, None, None, None),
+        ("en", None, None, None),
         ("en", "mine", "1", None),
         ("de", "mine", "2", "is odd"),
     ]

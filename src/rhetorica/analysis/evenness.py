@@ -1,6 +1,6 @@
 """Whether groups' trees were made alike, so that their differences are those of the texts."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import combinations
 from typing import TypeVar
@@ -17,9 +17,11 @@ _SMALLEST_SCHEME = 10
 
 
 def by_group(tallies: Sequence[Tally], members: Sequence[str]) -> Groups:
-    groups = defaultdict(list)
+    """The tallies that are tested, which a group may have none of."""
+    groups: dict[str, list[Tally]] = {group: [] for group in members}
     for tally, group in zip(tallies, members, strict=True):
-        groups[group].append(tally)
+        if tally.has_rates:
+            groups[group].append(tally)
     return groups
 
 
@@ -32,7 +34,7 @@ def uneven(
     and shrinks as the standard error does, so that the bias of a test has one bound at any size.
     """
     kinds = {
-        name: Counter(k for t in tallies if t.has_rates and (k := kind_of(t)) is not None)
+        name: Counter(k for t in tallies if (k := kind_of(t)) is not None)
         for name, tallies in groups.items()
     }
     for pair in combinations((name for name in kinds if kinds[name]), 2):
@@ -68,7 +70,7 @@ def made_by(makers: Counter[Maker], names: Mapping[Maker, str]) -> str:
 def check_schemes(groups: Groups) -> None:
     """A relation that one group's scheme lacks would pass for one that its texts lack."""
     offered = {
-        group: {name for tally in tallies if tally.has_rates for name in tally.relations}
+        group: {name for tally in tallies for name in tally.relations}
         for group, tallies in groups.items()
     }
     for (first, one), (second, other) in combinations(offered.items(), 2):

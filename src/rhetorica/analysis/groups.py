@@ -96,15 +96,15 @@ class Comparison:
         self._signals_differ = not compares_makers and bool(
             uneven(self._by_group, lambda t: None if t.marked is None else t.signals_are_predicted)
         )
+        self._lengths = {g: median(t.edus for t in ts) for g, ts in self._by_group.items() if ts}
         names = sorted(set(members), key=str.casefold)
-        self.groups = [_group(name, self._tallies([name])) for name in names]
-        measures = [measure for measure in measured.measures if self._is_tested(measure)]
-        values = list(map(measured.values, measures))
-        lengths = [tally.edus for tally in measured.tallies]
-        self.differences = [
-            Difference(measures[found.measure], names[found.group], self._versus(), found)
-            for found in contrasts(values, list(map(names.index, members)), lengths)
-        ]
+        pairs = list(zip(measured.tallies, members, strict=True))
+        self.groups = [_group(name, [t for t, group in pairs if group == name]) for name in names]
+        self.differences = self._tests([pair for pair in pairs if pair[0].has_rates], names)
+
+    @property
+    def tested_documents(self) -> int:
+        return sum(map(len, self._by_group.values()))
 
     @property
     def findings(self) -> list[Difference]:
@@ -113,20 +113,21 @@ class Comparison:
 
     @property
     def lengths_differ(self) -> bool:
-        lengths = [group.median_edus for group in self.groups]
-        return max(lengths) >= _UNEQUAL_LENGTHS * min(lengths)
+        lengths = self._lengths.values()
+        return bool(self.differences) and max(lengths) >= _UNEQUAL_LENGTHS * min(lengths)
 
     def cautions(self) -> list[str]:
         found = []
         if self.lengths_differ:
-            short, *_, long = sorted(self.groups, key=lambda group: group.median_edus)
+            (least, short), *_, (most, long) = sorted((n, g) for g, n in self._lengths.items())
             found.append(
-                f"the groups differ in length: the median text has {long.median_edus:g} EDUs in "
-                f"{long.name} and {short.median_edus:g} in {short.name}. Depth and dependency "
+                f"the groups differ in length: the median text has {most:g} EDUs in "
+                f"{long} and {least:g} in {short}. Depth and dependency "
                 "distance grow with length, so a difference in those may be only that. Rates are "
                 "less certain in short texts."
             )
-        if few := [group.name for group in self.groups if group.documents < _FEW_DOCUMENTS]:
+        few = [g.name for g in self.groups if len(self._by_group[g.name]) < _FEW_DOCUMENTS]
+        if few and self.differences:
             found.append(
                 f"there are fewer than {_FEW_DOCUMENTS} documents in {some_of(few)}, so even a "
                 "large difference may not be significant."
@@ -141,7 +142,7 @@ class Comparison:
     def notes(self) -> Iterator[str]:
         """How the trees were made and counted, where that is not the same for all."""
         measured = self.measured
-        rated = {g.name: [t for t in self._by_group[g.name] if t.has_rates] for g in self.groups}
+        rated = {g.name: self._by_group[g.name] for g in self.groups}
         names = names_of(tally.maker for tallies in rated.values() for tally in tallies)
         if self._is_paired:
             yield (
@@ -165,11 +166,12 @@ class Comparison:
         if plain := measured.counted_as_they_stand:
             yield f"Counted as they stand, for having no expected counts: {some_of(plain)}."
 
-    def partly_left_out(self) -> Iterator[LeftOut]:
+    def untested(self) -> Iterator[LeftOut]:
+        """Documents that count in their groups' figures, but lack some measures."""
         has_signals = any(measure.kind == "marked" for measure in self.measured.measures)
         for tally in self.measured.tallies:
             if tally.unrated:
-                yield LeftOut(tally.name, tally.unrated, "all but EDU length")
+                yield LeftOut(tally.name, tally.unrated)
             elif has_signals and tally.marked is None:
                 yield LeftOut(tally.name, "has no signals", "marked relations")
 
@@ -213,8 +215,27 @@ class Comparison:
         return (
             f"{counted(len(self.members), 'document')} by {self.field}: "
             f"{listed(sizes, 'and') if len(sizes) < 6 else f'{len(sizes)} groups'}. "
-            f"{verdict if self.differences else 'No measure varies, so nothing was tested.'}"
+            f"{verdict if self.differences else self._why_untested()}"
         )
+
+    def _why_untested(self) -> str:
+        if sum(len(tallies) > 1 for tallies in self._by_group.values()) > 1:
+            return "No measure varies, so nothing was tested."
+        return (
+            "No test could be made. That takes two groups of at least two texts with relations, "
+            "and identical texts count once."
+        )
+
+    def _tests(self, tested: Sequence[tuple[Tally, str]], names: list[str]) -> list[Difference]:
+        if not tested:
+            return []
+        measures = [measure for measure in self.measured.measures if self._is_tested(measure)]
+        values = [[self.measured.value(t, measure) for t, _ in tested] for measure in measures]
+        groups, lengths = [names.index(g) for _, g in tested], [t.edus for t, _ in tested]
+        return [
+            Difference(measures[found.measure], names[found.group], self._versus(), found)
+            for found in contrasts(values, groups, lengths)
+        ]
 
     def _versus(self) -> str:
         return self.groups[1].name if len(self.groups) == 2 else "the rest"
@@ -230,7 +251,7 @@ class Comparison:
             # A class of one relation would only repeat it.
             return measure.kind == "shape"
         # A model expects a trace of every relation, and traces may differ without meaning it.
-        rated = (tally for tally in self.measured.tallies if tally.has_rates)
+        rated = self._tallies(self._by_group)
         return sum(any(map(tally.relations.get, measure.relations)) for tally in rated) > 1
 
 

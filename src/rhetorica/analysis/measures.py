@@ -23,7 +23,7 @@ from rhetorica.tree.fields import fields_of, first_spellings, folded, value_in
 from rhetorica.tree.node import Node
 from rhetorica.tree.pins import UNDECIDED, decided_share
 from rhetorica.tree.relations import classes_for, is_same_unit
-from rhetorica.tree.signals import PREDICTED
+from rhetorica.tree.signals import is_predicted
 from rhetorica.tree.text import bare
 from rhetorica.tree.words import count_words
 
@@ -137,7 +137,7 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
         unrated=unrated,
         marked=marked,
         signals_were_sought=signals_were_sought,
-        signals_are_predicted=all(signal.status == PREDICTED for signal in document.signals),
+        signals_are_predicted=all(map(is_predicted, document.signals)),
         maker=maker_of(document),
         decided=decided_share(document),
         language=document.language,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rhetorica.tree.document import Document
+from rhetorica.tree.languages import is_english
 from rhetorica.tree.pins import decided_share, inner_nodes, is_persons, is_undecided
 
 
@@ -49,4 +50,4 @@ def is_unfinished(document: Document) -> bool:
 
 def has_known_signals(document: Document, were_sought: bool) -> bool:
     """If not, its having none says nothing of the text. They can be sought only in English."""
-    return bool(document.signals) or (were_sought and document.language in (None, "en"))
+    return bool(document.signals) or (were_sought and is_english(document))

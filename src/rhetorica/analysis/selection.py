@@ -8,6 +8,7 @@ from rhetorica.analysis.measures import Tally, origin_columns
 from rhetorica.analysis.origins import names_of
 from rhetorica.errors import Remedy, UsageError, listed, some_of
 from rhetorica.tree.fields import check_field, first_spellings, folded, value_in
+from rhetorica.tree.languages import UNDETERMINED
 
 MOST_GROUPS = 100
 
@@ -21,30 +22,35 @@ class LeftOut(NamedTuple):
 
 
 class Selection:
-    """`groups` has the group of each tally that is tested, by its index.
+    """`groups` has the group of each tally that is compared, by its index.
 
     `is_by_model` says that the field is who made the trees, and `is_paired` that the groups are
-    analyses of the same texts. Only then may a text stand in several groups.
+    analyses of the same texts. A text counts once in each group that has it.
     """
 
     def __init__(self, field: str, tallies: Sequence[Tally]) -> None:
         self._field, self._tallies = field, tallies
         self._reasons: dict[int, str] = {}
-        self._repeated: list[str] = []
         origin = origin_columns(tallies).get(folded(field))
         self.is_by_model = origin == "model"
         self.groups = self._grouped(origin)
+        self._leave_out_lone()
         self._leave_out_copies()
         self.is_paired = self._are_analyses_of_the_same_texts()
         if self.is_paired:
             self._leave_out_unpaired()
         elif not self.is_by_model:
-            self._leave_out_shared()
-        self._leave_out_lone()
+            self._leave_out_twice_in_the_rest()
 
     @property
     def left_out(self) -> list[LeftOut]:
         return [LeftOut(self._tallies[n].name, why) for n, why in sorted(self._reasons.items())]
+
+    @property
+    def shared(self) -> list[list[str]]:
+        """The documents of each text that is in several groups, unless that is the design."""
+        texts = () if self.compares_makers else self._by_text()
+        return [[self._tallies[n].name for n in copies] for copies in texts if copies[1:]]
 
     @property
     def compares_makers(self) -> bool:
@@ -57,18 +63,18 @@ class Selection:
             names = names_of(tally.maker for tally in tallies)
             values = [names[tally.maker] for tally in tallies]
         elif origin == "language":
-            values = [tally.language for tally in tallies]
+            values = [None if t.language == UNDETERMINED else t.language for t in tallies]
         else:
             check_field(self._field, (name for t in tallies for name in t.fields))
             values = [value_in(tally.fields, self._field) for tally in tallies]
         self._reasons |= {n: f"has no {self._field}" for n, value in enumerate(values) if not value}
         return {n: spelling(value) for n, value in enumerate(values) if value}
 
-    def _by_text(self) -> Iterable[list[int]]:
+    def _by_text(self) -> list[list[int]]:
         found = defaultdict(list)
         for index in self.groups:
             found[self._tallies[index].text].append(index)
-        return found.values()
+        return list(found.values())
 
     def _leave_out(self, index: int, reason: str) -> None:
         self._reasons[index] = reason
@@ -80,7 +86,6 @@ class Selection:
             kept: dict[str, int] = {}
             for index in sorted(copies, key=lambda n: -self._tallies[n].decided):
                 if (original := kept.setdefault(self.groups[index], index)) != index:
-                    self._repeated.append(self._tallies[index].name)
                     self._leave_out(index, f"has the same text as {self._tallies[original].name}")
 
     def _are_analyses_of_the_same_texts(self) -> bool:
@@ -97,19 +102,21 @@ class Selection:
                 for index in copies:
                     self._leave_out(index, f"has no counterpart in {some_of(missing)}")
 
-    def _leave_out_shared(self) -> None:
-        """Nothing tells which group such a text belongs to, and keeping one would be a guess."""
-        for copies in (copies for copies in self._by_text() if copies[1:]):
+    def _leave_out_twice_in_the_rest(self) -> None:
+        """A group is set against all the others, and would meet two copies of such a text."""
+        texts = self._by_text()
+        with_their_own = {self.groups[first] for first, *others in texts if not others}
+        if len(set(self.groups.values())) < 3 or len(with_their_own) < 2:
+            return
+        for copies in (copies for copies in texts if copies[1:]):
             groups = listed(sorted(self.groups[n] for n in copies), "and")
             for index in copies:
                 other = self._tallies[copies[index == copies[0]]].name
-                self._repeated.append(self._tallies[index].name)
                 self._leave_out(index, f"has the same text as {other}, and so is in {groups}")
 
     def _leave_out_lone(self) -> None:
         sizes = Counter(self.groups.values())
-        fields = (tally.fields for tally in self._tallies)
-        _check_sizes(self._field, sizes, fields, self._repeated)
+        _check_sizes(self._field, sizes, (tally.fields for tally in self._tallies))
         for index, group in list(self.groups.items()):
             if sizes[group] == 1:
                 self._leave_out(index, f"is alone in its {self._field}")
@@ -130,12 +137,7 @@ def is_origin(field: str) -> bool:
     return folded(field).removeprefix("parser_") in ("language", "model")
 
 
-def _check_sizes(
-    field: str,
-    sizes: Counter[str],
-    documents: Iterable[Mapping[str, str]],
-    repeated: Sequence[str] = (),
-) -> None:
+def _check_sizes(field: str, sizes: Counter[str], documents: Iterable[Mapping[str, str]]) -> None:
     if (count := sum(size > 1 for size in sizes.values())) > MOST_GROUPS:
         raise UsageError(
             f"{field!r} makes {count:,} groups, and the limit is {MOST_GROUPS}. Use a coarser "
@@ -147,11 +149,6 @@ def _check_sizes(
     problem = (
         f"a comparison needs two groups of at least two documents, and {field!r} gives {have}."
     )
-    if repeated:
-        raise UsageError(
-            f"{problem} Identical texts count once, and not at all if they are in several groups: "
-            f"{some_of(repeated)}. Add texts that differ."
-        )
     if field == "folder" and len({fields.get("subfolder") for fields in documents}) > 1:
         raise UsageError(problem, Remedy("Add documents, or use {by}.", by="subfolder"))
     raise UsageError(f"{problem} Add documents, or use another field.")

@@ -19,13 +19,15 @@ from rhetorica.analysis.measures import (
 )
 from rhetorica.analysis.query import Row
 from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
-from rhetorica.batch.inputs import Inputs, Item, Sources, sorted_out
+from rhetorica.batch.inputs import Item, Sources, sorted_out
+from rhetorica.batch.model_inputs import inputs_for
 from rhetorica.batch.reports import Report
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
 from rhetorica.errors import OnError, some_of, warn
+from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath, given_path
 from rhetorica.progress import OnProgress, Progress
@@ -51,6 +53,7 @@ class CompareReport(Report):
         cautions: What to bear in mind, such as groups that differ in length.
         notes: How the trees were made and counted, where that is not the same for all.
         left_out: Each `document` that is out of some `tests` or of "all", and the `reason`.
+        shared: For each text that counts in several groups, its documents.
         output: The report's folder, if one was written.
     """
 
@@ -59,6 +62,7 @@ class CompareReport(Report):
     cautions: tuple[str, ...]
     notes: tuple[str, ...]
     left_out: list[Row] = field(repr=False)
+    shared: list[list[str]] = field(repr=False)
     output: Path | None
     _comparison: "Comparison" = field(repr=False, compare=False)
 
@@ -75,6 +79,7 @@ class CompareReport(Report):
             "cautions": list(self.cautions),
             "notes": list(self.notes),
             "left_out": self.left_out,
+            "shared": self.shared,
             "unused": [each.to_dict() for each in self.unused],
             "output": self.output and str(self.output),
             "errors": list(map(str, self.errors)),
@@ -125,7 +130,8 @@ def compare(
             written.
         counts: How relations are counted, as for `measure`.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        model, encoder, threads: The model for files of raw text, as for `load`.
+        model, encoder, threads: The model for files of raw text, as for `load`. By default, all
+            get "multilingual" if any is not English.
         split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
             as for `read_many`.
         metadata, annotator: The sheet that describes the files, and whose trees to read, as for
@@ -153,24 +159,27 @@ def compare(
     choice = ParserChoice(model, encoder, threads=threads)
     paths, in_memory = sorted_out(documents, split)
     inputs = None
-    parsed: Iterator[Document] = map(as_listed, in_memory)
+    parsed: Iterator[Document] = map(with_language, map(as_listed, in_memory))
     if paths:
         options = ReadOptions(
             format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
         )
-        inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+        inputs = inputs_for(paths, options, choice, on_progress, on_error)
     else:
         check_for_files(signals)
     if folder:
         check_folder(folder, inputs)
     unparsed: list[LeftOut] = []
     if inputs:
-        parsed = _parsed(Trees(inputs, choice, signals), by, unparsed)
+        parsed = _parsed(Trees(inputs, choice, signals, one_model=True), by, unparsed)
     tallies, examples = _tallied(parsed, by, signals)
     selection = Selection(by, tallies)
     comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
-    left_out = [*selection.left_out, *comparison.partly_left_out()]
+    left_out = [*selection.left_out, *comparison.untested()]
     cautions = [*comparison.cautions(), *_summed_up(left_out)]
+    if shared := selection.shared:
+        named = some_of([" = ".join(names) for names in shared])
+        cautions.append(f"some texts are in several groups, and count once in each: {named}.")
     for caution in cautions:
         warn(caution)
     # Parsing has warned of these already.
@@ -179,7 +188,7 @@ def compare(
     left_out += unparsed
     faults = inputs.faults() if inputs else {}
     if folder:
-        write_comparison(comparison, Account(cautions, notes, left_out, **faults), folder)
+        write_comparison(comparison, Account(cautions, notes, left_out, shared, **faults), folder)
     return CompareReport(
         documents=len(comparison.members),
         groups=[group._asdict() for group in comparison.groups],
@@ -187,6 +196,7 @@ def compare(
         cautions=tuple(cautions),
         notes=tuple(notes),
         left_out=[each._asdict() for each in left_out],
+        shared=shared,
         output=folder,
         _comparison=comparison,
         **faults,
@@ -274,18 +284,18 @@ def _summed_up(left_out: Iterable[LeftOut]) -> Iterator[str]:
     for document, reason, tests in left_out:
         by_tests[tests].append(f"{document} ({reason})")
     for tests, named in by_tests.items():
-        scope = "" if tests == "all" else f" of the tests of {tests}"
-        yield f"left out{scope}: {some_of(named)}."
+        scope = "" if tests == "all" else f" of {tests}"
+        yield f"left out of the tests{scope}: {some_of(named)}."
 
 
 def _reliability(models: list[str], choice: ParserChoice) -> "Reliability | None":
     """That of the one model which made the trees, if it is a shipped one or the chosen one."""
-    from rhetorica.models.folder import find_model, name_of, shipped_models
+    from rhetorica.models.folder import name_of, shipped_folder, shipped_models
     from rhetorica.models.reliability import read_reliability
 
     if len(models) != 1:
         return None
     if models[0] in shipped_models():
-        return read_reliability(find_model(models[0]))
+        return read_reliability(shipped_folder(models[0]))
     folder = choice.model_folder()
     return read_reliability(folder) if folder and name_of(folder) == models[0] else None

@@ -2,12 +2,14 @@
 
 from rhetorica.analysis.measures import Counting, Measured, check_counting, tally_of
 from rhetorica.analysis.query import Row
-from rhetorica.batch.inputs import Inputs, Sources, sorted_out
+from rhetorica.batch.inputs import Sources, sorted_out
+from rhetorica.batch.model_inputs import inputs_for
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, some_of
+from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
@@ -65,12 +67,13 @@ def measure(
     paths, in_memory = sorted_out(documents, split)
     if not paths:
         check_for_files(signals)
-        return Measured([tally_of(as_listed(document)) for document in in_memory], counts).rows()
+        tallies = [tally_of(with_language(as_listed(document))) for document in in_memory]
+        return Measured(tallies, counts).rows()
     options = ReadOptions(
         format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
     )
     choice = ParserChoice(model, encoder, threads=threads)
-    trees = Trees(Inputs(paths, options, on_progress, on_error, choice.files()), choice, signals)
+    trees = Trees(inputs_for(paths, options, choice, on_progress, on_error), choice, signals)
     tallies = [tally_of(document, signals) for document in trees.documents()]
     if not on_error:
         trees.inputs.raise_if_failed()

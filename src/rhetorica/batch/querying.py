@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from rhetorica.analysis.query import Columns, Names, Row, Search
-from rhetorica.batch.inputs import Inputs, Item, Sources, sorted_out
+from rhetorica.batch.inputs import Item, Sources, sorted_out
+from rhetorica.batch.model_inputs import inputs_for
 from rhetorica.batch.rows import RowFormat, RowWriter
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
@@ -117,7 +118,7 @@ def query(
             check_for_files(signals)
             yield from search.rows(map(as_listed, in_memory))
             return
-        inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+        inputs = inputs_for(paths, options, choice, on_progress, on_error)
         trees = Trees(inputs, choice, signals, search.needs_signals)
         yield from _rows_in(trees, search, signals)
         if not on_error:

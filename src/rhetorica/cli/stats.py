@@ -7,6 +7,7 @@ import typer
 from rhetorica.batch import statistics
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say_error
+from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 
 
@@ -22,7 +23,9 @@ def stats(
     **reading: Unpack[options.ReadingRecords],
 ) -> None:
     """Count documents, tokens, EDUs and relations."""
-    report = statistics.stats(map(source, paths), by=by, on_error=say_error, **reading)
+    report = statistics.stats(
+        map(source, paths), by=by, on_progress=progress_in_lines(), on_error=say_error, **reading
+    )
     if json:
         emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
     else:

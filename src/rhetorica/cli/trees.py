@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Unpack
 
-from rhetorica.batch.inputs import Inputs
+from rhetorica.batch.model_inputs import inputs_for
 from rhetorica.batch.trees import Trees
 from rhetorica.cli.console import say_error
 from rhetorica.cli.options import ReadingTexts
@@ -23,5 +23,5 @@ def trees_of(
     **reading: Unpack[ReadingTexts],
 ) -> Trees:
     options, choice = ReadOptions(**reading), ParserChoice(model, encoder, threads=threads)
-    inputs = Inputs(map(source, paths), options, progress_in_lines(), say_error, choice.files())
+    inputs = inputs_for(map(source, paths), options, choice, progress_in_lines(), say_error)
     return Trees(inputs, choice, signals, text_signals)

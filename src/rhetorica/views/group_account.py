@@ -1,6 +1,6 @@
 """What a comparison's report says besides its tests: cautions, and all that it did not use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rhetorica.analysis.selection import LeftOut
@@ -14,6 +14,7 @@ class Account:
     cautions: Sequence[str]
     notes: Sequence[str]
     left_out: Sequence[LeftOut]
+    shared: Sequence[Sequence[str]]
     unused: Sequence[Unused] = ()
     errors: Sequence[InputError] = ()
     error_count: int = 0
@@ -35,9 +36,12 @@ class Account:
         if self.left_out:
             yield "<h3>Texts left out of the tests</h3>"
             yield html_table([("Document", "Reason", "Tests"), *self.left_out], "prose")
+        if self.shared:
+            yield "<h3>Texts that count once in each of several groups</h3>"
+            yield _bullets(" = ".join(names) for names in self.shared)
         if self.errors:
             yield "<h3>Files and records that could not be read</h3>"
-            yield f"<ul>{''.join(element('li', error.problem) for error in self.errors)}</ul>"
+            yield _bullets(error.problem for error in self.errors)
         if unlisted := self.error_count - len(self.errors):
             yield element("p", f"There were {unlisted:,} more.")
         if self.unused:
@@ -48,3 +52,7 @@ class Account:
     @property
     def _has_gaps(self) -> bool:
         return bool(self.left_out or self.errors)
+
+
+def _bullets(texts: Iterable[str]) -> str:
+    return f"<ul>{''.join(element('li', text) for text in texts)}</ul>"

@@ -72,21 +72,26 @@ class GroupReport:
             element("h1", title),
             element("p", comparison.summary()),
             *account.at_the_top(),
-            *self._overview(),
-            *self._each_difference(),
-            *self._all_tests(),
-            *self._trust(),
+            self._groups(),
+            *(self._results() if comparison.differences else ()),
             *account.in_full(),
-            *self._method(),
+            *(self._method() if comparison.differences else ()),
             "</html>\n",
         ]
         self.page = "\n".join(parts)
 
-    def _overview(self) -> Iterator[str]:
+    def _groups(self) -> str:
         comparison = self._comparison
         header = "Group", "Documents", "EDUs", "Words", "Median EDUs"
         sizes = ([name, *(f"{n:,.0f}" for n in numbers)] for name, *numbers in comparison.groups)
-        yield html_table([header, *sizes])
+        return html_table([header, *sizes])
+
+    def _results(self) -> Iterator[str]:
+        for part in self._overview, self._each_difference, self._all_tests, self._trust:
+            yield from part()
+
+    def _overview(self) -> Iterator[str]:
+        comparison = self._comparison
         yield "<h2>What differs</h2>"
         if not comparison.findings:
             yield element(
@@ -221,7 +226,7 @@ class GroupReport:
             f"This report was made by Rhetorica {__version__}.{source} {counts} The unit of "
             f"analysis is the document.{pairing} Effect sizes are Hedges' g, whose intervals are "
             "not corrected for their number. p-values come from two-sided permutation tests of a "
-            f"t statistic, with {shuffles_for(len(comparison.members)):,} shuffles of the "
+            f"t statistic, with {shuffles_for(comparison.tested_documents):,} shuffles of the "
             f"documents. They were adjusted for {counted(len(comparison.differences), 'test')} by "
             f"Westfall and Young's step-down maxT method, and count as significant up to {LEVEL}. "
             "A relation that fewer than two trees have was not tested.",

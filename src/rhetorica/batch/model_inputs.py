@@ -1,0 +1,21 @@
+"""The inputs of a run that parses whatever has no tree."""
+
+from dataclasses import replace
+
+from rhetorica.batch.inputs import Inputs, Paths
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import OnError
+from rhetorica.parsers.loading import ParserChoice
+from rhetorica.progress import OnProgress
+
+
+def inputs_for(
+    paths: Paths,
+    options: ReadOptions,
+    choice: ParserChoice,
+    on_progress: OnProgress | None,
+    on_error: OnError | None,
+) -> Inputs:
+    """A model that the user names gets the sources, whatever another has made of them."""
+    options = replace(options, raw_texts=choice.model is not None)
+    return Inputs(paths, options, on_progress, on_error, choice.files())
