@@ -4,42 +4,20 @@ import random
 import warnings
 from dataclasses import replace
 
-import numpy as np
 import pytest
+from edited import BARE, FOUR, by_a_parser, edited, random_edit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import document, round_trip, tree
 
 import rhetorica
-from rhetorica import InputError, Reading, RhetoricaWarning, SecondaryEdge, Signal
+from rhetorica import InputError, RhetoricaWarning, SecondaryEdge, Signal
 from rhetorica.editing import edits
 from rhetorica.editing.adjudication import disagreements
-from rhetorica.editing.filling import filled_by, left_open
-from rhetorica.parsers.reading import SpanScorers
+from rhetorica.editing.filling import left_open
 from rhetorica.tree.document import RelationType, unanalysed
 from rhetorica.tree.pins import Pin, decided_share, inner_nodes, pins_in, stretch_of
 from rhetorica.tree.text import bare
-
-LABELS = [("NS", "causal-cause"), ("SN", "adversative-concession"), ("NN", "joint-list")]
-FOUR = document("(N (N 1 S:a 2) S:b (N:list 3 N:list 4))")
-BARE = replace(unanalysed(FOUR), decided={})
-
-
-def by_a_parser(draft, own_relations=False):
-    def noise(rows, width):
-        angles = (rows @ [12.9898, 78.233, 37.719])[:, None] + 4.1 * np.arange(width)
-        return (9 * (np.sin(angles) * 43758.5453 % 1)).astype(np.float32)
-
-    scorers = SpanScorers(lambda rows: noise(rows, 1)[:, 0], lambda rows: noise(rows, 3), None)
-    odds = np.full(len(draft.document.edus), np.inf)
-    reading = Reading(draft.document, odds, lambda edus: scorers, LABELS, None)
-    return filled_by(reading.parse, draft, own_relations)
-
-
-def edited(doc, *some, fill=left_open):
-    for edit in some:
-        doc = fill(edit.on(doc))
-    return doc
 
 
 @pytest.mark.parametrize(
@@ -93,7 +71,7 @@ def test_a_signal_goes_with_its_relation_when_roles_are_swapped():
 
 def test_agreement_keeps_signals_and_own_pins_and_leaves_a_models_guesses_open():
     signal = Signal((1, 1), "dm", "dm")
-    ours = replace(FOUR, signals=(signal,), decided={(0, 1): "relation", (2, 3): "relation"})
+    ours = replace(FOUR, signals=(signal,), decided={(0, 1): "relation"})
     _, agreed = disagreements(replace(FOUR, decided={}), ours)
     own = edited(BARE, edits.Attach((3, 3), (2, 2)), edits.Label((2, 3), 0, "mine"))
     doc = edited(own, agreed, agreed)
@@ -185,30 +163,6 @@ def test_an_impossible_edit_is_refused(edit):
         edit.on(FOUR)
 
 
-def random_edit(doc, chance):
-    count = len(doc.edus)
-    nodes = [(node.first, node.last) for node in doc.tree.walk() if not node.is_forest]
-    node, other = chance.choice(nodes), chance.choice(nodes)
-    span = tuple(sorted(chance.choices(range(count), k=2)))
-    word = chance.randrange(len(doc.text))
-    relation = chance.choice(["joint-list", "causal-cause", "own", None])
-    return chance.choice(
-        [
-            edits.SplitEdu(word),
-            edits.MergeEdus(span[0]),
-            edits.Divide(span, chance.randint(*span)),
-            edits.Attach(node, other),
-            edits.Group(span, chance.random() < 0.5),
-            edits.Ungroup(node),
-            edits.Label(node, chance.choice([None, 0, 1]), relation, chance.choice([None, 0, 1])),
-            edits.Confirm(node, chance.random() < 0.5),
-            edits.Release(node, chance.random() < 0.2),
-            edits.AddSignal(Signal(node, "dm", "dm", ((word, word + 1),))),
-            edits.SetEdge(node, other, "edge"),
-        ]
-    )
-
-
 def random_walk(seed, fill, steps):
     """Each document on the way, with the edit and the draft that it came from."""
     chance = random.Random(seed)
@@ -260,7 +214,8 @@ def test_taking_one_side_everywhere_gives_that_tree(seed, fill):
                 continue
     first, second = (edited(d, edits.Confirm((0, len(d.edus) - 1), True)) for d in (first, second))
     found, agreed = disagreements(first, second)
-    assert bool(found) == ((first.edus, first.tree) != (second.edus, second.tree))
+    ours, theirs = ((d.edus, d.tree, set(d.secondary_edges)) for d in (first, second))
+    assert bool(found) == (ours != theirs)
     with warnings.catch_warnings(action="ignore"):
         doc = edited(fill(edits.Refill().on(unanalysed(first))), agreed, fill=fill)
         for side, wanted in (1, second), (0, first):

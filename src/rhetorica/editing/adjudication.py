@@ -1,61 +1,27 @@
-"""Where two annotators' trees of one text differ, and taking one side there.
+"""What two annotations of one text agree on, and where they differ.
 
 The stretches of text that are a node in both trees cut each tree into regions. A disagreement is a
 region that differs. Any mixture of the two sides' regions is a tree, so each is settled by itself.
+So is each secondary edge that only one side has, or that the two label differently.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import get_args
 
 import msgspec
 
 from rhetorica.editing.draft import Draft
-from rhetorica.editing.edits import Edit, merged, split_at
-from rhetorica.errors import InputError, counted, warn
-from rhetorica.tree.document import Document, Offsets, Signal, tree_required
+from rhetorica.editing.taking import Ends, Take, gaps_of, moved_edge, moved_signal, stretches_in
+from rhetorica.errors import InputError
+from rhetorica.tree.document import Document, Level, Offsets, Signal, edus_at, tree_required
 from rhetorica.tree.node import Node, leaf
-from rhetorica.tree.pins import Pin, edus_in, pins_in
+from rhetorica.tree.pins import Pin, pins_in
+from rhetorica.tree.text import bare
 
-
-class Take(Edit, frozen=True):
-    """One side of some regions, by character offsets, since the EDUs may differ.
-
-    Each of the `edus` is one EDU, and each of the `blocks` is left as it is inside. The gaps of the
-    `pins`, and the ends of the signals' sources, are where EDUs start or the text ends. If it
-    `yields`, the document keeps all its signals, and any pin that is in the way.
-    """
-
-    edus: tuple[Offsets, ...] = ()
-    blocks: tuple[Offsets, ...] = ()
-    pins: tuple[Pin, ...] = ()
-    signals: tuple[Signal, ...] = ()
-    yields: bool = False
-
-    def on(self, document: Document) -> Draft:
-        draft = Draft.of(document)
-        edges = {edge for stretch in (*self.edus, *self.blocks) for edge in stretch}
-        for offset in sorted(edges - set(_gaps(document))):
-            draft = split_at(draft, offset)
-        for start, end in self.edus:
-            index = (gaps := _gaps(draft.document)).index(start)
-            for _ in range(bisect_right(gaps, end) - index - 2):
-                draft = merged(draft, index)
-        number = {offset: gap for gap, offset in enumerate(_gaps(draft.document))}
-        try:
-            pins = [replace(pin, gaps=tuple(number[gap] for gap in pin.gaps)) for pin in self.pins]
-            sources = (edus_in((number[s.source[0]], number[s.source[1]])) for s in self.signals)
-            signals = [replace(s, source=at) for s, at in zip(self.signals, sources, strict=True)]
-        except KeyError:
-            raise InputError("that side does not fit this text. Compare them again.") from None
-        for pin in pins:
-            draft = draft if self.yields and not draft.fits(pin) else draft.pinned(pin)
-        # The other side's signals are about relations that are no longer there.
-        parts = set() if self.yields else {edus_in(part) for pin in pins for part in pin.parts}
-        kept = [s for s in draft.signals if s.secondary_target or s.source not in parts]
-        if dropped := len(set(draft.signals) - {*kept, *signals}):
-            warn(f"{counted(dropped, 'signal')} gave way to those of the side that was taken.")
-        return replace(draft, signals=tuple(dict.fromkeys((*kept, *signals))), overruled=0)
+_LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -79,46 +45,115 @@ class Disagreement(msgspec.Struct, frozen=True):
 
 
 def disagreements(first: Document, second: Document) -> tuple[list[Disagreement], Take]:
-    """In the order of the text, the narrower first. Also the edit that takes all they agree on."""
+    """Also the edit that takes all they agree on.
+
+    The regions come in the order of the text, the narrower first, and then the edges between them.
+    """
     if first.text != second.text:
         raise InputError(
             f"the two annotations of {first.id} have different texts, so no side can be taken."
         )
-    sides = _Side(first), _Side(second)
-    shared = sides[0].nodes.keys() & sides[1].nodes.keys()
-    found, edus, pins, signals = [], list[Offsets](), list[Pin](), list[Signal]()
+    one, other = _Side(first), _Side(second)
+    shared = one.nodes.keys() & other.nodes.keys()
+    found, edus = [], list[Offsets]()
+    # A relation that they agree on has the signals of both, and any other those that both gave it.
+    signals = [signal for signal in one.signals if signal in other.signals]
     for stretch in sorted(shared, key=lambda stretch: (stretch[1], -stretch[0])):
-        one, other = (side.region(stretch, shared) for side in sides)
-        if (one.take.pins, one.take.edus) != (other.take.pins, other.take.edus):
-            found.append(Disagreement(*stretch, (one, other)))
+        ours, theirs = one.region(stretch, shared), other.region(stretch, shared)
+        if (ours.take.pins, ours.take.edus) == (theirs.take.pins, theirs.take.edus):
+            edus += ours.take.edus
+            signals += (*ours.take.signals, *theirs.take.signals)
+        else:
+            found.append(Disagreement(*stretch, (ours, theirs)))
+    edges = []
+    for ends in sorted(one.edges.keys() | other.edges.keys()):
+        ours, theirs = one.edge(ends, shared), other.edge(ends, shared)
+        if ours.take.edges == theirs.take.edges:
+            edges += ours.take.edges
+            signals += (*ours.take.signals, *theirs.take.signals)
+        else:
+            found.append(Disagreement(*ends[0], (ours, theirs)))
+    # The signals of an edge whose label is in dispute come with either side.
+    drawn = {(edge.source, edge.target) for edge in edges}
+    signals = [
+        s for s in signals if not s.secondary_target or (s.source, s.secondary_target) in drawn
+    ]
+    needed = {signal.source for signal in signals}.union(*drawn)
+    cuts = tuple(sorted({*one.gaps} & {*other.gaps}))
+    pins = _agreed_pins(one, other, needed & shared)
+    return found, Take(cuts, tuple(edus), pins, tuple(dict.fromkeys(signals)), tuple(edges))
+
+
+def _agreed_pins(one: "_Side", other: "_Side", needed: set[Offsets]) -> tuple[Pin, ...]:
+    """Each node that both have, as far as they have it alike and one of them has decided it.
+
+    Two copies of one model's guess are no agreement. But a signal or an edge needs its node.
+    """
+    pins = {}
+    for stretch, node in one.nodes.items():
+        twin = other.nodes.get(stretch)
+        if not twin or node.is_forest or twin.is_forest or not (node.children or twin.children):
             continue
-        edus += one.take.edus
-        # Two copies of one model's guess are no agreement.
-        pins += (p for p in one.take.pins if any(p.stretch in side.settled for side in sides))
-        signals += (*one.take.signals, *other.take.signals)
-    blocks = tuple(part for pin in pins for part in pin.parts)
-    return found, Take(tuple(edus), blocks, tuple(pins), tuple(signals), yields=True)
+        depth = max(one.depth(stretch), other.depth(stretch), stretch in needed)
+        for level in _LEVELS[:depth]:
+            if one.pin(node, level) == other.pin(twin, level):
+                pins[stretch] = one.pin(node, level)
+    parts = {part for pin in pins.values() for part in pin.parts}
+    return tuple(pin for stretch, pin in pins.items() if pin.parts or stretch not in parts)
 
 
-def _gaps(document: Document) -> list[int]:
-    return [*(edu.start for edu in document.edus), len(document.text)]
+def _smallest_around(inner: Offsets, stretches: set[Offsets]) -> Offsets | None:
+    around = (outer for outer in stretches if outer[0] <= inner[0] and inner[1] <= outer[1])
+    return min(around, key=lambda outer: outer[1] - outer[0], default=None)
+
+
+def respaced(document: Document, text: str) -> Document:
+    """Its analysis over another copy of its text, which differs at most in spacing."""
+    if text == document.text:
+        return document
+    if bare(text) != bare(document.text):
+        raise InputError(f"{document.id} was annotated as another text, so no side can be taken.")
+    old, new = ([at for at, each in enumerate(t) if bare(each)] for t in (document.text, text))
+
+    def moved(stretch: Offsets) -> Offsets:
+        first, last = bisect_left(old, stretch[0]), bisect_left(old, stretch[1]) - 1
+        return new[min(first, last)], new[last] + 1
+
+    return Document(
+        document.id,
+        text,
+        edus_at(text, (moved((edu.start, edu.end)) for edu in document.edus)),
+        document.tree,
+        secondary_edges=document.secondary_edges,
+        signals=tuple(replace(s, anchors=tuple(map(moved, s.anchors))) for s in document.signals),
+        decided=Draft.of(document).decided(),
+    )
 
 
 class _Side:
+    """One annotation, by character offsets."""
+
     def __init__(self, document: Document) -> None:
-        self._document, self._gaps = document, _gaps(document)
+        self._document, self.gaps = document, gaps_of(document)
+        self._offsets = stretches_in(document)
         tree = tree_required(document, "adjudication") if document.edus[1:] else leaf(0)
         self.nodes = {self._stretch(node): node for node in tree.walk()}
-        settled = (stretch for stretch, pin in pins_in(document).items() if pin.relations)
-        self.settled = {(self._gaps[start], self._gaps[end]) for start, end in settled}
-        self._signals: dict[Offsets, list[Signal]] = {}
-        for signal in document.signals:
-            if not signal.secondary_target:
-                source = self._gaps[signal.source[0]], self._gaps[signal.source[1] + 1]
-                self._signals.setdefault(source, []).append(replace(signal, source=source))
+        pins = list(map(self._by_offsets, pins_in(document).values()))
+        self._decided: dict[Offsets, Level] = {part: "span" for pin in pins for part in pin.parts}
+        self._decided |= {pin.stretch: pin.level for pin in pins}
+        edges = (moved_edge(edge, self._offsets) for edge in document.secondary_edges)
+        self.edges = {(edge.source, edge.target): edge for edge in edges}
+        self.signals = dict.fromkeys(moved_signal(s, self._offsets) for s in document.signals)
+        self._signals_at = defaultdict[tuple[Offsets, Offsets | None], list[Signal]](list)
+        for signal in self.signals:
+            self._signals_at[signal.source, signal.secondary_target].append(signal)
 
-    def _stretch(self, node: Node) -> Offsets:
-        return self._gaps[node.first], self._gaps[node.last + 1]
+    def depth(self, stretch: Offsets) -> int:
+        """How many of a node's levels are decided."""
+        return _LEVELS.index(self._decided[stretch]) + 1 if stretch in self._decided else 0
+
+    def pin(self, node: Node, level: Level = "relation") -> Pin:
+        return self._by_offsets(Pin.of(node, level if node.children else "span"))
 
     def region(self, top: Offsets, shared: set[Offsets]) -> Version:
         rows, edus, blocks, pins, signals = [], [], [], [], list[Signal]()
@@ -128,15 +163,37 @@ class _Side:
             rows.append(
                 Row(depth, *((node.role, node.relation) if depth else ("root", None)), text)
             )
-            signals += self._signals.get(stretch, ()) if depth else ()
+            # The top's own signals belong to the region above it, if there is one.
+            if depth or top == (self.gaps[0], self.gaps[-1]):
+                signals += self._signals_at[stretch, None]
             if is_block:
                 blocks.append(stretch)
             elif not node.children:
                 edus.append(stretch)
             elif not node.is_forest:
-                pin = Pin.of(node)
-                pins.append(replace(pin, gaps=tuple(self._gaps[gap] for gap in pin.gaps)))
-        return Version(rows, Take(tuple(edus), tuple(blocks), tuple(pins), tuple(signals)))
+                pins.append(self.pin(node))
+        take = Take((), tuple(edus), tuple(pins), tuple(signals), region=top, blocks=tuple(blocks))
+        return Version(rows, take)
+
+    def edge(self, ends: Ends, shared: set[Offsets]) -> Version:
+        """It has no rows if this side has no such edge."""
+        if not (edge := self.edges.get(ends)):
+            return Version([], Take(cleared=(ends,)))
+        source, target = (self._document.text_of(self.nodes[end]) for end in ends)
+        rows = [Row(0, "from", edge.relation, source), Row(0, "to", None, target)]
+        # An end may split what the other side has as one EDU, which must then stay a node.
+        around = (_smallest_around(end, shared) for end in ends)
+        nodes = *ends, *filter(None, around)
+        pins = tuple(Pin(stretch) for stretch in nodes if not self.nodes[stretch].is_forest)
+        cuts = *ends[0], *ends[1]
+        signals = tuple(self._signals_at[ends])
+        return Version(rows, Take(cuts, (), pins, signals, (edge,), cleared=(ends,)))
+
+    def _stretch(self, node: Node) -> Offsets:
+        return self._offsets((node.first, node.last))
+
+    def _by_offsets(self, pin: Pin) -> Pin:
+        return replace(pin, gaps=tuple(self.gaps[gap] for gap in pin.gaps))
 
     def _down_to(self, top: Node, shared: set[Offsets]) -> Iterator[tuple[Node, int, bool]]:
         waiting = [(top, 0)]

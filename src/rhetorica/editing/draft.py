@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rhetorica.errors import InputError
-from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal, unanalysed
+from rhetorica.tree.document import Document, Edu, Level, SecondaryEdge, Signal, to_be_redrawn
 from rhetorica.tree.node import SPAN, EduRange
 from rhetorica.tree.pins import Pin, Pinned, Stretch, cross, edus_in, pins_in
 
@@ -16,6 +16,7 @@ class Draft:
     """`document` has no tree, and the signals and edges need not be on nodes of the next one.
 
     The pins never contradict each other. `overruled` counts those that had to give way.
+    `own_edus` are the indexes of those that a person split or merged.
     """
 
     document: Document
@@ -23,11 +24,18 @@ class Draft:
     signals: tuple[Signal, ...] = ()
     edges: tuple[SecondaryEdge, ...] = ()
     overruled: int = 0
+    own_edus: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, document: Document) -> "Draft":
-        bare = replace(unanalysed(document), relation_types=document.relation_types)
-        return cls(bare, pins_in(document), document.signals, document.secondary_edges)
+        bare = to_be_redrawn(document)
+        own = frozenset(first for first, last in document.decided or () if first == last)
+        return cls(bare, pins_in(document), document.signals, document.secondary_edges, 0, own)
+
+    def decided(self) -> dict[EduRange, Level]:
+        """As a document records it."""
+        pins = (*self.pins.values(), *(Pin((edu, edu + 1)) for edu in self.own_edus))
+        return dict(sorted((edus_in(pin.stretch), pin.level) for pin in pins))
 
     def check(self, *gaps: int) -> None:
         if not all(a < b for a, b in pairwise((-1, *gaps, len(self.document.edus) + 1))):
@@ -58,8 +66,16 @@ class Draft:
         is_finer = not old or (old.gaps in (new.gaps, new.stretch) and not old.roles)
         return is_finer and all(_beside(pin, new) == pin for pin in others)
 
-    def with_edus(self, edus: tuple[Edu, ...], moved: Callable[[int], int]) -> "Draft":
-        """`moved` gives each gap's new number, and never changes their order."""
+    def holds(self, pin: Pin) -> bool:
+        """Whether all that it says is pinned already."""
+        own = self.pins.get(pin.stretch)
+        if not own:
+            return False
+        said = (pin.parts, own.parts), (pin.roles, own.roles), (pin.relations, own.relations)
+        return all(ours == theirs for theirs, ours in said if theirs)
+
+    def with_edus(self, edus: tuple[Edu, ...], moved: Callable[[int], int], *made: int) -> "Draft":
+        """`moved` gives each gap's new number, in the same order. A person `made` some EDUs."""
 
         def span(old: EduRange) -> EduRange:
             start = min(moved(old[0]), moved(old[1] + 1) - 1)
@@ -76,7 +92,8 @@ class Draft:
         )
         edges = (replace(e, source=span(e.source), target=span(e.target)) for e in self.edges)
         document = replace(self.document, edus=edus)
-        return Draft(document, pins, tuple(signals), tuple(edges), self.overruled)
+        own = frozenset((*made, *(span((edu, edu))[0] for edu in self.own_edus)))
+        return Draft(document, pins, tuple(signals), tuple(edges), self.overruled, own)
 
 
 def _beside(old: Pin, new: Pin) -> Pin | None:

@@ -247,7 +247,9 @@ def split_at(draft: Draft, offset: int) -> Draft:
         halves = (tokens[place][0], end), (start, tokens[place][1])
         tokens = (*tokens[:place], *halves, *tokens[place + 1 :])
         draft = replace(draft, document=replace(document, tokens=tokens, syntax=()))
-    return draft.with_edus((*edus, *document.edus[index + 1 :]), lambda gap: gap + (gap > index))
+    return draft.with_edus(
+        (*edus, *document.edus[index + 1 :]), lambda gap: gap + (gap > index), index, index + 1
+    )
 
 
 def merged(draft: Draft, index: int) -> Draft:
@@ -257,7 +259,7 @@ def merged(draft: Draft, index: int) -> Draft:
     first, end = edus[index], edus[index + 1].end
     joined = Edu(first.start, end, draft.document.text[first.start : end], first.confidence)
     return draft.with_edus(
-        (*edus[:index], joined, *edus[index + 2 :]), lambda gap: gap - (gap > index + 1)
+        (*edus[:index], joined, *edus[index + 2 :]), lambda gap: gap - (gap > index + 1), index
     )
 
 

@@ -138,7 +138,7 @@ def _finished(document: Document, tree: Node, draft: Draft) -> Document:
         signals=signals,
         secondary_edges=edges,
         relation_types=tuple(kind for kind in kinds if kind.name not in (SPAN, UNDECIDED)),
-        decided={edus_in(stretch): draft.pins[stretch].level for stretch in sorted(draft.pins)},
+        decided=draft.decided(),
     )
 
 
