@@ -12,9 +12,9 @@ from rhetorica.server.listening import listen, server_of
 
 
 @contextmanager
-def serving(parser, menus=None, store=None, **limits):
-    with listen("127.0.0.1", 0) as listener:
-        server = server_of(make_app(parser, Limits(**limits), True, menus, store))
+def serving(parser, menus=None, store=None, token=None, port=0, **limits):
+    with listen("127.0.0.1", port) as listener:
+        server = server_of(make_app(parser, Limits(**limits), True, menus, store, token))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
@@ -39,12 +39,20 @@ def ask(port, path, body=None, headers=(), **query):
     return answer
 
 
+def outcome(port, question, **fields):
+    """What the page would get. A request about the folder is the present annotator's."""
+    if question in ("List", "Load", "Save", "Add", "Annotators", "Disagreements"):
+        fields.setdefault("owner", outcome(port, "Setup")["result"]["owner"])
+    return json.loads(ask(port, "/editor", {"ask": question, **fields}).text.splitlines()[-1])
+
+
 class App:
     """The editor in a browser's tab. Each step waits until the page has done it, or asks."""
 
-    def __init__(self, page, port, key=None):
+    def __init__(self, page, port, key=None, token=None):
         self.page = page
-        page.goto(f"http://127.0.0.1:{port}/{f'#{key}' if key else ''}")
+        query, fragment = f"?token={token}" if token else "", f"#{key}" if key else ""
+        page.goto(f"http://127.0.0.1:{port}/{query}{fragment}")
         self.settle()
 
     def settle(self):

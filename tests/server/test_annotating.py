@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from dataclasses import replace
 
 import pytest
 from samples import HOSTILE_TEXT, contents, document, tree, written
-from servers import App, ask, serving
+from servers import App, ask, outcome, serving
 
 import rhetorica
 from rhetorica import Document, InputError, SecondaryEdge
@@ -20,6 +21,7 @@ from rhetorica.corpora.inventories import load_definitions, load_inventory
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.server.menus import Menus, models_near
 from rhetorica.server.store import FolderStore
+from rhetorica.tree.pins import decided_share
 
 EDUS = ["Although it rained,", "we went out", "and we swam", "because it was cheap."]
 TRIP = document("(N (S:concession 1 N (N:list 2 N:list 3)) S:cause 4)", EDUS, id="trip")
@@ -50,10 +52,6 @@ def start(folder, parser):
 
 def saved(folder, key, annotator="ann"):
     return rhetorica.read(folder / "annotations" / annotator / f"{key}.json")
-
-
-def outcome(port, question, **fields):
-    return json.loads(ask(port, "/editor", {"ask": question, **fields}).text.splitlines()[-1])
 
 
 def test_a_tree_is_built_blind_by_keyboard_alone(start, folder, tab):
@@ -186,8 +184,8 @@ def annotate(folder, model, port):
     command += ["--model", model, "--port", str(port)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            assert any("Annotate at http://127.0.0.1:" in line for line in server.stderr)
-            yield
+            line = next(line for line in server.stderr if "Annotate at http://127.0.0.1:" in line)
+            yield re.search(r"\?token=(\w+)", line)[1]
         finally:
             server.kill()
 
@@ -196,8 +194,8 @@ def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
     save("texts/long.edus", "\n".join(EDUS[n % 4] for n in range(150)))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with annotate(folder, fitted, port):
-        app = App(tab, port, "long")
+    with annotate(folder, fitted, port) as token:
+        app = App(tab, port, "long", token)
         app.press(*["n", "Enter", "n", "2", "n", "x"] * 4)
         app.press("End", "s", "Enter", "Home", "ArrowDown", "g")
         rows, pins = app.rows(), tab.locator("#outline .pin").count()
@@ -205,9 +203,8 @@ def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
     app.press("n", "Enter")
     assert "does not answer" in tab.inner_text("#notice")
     tab.faults.clear()
-    with annotate(folder, fitted, port):
-        tab.reload()
-        app.settle()
+    with annotate(folder, fitted, port) as token:
+        app = App(tab, port, "long", token)
         assert app.rows() == rows
         tab.goto("about:blank")
     tab.faults.clear()
@@ -271,7 +268,7 @@ def test_adjudicating(start, folder, tab):
     assert tab.inner_text("#panel h2") == "Disagreement 2 of 2 · 2 settled"
     final = saved(folder, "bare", "final")
     assert final.tree == tree("(N (S:contrast 1 N (N:list 2 N:list 3)) S:cause 4)")
-    assert set(final.decided.values()) == {"relation"}
+    assert decided_share(final) == 1
 
 
 def test_an_own_inventory_with_its_definitions(start, save, tab):
@@ -305,27 +302,23 @@ def test_users_text_stays_text(start, save, tab):
     assert (app.edus(), tab.locator("img, b").count()) == ([HOSTILE_TEXT, name], 0)
 
 
-def test_the_other_commands_read_the_folder(start, folder, run):
+def test_the_other_commands_read_the_folder(start, folder):
     port = start()
     stored = outcome(port, "Load", key="L1/trip")["result"]["stored"]
     outcome(port, "Save", key="L1/trip", stored=stored, version="")
     (row,) = rhetorica.measure(folder / "annotations/ann")
     assert (row["document"], row["folder"]) == ("L1/trip", "L1")
-    assert "passed over the annotations" in run("stats", folder).err
+    assert [doc.id for doc in rhetorica.read_many(folder)].count("trip") == 1
 
 
 def test_nothing_is_written_outside_the_annotators_folder(start, folder, tmp_path):
-    port, stored = start(), written(TRIP, "json")
-    before = contents(tmp_path)
+    port, before = start(), contents(tmp_path)
+    stored = written(TRIP, "json")
+    strays = (written(Document("stray", f"text {number}"), "json") for number in range(6))
     for key in "../../bare", "../../../out", str(tmp_path / "out"):
-        assert (
-            "no longer in the folder"
-            in outcome(port, "Save", key=key, stored=stored, version="")["problem"]
-        )
-    keys = outcome(port, "Add", documents=[["../../x", stored], ["/x", stored], ["bare", stored]])[
-        "result"
-    ]
-    assert keys == ["_./_./x", "_/x", "bare 2"]
+        assert "result" in outcome(port, "Save", key=key, stored=next(strays), version="")
+    named = [[name, next(strays)] for name in ("../../x", "/x", "bare")]
+    assert outcome(port, "Add", documents=named)["result"] == ["_./_./x", "_/x", "bare 2"]
     (tmp_path / "elsewhere").mkdir()
     (folder / "annotations/ann/L1").symlink_to(tmp_path / "elsewhere")
     assert (

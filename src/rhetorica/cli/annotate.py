@@ -4,6 +4,7 @@ import getpass
 import os
 import sys
 import webbrowser
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -13,9 +14,10 @@ from rhetorica.batch.corpus_run import load_parser
 from rhetorica.cli import options
 from rhetorica.cli.console import say
 from rhetorica.cli.progress import progress_in_lines
+from rhetorica.corpora.corpus import give_account
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import load_definitions, load_inventory
-from rhetorica.errors import counted, require_extra
+from rhetorica.errors import counted, require_extra, some_of
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import file_stem
 from rhetorica.server.limits import Limits
@@ -43,8 +45,10 @@ def annotate(
     """Correct trees in your browser, with the parser helping.
 
     Every edit is saved at once in FOLDER/annotations/NAME. Your files are never changed.
+    The address has a token, which keeps this machine's other users out.
     """
     require_extra("serve", "annotate")
+    from rhetorica.server.access import Token, page_leading_to
     from rhetorica.server.app import make_app
     from rhetorica.server.listening import listen, server_of, url_of
     from rhetorica.server.menus import Menus, models_near
@@ -55,14 +59,20 @@ def annotate(
         offered, definitions = choice.relation_types(), {}
     else:
         offered, definitions = load_inventory(inventory), load_definitions(inventory)
-    with listen(_HOST, port) as listener:
+    token = Token.fixed() or Token.random()
+    with listen(_HOST, port) as listener, ExitStack() as until_the_end:
         store = FolderStore(folder, name, ReadOptions(**reading))
         count = counted(len(store.listing()), "text")
+        give_account(store.originals.unused, say)
+        if changed := list(store.changed_sources()):
+            say(f"changed since you worked on them: {some_of(changed)}. Both versions are listed.")
         menus = Menus(models_near(choice, [store.folder, Path()]), offered, definitions, blind)
-        app = make_app(load_parser(choice, progress_in_lines()), Limits(), True, menus, store)
-        say(f"{count}, saved in {store.own_folder}. Annotate at {url_of(listener)} until Ctrl+C")
+        parser, url = load_parser(choice, progress_in_lines()), url_of(listener)
+        app = make_app(parser, Limits(), True, menus, store, token)
+        address = token.address_to_print(url)
+        say(f"{count}, saved in {store.own_folder}. Annotate at {address} until Ctrl+C")
         if browser and _has_a_screen():
-            webbrowser.open(url_of(listener))
+            webbrowser.open(until_the_end.enter_context(page_leading_to(token.address(url))))
         server_of(app).run([listener])
 
 

@@ -17,7 +17,7 @@ from rhetorica.server.limits import Limits
 def serve(
     port: options.Port = 8000,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="With any other, other machines can connect.")
+        str, typer.Option(metavar="ADDRESS", help="With any other, requests need a token.")
     ] = "127.0.0.1",
     max_characters: Annotated[
         int, typer.Option(metavar="N", min=1, help="The longest text to take.")
@@ -37,18 +37,20 @@ def serve(
 ) -> None:
     """Serve a page that parses texts and edits their trees, and a JSON API."""
     require_extra("serve", "serve")
+    from rhetorica.server.access import Token
     from rhetorica.server.app import make_app
     from rhetorica.server.listening import is_private, listen, server_of, url_of
     from rhetorica.server.menus import Menus, models_near
 
     # The port comes first, so that a taken one is refused before the model is loaded.
     with listen(host, port) as listener:
+        private, url = is_private(listener), url_of(listener)
+        token = Token.fixed() or (None if private else Token.random())
         choice = ParserChoice(model, encoder, device, precision, threads, inventory)
         parser = load_parser(choice, progress_in_lines())
-        if not (private := is_private(listener)):
-            say("warning: other machines can reach this server, and it asks for no password.")
-        # Strangers must not start downloads, nor see what else lies on this machine.
-        models = models_near(choice, [Path()]) if private else {}
-        app = make_app(parser, Limits(max_characters, max_bytes, queue), private, Menus(models))
-        say(f"serving at {url_of(listener)} until Ctrl+C")
+        # Other machines' users must not see what else lies on this one.
+        menus = Menus(models_near(choice, [Path()]) if private else {})
+        limits = Limits(max_characters, max_bytes, queue)
+        app = make_app(parser, limits, private, menus, token=token)
+        say(f"serving at {token.address_to_print(url) if token else url} until Ctrl+C")
         server_of(app).run([listener])

@@ -11,14 +11,16 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from rhetorica._version import __version__
-from rhetorica.errors import InputError
+from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.formats.json import json_schemas
 from rhetorica.output import OUTPUT_FORMATS, output_format
 from rhetorica.parsers.base import Parser
+from rhetorica.server.access import Token
 from rhetorica.server.editor import Editor
 from rhetorica.server.gate import Gate
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import Menus
+from rhetorica.server.messages import for_the_api
 from rhetorica.server.page import add_page
 from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
 from rhetorica.server.store import FolderStore
@@ -41,12 +43,13 @@ def make_app(
     private: bool = True,
     menus: Menus | None = None,
     store: FolderStore | None = None,
+    token: Token | None = None,
 ) -> FastAPI:
     # FastAPI's own documentation pages fetch their scripts from other hosts.
     app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
     app.state.limits = limits
-    app.add_middleware(Gate, limits=limits, private=private)
-    app.add_exception_handler(InputError, _refuse)
+    app.add_middleware(Gate, limits=limits, private=private, token=token)
+    app.add_exception_handler(RhetoricaError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
     # One at a time, since the parser uses every core.
     turn, worker = asyncio.Lock(), ThreadPoolExecutor(1)
@@ -110,11 +113,14 @@ def _warning_header(warnings: list[str]) -> dict[str, str]:
 
 
 def _refuse(request: Request, error: Exception) -> Response:
-    detail = str(error)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. See /openapi.json."
         if first["loc"] == ("body",) or first["type"] == "json_invalid":
             detail = 'send JSON such as {"text": "..."}, with Content-Type: application/json.'
+        error = InputError(detail)
+    assert isinstance(error, RhetoricaError)
+    # Any other error is the server's own, as when it cannot fetch a model.
+    status = 422 if isinstance(error, InputError) else 503
     # As ASCII, since a message may quote what is no text.
-    return Response(json.dumps({"detail": detail}), 422, media_type="application/json")
+    return Response(json.dumps(for_the_api(error)), status, media_type="application/json")

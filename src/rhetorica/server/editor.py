@@ -14,22 +14,30 @@ import msgspec
 
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.editing import edits
-from rhetorica.editing.adjudication import Take, disagreements
+from rhetorica.editing.adjudication import disagreements, respaced
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import left_open, used_relations
-from rhetorica.errors import InputError, warn, without_errors
+from rhetorica.editing.taking import Take
+from rhetorica.errors import (
+    EncodingError,
+    InputError,
+    RhetoricaError,
+    TooLargeError,
+    warn,
+    without_errors,
+)
 from rhetorica.formats.json import read_json, write_jsonl
-from rhetorica.formats.source import Source
+from rhetorica.formats.source import Source, open_source
 from rhetorica.output import header_of, output_format, render
 from rhetorica.parsers.assistant import Assistant
 from rhetorica.parsers.base import Parser, with_warning
 from rhetorica.progress import OnProgress, Progress
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import SIGNAL_TYPES, Menus
-from rhetorica.server.store import FolderStore
+from rhetorica.server.store import FolderStore, Owner
 from rhetorica.tree.document import Document, tree_required, unanalysed, with_constituents
 from rhetorica.tree.node import EduRange
-from rhetorica.tree.pins import edus_in, inner_nodes, is_undecided, pins_in, stretch_of
+from rhetorica.tree.pins import inner_nodes, is_undecided, pins_in, stretch_of
 from rhetorica.views.drawing import Layout, check_drawable, draw
 from rhetorica.views.page import view
 from rhetorica.views.palette import colour_of
@@ -54,6 +62,10 @@ AnyEdit = (
 MOST_IN_AN_UPLOAD = 1000
 
 
+class OtherOwnerError(RhetoricaError):
+    """The page was opened for another annotator or folder than the server has now."""
+
+
 class Editor:
     """Without a `store`, the browser keeps the documents."""
 
@@ -64,17 +76,20 @@ class Editor:
         self._first = Assistant(parser)
         self._other: dict[str, Assistant] = {}
 
-    @property
-    def store(self) -> FolderStore:
-        if not self._store:
-            raise InputError("this server keeps no files.")
-        return self._store
+    def store_of(self, owner: Owner) -> FolderStore:
+        if self._store and self._store.owner == owner:
+            return self._store
+        now = "keeps no files"
+        if self._store and self._store.owner.place == owner.place:
+            now = f"saves the work of {self._store.annotator}"
+        elif self._store:
+            now = "has another folder open"
+        work = f"the work of {owner.annotator} on {owner.folder}"
+        raise OtherOwnerError(f"this tab has {work}, and Rhetorica now {now}.")
 
     def setup(self) -> dict[str, Any]:
-        store = self._store
         return {
-            "folder": store and store.folder.resolve().name,
-            "annotator": store and store.annotator,
+            "owner": self._store and self._store.owner,
             "blind": self.menus.blind,
             "models": list(self.menus.models),
             "inventories": self.menus.inventories(),
@@ -101,7 +116,7 @@ class Editor:
 
     def checked(self, document: Document) -> Document:
         if len(document.text) > self.limits.characters:
-            raise InputError(
+            raise TooLargeError(
                 f"{document.id} has {len(document.text):,} characters, and the limit is "
                 f"{self.limits.characters:,}. Split it, for instance by chapter."
             )
@@ -138,13 +153,14 @@ class Upload(Request):
         file: io.BufferedReader = io.BufferedReader(io.BytesIO(self.content))
         outcomes = list(islice(options.read(path.name, path, file), MOST_IN_AN_UPLOAD + 1))
         if len(outcomes) > MOST_IN_AN_UPLOAD:
-            raise InputError(f"{path.name} has over {MOST_IN_AN_UPLOAD:,} texts. Open a sample.")
+            raise TooLargeError(f"{path.name} has over {MOST_IN_AN_UPLOAD:,} texts. Open a sample.")
         errors = [outcome for outcome in outcomes if isinstance(outcome, InputError)]
         # A wrong encoding spoils only some rows, and must not pass for a few bad ones.
         for error in errors:
-            if len(errors) == len(outcomes) or "--encoding" in str(error):
+            if len(errors) == len(outcomes) or isinstance(error, EncodingError):
                 raise error
-        documents = list(map(editor.checked, without_errors(outcomes, lambda e: warn(str(e)))))
+        readable = without_errors(outcomes, lambda error: warn(error.problem, error.remedy))
+        documents = list(map(editor.checked, readable))
         place = path.parent / path.stem
         return [
             {"name": str(place / d.id if documents[1:] else place), "stored": write_jsonl(d)}
@@ -185,7 +201,7 @@ def _ready(document: Document, assistant: Assistant, menus: Menus) -> Document:
     return replace(
         document,
         relation_types=tuple(dict.fromkeys((*inventory, *used_relations(draft)))),
-        decided={edus_in(stretch): pin.level for stretch, pin in draft.pins.items()},
+        decided=draft.decided(),
     )
 
 
@@ -221,64 +237,87 @@ class Export(Request):
         document, to = editor.read(self.stored), output_format(self.to)
         if to in ("svg", "html"):
             return draw(document, self.layout) if to == "svg" else view(document, None, self.layout)
-        if any(map(is_undecided, inner_nodes(document))):
-            warn("some parts are not joined yet, so the file has a relation called 'undecided'.")
         return header_of(to) + render(document, to)
 
 
-class List(Request):
+class FolderRequest(Request):
+    """A tab may outlive its server, and the next one on that port may be someone else's."""
+
+    owner: Owner
+
     def answer(self, editor: Editor, tell: OnProgress) -> object:
-        return editor.store.listing()
+        return self.answer_from(editor.store_of(self.owner), editor)
+
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        raise NotImplementedError
 
 
-class Load(Request):
+class List(FolderRequest):
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        return store.listing()
+
+
+class Load(FolderRequest):
+    """A page that has the text open sends that, since its key may be another's by now."""
+
     key: str
+    stored: str | None = None
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
-        document, version = editor.store.load(self.key)
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        if self.stored:
+            document, version, key = store.load_again(self.key, editor.read(self.stored))
+        else:
+            document, version, key = store.load(self.key)
         if editor.menus.blind and not version and (document.tree or document.dependencies):
             warn("this is blind annotation, so only the file's EDUs are shown, and not its tree.")
             document = replace(unanalysed(document), relation_types=document.relation_types)
-        return {"stored": write_jsonl(editor.checked(document)), "version": version}
+        return {"key": key, "stored": write_jsonl(editor.checked(document)), "version": version}
 
 
-class Save(Request):
+class Save(FolderRequest):
     key: str
     stored: str
     version: str
     overwrite: bool = False
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
-        return editor.store.save(self.key, editor.read(self.stored), self.version, self.overwrite)
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        saved = store.save(self.key, editor.read(self.stored), self.version, self.overwrite)
+        return {"key": saved.key, "version": saved.version}
 
 
-class Add(Request):
+class Add(FolderRequest):
     documents: list[tuple[str, str]]
     """Each one's name and JSON text."""
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
-        return editor.store.add([(name, editor.read(stored)) for name, stored in self.documents])
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        return store.add([(name, editor.read(stored)) for name, stored in self.documents])
 
 
-class Annotators(Request):
+class Annotators(FolderRequest):
     key: str
+    stored: str
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
-        return [] if editor.menus.blind else editor.store.annotators_of(self.key)
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        if editor.menus.blind:
+            return []
+        return list(store.annotations_of(self.key, editor.read(self.stored)))
 
 
-class Disagreements(Request):
+class Disagreements(FolderRequest):
     key: str
     stored: str
     annotators: tuple[str, str]
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
         if editor.menus.blind:
             raise InputError("in blind annotation, other people's trees are not shown.")
-        first, second = (editor.store.as_annotated_by(name, self.key) for name in self.annotators)
-        if first.text != editor.read(self.stored).text:
-            raise InputError(f"{self.annotators[0]} annotated another text of this name.")
-        found, agreed = disagreements(first, second)
+        if len(set(self.annotators)) == 1:
+            raise InputError("both sides are the same annotator. Choose two.")
+        files = store.annotations_of(self.key, document := editor.read(self.stored))
+        if missing := [name for name in self.annotators if name not in files]:
+            raise InputError(f"{missing[0]} has no annotation of {self.key}.")
+        sides = (read_json(open_source(files[name])) for name in self.annotators)
+        found, agreed = disagreements(*(respaced(side, document.text) for side in sides))
         return {"disagreements": found, "agreed": agreed}
 
 

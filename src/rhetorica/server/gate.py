@@ -5,14 +5,24 @@ import ipaddress
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rhetorica.server.access import Token
 from rhetorica.server.limits import Limits
 
 TOO_SLOW = "the request took too long to arrive. Send it again."
+_NO_TOKEN = (
+    "this server needs the token that it printed at its start. "
+    "Add ?token=TOKEN to the address, or send the header 'Authorization: Bearer TOKEN'."
+)
+_NO_TOKEN_FOR_THE_PAGE = (
+    "This address lacks Rhetorica's token, or has one from before a restart.\n"
+    "Open the whole address that Rhetorica printed in the terminal. Your saved work is there.\n"
+)
 _SECONDS_TO_DISCARD = 5
 
 
@@ -23,15 +33,19 @@ class Gate:
     pointing a name of its own at this machine.
     """
 
-    def __init__(self, app: ASGIApp, limits: Limits, private: bool) -> None:
-        self._app, self._limits, self._private = app, limits, private
+    def __init__(self, app: ASGIApp, limits: Limits, private: bool, token: Token | None) -> None:
+        self._app, self._limits, self._private, self._token = app, limits, private, token
         self._admitted = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = _Upload(scope, receive)
+        send = self._with_headers(request, send)
         try:
             self._check_sender(request)
-            if request.method != "POST":
+            if not self._may_enter(request):
+                await request.discard()
+                await _asking_for_the_token(request)(scope, receive, send)
+            elif request.method != "POST":
                 await self._app(scope, receive, send)
             else:
                 await self._admit(request, send)
@@ -41,6 +55,24 @@ class Gate:
             await answer(scope, receive, send)
         except ClientDisconnect:
             return
+
+    def _with_headers(self, request: Request, send: Send) -> Send:
+        # An address may hold the token.
+        added = {"Referrer-Policy": "no-referrer"}
+        if self._token and _is_for_the_page(request) and self._token.is_in(request):
+            added["Set-Cookie"] = self._token.cookie(request)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(added)
+            await send(message)
+
+        return send_with_headers
+
+    def _may_enter(self, request: Request) -> bool:
+        if not (token := self._token) or token.is_in(request):
+            return True
+        return _is_for_the_page(request) and token.has_pass(request)
 
     def _check_sender(self, request: Request) -> None:
         host = request.headers.get("host", "")
@@ -53,7 +85,7 @@ class Gate:
     async def _admit(self, request: "_Upload", send: Send) -> None:
         self._check_size(int(request.headers.get("content-length", 0)))
         if self._admitted > self._limits.queue:
-            problem = "the server is busy, and its queue is full. Try again, or raise --queue."
+            problem = "the server's queue is full. Try again, or start it with a higher --queue."
             raise HTTPException(503, problem, {"Retry-After": "1"})
         self._admitted += 1
         try:
@@ -83,7 +115,7 @@ class Gate:
             raise HTTPException(
                 413,
                 f"the request is larger than {self._limits.request_bytes:,} bytes. "
-                "Split it, or raise --max-bytes.",
+                "Split it, or start the server with a higher --max-bytes.",
             )
 
 
@@ -105,6 +137,18 @@ class _Upload(Request):
             async with asyncio.timeout(_SECONDS_TO_DISCARD):
                 while not self.is_read:
                     await self.next_chunk()
+
+
+def _is_for_the_page(request: Request) -> bool:
+    path: str = request.scope["path"]
+    return request.method == "GET" and (path == "/" or path.startswith("/static/"))
+
+
+def _asking_for_the_token(request: Request) -> ASGIApp:
+    headers = {"WWW-Authenticate": "Bearer"}
+    if _is_for_the_page(request):
+        return PlainTextResponse(_NO_TOKEN_FOR_THE_PAGE, 401, headers)
+    return JSONResponse({"detail": _NO_TOKEN}, 401, headers)
 
 
 def _is_loopback(host: str) -> bool:

@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from rhetorica.errors import RhetoricaError
+from rhetorica.errors import Remedy, RhetoricaError
 from rhetorica.server.gate import TOO_SLOW
 
 _TIMED_OUT = (
@@ -22,14 +22,17 @@ _TIMED_OUT = (
 def listen(host: str, port: int) -> socket.socket:
     # To a socket, an empty address means every one.
     if not host.strip():
-        raise RhetoricaError("--host is empty. Give an address, or leave the option out.")
+        raise RhetoricaError(
+            "the address is empty.", Remedy("Give one with {host}, or leave that out.", host=None)
+        )
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise RhetoricaError(
-            f"cannot listen at {host}, port {port} ({cause}). Choose another --port or --host."
+            f"cannot listen at {host}, port {port} ({cause}).",
+            Remedy("Choose another {port} or {host}.", port=None, host=None),
         ) from error
 
 

@@ -4,9 +4,7 @@ That route is the page's own, and no part of the public API.
 """
 
 import asyncio
-import re
 import threading
-import warnings
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Executor
 from pathlib import Path
@@ -15,19 +13,15 @@ import msgspec
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
-from rhetorica.errors import InputError, RhetoricaError, RhetoricaWarning
+from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.progress import OnProgress, Progress, watching_the_encoder
 from rhetorica.server.editor import AnyRequest, Editor
-from rhetorica.server.store import ChangedElsewhereError
+from rhetorica.server.messages import caught_warnings, for_the_page
 from rhetorica.views.page import script_source
 
 _STATIC = Path(__file__).with_name("static")
 # Python would ask Windows's registry, which may call a script plain text.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_SENTENCE_END = re.compile(r"(?<=\.)\s+(?=[A-Z])")
-_FOR_THE_COMMAND_LINE = re.compile(r"(?<!\S)--[a-z]|`rhetorica |pip install|That option")
-# What the page asks the user for, where a command would need this option.
-_QUESTIONS = {"--encoding": "encoding", "--text-field": "column", "--from txt": "format"}
 
 
 class _SupersededError(Exception):
@@ -88,22 +82,11 @@ async def _lines(work: Callable[[OnProgress], object], worker: Executor) -> Asyn
 
 
 def _outcome(work: Callable[[OnProgress], object], tell: OnProgress) -> dict[str, object]:
-    """Warnings are caught for the whole process, so only one thread at a time may call this."""
-    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
-        try:
-            with watching_the_encoder(tell):
-                result = work(tell)
-        except _SupersededError:
-            return {}
-        except RhetoricaError as error:
-            asks = (question for flag, question in _QUESTIONS.items() if flag in str(error))
-            kind = "conflict" if isinstance(error, ChangedElsewhereError) else next(asks, None)
-            return {"problem": for_the_page(str(error)), "kind": kind}
-    ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
-    return {"result": result, "warnings": list(map(for_the_page, dict.fromkeys(ours)))}
-
-
-def for_the_page(message: str) -> str:
-    """Without the remedies that only a command offers."""
-    cause, *remedies = _SENTENCE_END.split(message.encode(errors="replace").decode())
-    return " ".join([cause, *(r for r in remedies if not _FOR_THE_COMMAND_LINE.search(r))])
+    try:
+        with caught_warnings() as warnings, watching_the_encoder(tell):
+            result = work(tell)
+    except _SupersededError:
+        return {}
+    except RhetoricaError as error:
+        return for_the_page(error)
+    return {"result": result, "warnings": list(map(for_the_page, warnings))}

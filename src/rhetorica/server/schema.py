@@ -27,6 +27,10 @@ class Health(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+    type: str | None = Field(None, description="The kind of error, such as EncodingError.")
+    options: dict[str, str | bool | None] = Field(
+        {}, description="Parameters that may put it right, each with a value if one is known."
+    )
 
 
 FILE = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
@@ -45,11 +49,12 @@ ANSWERS: dict[int | str, dict[str, Any]] = {
         status: {"model": Problem, "description": description}
         for status, description in (
             (400, "The body does not decode."),
+            (401, "The server has a token, and the request lacks it."),
             (403, "The request came from another site's page."),
             (408, "The request took too long to arrive."),
             (413, "The request or its text is too large."),
             (422, "The input cannot be used. The detail says why."),
-            (503, "The queue is full. Try again."),
+            (503, "The queue is full, or the text's model cannot be loaded."),
         )
     },
 }

@@ -2,34 +2,51 @@
 
 import hashlib
 import os
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
+import filelock
 import msgspec
 
 from rhetorica.corpora.annotations import ANNOTATIONS, MARK
-from rhetorica.corpora.corpus import Entry
-from rhetorica.corpora.folder import NothingToReadError, ReadOptions
-from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import InputError, RhetoricaError, warn, without_errors
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError, unwarned, warn
 from rhetorica.files import atomic_file, write_atomically
 from rhetorica.formats.json import read_json, write_json
 from rhetorica.formats.source import Source, open_source, unreadable
-from rhetorica.paths import file_stem, given_path, is_file
-from rhetorica.tree.document import Document
+from rhetorica.paths import file_stem, given_path, identity, is_file, is_folder
+from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
+from rhetorica.server.shelf import (
+    Text,
+    Work,
+    digest_of,
+    free_key,
+    shelved,
+    with_digest,
+    without_digest,
+)
+from rhetorica.tree.document import Document, unanalysed
 from rhetorica.tree.pins import decided_share
 
-MOST_DOCUMENTS = 20_000
 _REPLACED = ".replaced"
-_LONGEST_STEM = 100
+_SECONDS_FOR_ANOTHER_SAVE = 20
 
 
 class ChangedElsewhereError(RhetoricaError):
     pass
+
+
+class Owner(msgspec.Struct, frozen=True):
+    """Whose work, and on which folder. `place` tells folders of one name apart."""
+
+    annotator: str
+    folder: str
+    place: str
 
 
 class Listed(msgspec.Struct):
@@ -38,88 +55,211 @@ class Listed(msgspec.Struct):
     key: str
     decided: float | None = None
     problem: str | None = None
+    remark: str | None = None
+
+
+class Opened(NamedTuple):
+    document: Document
+    version: str
+    key: str
 
 
 class FolderStore:
-    """A document's key is its place below the folder. A request's key is only ever looked up.
+    """A key names a text in the list. Since the list can change under an open page, a request that
+    has the document goes by its words, and takes the key only as a hint.
 
     A version is the hash of the saved file, or "" while there is none. Nothing is remembered of it,
     so a change by another tab, another server or another program is found in the same way.
     """
 
     def __init__(self, path: Path, annotator: str, options: ReadOptions) -> None:
-        self._path = path = given_path(path)
-        if not path.exists():
+        if not (path := given_path(path)).exists():
             raise InputError(f"{path} does not exist. Give a folder of texts or trees.")
         if file_stem(annotator) != annotator or not annotator.strip() or annotator[0] == ".":
-            raise InputError(f"{annotator!r} cannot name a folder. Choose another --annotator.")
+            remedy = Remedy("Choose another {annotator}.", annotator=None)
+            raise UsageError(f"{annotator!r} cannot name a folder.", remedy)
         self.folder, self.annotator = path if path.is_dir() else path.parent, annotator
         self._root = self.folder / ANNOTATIONS
         self.own_folder = self._root / annotator
-        self._options = replace(options, sources_only=True)
-        self._sources: dict[str, Callable[..., Document]] = {}
-        self._keys: set[str] = set()
+        real = self.folder.resolve()
+        self.owner = Owner(annotator, real.name, _version(os.fsencode(real)))
+        self.originals = Originals(path, options)
+        self._is_whole_folder = path.is_dir() and not options.split
+        self._texts: dict[str, Text] = {}
         write_atomically(self._inside(self._root / MARK), b"")
 
     def listing(self) -> list[Listed]:
         """It looks at the folder anew."""
-        self._sources = dict(self._find_sources())
-        own = self.own_folder
-        places = (path.relative_to(own).with_suffix("") for path in own.rglob("*.json"))
-        saved = {_key(place.parts) for place in places if not any(p[0] == "." for p in place.parts)}
-        self._keys = {*self._sources, *saved}
-        return [self._listed(key) for key in sorted(self._keys, key=str.casefold)]
+        self.originals.find()
+        self._shelve()
+        changed = self.changed_sources()
+        keys = sorted(self._texts, key=str.casefold)
+        return [self._listed(self._texts[key], key in changed) for key in keys]
 
-    def load(self, key: str) -> tuple[Document, str]:
-        if (content := self._saved(key)) is None:
-            if key not in self._sources:
-                raise InputError(f"{key} is no longer in the folder.")
-            return self._sources[key](), ""
-        return _read(self._file(key), content), _version(content)
+    def changed_sources(self) -> dict[str, str]:
+        """Each text whose name the annotator has used for another, with the key of that other."""
+        earlier = {
+            text.name.casefold(): text.key
+            for text in self._texts.values()
+            if not text.original and self._own(text)
+        }
+        return {
+            key: earlier[key.casefold()]
+            for key, text in self._texts.items()
+            if text.original and key.casefold() in earlier and not self._own(text)
+        }
 
-    def save(self, key: str, document: Document, version: str, overwrite: bool = False) -> str:
+    def load(self, key: str) -> Opened:
+        text = self._current(key)
+        self._tell_of_change(text)
+        if (own := self._own(text)) and own.problem and text.original:
+            warn(f"{own.problem} So this is the text as its source has it.")
+            return Opened(text.original.read(), "", key)
+        return self._opened(text)
+
+    def load_again(self, key: str, document: Document) -> Opened:
+        """What is saved now of an open document's text, which may have another key by now."""
+        return self._opened(self._current(key, document))
+
+    def save(self, key: str, document: Document, version: str, overwrite: bool = False) -> Opened:
         """With `overwrite`, a file that has changed is kept in a hidden folder and replaced."""
-        path, earlier = self._inside(self._file(key)), self._saved(key)
-        # A file that has been deleted is simply written again.
-        if earlier is not None and _version(earlier) != version:
-            if not overwrite:
-                raise ChangedElsewhereError("this text was changed by another tab or program.")
-            name = f"{path.stem}-{_version(earlier)}.json"
-            write_atomically(self._inside(self.own_folder / _REPLACED / name), earlier)
-            warn(f"the other version is kept as {ANNOTATIONS}/{self.annotator}/{_REPLACED}/{name}.")
-        is_implied = document.folder == key.rpartition("/")[0]
+        digest = digest_of(document)
+        with self._locked():
+            text = self._texts.get(key)
+            if not (version and text and text.digest == digest and self._version(text) == version):
+                self._shelve()
+                text = self._holding(digest, key, version)
+            own = text and self._own(text)
+            # A file that has been deleted is simply written again.
+            if own and (earlier := _content(own.path)) and _version(earlier) != version:
+                if not overwrite:
+                    raise ChangedElsewhereError("this text was changed by another tab or program.")
+                self._set_aside(own.path, earlier)
+            name = text.name if text else safe_name(key.split("/"))
+            path = own.path if own else self._new_file(name, digest)
+            version = self._write(path, document)
+        return Opened(document, version, text.key if text and own else self._keys_of([path])[0])
+
+    def add(self, documents: list[tuple[str, Document]]) -> list[str]:
+        """Save named documents, and give their keys. Prose that the folder has is not added."""
+        with self._locked():
+            self.listing()
+            taken, places = {key.casefold() for key in self._texts}, list[Path | str]()
+            known = {text.digest: key for key, text in self._texts.items() if text.original}
+            for name, document in documents:
+                if (digest := digest_of(document)) in known and not document.edus:
+                    places.append(known[digest])
+                    continue
+                taken.add((key := free_key(safe_name(name.split("/")), taken)).casefold())
+                places.append(path := self._new_file(key, digest))
+                self._write(path, document)
+        return self._keys_of(places)
+
+    def annotations_of(self, key: str, document: Document) -> dict[str, Path]:
+        """By annotator."""
+        work = self._current(key, document).work
+        return {annotator: work[annotator].path for annotator in sorted(work)}
+
+    def _own(self, text: Text) -> Work | None:
+        return text.work.get(self.annotator)
+
+    def _shelve(self) -> None:
+        folders = (path for path in sorted(self._root.glob("[!.]*")) if is_folder(path))
+        # Where case is ignored, the annotator's own folder may be spelt in another way.
+        others = (path for path in folders if identity(path) != identity(self.own_folder))
+        work = {path.name: list(_work_in(path)) for path in (self.own_folder, *others)}
+        self._texts = {
+            key: text
+            for key, text in shelved(self.originals.found, work).items()
+            # Of a part of a folder, other people's work would list all the rest.
+            if text.original or self._own(text) or (self._is_whole_folder and text.digest)
+        }
+
+    def _current(self, key: str, document: Document | None = None) -> Text:
+        if self.originals.have_changed():
+            with unwarned():
+                self.originals.find()
+        self._shelve()
+        text = self._holding(digest_of(document), key) if document else self._texts.get(key)
+        if not text:
+            raise InputError(f"{key} is no longer in the folder.")
+        return text
+
+    def _holding(self, digest: str, key: str, version: str | None = None) -> Text | None:
+        if (text := self._texts.get(key)) and text.digest in (digest, None):
+            return text
+        same = [text for text in self._texts.values() if text.digest == digest]
+        return min(same, key=lambda text: self._version(text) != version, default=None)
+
+    def _keys_of(self, places: Sequence[Path | str]) -> list[str]:
+        self._shelve()
+        keys = {own.path: key for key, text in self._texts.items() if (own := self._own(text))}
+        return [keys[place] if isinstance(place, Path) else place for place in places]
+
+    def _opened(self, text: Text) -> Opened:
+        if not (own := self._own(text)):
+            return Opened(text.original.read() if text.original else _bare(text), "", text.key)
+        content = _content(own.path)
+        document = read_json(Source(str(own.path), own.path.stem, content))
+        if text.original and text.original.digest():
+            with unwarned():
+                document = _described_as(text.original.read(), document)
+        return Opened(document, _version(content), text.key)
+
+    def _tell_of_change(self, text: Text) -> None:
+        for key, earlier in self.changed_sources().items():
+            if text.key in (key, earlier):
+                warn(
+                    f"the source of {key} has changed since you worked on it. Your work stays with "
+                    f'the text that it was done on, which is listed as "{earlier}".'
+                )
+
+    def _listed(self, text: Text, has_changed: bool) -> Listed:
+        if not (own := self._own(text)):
+            others = None if text.original else f"only {next(iter(text.work))} has it"
+            return Listed(text.key, remark="its source has changed" if has_changed else others)
+        remark = None if own.name == text.name else f"saved as {own.name}"
+        if not text.original and self._is_whole_folder:
+            remark = "it has no source"
+        return Listed(text.key, own.decided, own.problem, remark)
+
+    def _version(self, text: Text) -> str:
+        content = _content(own.path) if (own := self._own(text)) else b""
+        return _version(content) if content else ""
+
+    def _new_file(self, name: str, digest: str) -> Path:
+        stems = chain([name], (with_digest(name + "_" * more, digest) for more in count()))
+        paths = (self.own_folder / f"{stem}.json" for stem in stems)
+        return next(path for path in paths if not os.path.lexists(path))
+
+    def _set_aside(self, path: Path, content: bytes) -> None:
+        name = f"{path.stem}-{_version(content)}.json"
+        write_atomically(self._inside(self.own_folder / _REPLACED / name), content)
+        warn(f"the other version is kept as {ANNOTATIONS}/{self.annotator}/{_REPLACED}/{name}.")
+
+    def _write(self, path: Path, document: Document) -> str:
+        is_implied = document.folder == path.parent.relative_to(self.own_folder).as_posix()
         content = write_json(replace(document, folder=None) if is_implied else document).encode()
-        with atomic_file(path) as file:
+        with atomic_file(self._inside(path)) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         return _version(content)
 
-    def add(self, documents: list[tuple[str, Document]]) -> list[str]:
-        """Save named documents that have no source here, and give their keys."""
-        taken, added = {listed.key.casefold() for listed in self.listing()}, []
-        for name, document in documents:
-            stem = _key(name.split("/"))
-            keys = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-            added.append(key := next(key for key in keys if key.casefold() not in taken))
-            taken.add(key.casefold())
-            self._keys.add(key)
-            self.save(key, document, "")
-        return added
-
-    def annotators_of(self, key: str) -> list[str]:
-        names = (path.name for path in self._root.iterdir())
-        return sorted(name for name in names if is_file(self._file(key, name)))
-
-    def as_annotated_by(self, annotator: str, key: str) -> Document:
-        if annotator not in self.annotators_of(key):
-            raise InputError(f"{annotator} has no annotation of {key}.")
-        return read_json(open_source(self._file(key, annotator)))
-
-    def _file(self, key: str, annotator: str | None = None) -> Path:
-        if key not in self._keys and not any(listed.key == key for listed in self.listing()):
-            raise InputError(f"{key} is no longer in the folder.")
-        return self._root / (annotator or self.annotator) / f"{key}.json"
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Another server of this annotator must not save between our look and our write."""
+        path = self._inside(self.own_folder / ".lock")
+        try:
+            self.own_folder.mkdir(parents=True, exist_ok=True)
+            held = filelock.FileLock(path).acquire(_SECONDS_FOR_ANOTHER_SAVE)
+        except filelock.Timeout:
+            raise RhetoricaError(f"another program is writing to {self.own_folder}.") from None
+        except OSError as error:
+            problem = f"{self.own_folder}: cannot be written ({error.strerror})."
+            raise RhetoricaError(problem) from error
+        with held:
+            yield
 
     def _inside(self, path: Path) -> Path:
         """Not a link to a source, nor to anywhere else."""
@@ -128,62 +268,50 @@ class FolderStore:
             raise InputError(f"{path} lies behind a link, and is not written. Remove the link.")
         return path
 
-    def _saved(self, key: str) -> bytes | None:
-        path = self._file(key)
-        try:
-            return path.read_bytes() if is_file(path) else None
-        except OSError as error:
-            raise unreadable(path, error) from error
 
-    def _listed(self, key: str) -> Listed:
-        if not is_file(path := self._file(key)):
-            return Listed(key)
-        try:
-            return Listed(key, _share(path, path.stat().st_mtime_ns, path.stat().st_size))
-        except InputError as error:
-            return Listed(key, problem=str(error))
-
-    def _find_sources(self) -> Iterator[tuple[str, Callable[..., Document]]]:
-        try:
-            entries = open_corpus(self._path, self._options).select(self._options.split)
-        except NothingToReadError:
-            return
-        taken: set[str] = set()
-        for parts, load in (found for entry in entries for found in _documents_in(entry)):
-            if len(taken) == MOST_DOCUMENTS:
-                raise InputError(f"{self._path} has over {MOST_DOCUMENTS:,} texts. Use a sample.")
-            if (key := _key(parts)).casefold() in taken:
-                warn(f"several texts are named {key}, and only the first is listed. Rename them.")
-            else:
-                taken.add(key.casefold())
-                yield key, load
+def _described_as(original: Document, work: Document) -> Document:
+    """The source may have been renamed since, or its row in a sheet corrected."""
+    return replace(
+        work,
+        id=original.id,
+        folder=original.folder,
+        genre=original.genre or work.genre,
+        metadata=work.metadata | original.metadata,
+    )
 
 
-def _documents_in(entry: Entry) -> Iterator[tuple[tuple[str, ...], Callable[..., Document]]]:
-    """A file of one document is read only when it is opened."""
-    if not entry.several:
-        yield entry.place.parts, lambda: next(entry.read())
-        return
-    for document in without_errors(entry.outcomes(), lambda error: warn(str(error))):
-        yield (*entry.place.parts, document.id), partial(replace, document)
+def _bare(text: Text) -> Document:
+    """The words of another annotator's file, with nothing of that person's work."""
+    theirs = read_json(open_source(next(w.path for w in text.work.values() if w.digest)))
+    return replace(unanalysed(theirs), edus=())
 
 
-def _key(parts: Sequence[str]) -> str:
-    """With no part that would hide a file, or lead out of the folder."""
-    stems = (file_stem(part.encode(errors="replace").decode())[:_LONGEST_STEM] for part in parts)
-    visible = (f"_{stem[1:]}" if stem[:1] in ("", ".") else stem for stem in stems)
-    return unicodedata.normalize("NFC", "/".join(visible))
+def _work_in(folder: Path) -> Iterator[Work]:
+    for path in sorted(folder.rglob("*.json")):
+        parts = path.relative_to(folder).with_suffix("").parts
+        if is_file(path) and not any(part.startswith(".") for part in parts):
+            name = safe_name([*parts[:-1], without_digest(parts[-1])])
+            yield _work(path, name, stamp_of(path))
+
+
+@lru_cache(5 * MOST_TEXTS)
+def _work(path: Path, name: str, stamp: Stamp) -> Work:
+    try:
+        with unwarned():
+            document = read_json(open_source(path))
+    except InputError as error:
+        return Work(path, name, None, problem=error.problem)
+    return Work(path, name, digest_of(document), decided_share(document) if document.edus else 0)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise unreadable(path, error) from error
 
 
 def _version(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
-
-
-def _read(path: Path, content: bytes) -> Document:
-    return read_json(Source(str(path), path.stem, content))
-
-
-@lru_cache(MOST_DOCUMENTS)
-def _share(path: Path, changed: int, size: int) -> float:
-    document = read_json(open_source(path))
-    return decided_share(document) if document.edus else 0

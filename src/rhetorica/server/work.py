@@ -1,7 +1,6 @@
 """Reading, parsing and writing for the server. No file is opened here."""
 
 import io
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
@@ -10,9 +9,10 @@ from pathlib import PurePosixPath
 from starlette.exceptions import HTTPException
 
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import InputError, RhetoricaWarning
+from rhetorica.errors import InputError
 from rhetorica.output import header_of, render
 from rhetorica.parsers.base import Parser
+from rhetorica.server.messages import caught_warnings, in_api_terms
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout, draw
@@ -55,14 +55,15 @@ def uploaded(
 def carry_out(
     order: Order, read: Callable[[], Document], parser: Parser, most_characters: int
 ) -> tuple[str, list[str]]:
-    """Warnings are caught for the whole process, so only one thread at a time may call this."""
-    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
+    """The answer, and any warnings."""
+    with caught_warnings() as warnings:
         document = read()
         if len(document.text) > most_characters:
             raise HTTPException(
                 413,
                 f"the text has {len(document.text):,} characters, and the limit is "
-                f"{most_characters:,}. Split it, or raise --max-characters.",
+                f"{most_characters:,}. "
+                "Split it, or start the server with a higher --max-characters.",
             )
         if not (document.tree or document.dependencies):
             document = parser.parse(document, binary=order.binary, signals=order.signals)
@@ -70,8 +71,7 @@ def carry_out(
             document = document.binarized() if order.binary else document
             document = parser.add_signals(document) if order.signals else document
         text = _written(document, order)
-    ours = (str(w.message) for w in caught or () if issubclass(w.category, RhetoricaWarning))
-    return text, list(dict.fromkeys(ours))
+    return text, list(map(in_api_terms, warnings))
 
 
 def _written(document: Document, order: Order) -> str:

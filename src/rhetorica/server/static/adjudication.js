@@ -3,45 +3,48 @@
 import { buttonFor } from "./commands.js";
 import { button, dialog, make, menu, shortened } from "./dom.js";
 import { roleMark } from "./outline.js";
-import { request } from "./server.js";
 import { change } from "./session.js";
 import { opened, redraw, select, state } from "./state.js";
 import { notify } from "./status.js";
+import { askFolder } from "./stores.js";
+import { isSame } from "./tree.js";
 
-/** @type {{open: object, names: string[], agreed: Take, disagreements: Disagreement[], place: number} | null} */
+/**
+ * @type {{open: object, names: string[], agreed: Take, disagreements: Disagreement[],
+ *   place: number, taken: Set<Version>} | null}
+ */
 let current = null;
 
 export const isAdjudicating = () => current !== null && current.open === state.open;
 const ongoing = () => /** @type {NonNullable<typeof current>} */ (current);
 
 export async function startAdjudicating() {
-  const { key, revision } = opened();
+  const { key, revision, version } = opened();
+  const [text, own] = [{ key, stored: revision.stored }, state.setup.owner?.annotator];
   /** @type {string[]} */
-  const annotators = await request("Annotators", { key });
+  const annotators = await askFolder("Annotators", text);
   if (annotators.length < 2) return notify("fewer than two annotators have worked on this text.");
-  const others = annotators.filter((name) => name !== state.setup.annotator);
+  const others = annotators.filter((name) => name !== own);
   const usual = others.length > 1 ? others : annotators;
+  // A tree that has the adjudicator's decisions is not overruled unasked. A source's tree is.
+  const afresh = make("input", { type: "checkbox", checked: !version });
   /** @type {string[] | undefined} */
   const names = await dialog("Adjudicate", (close) => {
     const options = annotators.map((name) => /** @type {[string, string]} */ ([name, name]));
     const menus = ["One annotator", "The other"].map((label, side) =>
       menu(label, options, usual[side]),
     );
-    const note = make(
-      "p",
-      { class: "faint" },
-      `What you take goes into your own tree, as ${state.setup.annotator}.`,
-    );
+    const choice = make("label", {}, afresh, " Unpin my tree, and start from what they agree on");
+    const note = make("p", { class: "faint" }, `What you take goes into your own tree, as ${own}.`);
     const start = button("Compare", () => close(menus.map(([, select]) => select.value)), {
       class: "primary",
     });
-    return { body: [...menus.map(([label]) => label), note], buttons: [start] };
+    return { body: [...menus.map(([label]) => label), version && choice, note], buttons: [start] };
   });
   if (!names) return;
-  const found = await request("Disagreements", { key, stored: revision.stored, annotators: names });
-  // A tree that already has the adjudicator's decisions is not overruled unasked.
-  if (!opened().version) await change(found.agreed);
-  current = { open: opened(), names, ...found, place: 0 };
+  const found = await askFolder("Disagreements", { ...text, annotators: names });
+  if (afresh.checked) await change({ ...found.agreed, afresh: true });
+  current = { open: opened(), names, ...found, place: 0, taken: new Set() };
   state.exploring = false;
   goTo(0);
 }
@@ -61,30 +64,49 @@ function goTo(place) {
   );
 }
 
-/** Gives a test of whether the user's tree has all of one side, pinned. */
+/** Gives a test of whether the user's tree has all that an edit would take, pinned. */
 function holding() {
   const { tree } = opened();
   const gapAt = new Map(
     [...tree.edus.map(({ start }) => start), tree.length].map((offset, gap) => [offset, gap]),
   );
-  /** @param {number[]} offsets */
-  const nodeAt = (offsets) =>
-    tree.at([gapAt.get(offsets[0]) ?? -1, (gapAt.get(offsets[offsets.length - 1]) ?? -1) - 1]);
-  return (/** @type {Version} */ { take }) =>
-    take.edus.every((edu) => nodeAt(edu)?.children.length === 0) &&
-    take.pins.every(({ gaps, roles, relations }) => {
-      const node = nodeAt(gaps);
-      return (
-        node?.level &&
-        node.children.length === gaps.length - 1 &&
-        node.children.every(
-          ({ first, role, relation }, part) =>
-            first === gapAt.get(gaps[part]) &&
-            (!roles || roles[part] === role[0].toUpperCase()) &&
-            (!relations.length || relations[part] === relation),
-        )
-      );
-    });
+  /** @type {(offsets: number[]) => Span} */
+  const spanAt = (offsets) => [
+    gapAt.get(offsets[0]) ?? -1,
+    (gapAt.get(offsets[offsets.length - 1]) ?? -1) - 1,
+  ];
+  /** @type {(source: Span, target: Span) => Edge | undefined} */
+  const edgeAt = (source, target) =>
+    tree.edges.find(
+      (edge) => isSame(edge.source, spanAt(source)) && isSame(edge.target, spanAt(target)),
+    );
+  /** @param {Take["pins"][number]} pin */
+  function isPinned({ gaps, roles, relations }) {
+    const node = tree.at(spanAt(gaps));
+    if (!node || gaps.length === 2) return node;
+    return (
+      (relations.length ? node.level === "relation" : node.level) &&
+      node.children.length === gaps.length - 1 &&
+      node.children.every(
+        ({ first, role, relation }, part) =>
+          first === gapAt.get(gaps[part]) &&
+          (!roles || roles[part] === role[0].toUpperCase()) &&
+          (!relations.length || relations[part] === relation),
+      )
+    );
+  }
+  return (/** @type {Take} */ { edus, pins, edges, cleared }) =>
+    edus.every((edu) => tree.at(spanAt(edu))?.children.length === 0) &&
+    pins.every(isPinned) &&
+    edges.every(({ source, target, relation }) => edgeAt(source, target)?.relation === relation) &&
+    (edges.length > 0 || !cleared.some((ends) => edgeAt(...ends)));
+}
+
+/** A side with no relation, such as one with no edge, may fit the tree by mere default. */
+function isChosen(/** @type {Version} */ side) {
+  const { pins, edges } = side.take;
+  const hasRelation = edges.length > 0 || pins.some(({ relations }) => relations.length);
+  return hasRelation || ongoing().taken.has(side);
 }
 
 /** @type {(side: number) => Command} */
@@ -93,7 +115,9 @@ const taking = (side) => ({
   keys: [String(side + 1)],
   applies: () => ongoing().disagreements.length,
   async run() {
-    await change(ongoing().disagreements[ongoing().place].sides[side].take);
+    const chosen = ongoing().disagreements[ongoing().place].sides[side];
+    ongoing().taken.add(chosen);
+    await change(chosen.take);
     goTo(Math.min(ongoing().place + 1, ongoing().disagreements.length - 1));
   },
 });
@@ -115,29 +139,31 @@ export const adjudicationCommands = [
   },
 ];
 
+/** @param {Version} side */
+function rowsOf({ rows, take }) {
+  if (!rows.length) return [make("li", { class: "faint" }, "No secondary edge")];
+  const items = rows.slice(rows[0].text === null ? 1 : 0).map(({ depth, role, relation, text }) => {
+    const name = relation && relation !== "span" && make("b", {}, relation, " ");
+    const style = `padding-inline-start:${Math.min(8, Math.max(0, depth - 1)) * 14}px`;
+    const isEnd = role === "from" || role === "to";
+    const words = text && `${isEnd ? `${role} ` : ""}${shortened(text, 110)}`;
+    return make("li", { style }, !isEnd && roleMark(role), make("bdi", {}, name, words));
+  });
+  return take.edges.length ? [make("li", { class: "faint" }, "A secondary edge"), ...items] : items;
+}
+
 export function adjudicationPanel() {
-  const [{ names, disagreements, place }, holds] = [ongoing(), holding()];
+  const [{ names, agreed, disagreements, place }, has] = [ongoing(), holding()];
+  const holds = (/** @type {Version} */ side) => isChosen(side) && has(side.take);
   const settled = disagreements.filter(({ sides }) => sides.some(holds)).length;
   const sides = (disagreements[place]?.sides ?? []).map((side, index) => {
-    const rows = side.rows
-      .slice(side.rows.length > 1 ? 1 : 0)
-      .map(({ depth, role, relation, text }) => {
-        const name = relation && relation !== "span" && make("b", {}, relation, " ");
-        const style = `padding-inline-start:${Math.min(8, Math.max(0, depth - 1)) * 14}px`;
-        return make(
-          "li",
-          { style },
-          roleMark(role),
-          make("bdi", {}, name, text && shortened(text, 110)),
-        );
-      });
     const status = holds(side) && make("span", { class: "pin" }, " ✓ in your tree");
     const heading = make("p", {}, make("b", {}, names[index]), status);
     return make(
       "div",
       { class: `side ${holds(side) ? "taken" : ""}` },
       heading,
-      make("ul", {}, ...rows),
+      make("ul", {}, ...rowsOf(side)),
       buttonFor(adjudicationCommands[index]),
     );
   });
@@ -146,6 +172,7 @@ export function adjudicationPanel() {
     : "They agree on everything";
   return [
     make("h2", {}, title, disagreements.length > 0 && make("small", {}, ` · ${settled} settled`)),
+    !has(agreed) && make("p", {}, "Your tree differs from what they agree on."),
     ...sides,
     make(
       "div",

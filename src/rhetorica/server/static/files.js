@@ -1,7 +1,8 @@
 // Opening the user's files, and asking what the server cannot tell from them.
 
 import { button, dialog, make, menu } from "./dom.js";
-import { Problem, request } from "./server.js";
+import { Problem } from "./problems.js";
+import { request } from "./server.js";
 import { redraw, state } from "./state.js";
 import { notify } from "./status.js";
 
@@ -110,10 +111,12 @@ async function documentsIn(name, file, isAlone) {
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       let answer;
-      if (error.kind === "encoding")
+      if (error.type === "EncodingError")
         answer = await askForEncoding(name, new Uint8Array(await file.arrayBuffer()));
-      if (error.kind === "column") answer = await askForColumn(name, error.message);
-      if (error.kind === "format" && isAlone) answer = await askForFormat(name);
+      if (error.type === "FieldError" && "text_field" in error.options)
+        answer = await askForColumn(name, error.problem);
+      if (error.type === "FormatError" && error.options.format === "txt" && isAlone)
+        answer = await askForFormat(name);
       if (!answer) throw error;
       reading = { ...reading, ...answer };
     }

@@ -4,7 +4,7 @@ import { button, byId, dialog, fill, make } from "./dom.js";
 import { cancel } from "./server.js";
 import { open } from "./session.js";
 import { inTurn, redraw, state } from "./state.js";
-import { clearNotice } from "./status.js";
+import { asSentence, clearNotice } from "./status.js";
 
 const FEWEST_TO_SEARCH = 12;
 const MOST_SHOWN = 500;
@@ -32,7 +32,7 @@ export function instead(step) {
 function stateOf({ decided, problem }) {
   if (problem) return make("small", { class: "damaged", title: problem }, "Cannot be read");
   if (decided === 1) return make("small", { class: "done" }, "✓ Done");
-  if (decided === 0 && state.setup.folder) return make("small", {}, "Started");
+  if (decided === 0 && state.setup.owner) return make("small", {}, "Started");
   return make(
     "small",
     {},
@@ -67,13 +67,14 @@ export function drawLibrary() {
       "aria-current": key === state.open?.key,
       click: () => instead(() => open(key)),
     };
+    const remark = listed.remark && make("small", { class: "faint" }, asSentence(listed.remark));
     const removal =
       state.store.remove &&
       button("×", () => inTurn(() => remove(key)), { "aria-label": `Remove ${key}` });
     return make(
       "li",
       {},
-      make("button", attributes, make("bdi", {}, key), stateOf(listed)),
+      make("button", attributes, make("bdi", {}, key), stateOf(listed), remark),
       removal,
     );
   });

@@ -21,7 +21,7 @@ import { drawLibrary, instead, showLibrary } from "./library.js";
 import { drawOutline, listenToOutline, move } from "./outline.js";
 import { panel } from "./panel.js";
 import { request } from "./server.js";
-import { open, reload, save } from "./session.js";
+import { open, reload, save, tryAgain } from "./session.js";
 import { recallSettings, showSettings } from "./settings.js";
 import { drawers, inTurn, opened, redraw, state } from "./state.js";
 import { asSentence, notify } from "./status.js";
@@ -37,7 +37,7 @@ const WORDS_IN_A_NAME = 5;
 const downloading = { label: "Download", keys: ["D"], run: download };
 /** @type {Command} */
 const adjudicating = { label: "Adjudicate", keys: ["J"], run: startAdjudicating };
-const mayAdjudicate = () => state.setup.folder && !state.setup.blind;
+const mayAdjudicate = () => state.setup.owner && !state.setup.blind;
 
 /** What each part of the page was last drawn from. @type {Map<string, unknown[]>} */
 const sources = new Map();
@@ -109,15 +109,15 @@ function drawFrameOfPage() {
     );
 }
 
-/** @param {import("./server.js").Problem} problem */
-function unsavedBanner({ message, kind }) {
+/** @param {import("./problems.js").Problem} problem */
+function unsavedBanner({ message, type }) {
   const choices =
-    kind === "conflict"
+    type === "ChangedElsewhereError"
       ? [
           button("Show that version", () => inTurn(reload)),
           button("Keep mine", () => inTurn(() => save(true))),
         ]
-      : [button("Try again", () => inTurn(save))];
+      : [button("Try again", () => inTurn(tryAgain))];
   return [
     make("span", {}, `Your last edits are not saved. ${asSentence(message)}`),
     ...choices,
@@ -253,10 +253,10 @@ document.addEventListener("visibilitychange", () => {
 
 inTurn(async () => {
   state.setup = await request("Setup", {}, { mayStop: false });
-  const { folder, annotator } = state.setup;
-  state.store = folder ? folderStore : browserStore;
-  byId("place").textContent = folder
-    ? `${folder}, annotated by ${annotator}`
+  const { owner } = state.setup;
+  state.store = owner ? folderStore : browserStore;
+  byId("place").textContent = owner
+    ? `${owner.folder}, annotated by ${owner.annotator}`
     : "Your texts are kept in this browser.";
   recallSettings();
   drawers.push(drawFrameOfPage, drawLibrary, drawOutline, drawFrame);
@@ -264,6 +264,6 @@ inTurn(async () => {
   redraw();
   const key = decodeURIComponent(location.hash.slice(1));
   if (state.listed.some((listed) => listed.key === key)) await open(key);
-  else if (folder && state.listed.length) showLibrary(true);
+  else if (owner && state.listed.length) showLibrary(true);
   byId(state.open ? "outline" : "text").focus({ preventScroll: true });
 });

@@ -1,17 +1,12 @@
 // Asking the server. Its answer is lines of progress, and then the outcome.
 
+import { Problem, worded } from "./problems.js";
 import { notify, showWait } from "./status.js";
-
-/** `kind` says what could put it right, such as another "encoding". */
-export class Problem extends Error {
-  /** @param {string} message @param {string | null} [kind] */
-  constructor(message, kind = null) {
-    super(message);
-    this.kind = kind;
-  }
-}
+import { postWithToken } from "./token.js";
 
 const NO_ANSWER = "Rhetorica does not answer. Start it again, and then repeat your last step.";
+const NO_TOKEN =
+  "Rhetorica has been restarted. Open the address that it now prints in another tab, and then try again here.";
 /** @type {Record<number, string>} */
 const REFUSALS = {
   413: "That is too large to open here. Split it, for instance by chapter.",
@@ -41,16 +36,17 @@ export async function request(ask, fields = {}, { doing = "working", mayStop = t
   const wait = showWait(doing, mayStop ? cancel : undefined);
   try {
     const body = JSON.stringify({ ask, ...fields });
-    const response = await fetch("editor", { method: "POST", body, signal: controller.signal });
+    const response = await postWithToken({ body, signal: controller.signal });
+    if (response.status === 401) throw new Problem(NO_TOKEN, "NoToken");
     if (!response.ok) {
       throw new Problem(REFUSALS[response.status] ?? (await response.json()).detail);
     }
     for await (const line of linesOf(response)) {
-      const { progress, problem, kind, result, warnings } = JSON.parse(line);
-      if (problem) throw new Problem(problem, kind);
+      const { progress, problem, type, options, result, warnings } = JSON.parse(line);
+      if (problem) throw new Problem(problem, type, options);
       if (progress) wait.update(progress);
       else {
-        for (const warning of warnings) notify(warning);
+        for (const warning of warnings) notify(worded(warning));
         return result;
       }
     }

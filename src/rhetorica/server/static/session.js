@@ -1,7 +1,8 @@
 // The open document: opening, editing, undoing and saving it.
 
 import { button, dialog, make } from "./dom.js";
-import { Problem, request } from "./server.js";
+import { Problem } from "./problems.js";
+import { request } from "./server.js";
 import { opened, redraw, select, state } from "./state.js";
 import { notify } from "./status.js";
 import { Tree } from "./tree.js";
@@ -27,6 +28,18 @@ export async function mayLeave() {
 }
 
 /** @param {string | null} key */
+const showInAddress = (key) =>
+  history.replaceState(null, "", key === null ? "." : `#${encodeURIComponent(key)}`);
+
+/** The open text gets another key when its source is renamed or changed. @param {string} key */
+async function follow(key) {
+  if (key === opened().key) return;
+  opened().key = key;
+  showInAddress(key);
+  state.listed = await state.store.list().catch(() => state.listed);
+}
+
+/** @param {string | null} key */
 export async function open(key) {
   if (!(await mayLeave())) return;
   if (key === null) state.open = null;
@@ -43,12 +56,13 @@ export async function open(key) {
       future: [],
       unsaved: null,
       isSaving: false,
+      waiting: null,
     };
     state.folded.clear();
     // In a folder, a text that has only been looked at gets no file.
-    if (!state.setup.folder && !version) await save();
+    if (!state.setup.owner && !version) await save();
   }
-  history.replaceState(null, "", key === null ? "." : `#${encodeURIComponent(key)}`);
+  showInAddress(key);
   select(state.open?.tree.nodes[0].span ?? [0, 0]);
 }
 
@@ -57,14 +71,39 @@ export async function open(key) {
  * @param {Span} [selection] What to select afterwards, if not the same EDUs.
  */
 export async function change(edit, selection) {
+  const current = opened();
+  if (current.waiting) {
+    // This edit was meant for the tree as it is without that one.
+    await tryAgain();
+    throw new Problem("the edit that was waiting has been made. Repeat the last one if need be.");
+  }
   // An edit is finished even if the user turns to another text, and leaving the page asks first.
-  opened().isSaving = true;
-  const revision = await revised(opened().revision.stored, edit, false).finally(() => {
-    opened().isSaving = false;
-  });
-  if (revision.stored === opened().revision.stored && opened().version) return;
+  current.isSaving = true;
+  const revision = await revised(current.revision.stored, edit, false)
+    .finally(() => {
+      current.isSaving = false;
+    })
+    .catch((error) => {
+      if (error.type !== "NoToken") throw error;
+      Object.assign(current, { waiting: [edit, selection], unsaved: error });
+      redraw();
+      throw new DOMException("The banner says why.", "AbortError");
+    });
+  const isSaved = current.version && !current.unsaved;
+  if (revision.stored === current.revision.stored && isSaved) return;
   advance(revision, selection);
   await save();
+}
+
+/** Make the edit that waits for the server, if one does, and save. */
+export async function tryAgain() {
+  const { waiting } = opened();
+  opened().waiting = null;
+  if (!waiting) return save();
+  await change(...waiting).catch((error) => {
+    opened().waiting = waiting;
+    throw error;
+  });
 }
 
 /** @type {(revision: Revision, selection?: Span) => void} */
@@ -88,7 +127,7 @@ export const redo = () => travel(opened().future, opened().past);
 /** @type {(revision: Revision, selection?: Span) => void} */
 function show(revision, [first, last] = state.selection) {
   const tree = new Tree(revision);
-  Object.assign(opened(), { revision, tree, isSaving: true });
+  Object.assign(opened(), { revision, tree, isSaving: true, waiting: null });
   const end = tree.edus.length - 1;
   /** @type {Span} */
   const span = [Math.min(first, end), Math.min(last, end)];
@@ -99,14 +138,15 @@ function show(revision, [first, last] = state.selection) {
 export async function save(overwrite = false) {
   const current = opened();
   try {
-    current.version = await state.store.save(
+    const { key, version } = await state.store.save(
       current.key,
       current.revision.stored,
       current.version,
       overwrite,
     );
-    current.unsaved = null;
-    const listed = state.listed.find(({ key }) => key === current.key);
+    Object.assign(current, { version, unsaved: null });
+    await follow(key);
+    const listed = state.listed.find((each) => each.key === key);
     if (listed) Object.assign(listed, { decided: current.tree.decidedShare, problem: null });
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -119,8 +159,9 @@ export async function save(overwrite = false) {
 /** Show what is saved, if that has changed. What the page had can be brought back by undoing. */
 export async function reload() {
   const current = opened();
-  const { stored, version } = await state.store.load(current.key);
-  if (version === current.version) return;
+  const { key, stored, version } = await state.store.load(current.key, current.revision.stored);
+  await follow(key);
+  if (version === current.version) return redraw();
   advance(await revised(stored));
   Object.assign(current, { version, unsaved: null, isSaving: false });
   notify("this text was changed elsewhere, and now shows that version. Undo brings yours back.");
@@ -130,6 +171,7 @@ export async function reload() {
 /** After a change of the model, or of whether it helps. Nobody has decided anything by this. */
 export async function refill() {
   if (!state.open) return redraw();
+  if (opened().waiting) await tryAgain();
   show(await revised(opened().revision.stored, { edit: "Refill" }));
   // An earlier state could show the parser's tree to someone who has turned it off.
   if (!state.suggest) Object.assign(opened(), { past: [], future: [] });

@@ -6,7 +6,8 @@ import { notify } from "./status.js";
 /**
  * @typedef {import("./tree.js").Tree} Tree
  * @typedef {{key: string, version: string, revision: Revision, tree: Tree, past: Revision[],
- *   future: Revision[], unsaved: import("./server.js").Problem | null, isSaving: boolean}} Open
+ *   future: Revision[], unsaved: import("./problems.js").Problem | null, isSaving: boolean,
+ *   waiting: [edit: Edit, selection?: Span] | null}} Open
  */
 
 export const state = {

@@ -1,22 +1,28 @@
 // Where documents are kept: in the annotator's folder, or else in this browser.
 
-import { Problem, request } from "./server.js";
+import { Problem } from "./problems.js";
+import { request } from "./server.js";
+import { state } from "./state.js";
 import { Tree } from "./tree.js";
 
 const SAVING = { doing: "saving", mayStop: false };
 
+/** A request about the annotator's folder says whose it is. @type {typeof request} */
+export const askFolder = (ask, fields, options) =>
+  request(ask, { ...fields, owner: state.setup.owner }, options);
+
 /** @type {Store} */
 export const folderStore = {
-  list: () => request("List", {}, { doing: "looking through the folder", mayStop: false }),
-  load: (key) => request("Load", { key }, { doing: "opening" }),
+  list: () => askFolder("List", {}, { doing: "looking through the folder", mayStop: false }),
+  load: (key, stored) => askFolder("Load", { key, stored }, { doing: "opening" }),
   save: (key, stored, version, overwrite) =>
-    request("Save", { key, stored, version, overwrite }, SAVING),
+    askFolder("Save", { key, stored, version, overwrite }, SAVING),
   async add(documents) {
     const keys = [];
     // A few at a time, since a request has a largest size.
     for (let start = 0; start < documents.length; start += 20) {
       keys.push(
-        ...(await request("Add", { documents: documents.slice(start, start + 20) }, SAVING)),
+        ...(await askFolder("Add", { documents: documents.slice(start, start + 20) }, SAVING)),
       );
     }
     return keys;
@@ -82,7 +88,8 @@ export const browserStore = {
     inBrowser(async (texts) => {
       const saved = await outcome(texts.get(key));
       if (saved && saved.version !== version) {
-        if (!overwrite) throw new Problem("this text was changed in another tab.", "conflict");
+        if (!overwrite)
+          throw new Problem("this text was changed in another tab.", "ChangedElsewhereError");
         await addUnder(texts, `${key}, replaced`, saved.stored);
       }
       const next = {
@@ -92,7 +99,7 @@ export const browserStore = {
         decided: Tree.decidedShare(stored),
       };
       await outcome(texts.put(next));
-      return next.version;
+      return next;
     }),
   add: (documents) =>
     inBrowser(async (texts) => {

@@ -89,7 +89,9 @@ export class Tree {
 
 /** @param {StoredDocument} document */
 function linked({ nodes, decided = [] }) {
-  const levels = new Map(decided.map(([first, last, level]) => [nameOf([first, last]), level]));
+  // Those of single EDUs say who cut them, and pin nothing.
+  const pinned = decided.filter(([first, last]) => first < last);
+  const levels = new Map(pinned.map(([first, last, level]) => [nameOf([first, last]), level]));
   /** @type {TreeNode[]} */
   const found = [];
   for (const stored of nodes) {

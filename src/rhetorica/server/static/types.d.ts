@@ -62,8 +62,8 @@ interface TreeNode extends Omit<StoredNode, "parent"> {
 }
 
 interface Setup {
-  folder: string | null;
-  annotator: string | null;
+  /** Whose folder the server has open, if it has one. */
+  owner: { annotator: string; folder: string; place: string } | null;
   blind: boolean;
   models: string[];
   inventories: Record<string, RelationType[]>;
@@ -75,6 +75,7 @@ interface Listed {
   key: string;
   decided: number | null;
   problem?: string | null;
+  remark?: string | null;
 }
 interface Suggestions {
   splits: { after: number; probability: number }[];
@@ -85,9 +86,17 @@ interface Suggestions {
 interface Take extends Edit {
   edus: [start: number, end: number][];
   pins: { gaps: number[]; roles: string; relations: string[] }[];
+  edges: Edge[];
+  signals: Signal[];
+  cleared: [source: Span, target: Span][];
 }
 interface Version {
-  rows: { depth: number; role: Role; relation: string | null; text: string | null }[];
+  rows: {
+    depth: number;
+    role: Role | "from" | "to";
+    relation: string | null;
+    text: string | null;
+  }[];
   take: Take;
 }
 interface Disagreement {
@@ -96,11 +105,16 @@ interface Disagreement {
   sides: [Version, Version];
 }
 
+interface Saved {
+  key: string;
+  version: string;
+}
 interface Store {
   list(): Promise<Listed[]>;
-  load(key: string): Promise<{ stored: string; version: string }>;
-  /** Gives the new version. It fails if the saved one is not `version`, unless to `overwrite`. */
-  save(key: string, stored: string, version: string, overwrite: boolean): Promise<string>;
+  /** An open text is found by what is `stored` of it, and may have another key by now. */
+  load(key: string, stored?: string): Promise<Saved & { stored: string }>;
+  /** It fails if the saved version is not `version`, unless to `overwrite`. */
+  save(key: string, stored: string, version: string, overwrite: boolean): Promise<Saved>;
   add(documents: [name: string, stored: string][]): Promise<string[]>;
   remove?(key: string): Promise<void>;
 }

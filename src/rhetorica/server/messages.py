@@ -1,0 +1,57 @@
+"""Errors and warnings, as the page and the API's clients get them."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
+
+Message = RhetoricaError | RhetoricaWarning
+
+# The API's parameters, by their names in Python.
+_PARAMETERS = {"format": "from"} | {
+    name: name for name in ("to", "layout", "encoding", "paragraphs", "binary", "signals")
+}
+
+
+@contextmanager
+def caught_warnings() -> Iterator[list[RhetoricaWarning]]:
+    """Each of ours once, in a list that is filled at the end.
+
+    Warnings are caught for the whole process, so only one thread at a time may be in here.
+    """
+    ours: list[RhetoricaWarning] = []
+    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
+        yield ours
+    given = (each.message for each in caught or ())
+    ours += {str(each): each for each in given if isinstance(each, RhetoricaWarning)}.values()
+
+
+def for_the_page(message: Message) -> dict[str, object]:
+    """The page words the remedy itself, from the type and the options."""
+    return {
+        "problem": message.problem.encode(errors="replace").decode(),
+        "type": type(message).__name__,
+        "options": message.remedy.options if message.remedy else {},
+    }
+
+
+def for_the_api(message: Message) -> dict[str, object]:
+    parameters = {_PARAMETERS[name]: value for name, value in _usable_options(message).items()}
+    return {"detail": in_api_terms(message), "type": type(message).__name__, "options": parameters}
+
+
+def in_api_terms(message: Message) -> str:
+    return message.worded(_as_parameter) if _usable_options(message) else message.problem
+
+
+def _usable_options(message: Message) -> dict[str, Value]:
+    """None, if the remedy needs something that no request can give."""
+    options = message.remedy.options if message.remedy else {}
+    return options if options.keys() <= _PARAMETERS.keys() else {}
+
+
+def _as_parameter(name: str, value: Value) -> str:
+    if value is None:
+        return f"the parameter {_PARAMETERS[name]}"
+    return f"{_PARAMETERS[name]}={str(value).lower() if isinstance(value, bool) else value}"

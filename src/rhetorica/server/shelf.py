@@ -1,0 +1,121 @@
+"""Which saved file belongs to which text. The words decide, since names and row numbers change."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from rhetorica.tree.document import Document
+from rhetorica.tree.text import bare
+
+_DIGITS_IN_A_NAME = 8
+_DIGEST_IN_A_NAME = re.compile(rf"~[0-9a-f]{{{_DIGITS_IN_A_NAME}}}$")
+
+
+class Original(NamedTuple):
+    """A text in one of the folder's own files. It has no `digest` if it cannot be read."""
+
+    name: str
+    read: Callable[[], Document]
+    digest: Callable[[], str | None]
+
+
+class Work(NamedTuple):
+    """An annotator's file. One with a `problem` has no `digest`."""
+
+    path: Path
+    name: str
+    digest: str | None
+    decided: float | None = None
+    problem: str | None = None
+
+
+@dataclass
+class Text:
+    """What the editor lists under one `key`. Its `name` need not be unique."""
+
+    key: str
+    name: str
+    original: Original | None = None
+    work: dict[str, Work] = field(default_factory=dict)
+    """By annotator."""
+
+    @property
+    def digest(self) -> str | None:
+        saved = next(filter(None, (work.digest for work in self.work.values())), None)
+        return saved or (self.original.digest() if self.original else None)
+
+
+def digest_of(document: Document) -> str:
+    """The same for any format's copy of its text."""
+    return hashlib.sha256(bare(document.text).encode(errors="replace")).hexdigest()
+
+
+def with_digest(name: str, digest: str) -> str:
+    """For a file whose plain name is taken by work on another text."""
+    return f"{name}~{digest[:_DIGITS_IN_A_NAME]}"
+
+
+def without_digest(name: str) -> str:
+    return _DIGEST_IN_A_NAME.sub("", name)
+
+
+def free_key(name: str, taken: Container[str]) -> str:
+    """`taken` are in lower case, since some systems' files ignore case."""
+    keys = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(key for key in keys if key.casefold() not in taken)
+
+
+def shelved(originals: Sequence[Original], work: Mapping[str, Sequence[Work]]) -> dict[str, Text]:
+    """Every text once, by its key. Work that fits no original is a text of its own."""
+    texts: list[Text] = []
+    names, taken = {original.name.casefold() for original in originals}, set[str]()
+    for original in originals:
+        is_second = original.name.casefold() in taken
+        key = free_key(original.name, names) if is_second else original.name
+        texts.append(Text(key, key, original))
+        names.add(key.casefold())
+        taken.add(key.casefold())
+    for annotator, files in work.items():
+        for each in _unpaired(texts, annotator, files):
+            is_taken = each.name.casefold() in taken
+            key = free_key(f"{each.name} (earlier text)" if is_taken else each.name, taken)
+            texts.append(Text(key, each.name, work={annotator: each}))
+            taken.add(key.casefold())
+    return {text.key: text for text in texts}
+
+
+def _unpaired(texts: Sequence[Text], annotator: str, files: Iterable[Work]) -> list[Work]:
+    """Give each file to its text, and return the others."""
+    left = list(files)
+
+    def pair(by: Callable[[Text | Work], object], fits: Callable[[Text, Work], bool]) -> None:
+        if not left:
+            return
+        alike = defaultdict[object, list[Text]](list)
+        for text in (text for text in texts if annotator not in text.work):
+            alike[by(text)].append(text)
+        waiting, left[:] = left[:], []
+        for work in waiting:
+            free = (text for text in alike[by(work)] if annotator not in text.work)
+            if partner := next((text for text in free if fits(text, work)), None):
+                partner.work[annotator] = work
+            else:
+                left.append(work)
+
+    def name(each: Text | Work) -> str:
+        return each.name.casefold()
+
+    def is_same(text: Text, work: Work) -> bool:
+        return work.digest is not None and text.digest == work.digest
+
+    # By name first, which tells identical texts apart, and spares reading most originals.
+    pair(name, is_same)
+    pair(lambda each: each.digest, is_same)
+    # A file that cannot be read has only its name to go by.
+    pair(name, lambda text, work: None in (text.digest, work.digest))
+    return left
