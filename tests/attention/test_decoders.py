@@ -5,7 +5,7 @@ import literal
 import numpy as np
 import pytest
 
-from rhetorica import Document, InputError, RhetoricaWarning
+from rhetorica import Document, InputError
 from rhetorica.decoding.induction import combine, decode, decode_each, with_decoded
 from rhetorica.decoding.rules import Rules, levels_of
 
@@ -159,10 +159,10 @@ def test_the_units_of_a_document():
 def test_the_limits_name_the_way_on():
     paragraph = ["It rained,", "so we stayed.", ""]
     long = Document.from_edus(paragraph * 1001)
-    with pytest.raises(InputError, match=r"2,002 EDUs.*--constraint paragraph"):
+    with pytest.raises(InputError, match=r"2,002 EDUs.*constraint='paragraph'"):
         levels_of(long, "none")
     assert len(levels_of(long, "paragraph")[2]) == 1002
-    with pytest.warns(RhetoricaWarning, match="marks no paragraphs"):
+    with pytest.raises(InputError, match="marks no paragraphs"):
         levels_of(Document.from_edus(paragraph), "paragraph")
     with pytest.raises(InputError, match=r"Even with.*10,000 EDUs"):
         levels_of(Document.from_edus((["Yes."] * 10 + [""]) * 1001), "paragraph")

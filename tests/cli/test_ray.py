@@ -141,7 +141,8 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
     worker = _Worker(Job(ParserChoice(fitted)))
     for _ in range(2):
         answer = worker({"batch": pickle.dumps([Document("a", "We went out.")])})["answer"]
-        assert pickle.loads(answer)[0].tree
+        (parsed,), stop = pickle.loads(answer)
+        assert parsed.tree and not stop
     assert len(loads) == 1
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import tree, trees
 
-from rhetorica import Constraint, Document, InputError, RhetoricaWarning
+from rhetorica import Constraint, Document, InputError
 from rhetorica.parsers.reading import Reading, SpanScorers
 from rhetorica.tree.binary import Split, binarize, splits_of, tree_of
 
@@ -206,8 +206,8 @@ def test_a_reading_scores_no_split_twice_and_forgets_earlier_constraints():
     assert trees == [reading_of(30, splits=splits).parse(each).tree for each in wishes]
 
 
-def test_leaves_alone_constrain_nothing_and_say_so():
-    with pytest.warns(RhetoricaWarning, match="give its parent"):
+def test_leaves_alone_constrain_nothing_and_are_refused():
+    with pytest.raises(InputError, match="give its parent"):
         reading_of(2).parse(tree("(N 1 S:own 2)").children)
 
 

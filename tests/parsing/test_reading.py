@@ -147,8 +147,8 @@ def test_impossible_questions(shipped, ask, message):
 
 
 def test_an_edus_index_is_not_taken_for_a_boundary_in_silence(reading):
-    with pytest.warns(rhetorica.RhetoricaWarning, match="is a character offset"):
-        assert reading.with_boundaries(forbidden=[2]).edus == reading.edus
+    with pytest.raises(rhetorica.InputError, match="is a character offset"):
+        reading.with_boundaries(forbidden=[2])
 
 
 def test_a_boundary_in_text_that_no_edu_covers(shipped):

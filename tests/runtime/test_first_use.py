@@ -57,8 +57,11 @@ def test_a_damaged_download(hub, cache):
     assert "damaged" not in messages_of_success(hub.start())
 
 
-def test_a_full_disk(hub, cache):
-    assert "Set HF_HOME" in error_of(hub.start(FULL_DISK))
+def test_a_full_disk(hub, cache, fitted):
+    size = (fitted.with_name("encoder") / "model.safetensors").stat().st_size
+    assert f"Set HF_HOME to a writable folder with {size / 1e3:.0f} KB free" in error_of(
+        hub.start(FULL_DISK)
+    )
     messages_of_success(hub.start())
     shutil.rmtree(cache)
     assert "Set RHETORICA_CACHE" in error_of(hub.start(FULL_DISK))

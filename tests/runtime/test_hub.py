@@ -1,5 +1,6 @@
 """The hub's answers and its cache, as users meet them. Nothing here needs an extra."""
 
+import re
 import shutil
 from importlib.util import find_spec
 
@@ -14,6 +15,10 @@ download.xet_get = lambda incomplete_path, **_: incomplete_path.write_bytes(open
 WITHOUT_LINKS = """
 import huggingface_hub.file_download as download
 download.are_symlinks_supported = lambda *_, **__: False
+"""
+IN_SMALL_CHUNKS = """
+import huggingface_hub.constants, rhetorica.encoders.hub
+huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = rhetorica.encoders.hub._SMALLEST_FOLLOWED = 1000
 """
 GATED = 401, {"X-Error-Code": "GatedRepo"}
 
@@ -38,6 +43,14 @@ def test_an_encoder_that_came_through_xet_is_used_offline(hub, stored_models, ca
         hub.requests = 0
         messages = messages_of_success(hub.start(HF_HUB_OFFLINE=offline, **settings))
         assert (hub.requests, "damaged" in messages, "fetching" in messages) == (0, False, False)
+
+
+def test_a_download_is_announced_with_its_size_and_followed(hub, stored_models):
+    size = f"{(stored_models / 'encoder' / 'model.safetensors').stat().st_size / 1e3:.0f} KB"
+    messages = messages_of_success(hub.start(IN_SMALL_CHUNKS))
+    assert f"fetching model.safetensors of tests/tiny ({size})" in messages
+    shares = re.findall(rf"fetched (\d+)% of {size}", messages)
+    assert shares == [str(share) for share in range(10, 100, 10)]
 
 
 @pytest.mark.parametrize(("status", "times"), [(429, 1), (503, 1), (503, 3)])

@@ -85,10 +85,9 @@ def test_a_persons_signals_are_kept_unless_they_are_replaced(model):
     assert plain(parser.parse(own, complete=True, signals=True))[0] >= set(own.signals)
 
 
-def test_heads_that_are_missing_or_of_another_model_are_refused(model, fitted, tmp_path):
-    for name in fitted, "right-branching":
-        with pytest.raises(ModelError, match=r"no signal heads.*`rhetorica signals`"):
-            rhetorica.load(name).parse(DOCUMENTS[0], signals=True)
+def test_a_baseline_and_the_heads_of_another_model_are_refused(model, tmp_path):
+    with pytest.raises(ModelError, match=r"no signal heads.*`rhetorica signals`"):
+        rhetorica.load("right-branching").parse(DOCUMENTS[0], signals=True)
     other = train_project(write_project(tmp_path, 1))
     shutil.copytree(model / "signals", other / "signals")
     assert rhetorica.load(other).parse(DOCUMENTS[0]).tree

@@ -41,6 +41,7 @@ class CorpusRun:
         self._ray = ray
         self._resources = ExitStack()
         self._journal: Journal | None = None
+        self._prepared: set[Choice] = set()
         self._masked: list[str] = []
         self._expectations = Expectations()
         self._report = inputs.on_progress
@@ -135,7 +136,7 @@ class CorpusRun:
         if self._ray and self._cluster_is_ready:
             from rhetorica.cluster.parsing import run_on_ray
 
-            outcomes = run_on_ray(self._job, documents())
+            outcomes = run_on_ray(self._job, map(self._prepared_for, documents()))
         else:
             outcomes = self._job.run(self._parser, documents())
         for outcome in outcomes:
@@ -148,22 +149,26 @@ class CorpusRun:
 
     @cached_property
     def _parser(self) -> Parser:
-        return self._load()
+        parser = load_parser(self._job.choice, self._report)
+        self._report(Progress("starting"))
+        return parser
 
     @cached_property
     def _cluster_is_ready(self) -> bool:
         from rhetorica.cluster.connection import LOCAL, connected
 
         self._resources.enter_context(connected(self._ray or LOCAL))
-        if self._ray == LOCAL:
-            # The workers share this cache, and here the user sees it being filled.
-            self._load()
         return True
 
-    def _load(self) -> Parser:
-        parser = load_parser(self._job.choice, self._report)
-        self._report(Progress("starting"))
-        return parser
+    def _prepared_for(self, document: Document) -> Document:
+        """Local workers share this cache, and here the user sees it being filled."""
+        from rhetorica.cluster.connection import LOCAL
+
+        model = self._ray == LOCAL and self._job.choice.for_texts([document])
+        if model and model not in self._prepared:
+            self._prepared.add(model)
+            load_parser(model, self._report)
+        return document
 
 
 def load_parser(choice: Choice, report: OnProgress) -> Parser:

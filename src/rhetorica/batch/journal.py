@@ -16,6 +16,7 @@ from pathlib import Path
 import msgspec
 
 from rhetorica.errors import RhetoricaError
+from rhetorica.files import patiently
 from rhetorica.formats.json import stored_document, write_jsonl
 from rhetorica.formats.source import Origin
 from rhetorica.tree.document import Document
@@ -90,7 +91,7 @@ def open_journal(path: Path, settings: str) -> Iterator[Journal]:
         finally:
             database.close()
             if not needed:
-                path.unlink(missing_ok=True)
+                patiently(path.unlink, missing_ok=True)
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise RhetoricaError(

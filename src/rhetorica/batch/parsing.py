@@ -10,14 +10,16 @@ from rhetorica.batch.reports import WriteReport
 from rhetorica.batch.streams import Sink, path_of
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import load_inventory
-from rhetorica.errors import OnError, UsageError
+from rhetorica.errors import OnError, Remedy, UsageError, unwarned
 from rhetorica.formats.format import CONSTITUENTS
+from rhetorica.formats.rs3 import RS4
 from rhetorica.models.settings import Precision
-from rhetorica.output import TREE
+from rhetorica.output import TREE, output_format_of
 from rhetorica.parsers.job import Job
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath, files_named
 from rhetorica.progress import OnProgress
+from rhetorica.tree.document import Document
 from rhetorica.tree.relations import TYPED_INVENTORIES
 from rhetorica.tree.text import ParagraphRule
 
@@ -33,6 +35,7 @@ def parse_files(
     signals: bool = False,
     segment_only: bool = False,
     inventory: StrPath | None = None,
+    overwrite: bool = False,
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
@@ -67,6 +70,7 @@ def parse_files(
         segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
         inventory: Which of the model's sets of relations to use, as for `load`. When segmenting, it
             may instead be any that rs3 and rs4 are to declare, as for `write`.
+        overwrite: Whether to replace even files that hold a person's decisions.
         split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
             `read_many`.
         metadata, annotator: The sheet that describes the files, and whose trees to read, as for
@@ -83,7 +87,8 @@ def parse_files(
 
     Raises:
         InputError: An argument is unknown or does not fit the others, or the output is an input.
-        ModelError: The model cannot be found or loaded.
+        PersonsWorkError: The output is one file, which holds a person's decisions.
+        ModelError: A model cannot be found or loaded. What is done by then is kept.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
     if (binary or complete or signals) and segment_only:
@@ -109,7 +114,9 @@ def parse_files(
     also_read = choice.files() + files_named(declared, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
-    destination = Destination(inputs, output, to, *defaults)
+    destination = Destination(
+        inputs, output, to, *defaults, overwrite=overwrite, keeps_decisions=complete
+    )
     destination.inventory = load_inventory(declared)
     if segment_only and not declared and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
@@ -124,6 +131,7 @@ def add_signals(
     model: StrPath | None = None,
     to: str | None = None,
     replace: bool = False,
+    overwrite: bool = False,
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
@@ -138,13 +146,16 @@ def add_signals(
 ) -> WriteReport:
     """Add signals and secondary edges to the trees in some files, as `rhetorica signals` does.
 
-    The trees stay as they are. It goes on after a bad file or an interruption, as `parse_files`.
+    The trees stay as they are, and those that are not in English gain nothing. It goes on after a
+    bad file or an interruption, as `parse_files` does.
 
     Args:
         paths, output: What to read and where to write, as for `parse_files`.
         model: A model's name or folder, as for `load`.
-        to: The format to write, if no extension tells. It is otherwise rs4.
+        to: The format to write, if no extension tells. It is otherwise rs4, or json if rs4
+            would lose anything of the input.
         replace: Whether to drop the signals and secondary edges that the trees have.
+        overwrite: Whether to replace even files that hold other decisions of a person's.
         split, format, encoding: What to read and how, as for `read_many`.
         metadata, annotator: The sheet that describes the files, and whose trees to read, as for
             `read_many`.
@@ -157,7 +168,7 @@ def add_signals(
 
     Raises:
         InputError: An argument is unknown, or the output is an input.
-        ModelError: The model cannot be found or loaded, or has no signal heads.
+        ModelError: The model cannot be found or loaded, or is a baseline.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
     options = ReadOptions(
@@ -171,17 +182,35 @@ def add_signals(
     choice = ParserChoice(model, encoder, device, precision, threads)
     inputs = Inputs(paths, options, on_progress, on_error, choice.files())
     job = Job(choice, signals="replaced" if replace else "added")
-    return CorpusRun(job, inputs, Destination(inputs, output, to, TREE, "rs4"), None).run()
+    is_open = not to and (path := path_of(output)) and not output_format_of(path)
+    lossless = "rs4" if is_open and _fits_rs4(inputs) else "json"
+    destination = Destination(
+        inputs, output, to, TREE, lossless, overwrite=overwrite, keeps_decisions=True
+    )
+    return CorpusRun(job, inputs, destination, None).run()
+
+
+def _fits_rs4(inputs: Inputs) -> bool:
+    """A pipe can be read only once, so there is no telling."""
+    if inputs.has_stream or not all(entry.path.is_file() for entry in inputs.entries):
+        return False
+    with unwarned():
+        outcomes = (outcome for entry in inputs.entries for outcome in entry.outcomes())
+        return not any(RS4.loses(each) for each in outcomes if isinstance(each, Document))
 
 
 def induce_files(
-    choice: InductionChoice, inputs: Inputs, output: StrPath | Sink, to: str | None
+    choice: InductionChoice,
+    inputs: Inputs,
+    output: StrPath | Sink,
+    to: str | None,
+    overwrite: bool = False,
 ) -> WriteReport:
-    destination = Destination(inputs, output, to, TREE, "json")
+    destination = Destination(inputs, output, to, TREE, "json", overwrite=overwrite)
     if choice.decoder != "cky" and CONSTITUENTS in destination.format.needs:
         raise UsageError(
-            f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold. "
-            "Write rsd or json, or use --decoder cky."
+            f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold.",
+            Remedy("Write rsd or json, or use {decoder}.", decoder="cky"),
         )
     job = Job(choice, paragraphs=inputs.options.paragraphs)
     return CorpusRun(job, inputs, destination, None).run()

@@ -11,7 +11,7 @@ from rhetorica.batch.inputs import Inputs
 from rhetorica.batch.parsing import induce_files
 from rhetorica.batch.streams import path_of
 from rhetorica.cli import options
-from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.console import exit_if_failed, for_commands, say_error
 from rhetorica.cli.progress import progress_in_lines, showing_progress
 from rhetorica.cli.streams import source, target
 from rhetorica.corpora.folder import ReadOptions
@@ -69,6 +69,7 @@ def induce(
     ] = False,
     to: options.To = None,
     output: options.Output = None,
+    overwrite: options.Overwrite = False,
     *,
     device: options.Device = None,
     threads: options.LocalThreads = None,
@@ -86,7 +87,7 @@ def induce(
     try:
         choice = choose_induction(name, head, decoder, attention, rules)
     except InputError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise typer.BadParameter(for_commands(error)) from None
     require_extra("induce", "inducing trees")
     keep_freed_memory()
     report, place = progress_in_lines(), target(output)
@@ -98,4 +99,4 @@ def induce(
     how = ReadOptions(**reading, raw_texts=True, excluded_folder=path_of(place))
     with showing_progress(place) as show:
         inputs = Inputs(map(source, paths), how, show, say_error, choice.files())
-        exit_if_failed(induce_files(choice, inputs, place, to))
+        exit_if_failed(induce_files(choice, inputs, place, to, overwrite))

@@ -28,13 +28,14 @@ def parse(
         bool, typer.Option("--signals", help="Find the words that signal each relation too.")
     ] = False,
     inventory: options.ModelInventory = None,
+    overwrite: options.Overwrite = False,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Build the RST tree of each text. Input that has EDUs keeps them.
 
     After an interruption, the same command goes on from where it stopped.
     """
-    parts = {"binary": binary, "complete": complete, "signals": signals}
+    parts = {"binary": binary, "complete": complete, "signals": signals, "overwrite": overwrite}
     _run(paths, output, model=model, to=to, inventory=inventory, **parts, **shared)
 
 
@@ -44,10 +45,12 @@ def segment(
     to: options.To = None,
     output: options.Output = None,
     inventory: options.Inventory = None,
+    overwrite: options.Overwrite = False,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Cut each text into EDUs, one on each line."""
-    _run(paths, output, model=model, to=to, inventory=inventory, segment_only=True, **shared)
+    parts = {"segment_only": True, "overwrite": overwrite}
+    _run(paths, output, model=model, to=to, inventory=inventory, **parts, **shared)
 
 
 def _run(paths: list[Path], output: str | None, **settings: Any) -> None:

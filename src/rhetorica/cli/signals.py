@@ -19,6 +19,7 @@ def signals(
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop the signals and edges that the trees have.")
     ] = False,
+    overwrite: options.Overwrite = False,
     encoder: options.Encoder = None,
     device: options.Device = None,
     precision: options.NumberType = None,
@@ -33,6 +34,7 @@ def signals(
             model=model,
             to=to,
             replace=replace,
+            overwrite=overwrite,
             encoder=encoder,
             device=device,
             precision=precision,

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from unittest import mock
 from urllib.parse import urlsplit
 
-from rhetorica.errors import RhetoricaError, first_line, require_extra
+from rhetorica.errors import Remedy, RhetoricaError, first_line, require_extra
 
 LOCAL = "local"
 
@@ -21,7 +21,7 @@ _CLUSTER_MODE = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     """`address` is "local" for a new instance, "auto" for this machine's, or a HOST:PORT."""
-    require_extra("ray", "--ray")
+    require_extra("ray", "running on Ray")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     # Ray's compiled core would put its notes among our messages.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
@@ -61,8 +61,8 @@ def _reach(address: str) -> str:
     """The address's host. Ray itself would go on trying a wrong one for many minutes."""
     if "://" in address:
         raise RhetoricaError(
-            f"Rhetorica does not run through a client address such as {address}. "
-            "Run this on one of the cluster's machines, with --ray auto."
+            f"Rhetorica does not run through a client address such as {address}.",
+            Remedy("Run this on one of the cluster's machines, with {ray}.", ray="auto"),
         )
     try:
         place = urlsplit(f"//{address}")

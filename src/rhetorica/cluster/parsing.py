@@ -36,13 +36,14 @@ class _Worker:
         return self._job.choice.load()
 
     def __call__(self, row: Row) -> Row:
-        answer: list[Outcome] | RhetoricaError
+        outcomes: list[Outcome] = []
+        stop = None
         try:
-            answer = list(self._job.run(self._parser, pickle.loads(row["batch"])))
+            outcomes.extend(self._job.run(self._parser, pickle.loads(row["batch"])))
         except RhetoricaError as error:
             # Raised here, it would reach the user inside Ray's traceback.
-            answer = error
-        return {"answer": pickle.dumps(answer)}
+            stop = error
+        return {"answer": pickle.dumps((outcomes, stop))}
 
 
 def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterator[Outcome]:
@@ -64,10 +65,10 @@ def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterato
         )
         try:
             for row in answers.iter_rows():
-                answer = pickle.loads(row["answer"])
-                if isinstance(answer, RhetoricaError):
-                    raise answer
-                yield from answer
+                outcomes, stop = pickle.loads(row["answer"])
+                yield from outcomes
+                if stop:
+                    raise stop
         except ray.exceptions.RayError as error:
             raise failure(error) from error
 

@@ -2,7 +2,7 @@
 
 import ray
 
-from rhetorica.errors import RhetoricaError, first_line
+from rhetorica.errors import Remedy, RhetoricaError, first_line
 
 
 def device_for_workers(device: str | None) -> str | None:
@@ -21,8 +21,8 @@ def room_for_workers(needs: dict[str, int]) -> int:
     if not room:
         wanted = " and ".join(f"{count} {need}" for need, count in needs.items())
         raise RhetoricaError(
-            f"a worker needs {wanted}, which this Ray cluster does not have. "
-            "Add a machine, or change --threads or --device."
+            f"a worker needs {wanted}, which this Ray cluster does not have.",
+            Remedy("Add a machine, or change {threads} or {device}.", threads=None, device=None),
         )
     return room
 

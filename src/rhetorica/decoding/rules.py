@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import InputError, Remedy, TooLargeError
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
 
@@ -43,7 +43,10 @@ def levels_of(document: Document, constraint: Constraint) -> Levels:
     if constraint == "paragraph":
         starts.append(edus_starting(document, document.paragraph_starts))
         if not document.paragraph_starts:
-            warn("some input marks no paragraphs, so only its sentences constrain its trees.")
+            raise InputError(
+                f"{document.id} marks no paragraphs, so they cannot constrain its tree.",
+                Remedy("Mark them, or use {constraint}.", constraint="sentence"),
+            )
     levels = [[*firsts, count] for firsts in (*starts, [0])]
     widest = max(len(group) - 1 for pair in pairwise(levels) for group in groups(*pair))
     check_size(f"{document.id} has {count:,} EDUs", count, widest, constraint)
@@ -54,11 +57,14 @@ def check_size(finding: str, edus: int, units: int, constraint: Constraint) -> N
     if edus <= MAX_EDUS and units <= MAX_UNITS:
         return
     if constraint != "paragraph":
-        raise InputError(
-            f"{finding}, and a tree can be induced over {MAX_UNITS:,}. The paragraph constraint "
-            f"(--constraint paragraph) raises that to {MAX_EDUS:,}; past it, split the text."
+        raise TooLargeError(
+            f"{finding}, and a tree can be induced over {MAX_UNITS:,}.",
+            Remedy(
+                f"With {{constraint}}, the limit is {MAX_EDUS:,}. Past it, split the text.",
+                constraint="paragraph",
+            ),
         )
-    raise InputError(
+    raise TooLargeError(
         f"{finding}. Even with the paragraph constraint, the limits are {MAX_EDUS:,} EDUs, "
         f"{MAX_UNITS:,} paragraphs, and as many parts of each paragraph or sentence. Split it."
     )

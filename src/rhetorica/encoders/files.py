@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from rhetorica.encoders.hub import fetch, note_checksum, noted_checksum
-from rhetorica.errors import ModelError, first_line, warn
+from rhetorica.errors import ModelError, Remedy, first_line, warn
 from rhetorica.models.folder import (
     OWN_ENCODER,
     digest_of,
@@ -178,8 +178,11 @@ def encoder_of(
 def encoder_in(folder: Path) -> EncoderFiles:
     if missing := [file for file in FILES if not is_file(folder / file)]:
         raise ModelError(
-            f"the encoder folder {folder} has no {', '.join(missing)}. "
-            "Use --encoder with a folder that holds the encoder's files from the Hugging Face hub."
+            f"the encoder folder {folder} has no {', '.join(missing)}.",
+            Remedy(
+                "Give {encoder} a folder that holds the encoder's files from the Hugging Face hub.",
+                encoder=None,
+            ),
         )
     return EncoderFiles(folder, None)
 

@@ -5,14 +5,20 @@ The hub's client is imported late, because a prepared model starts without it.
 
 import errno
 import re
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from rhetorica.errors import RhetoricaError, UnfetchedError, first_line
-from rhetorica.files import write_atomically
+from rhetorica.errors import Remedy, RhetoricaError, UnfetchedError, first_line
+from rhetorica.files import patiently, write_atomically
 
 _CANNOT_SAVE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+# Beside this file, an encoder's others are tiny.
+_WEIGHTS_SUFFIX = ".safetensors"
+_STEPS_TOLD = 10
+_SMALLEST_FOLLOWED = 50_000_000  # Bytes.
 
 
 def fetch(
@@ -21,6 +27,7 @@ def fetch(
     """With `again`, a cached copy is replaced."""
     import huggingface_hub as hub
 
+    size = None
     try:
         cached = hub.try_to_load_from_cache(name, file, revision=revision)
         if isinstance(cached, str) and not again:
@@ -28,14 +35,46 @@ def fetch(
         # Without a network, the download would retry for half a minute. Any answer will do here:
         # the download deals with refusals, and waits for a busy hub.
         with suppress(hub.errors.HfHubHTTPError):
-            hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision))
+            size = hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).size
         if isinstance(cached, str) and not Path(cached).is_symlink():
             # Where the cache holds copies, as on Windows, older clients would keep this one.
-            Path(cached).unlink()
-        report(f"fetching {file} of {name}")
-        return Path(hub.hf_hub_download(name, file, revision=revision, force_download=again))
+            patiently(Path(cached).unlink)
+        report(f"fetching {file} of {name}" + (f" ({_in_units(size)})" if size else ""))
+        bar = _telling_bar(size or 0, report)
+        return Path(
+            hub.hf_hub_download(name, file, revision=revision, force_download=again, tqdm_class=bar)
+        )
     except Exception as error:  # The hub's client lets its transport's own errors through.
-        raise UnfetchedError(refusal(name, error) or _failure(name, error, again)) from error
+        if refused := refusal(name, error):
+            raise UnfetchedError(refused) from error
+        room = size if file.endswith(_WEIGHTS_SUFFIX) else None
+        raise _failure(name, error, again, room) from error
+
+
+def _in_units(size: int) -> str:
+    if size >= 1e9:
+        return f"{size / 1e9:.2f} GB"
+    return f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{max(1, size / 1e3):.0f} KB"
+
+
+def _telling_bar(size: int, report: Callable[[str], None]) -> Any:
+    """The hub draws its bar on a terminal or in a notebook. Elsewhere, this reports each tenth."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    steps_told = 0
+
+    class Bar(tqdm):
+        def update(self, n: float | None = 1) -> Any:
+            nonlocal steps_told
+            if not self.disable or size < _SMALLEST_FOLLOWED:
+                return super().update(n)
+            self.n += n or 0
+            if steps_told < (steps := int(_STEPS_TOLD * self.n // size)) < _STEPS_TOLD:
+                steps_told = steps
+                report(f"fetched {steps / _STEPS_TOLD:.0%} of {_in_units(size)}")
+            return None
+
+    return Bar
 
 
 def is_cached(name: str, file: str, revision: str | None) -> bool:
@@ -92,16 +131,22 @@ def refusal(name: str, error: BaseException) -> str | None:
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
         yield error
-        error = error.__cause__
+        error = error.__cause__ or error.__context__
 
 
-def _failure(name: str, error: Exception, is_damaged: bool) -> str:
+def _failure(name: str, error: Exception, is_damaged: bool, room: int | None) -> UnfetchedError:
     from huggingface_hub import constants, errors
 
     if isinstance(error, errors.HFValidationError):
-        return (
+        return UnfetchedError(
             f"the encoder {name!r} is neither a folder nor a name on the Hugging Face hub. "
             "Check the spelling."
+        )
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in _causes(error)):
+        return UnfetchedError(
+            f"the encoder {name} cannot be fetched, since this computer does not trust the hub's "
+            "certificate. If your network inspects connections, name the file of its certificate "
+            "in SSL_CERT_FILE. Otherwise check the computer's date."
         )
     code = getattr(error, "errno", None)
     # The client's compiled downloader gives a disk's errors as text alone, in the system's own
@@ -109,16 +154,21 @@ def _failure(name: str, error: Exception, is_damaged: bool) -> str:
     if in_text := re.search(r"\(os error (\d+)\)", str(error)):
         code = OSError(int(in_text[1]), "", None, int(in_text[1])).errno
     if code in _CANNOT_SAVE:
-        return (
+        space = f"{_in_units(room)} free" if room else "more room"
+        return UnfetchedError(
             f"the encoder {name} cannot be saved in {constants.HF_HUB_CACHE} "
             f"({getattr(error, 'strerror', None) or first_line(error)}). Set HF_HOME to a "
-            "writable folder with 1 GB free, or make this one so."
+            f"writable folder with {space}, or make this one so."
         )
     offline = isinstance(error, errors.OfflineModeIsEnabled)
     state = "damaged" if is_damaged else "not cached"
-    return (
+    return UnfetchedError(
         f"the encoder {name} is {state}, and fetching it failed "
-        f"({'offline mode is on' if offline else first_line(error)}). Run this again with a "
-        f"network, or copy config.json, tokenizer.json and model.safetensors from "
-        f"huggingface.co/{name} to a folder and use --encoder FOLDER."
+        f"({'offline mode is on' if offline else first_line(error)}).",
+        Remedy(
+            "Run this again with a network, or copy config.json, tokenizer.json and "
+            f"model.safetensors from huggingface.co/{name} to a folder and name it with "
+            "{encoder}.",
+            encoder=None,
+        ),
     )

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from rhetorica.errors import ModelError, Remedy
-from rhetorica.files import write_atomically
+from rhetorica.files import patiently, write_atomically
 from rhetorica.models.manifest import FORMAT_VERSION, Manifest
 from rhetorica.models.stored import damaged, formatted, read_stored
 from rhetorica.paths import StrPath, given_path, is_file
@@ -181,7 +181,7 @@ def write_model(
 ) -> None:
     """`files` are the weights and any others, by their places in the folder."""
     # A kill must not leave new weights beside an earlier epoch's checksums.
-    (folder / CHECKSUMS).unlink(missing_ok=True)
+    patiently((folder / CHECKSUMS).unlink, missing_ok=True)
     for name, content in files.items():
         write_atomically(folder / name, content)
     write_atomically(folder / CARD, card.encode())

@@ -288,9 +288,12 @@ def complete_quietly(
         tree_required(source := with_constituents(source), "completing")
         reading, draft = parser._read(prepared(source)), Draft.of(source)
         kept = {name for pin in draft.pins.values() for name in pin.relations} - {SPAN}
-        if foreign := sorted(kept - {relation for _, relation in reading._labels}):
+        # An annotator's file declares the scheme that they work in, and is filled in within it.
+        has_scheme = source.decided is not None and bool(source.relation_types)
+        foreign = sorted(kept - {relation for _, relation in reading._labels})
+        if foreign and not has_scheme:
             warn(f"the model lacks {some_of(foreign)}, so trees will mix its relations with yours.")
-        completed = filled_by(reading.parse, draft)
+        completed = filled_by(reading.parse, draft, own_relations=has_scheme)
         completed = completed.binarized() if binary else completed
         yield from signals_quietly(parser, [completed]) if signals else [completed]
 

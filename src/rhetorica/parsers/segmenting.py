@@ -10,7 +10,7 @@ import numpy as np
 from rhetorica.decoding.top_down import Numbers, Scores
 from rhetorica.encoders.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.engines.base import Engine, OwnArray
-from rhetorica.errors import InputError
+from rhetorica.errors import TooLargeError
 from rhetorica.models.calibration import Fit, Logistic
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import boundary_cues, probabilities
@@ -83,7 +83,7 @@ def with_edus(
 def tokenized(document: Document, tokenizer: SubwordTokenizer) -> Subwords:
     subwords = tokenizer.encode(document)
     if len(subwords.ids) > MAX_SUBWORDS:
-        raise InputError(
+        raise TooLargeError(
             f"{document.id} makes {len(subwords.ids):,} subwords, and the limit for one "
             f"document is {MAX_SUBWORDS:,}. Split it, for instance by chapter."
         )

@@ -7,12 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from rhetorica.errors import InputError, warn
+import regex
+
+from rhetorica.errors import InputError
 from rhetorica.tree.constraints import contradiction
 from rhetorica.tree.document import Document, Edu
+from rhetorica.tree.spacing import UNSPACED
 from rhetorica.tree.text import has_words
 
 _SPACE = re.compile(r"\s*")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def edus_with(
@@ -34,8 +38,8 @@ def edus_with(
             "be joined. Leave it out."
         )
     for start in sorted(unwanted.keys() - old.keys()):
-        if text[start - 1 : start + 1].isalnum():
-            warn(
+        if (around := text[start - 1 : start + 1]).isalnum() and not _UNSPACED.search(around):
+            raise InputError(
                 f"the forbidden boundary {start} is inside a word, where no EDU starts. "
                 "A boundary is a character offset, such as an EDU's `start`."
             )

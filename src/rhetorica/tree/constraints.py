@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import NamedTuple, get_args
 
-from rhetorica.errors import InputError, listed, warn
+from rhetorica.errors import InputError, listed
 from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, flatten, splits_of
 from rhetorica.tree.node import EduRange, Node, Role, attached, branch, fold, with_children
 from rhetorica.tree.relations import relation_class
@@ -149,8 +149,8 @@ def pins_of(
             for split in _add_subtree(pins, binarize(root) if binary else root, given):
                 wishes[split.first, split.last].append((given, (split.nuclearity, split.relation)))
     if has_leaves and not pins.spans:
-        warn(
-            "a single EDU has nothing below it to keep, so the tree is not constrained. To fix how "
+        raise InputError(
+            "a single EDU has nothing below it to keep, so it cannot constrain a tree. To fix how "
             "it attaches, give its parent, or a Constraint on the parent's span."
         )
     _refuse_crossing(pins)
