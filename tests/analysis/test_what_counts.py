@@ -158,7 +158,7 @@ def test_groups_of_unlike_makers_are_refused_unless_those_are_compared(other, na
     with pytest.raises(InputError, match="not made alike") as refusal:
         rhetorica.compare(documents, "level")
     assert f"low has 6 by {named}." in str(refusal.value)
-    assert refusal.value.remedy.options == {"by": "model"}
+    assert refusal.value.remedy.options["by"] == "model"
     assert sizes(rhetorica.compare(documents, "model"))[named] == 6
 
 
@@ -183,6 +183,12 @@ def test_one_corrected_tree_changes_no_other_count(nodes, tmp_path):
     assert causes_in(report)["versus_mean"] == round(100 * 1.5 / 9, 3)
     table = csv.DictReader((tmp_path / "measures.csv").read_text("utf-8-sig").splitlines())
     assert [row["counts"] for row in table] == ["tree"] + ["expected"] * 11
+
+
+def test_one_parsed_tree_among_gold_ones_is_counted_as_they_are():
+    report = rhetorica.compare([parsed(HIGH[0], "en-small"), *HIGH[1:], *LOW], "level")
+    assert report.differences == rhetorica.compare(HIGH + LOW, "level").differences
+    assert "Trust" not in report.to_table()
 
 
 def test_a_partly_corrected_group_is_counted_as_the_other_is():
@@ -213,6 +219,7 @@ def test_groups_with_unlike_sets_of_relations_are_refused():
         return replace(doc, relation_types=kinds)
 
     documents = [*(offering(d, "a") for d in HIGH), *(offering(d, "b") for d in LOW)]
+    documents.append(offering(gold("low", "stray", 1), "a"))
     with pytest.raises(InputError, match="unlike sets of relations: high has a0"):
         rhetorica.compare(documents, "level")
 

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import TypeVar
 
 from rhetorica.analysis.measures import Tally
-from rhetorica.analysis.origins import PEOPLE, Maker, names_of
-from rhetorica.errors import Remedy, UsageError, listed, some_of
+from rhetorica.analysis.origins import PEOPLE, TreeMaker, names_of
+from rhetorica.errors import InputError, Remedy, listed, some_of
 
 Groups = Mapping[str, Sequence[Tally]]
 _Kind = TypeVar("_Kind", bound=Hashable)
@@ -51,32 +51,38 @@ def check_makers(groups: Groups, model_field: str) -> None:
         return
     names = names_of(maker for makers in found.values() for maker in makers)
     sides = [f"{group} has {made_by(makers, names)}" for group, makers in found.items()]
-    keeping = "" if PEOPLE in names else " With --complete, it keeps what people decided."
-    raise UsageError(
+    problem = (
         f"the groups' trees were not made alike: {listed(sides, 'but')}. A model's errors would "
-        "pass for differences between the texts.",
-        Remedy(
-            "Give them all to one model with `rhetorica parse`, and compare its trees."
-            f"{keeping} To compare the makers themselves, use {{by}}.",
-            by=model_field,
-        ),
+        "pass for differences between the texts."
     )
+    instead = "To compare the makers themselves, use {by}."
+    if PEOPLE in names:
+        advice = f"Give them all to `rhetorica parse`, and compare its trees. {instead}"
+        raise InputError(problem, Remedy(advice, by=model_field))
+    advice = (
+        "Name one model for the raw texts with {model}, or give all the trees to one with "
+        f"`rhetorica parse --complete`, which keeps what people decided. {instead}"
+    )
+    raise InputError(problem, Remedy(advice, model=None, by=model_field))
 
 
-def made_by(makers: Counter[Maker], names: Mapping[Maker, str]) -> str:
+def made_by(makers: Counter[TreeMaker], names: Mapping[TreeMaker, str]) -> str:
     return listed([f"{count:,} by {names[maker]}" for maker, count in makers.most_common()], "and")
+
+
+def _scheme_of(tallies: Sequence[Tally]) -> set[str]:
+    """Without the relations of a few stray trees."""
+    offers = Counter(name for tally in tallies for name in tally.relations)
+    return {name for name, count in offers.items() if count > len(tallies) / 5}
 
 
 def check_schemes(groups: Groups) -> None:
     """A relation that one group's scheme lacks would pass for one that its texts lack."""
-    offered = {
-        group: {name for tally in tallies for name in tally.relations}
-        for group, tallies in groups.items()
-    }
+    offered = {group: _scheme_of(tallies) for group, tallies in groups.items()}
     for (first, one), (second, other) in combinations(offered.items(), 2):
         smaller = min(len(one), len(other))
         if smaller >= _SMALLEST_SCHEME and len(one & other) < smaller / 2:
-            raise UsageError(
+            raise InputError(
                 f"the groups have unlike sets of relations: {first} has "
                 f"{some_of(sorted(one - other))}, but {second} has {some_of(sorted(other - one))}. "
                 "Map them to one set with `rhetorica convert --relations`."

@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from rhetorica.analysis.links import links_of
-from rhetorica.analysis.origins import Maker, has_known_signals, is_unfinished, maker_of
+from rhetorica.analysis.origins import TreeMaker, has_known_signals, is_unfinished, maker_of
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.corpora.corpus import is_masked
-from rhetorica.errors import Remedy, UsageError, check_choice, some_of
+from rhetorica.errors import InputError, Remedy, check_choice, some_of
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
@@ -76,7 +76,7 @@ class Tally:
     """The relations that have a discourse marker, if its signals are known."""
     signals_were_sought: bool
     signals_are_predicted: bool
-    maker: Maker
+    maker: TreeMaker
     decided: float
     """The share of its relations that a person decided."""
     language: str | None
@@ -194,7 +194,7 @@ class Measured:
         rated = [tally for tally in tallies if tally.has_rates]
         self.models = sorted({tally.maker.model for tally in rated if tally.maker.model})
         if counts == "expected" and (plain := [t.name for t in rated if not t.estimate]):
-            raise UsageError(
+            raise InputError(
                 f"there are no expected counts for {some_of(plain)}. Only the parser's own JSON "
                 "has them, until its tree is changed.",
                 Remedy("Parse again, or use {counts}.", counts="tree"),

@@ -9,7 +9,7 @@ from rhetorica.tree.languages import is_english
 from rhetorica.tree.pins import decided_share, inner_nodes, is_persons, is_undecided
 
 
-class Maker(NamedTuple):
+class TreeMaker(NamedTuple):
     """A model, as far as its name and version are known, or else people."""
 
     model: str | None = None
@@ -17,19 +17,19 @@ class Maker(NamedTuple):
     is_people: bool = False
 
 
-PEOPLE = Maker(is_people=True)
+PEOPLE = TreeMaker(is_people=True)
 
 
-def maker_of(document: Document) -> Maker:
+def maker_of(document: Document) -> TreeMaker:
     """A model's tree stays the model's until a person has decided most of its relations."""
     is_rated = any(node.confidence is not None for node in inner_nodes(document))
     is_parsed = document.model or is_rated
     if is_persons(document) and (not is_parsed or decided_share(document) > 1 / 2):
         return PEOPLE
-    return Maker(document.model, document.model_version)
+    return TreeMaker(document.model, document.model_version)
 
 
-def names_of(makers: Iterable[Maker]) -> dict[Maker, str]:
+def names_of(makers: Iterable[TreeMaker]) -> dict[TreeMaker, str]:
     """A model has its version in its name only where there are several."""
     names = {
         maker: "people" if maker.is_people else maker.model or "an unnamed model"

@@ -50,7 +50,8 @@ class Selection:
     def shared(self) -> list[list[str]]:
         """The documents of each text that is in several groups, unless that is the design."""
         texts = () if self.compares_makers else self._by_text()
-        return [[self._tallies[n].name for n in copies] for copies in texts if copies[1:]]
+        tested = ([self._tallies[n] for n in c if self._tallies[n].has_rates] for c in texts)
+        return [[tally.name for tally in copies] for copies in tested if copies[1:]]
 
     @property
     def compares_makers(self) -> bool:

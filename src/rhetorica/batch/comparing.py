@@ -266,13 +266,17 @@ def _compared(
             "Every tree is counted as it stands, since some groups have many more without "
             "expected counts than others."
         )
+    rated = [tally for group in groups.values() for tally in group]
+    if not counts and sum(bool(tally.estimate) for tally in rated) < len(rated) / 2:
+        counts = "tree"
     measured = Measured(tested, counts)
+    is_parsed = sum(bool(tally.maker.model) for tally in rated) >= len(rated) / 2
     comparison = Comparison(
         by,
         measured,
         members,
         examples.grouped(selection.groups),
-        _reliability(measured.models, choice),
+        _reliability(measured.models, choice) if is_parsed else None,
         selection.compares_makers,
         selection.is_paired,
     )
