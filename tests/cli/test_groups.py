@@ -8,6 +8,7 @@ import pytest
 from samples import document, written
 
 import rhetorica
+from rhetorica.corpora.reading import open_corpus
 from rhetorica.scoring.decisions import decisions_of
 
 CAUSE, LIST = document("(N 1 S:cause 2)", id="essay"), document("(N:list 1 N:list 2)", id="essay")
@@ -41,9 +42,9 @@ def test_a_row_for_one_subfolder_is_not_lent_to_another(save, groups, tmp_path):
     assert [doc.genre for doc in rhetorica.read_many(tmp_path / "groups")] == ["first", None]
 
 
-def test_rows_that_could_each_mean_either_file_are_refused(run, save, groups):
-    save("groups/genres.tsv", "A/essay\tfirst\nB/essay\tsecond\n")
-    assert "A/essay and B/essay have different genres" in run("stats", "groups").err
+def test_a_row_that_could_mean_either_file_is_refused(run, save, groups):
+    save("groups/genres.tsv", "essay\tfirst\n")
+    assert "several files are named essay. Give the subfolder too" in run("stats", "groups").err
 
 
 @pytest.mark.parametrize(
@@ -74,11 +75,14 @@ def test_two_annotators_files_are_both_compared_with_the_one_of_their_stem(run, 
     assert len(list(Path("pages").rglob("essay.html"))) == 2
 
 
-@pytest.mark.parametrize("row", ["L1/letter.txt", "elsewhere/letter"])
-def test_a_row_finds_the_only_file_of_its_name_wherever_that_is(save, groups, tmp_path, row):
+@pytest.mark.parametrize("row", ["L1/letter.txt", "elsewhere/letter", "letter.2"])
+def test_a_row_for_another_file_is_not_lent_to_a_namesake(save, groups, tmp_path, row):
     save("groups/L2/letter.rs3", written(CAUSE, "rs3"))
-    save("groups/genres.tsv", f"{row}\tmail\n")
-    assert [doc.genre for doc in rhetorica.read_many(tmp_path / "groups")] == [None, None, "mail"]
+    save("groups/genres.tsv", f"{row}\tmail\n"), save("groups/splits/test.txt", row)
+    with pytest.warns(rhetorica.RhetoricaWarning, match=row) as warnings:
+        corpus = open_corpus(tmp_path / "groups")
+    assert len(warnings) == 2
+    assert [(entry.split, entry.genres) for entry in corpus.entries] == [(None, {})] * 3
 
 
 def test_a_records_genre_counts_everywhere(run, save):

@@ -117,5 +117,5 @@ def test_parquet_with_bytes_for_text_and_times_that_python_lacks(tmp_path):
 
 
 def test_lines_saved_as_json_are_told_apart():
-    with pytest.raises(InputError, match="--from jsonl"):
+    with pytest.raises(InputError, match="format='jsonl'"):
         read_all("json", LINES)

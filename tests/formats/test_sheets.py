@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import json
 import zipfile
 from pathlib import PurePath
 
@@ -12,9 +13,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rhetorica
-from rhetorica import InputError, RhetoricaWarning
+from rhetorica import RhetoricaWarning
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.formats.sheets import workbook as workbooks
+from rhetorica.errors import EncodingError, FieldError, FormatError, TooLargeError
+from rhetorica.formats.sheets import delimited as delimited_files
+from rhetorica.formats.sheets import workbook_parts
 
 ROWS = [
     ["id", "group", "text"],
@@ -173,11 +176,7 @@ def test_each_visible_sheet_with_texts_is_a_group(read):
 
 
 def test_rows_past_the_declared_size_are_read(read):
-    with zipfile.ZipFile(io.BytesIO(workbook())) as old, io.BytesIO() as content:
-        with zipfile.ZipFile(content, "w") as new:
-            for name in old.namelist():
-                new.writestr(name, old.read(name).replace(b'ref="A1:C3"', b'ref="A1:A1"'))
-        assert read("a.xlsx", content.getvalue()) == RECORDS
+    assert read("a.xlsx", repacked(b'ref="A1:C3"', b'ref="A1:A1"')) == RECORDS
 
 
 @pytest.mark.parametrize(
@@ -193,10 +192,113 @@ def test_unreadable_workbooks(read, content, problem):
     assert problem in read("a.xlsx", content)[0]
 
 
-def test_a_workbook_past_the_limit_is_not_unpacked(save, monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED", 1000)
-    with pytest.raises(InputError, match="Save it as CSV"):
-        rhetorica.read(save("a.xlsx", workbook()))
+def repacked(old, new):
+    with zipfile.ZipFile(io.BytesIO(workbook())) as archive, io.BytesIO() as content:
+        with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as copy:
+            for name in archive.namelist():
+                copy.writestr(name, archive.read(name).replace(old, new))
+        return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "problem"),
+    [
+        ("MAX_UNPACKED", 1_000_000, "unpacks to 3 MB, and the limit is 1 MB"),
+        ("MAX_CELLS", 10, "cells, and the limit is 10"),
+        ("MAX_CHARACTERS", 1000, "a cell is too long: the limit"),
+    ],
+)
+def test_a_workbook_past_a_limit_is_refused_and_its_folder_goes_on(
+    save, tmp_path, monkeypatch, limit, value, problem
+):
+    monkeypatch.setattr(workbook_parts, limit, value)
+    save("in/big.xlsx", repacked(b"another.", b"word " * 600_000)), save("in/z.txt", "It rained.")
+    errors = []
+    assert [d.id for d in rhetorica.read_many(tmp_path / "in", on_error=errors.append)] == ["z"]
+    assert [(type(error), problem in str(error)) for error in errors] == [(TooLargeError, True)]
+
+
+def test_cells_that_are_only_formatted_add_no_columns(read):
+    rows = b"".join(b'<row r="%d"><c r="XFD%d" s="0"/></row>' % (n, n) for n in range(4, 3000))
+    assert read("a.xlsx", repacked(b"</sheetData>", rows + b"</sheetData>")) == RECORDS
+
+
+def test_formatting_inside_a_cell_keeps_its_words_and_not_their_pronunciation(read):
+    runs = b"<r><t>L</t></r><r><rPr><b/></rPr><t>1</t></r><rPh sb='0' eb='1'><t>el</t></rPh>"
+    content = repacked(b"<t>L1</t>", runs)
+    assert content != repacked(b"<t>L1</t>", b"<t>L1</t>")
+    assert read("a.xlsx", content) == RECORDS
+
+
+@pytest.mark.parametrize("cell", ["Rain fell. " * 30, 'Rain, ""and"" hail, fell.\n' * 30])
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_cell_past_the_limit_costs_only_its_row(save, monkeypatch, cell, delimiter):
+    monkeypatch.setattr(delimited_files, "MAX_CHARACTERS", 100)
+    content = 'id|text\na|"{}"\nb|Fine.\n'.replace("|", delimiter).format(cell)
+    errors = []
+    assert [d.id for d in rhetorica.read_many(save("a.csv", content), on_error=errors.append)] == [
+        "b"
+    ]
+    assert list(map(type, errors)) == [TooLargeError]
+    assert "line 2: a cell is too long: the limit for one document is" in str(errors[0])
+
+
+def test_a_stray_quote_far_from_the_end_is_no_long_cell(read, monkeypatch):
+    monkeypatch.setattr(delimited_files, "MAX_CHARACTERS", 200)
+    *found, error = read(
+        "a.csv", 'id,text\na,"Open.\n' + "".join(f"{n},Fine.\n" for n in range(99))
+    )
+    assert len(found) == 99
+    assert "a quote is not closed" in error
+
+
+def test_the_limits_on_a_line_and_on_columns(save, monkeypatch):
+    with pytest.raises(TooLargeError, match="20,001 columns, and the limit is 16,384"):
+        rhetorica.read(save("a.csv", "text" + ",c" * 20_000 + "\nFine.\n"))
+    monkeypatch.setattr(delimited_files, "_LONGEST_LINE", 50)
+    with pytest.raises(TooLargeError, match="line 2: it is too long: the limit is 50 characters"):
+        rhetorica.read(save("a.csv", "text\n" + "Rain. " * 10))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "id,Human,Machine,topic\n7,I left.,It rained.,rain\n"),
+        (
+            "a.xlsx",
+            workbook(A=[["id", "Human", "Machine", "topic"], [7, "I left.", "It rained.", "rain"]]),
+        ),
+        ("a.jsonl", '{"id": 7, "Human": "I left.", "Machine": "It rained.", "topic": "rain"}'),
+    ],
+    ids=["csv", "xlsx", "jsonl"],
+)
+def test_each_text_field_gives_a_document(read, name, content):
+    assert read(name, content, text_field=["Human", "Machine", "Human"]) == [
+        ("7-Human", {"topic": "rain", "text_field": "Human", "id": "7"}, "I left."),
+        ("7-Machine", {"topic": "rain", "text_field": "Machine", "id": "7"}, "It rained."),
+    ]
+
+
+def test_an_empty_text_field_costs_no_other(read):
+    found, error = read("a.csv", "pre,post\n,It rained.\n", text_field=["pre", "post"])
+    assert (found[0], "'pre' holds no text" in error) == ("a-1-post", True)
+
+
+def test_errors_have_their_type(save):
+    with pytest.raises(FieldError, match="no column 'post'") as caught:
+        list(rhetorica.read_many(save("a.csv", "pre,n\nHi.,1\n"), text_field=["pre", "post"]))
+    assert caught.value.remedy.options == {"text_field": None}
+    with pytest.raises(EncodingError):
+        rhetorica.read(save("a.csv", b"text\nCaf\xe9\n"))
+    with pytest.raises(FormatError):
+        rhetorica.read(save("a.csv", b"%PDF-1.7"))
+
+
+def test_text_fields_can_be_counted_apart(run, save):
+    save("a.csv", "pre,post\nOne.,One two three.\nUno.,Uno dos tres.\n")
+    fields = "--text-field", "pre", "--text-field", "post"
+    counts = json.loads(run("stats", "a.csv", *fields, "--by", "text_field", "--json").out)
+    assert {n: c["tokens"] for n, c in counts["by_text_field"].items()} == {"pre": 2, "post": 6}
 
 
 def test_convert_shows_the_text_of_any_column(run, save):

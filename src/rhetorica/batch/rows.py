@@ -14,6 +14,7 @@ from rhetorica.display import table_lines
 from rhetorica.errors import Remedy, UsageError, require_extra
 from rhetorica.files import atomic_file
 from rhetorica.formats.json import json_line
+from rhetorica.formats.replacing import refuse_persons_work
 from rhetorica.formats.tables import CSV_START, csv_text
 from rhetorica.paths import StrPath
 
@@ -43,6 +44,8 @@ class RowWriter:
             )
         if path and inputs:
             inputs.check_output(path)
+        if path:
+            refuse_persons_work(path)
         if self.format == "parquet":
             if isinstance(output, Sink) and output.is_terminal:
                 raise UsageError(

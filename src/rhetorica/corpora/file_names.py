@@ -17,6 +17,7 @@ from rhetorica.tree.fields import folded
 # A text may have been made from a file of these kinds. After any other dot, the name goes on.
 _OTHER_EXTENSION = re.compile(r"\.(?:doc|rtf|pages|tex|xml|out|cha|eaf|vtt|srt|wav|mp[34]|m4a)")
 _MOST_LISTED = 5000
+_LONGEST_NAME = 500
 
 
 class File(NamedTuple):
@@ -71,7 +72,8 @@ class FileNames:
         self._matches: dict[tuple[str, tuple[str, ...]], Match] = {}
         self.subfolders: set[str] = set()
         for number, entry in enumerate(entries):
-            self.subfolders.update(subfolders := _parts(entry.place.parent))
+            subfolders = _parts(entry.place.parent)
+            self.subfolders.update(subfolders or _parts(absolute(entry.path).parent)[-1:])
             for path in entry.path, *entry.copies:
                 self._add(path, number, subfolders)
         asked = {absolute(path) for entry in entries for path in (entry.path, *entry.copies)}
@@ -83,6 +85,8 @@ class FileNames:
 
     def match(self, name: str, within: tuple[str, ...] = ()) -> Match:
         """`within` are folders that the file must lie in, besides those in its name."""
+        if len(name) > _LONGEST_NAME:
+            return NO_MATCH
         if (name, within) not in self._matches:
             self._matches[name, within] = _nearest(self._fitting(name, tuple(map(folded, within))))
         return self._matches[name, within]

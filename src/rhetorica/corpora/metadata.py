@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 
 from rhetorica.corpora.corpus import Entry
@@ -17,10 +16,10 @@ from rhetorica.corpora.file_names import (
 )
 from rhetorica.corpora.key_columns import Naming, id_column, naming_columns, partners_of
 from rhetorica.corpora.sheet_files import could_name, has_prose, is_sheet, open_sheets
-from rhetorica.corpora.tables import TABLE_NAMES, Tables
+from rhetorica.corpora.tables import TABLE_NAMES
 from rhetorica.errors import FieldError, FormatError, InputError, Remedy, some_of, warn
 from rhetorica.formats.records import record_id
-from rhetorica.formats.sheets.rows import Grid, records_below
+from rhetorica.formats.sheets.rows import Grid, first_rows, records_below
 from rhetorica.formats.source import Origin, TextFields
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import folded, value_key
@@ -57,20 +56,22 @@ def described(
     options_metadata: Path | None,
     encoding: str | None,
     text_field: TextFields = None,
+    beside: Sequence[Path] = (),
 ) -> tuple[list[Entry], set[Path]]:
     """The entries with their fields, and the sheets that describe files.
 
-    A sheet that the user has named takes the place of those that were found.
+    `sheets` lie in a folder that is read, and those `beside` next to an input. A sheet that the
+    user has named takes the place of both.
     """
     entries, used = list(entries), set()
     indexes: dict[Path, _Surroundings] = {}
-    found = sorted(filter(is_sheet, set(sheets)))
+    found = sorted(filter(is_sheet, {*sheets, *beside}))
     for path in [options_metadata] if options_metadata else found:
         folder = absolute(path).parent
         if folder not in indexes:
             indexes[folder] = _Surroundings(folder, entries, everywhere=bool(options_metadata))
         sheet = _Sheet(path, indexes[folder], bool(options_metadata))
-        if not sheet.read(encoding, text_field):
+        if not sheet.read(encoding, text_field, is_inside=path in sheets):
             continue
         used |= {path, *(other for other in found if absolute(other) == absolute(path))}
         for number in sheet.around.numbers:
@@ -106,14 +107,16 @@ class _Sheet:
         self.path, self.around, self._is_named = path, around, is_named
         self._is_meant = is_named or path.stem.lower() == _USUAL_NAME
         self._takes_ids = is_named and any(entry.several for entry in around.entries)
-        self._describes = False
+        self._describes = self._has_texts = False
         self._by_file: dict[Path, _Fields] = {}
         self._by_id: dict[str, _Fields] = {}
         self._absent: list[str] = []
 
-    def read(self, encoding: str | None, text_field: TextFields) -> bool:
+    def read(self, encoding: str | None, text_field: TextFields, is_inside: bool) -> bool:
         """Whether it describes any of the entries. Only then are its faults ours."""
-        if not (self._is_meant or could_name(self.path, self.around.entries, encoding)):
+        must_describe = self._is_named or (self._is_meant and is_inside)
+        others = [entry for entry in self.around.entries if entry.path != self.path]
+        if not (others and (must_describe or could_name(self.path, others, encoding))):
             return False
         try:
             with open_sheets(self.path, encoding) as grids:
@@ -122,9 +125,9 @@ class _Sheet:
         except InputError as error:
             if self._is_named:
                 raise
-            if self._describes or self._is_meant:
+            if self._describes or must_describe:
                 raise type(error)(error.problem, error.remedy or _ANOTHER_SHEET) from None
-        if self._is_named and not self._describes:
+        if must_describe and not (self._describes or self._has_texts):
             raise FieldError(
                 f"{self.path}: no column names the texts. Add one, headed 'file' for files or "
                 "'id' for records, and check the names in it."
@@ -151,12 +154,14 @@ class _Sheet:
 
     def _read_grid(self, grid: Grid, text_field: TextFields) -> None:
         names, rest = self.around.names, grid.rows()
-        rows = list(islice(rest, _ROWS_SEARCHED))
+        rows = first_rows(rest, _ROWS_SEARCHED)
         namings = naming_columns(rows, names, self._is_meant)
-        if not (best := namings[0] if namings else self._takes_ids and id_column(grid.top)):
-            return
         # Trees are named by the ids of the texts that they were parsed from.
-        if not (self._is_meant or best.is_certain) and has_prose(grid, text_field):
+        is_about_files = namings and namings[0].is_certain and 2 * namings[0].files >= len(rows)
+        if not (self._is_named or is_about_files) and has_prose(grid, text_field):
+            self._has_texts = True
+            return
+        if not (best := namings[0] if namings else self._takes_ids and id_column(grid.top)):
             return
         rows += rest
         cells = (row.cell(naming.column) for naming in namings for row in rows)
@@ -236,12 +241,3 @@ def _by_their_ids(
         yield replace(each, metadata=each.metadata | fields) if fields else each
     if unlisted:
         warn(f"{sheet} has no row for {some_of(unlisted)}.")
-
-
-class MetadataSheets:
-    def __init__(self, candidates: Iterable[Path], tables: Tables, encoding: str | None) -> None:
-        entries, self.files = described(tables.entries, list(candidates), None, encoding)
-        self._fields = {entry.path: entry.fields for entry in entries}
-
-    def fields_of(self, entry: Entry) -> Mapping[str, str]:
-        return self._fields.get(entry.path, {})

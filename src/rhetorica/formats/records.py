@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,8 @@ from rhetorica.errors import (
     some_of,
 )
 from rhetorica.formats.format import EVERYTHING, Format, Outcomes
-from rhetorica.formats.json import stored_document, write_jsonl
+from rhetorica.formats.json import TELLTALES, stored_document, write_jsonl
+from rhetorica.formats.own_tables import is_own_parquet, is_own_table
 from rhetorica.formats.source import NAME_THE_ENCODING, Origin, Stream, text_fields
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import check_length, has_words, raw_document
@@ -53,14 +55,17 @@ def _count_rows(path: Path) -> int:
     return int(pyarrow.parquet.read_metadata(path).num_rows)
 
 
-def decoded_lines(stream: Stream, newline: str | None = None) -> Iterator[str]:
+def decoded_lines(stream: Stream, newline: str | None = None, longest: int = -1) -> Iterator[str]:
     """A byte that cannot be decoded becomes an `UNDECODED_BYTE`, so that it costs one record."""
     # An encoding that is given for a folder's texts need not be that of the sheet beside them.
     codec = "utf-8" if stream.file.peek().startswith(codecs.BOM_UTF8) else stream.codec()
     lines = io.TextIOWrapper(stream.file, codec, "surrogateescape", newline)
     number = 0
     try:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(iter(partial(lines.readline, longest), ""), 1):
+            if len(line) == longest:
+                problem = f"it is too long: the limit is {longest:,} characters. Split its text."
+                raise stream.error(problem, number, kind=TooLargeError)
             # UTF-16 read as UTF-8: every line would fail.
             if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
                 raise stream.undecodable(ord(line[0]) - 0xDC00, number)
@@ -245,6 +250,8 @@ JSONL = Format(
     holds=EVERYTHING,
     aliases=("ndjson",),
     count=_count_lines,
+    telltales=TELLTALES,
+    is_own=is_own_table,
     several=True,
 )
 PARQUET = Format(
@@ -254,5 +261,6 @@ PARQUET = Format(
     leading_bytes=(b"PAR1",),
     extra=("parquet", "pyarrow"),
     count=_count_rows,
+    is_own=is_own_parquet,
     several=True,
 )

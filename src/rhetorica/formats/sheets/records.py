@@ -39,14 +39,17 @@ def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | Input
 
 
 def first_texts(grid: Grid, text_field: TextFields) -> list[str]:
-    """What the top rows have in the columns of texts."""
+    """What the top rows have in the columns of texts. It raises if only faulty rows are there."""
     wanted = text_fields(text_field)
     if not (header := _header(grid, wanted)):
         return []
     keys = set(map(column_key, wanted))
     columns = [index for index, cell in enumerate(header.cells) if column_key(cell) in keys]
     below = grid.top[grid.top.index(header) + 1 :]
-    return [text for row in below for column in columns if (text := row.cell(column).strip())]
+    texts = [text for row in below for column in columns if (text := row.cell(column).strip())]
+    if not texts and (fault := next((row.fault for row in below if row.fault), None)):
+        raise fault
+    return texts
 
 
 def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from rhetorica.errors import InputError, counted
+from rhetorica.errors import InputError, TooLargeError, counted
 from rhetorica.formats.source import Origin, Stream
 from rhetorica.tree.fields import folded
-from rhetorica.tree.text import has_words, visible
+from rhetorica.tree.text import MAX_CHARACTERS, has_words, visible
 
 # Survey tools and people put a few lines above a header, and never this many.
 TOP_ROWS = 50
+# As many as Excel has.
+MAX_COLUMNS = 16_384
+_CELLS_AT_A_GLANCE, _CHARACTERS_AT_A_GLANCE = 100_000, 5_000_000
 
 
 class Row(NamedTuple):
@@ -41,7 +45,34 @@ class Grid(NamedTuple):
 
 
 SheetReader = Callable[[Stream], Sequence[Grid]]
-"""Gives the ways to read a file, the likeliest first. A text file's rows come only once."""
+"""Gives the ways to read a file, the likeliest first. The rows can be gone through only once."""
+
+
+def first_rows(rows: Iterator[Row], most: int) -> list[Row]:
+    """Fewer if they are very wide or long."""
+    first: list[Row] = []
+    cells = characters = 0
+    for row in islice(rows, most):
+        first.append(row)
+        cells, characters = cells + len(row.cells), characters + sum(map(len, row.cells))
+        if cells > _CELLS_AT_A_GLANCE or characters > _CHARACTERS_AT_A_GLANCE:
+            break
+    return first
+
+
+def too_wide(origin: Origin, columns: int) -> InputError:
+    return origin.error(
+        f"it has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that you need.",
+        kind=TooLargeError,
+    )
+
+
+def long_cell(origin: Origin) -> InputError:
+    return origin.error(
+        f"a cell is too long: the limit for one document is {MAX_CHARACTERS:,} characters. Split "
+        "it, for instance by chapter.",
+        kind=TooLargeError,
+    )
 
 
 def is_blank(cells: Sequence[str]) -> bool:

@@ -1,0 +1,53 @@
+"""Recognising the tables that Rhetorica writes, which are neither texts nor about texts."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+# Columns that only one of our tables has together. Users may have added others.
+_OWN_COLUMNS = {
+    "measure": {"edus", "words", "edu_length"},
+    "query": {"document", "nuclearity", "nucleus", "satellite"},
+    "query --count-by": {"count", "edus", "per_100_edus"},
+    "summarize": {"document", "words", "edus", "text"},
+    "summarize --ranks": {"document", "edu", "rank", "start", "end"},
+    "agree": {"document", "same_nuclearity", "same_relation"},
+    "score": {"Gold", "Predicted", "Head is right", "Text"},
+}
+_OF_A_COMPARISON = ["measure", "group"]
+_LONGEST_LINE = 1 << 20
+
+
+def is_own_table(path: Path) -> bool:
+    """In CSV, in JSON Lines or aligned as text."""
+    return _has_own_columns(_in_first_line, path)
+
+
+def is_own_parquet(path: Path) -> bool:
+    return _has_own_columns(_in_schema, path)
+
+
+def _has_own_columns(columns_of: Callable[[Path], Sequence[str]], path: Path) -> bool:
+    # Reading it will say what is wrong.
+    with suppress(OSError, ValueError, RecursionError, ImportError):
+        columns = list(columns_of(path))
+        is_own = (own <= set(columns) for own in _OWN_COLUMNS.values())
+        return columns[:2] == _OF_A_COMPARISON or any(is_own)
+    return False
+
+
+def _in_first_line(path: Path) -> Sequence[str]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        line = file.readline(_LONGEST_LINE).strip()
+    if line.startswith("{"):
+        return list(json.loads(line))
+    # Excel may have saved it again, with semicolons.
+    return [name.strip('"') for name in re.split(r"[,;\t]| {2,}", line)]
+
+
+def _in_schema(path: Path) -> Sequence[str]:
+    import pyarrow.parquet
+
+    return list(pyarrow.parquet.read_schema(path).names)
