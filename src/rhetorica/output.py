@@ -26,7 +26,7 @@ from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, renamed, tree_required, with_constituents
 from rhetorica.tree.layout import space_tokenized, with_anchors_apart
-from rhetorica.tree.pins import as_forest, has_undecided, inner_nodes, is_undecided
+from rhetorica.tree.pins import as_forest, has_undecided, inner_nodes, is_undecided, is_unjoined
 from rhetorica.views.drawing import draw
 from rhetorica.views.page import view
 
@@ -126,8 +126,7 @@ def render(document: Document, format: str, scheme: Scheme = "li") -> str:
 def _only_what_is_joined(document: Document, target: Format) -> Document:
     """Another tool would take a placeholder for a relation that somebody chose."""
     is_open = has_undecided(document)
-    in_progress = document.decided is not None and document.tree and document.tree.is_forest
-    if (is_open or in_progress) and FORESTS not in target.holds:
+    if (is_open or is_unjoined(document)) and FORESTS not in target.holds:
         raise InputError(
             f"{document.id} has parts that are not joined yet, and {target.name} holds only a "
             "whole tree. Join them, fill them in with rhetorica parse --complete, or write rs3 "

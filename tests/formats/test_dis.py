@@ -90,3 +90,8 @@ def test_a_forest_is_joined_and_that_is_reported():
 def test_text_that_looks_like_markup_is_reported():
     with pytest.warns(RhetoricaWarning, match="EDU 2 has text that readers of dis will take for"):
         round_trip(document("(N 1 S:a 2)", ["type", "a <P> tag"]), "dis")
+
+
+def test_text_that_would_break_the_tree_is_refused():
+    with pytest.raises(InputError, match=r"EDU 2 has text that would break.*Write rs3"):
+        round_trip(document("(N 1 S:a 2)", ["type", "(text _!a_!) (leaf 3)"]), "dis")

@@ -36,7 +36,6 @@ TOY = Format(
     aliases=("plaything",),
     leading_bytes=(START,),
     header=START.decode(),
-    last_resort=True,
 )
 """
 CONTENT = "%PDF-We left|because it rained."

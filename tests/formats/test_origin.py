@@ -269,3 +269,11 @@ def test_our_reports_are_told_from_documents(save, encoding):
     assert is_own(Path(save("report.json", '{"documents": 2, "unused": []}'.encode(encoding))))
     assert not is_own(Path(save("a.json", written(Document("unused", "unused"), "json"))))
     assert not is_own(Path(save("b.json", "{")))
+
+
+def test_binary_trees_of_unfinished_work_are_a_forest_too(tmp_path):
+    unfinished = document("(R (N:list 1 N:list 2 N:list 3) R 4 R 5)")
+    rhetorica.write(replace(unfinished, decided={(0, 2): "relation"}), tmp_path / "a.json")
+    rhetorica.convert(tmp_path / "a.json", tmp_path / "b.rs3", binary=True)
+    expected = tree("(R (N:list 1 N:list (N:list 2 N:list 3)) R 4 R 5)")
+    assert rhetorica.read(tmp_path / "b.rs3").tree == expected

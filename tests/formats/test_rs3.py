@@ -204,3 +204,13 @@ def test_a_lost_signal_is_sent_to_rs4():
         written(doc, "rs3")
     with pytest.warns(RhetoricaWarning, match="json can, and rs4 the signals"):
         written(replace(doc, metadata={"year": 1}), "rs3")
+
+
+def test_each_kind_of_irregularity_is_told_of_once():
+    body = "s 1 3 list, s 2 4 joint, multinuc 3, multinuc 4, span 5, span 6"
+    with pytest.warns(RhetoricaWarning) as caught:
+        read_text("rs3", rs3(body))
+    assert [str(warning.message).partition(": ")[2] for warning in caught] == [
+        "group 3 has only one member, whose 'list' was left out. So also on line 5.",
+        "group 5 has no text below it and was left out. So also on line 7.",
+    ]

@@ -27,6 +27,7 @@ from rhetorica.progress import OnProgress, Progress
 from rhetorica.tree import relations as renaming
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document
+from rhetorica.tree.pins import left_undecided
 from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES, RelationMap, relations_of
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.workers import map_in_processes, usable_cores
@@ -169,7 +170,7 @@ class Conversion:
 
     def changed(self, document: Document) -> Document:
         if self.binary and (document.tree or document.dependencies):
-            document = document.binarized()
+            document = left_undecided(document).binarized()
         if self.relation_map:
             document = _relabelled(document, self.relation_map)
         return declaring(document, self.inventory)

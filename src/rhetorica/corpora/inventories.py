@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rhetorica.corpora.reading import read, read_many
-from rhetorica.errors import InputError
+from rhetorica.errors import FieldError, InputError
 from rhetorica.formats.registry import format_of
 from rhetorica.paths import StrPath, given_path
 from rhetorica.tree.document import Document, RelationType
@@ -52,9 +52,9 @@ def _rows_of(name: StrPath) -> list[tuple[RelationType, str]]:
                 )
             relation = RelationType(record.text, _IS_MULTINUCLEAR[kind])
             rows.append((relation, value_in(fields, "definition") or ""))
-    except InputError as error:
-        cause = str(error).partition(" Name the right one")[0]
-        raise InputError(cause if cause == str(error) else f"{cause} Rename it.") from None
+    except FieldError as error:
+        # No option names the column here.
+        raise FieldError(f"{error.problem} Rename it.") from None
     return rows
 
 

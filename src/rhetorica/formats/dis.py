@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from rhetorica.errors import warn
+from rhetorica.errors import InputError, warn
 from rhetorica.formats.format import CONSTITUENTS, EDUS, PARAGRAPHS, PLAIN_TREE, Format, whole
 from rhetorica.formats.lines import from_marked_edus, one_line
+from rhetorica.formats.remarks import Remarks
 from rhetorica.formats.source import Source
 from rhetorica.tree.binary import FOREST_RELATION
 from rhetorica.tree.document import Document, Edu, single_tree
@@ -28,8 +29,8 @@ _TOKEN = re.compile(
 _FILLER = re.compile(r"(?:\s|//TT_ERR)*+")
 _PARAGRAPH_MARK = re.compile(r"<(P)>")
 _WRAPPED_TEXT = re.compile(r"(?:<s>)?<EDU>(.*)</EDU>(?:</s>)?", re.DOTALL)
-_MISREAD_TEXT = re.compile(
-    r"<P>|\(\s*text\s+_!|_!\s*\)[\s)]*\(\s*(?i:Nucleus|Satellite|rel2par|leaf)"
+_BREAKS_THE_TREE = re.compile(
+    r"\(\s*text\s+_!|_!\s*\)[\s)]*\(\s*(?i:Nucleus|Satellite|rel2par|leaf)"
 )
 _ROLES: dict[str, Role] = {"root": "root", "nucleus": "nucleus", "satellite": "satellite"}
 # Indenting every level would make the file of a deep tree grow with the square of its size.
@@ -47,6 +48,11 @@ class _Open:
 
 
 def read_dis(source: Source) -> Document:
+    with Remarks(source) as remarks:
+        return _read(source, remarks)
+
+
+def _read(source: Source, remarks: Remarks) -> Document:
     content = source.text()
     stack: list[_Open] = []
     texts: list[str] = []
@@ -75,7 +81,7 @@ def read_dis(source: Source) -> Document:
                 raise source.error("this node has two texts. Give each its own leaf.", line)
             stack[-1].text = token["text"]
         else:
-            node = _close(source, stack.pop(), texts)
+            node = _close(source, remarks, stack.pop(), texts)
             if stack:
                 stack[-1].children.append(node)
             else:
@@ -87,11 +93,11 @@ def read_dis(source: Source) -> Document:
     return replace(from_marked_edus(texts, source.stem, _PARAGRAPH_MARK), tree=tree)
 
 
-def _close(source: Source, opened: _Open, texts: list[str]) -> Node:
+def _close(source: Source, remarks: Remarks, opened: _Open, texts: list[str]) -> Node:
     if (opened.text is None) != bool(opened.children):
         raise source.error("a node needs either text or children. Correct this one.", opened.line)
     if opened.text is None:
-        node = join_siblings(_siblings(source, opened), source.place(opened.line))
+        node = join_siblings(_siblings(source, remarks, opened), source.place(opened.line))
     else:
         wrapped = _WRAPPED_TEXT.fullmatch(opened.text.strip())
         texts.append(wrapped[1] if wrapped else opened.text)
@@ -111,16 +117,17 @@ def _close(source: Source, opened: _Open, texts: list[str]) -> Node:
     return attached(node, opened.role, SPAN if opened.relation.lower() == SPAN else opened.relation)
 
 
-def _siblings(source: Source, parent: _Open) -> list[Node]:
+def _siblings(source: Source, remarks: Remarks, parent: _Open) -> list[Node]:
     nuclei = [child for child in parent.children if child.role == "nucleus"]
     if not nuclei:
         raise source.error("this node has no nucleus. Make one of its children one.", parent.line)
-    place = source.place(parent.line)
     if len(nuclei) == 1 and nuclei[0].relation != SPAN:
-        warn(f"{place}: this node has only one nucleus, whose '{nuclei[0].relation}' was left out.")
+        lone = "this node has only one nucleus, whose '{name}' was left out"
+        remarks.add(parent.line, lone, name=nuclei[0].relation)
         return [attached(c, c.role, SPAN) if c.role == "nucleus" else c for c in parent.children]
     if len(nuclei) > 1 and any(nucleus.relation == SPAN for nucleus in nuclei):
-        warn(f"{place}: one of several nuclei says 'span', which was read as '{FOREST_RELATION}'.")
+        unnamed = f"one of several nuclei says 'span', which was read as '{FOREST_RELATION}'"
+        remarks.add(parent.line, unnamed)
         return [
             attached(c, c.role, FOREST_RELATION) if c.relation == SPAN else c
             for c in parent.children
@@ -158,7 +165,12 @@ def _relation_name(relation: str) -> str:
 
 def _marked_text(document: Document, index: int) -> str:
     edu: Edu = document.edus[index]
-    if _MISREAD_TEXT.search(edu.text) or _WRAPPED_TEXT.fullmatch(edu.text):
+    if _BREAKS_THE_TREE.search(edu.text):
+        raise InputError(
+            f"{document.id}: EDU {index + 1} has text that would break a dis tree, and dis cannot "
+            "escape it. Write rs3 or json."
+        )
+    if _PARAGRAPH_MARK.search(edu.text) or _WRAPPED_TEXT.fullmatch(edu.text):
         warn(
             f"{document.id}: EDU {index + 1} has text that readers of dis will take for markup, "
             "and dis cannot escape it. rs3 and json can."

@@ -49,10 +49,8 @@ class Format:
     Its functions are pickled for worker processes, so none may be a lambda.
 
     Attributes:
-        kind: What its files hold. In a folder, prose beside other kinds is taken for notes,
-            unless texts are being parsed, and an "edus" file gives way to a richer namesake. A
-            "document" is prose among other matter, and a "sheet" has records as rows. A folder's
-            documents are read only if it has none of the other kinds, and its sheets last of all.
+        kind: What its files hold. A "document" is prose among other matter, and a "sheet" has
+            records as rows.
         write_with_scheme: The writer of a format that takes a dependency scheme.
         add_stamp: Puts a line that says what a parser made into a document's text, where other
             tools pass over it.
@@ -66,7 +64,6 @@ class Format:
         count: Counts a file's documents much faster than reading them, for progress reports.
         is_own: Whether a file is a page or table that Rhetorica wrote, and so not an input.
         several: Whether a file can hold several documents.
-        last_resort: Whether a folder's files of this format are read only if it has no others.
         spaced: Whether it shows tokens by spaces between them.
         header: What a file starts with, once for all of its documents.
         keeps_masked: Whether documents with masked text are written too, and not left out.
@@ -92,7 +89,6 @@ class Format:
     count: Callable[[Path], int] | None = None
     is_own: Callable[[Path], bool] | None = None
     several: bool = False
-    last_resort: bool = False
     spaced: bool = False
     header: str = ""
     keeps_masked: bool = False

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from rhetorica.errors import warn
+from rhetorica.errors import some_of, warn
 from rhetorica.formats.format import Format, whole
 from rhetorica.formats.lines import from_marked_edus
 from rhetorica.formats.source import Source
@@ -39,9 +39,12 @@ def read_scidtb(source: Source) -> Document:
             raise source.error(f"expected EDU {number}, not {unit.id}. Number them from 1.")
         if not _MARK.sub("", unit.text).strip():
             raise source.error(f"EDU {number} has no text. Fill or remove it.")
-        if unit.parent < 0:
-            warn(f"{source.name}: EDU {number} has no parent, so it was read as a further root.")
         arcs.append(Arc(unit.parent - 1, unit.relation) if unit.parent > 0 else Arc())
+    if loose := [str(unit.id) for unit in units if unit.parent < 0]:
+        warn(
+            f"{source.name}: EDU {loose[0]} has no parent, so it was read as a further root."
+            + (f" So also {some_of(loose[1:])}." if loose[1:] else "")
+        )
     if problem := arcs_problem(tuple(arcs)):
         raise source.error(f"{problem[1]}. Correct its entry.")
     return with_arcs(from_marked_edus([u.text for u in units], source.stem, _MARK), tuple(arcs))

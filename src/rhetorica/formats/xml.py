@@ -5,8 +5,8 @@ from xml.parsers import expat
 
 import msgspec
 
-from rhetorica.errors import EncodingError, InputError, Remedy, warn
-from rhetorica.formats.source import Source
+from rhetorica.errors import EncodingError, InputError, warn
+from rhetorica.formats.source import NAME_THE_ENCODING, Source
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)(\w+;)?")
@@ -76,7 +76,7 @@ def read_elements(source: Source, instructions: dict[str, str] | None = None) ->
     except (LookupError, ValueError):
         raise source.error(
             f"the declared encoding {declared_encodings[0]!r} is not one that XML readers know.",
-            remedy=Remedy("Name the encoding with {encoding}.", encoding=None),
+            remedy=NAME_THE_ENCODING,
             kind=EncodingError,
         ) from None
     return elements

@@ -145,6 +145,19 @@ def has_undecided(document: Document) -> bool:
     return in_arcs or any(map(is_undecided, inner_nodes(document)))
 
 
+def is_unjoined(document: Document) -> bool:
+    """Whether it is a forest only because its annotator has not finished."""
+    return bool(document.decided is not None and document.tree and document.tree.is_forest)
+
+
+def left_undecided(document: Document) -> Document:
+    """One tree, in which the parts that an annotator has yet to join are marked so."""
+    if not (document.tree and is_unjoined(document)):
+        return document
+    parts = (attached(part, "nucleus", UNDECIDED) for part in document.tree.children)
+    return replace(document, tree=branch(parts))
+
+
 def as_forest(document: Document) -> Document:
     """Without undecided relations. The nodes above one go too, since a forest cannot lie below."""
 

@@ -49,6 +49,5 @@ def read_merge(source: Source) -> Document:
     return replace(document, sentence_starts=tuple(sentences.values()), model=_MODEL)
 
 
-# DPLP writes them beside the gold trees, which are what such a folder is read for.
-BRACKETS = Format("brackets", "trees", whole(read_brackets), last_resort=True)
-MERGE = Format("merge", "edus", whole(read_merge), last_resort=True)
+BRACKETS = Format("brackets", "trees", whole(read_brackets))
+MERGE = Format("merge", "edus", whole(read_merge))

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 
-from rhetorica.errors import warn
 from rhetorica.formats.lines import anchors_of, signal_tokens
+from rhetorica.formats.remarks import Remarks
 from rhetorica.formats.source import Source
 from rhetorica.formats.xml import Element, required
 from rhetorica.tree.document import Offsets, SecondaryEdge, Signal
 from rhetorica.tree.node import EduRange
 
+_OF_NO_NODE = "a <{tag}> belongs to {id}, which does not exist, so it was left out"
+
 
 def read_enhancements(
     source: Source,
+    remarks: Remarks,
     elements: list[Element],
     nodes: Mapping[str, EduRange],
     text: str,
@@ -22,7 +25,7 @@ def read_enhancements(
     for element in (element for element in elements if element.tag == "secedge"):
         ends = [required(source, element, end) for end in ("source", "target")]
         if missing := [id for id in ends if id not in nodes]:
-            _warn_of_missing(source, element, missing[0])
+            remarks.add(element.line, _OF_NO_NODE, tag=element.tag, id=missing[0])
         else:
             relation = required(source, element, "relname")
             edge = SecondaryEdge(nodes[ends[0]], nodes[ends[1]], relation)
@@ -33,20 +36,13 @@ def read_enhancements(
     for element in signal_elements:
         id, attributes = required(source, element, "source"), element.attributes
         if id not in edges and id not in nodes:
-            _warn_of_missing(source, element, id)
+            remarks.add(element.line, _OF_NO_NODE, tag=element.tag, id=id)
             continue
         node, target = (edges[id].source, edges[id].target) if id in edges else (nodes[id], None)
         kind = attributes.get("type", ""), attributes.get("subtype", "")
         anchors = _anchors(source, element, tokens)
         signals.append(Signal(node, *kind, anchors, attributes.get("status"), target))
     return tuple(edges.values()), tuple(signals)
-
-
-def _warn_of_missing(source: Source, element: Element, id: str) -> None:
-    warn(
-        f"{source.place(element.line)}: a <{element.tag}> belongs to {id}, which does not exist, "
-        "so it was left out."
-    )
 
 
 def _anchors(source: Source, element: Element, tokens: list[list[Offsets]]) -> tuple[Offsets, ...]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn
 from rhetorica.errors import FormatError, warn
 from rhetorica.formats import stamp
 from rhetorica.formats.lines import one_line
+from rhetorica.formats.remarks import Remarks
 from rhetorica.formats.rs3.enhancements import read_enhancements
 from rhetorica.formats.rs3.structure import TreeBuilder, Unit
 from rhetorica.formats.source import Source
@@ -68,15 +69,23 @@ def read_rs3(source: Source) -> Document:
         names = ", ".join(sorted({f"<{element.tag}>" for element in unknown}))
         warn(f"{source.place(unknown[0].line)}: unknown elements were left out: {names}.")
 
-    units, segments = _read_units(source, elements)
+    with Remarks(source) as remarks:
+        document = _read_document(source, remarks, elements)
+    return stamp.with_stamp(document, instructions.get(stamp.NAME), source)
+
+
+def _read_document(source: Source, remarks: Remarks, elements: list[Element]) -> Document:
+    units, segments = _read_units(source, remarks, elements)
     relation_types = _read_relation_types(elements)
-    builder = TreeBuilder(source, relation_types)
+    builder = TreeBuilder(source, remarks, relation_types)
     tree = builder.build(units)
     document = _document_of(source, segments)
     spaced_edus = [segment.spaced for segment in segments]
-    edges, signals = read_enhancements(source, elements, builder.ranges, document.text, spaced_edus)
+    edges, signals = read_enhancements(
+        source, remarks, elements, builder.ranges, document.text, spaced_edus
+    )
     is_annotated = len(segments) == 1 or len(tree.children) < len(segments) or not tree.is_forest
-    document = replace(
+    return replace(
         document,
         tree=tree if is_annotated or edges or signals else None,
         relation_types=relation_types,
@@ -88,7 +97,6 @@ def read_rs3(source: Source) -> Document:
             marks_paragraphs=any(segment.is_marked for segment in segments),
         ),
     )
-    return stamp.with_stamp(document, instructions.get(stamp.NAME), source)
 
 
 def _ids(
@@ -118,7 +126,9 @@ def _read_segment(source: Source, element: Element) -> _Segment:
     return _Segment(one_line(unmarked), unmarked, unmarked != text)
 
 
-def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit], list[_Segment]]:
+def _read_units(
+    source: Source, remarks: Remarks, elements: list[Element]
+) -> tuple[dict[str, Unit], list[_Segment]]:
     units: dict[str, Unit] = {}
     segments: list[_Segment] = []
     for element in elements:
@@ -140,7 +150,7 @@ def _read_units(source: Source, elements: list[Element]) -> tuple[dict[str, Unit
                 unit.line,
             )
         if earlier is not unit:
-            warn(f"{source.place(unit.line)}: group {unit.id} is repeated, and was read once.")
+            remarks.add(unit.line, "group {id} is repeated, and was read once", id=unit.id)
         elif element.tag == "segment":
             unit.edu = len(segments)
             segments.append(_read_segment(source, element))

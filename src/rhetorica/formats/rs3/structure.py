@@ -5,7 +5,7 @@ from operator import attrgetter
 
 import msgspec
 
-from rhetorica.errors import warn
+from rhetorica.formats.remarks import Remarks
 from rhetorica.formats.source import Source
 from rhetorica.tree.binary import FOREST_RELATION
 from rhetorica.tree.document import RelationType
@@ -28,8 +28,10 @@ class Unit(msgspec.Struct, eq=False):
 
 
 class TreeBuilder:
-    def __init__(self, source: Source, relation_types: tuple[RelationType, ...]) -> None:
-        self._source = source
+    def __init__(
+        self, source: Source, remarks: Remarks, relation_types: tuple[RelationType, ...]
+    ) -> None:
+        self._source, self._remarks = source, remarks
         multinuclear = {r.name.lower() for r in relation_types if r.multinuclear}
         mononuclear = {r.name.lower() for r in relation_types if not r.multinuclear}
         self._only_multinuclear = multinuclear - mononuclear
@@ -139,9 +141,9 @@ class TreeBuilder:
         if not core:
             self._warn(unit, "has no nucleus, so its children were read as its nuclei")
         elif len(core) == 1 and core[0].relation != SPAN:
-            self._warn(unit, f"has only one member, whose '{core[0].relation}' was left out")
+            self._warn(unit, "has only one member, whose '{name}' was left out", core[0].relation)
         elif (unit.kind == "multinuc") == (core is spans):
-            self._warn(unit, f"has the type {unit.kind}, but was read as its children say")
+            self._warn(unit, "has the type {name}, but was read as its children say", unit.kind)
         return core or children
 
     def _members(self, children: list[Unit]) -> list[Unit]:
@@ -169,11 +171,14 @@ class TreeBuilder:
                 unit.line,
             )
         if str(unit.relation).lower() in self._only_multinuclear:
-            warn(
-                f"{self._source.place(unit.line)}: node {unit.id} has the multinuclear relation "
-                f"'{unit.relation}' but no multinuc parent, so it was read as a satellite."
+            self._remarks.add(
+                unit.line,
+                "node {id} has the multinuclear relation '{name}' but no multinuc parent, so it "
+                "was read as a satellite",
+                id=unit.id,
+                name=unit.relation,
             )
         return attached(self._built[unit], "satellite", unit.relation)
 
-    def _warn(self, group: Unit, what: str) -> None:
-        warn(f"{self._source.place(group.line)}: group {group.id} {what}.")
+    def _warn(self, group: Unit, what: str, name: str | None = None) -> None:
+        self._remarks.add(group.line, f"group {{id}} {what}", id=group.id, name=name)
