@@ -119,7 +119,7 @@ def as_a_user():
 
 @pytest.fixture(scope="session")
 def shipped(shared_cache):
-    return rhetorica.load(device="cpu")
+    return rhetorica.load("gum-en", device="cpu")
 
 
 @pytest.fixture(scope="module")

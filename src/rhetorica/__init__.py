@@ -23,7 +23,18 @@ if TYPE_CHECKING:
     from rhetorica.batch.statistics import stats
     from rhetorica.corpora.download import get_data
     from rhetorica.corpora.reading import read, read_many
-    from rhetorica.errors import InputError, ModelError, RhetoricaError, RhetoricaWarning
+    from rhetorica.errors import (
+        EncodingError,
+        FieldError,
+        FormatError,
+        InputError,
+        ModelError,
+        PersonsWorkError,
+        RhetoricaError,
+        RhetoricaWarning,
+        TooLargeError,
+        UnfetchedError,
+    )
     from rhetorica.output import write
     from rhetorica.parsers.base import Parser
     from rhetorica.parsers.catalogue import list_models
@@ -46,10 +57,14 @@ __all__ = [
     "Constraint",
     "Document",
     "Edu",
+    "EncodingError",
+    "FieldError",
+    "FormatError",
     "InputError",
     "ModelError",
     "Node",
     "Parser",
+    "PersonsWorkError",
     "Progress",
     "Reading",
     "RhetoricaError",
@@ -57,6 +72,8 @@ __all__ = [
     "Score",
     "SecondaryEdge",
     "Signal",
+    "TooLargeError",
+    "UnfetchedError",
     "__version__",
     "adapt",
     "add_signals",
@@ -104,7 +121,8 @@ _NAMES_IN = {
     "batch.statistics": "stats",
     "corpora.download": "get_data",
     "corpora.reading": "read read_many",
-    "errors": "InputError ModelError RhetoricaError RhetoricaWarning",
+    "errors": "EncodingError FieldError FormatError InputError ModelError PersonsWorkError "
+    "RhetoricaError RhetoricaWarning TooLargeError UnfetchedError",
     "output": "write",
     "parsers.base": "Parser",
     "parsers.catalogue": "list_models",

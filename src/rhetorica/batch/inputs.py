@@ -16,6 +16,7 @@ from rhetorica.corpora.reading import open_undescribed, with_fields
 from rhetorica.errors import InputError, OnError, UsageError, counted, warn, without_errors
 from rhetorica.files import refuse_read_only
 from rhetorica.formats.registry import format_named, format_of
+from rhetorica.formats.source import text_fields
 from rhetorica.paths import InputGuard, StrPath, given_path, shown
 from rhetorica.progress import OnProgress, Progress, unwatched
 from rhetorica.tree.document import Document
@@ -118,7 +119,7 @@ class Inputs:
         format = self.options.format_of(entry.path)
         if format and format.count and entry.path.is_file():
             with suppress(OSError, ImportError, ValueError):
-                return format.count(entry.path)
+                return format.count(entry.path) * len(text_fields(self.options.text_field))
         return None
 
     def items(self, quietly: bool = False) -> Iterator[Item]:

@@ -140,8 +140,9 @@ Model = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FOLDER",
-        help="gum-en (the default), en-large, en-small, multilingual, a folder that train has "
-        "written, or a baseline: right-branching, left-branching, right-branching-nested.",
+        help="By default gum-en for English, and multilingual for other languages. Or en-large, "
+        "en-small, a folder that train has written, or a baseline: right-branching, "
+        "left-branching, right-branching-nested.",
     ),
 ]
 Encoder = Annotated[

@@ -15,7 +15,7 @@ from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.listing import list_files
 from rhetorica.corpora.merging import each_text_once
 from rhetorica.corpora.names import folder_name
-from rhetorica.corpora.sheet_files import has_texts
+from rhetorica.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.corpora.tables import Tables
 from rhetorica.errors import InputError, Remedy, UsageError, check_choice, listed
 from rhetorica.formats.format import Format, Outcomes
@@ -135,7 +135,8 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         tuple(sorted(entries, key=lambda entry: entry.path)),
         (*others, *tables.files),
         tuple(accounted[path] for path in sorted(accounted)),
-        tuple(sheets),
+        # A column headed "text" may hold titles, so a sheet that was chosen may describe too.
+        tuple(path for path in sources if path not in no_texts and is_sheet(path)),
     )
 
 

@@ -29,14 +29,20 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
     # A folder that is given alone has its sheet inside.
     neighbours = {path.parent: path for path in (corpora if len(corpora) > 1 else singles)}
     sheets = [sheet for corpus in corpora.values() for sheet in corpus.sheets]
-    sheets += [sheet for path in neighbours.values() for sheet in sheets_beside(path)]
+    beside = [sheet for path in neighbours.values() for sheet in sheets_beside(path)]
     entries = [entry for corpus in corpora.values() for entry in corpus.entries]
-    entries, used = described(entries, sheets, options.sheet, options.encoding, options.text_field)
+    entries, used = described(
+        entries, sheets, options.sheet, options.encoding, options.text_field, beside
+    )
     rest = iter(entries)
     return {
         path: replace(
             corpus,
-            entries=tuple(islice(rest, len(corpus.entries))),
+            entries=tuple(
+                entry
+                for entry in islice(rest, len(corpus.entries))
+                if entry.path == path or entry.path not in used
+            ),
             other_files=(*corpus.other_files, *used),
             unused=tuple(each for each in corpus.unused if each.path not in used),
         )
