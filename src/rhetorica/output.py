@@ -129,8 +129,8 @@ def _only_what_is_joined(document: Document, target: Format) -> Document:
     if (is_open or is_unjoined(document)) and FORESTS not in target.holds:
         raise InputError(
             f"{document.id} has parts that are not joined yet, and {target.name} holds only a "
-            "whole tree. Join them, fill them in with rhetorica parse --complete, or write rs3 "
-            "or json."
+            "whole tree. Join them, or write rs3 or json.",
+            Remedy("`rhetorica parse --complete` fills them in."),
         )
     if not is_open:
         return document

@@ -93,6 +93,12 @@ def test_a_segmenters_edus_stay_its_own(format):
     assert (doc.model, doc.language, persons_edus(doc)) == ("en-small", "en", [])
 
 
+@pytest.mark.parametrize("format", ["rs3", "conllu"])
+def test_an_edu_that_a_person_mended_is_known_without_a_tree(format):
+    doc = replace(unanalysed(parsed()), model="en-small", decided={(1, 1): "span"})
+    assert persons_edus(round_trip(doc, format)) == [1]
+
+
 def test_each_document_of_a_file_has_its_own_origin():
     content = written(parsed(), "conllu") + written(document("(N 1 S:cause 2)", id="own"), "conllu")
     assert [doc.model for doc in read_all("conllu", content)] == ["en-small", None]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from rhetorica.errors import warn
 from rhetorica.formats.format import EDUS, PARAGRAPHS, Format, whole
 from rhetorica.formats.lines import LINE_END, one_line
+from rhetorica.formats.own_tables import is_own_table
 from rhetorica.formats.source import Source
 from rhetorica.tree.document import Document, Edu, edus_at
 from rhetorica.tree.text import check_length, find_paragraph_starts, has_words, raw_document
@@ -67,7 +68,7 @@ def _line_of(edu: Edu, number: int, name: str) -> str:
     return "\ufffd"
 
 
-TXT = Format("txt", "prose", whole(read_txt), write_txt, holds=(PARAGRAPHS,))
+TXT = Format("txt", "prose", whole(read_txt), write_txt, holds=(PARAGRAPHS,), is_own=is_own_table)
 EDU_LINES = Format(
     "edus", "edus", whole(read_edus), write_edus, holds=(EDUS, PARAGRAPHS), needs=(EDUS,)
 )

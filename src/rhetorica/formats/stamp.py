@@ -60,7 +60,7 @@ def stamp_of(document: Document, as_read: Document) -> str:
         document.language,
         document.model,
         document.model_version,
-        _decided(document) if as_read.tree or as_read.dependencies else None,
+        _decided(document) if as_read.tree or as_read.dependencies else _mended(document) or None,
         boundaries if set(boundaries) != {None} and len(boundaries) == len(as_read.edus) else [],
     )
     line = json.dumps(msgspec.to_builtins(stamp), separators=(",", ":"))
@@ -73,6 +73,13 @@ def _decided(document: Document) -> list[tuple[int, int, Level]] | None:
     # With no model's name, only the confidence that the file loses tells a parser's nodes.
     pins = pins_in(document).items()
     return None if document.model else [(*edus_in(stretch), pin.level) for stretch, pin in pins]
+
+
+def _mended(document: Document) -> list[tuple[int, int, Level]]:
+    """The EDUs that a person split or merged."""
+    return [
+        (*span, level) for span, level in (document.decided or {}).items() if span[0] == span[1]
+    ]
 
 
 def with_stamp(document: Document, line: str | None, source: Origin) -> Document:
