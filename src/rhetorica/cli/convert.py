@@ -7,6 +7,7 @@ import typer
 from rhetorica.batch import conversion
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
+from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source, target
 from rhetorica.tree.dependencies import Scheme
 
@@ -38,6 +39,7 @@ def convert(
         relations=relations,
         inventory=inventory,
         overwrite=overwrite,
+        on_progress=progress_in_lines(),
         on_error=say_error,
         **reading,
     )

@@ -15,7 +15,7 @@ import msgspec
 
 from rhetorica.formats.source import Origin
 from rhetorica.tree.document import Document, Level
-from rhetorica.tree.pins import edus_in, inner_nodes, is_persons, pins_in
+from rhetorica.tree.pins import edus_in, inner_nodes, pins_in
 from rhetorica.tree.signals import wording
 
 NAME = "rhetorica"
@@ -42,12 +42,14 @@ class _Stamp(_Versioned, omit_defaults=True):
 
 def needs_stamp(document: Document) -> bool:
     """Without one, all of a file is taken for a person's work."""
-    settled = sum(bool(pin.relations) for pin in pins_in(document).values())
-    return (
-        any(edu.confidence is not None for edu in document.edus)
-        or settled < len(inner_nodes(document))
-        or bool(document.model and not is_persons(document))
-    )
+    if any(edu.confidence is not None for edu in document.edus):
+        return True
+    if document.model and not document.decided:
+        return True
+    nodes = inner_nodes(document)
+    if document.decided is None:
+        return any(node.confidence is not None for node in nodes)
+    return any(document.decided.get((node.first, node.last)) != "relation" for node in nodes)
 
 
 def stamp_of(document: Document, as_read: Document) -> str:
