@@ -27,6 +27,7 @@ from rhetorica.corpora.corpus import is_masked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
 from rhetorica.errors import OnError, some_of, warn
+from rhetorica.formats.source import TextFields
 from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath, given_path
@@ -108,7 +109,7 @@ def compare(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,

@@ -9,6 +9,7 @@ from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError, some_of
+from rhetorica.formats.source import TextFields
 from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
@@ -29,7 +30,7 @@ def measure(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,

@@ -10,6 +10,7 @@ from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees, as_listed, check_for_files
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import OnError
+from rhetorica.formats.source import TextFields
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
@@ -44,7 +45,7 @@ def query(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,

@@ -14,6 +14,7 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.display import table
 from rhetorica.errors import OnError, counted, some_of, warn
 from rhetorica.formats.lines import spaced_tokens
+from rhetorica.formats.source import TextFields
 from rhetorica.paths import StrPath
 from rhetorica.progress import OnProgress
 from rhetorica.tree.binary import Nuclearity
@@ -141,7 +142,7 @@ def stats(
     split: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,
