@@ -57,6 +57,12 @@ def test_numbers_are_one_group_and_na_is_none(run, save):
     assert {name: c["documents"] for name, c in counts.items()} == {"1": 3, "2": 1, "unknown": 2}
 
 
+def test_a_number_is_one_group_however_it_was_saved():
+    assert set(
+        map(first_spellings(), ["100000", "1e+05", "1.00E+05", "１０００００", "100000,0"])
+    ) == {"100000"}
+
+
 def test_codes_that_look_like_numbers_stay_apart():
     values = ["1", "1.1", "1.10", "1.000", "10", "-1", "1e0", "0", "0.5"]
     assert list(map(first_spellings(), values)) == values
@@ -65,7 +71,10 @@ def test_codes_that_look_like_numbers_stay_apart():
 @pytest.mark.parametrize(
     ("name", "value", "is_real"),
     [
-        *(("group", value, False) for value in ("NA", "N/A", "#N/A", " n/a", "NaN", "NULL", ".")),
+        *(
+            ("group", value, False)
+            for value in ("NA", "N/A", "#N/A", " n/a", "NaN", "#DIV/0!", ".")
+        ),
         *(("group", value, True) for value in ("none", "null", "-", "nan", "Na", "0")),
         ("Country code", "NA", True),
         ("country", "n/a", False),

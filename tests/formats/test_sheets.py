@@ -218,9 +218,11 @@ def test_a_workbook_past_a_limit_is_refused_and_its_folder_goes_on(
     assert [(type(error), problem in str(error)) for error in errors] == [(TooLargeError, True)]
 
 
-def test_cells_that_are_only_formatted_add_no_columns(read):
-    rows = b"".join(b'<row r="%d"><c r="XFD%d" s="0"/></row>' % (n, n) for n in range(4, 3000))
-    assert read("a.xlsx", repacked(b"</sheetData>", rows + b"</sheetData>")) == RECORDS
+@pytest.mark.parametrize("last", [b"", b'<row><c r="C9000" t="str"><v>End.</v></c></row>'])
+def test_cells_that_are_only_formatted_add_nothing_and_hide_nothing(read, last):
+    rows = b"".join(b'<row r="%d"><c r="XFD%d" s="0"/></row>' % (n, n) for n in range(4, 9000))
+    found = read("a.xlsx", repacked(b"</sheetData>", rows + last + b"</sheetData>"))
+    assert found == RECORDS + ([("a-3", {"group": ""}, "End.")] if last else [])
 
 
 def test_formatting_inside_a_cell_keeps_its_words_and_not_their_pronunciation(read):

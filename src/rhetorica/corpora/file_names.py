@@ -12,7 +12,8 @@ from typing import NamedTuple
 from rhetorica.corpora.corpus import Entry
 from rhetorica.formats.registry import format_of
 from rhetorica.formats.source import stem_of
-from rhetorica.tree.fields import folded
+from rhetorica.tree.fields import folded, value_key
+from rhetorica.tree.text import visible
 
 # A text may have been made from a file of these kinds. After any other dot, the name goes on.
 _OTHER_EXTENSION = re.compile(r"\.(?:doc|rtf|pages|tex|xml|out|cha|eaf|vtt|srt|wav|mp[34]|m4a)")
@@ -193,7 +194,7 @@ def _is_raw(path: Path) -> bool:
 
 
 def _typed(name: str) -> PurePath:
-    return PurePosixPath(unicodedata.normalize("NFC", name).strip().replace("\\", "/"))
+    return PurePosixPath(unicodedata.normalize("NFC", visible(name)).strip().replace("\\", "/"))
 
 
 def _parts(folder: PurePath) -> tuple[str, ...]:
@@ -207,7 +208,7 @@ def absolute(path: Path) -> Path:
 
 def loose(name: str) -> str:
     """People type names in any case, a spreadsheet drops leading zeros, and pandas adds .0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", folded(name)).lstrip("0") or name[:1]
+    return value_key(name).lstrip("0") or name[:1]
 
 
 def has_extension(name: str) -> bool:

@@ -154,13 +154,11 @@ class _Sheet:
 
     def _read_grid(self, grid: Grid, text_field: TextFields) -> None:
         names, rest = self.around.names, grid.rows()
-        rows = first_rows(rest, _ROWS_SEARCHED)
-        namings = naming_columns(rows, names, self._is_meant)
-        # Trees are named by the ids of the texts that they were parsed from.
-        is_about_files = namings and namings[0].is_certain and 2 * namings[0].files >= len(rows)
-        if not (self._is_named or is_about_files) and has_prose(grid, text_field):
+        if not self._is_named and has_prose(grid, text_field) and not self._lists_files(grid):
             self._has_texts = True
             return
+        rows = first_rows(rest, _ROWS_SEARCHED)
+        namings = naming_columns(rows, names, self._is_meant)
         if not (best := namings[0] if namings else self._takes_ids and id_column(grid.top)):
             return
         rows += rest
@@ -179,6 +177,11 @@ class _Sheet:
             )
         whole = grid._replace(top=rows, rows=partial(iter, rows))
         self._pair(list(_sound(records_below(whole, best.header))), best)
+
+    def _lists_files(self, grid: Grid) -> bool:
+        """Ids alone do not show it, since trees are named after the records that they came from."""
+        namings = naming_columns(grid.top, self.around.names, is_meant=False)
+        return any(naming.is_certain and 2 * naming.files >= len(grid.top) for naming in namings)
 
     def _pair(self, records: list[_Record], naming: Naming) -> None:
         names = self.around.names

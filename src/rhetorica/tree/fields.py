@@ -4,18 +4,23 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.tree.document import Document
+from rhetorica.tree.text import visible
 
 _MOST_NAMED = 12
 # What people, R, Excel, SPSS and databases put for a missing value. "none", "null", "-" and the
 # language code "nan" are not here, since each names a real group in some study.
-_MISSING = re.compile(r"NA|na|NaN|NULL|<NA>|#NULL!|\.|(?i:#?n/a|n\.a\.?)")
+_MISSING = re.compile(
+    r"NA|na|NaN|NULL|<NA>|\.|(?i:#?n/a|n\.a\.?)|#(?:NULL|DIV/0|VALUE|REF|NUM)!|#NAME\?"
+)
 # Under such a heading, NA is Namibia or North America.
 _OF_PLACES = re.compile(r"country|continent|region|nationality", re.IGNORECASE)
 # Three zeros may be a thousand, and 1.10 may be the code that follows 1.9.
-_WHOLE_NUMBER = re.compile(r"(-?)([0-9]+)(?:[.,]00?)?")
+_WHOLE_NUMBER = re.compile(r"(-?\d{1,30})(?:[.,]00?)?")
+_WITH_EXPONENT = re.compile(r"-?\d(?:\.\d{1,20})?e\+\d\d")
 
 
 def genre_of(document: Document) -> str | None:
@@ -66,8 +71,9 @@ def folded(name: str) -> str:
 
 def value_key(value: str) -> str:
     """The same for all the spellings of one group, such as B1 and b1, or 1, 01 and 1.0."""
-    number = _WHOLE_NUMBER.fullmatch(key := folded(value))
-    return number[1] + (number[2].lstrip("0") or "0") if number else key
+    if _WITH_EXPONENT.fullmatch(key := folded(value)):
+        key = f"{Decimal(key).normalize():f}"
+    return str(int(number[1])) if (number := _WHOLE_NUMBER.fullmatch(key)) else key
 
 
 def first_spellings() -> Callable[[str], str]:
@@ -84,6 +90,6 @@ def _as_text(name: str, value: object) -> str:
         return str(int(value))
     if not isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
-    text = value.strip()
+    text = visible(value).strip()
     is_missing = _MISSING.fullmatch(text) and not (text == "NA" and _OF_PLACES.search(name))
     return "" if is_missing else text

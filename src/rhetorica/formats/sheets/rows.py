@@ -14,7 +14,7 @@ from rhetorica.tree.text import MAX_CHARACTERS, has_words, visible
 TOP_ROWS = 50
 # As many as Excel has.
 MAX_COLUMNS = 16_384
-_CELLS_AT_A_GLANCE, _CHARACTERS_AT_A_GLANCE = 100_000, 5_000_000
+_CELLS_OF_A_ROW, _CHARACTERS_AT_A_GLANCE = 400, 5_000_000
 
 
 class Row(NamedTuple):
@@ -55,7 +55,7 @@ def first_rows(rows: Iterator[Row], most: int) -> list[Row]:
     for row in islice(rows, most):
         first.append(row)
         cells, characters = cells + len(row.cells), characters + sum(map(len, row.cells))
-        if cells > _CELLS_AT_A_GLANCE or characters > _CHARACTERS_AT_A_GLANCE:
+        if cells > most * _CELLS_OF_A_ROW or characters > _CHARACTERS_AT_A_GLANCE:
             break
     return first
 

@@ -23,7 +23,7 @@ from rhetorica.formats.sheets.rows import (
 from rhetorica.formats.sheets.workbook_parts import (
     MAX_CELLS,
     check_size,
-    merged_downwards,
+    survey,
     too_large,
 )
 from rhetorica.formats.source import Origin, Source, Stream
@@ -76,17 +76,18 @@ def _rows(source: Source, sheet: Any) -> Iterator[Row]:
     from rhetorica.formats.sheets.workbook_cells import filled_cells
 
     with _reading(source), sheet._get_source() as part:
-        merged = merged_downwards(part)
-    rows, spanned = filled_cells(sheet), 0
+        merged, end_of_values = survey(part)
+    rows, spanned = filled_cells(sheet, end_of_values), 0
     held: dict[int, tuple[int, str]] = {}
     while True:
         with _reading(source):
-            number, found = next((row for row in rows if row[1]), (0, []))
+            number, found = next(rows, (0, []))
             shown = {cell.column - 1: _shown(cell) for cell in found}
         if not found:
             return
         if is_blank(list(shown.values())):
             continue
+        # A merged cell holds for all of its rows.
         held = {column: kept for column, kept in held.items() if kept[0] >= number}
         held |= {c: (last, v) for c, v in shown.items() if (last := merged.get((number, c)))}
         shown |= {column: value for column, (_, value) in held.items()}

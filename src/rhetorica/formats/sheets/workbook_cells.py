@@ -15,6 +15,8 @@ from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 _STRING, _INLINE, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "is", "r", "t"))
+# Well over what the XML parser has taken in and not yet handed on.
+_READ_AHEAD = 1 << 18
 
 
 def visible_sheets(content: bytes) -> list[Any]:
@@ -23,8 +25,11 @@ def visible_sheets(content: bytes) -> list[Any]:
     return [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
 
 
-def filled_cells(sheet: Any) -> Iterator[tuple[int, list[ReadOnlyCell]]]:
-    """With the number of their row. The size that a sheet declares may be wrong, and is ignored."""
+def filled_cells(sheet: Any, end: int | None) -> Iterator[tuple[int, list[ReadOnlyCell]]]:
+    """With the number of their row, as far as the byte `end`.
+
+    The size that a sheet declares may be wrong, and is ignored.
+    """
     book = sheet.parent
     with sheet._get_source() as part:
         parser = _Parser(
@@ -36,7 +41,10 @@ def filled_cells(sheet: Any) -> Iterator[tuple[int, list[ReadOnlyCell]]]:
             timedelta_formats=getattr(book, "_timedelta_formats", set()),
         )
         for number, cells in parser.parse():
-            yield number, [ReadOnlyCell(sheet, **c) for c in cells if c["value"] is not None]
+            if filled := [ReadOnlyCell(sheet, **c) for c in cells if c["value"] is not None]:
+                yield number, filled
+            elif end is not None and part.tell() > end + _READ_AHEAD:
+                return
 
 
 class _Strings:

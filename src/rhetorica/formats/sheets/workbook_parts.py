@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 from zipfile import ZipFile, is_zipfile
 
 from rhetorica.errors import InputError, TooLargeError
@@ -21,6 +21,7 @@ _ELEMENTS_OF_A_CELL = 2
 _BYTES_OF_A_CHARACTER = 4
 _CHUNK = 1 << 20
 _NEVER_READ = re.compile(r"/(?:media|embeddings|pivotCache|externalLinks|model)/|/calcChain\.xml")
+_ENDS_OF_VALUES = b"v>", b"is>"
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)[\"']")
 
 
@@ -49,20 +50,28 @@ def too_large(origin: Origin, problem: str, limit: str) -> InputError:
     return origin.error(message, kind=TooLargeError)
 
 
-def merged_downwards(sheet: IO[bytes]) -> dict[tuple[int, int], int]:
-    """The last row of each merged cell, by its first row and its column from 0.
+class Survey(NamedTuple):
+    """What the library would tell of a sheet only after loading it whole."""
 
-    Such a cell holds for all of its rows. The library lists them only if it loads a sheet whole.
-    """
+    merged: dict[tuple[int, int], int]
+    """The last row of each merged cell, by its first row and its column from 0."""
+    end_of_values: int | None
+    """In bytes. After it, there are only rows that someone has formatted."""
+
+
+def survey(sheet: IO[bytes]) -> Survey:
     from openpyxl.utils import range_boundaries
 
-    merged, tail = {}, b""
-    for chunk in _chunks(sheet):
-        for cells in _MERGED.findall(tail + chunk) if b"mergeCell" in tail + chunk else ():
+    merged, tail, end = {}, b"", None
+    for fresh in _chunks(sheet):
+        chunk = tail + fresh
+        for cells in _MERGED.findall(chunk) if b"mergeCell" in chunk else ():
             column, first, _, last = (edge or 0 for edge in range_boundaries(cells.decode()))
             merged[first, column - 1] = last
+        if (found := max(map(chunk.rfind, _ENDS_OF_VALUES))) >= 0:
+            end = sheet.tell() - len(chunk) + found
         tail = chunk[-100:]
-    return merged
+    return Survey(merged, end)
 
 
 def unpacked(path: Path, most: int) -> bytes:
