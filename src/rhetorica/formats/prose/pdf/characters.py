@@ -3,11 +3,13 @@
 import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
-from ctypes import c_double, c_int, c_void_p, cast, create_string_buffer
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from ctypes import c_int, create_string_buffer
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, zip_longest
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -15,6 +17,7 @@ import regex
 
 from rhetorica.formats.prose.extracted import Matter
 from rhetorica.formats.prose.pdf.lines import Face, Line, Page
+from rhetorica.formats.prose.pdf.text_page import TextPage
 from rhetorica.formats.prose.wording import LIST_MARKER
 from rhetorica.tree.markers import BULLETS
 
@@ -54,6 +57,10 @@ class _Drawing(NamedTuple):
     is_mathematical: bool
 
 
+_Piece = tuple[int, int, _Drawing, bool]
+"""A word's start and end, cut where its size changes. The last value is False for its first."""
+
+
 @dataclass(slots=True)
 class _Word:
     """Or the part of a word that is drawn in one size."""
@@ -72,111 +79,93 @@ class PageReader:
 
     def __init__(self, page: Any, text_page: Any, left_out: set[Matter]) -> None:
         self.unidentified = 0
-        self._handle, self._left_out = text_page.raw, left_out
+        self._page, self._handle, self._left_out = TextPage(text_page), text_page.raw, left_out
         self._bounds: tuple[float, float, float, float] = page.get_bbox()
         self._drawings: dict[int | None, _Drawing] = {}
         self._raised_marks: set[str] = set()
-        self._box, self._x, self._y = pdfium.FS_RECTF(), c_double(), c_double()
 
     def read(self, number: int) -> Page:
-        # Asking for the text whole would skip characters, and so lose their places.
-        codes = (pdfium.FPDFText_GetUnicode(self._handle, i) for i in range(self._count()))
-        text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-        pieces = [piece for word in _WORD.finditer(text) for piece in self._pieces(*word.span())]
-        amounts: Counter[tuple[int | None, bool]] = Counter()
+        text = self._page.text()
+        pieces = list(self._pieces(text))
+        amounts: defaultdict[tuple[int | None, bool], int] = defaultdict(int)
         for start, end, drawing, _ in pieces:
             amounts[drawing.turn, drawing.is_invisible] += end - start
         # A scan's recognised text is invisible, and is then all that there is.
         turn, is_scan = max(amounts, key=amounts.__getitem__, default=(0, False))
-        is_mirrored = 3 * len(_RIGHT_TO_LEFT.findall(text)) > len(text)
+        is_mirrored = not text.isascii() and 3 * len(_RIGHT_TO_LEFT.findall(text)) > len(text)
         left, top, right, bottom = _turned(*self._bounds, turn or 0)
         words = []
-        for start, end, drawing, is_attached in pieces:
-            if drawing.turn != turn or (drawing.is_invisible and not is_scan):
-                self._left_out.add(Matter.SIDEWAYS if drawing.turn != turn else Matter.HIDDEN)
+        for piece, (start_x, end_x, baseline) in zip(
+            pieces, self._places(pieces, turn or 0), strict=True
+        ):
+            start, end, (face, own_turn, is_invisible, is_mathematical), is_attached = piece
+            if own_turn != turn or (is_invisible and not is_scan):
+                self._left_out.add(Matter.SIDEWAYS if own_turn != turn else Matter.HIDDEN)
                 continue
-            start_x, end_x, baseline = self._place(start, end - 1, turn or 0)
-            if end_x < left or start_x > right or not top <= baseline <= bottom + drawing.face.size:
+            if end_x < left or start_x > right or not top <= baseline <= bottom + face.size:
                 self._left_out.add(Matter.HIDDEN)
                 continue
             if is_mirrored:
                 start_x, end_x = -end_x, -start_x
+            word = text[start:end]
             words.append(
-                _Word(
-                    text[start:end],
-                    start_x,
-                    end_x,
-                    baseline - top,
-                    drawing.face,
-                    is_attached,
-                    drawing.is_mathematical,
-                )
+                _Word(word, start_x, end_x, baseline - top, face, is_attached, is_mathematical)
             )
         lines = [line for row in _rows(words) for line in self._lines(row)]
         return Page(number, bottom - top, lines, self._raised_marks)
 
-    def _count(self) -> int:
-        return int(pdfium.FPDFText_CountChars(self._handle))
+    def _pieces(self, text: str) -> Iterator[_Piece]:
+        spans = [word.span() for word in _WORD.finditer(text)]
+        firsts = self._drawings_at([start for start, _ in spans])
+        lasts = self._drawings_at([end - 1 for _, end in spans])
+        for (start, end), first, last in zip(spans, firsts, lasts, strict=True):
+            if first is last or first.face.size == last.face.size:
+                yield start, end, first, False
+                continue
+            at = start
+            for _, group in groupby(self._drawings_at(range(start, end)), attrgetter("face.size")):
+                drawings = list(group)
+                yield at, at + len(drawings), drawings[0], at > start
+                at += len(drawings)
 
-    def _pieces(self, start: int, end: int) -> Iterator[tuple[int, int, _Drawing, bool]]:
-        """A word, cut where its size changes. The last value is False for its first piece."""
-        first = self._drawing(start)
-        if self._drawing(end - 1).face.size == first.face.size:
-            yield start, end, first, False
-            return
-        for _, group in groupby(range(start, end), lambda index: self._drawing(index).face.size):
-            indexes = list(group)
-            yield indexes[0], indexes[-1] + 1, self._drawing(indexes[0]), indexes[0] > start
+    def _drawings_at(self, indexes: Sequence[int]) -> list[_Drawing]:
+        known = self._drawings
+        return [
+            known.get(address) or known.setdefault(address, self._drawing(index))
+            for index, address in zip(indexes, self._page.objects(indexes), strict=True)
+        ]
 
     def _drawing(self, index: int) -> _Drawing:
+        matrix, name, flags = pdfium.FS_MATRIX(), create_string_buffer(256), c_int()
+        pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
+        pdfium.FPDFText_GetFontInfo(self._handle, index, name, len(name), flags)
         text_object = pdfium.FPDFText_GetTextObject(self._handle, index)
-        address = cast(text_object, c_void_p).value
-        if address not in self._drawings:
-            matrix, name, flags = pdfium.FS_MATRIX(), create_string_buffer(256), c_int()
-            pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
-            pdfium.FPDFText_GetFontInfo(self._handle, index, name, len(name), flags)
-            font = name.value.decode("latin-1").rpartition("+")[2]
-            width = math.hypot(matrix.a, matrix.b) or 1
-            scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / width
-            size = pdfium.FPDFText_GetFontSize(self._handle, index) * scale
-            quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2) + 2 * (size < 0)
-            is_usable = math.isfinite(size) and math.isfinite(quarters)
-            mode = pdfium.FPDFTextObj_GetTextRenderMode(text_object)
-            self._drawings[address] = _Drawing(
-                Face(
-                    max(round(abs(size), 1), 0.1) if is_usable else 1,
-                    bool(_BOLD.search(font)),
-                    bool(_MONOSPACED.search(font)) and "unicode" not in font.lower(),
-                ),
-                round(quarters) % 4
-                if is_usable and abs(quarters - round(quarters)) < 0.1
-                else None,
-                mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
-                bool(_MATHEMATICAL.search(font)),
-            )
-        return self._drawings[address]
+        return _drawing_of(
+            name.value,
+            pdfium.FPDFText_GetFontSize(self._handle, index),
+            pdfium.FPDFTextObj_GetTextRenderMode(text_object),
+            (matrix.a, matrix.b, matrix.c, matrix.d),
+        )
 
-    def _place(self, first: int, last: int, turn: int) -> tuple[float, float, float]:
-        """The left, right and baseline of a stretch of characters."""
-        box = self._box
-        edges: list[float] = []
-        for index in {first, last}:
-            pdfium.FPDFText_GetLooseCharBox(self._handle, index, box)
-            edges += _turned(box.left, box.bottom, box.right, box.top, turn)[::2]
-        pdfium.FPDFText_GetCharOrigin(self._handle, first, self._x, self._y)
-        x, y = self._x.value, self._y.value
-        return min(edges), max(edges), _turned(x, y, x, y, turn)[1]
+    def _places(self, pieces: list[_Piece], turn: int) -> Iterator[tuple[float, float, float]]:
+        """The left, right and baseline of each."""
+        firsts, lasts = [piece[0] for piece in pieces], [piece[1] - 1 for piece in pieces]
+        edges = *self._page.edges(firsts, turn), *self._page.edges(lasts, turn)
+        baselines = self._page.baselines(firsts, turn)
+        return zip(map(min, *edges), map(max, *edges), baselines, strict=True)
 
     def _lines(self, row: list[_Word]) -> Iterator[Line]:
         start = 0
-        for index in range(1, len(row) + 1):
-            if index < len(row):
-                before, word = row[index - 1 : index + 1]
-                is_marker = index == start + 1 and _is_marker(before.text)
-                widest = _WIDEST_GAP_AFTER_MARKER if is_marker else _WIDE_GAP
-                gap = max(word.left - before.right, before.left - word.right)
-                if gap <= widest * max(word.face.size, before.face.size):
-                    continue
+        for index, (before, word) in enumerate(zip_longest(row, row[1:]), 1):
+            if word and (
+                _is_near(before, word, _WIDE_GAP)
+                or (
+                    index == start + 1
+                    and _is_marker(before.text)
+                    and _is_near(before, word, _WIDEST_GAP_AFTER_MARKER)
+                )
+            ):
+                continue
             line = self._line(row[start:index])
             line.follows_gap = start > 0
             if line.text:
@@ -184,11 +173,11 @@ class PageReader:
             start = index
 
     def _line(self, words: list[_Word]) -> Line:
-        lettered = [word for word in words if any(map(str.isalpha, word.text))] or words
+        lettered = [word for word in words if _has_letters(word.text)] or words
         # Code inside a sentence is often set smaller, and may fill most of a line.
         proportional = [word for word in lettered if not word.face.is_monospaced]
         has_code = proportional and len(proportional) < len(lettered)
-        sizes: Counter[float] = Counter()
+        sizes: defaultdict[float, int] = defaultdict(int)
         for word in proportional if has_code else words:
             sizes[word.face.size] += len(word.text)
         size = max(sizes, key=sizes.__getitem__)
@@ -199,7 +188,7 @@ class PageReader:
 
         text, end = "", -math.inf
         for word in words:
-            is_mark = is_raised(word) and _NOTE_MARK.fullmatch(word.text)
+            is_mark = word.face.size < size and is_raised(word) and _NOTE_MARK.fullmatch(word.text)
             if is_mark:
                 self._raised_marks.update(word.text.split(","))
             if is_mark and _TAKES_NOTE_MARK.search(text):
@@ -213,7 +202,7 @@ class PageReader:
         face = Face(
             size,
             all(word.face.is_bold for word in lettered),
-            all(word.face.is_monospaced for word in lettered),
+            not proportional,
         )
         return Line(
             self._spelt(text),
@@ -240,6 +229,34 @@ class PageReader:
         text, count = _UNIDENTIFIED.subn("", text)
         self.unidentified += count
         return _ACCENTED.sub(_composed, text).strip()
+
+
+@lru_cache(maxsize=1024)
+def _drawing_of(name: bytes, points: float, mode: int, matrix: tuple[float, ...]) -> _Drawing:
+    a, b, c, d = matrix
+    font = name.decode("latin-1").rpartition("+")[2]
+    size = points * (abs(a * d - b * c) / (math.hypot(a, b) or 1))
+    quarters = math.atan2(b, a) / (math.pi / 2) + 2 * (size < 0)
+    is_usable = math.isfinite(size) and math.isfinite(quarters)
+    return _Drawing(
+        Face(
+            max(round(abs(size), 1), 0.1) if is_usable else 1,
+            bool(_BOLD.search(font)),
+            bool(_MONOSPACED.search(font)) and "unicode" not in font.lower(),
+        ),
+        round(quarters) % 4 if is_usable and abs(quarters - round(quarters)) < 0.1 else None,
+        mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE,
+        bool(_MATHEMATICAL.search(font)),
+    )
+
+
+def _is_near(before: _Word, word: _Word, sizes: float) -> bool:
+    size = word.face.size if word.face is before.face else max(word.face.size, before.face.size)
+    return word.left - before.right <= sizes * size >= before.left - word.right
+
+
+def _has_letters(text: str) -> bool:
+    return text.isalpha() or any(map(str.isalpha, text))
 
 
 def _composed(match: regex.Match[str]) -> str:
@@ -273,15 +290,18 @@ def _rows(words: list[_Word]) -> Iterator[list[_Word]]:
     # The last word that was neither raised nor lowered.
     main = None
     for word in words:
-        if row and _is_drop_cap(row[-1], word):
+        size = word.face.size
+        if row and row[-1].face.size > 2 * size and _is_drop_cap(row[-1], word):
             row[-1].face, row[-1].baseline, word.is_attached = word.face, word.baseline, True
-        elif main and abs(word.baseline - main.baseline) > 0.6 * max(
-            word.face.size, main.face.size
+        elif (
+            main
+            and word.baseline != main.baseline
+            and abs(word.baseline - main.baseline) > 0.6 * max(size, main.face.size)
         ):
             yield row
             row, main = [], None
         row.append(word)
-        if main is None or word.face.size >= 0.9 * main.face.size:
+        if main is None or size >= 0.9 * main.face.size:
             main = word
     if row:
         yield row
@@ -292,7 +312,6 @@ def _is_drop_cap(letter: _Word, word: _Word) -> bool:
     return (
         len(letter.text) == 1
         and letter.text.isupper()
-        and size > 2 * word.face.size
         and abs(word.left - letter.right) < size / 2
         and -1 < letter.baseline - word.baseline < size
     )

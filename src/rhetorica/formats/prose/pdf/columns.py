@@ -107,11 +107,12 @@ def _placed(
         near = range(max(0, index - _NEIGHBOURS), min(len(lines), index + _NEIGHBOURS + 1))
         # A quotation is narrower than the text around it, and has another left edge.
         pair = (line, below or line)
+        size, left, next_left = line.size, line.left, pair[1].left
         column = [
             other
             for other in near
-            if same_size(lines[other].size, line.size)
-            and any(abs(lines[other].left - own.left) < 2 for own in pair)
+            if (abs(lines[other].left - left) < 2 or abs(lines[other].left - next_left) < 2)
+            and same_size(lines[other].face.size, size)
         ]
         outer = range(_edge(line) - round(line.size * _WIDEST_INDENT / _GRID), _edge(line) - 1)
         outer_margins = [margins[edge] for edge in outer if edge in margins]

@@ -65,7 +65,7 @@ class Page:
 
 
 def same_size(one: float, other: float) -> bool:
-    return abs(one - other) <= _SIZE_TOLERANCE * max(one, other)
+    return one == other or abs(one - other) <= _SIZE_TOLERANCE * max(one, other)
 
 
 def is_smaller(size: float, than: float) -> bool:
