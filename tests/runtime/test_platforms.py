@@ -46,6 +46,12 @@ def test_a_command_without_the_visual_cpp_runtime(run):
     assert (outcome.status, "Install the latest Visual C++ Redistributable" in message) == (1, True)
 
 
+@pytest.mark.usefixtures("without_visual_cpp", "cache")
+def test_python_without_the_visual_cpp_runtime():
+    with pytest.raises(rhetorica.ModelError, match=r"Visual C\+\+ Redistributable"):
+        rhetorica.load("gum-en").parse("We stayed at home because it rained.")
+
+
 def test_only_a_dll_is_put_down_to_the_runtime():
     from_torch = OSError(errno.EINVAL, "Error loading c10.dll or one of its dependencies.")
     from_torch.winerror = 126
