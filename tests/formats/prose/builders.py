@@ -81,23 +81,37 @@ def column(lines, x=72, y=100, leading=12, **type):
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q\n"
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", forms=()):
+    """A page or a form draws the first of the `forms` by "/Form0 Do"."""
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
         for name in _FONTS
     )
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
+    first_form = 3 + 2 * len(pages)
+    named = " ".join(f"/Form{index} {first_form + index} 0 R" for index in range(len(forms)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>".encode(),
     ]
     for page in pages:
-        packed = zlib.compress(page.encode("cp1252"))
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents {len(objects) + 2} 0 R"
-            f" /Resources << /Font << {fonts} >> >> >>".encode(),
-            b"<< /Filter /FlateDecode /Length %d >>\nstream\n%b\nendstream" % (len(packed), packed),
+            f" /Resources << /Font << {fonts} >> /XObject << {named} >> >> >>".encode(),
+            stream(page),
         ]
+    objects += [stream(form, b"/Subtype /Form /BBox [0 0 612 792]") for form in forms]
+    return pdf_of(objects, trailer)
+
+
+def stream(drawing, entries=b""):
+    packed = zlib.compress(drawing.encode("cp1252"))
+    head = b"<< %b /Filter /FlateDecode /Length %d >>" % (entries, len(packed))
+    return b"%b\nstream\n%b\nendstream" % (head, packed)
+
+
+def pdf_of(objects, trailer=""):
+    """They are numbered from 1, which is the catalogue."""
     content, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(content)

@@ -1,7 +1,7 @@
 import pytest
 from formats.prose.builders import OTHER, SENTENCE, docx, zipped
 
-from rhetorica.formats.prose import COMPOUND_FILE, archive
+from rhetorica.formats.prose import COMPOUND_FILE
 
 
 def run(text, properties=""):
@@ -176,8 +176,3 @@ def test_deep_nesting_is_read(read):
 )
 def test_refusals(refusal, content, cause):
     assert cause in refusal("a.docx", content)
-
-
-def test_a_file_that_unpacks_past_the_limit_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(archive, "MAX_UNPACKED", 1_000_000)
-    assert "unpacks to 2 MB, and the limit is 1 MB" in refusal("a.docx", docx(" " * 2_000_000))

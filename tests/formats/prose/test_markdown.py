@@ -69,4 +69,4 @@ def test_another_encoding_must_be_named(read, refusal):
 
 def test_nesting_that_the_parser_would_drop_is_refused(read, refusal):
     assert read("a.md", "> " * 40 + OTHER).paragraphs == [OTHER]
-    assert "nested past the limit" in refusal("a.md", f"{SENTENCE}\n\n{'> ' * 120}{OTHER}")
+    assert "limit of 49 levels" in refusal("a.md", f"{SENTENCE}\n\n{'> ' * 120}{OTHER}")

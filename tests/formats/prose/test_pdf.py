@@ -5,7 +5,6 @@ import pytest
 from formats.prose.builders import OTHER, SCAN, SENTENCE, at, column, pdf, wrapped
 
 import rhetorica
-from rhetorica.formats.prose.pdf import checks, file
 
 THIRD = "Children now walk two miles along the main road, and their parents have written twice."
 ESSAY = [f"{SENTENCE} {OTHER} {THIRD}", f"{THIRD} {SENTENCE}", f"{OTHER} {THIRD} {SENTENCE}"]
@@ -197,13 +196,6 @@ PASSWORD = (
 )
 def test_refusals(refusal, content, cause):
     assert cause in refusal("a.pdf", content)
-
-
-def test_limits(refusal, monkeypatch):
-    monkeypatch.setattr(checks, "MAX_UNPACKED", 1_000_000)
-    monkeypatch.setattr(file, "MAX_PAGES", 2)
-    assert "limit of 1 MB" in refusal("a.pdf", pdf(" " * 3_000_000))
-    assert "3 pages, and the limit is 2" in refusal("a.pdf", pdf(BODY, BODY, BODY))
 
 
 def test_threads_may_read_at_once(save):

@@ -7,6 +7,7 @@ when such a file is read, since every command imports this package.
 from functools import partial
 from importlib import import_module
 
+from rhetorica.errors import TooLargeError
 from rhetorica.formats.format import Format, Reader, whole
 from rhetorica.formats.prose.own_pages import is_own_page
 from rhetorica.formats.source import Source
@@ -20,7 +21,12 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 def _read(module: str, source: Source) -> Document:
     from rhetorica.formats.prose.document import document_of
 
-    return document_of(import_module(f"{__name__}.{module}").extract(source), source)
+    try:
+        return document_of(import_module(f"{__name__}.{module}").extract(source), source)
+    except TooLargeError as error:
+        # The traceback would hold on to all that was read, for as long as the error is kept.
+        refusal = error.at(source.name)
+    raise refusal
 
 
 def _reader(module: str) -> Reader:

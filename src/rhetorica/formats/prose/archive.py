@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from zipfile import BadZipFile, ZipFile
 
 from rhetorica.errors import InputError, first_line
+from rhetorica.formats.prose import limits
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.source import Source
 
-# For the parts that are read, which leaves pictures out. A long book has a fifth of it.
-MAX_UNPACKED = 100_000_000
 _ENCRYPTED_FLAG = 1
 _DAMAGE = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
@@ -26,7 +26,8 @@ class Archive:
 
     def __init__(self, source: Source, program: str) -> None:
         self._source, self._program = source, program
-        self._unpacked = 0
+        self._bytes, self._elements = Tally(limits.XML_BYTES), Tally(limits.XML_ELEMENTS)
+        self._attributes = Tally(limits.XML_ATTRIBUTES)
         try:
             self._zip = ZipFile(BytesIO(source.content))
         except _DAMAGE:
@@ -41,12 +42,7 @@ class Archive:
         part = self._parts[_key(name)]
         if part.flag_bits & _ENCRYPTED_FLAG:
             raise self.encrypted()
-        self._unpacked += part.file_size
-        if self._unpacked > MAX_UNPACKED:
-            raise self._source.error(
-                f"its text unpacks to {self._unpacked / 1e6:,.0f} MB, and the limit is "
-                f"{MAX_UNPACKED / 1e6:,.0f} MB. Split it, for instance by chapter."
-            )
+        self._bytes.add(part.file_size)
         try:
             with self._zip.open(part) as file:
                 # Without a size, all is unpacked before the declared size is checked.
@@ -59,6 +55,8 @@ class Archive:
         if name not in self:
             return Element("missing")
         content = self.read(name)
+        self._elements.add(content.count(b"<") - content.count(b"</"))
+        self._attributes.add(content.count(b'="') + content.count(b"='"))
         parser = XMLParser(target=_WithoutDoctype())
         try:
             parser.feed(content)

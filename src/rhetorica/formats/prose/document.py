@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 from rhetorica.errors import check_choice, listed, warn
 from rhetorica.formats.lines import one_line
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import TITLE, Matter, Paragraph, Prose
 from rhetorica.formats.prose.references import without_reference_lists
 from rhetorica.formats.prose.wording import CONTENTS_HEADING, LIST_MARKER, run_on
@@ -23,6 +24,7 @@ def document_of(prose: Prose, source: Source) -> Document:
     if source.paragraphs is not None:
         check_choice("paragraph rule", source.paragraphs, ParagraphRule)
     size = sum(len(paragraph.text) for paragraph in prose.paragraphs)
+    limits.LINES.check(sum(_line_count(paragraph.text) for paragraph in prose.paragraphs))
     found = [
         Paragraph(text, whole.level if len(text) <= _LONGEST_HEADING else None)
         for whole in prose.paragraphs
@@ -42,7 +44,7 @@ def document_of(prose: Prose, source: Source) -> Document:
             "text that you want as a .txt file."
         )
     text = "\n\n".join(paragraph.text for paragraph in paragraphs) + "\n"
-    check_length(text, source.name)
+    check_length(text, "its prose")
     if said := "; ".join(filter(None, [prose.unread_pages, ", ".join(kinds)])):
         warn(f"{source.name}: left out {said}.")
     if source.paragraphs == "none":
@@ -55,6 +57,10 @@ def document_of(prose: Prose, source: Source) -> Document:
         if paragraph.level is not None
     )
     return Document(source.stem, text, paragraph_starts=starts, headings=headings)
+
+
+def _line_count(text: str) -> int:
+    return text.count("\n") + 1
 
 
 def _split_at_breaks(

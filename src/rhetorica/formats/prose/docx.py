@@ -7,10 +7,12 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from rhetorica.formats.prose import COMPOUND_FILE
+from rhetorica.errors import FormatError
+from rhetorica.formats.prose import COMPOUND_FILE, limits
 from rhetorica.formats.prose.archive import Archive, encrypted, has_text
 from rhetorica.formats.prose.extracted import Matter, Prose
 from rhetorica.formats.prose.flow import Flow, walk
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.prose.styles import BODY, PLAIN, Style, built_in, inherited
 from rhetorica.formats.source import Source
 
@@ -47,14 +49,18 @@ def extract(source: Source) -> Prose:
     if source.content.startswith(COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in source.content:
             raise encrypted(source, "Word")
-        raise source.error("it is in Office's older format. Open it in Word, and save it as .docx.")
+        raise source.error(
+            "it is in Office's older format. Open it in Word, and save it as .docx.",
+            kind=FormatError,
+        )
     archive = Archive(source, "Word")
     main = next(iter(_related(archive, "", "officeDocument")), "word/document.xml")
     body = archive.xml(main).find("body")
     if body is None:
         raise source.error(
             "there is no Word document in this archive. Check its extension, or open it and save "
-            "it as .docx."
+            "it as .docx.",
+            kind=FormatError,
         )
     reader = _Reader(_styles([archive.xml(name) for name in _related(archive, main, "styles")]))
     walk(body, reader.visit)
@@ -73,13 +79,22 @@ def _related(archive: Archive, part: str, kind: str) -> list[str]:
     ]
 
 
+def _find(element: Element, path: str) -> Element | None:
+    """The library is many times slower with a path than with each of its names."""
+    name, _, rest = path.partition("/")
+    for child in element.findall(name):
+        if (found := _find(child, rest) if rest else child) is not None:
+            return found
+    return None
+
+
 def _value(element: Element, path: str, attribute: str = "val") -> str:
-    found = element.find(path)
+    found = _find(element, path)
     return "" if found is None else found.get(attribute, "")
 
 
 def _switch(element: Element, path: str) -> bool | None:
-    found = element.find(path)
+    found = _find(element, path)
     return None if found is None else found.get("val") not in ("0", "false", "off")
 
 
@@ -122,6 +137,7 @@ class _Reader:
         self._styles = styles
         self._paragraph_style = self._run_style = PLAIN
         self._fields: list[_Field] = []
+        self._paragraphs = Tally(limits.XML_PARAGRAPHS)
 
     def visit(self, element: Element) -> Iterator[Element]:
         flow, tag = self.flow, element.tag
@@ -159,6 +175,7 @@ class _Reader:
             yield from element
 
     def _paragraph(self, element: Element) -> Iterator[Element]:
+        self._paragraphs.add(1)
         outer, name = self._paragraph_style, _value(element, "pPr/pStyle")
         style = _formatting(element).over(self._styles.get(name) or built_in(name))
         self._paragraph_style = style

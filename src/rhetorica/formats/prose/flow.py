@@ -6,8 +6,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TypeVar
 
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import Matter, Paragraph, Prose
-from rhetorica.formats.prose.wording import has_sentence, is_prose_set_as_code, word_count
+from rhetorica.formats.prose.limits import Tally
+from rhetorica.formats.prose.wording import has_sentence, has_words, is_prose_set_as_code
 
 _Node = TypeVar("_Node")
 Cell = list[Paragraph]
@@ -36,9 +38,11 @@ class Flow:
         self._parts: list[str] = []
         self._anchored: list[Paragraph] = []
         self._tables: list[list[list[Cell]]] = []
+        self._characters = Tally(limits.TEXT)
 
     def write(self, text: str | None) -> None:
         if text:
+            self._characters.add(len(text))
             self._parts.append(text)
 
     def end_paragraph(self) -> None:
@@ -93,11 +97,12 @@ class Flow:
         """One that lays out prose is read cell by cell. One of data is left out."""
         self.end_paragraph()
         self._tables.append([])
+        limits.NESTED_TABLES.check(len(self._tables))
         yield
         rows = [filled for row in self._tables.pop() if (filled := [cell for cell in row if cell])]
         is_layout = _lays_out_prose(rows)
         for cell in (cell for row in rows for cell in row):
-            if is_layout or word_count(_text_of(cell)) >= _PASSAGE_WORDS:
+            if is_layout or has_words(_text_of(cell), _PASSAGE_WORDS):
                 self._paragraphs += cell
             else:
                 self.left_out.add(Matter.TABLES)

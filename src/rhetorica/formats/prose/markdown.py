@@ -6,21 +6,29 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
-from selectolax.lexbor import LexborHTMLParser
 
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import Matter, Prose
 from rhetorica.formats.prose.html.elements import BLOCKS
+from rhetorica.formats.prose.html.parsing import parsed
 from rhetorica.formats.prose.html.text import prose_of
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.prose.wording import is_finished, is_prose_set_as_code
 from rhetorica.formats.source import Source
 from rhetorica.tree.text import visible
 
-MAX_CHARACTERS = 20_000_000
 # The parser drops whatever lies deeper. A list inside a list counts for two.
-MAX_NESTING = 100
+_NESTED_BLOCKS = 2 * (limits.MARKDOWN_DEPTH.most + 1)
+# Each bracket costs the parser so many steps. Deeper ones are text.
+_NESTED_BRACKETS = 10
+# The parser copies a paragraph at marks inside a line. So much takes as long as a mark does.
+_CHARACTERS_IN_A_MARK = 200_000
+_PICTURE = re.compile(r"(data:image/[\w.+-]+;base64,)[A-Za-z0-9+/=]{100,}")
 _LINE_END = re.compile(r"\r*\n|\r")
 _FRONT_MATTER = re.compile(
     r"\s*(?:---[ \t]*\n(?:(?:#.*|[ \t]*)\n){0,20}"
@@ -45,12 +53,11 @@ _WRAPPER_OF_MARKDOWN = re.compile(r"<[^<>]*\smarkdown=")
 
 
 def extract(source: Source) -> Prose:
-    text = _LINE_END.sub("\n", visible(source.text()))
-    if len(text) > MAX_CHARACTERS:
-        raise source.error(
-            f"it has {len(text):,} characters, and the limit for Markdown is {MAX_CHARACTERS:,}. "
-            "Split it, or remove the pictures that are written into it."
-        )
+    limits.MARKUP_BYTES.check(len(source.content))
+    text = _PICTURE.sub(r"\1", source.text())
+    limits.TEXT.check(len(text))
+    text = _LINE_END.sub("\n", visible(text))
+    limits.MARKDOWN_LINES.check(text.count("\n") + text.count("|"))
     left_out = set()
     if front_matter := _FRONT_MATTER.match(text):
         left_out.add(Matter.FRONT_MATTER)
@@ -59,8 +66,8 @@ def extract(source: Source) -> Prose:
     if tag_count:
         left_out.add(Matter.TEMPLATE_TAGS)
     keeps_lines = source.paragraphs == "lines" or _has_a_paragraph_on_each_line(text)
-    converter = _Converter(source, text, keeps_lines)
-    prose = prose_of(LexborHTMLParser(f"<body>{converter.html()}"), is_web_page=False)
+    converter = _Converter(text, keeps_lines)
+    prose = prose_of(parsed(f"<body>{converter.html()}"), is_web_page=False)
     prose.left_out |= left_out | converter.left_out
     return prose
 
@@ -72,12 +79,12 @@ def _has_a_paragraph_on_each_line(text: str) -> bool:
 
 
 class _Converter:
-    def __init__(self, source: Source, text: str, keeps_lines: bool) -> None:
+    def __init__(self, text: str, keeps_lines: bool) -> None:
         self.left_out: set[Matter] = set()
-        self._source, self._text = source, text
+        self._text, self._marks = text, Tally(limits.MARKDOWN_MARKS)
         self._closed = {name.lower() for name in _CLOSING_TAG.findall(text)}
         self._parser = (
-            MarkdownIt("commonmark", {"maxNesting": MAX_NESTING, "breaks": keeps_lines})
+            MarkdownIt("commonmark", {"maxNesting": _NESTED_BLOCKS, "breaks": keeps_lines})
             .enable(["table", "strikethrough"])
             .use(deflist_plugin)
             .use(footnote_plugin)
@@ -85,6 +92,8 @@ class _Converter:
         self._parser.core.ruler.before(
             "inline", "prepare", lambda state: self._prepare(state.tokens)
         )
+        self._parser.block.ruler.before("table", "count", self._count_blocks)
+        self._parser.inline.ruler.before("text", "count", self._count_mark)
         self._notes_and_links: dict[str, Any] = {}
 
     def html(self) -> str:
@@ -108,14 +117,22 @@ class _Converter:
                         self.left_out.add(Matter.COMMENTS)
         return str(parser.renderer.render(tokens, parser.options, known))
 
+    def _count_blocks(self, state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        """Like `_count_mark`, a rule that is tried first at each step and never applies."""
+        limits.MARKDOWN_MARKS.check(len(state.tokens))
+        return False
+
+    def _count_mark(self, state: StateInline, silent: bool) -> bool:
+        is_between_lines = "\n" in state.src[state.pos - 1 : state.pos + 1]
+        self._marks.add(1 if is_between_lines else 1 + len(state.src) // _CHARACTERS_IN_A_MARK)
+        return False
+
     def _prepare(self, tokens: list[Token]) -> None:
         """Runs when the blocks are known, and before what is inside them is parsed."""
+        self._marks.add(len(tokens))
+        self._parser.options["maxNesting"] = _NESTED_BRACKETS
         for token in tokens:
-            if token.level >= MAX_NESTING - 1:
-                raise self._source.error(
-                    f"its lists or quotations are nested past the limit of {MAX_NESTING // 2 - 1} "
-                    "levels. Flatten them."
-                )
+            limits.MARKDOWN_DEPTH.check((token.level + 1) // 2)
             if token.type != "inline":
                 continue
             if token.content.startswith("$$") and token.content.endswith("$$"):

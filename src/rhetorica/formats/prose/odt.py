@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from xml.etree.ElementTree import Element
 
+from rhetorica.errors import FormatError
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.archive import Archive, has_text
 from rhetorica.formats.prose.extracted import TITLE, Matter, Prose
 from rhetorica.formats.prose.flow import Flow, walk
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.prose.styles import BODY, PLAIN, Style, built_in, inherited
 from rhetorica.formats.source import Source
 
-_SPACE = re.compile(r"[ \t\r\n]+")
+_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _INDEXES = ("alphabetical", "illustration", "table", "object", "user")
 _LEFT_OUT = {
@@ -42,7 +45,8 @@ def extract(source: Source) -> Prose:
     if body is None:
         raise source.error(
             "there is no OpenDocument text in this archive. Check its extension, or open it and "
-            "save it as .odt."
+            "save it as .odt.",
+            kind=FormatError,
         )
     reader = _Reader(_styles([*styles.findall("styles/style"), *content.findall("*/style")]))
     walk(body, reader.visit)
@@ -86,6 +90,7 @@ class _Reader:
         self._styles = styles
         self._style = PLAIN
         self._is_in_paragraph = False
+        self._paragraphs, self._characters = Tally(limits.XML_PARAGRAPHS), Tally(limits.TEXT)
         self._deletions: set[str | None] = set()
         self._open_deletions: set[str | None] = set()
 
@@ -126,6 +131,7 @@ class _Reader:
         return self._styles.get(name) or built_in(name.replace("_20_", " ")) if name else PLAIN
 
     def _paragraph(self, element: Element) -> Iterator[Element]:
+        self._paragraphs.add(1)
         style = self._style_of(element)
         outer, self._is_in_paragraph = self._is_in_paragraph, True
         with self.flow.set_as(style.matter) if style.matter else nullcontext():
@@ -139,10 +145,10 @@ class _Reader:
 
     def _inline(self, element: Element, style: Style) -> Iterator[Element]:
         outer, self._style = self._style, style
-        self._write(_SPACE.sub(" ", element.text or ""))
+        self._write_spaced(element.text)
         for child in element:
             yield child
-            self._write(_SPACE.sub(" ", child.tail or ""))
+            self._write_spaced(child.tail)
         self._style = outer
 
     def _track(self, element: Element) -> None:
@@ -155,6 +161,11 @@ class _Reader:
             self._open_deletions.discard(element.get("change-id"))
         elif element.get("change-id") in self._deletions:
             self._open_deletions.add(element.get("change-id"))
+
+    def _write_spaced(self, text: str | None) -> None:
+        if text:
+            self._characters.add(len(text))
+            self._write(_SPACE.sub(" ", text))
 
     def _write(self, text: str) -> None:
         if not (matter := Matter.DELETED if self._open_deletions else self._style.unseen_as):

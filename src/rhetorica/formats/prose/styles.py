@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import NamedTuple
 
 from rhetorica.formats.prose.extracted import TITLE, Matter
 
@@ -19,8 +20,7 @@ _MATTER_BY_NAME = {
 }
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     """None leaves the choice to the style beneath."""
 
     level: int | None = None
@@ -31,8 +31,8 @@ class Style:
     def over(self, beneath: "Style") -> "Style":
         if self == PLAIN:
             return beneath
-        pairs = ((getattr(self, f.name), getattr(beneath, f.name)) for f in fields(self))
-        return Style(*(other if own is None else own for own, other in pairs))
+        pairs = zip(self, beneath, strict=True)
+        return Style._make(other if own is None else own for own, other in pairs)
 
     @property
     def heading_level(self) -> int | None:
@@ -46,6 +46,7 @@ class Style:
 PLAIN = Style()
 
 
+@lru_cache(maxsize=1024)
 def built_in(name: str) -> Style:
     """What a style's name alone tells."""
     name = name.lower()

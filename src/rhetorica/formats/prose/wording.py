@@ -33,8 +33,13 @@ def word_count(text: str) -> int:
     return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) // 2)
 
 
+def has_words(text: str, count: int) -> bool:
+    """Whether it has at least so many. The start of a long text is enough to tell."""
+    return word_count(text[: 50 * count]) >= count or word_count(text) >= count
+
+
 def has_sentence(text: str) -> bool:
-    return word_count(text) >= 8 and bool(_SENTENCE_END.search(text))
+    return has_words(text, 8) and bool(_SENTENCE_END.search(text))
 
 
 def is_prose_set_as_code(text: str) -> bool:

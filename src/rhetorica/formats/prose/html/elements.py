@@ -74,6 +74,8 @@ def declared_matter(node: LexborNode) -> Matter | None:
     tag, classes = node.tag or "", attribute(node, "class").split()
     if matter := _BY_TAG.get(tag) or _BY_ROLE.get(attribute(node, "role")):
         return matter
+    if tag not in ("a", "sup") and not node.attributes:
+        return None
     # As LibreOffice and Word mark them.
     if (tag == "div" and attribute(node, "title") in ("header", "footer")) or (
         {"MsoHeader", "MsoFooter"} & {*classes}

@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import Matter
 from rhetorica.formats.prose.flow import walk
 from rhetorica.formats.prose.html.elements import (
@@ -17,6 +18,7 @@ from rhetorica.formats.prose.html.elements import (
     is_link,
     is_unshown,
 )
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.prose.wording import has_sentence, is_finished
 
 _NAMES = {
@@ -61,6 +63,7 @@ class Furniture:
         self._open = [_Amount()]
         self._block_texts: list[list[str]] = [[]]
         self._link_depth = 0
+        self._characters = Tally(limits.TEXT)
         walk(body, self._measure)
         self._whole = self._amounts[body.mem_id]
         self._outside: set[int] = set()
@@ -94,6 +97,7 @@ class Furniture:
         outer = self._open[-1]
         if node.is_text_node:
             text = node.text_content or ""
+            self._characters.add(len(text))
             size = len("".join(text.split()))
             outer.text += size
             outer.linked += size if self._link_depth else 0

@@ -3,15 +3,15 @@
 import re
 
 import webencodings
-from selectolax.lexbor import LexborHTMLParser
 
+from rhetorica.errors import EncodingError, InputError, Remedy
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import Matter, Prose
+from rhetorica.formats.prose.html.parsing import parsed
 from rhetorica.formats.prose.html.text import prose_of
 from rhetorica.formats.prose.own_pages import starts_own_page
 from rhetorica.formats.source import Source
 
-# Pages are saved with their pictures inside them.
-MAX_BYTES = 100_000_000
 _HEAD_SIZE = 65_536
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECLARATION = re.compile(
@@ -27,15 +27,11 @@ def extract(source: Source) -> Prose:
             "this page was written by Rhetorica, and is not a text to parse. Give the file that "
             "it was made from."
         )
-    if len(source.content) > MAX_BYTES:
-        raise source.error(
-            f"it has {len(source.content) / 1e6:,.0f} MB, and the limit for a page is "
-            f"{MAX_BYTES / 1e6:,.0f} MB. Save it without its pictures, or split it."
-        )
+    limits.MARKUP_BYTES.check(len(source.content))
     markup = _decoded(source)
     if "<?xml" in markup[:1024] or "/1999/xhtml" in markup[:1024]:
         markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
-    page = LexborHTMLParser(markup)
+    page = parsed(markup)
     prose = prose_of(page, is_web_page=True)
     if page.css_first("script"):
         prose.left_out.add(Matter.SCRIPTS)
@@ -49,16 +45,20 @@ def _decoded(source: Source) -> str:
     label = declaration[1].decode() if declaration else "utf-8"
     # A declaration that can be read as ASCII is not in UTF-16, and browsers ignore it.
     declared = webencodings.lookup("utf-8" if label.lower().startswith("utf-16") else label)
-    remedy = "Name its encoding, such as --encoding utf-8 or --encoding cp1252."
     if declared is None:
-        raise source.error(f"it declares the unknown encoding {label!r}. {remedy}")
+        raise _undecodable(source, f"it declares the unknown encoding {label!r}.", "utf-8")
     try:
         text, used = webencodings.decode(source.content, declared, errors="strict")
     except UnicodeDecodeError as error:
         byte, line = error.object[error.start], error.object.count(b"\n", 0, error.start) + 1
         claim = "which it declares" if declaration else "and it declares no other encoding"
-        raise source.error(
-            f"byte 0x{byte:02x} is not valid {label}, {claim}. {remedy}", line
-        ) from None
+        problem = f"byte 0x{byte:02x} is not valid {label}, {claim}."
+        likely = "cp1252" if declared.name == "utf-8" else "utf-8"
+        raise _undecodable(source, problem, likely, line) from None
     # A source also refuses what is not text at all.
     return source.text() if used.name == "utf-8" else str(text)
+
+
+def _undecodable(source: Source, problem: str, likely: str, line: int | None = None) -> InputError:
+    remedy = Remedy("Name its encoding, such as {encoding}.", encoding=likely)
+    return source.error(problem, line, remedy=remedy, kind=EncodingError)

@@ -18,7 +18,7 @@ from rhetorica.formats.prose.html.elements import (
 from rhetorica.formats.prose.html.furniture import Furniture
 from rhetorica.formats.prose.wording import run_on
 
-_SPACE = re.compile(r"[ \t\r\n\f]+")
+_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _WRAP = re.compile(r"(?<=[^\s\x00-\u0dff])[ \t]*\n[ \t]*(?=\S)")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
 
@@ -107,7 +107,10 @@ class _Reader:
         elif self._keeps_lines:
             self.flow.write(text)
         else:
-            unwrapped = _WRAP.sub(
-                lambda wrap: run_on(text[wrap.start() - 1], text[wrap.end()]), text
-            )
-            self.flow.write(_SPACE.sub(" ", unwrapped))
+            self.flow.write(_SPACE.sub(" ", _unwrapped(text)))
+
+
+def _unwrapped(text: str) -> str:
+    if text.isascii() or "\n" not in text:
+        return text
+    return _WRAP.sub(lambda wrap: run_on(text[wrap.start() - 1], text[wrap.end()]), text)

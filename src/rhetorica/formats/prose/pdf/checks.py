@@ -4,10 +4,10 @@ import re
 import zlib
 
 from rhetorica.errors import InputError
+from rhetorica.formats.prose import limits
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.source import Source
 
-# For all but pictures. A book of a thousand pages has a tenth of it.
-MAX_UNPACKED = 500_000_000
 _STEP = 1 << 20
 _STREAM = re.compile(rb">>\s*stream(?:\r\n|\n|\r)")
 _DEFLATED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
@@ -28,9 +28,16 @@ def check_whole(source: Source) -> None:
     if last_end < 0 or content.find(b" obj", last_end) >= 0:
         raise damaged(source, "it is empty, cut short or not a PDF")
     # What is encrypted, even with no password, only PDFium can unpack.
-    if b"/Encrypt" in content:
-        return
-    unpacked = end = 0
+    if not is_encrypted(source):
+        check_parts(source, content)
+
+
+def is_encrypted(source: Source) -> bool:
+    return b"/Encrypt" in source.content
+
+
+def check_parts(source: Source, content: bytes) -> None:
+    unpacked, end = Tally(limits.PDF_BYTES), 0
     while stream := _STREAM.search(content, end):
         start = max(end, stream.start() - _LONGEST_DICTIONARY)
         dictionary = content[start : stream.start()].rpartition(b" obj")[2]
@@ -38,22 +45,15 @@ def check_whole(source: Source) -> None:
             raise damaged(source, "one of its parts has no end")
         if _DEFLATED.search(dictionary) and not _UNREAD.search(dictionary):
             try:
-                unpacked += _size(content[stream.end() : end], MAX_UNPACKED - unpacked)
+                _unpack(content[stream.end() : end], unpacked)
             except zlib.error:
                 raise damaged(source, "one of its parts cannot be unpacked") from None
-        if unpacked > MAX_UNPACKED:
-            raise source.error(
-                f"its pages unpack to more than the limit of {MAX_UNPACKED / 1e6:,.0f} MB. Split "
-                "it, for instance by chapter."
-            )
 
 
-def _size(packed: bytes, limit: int) -> int:
-    """Stops counting soon after `limit`."""
-    unpacker, size = zlib.decompressobj(), 0
+def _unpack(packed: bytes, size: Tally) -> None:
+    unpacker = zlib.decompressobj()
     # The line's end is not data, and would spoil the checksum of a part that has none.
     packed = packed.rstrip(b"\r\n")
-    while packed and size <= limit and not unpacker.eof:
-        size += len(unpacker.decompress(packed, _STEP))
+    while packed and not unpacker.eof:
+        size.add(len(unpacker.decompress(packed, _STEP)))
         packed = unpacker.unconsumed_tail
-    return size

@@ -1,6 +1,7 @@
 """A PDF file, from its bytes to its prose."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from threading import Lock
 from typing import Any
 
@@ -8,7 +9,9 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from rhetorica.formats.lines import format_ranges
+from rhetorica.formats.prose import limits
 from rhetorica.formats.prose.extracted import Matter, Prose
+from rhetorica.formats.prose.limits import Tally
 from rhetorica.formats.prose.pdf.asides import (
     remove_contents,
     remove_footnotes,
@@ -16,16 +19,16 @@ from rhetorica.formats.prose.pdf.asides import (
     remove_tables,
 )
 from rhetorica.formats.prose.pdf.characters import PageReader
-from rhetorica.formats.prose.pdf.checks import check_whole, damaged
+from rhetorica.formats.prose.pdf.checks import check_parts, check_whole, damaged, is_encrypted
 from rhetorica.formats.prose.pdf.lines import Page, commonest_face
 from rhetorica.formats.prose.pdf.margins import remove_line_numbers, remove_running_heads
+from rhetorica.formats.prose.pdf.objects import Objects
 from rhetorica.formats.prose.pdf.order import blocks_in_order, close_gaps
 from rhetorica.formats.prose.pdf.paragraphs import passages_of
 from rhetorica.formats.prose.pdf.roles import paragraphs_of
+from rhetorica.formats.prose.pdf.weighing import weigh
 from rhetorica.formats.source import Source
-from rhetorica.tree.text import MAX_CHARACTERS
 
-MAX_PAGES = 5_000
 # A scan may still have this many characters, in a stamp or a notice of download.
 _LONGEST_STAMP = 200
 # PDFium must not be used by two threads at once, even for different files.
@@ -37,6 +40,7 @@ def extract(source: Source) -> Prose:
     check_whole(source)
     left_out: set[Matter] = set()
     with _PDFIUM, closing(_opened(source)) as file:
+        _check_size(source, file)
         pages, scans = _read_pages(source, file, left_out)
     if scans and not any(page.lines for page in pages):
         raise source.error(f"its pages are scans or pictures, with no text to read. {_OCR}")
@@ -65,33 +69,47 @@ def _opened(source: Source) -> Any:
         raise damaged(source, "its pages cannot be found") from None
 
 
+def _check_size(source: Source, file: Any) -> None:
+    limits.PDF_PAGES.check(len(file))
+    try:
+        objects = Objects(file)
+    except pypdfium2.PdfiumError:
+        raise damaged(source, "its parts cannot be found") from None
+    if is_encrypted(source):
+        check_parts(source, objects.content)
+    if weigh(objects) > limits.PDF_CHARACTERS.most:
+        # Counting them is ten times as quick as reading them.
+        characters = Tally(limits.PDF_CHARACTERS)
+        for number in range(1, len(file) + 1):
+            with _loaded(source, file, number) as (_, text):
+                characters.add(text.count_chars())
+
+
+@contextmanager
+def _loaded(source: Source, file: Any, number: int) -> Iterator[tuple[Any, Any]]:
+    """A page, and its text."""
+    try:
+        with closing(file[number - 1]) as drawn, closing(drawn.get_textpage()) as text:
+            yield drawn, text
+    except pypdfium2.PdfiumError:
+        raise damaged(source, f"page {number} cannot be read") from None
+
+
 def _read_pages(source: Source, file: Any, left_out: set[Matter]) -> tuple[list[Page], list[int]]:
     """The pages that have text, and the numbers of those that are only pictures."""
-    if len(file) > MAX_PAGES:
-        raise source.error(
-            f"it has {len(file):,} pages, and the limit is {MAX_PAGES:,}. Split it, for instance "
-            "by chapter."
-        )
     pages, scans = [], []
     characters = unidentified = 0
     for number in range(1, len(file) + 1):
-        try:
-            with closing(file[number - 1]) as drawn, closing(drawn.get_textpage()) as text:
-                if characters + text.count_chars() > 2 * MAX_CHARACTERS:
-                    raise source.error(
-                        f"it has far more than {MAX_CHARACTERS:,} characters, the limit for one "
-                        "document. Split it, for instance by chapter."
-                    )
-                reader = PageReader(drawn, text, left_out)
-                page = reader.read(number)
-                size = sum(len(line.text) for line in page.lines)
-                if size <= _LONGEST_STAMP and _is_picture(drawn, has_text=size > 0):
-                    scans.append(number)
-                else:
-                    pages.append(page)
-                left_out |= _annotated_matter(drawn)
-        except pypdfium2.PdfiumError:
-            raise damaged(source, f"page {number} cannot be read") from None
+        with _loaded(source, file, number) as (drawn, text):
+            limits.TEXT.check(characters + text.count_chars())
+            reader = PageReader(drawn, text, left_out)
+            page = reader.read(number)
+            size = sum(len(line.text) for line in page.lines)
+            if size <= _LONGEST_STAMP and _is_picture(drawn, has_text=size > 0):
+                scans.append(number)
+            else:
+                pages.append(page)
+            left_out |= _annotated_matter(drawn)
         characters += size
         unidentified += reader.unidentified
     if 5 * unidentified > characters:
@@ -105,10 +123,24 @@ def _is_picture(page: Any, has_text: bool) -> bool:
     """A page with drawings and no text may have letters that were turned into outlines."""
     if not has_text:
         return bool(pdfium.FPDFPage_CountObjects(page))
-    images = page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE])
-    boxes = (image.get_bounds() for image in images)
+    boxes = (pypdfium2.PdfObject(image, page=page).get_bounds() for image in _images(page.raw))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(area > 0.7 * page.get_width() * page.get_height())
+
+
+def _images(page: Any) -> Iterator[Any]:
+    """The library's own search wraps each object, which takes seconds on a detailed chart."""
+    waiting = [(page, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject)]
+    while waiting:
+        owner, count, object_at = waiting.pop()
+        for index in range(count(owner)):
+            kind = pdfium.FPDFPageObj_GetType(drawn := object_at(owner, index))
+            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                yield drawn
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM:
+                waiting.append(
+                    (drawn, pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject)
+                )
 
 
 def _annotated_matter(page: Any) -> set[Matter]:
