@@ -184,6 +184,7 @@ PASSWORD = (
     ("content", "cause"),
     [
         (pdf(SCAN, SCAN), "text recognition (OCR)"),
+        (pdf(BODY, SCAN, SCAN), "2 of its 3 pages are scans"),
         (pdf(BODY, trailer=PASSWORD), "encrypted"),
         (pdf(BODY, BODY)[:-300], "cut short"),
         (spoilt(pdf(BODY, BODY)), "cannot be unpacked"),

@@ -44,6 +44,13 @@ def extract(source: Source) -> Prose:
         pages, scans = _read_pages(source, file, left_out)
     if scans and not any(page.lines for page in pages):
         raise source.error(f"its pages are scans or pictures, with no text to read. {_OCR}")
+    if len(scans) > len(pages):
+        # Such as a scanned article behind its archive's cover sheet, which is not the text.
+        raise source.error(
+            f"{len(scans):,} of its {len(scans) + len(pages):,} pages are scans or pictures, with "
+            "no text to read. Run text recognition (OCR) on it or, if they hold no prose, print "
+            "the other pages to a new PDF."
+        )
     body = commonest_face(line for page in pages for line in page.lines)
     remove_line_numbers(pages, left_out)
     remove_running_heads(pages, body, left_out)
