@@ -201,14 +201,14 @@ def test_write_keeps_them_distinct_too():
 
 
 def test_several_cores_number_them_as_one_does(monkeypatch):
-    for number, doc in enumerate(namesakes("a", "A", "b")):
+    for number, doc in enumerate(namesakes("a", "A", "b", "b")):
         rhetorica.write(doc, f"in/{number}.jsonl")
     monkeypatch.setattr(conversion, "_FILES_PER_WORKER", 1)
     monkeypatch.setattr(conversion, "usable_cores", lambda: 2)
     with pytest.warns(RhetoricaWarning, match="numbered"):
         rhetorica.convert("in", "out", to="json")
     ids = {path.stem: json.loads(content)["id"] for path, content in contents("out").items()}
-    assert ids == {"a": "a", "A~2": "A~2", "b": "b"}
+    assert ids == {"a": "a", "A~2": "A~2", "b": "b", "b~2": "b~2"}
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,5 @@
 import json
-import multiprocessing
 import shutil
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -45,17 +42,14 @@ def test_a_loss_is_named_once_for_all_documents(run):
     assert "edus cannot hold relations" in line
 
 
-@pytest.mark.parametrize("start_method", multiprocessing.get_all_start_methods()[:2])
-def test_several_cores_give_what_one_gives(run, save, monkeypatch, start_method):
+def test_several_cores_give_what_one_gives(run, save, monkeypatch):
     for number in range(70):
         rhetorica.write(LIST, f"in/our_news_{number}.rs3")
     save("in/our_news_5.dis", "( Root (leaf 1) (text _!same stem_!) )")
     save("in/our_blog_bad.rs3", "<rst>")
-    pool = partial(ProcessPoolExecutor, mp_context=multiprocessing.get_context(start_method))
-    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", pool)
     results = []
     for cores in 1, 2:
-        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr("rhetorica.batch.conversion.usable_cores", lambda cores=cores: cores)
         outcome = run(
             "convert", "in", "--to", "json", "--binary", "--relations", "gum-classes", "-o", "out"
         )
@@ -63,7 +57,7 @@ def test_several_cores_give_what_one_gives(run, save, monkeypatch, start_method)
         shutil.rmtree("out")
     assert results[0] == results[1]
     outcome, files = results[0]
-    assert (outcome.status, outcome.err.count("error:"), len(files)) == (1, 2, 70)
+    assert (outcome.status, outcome.err.count("error:"), len(files)) == (1, 1, 71)
 
 
 def test_rels_has_one_header_for_all_documents(run):

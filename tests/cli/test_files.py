@@ -50,7 +50,7 @@ def test_several_documents_go_to_one_jsonl(run, save):
 
 def test_one_stem_twice_overwrites_nothing(run, save):
     outcome = run(*PARSE, save("x/a.edus", EDUS), save("y/A.edus", "Other."), "-o", "out")
-    assert (outcome.status, "would overwrite" in outcome.err) == (1, True)
+    assert (outcome.status, rhetorica.read("out/A~2.json").text) == (0, "Other.")
     assert len(rhetorica.read("out/a.json").edus) == 2
 
 
@@ -64,9 +64,9 @@ def test_an_input_is_never_overwritten(run, save, output):
 
 def test_a_source_text_beside_its_tree_is_not_overwritten(run, save):
     save("in/a.rs3", rs3("s 1"))
-    source = save("in/a.txt", "The original.")
+    source = save("in/a.txt", "unit\n1")
     assert run("convert", "in", "--to", "txt", "-o", "in").status == 1
-    assert source.read_text() == "The original."
+    assert source.read_text() == "unit\n1"
 
 
 def test_a_bad_line_costs_no_other_line(run, save):
@@ -173,13 +173,13 @@ assert not {"torch", "transformers", "numpy"} & set(sys.modules)
     assert done.returncode == 0, done.stderr
 
 
-def test_ndjson_is_one_file_and_an_odd_name_for_a_folder_is_remarked(run, save):
+def test_ndjson_is_one_file_and_an_odd_name_for_a_folder_is_refused(run, save):
     inputs = save("a.edus", EDUS), save("b.edus", EDUS)
     assert run(*PARSE, *inputs, "-o", "all.ndjson").status == 0
     assert len(Path("all.ndjson").read_text().splitlines()) == 2
     rhetorica.write(rhetorica.read_many("all.ndjson"), "again.ndjson")
     assert Path("again.ndjson").read_bytes() == Path("all.ndjson").read_bytes()
-    assert "all.xml becomes a folder" in run(*PARSE, *inputs, "-o", "all.xml").err
+    assert "all.xml would be a folder" in run(*PARSE, *inputs, "-o", "all.xml").err
 
 
 def test_advice_on_an_encoding_is_for_the_failing_file_alone(run, save):

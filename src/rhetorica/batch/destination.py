@@ -41,7 +41,7 @@ _OTHER_TYPES = (".xml", ".tsv", ".xls", ".doc", ".docx", ".odt", ".pdf", ".png",
 _OTHER_LINES = (".jl", ".jsonlines")
 # Any other failure is that of one file, as with a long name, which each system reports in its way.
 _DISK_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
-_NAME_THE_FORMAT = Remedy("Name one with {to}.", to=None)
+_NAME_THE_FORMAT = Remedy("Choose one with {to}.", to=None)
 
 
 class Destination(ExitStack):
@@ -74,10 +74,11 @@ class Destination(ExitStack):
         self._overwrite, self._keeps_decisions = overwrite, keeps_decisions
         self.is_folder = not isinstance(output, Sink) and self._names_a_folder(os.fspath(output))
         file = None if self.is_folder else self._path
+        self.protect(())
         if file and not (to := format_for(file, to)):
             raise UsageError(f"{file} has no format's extension.", _NAME_THE_FORMAT)
         if not (format := to or (file_format if self._path else screen_format)):
-            raise UsageError("there is no format to write.", _NAME_THE_FORMAT)
+            raise UsageError("name the format to write.", _NAME_THE_FORMAT)
         self.format = OUTPUT_FORMATS[format]
         self._is_drawn = self._path is None and format == TREE
         self.inventory: Inventory = ()
@@ -87,7 +88,6 @@ class Destination(ExitStack):
         self._stream: BinaryIO | None = None
         if len(inputs.entries) > 1:
             self._require_room_for_several()
-        self.protect(())
         self._replaced = Replaced(file, self.format) if file and not overwrite else None
         if self._replaced:
             self._replaced.refuse_early(keeps_decisions=keeps_decisions)
