@@ -5,7 +5,6 @@ The hub's client is imported late, because a prepared model starts without it.
 
 import errno
 import re
-import ssl
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -135,6 +134,8 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _failure(name: str, error: Exception, is_damaged: bool, room: int | None) -> UnfetchedError:
+    import ssl
+
     from huggingface_hub import constants, errors
 
     if isinstance(error, errors.HFValidationError):

@@ -15,8 +15,10 @@ _WORD = regex.compile(
 )
 _PLAIN_SHARE = 0.3
 _WEIGHT_OF_FOREIGN = 2
+# So many words that English has, and such a share, are no coincidence even if some are shared.
+_FEWEST_KNOWN, _KNOWN_SHARE = 3, 0.45
 
-# English words that are as common in another language, and so show nothing.
+# English words that are as common in another language, and so show little.
 _SHARED = """
     a also am an are art as bad be by come do for go had have he her i in is let man me men no non
     of on once or per re so to war was we will wind
@@ -40,24 +42,28 @@ _FOREIGN = """
 
 
 class WordCounts(NamedTuple):
-    """How many of a text's words show English, show another language, or might show either."""
+    """How many of a text's words are English, foreign, both, or on no list."""
 
     english: int
     foreign: int
+    shared: int
     unknown: int
 
     @property
     def is_plain_english(self) -> bool:
-        return self.english - _WEIGHT_OF_FOREIGN * self.foreign > _PLAIN_SHARE * sum(self)
+        lead, known = self.english - _WEIGHT_OF_FOREIGN * self.foreign, self.english + self.shared
+        is_mostly_known = known >= max(_FEWEST_KNOWN, _KNOWN_SHARE * sum(self))
+        return lead > _PLAIN_SHARE * (sum(self) - self.shared) or (lead >= 0 and is_mostly_known)
 
 
 def count_words(text: str) -> WordCounts:
     common, shared, foreign = _word_lists()
     found = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
-    words = [word for word in found if word not in shared and (word[1:] or not word.isascii())]
+    found = [word for word in found if word[1:] or word in shared or not word.isascii()]
+    words = [word for word in found if word not in shared]
     english = sum(word in common for word in words)
     others = sum(word in foreign or not word.isascii() for word in words)
-    return WordCounts(english, others, len(words) - english - others)
+    return WordCounts(english, others, len(found) - len(words), len(words) - english - others)
 
 
 @cache

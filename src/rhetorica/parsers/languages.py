@@ -20,6 +20,8 @@ _STRETCHES, _STRETCH_LENGTH = 4, 500
 _ODDS_WITH_WORDS, _ODDS_WITHOUT = 5, 50
 # A language is named if it has this share, or is so many times likelier than the next.
 _LIKELY, _CLEAR_LEAD = 0.5, 3
+# Fewer may well be a name, unless one of them is foreign.
+_FEWEST_WORDS = 3
 _NO_LANGUAGE = "zxx"
 # The identifier takes many a short or informal text for one of these near relatives.
 _COUNTED_AS = {"pcm": "en", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar"}
@@ -41,7 +43,7 @@ def language_of(text: str, expected: Sequence[str] = ()) -> str | None:
     if words.is_plain_english:
         return ENGLISH
     is_latin = len(_LATIN.findall(sample)) >= len(_OTHER_SCRIPT.findall(sample))
-    if is_latin and sum(words) < 2:
+    if is_latin and sum(words) < _FEWEST_WORDS - bool(words.foreign):
         return None
     shares = _shares(sample)
     (best, share), (_, next_share) = shares.most_common(2)
