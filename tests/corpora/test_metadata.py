@@ -126,7 +126,7 @@ def test_a_row_may_name_any_copy(lay_out, save, row):
 
 
 def test_the_sheet_is_found_beside_files_that_are_named_singly(lay_out, run):
-    lay_out("1.txt 2.txt 3.txt", "student,file,mark\n1,3,A\n2,1,B\n3,2,C\n")
+    lay_out("1.txt 2.txt 3.txt", "student,file,mark\n1,3,A\n2,1,B\n3,2,C\n4,4,D\n")
     assert marks("in/1.txt") == ({"1.txt": "B"}, "")
     outcome = run("convert", "in/2.txt", "in/3.txt", "-o", "both.jsonl")
     assert (outcome.err, marks("both.jsonl")[0]) == ("", {"2.txt": "C", "3.txt": "A"})

@@ -61,6 +61,14 @@ def naming_columns(rows: Sequence[Row], names: FileNames, is_meant: bool) -> lis
     return [best, *(naming for naming in alike if named(naming) != named(best))]
 
 
+def is_promising(top: Sequence[Row], names: FileNames) -> bool:
+    """Whether a sheet's first rows give any sign that a column of it names files."""
+    cells = {cell for row in top for cell in row.cells}
+    return any(_heading(cell) or has_extension(cell) for cell in cells) or bool(
+        naming_columns(top, names, is_meant=False)
+    )
+
+
 def id_column(rows: Sequence[Row]) -> Naming | None:
     """By its heading alone, since the ids of records are not known until they are read."""
     for row in (row for row in rows if row.filled > 1):

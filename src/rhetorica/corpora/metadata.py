@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Literal
 
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.file_names import (
@@ -14,7 +15,13 @@ from rhetorica.corpora.file_names import (
     loose,
     without_extension,
 )
-from rhetorica.corpora.key_columns import Naming, id_column, naming_columns, partners_of
+from rhetorica.corpora.key_columns import (
+    Naming,
+    id_column,
+    is_promising,
+    naming_columns,
+    partners_of,
+)
 from rhetorica.corpora.sheet_files import could_name, has_prose, is_sheet, open_sheets
 from rhetorica.corpora.tables import TABLE_NAMES
 from rhetorica.errors import FieldError, FormatError, InputError, Remedy, some_of, warn
@@ -34,6 +41,7 @@ _ANOTHER_SHEET = Remedy(
     "If it is not about these texts, name theirs with {metadata}.", metadata=None
 )
 
+_Where = Literal["named", "inside", "beside"]
 _Fields = dict[str, str]
 _Record = tuple[Origin, _Fields]
 
@@ -70,8 +78,9 @@ def described(
         folder = absolute(path).parent
         if folder not in indexes:
             indexes[folder] = _Surroundings(folder, entries, everywhere=bool(options_metadata))
-        sheet = _Sheet(path, indexes[folder], bool(options_metadata))
-        if not sheet.read(encoding, text_field, is_inside=path in sheets):
+        where: _Where = "named" if options_metadata else "inside" if path in sheets else "beside"
+        sheet = _Sheet(path, indexes[folder], where)
+        if not sheet.read(encoding, text_field):
             continue
         used |= {path, *(other for other in found if absolute(other) == absolute(path))}
         for number in sheet.around.numbers:
@@ -101,20 +110,21 @@ class _Surroundings:
 
 
 class _Sheet:
-    """A file of rows, or a whole workbook. One that `is_named` was the user's choice."""
+    """A file of rows, or a whole workbook."""
 
-    def __init__(self, path: Path, around: _Surroundings, is_named: bool) -> None:
-        self.path, self.around, self._is_named = path, around, is_named
-        self._is_meant = is_named or path.stem.lower() == _USUAL_NAME
-        self._takes_ids = is_named and any(entry.several for entry in around.entries)
-        self._describes = self._has_texts = False
+    def __init__(self, path: Path, around: _Surroundings, where: _Where) -> None:
+        self.path, self.around = path, around
+        self._is_named, self._is_beside = where == "named", where == "beside"
+        self._is_meant = self._is_named or path.stem.lower() == _USUAL_NAME
+        self._takes_ids = self._is_named and any(entry.several for entry in around.entries)
+        self._describes = self._has_texts = self._names_others = False
         self._by_file: dict[Path, _Fields] = {}
         self._by_id: dict[str, _Fields] = {}
         self._absent: list[str] = []
 
-    def read(self, encoding: str | None, text_field: TextFields, is_inside: bool) -> bool:
+    def read(self, encoding: str | None, text_field: TextFields) -> bool:
         """Whether it describes any of the entries. Only then are its faults ours."""
-        must_describe = self._is_named or (self._is_meant and is_inside)
+        must_describe = self._is_meant and not self._is_beside
         others = [entry for entry in self.around.entries if entry.path != self.path]
         if not (others and (must_describe or could_name(self.path, others, encoding))):
             return False
@@ -143,7 +153,8 @@ class _Sheet:
         return entry
 
     def tell_of_the_unpartnered(self) -> None:
-        if self._absent:
+        # Where only some of the files were asked for, the other rows are of no concern.
+        if self._absent and not (self._is_beside and self._names_others):
             warn(f"{self.path} names files that are not read: {some_of(self._absent)}.")
         if unlisted := [
             (entry.place.parent / entry.path.name).as_posix()
@@ -156,6 +167,8 @@ class _Sheet:
         names, rest = self.around.names, grid.rows()
         if not self._is_named and has_prose(grid, text_field) and not self._lists_files(grid):
             self._has_texts = True
+            return
+        if self._is_beside and not is_promising(grid.top, names):
             return
         rows = first_rows(rest, _ROWS_SEARCHED)
         namings = naming_columns(rows, names, self._is_meant)
@@ -197,6 +210,7 @@ class _Sheet:
                 earlier = self._by_id.setdefault(key, fields)
             else:
                 self._absent += ["/".join([*within, key])] if key and not match.files else []
+                self._names_others |= bool(match.files)
                 continue
             if earlier != fields:
                 raise origin.error(f"{key} already stands above. Keep one of the two rows.")

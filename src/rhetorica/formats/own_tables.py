@@ -9,7 +9,7 @@ from pathlib import Path
 # Columns that only one of our tables has together. Users may have added others.
 _OWN_COLUMNS = {
     "measure": {"edus", "words", "edu_length"},
-    "query": {"document", "nuclearity", "nucleus", "satellite"},
+    "query": {"document", "relation", "nucleus", "satellite"},
     "query --count-by": {"count", "edus", "per_100_edus"},
     "summarize": {"document", "words", "edus", "text"},
     "summarize --ranks": {"document", "edu", "rank", "start", "end"},

@@ -33,7 +33,9 @@ TextFields = str | Sequence[str] | None
 
 
 def text_fields(given: TextFields) -> list[str]:
-    return [given or "text"] if isinstance(given, str) or not given else list(dict.fromkeys(given))
+    if not given:
+        return ["text"]
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
 
 
 def checked_encoding(name: str) -> str:

@@ -62,6 +62,7 @@ class _Strings:
 
 
 class _Reader(ExcelReader):
+    package: Any
     shared_strings: Any
 
     def read_strings(self) -> None:
@@ -70,14 +71,14 @@ class _Reader(ExcelReader):
 
 
 class _Parser(WorkSheetParser):
-    def parse_row(self, row: Element) -> tuple[int, list[dict[str, Any]]]:
+    def parse_row(self, row: Any) -> tuple[int, list[dict[str, Any]]]:
         # The library would keep each row's formatting, and read cells that have nothing else.
         row.attrib = {"r": row.attrib["r"]} if "r" in row.attrib else {}
         if not any(map(len, row)):
             del row[:]
         return super().parse_row(row)
 
-    def parse_cell(self, element: Element) -> dict[str, Any]:
+    def parse_cell(self, element: Any) -> dict[str, Any]:
         # The library builds an object for each such text, which takes most of its time.
         if (inline := element.find(_INLINE)) is None:
             return super().parse_cell(element)
