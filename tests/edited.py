@@ -16,15 +16,18 @@ FOUR = document("(N (N 1 S:a 2) S:b (N:list 3 N:list 4))")
 BARE = replace(unanalysed(FOUR), decided={})
 
 
-def by_a_parser(draft, own_relations=False):
+def noisy_reading(doc):
     def noise(rows, width):
         angles = (rows @ [12.9898, 78.233, 37.719])[:, None] + 4.1 * np.arange(width)
         return (9 * (np.sin(angles) * 43758.5453 % 1)).astype(np.float32)
 
     scorers = SpanScorers(lambda rows: noise(rows, 1)[:, 0], lambda rows: noise(rows, 3), None)
-    odds = np.full(len(draft.document.edus), np.inf)
-    reading = Reading(draft.document, odds, lambda edus: scorers, LABELS, None)
-    return filled_by(reading.parse, draft, own_relations)
+    odds = np.full(len(doc.edus), np.inf)
+    return Reading(doc, odds, lambda edus: scorers, LABELS, None)
+
+
+def by_a_parser(draft, own_relations=False):
+    return filled_by(noisy_reading(draft.document).parse, draft, own_relations)
 
 
 def edited(doc, *some, fill=left_open):

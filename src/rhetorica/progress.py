@@ -53,8 +53,12 @@ def watching_the_encoder(on_progress: OnProgress) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def tell_the_watcher(progress: Progress) -> None:
+    _watcher.get()(progress)
+
+
 def tell_of_reading(share: float) -> None:
-    _watcher.get()(Progress("reading the text", share))
+    tell_the_watcher(Progress("reading the text", share))
 
 
 def duration(seconds: float) -> str:

@@ -50,6 +50,7 @@ def annotate(
     require_extra("serve", "annotate")
     from rhetorica.server.access import Token, page_leading_to
     from rhetorica.server.app import make_app
+    from rhetorica.server.assistants import to_the_page_too
     from rhetorica.server.listening import listen, server_of, url_of
     from rhetorica.server.menus import Menus, models_near
     from rhetorica.server.store import FolderStore
@@ -67,7 +68,7 @@ def annotate(
         if changed := list(store.changed_sources()):
             say(f"changed since you worked on them: {some_of(changed)}. Both versions are listed.")
         menus = Menus(models_near(choice, [store.folder, Path()]), offered, definitions, blind)
-        parser, url = load_parser(choice, progress_in_lines()), url_of(listener)
+        parser, url = load_parser(choice, to_the_page_too(progress_in_lines())), url_of(listener)
         app = make_app(parser, Limits(), True, menus, store, token)
         address = token.address_to_print(url)
         say(f"{count}, saved in {store.own_folder}. Annotate at {address} until Ctrl+C")

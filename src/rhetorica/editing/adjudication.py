@@ -16,7 +16,15 @@ import msgspec
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.taking import Ends, Take, gaps_of, moved_edge, moved_signal, stretches_in
 from rhetorica.errors import InputError
-from rhetorica.tree.document import Document, Level, Offsets, Signal, edus_at, tree_required
+from rhetorica.tree.document import (
+    Document,
+    Level,
+    Offsets,
+    SecondaryEdge,
+    Signal,
+    edus_at,
+    tree_required,
+)
 from rhetorica.tree.node import Node, leaf
 from rhetorica.tree.pins import Pin, pins_in
 from rhetorica.tree.text import bare
@@ -65,7 +73,7 @@ def disagreements(first: Document, second: Document) -> tuple[list[Disagreement]
             signals += (*ours.take.signals, *theirs.take.signals)
         else:
             found.append(Disagreement(*stretch, (ours, theirs)))
-    edges = []
+    edges: list[SecondaryEdge] = []
     for ends in sorted(one.edges.keys() | other.edges.keys()):
         ours, theirs = one.edge(ends, shared), other.edge(ends, shared)
         if ours.take.edges == theirs.take.edges:

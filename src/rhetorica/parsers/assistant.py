@@ -36,9 +36,9 @@ class Assistant:
         self.parser = parser
         self._readings: dict[object, Reading] = {}
 
-    def inventory(self) -> tuple[RelationType, ...]:
-        if isinstance(self.parser, SegmentingParser):
-            return relation_types_of(self.parser._labels)
+    def inventory(self, document: Document) -> tuple[RelationType, ...]:
+        if isinstance(parser := self.parser._for(document), SegmentingParser):
+            return relation_types_of(parser._labels)
         return relation_types_in("gum")
 
     def segmented(self, document: Document) -> Document:
@@ -49,12 +49,14 @@ class Assistant:
         self._readings.pop(_key(document), None)
         reading = self._reading(document)
         found = reading._document if reading else self.parser.segment(document)
-        return replace(document, edus=found.edus, caution=found.caution)
+        return replace(document, edus=found.edus, caution=found.caution, language=found.language)
 
     def filled(self, draft: Draft, earlier: Document) -> Document:
         if reading := self._reading(draft.document):
             return filled_by(reading.parse, draft, own_relations=True)
-        return left_open(draft, earlier if earlier.tree else self.parser.parse(draft.document))
+        parsed = earlier if earlier.tree else self.parser.parse(draft.document)
+        filled = left_open(draft, parsed)
+        return replace(filled, model=parsed.model, model_version=parsed.model_version)
 
     def alternatives(
         self, document: Document, span: EduRange, after: int
@@ -63,7 +65,7 @@ class Assistant:
         if not (reading := self._reading(document)):
             return [], []
         splits = [Split(c.split_after or 0, p) for c, p in reading.splits(*span, top=_SUGGESTED)]
-        translate = translator(document.relation_types or self.inventory())
+        translate = translator(document.relation_types or self.inventory(document))
         shares: dict[tuple[str, str], float] = {}
         for found, share in reading.relations(*span, split_after=after, top=None):
             label = str(found.nuclearity), translate(str(found.relation), found.nuclearity == "NN")

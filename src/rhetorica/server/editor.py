@@ -31,7 +31,7 @@ from rhetorica.formats.source import Source, open_source
 from rhetorica.output import header_of, output_format, render
 from rhetorica.parsers.assistant import Assistant
 from rhetorica.parsers.base import Parser, with_warning
-from rhetorica.progress import OnProgress, Progress
+from rhetorica.server.assistants import Assistants
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import SIGNAL_TYPES, Menus
 from rhetorica.server.store import FolderStore, Owner
@@ -73,8 +73,7 @@ class Editor:
         self, parser: Parser, limits: Limits, menus: Menus, store: FolderStore | None
     ) -> None:
         self.limits, self.menus, self._store = limits, menus, store
-        self._first = Assistant(parser)
-        self._other: dict[str, Assistant] = {}
+        self.assistants = Assistants(parser, menus.models)
 
     def store_of(self, owner: Owner) -> FolderStore:
         if self._store and self._store.owner == owner:
@@ -98,22 +97,6 @@ class Editor:
             "mostBytes": self.limits.request_bytes,
         }
 
-    def assistant(self, model: str | None, tell: OnProgress) -> Assistant:
-        """Besides the first model, only the one that was last asked for is kept in memory."""
-        if model not in list(self.menus.models)[1:]:
-            return self._first
-        assert model
-        if model not in self._other:
-            self._other.clear()
-            tell(Progress(f"loading {model}, which the first time may need a download"))
-
-            def report(step: str) -> None:
-                tell(Progress(f"preparing {model}, once: {step}"))
-
-            parser = self.menus.models[model].load(report)
-            self._other[model] = Assistant(parser)
-        return self._other[model]
-
     def checked(self, document: Document) -> Document:
         if len(document.text) > self.limits.characters:
             raise TooLargeError(
@@ -129,12 +112,12 @@ class Editor:
 
 
 class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True):
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         raise NotImplementedError
 
 
 class Setup(Request):
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         return editor.setup()
 
 
@@ -147,7 +130,7 @@ class Upload(Request):
     encoding: str | None = None
     column: str | None = None
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         path = PurePosixPath(self.name.replace("\\", "/"))
         options = ReadOptions(self.format, self.encoding, text_field=self.column)
         file: io.BufferedReader = io.BufferedReader(io.BytesIO(self.content))
@@ -169,21 +152,30 @@ class Upload(Request):
 
 
 class Change(Request):
-    """With no `edit`, the document is only made ready for editing."""
+    """With no `edit`, the document is only made ready for editing.
+
+    `model` is for a text that has none yet or, if the user `switches` to it, for any.
+    """
 
     stored: str
     suggest: bool
     model: str | None = None
     edit: AnyEdit | None = None
+    switches: bool = False
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         document, suggest = editor.read(self.stored), self.suggest and not editor.menus.blind
-        assistant = editor.assistant(self.model if suggest or not document.edus else None, tell)
+        # Where the parser does not help, the text's own model need not be fetched.
+        find = editor.assistants.chosen if self.switches else editor.assistants.for_text
+        is_needed, earlier = suggest or not document.edus, document.model
+        assistant = find(document, self.model) if is_needed else editor.assistants.first
         if not self.edit:
             document = _ready(document, assistant, editor.menus)
         if self.edit or not (suggest and _is_filled_in(document)):
             draft = (self.edit or edits.Refill()).on(document)
             document = assistant.filled(draft, document) if suggest else left_open(draft)
+        if earlier and document.model not in (earlier, None) and not self.switches:
+            warn(f"{earlier} parsed this text, and what is not pinned is now {document.model}'s.")
         return {
             "stored": write_jsonl(document),
             "colours": {kind.name: colour_of(kind.name) for kind in document.relation_types},
@@ -197,7 +189,7 @@ def _ready(document: Document, assistant: Assistant, menus: Menus) -> Document:
         tree_required(document, "editing")
     document = with_warning(assistant.segmented(document))
     draft = Draft.of(document)
-    inventory = menus.inventory or document.relation_types or assistant.inventory()
+    inventory = menus.inventory or document.relation_types or assistant.inventory(document)
     return replace(
         document,
         relation_types=tuple(dict.fromkeys((*inventory, *used_relations(draft)))),
@@ -217,11 +209,11 @@ class Suggest(Request):
     after: int
     model: str | None = None
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         if editor.menus.blind:
             return {"splits": [], "relations": []}
-        assistant = editor.assistant(self.model, tell)
-        splits, relations = assistant.alternatives(editor.read(self.stored), self.span, self.after)
+        assistant = editor.assistants.for_text(document := editor.read(self.stored), self.model)
+        splits, relations = assistant.alternatives(document, self.span, self.after)
         return {
             "splits": [split._asdict() for split in splits],
             "relations": [relation._asdict() for relation in relations],
@@ -233,7 +225,7 @@ class Export(Request):
     to: str
     layout: Layout | None = None
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         document, to = editor.read(self.stored), output_format(self.to)
         if to in ("svg", "html"):
             return draw(document, self.layout) if to == "svg" else view(document, None, self.layout)
@@ -245,7 +237,7 @@ class FolderRequest(Request):
 
     owner: Owner
 
-    def answer(self, editor: Editor, tell: OnProgress) -> object:
+    def answer(self, editor: Editor) -> object:
         return self.answer_from(editor.store_of(self.owner), editor)
 
     def answer_from(self, store: FolderStore, editor: Editor) -> object:

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from rhetorica.corpora.inventories import Inventory
 from rhetorica.errors import RhetoricaError
-from rhetorica.models.folder import DEFAULT_MODEL, MANIFEST, shipped_models
+from rhetorica.models.folder import MANIFEST, MULTILINGUAL_MODEL, name_of, shipped_models
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.tree.definitions import gum_definitions
 from rhetorica.tree.relations import relation_types_in
+
+BY_LANGUAGE = "By the text's language"
 
 # Those of Enhanced RST, as GUM declares them.
 SIGNAL_TYPES = {
@@ -34,7 +36,7 @@ SIGNAL_TYPES = {
 
 @dataclass(frozen=True)
 class Menus:
-    """The first of the `models` is loaded already. An `inventory` replaces each document's own."""
+    """The first of the `models` is the server's own. An `inventory` replaces each document's."""
 
     models: Mapping[str, ParserChoice] = field(default_factory=dict)
     inventory: Inventory = ()
@@ -46,7 +48,8 @@ class Menus:
         found |= {"GUM's": relation_types_in("gum"), "GUM 7's": relation_types_in("gum7")}
         for name, choice in self.models.items():
             with suppress(RhetoricaError, AttributeError):
-                if (own := choice.relation_types()) and set(own) not in map(set, found.values()):
+                own = () if choice.is_routed else choice.relation_types()
+                if own and set(own) not in map(set, found.values()):
                     found[f"Those of {name}"] = own
         return found
 
@@ -67,12 +70,13 @@ class Menus:
 def models_near(first: ParserChoice, folders: Iterable[Path]) -> dict[str, ParserChoice]:
     """The chosen one, the shipped ones, and any trained ones that lie in these folders."""
     chosen = first.model_folder()
-    found = {f"./{chosen.name}" if chosen else str(first.model or DEFAULT_MODEL): first}
+    own = name_of(chosen) if chosen else str(first.model or MULTILINGUAL_MODEL)
+    found = {BY_LANGUAGE if first.is_routed else own: first}
     for name in shipped_models():
-        found.setdefault(name, replace(first, model=name, encoder=None, inventory=None))
+        found.setdefault(name, replace(first, encoder=None, inventory=None).shipped(name))
     for path in sorted(path for folder in folders for path in folder.glob(f"*/{MANIFEST}")):
         with suppress(RhetoricaError):
             if SavedModel(path.parent).architecture.can("take constraints"):
                 choice = replace(first, model=path.parent.resolve(), encoder=None, inventory=None)
-                found.setdefault(f"./{path.parent.name}", choice)
+                found.setdefault(name_of(path.parent.resolve()), choice)
     return found

@@ -57,11 +57,11 @@ def add_page(app: FastAPI, editor: Editor, worker: Executor) -> None:
             raise InputError(
                 f"the page's request is not understood ({error}). Reload it."
             ) from None
-        lines = _lines(lambda tell: asked.answer(editor, tell), worker)
+        lines = _lines(lambda: asked.answer(editor), worker)
         return StreamingResponse(lines, 200, headers, "application/x-ndjson")
 
 
-async def _lines(work: Callable[[OnProgress], object], worker: Executor) -> AsyncIterator[bytes]:
+async def _lines(work: Callable[[], object], worker: Executor) -> AsyncIterator[bytes]:
     """Lines of progress, and then the outcome. The work stops if the page no longer listens."""
     loop, news, left = asyncio.get_running_loop(), asyncio.Queue[object](), threading.Event()
 
@@ -81,10 +81,10 @@ async def _lines(work: Callable[[OnProgress], object], worker: Executor) -> Asyn
         running.cancel()
 
 
-def _outcome(work: Callable[[OnProgress], object], tell: OnProgress) -> dict[str, object]:
+def _outcome(work: Callable[[], object], tell: OnProgress) -> dict[str, object]:
     try:
         with caught_warnings() as warnings, watching_the_encoder(tell):
-            result = work(tell)
+            result = work()
     except _SupersededError:
         return {}
     except RhetoricaError as error:

@@ -193,8 +193,9 @@ class FolderStore:
 
     def _keys_of(self, places: Sequence[Path | str]) -> list[str]:
         self._shelve()
-        keys = {own.path: key for key, text in self._texts.items() if (own := self._own(text))}
-        return [keys[place] if isinstance(place, Path) else place for place in places]
+        owned = ((self._own(text), key) for key, text in self._texts.items())
+        keys = {identity(own.path): key for own, key in owned if own}
+        return [keys[identity(place)] if isinstance(place, Path) else place for place in places]
 
     def _opened(self, text: Text) -> Opened:
         if not (own := self._own(text)):

@@ -10,11 +10,11 @@ import { Tree } from "./tree.js";
 // About a thousand edits of an ordinary text.
 const CHARACTERS_OF_HISTORY = 80_000_000;
 
-/** @type {(stored: string, edit?: Edit, mayStop?: boolean) => Promise<Revision>} */
-const revised = (stored, edit, mayStop = true) =>
+/** @type {(stored: string, edit?: Edit, how?: Record<string, boolean>) => Promise<Revision>} */
+const revised = (stored, edit, { mayStop = true, switches = false } = {}) =>
   request(
     "Change",
-    { stored, edit, suggest: state.suggest, model: state.model },
+    { stored, edit, suggest: state.suggest, model: state.model, switches },
     { doing: "parsing", mayStop },
   );
 
@@ -79,7 +79,7 @@ export async function change(edit, selection) {
   }
   // An edit is finished even if the user turns to another text, and leaving the page asks first.
   current.isSaving = true;
-  const revision = await revised(current.revision.stored, edit, false)
+  const revision = await revised(current.revision.stored, edit, { mayStop: false })
     .finally(() => {
       current.isSaving = false;
     })
@@ -169,10 +169,10 @@ export async function reload() {
 }
 
 /** After a change of the model, or of whether it helps. Nobody has decided anything by this. */
-export async function refill() {
+export async function refill(/** @type {boolean} */ switches) {
   if (!state.open) return redraw();
   if (opened().waiting) await tryAgain();
-  show(await revised(opened().revision.stored, { edit: "Refill" }));
+  show(await revised(opened().revision.stored, { edit: "Refill" }, { switches }));
   // An earlier state could show the parser's tree to someone who has turned it off.
   if (!state.suggest) Object.assign(opened(), { past: [], future: [] });
   if (opened().version) return save();

@@ -44,7 +44,8 @@ function keys() {
 export async function showSettings() {
   const { models, inventories, blind } = state.setup;
   const suggest = make("input", { type: "checkbox", checked: state.suggest, disabled: blind });
-  const [modelMenu, model] = menu("The model", asOptions(models), state.model);
+  const shown = models.find((name) => name === state.open?.tree.model) ?? state.model;
+  const [modelMenu, model] = menu("The model", asOptions(models), shown);
   const [inventoryMenu, inventory] = menu("The relations on offer in this text", [
     ["", "As they are"],
     ...asOptions(Object.keys(inventories)),
@@ -60,10 +61,10 @@ export async function showSettings() {
   }));
   if (!isApplied) return;
   const earlier = { suggest: state.suggest, model: state.model };
-  const wanted = { suggest: suggest.checked, model: model.value || undefined };
-  if (wanted.suggest !== earlier.suggest || wanted.model !== earlier.model) {
-    Object.assign(state, wanted);
-    await refill().catch((error) => {
+  const switches = models.length > 1 && model.value !== shown;
+  if (suggest.checked !== earlier.suggest || switches) {
+    Object.assign(state, { suggest: suggest.checked, model: switches ? model.value : state.model });
+    await refill(switches).catch((error) => {
       Object.assign(state, earlier);
       throw error;
     });

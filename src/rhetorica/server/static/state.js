@@ -15,6 +15,7 @@ export const state = {
   store: /** @type {Store} */ ({}),
   listed: /** @type {Listed[]} */ ([]),
   open: /** @type {Open | null} */ (null),
+  /** For texts that have none yet. */
   model: /** @type {string | undefined} */ (undefined),
   suggest: true,
   /** The row with the keyboard's focus, and the EDUs from there to where a selection began. */

@@ -31,6 +31,7 @@ export class Tree {
     const document = JSON.parse(stored);
     this.colours = new Map(Object.entries(colours));
     this.rightToLeft = rightToLeft;
+    this.model = document.model;
     this.edus = document.edus;
     this.length = Array.from(document.text).length;
     this.paragraphs = new Set(document.paragraph_starts);

@@ -40,6 +40,7 @@ interface StoredDocument {
   text: string;
   edus: Edu[];
   nodes: StoredNode[];
+  model?: string;
   paragraph_starts?: number[];
   signals?: Signal[];
   secondary_edges?: Edge[];

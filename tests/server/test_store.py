@@ -1,0 +1,185 @@
+"""Work stays with its text, whatever happens to the sources and however many servers run."""
+
+import shutil
+import threading
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from samples import contents, document, written
+
+import rhetorica
+from rhetorica import Document, RhetoricaWarning
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.server import store as store_module
+from rhetorica.server.store import ChangedElsewhereError, FolderStore
+from rhetorica.tree.document import edus_at
+
+STORED = Path(__file__).parent / "stored/editor-1"
+OWLS, BEES, ANTS = "Owls hunt at night.", "Bees dance to talk.", "Ants farm aphids."
+
+
+@pytest.fixture
+def store_of(tmp_path):
+    def opened(annotator="ann"):
+        store = FolderStore(tmp_path, annotator, ReadOptions())
+        store.listing()
+        return store
+
+    return opened
+
+
+def worked_on(doc, relation="mine"):
+    cut = doc.text.index(" ")
+    edus = edus_at(doc.text, [(0, cut), (cut + 1, len(doc.text.rstrip()))])
+    return replace(doc, edus=edus, tree=document(f"(N 1 S:{relation} 2)").tree)
+
+
+def annotate(store, key, relation="mine"):
+    with warnings.catch_warnings(action="ignore"):
+        doc, version, _ = store.load(key)
+    return store.save(key, worked_on(doc, relation), version)
+
+
+def shown(store):
+    """Each key's text, and the relation that it has been given."""
+    with warnings.catch_warnings(action="ignore"):
+        opened = {each.key: store.load(each.key).document for each in store.listing()}
+    return {k: (d.text.strip(), d.tree and d.tree.children[1].relation) for k, d in opened.items()}
+
+
+def test_work_follows_its_row_when_an_earlier_one_is_deleted(save, store_of):
+    save("notes.csv", f"text\n{OWLS}\n{BEES}\n{ANTS}\n")
+    annotate(store := store_of(), "notes/notes-2", "bees")
+    save("notes.csv", f"text\n{BEES}\n{ANTS}\n")
+    assert store.load("notes/notes-1").document.id == "notes-1"
+    assert shown(store) == {"notes/notes-1": (BEES, "bees"), "notes/notes-2": (ANTS, None)}
+    annotate(store, "notes/notes-2", "ants")
+    assert shown(store_of()) == {"notes/notes-1": (BEES, "bees"), "notes/notes-2": (ANTS, "ants")}
+
+
+def test_work_follows_files_that_are_swapped_renamed_or_saved_otherwise(save, store_of, tmp_path):
+    save("a.txt", OWLS), save("b.txt", BEES)
+    annotate(store_of(), "a", "owls"), annotate(store_of(), "b", "bees")
+    save("a.txt", BEES), save("b.txt", OWLS)
+    assert shown(store_of()) == {"a": (BEES, "bees"), "b": (OWLS, "owls")}
+    (tmp_path / "b.txt").unlink()
+    save("birds/c.edus", "Owls hunt\nat night .")
+    assert shown(store_of()) == {"a": (BEES, "bees"), "birds/c": (OWLS, "owls")}
+
+
+def test_a_changed_source_is_told_of_and_both_texts_open(save, store_of, tmp_path):
+    first = f"{OWLS} {BEES} {ANTS} Moths rest by day, and fly when the lamps are lit"
+    changed = f"{first}s."
+    save("a.txt", first)
+    annotate(store := store_of(), "a", "old")
+    save("a.txt", changed)
+    with pytest.warns(RhetoricaWarning, match=r'a has changed.*"a \(earlier text\)"'):
+        assert store.load("a").document.text == changed
+    assert [each.remark for each in store.listing()] == [
+        "its source has changed",
+        "it has no source",
+    ]
+    annotate(store, "a", "new")
+    assert shown(store_of()) == {"a": (changed, "new"), "a (earlier text)": (first, "old")}
+    (read,) = rhetorica.read_many(tmp_path)
+    assert read.tree.children[1].relation == "new"
+
+
+def test_an_open_page_saves_to_its_own_text_after_the_rows_have_moved(save, store_of):
+    save("notes.csv", f"text\n{OWLS}\n{BEES}\n{ANTS}\n")
+    bees, version, _ = annotate(store := store_of(), "notes/notes-2")
+    owls = store.load("notes/notes-1").document
+    save("notes.csv", f"text\n{BEES}\n{ANTS}\n")
+    store = store_of()
+    assert store.load_again("notes/notes-2", bees) == (
+        replace(bees, id="notes-1"),
+        version,
+        "notes/notes-1",
+    )
+    assert store.save("notes/notes-2", worked_on(bees, "bees"), version).key == "notes/notes-1"
+    store.save("notes/notes-1", worked_on(owls, "owls"), "")
+    assert shown(store) == {
+        "notes/notes-1": (BEES, "bees"),
+        "notes/notes-1 (earlier text)": (OWLS, "owls"),
+        "notes/notes-2": (ANTS, None),
+    }
+
+
+def test_texts_of_one_name_and_names_of_one_text_each_have_their_own_work(save, store_of):
+    save("a.txt", OWLS), save("a.md", BEES), save("polls.csv", "id,text\nx,Yes I do\ny,Yes I do\n")
+    save("rows.csv", f"id,text\na:b,{ANTS}\na?b,Moths rest by day.\n")
+    keys = list(shown(store := store_of()))
+    for number, key in enumerate(keys):
+        annotate(store, key, f"r{number}")
+    texts, relations = zip(*shown(store_of()).values(), strict=True)
+    assert sorted(texts) == [ANTS, BEES, "Moths rest by day.", OWLS, "Yes I do", "Yes I do"]
+    assert relations == tuple(f"r{number}" for number in range(6))
+
+
+def test_a_text_that_only_another_annotator_has_is_listed_without_that_work(store_of):
+    store_of("ann").add([("pasted", worked_on(Document("pasted", OWLS)))])
+    bo = store_of("bo")
+    assert bo.load("pasted").document == Document("pasted", OWLS)
+    annotate(bo, "pasted")
+    assert list(store_of("final").annotations_of("pasted", Document("x", OWLS))) == ["ann", "bo"]
+
+
+def test_pasting_a_text_of_the_folder_does_not_hide_its_tree(save, store_of):
+    save("a.rs3", written(worked_on(Document("a", OWLS), "gold"), "rs3"))
+    assert store_of().add([("pasted", Document("pasted", OWLS))]) == ["a"]
+    assert shown(store_of()) == {"a": (OWLS, "gold")}
+
+
+def test_a_damaged_file_neither_hides_its_text_nor_is_replaced_unasked(save, store_of):
+    save("a.txt", OWLS), save("annotations/ann/a.json", "{")
+    with pytest.warns(RhetoricaWarning, match="as its source has it"):
+        doc, version, _ = (store := store_of()).load("a")
+    with pytest.raises(ChangedElsewhereError):
+        store.save("a", worked_on(doc), version)
+
+
+@pytest.mark.parametrize("is_first_save", [True, False])
+def test_of_two_servers_that_save_one_version_one_gets_a_conflict(
+    save, store_of, monkeypatch, is_first_save
+):
+    save("a.txt", OWLS)
+    version = "" if is_first_save else annotate(store_of(), "a").version
+    both_have_looked, write = threading.Barrier(2), store_module.atomic_file
+
+    def write_once_both_may(path):
+        with suppress(threading.BrokenBarrierError):
+            both_have_looked.wait(0.3)
+        return write(path)
+
+    def try_to_save(store, relation):
+        with suppress(ChangedElsewhereError):
+            store.save("a", worked_on(Document("a", OWLS), relation), version)
+            return relation
+
+    monkeypatch.setattr(store_module, "atomic_file", write_once_both_may)
+    with ThreadPoolExecutor(2) as pool:
+        (winner,) = filter(None, pool.map(try_to_save, [store_of(), store_of()], ["x", "y"]))
+    assert shown(store_of()) == {"a": (OWLS, winner)}
+
+
+def test_annotations_of_the_first_release_open_whole(store_of, tmp_path):
+    shutil.copytree(STORED / "texts", tmp_path, dirs_exist_ok=True)
+    before, ann = contents(tmp_path), store_of()
+    assert [(each.key, bool(each.decided)) for each in ann.listing()] == [
+        ("L1/ferry", True),
+        ("Pasted since it rained", True),
+        ("posts/posts-1", False),
+        ("posts/posts-2", True),
+    ]
+    ferry = ann.load("L1/ferry").document
+    assert ferry.decided == {(2, 3): "relation"}
+    assert [ferry.text[a:b] for signal in ferry.signals for a, b in signal.anchors] == ["We"]
+    assert ferry.secondary_edges == (rhetorica.SecondaryEdge((3, 3), (0, 0), "causal-result"),)
+    assert ann.load("posts/posts-2").document.metadata == {"level": "B1"}
+    blind = store_of("bo").load("L1/ferry").document
+    assert [edu.confidence is None for edu in blind.edus] == [False, True, False, False, False]
+    assert contents(tmp_path) == before
