@@ -77,7 +77,13 @@ def test_a_split_or_a_merge_is_a_persons_work_and_other_boundaries_stay_the_pars
 def walked(doc, chance, steps, fill):
     for _ in range(steps):
         with suppress(InputError):
-            doc = fill(random_edit(doc, chance).on(doc))
+            if chance.random() < 0.75:
+                doc = fill(random_edit(doc, chance).on(doc))
+                continue
+            # Random edits alone would seldom finish a relation.
+            edu = chance.randrange(len(doc.edus))
+            label = edits.Label((edu, edu + 1), chance.choice([None, 0, 1]), chance.choice("ab"))
+            doc = edited(doc, edits.Attach((edu + 1, edu + 1), (edu, edu)), label, fill=fill)
     return doc
 
 
