@@ -16,7 +16,12 @@ SHOP = DOCUMENTS[1]
 @pytest.fixture
 def induce(run, attending, tmp_path):
     rhetorica.write(SHOP, tmp_path / "shop.json")
-    return lambda *rest: run("induce", "--encoder", attending, "--stride", 4, *rest)
+
+    def run_induce(*rest):
+        stride = () if "--stride" in rest else ("--stride", 4)
+        return run("induce", "--encoder", attending, *stride, *rest)
+
+    return run_induce
 
 
 def test_the_command_decodes_the_named_head(induce, attending, tmp_path):

@@ -143,9 +143,9 @@ def test_a_type_of_file_that_is_not_written_does_not_become_a_folder(parse, name
     assert (outcome.status, "writes no" in outcome.err, Path(name).exists()) == (2, True, False)
 
 
-def test_records_that_would_share_a_file_are_named(parse, save):
+def test_records_that_would_share_a_file_are_numbered(parse, save):
     save("in.jsonl", '{"id": "a/b", "text": "One."}\n{"id": "a?b", "text": "Two."}')
-    assert "the document 'a?b' would overwrite" in parse("-o", "out").err
+    assert parse("-o", "out").status == 0 and rhetorica.read("out/a_b~2.json").id == "a?b~2"
     assert rhetorica.read("out/a_b.json").text == "One."
 
 

@@ -108,8 +108,7 @@ def test_a_gold_tree_is_kept_whole_with_its_own_relations(gold, seed):
     assert reading.parse([gold], binary=True).tree == binarize(gold)
 
 
-@pytest.mark.filterwarnings("ignore:a single EDU")
-@given(trees(), SEEDS)
+@given(trees().filter(lambda gold: any(child.children for child in gold.children)), SEEDS)
 def test_subtrees_are_kept_and_the_rest_is_filled_in(gold, seed):
     parsed = reading_of(gold.last + 3, seed).parse(gold.children)
     found = {(node.first, node.last): node.children for node in parsed.tree.walk()}

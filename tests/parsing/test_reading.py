@@ -108,7 +108,6 @@ def test_boundaries_are_moved_and_the_first_reading_stays(shipped):
     assert reading.with_boundaries(exact=True).parse().tree.children == ()
 
 
-@pytest.mark.filterwarnings("ignore:the forbidden boundary")
 @given(st.dictionaries(st.integers(1, len(TEXT.rstrip()) - 1), st.booleans()), st.booleans())
 def test_any_consistent_boundaries_are_kept(reading, wishes, exact):
     required, forbidden = (
@@ -119,6 +118,7 @@ def test_any_consistent_boundaries_are_kept(reading, wishes, exact):
         }
         for kind in (True, False)
     )
+    forbidden = {offset for offset in forbidden if not TEXT[offset - 1 : offset + 1].isalnum()}
     parsed = reading.with_boundaries(required, forbidden, exact=exact).parse()
     assert set(starts(parsed)) == {0, *required, *([] if exact else starts(reading))} - forbidden
     assert "".join("".join(edu.text for edu in parsed.edus).split()) == "".join(TEXT.split())

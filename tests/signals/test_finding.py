@@ -103,6 +103,7 @@ def test_trees_without_signals_cannot_teach_them(fitted, tmp_path):
         train_project(config)
 
 
+@pytest.mark.filterwarnings("ignore:rs4 cannot hold confidence")
 def test_the_command_adds_signals_and_goes_past_a_text_with_no_tree(model, run, save, tmp_path):
     rhetorica.write(DOCUMENTS[0], tmp_path / "in/rain.rs3")
     save("in/raw.edus", "No tree\nis here.\n")

@@ -1,7 +1,7 @@
 """From an encoder's name and some of its heads to a parser."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -58,23 +58,23 @@ class InductionChoice:
         parser = AttentionParser(
             source, self.heads, self.decoder, self.rules, lambda: segmenter.load(report)
         )
-        parser._maker = self._maker()
+        parser._maker = self._maker(parser.heads)
         return parser
 
-    def _maker(self) -> Maker:
+    def _maker(self, heads: Sequence[Head]) -> Maker:
         """A folder's path stays private."""
         from rhetorica.encoders.files import identity_of, is_local
 
         name = self.attention.encoder
         settings = msgspec.structs.replace(self.attention, encoder=identity_of(name))
         shown = name_of(Path(name)) if is_local(name) else name
-        return Maker.of(f"attention of {shown}", settings, self.heads, self.decoder, self.rules)
+        return Maker.of(f"attention of {shown}", settings, heads, self.decoder, self.rules)
 
     def files(self) -> list[Path]:
         return ParserChoice(self.attention.encoder, self.attention.encoder).files()
 
     def identity(self) -> str:
-        return repr((self._maker(), ParserChoice(device=self.device).identity()))
+        return repr((self._maker(self.heads), ParserChoice(device=self.device).identity()))
 
     def check(self, document: Document) -> None:
         check_parsable(document)

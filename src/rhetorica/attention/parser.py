@@ -27,11 +27,11 @@ class AttentionParser(ParserOfEdus):
                     f"there is no head {head}: the model has {source.layers} layers of "
                     f"{source.heads} heads. Count both from 1."
                 )
-        self._heads = sorted({one for head in heads for one in head.members(source.heads)})
+        self.heads = sorted({one for head in heads for one in head.members(source.heads)})
         self._source, self._decoder, self._rules = source, decoder, rules
 
     def _analyse(self, document: Document) -> Document:
         levels = levels_of(document, self._rules.constraint)
-        matrix = combine(list(self._source.matrices(document, self._heads).values()))
+        matrix = combine(list(self._source.matrices(document, self.heads).values()))
         decoded = decode(matrix, self._decoder, self._rules, levels)
         return with_decoded(document, decoded, self._decoder)

@@ -80,7 +80,8 @@ class Reading:
             exact: Keep no boundary but the required ones.
 
         Raises:
-            InputError: If an offset is both required and forbidden, or is outside the text.
+            InputError: If an offset is both required and forbidden, or is outside the text, or a
+                forbidden one is inside a word.
         """
         return self._with_edus(edus_with(self._document, required, forbidden, exact))
 
@@ -98,8 +99,8 @@ class Reading:
             a node whose nuclearity and relation were both fixed has 1.
 
         Raises:
-            InputError: If constraints contradict each other, reach past the last EDU, or name an
-                unknown relation. The message names them.
+            InputError: If constraints contradict each other, reach past the last EDU, name an
+                unknown relation, or are only single EDUs. The message names them.
         """
         given = [constraints] if isinstance(constraints, Constraint | Node) else constraints
         pins = pins_of(given, len(self.edus), self._labels, binary)
