@@ -145,6 +145,12 @@ def test_a_parse_of_an_earlier_wording_gives_way_and_a_persons_tree_does_not(run
     assert "Near copies: a.json, b.txt." in run("stats", "in").err
 
 
+def test_a_treebanks_conversion_may_differ_a_little(put, save, found):
+    put("rs3/train/a.rs3", text(1))
+    save("in/dis/train/a.dis", content(text(1), "dis").replace(" and ", " &amp; ", 1))
+    assert found() == [("rs3/train/a", "cause")]
+
+
 def test_a_revision_in_another_folder_is_another_text(put, save, found):
     put("draft/a.rs3", text(1))
     save("in/final/a.txt", text(1).text + " Oh.")

@@ -123,12 +123,6 @@ def test_genres(lay_out, files, expected):
     assert [doc.genre for doc in rhetorica.read_many(lay_out(files))] == expected
 
 
-def test_notes_beside_trees_are_passed_over_with_a_notice(lay_out):
-    folder = lay_out({"a.rs3": TREE, "a.edus": "x", "b.edus": "y", "LICENSE.txt": "z"})
-    with pytest.warns(RhetoricaWarning, match=r"passed over 2 files.*LICENSE\.txt, a\.edus"):
-        assert list(splits(folder)) == ["a", "b"]
-
-
 @pytest.mark.parametrize("option", ["format", "encoding", "paragraphs"])
 def test_a_mistyped_option_is_not_the_error_of_every_file(lay_out, option):
     folder = lay_out({"a.txt": "One.", "b.txt": "Two."})

@@ -38,7 +38,8 @@ def test_commands_and_flags(then, now):
             # A flag without choices takes any value.
             assert set(old["choices"]) <= set(new["choices"] or old["choices"]), (command, flag)
             assert old["required"] or not new["required"], (command, flag)
-            for aspect in "values", "repeats", "default":
+            assert new["repeats"] or not old["repeats"], (command, flag)
+            for aspect in "values", "default":
                 assert old[aspect] == new[aspect], (command, flag)
         assert [flag for flag in current.keys() - flags if current[flag]["required"]] == []
 

@@ -124,8 +124,10 @@ def _are_namesakes(one: Copy, other: Copy) -> bool:
 
 def _mirrors(copy: Copy, earlier: Copy) -> bool:
     """As parsed/L1/ann does L1/ann. Elsewhere, a text that is nearly the same is another draft."""
-    if copy.annotation or not earlier.is_source:
+    if copy.annotation:
         return copy.folder in (earlier.folder, earlier.entry.path.with_suffix(""))
+    if not earlier.is_source:
+        return copy.folder.name == earlier.folder.name
     own, other = copy.entry.place.parent.parts, earlier.entry.place.parent.parts
     return own[len(own) - len(other) :] == other
 
