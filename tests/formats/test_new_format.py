@@ -44,7 +44,8 @@ CONTENT = "%PDF-We left|because it rained."
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     copy = tmp_path_factory.mktemp("package") / "rhetorica"
-    shutil.copytree(Path(rhetorica.__file__).parent, copy, ignore=shutil.ignore_patterns("shipped"))
+    weights = shutil.ignore_patterns("*.safetensors")
+    shutil.copytree(Path(rhetorica.__file__).parent, copy, ignore=weights)
     (copy / "formats/toy.py").write_text(TOY)
     registry = copy / "formats/registry.py"
     listed = "from rhetorica.formats import toy\n_LISTED = (\n    toy.TOY,"
@@ -82,12 +83,12 @@ def test_it_is_converted_with_a_word_on_what_it_needs_and_loses(command, save):
     assert "no EDUs, which toy needs" in command("convert raw.txt --to toy").stderr
 
 
-def test_it_is_checked_but_leaves_a_folder_that_worked_as_it_was(command, save):
+def test_it_is_checked_beside_a_folders_other_files(command, save):
     save("in/a.toy", CONTENT)
     save("in/b.plaything", CONTENT)
     assert command("check in").stdout == "2 documents read, 0 errors\n"
     save("in/c.txt", "We left.")
-    assert command("check in").stdout == "1 document read, 0 errors\n"
+    assert command("check in").stdout == "3 documents read, 0 errors\n"
 
 
 def test_its_leading_bytes_under_another_extension_point_to_it(command, save):

@@ -20,6 +20,7 @@ from rhetorica.errors import (
     warn,
     without_errors,
 )
+from rhetorica.formats.source import TextFields
 from rhetorica.formats.tables import load_relation_map
 from rhetorica.output import check_scheme, render
 from rhetorica.paths import StrPath, files_named
@@ -69,7 +70,7 @@ def convert(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,

@@ -99,7 +99,7 @@ class Format:
     def read_back(self, rendered: str) -> list[Document | InputError]:
         """What a file would give that has the header and then this."""
         assert self.read
-        file = BufferedReader(BytesIO((self.header + rendered).encode()))
+        file: BufferedReader = BufferedReader(BytesIO((self.header + rendered).encode()))
         with unwarned():
             try:
                 return list(self.read(Stream(self.name, UNNAMED, file)))
