@@ -130,7 +130,7 @@ def _only_what_is_joined(document: Document, target: Format) -> Document:
         raise InputError(
             f"{document.id} has parts that are not joined yet, and {target.name} holds only a "
             "whole tree. Join them, or write rs3 or json.",
-            Remedy("`rhetorica parse --complete` fills them in."),
+            Remedy("Parsing with {complete} fills them in.", complete=True),
         )
     if not is_open:
         return document

@@ -1,6 +1,7 @@
 """Whose a tree is in the editor: which model's, and which person's."""
 
 import copy
+import gzip
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -89,6 +90,8 @@ def test_the_api_words_a_remedy_with_its_own_parameters():
     with serving(named("any")) as port:
         encoding = json.loads(ask(port, "/api/convert", b"caf\xe9").text)
         format = json.loads(ask(port, "/api/convert", "We left.", name="a.xyz").text)
+        packed = json.loads(ask(port, "/api/convert", gzip.compress(b"We left.")).text)
+    assert (packed["detail"].endswith("Unpack it first."), packed["options"]) == (True, {})
     assert (encoding["type"], list(encoding["options"])) == ("EncodingError", ["encoding"])
     assert (format["options"], "from=txt" in format["detail"]) == ({"from": "txt"}, True)
     assert "--" not in encoding["detail"] + format["detail"]

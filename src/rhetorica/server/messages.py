@@ -30,7 +30,7 @@ def caught_warnings() -> Iterator[list[RhetoricaWarning]]:
 def for_the_page(message: Message) -> dict[str, object]:
     """The page words the remedy itself, from the type and the options."""
     return {
-        "problem": message.problem.encode(errors="replace").decode(),
+        "problem": _without_options(message).encode(errors="replace").decode(),
         "type": type(message).__name__,
         "options": message.remedy.options if message.remedy else {},
     }
@@ -42,7 +42,12 @@ def for_the_api(message: Message) -> dict[str, object]:
 
 
 def in_api_terms(message: Message) -> str:
-    return message.worded(_as_parameter) if _usable_options(message) else message.problem
+    return message.worded(_as_parameter) if _usable_options(message) else _without_options(message)
+
+
+def _without_options(message: Message) -> str:
+    """Advice that names no option is the same for everyone."""
+    return message.problem if message.remedy and message.remedy.options else str(message)
 
 
 def _usable_options(message: Message) -> dict[str, Value]:

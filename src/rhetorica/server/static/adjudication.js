@@ -146,7 +146,7 @@ function rowsOf({ rows, take }) {
     const name = relation && relation !== "span" && make("b", {}, relation, " ");
     const style = `padding-inline-start:${Math.min(8, Math.max(0, depth - 1)) * 14}px`;
     const isEnd = role === "from" || role === "to";
-    const words = text && `${isEnd ? `${role} ` : ""}${shortened(text, 110)}`;
+    const words = text && (isEnd ? `${role} “${shortened(text, 110)}”` : shortened(text, 110));
     return make("li", { style }, !isEnd && roleMark(role), make("bdi", {}, name, words));
   });
   return take.edges.length ? [make("li", { class: "faint" }, "A secondary edge"), ...items] : items;
