@@ -252,7 +252,7 @@ def test_what_lies_above_undecided_parts_is_named_as_lost():
 @pytest.mark.parametrize("format", ["dis", "dmrst"])
 @pytest.mark.parametrize("notation", [UNFINISHED, "(R 1 R 2)"])
 def test_a_format_without_forests_refuses_unfinished_work(format, notation):
-    with pytest.raises(InputError, match=r"not joined yet.*--complete"):
+    with pytest.raises(InputError, match=r"not joined yet.*complete=True"):
         written(replace(document(notation), decided={}), format)
 
 
