@@ -94,7 +94,7 @@ def test_plain_english_is_told_without_the_identifier():
     script = f"""
 import sys, rhetorica
 assert rhetorica.load("right-branching").parse(rhetorica.Document.from_edus([{ENGLISH!r}])).language
-assert "py3langid" not in sys.modules
+assert not {{"py3langid", "numpy"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -270,6 +270,12 @@ def test_an_encoder_that_cannot_apply_is_an_error(many, tmp_path):
     assert refusal.value.remedy.options == {"encoder": None}
     with pytest.raises(rhetorica.ModelError, match=r"has no config\.json"):
         rhetorica.load(encoder=tmp_path)
+
+
+def test_an_unknown_device_is_refused_before_any_text():
+    pytest.importorskip("torch")
+    with pytest.raises(InputError, match="abacus"):
+        rhetorica.load(device="abacus")
 
 
 def test_a_files_name_is_not_a_text_and_its_path_is_read(loads, save, tmp_path, monkeypatch):

@@ -85,11 +85,7 @@ class ParserChoice:
             segmenter = replace(self, model=None).load(report)
             return BranchingParser(str(self.model), lambda: segmenter)
         if self.is_routed:
-            self._saved_model()  # Refuses an unknown inventory.
-            if self.encoder:
-                from rhetorica.encoders.files import encoder_in
-
-                encoder_in(given_path(self.encoder))
+            self._check_ahead()
             return RoutingParser(lambda name: self.shipped(name).load(report))
         saved = self._saved_model()
         if self.encoder and saved.has_encoder and not saved.borrows_encoder:
@@ -105,6 +101,17 @@ class ParserChoice:
         if saved.folder != shipped_folder(DEFAULT_MODEL):
             parser._lender_of_signals = helper
         return parser
+
+    def _check_ahead(self) -> None:
+        """What can be refused before any text has chosen a model."""
+        if self.inventory:
+            self._saved_model()
+        if self.device not in (None, "cpu", "auto"):
+            self._saved_model().on_torch(f"the device {self.device!r}")
+        if self.encoder:
+            from rhetorica.encoders.files import encoder_in
+
+            encoder_in(given_path(self.encoder))
 
     def with_inventory_if_own(self, name: StrPath | None) -> "ParserChoice":
         """For a command whose inventory may also be one that the model does not have."""
