@@ -231,13 +231,18 @@ class TestAnnotations:
         with pytest.raises(InputError, match="no work by cy, only by ann and bo"):
             found(annotator="cy")
 
-    def test_work_on_a_text_that_has_been_replaced_is_a_text_of_its_own(self, put, found):
+    def test_work_on_a_text_that_was_replaced_or_a_row_that_went_is_left_out(
+        self, run, put, save, found
+    ):
         put("story/a.docx", text(9))
-        assert sorted(found()[1:]) == [
-            ("story/a", None),
-            ("story/a (ann)", "means"),
-            ("story/b", "means"),
-        ]
+        save("in/posts.csv", f"text\n{text(6).text}\n")
+        put("annotations/ann/posts/posts-2.json", text(5))
+        assert found()[1:] == [("posts-1", None), ("story/a", None), ("story/b", "means")]
+        assert "Left out: posts-2.json, a.json." in run("stats", "in").err
+
+    def test_a_text_that_was_added_in_the_editor_counts(self, put, found):
+        put("annotations/ann/pasted.json", text(7))
+        assert found()[0] == ("pasted", "cause")
 
 
 def test_the_account_of_what_was_not_used(run, put, save, tmp_path):

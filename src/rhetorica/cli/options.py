@@ -267,7 +267,7 @@ class Command(TyperCommand):
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for option, count in Counter(given).items():
             if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
-                raise typer.BadParameter(f"it is given {count} times. Give it once.", ctx, option)
+                ctx.fail(f"{option.opts[0]} is given {count} times. Give it once.")
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:

@@ -1,8 +1,9 @@
 """Where annotators' work lies in a folder: `annotations/NAME`, beside its texts."""
 
 import os
+import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from rhetorica.paths import is_file
@@ -10,6 +11,8 @@ from rhetorica.paths import is_file
 ANNOTATIONS = "annotations"
 MARK = ".rhetorica"
 """A file that tells this subfolder from one of the user's own with the same name."""
+# The editor adds this where a name already holds work on another text.
+_DIGEST = re.compile(r"(?<=.)~[0-9a-f]{8}$")
 
 
 class Annotation(NamedTuple):
@@ -21,6 +24,10 @@ class Annotation(NamedTuple):
 
 def is_annotations(folder: Path) -> bool:
     return folder.name == ANNOTATIONS and is_file(folder / MARK)
+
+
+def without_digest(place: PurePath) -> PurePath:
+    return place.with_name(_DIGEST.sub("", place.name))
 
 
 def annotation_at(file: Path, top: Path) -> Annotation | None:

@@ -9,7 +9,12 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.corpora.annotations import Annotation, annotation_at, annotations_above
+from rhetorica.corpora.annotations import (
+    Annotation,
+    annotation_at,
+    annotations_above,
+    without_digest,
+)
 from rhetorica.corpora.choosing import choose_files, is_own_output
 from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.listing import list_files
@@ -119,7 +124,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
             f"{folder} has no file in a format that Rhetorica reads.",
             Remedy("If its files are plain text, use {format}.", format="txt"),
         )
-    tables = Tables(folder, entries := _told_apart(entries, annotations))
+    tables = Tables(folder, entries := _told_apart(entries))
     entries = [_filed(entry, folder, tables) for entry in entries]
     no_use = "has no column that names the files, and none of texts"
     unused += [Unused(path, no_use, "not readable") for path in sheets if path not in chosen]
@@ -143,8 +148,10 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
 def open_file(path: Path, options: ReadOptions) -> Corpus:
     """A file of records is a corpus too, and its annotations stand for its records."""
     entry = file_entry(path, options)
-    entries, _ = _with_annotations([entry], path, {}, options) if entry.several else ([entry], [])
-    return Corpus(str(path), tuple(entries))
+    if not entry.several:
+        return Corpus(str(path), (entry,))
+    entries, unused = _with_annotations([entry], path, {}, options)
+    return Corpus(str(path), tuple(entries), unused=tuple(u for u in unused if u.path != path))
 
 
 def _may_describe(path: Path, options: ReadOptions) -> bool:
@@ -161,47 +168,48 @@ def _placed(entry: Entry, folder: Path) -> Entry:
 def _with_annotations(
     entries: list[Entry], top: Path, inside: Mapping[Path, Annotation], options: ReadOptions
 ) -> tuple[list[Entry], list[Unused]]:
-    annotations = {} if options.sources_only else {**inside, **dict(annotations_above(top))}
-    annotations = {path: own for path, own in annotations.items() if path.suffix == ".json"}
-    names = sorted({own.annotator for own in annotations.values()})
-    if inside and names and options.annotator not in (None, *names):
-        raise UsageError(
-            f"{top} has no work by {options.annotator}, only by {listed(names, 'and')}."
-        )
-    wanted = {
-        p: own for p, own in annotations.items() if options.annotator in (None, own.annotator)
-    }
+    """Each text once, with the editor's files among its copies."""
+    found = {} if options.sources_only else {**inside, **dict(annotations_above(top))}
+    found = {path: own for path, own in found.items() if path.suffix == ".json"}
+    names, chosen = sorted({own.annotator for own in found.values()}), options.annotator
+    if inside and names and chosen not in (None, *names):
+        raise UsageError(f"{top} has no work by {chosen}, only by {listed(names, 'and')}.")
+    wanted = {path: own for path, own in found.items() if chosen in (None, own.annotator)}
     files = [(entry, options.format_of(entry.path)) for entry in entries]
     for path, own in wanted.items():
         place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
         files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
     merged, unused = each_text_once(known, wanted, options.raw_texts)
-    reason = f"is not the work of {options.annotator}"
-    unused += [Unused(path, reason, "left out") for path in annotations if path not in wanted]
-    # Work that was saved further up counts only where its text is still here.
-    return [entry for entry in merged if entry.path in inside or entry.path not in wanted], unused
+    # Work with no source is a text that was added in the editor, unless a source has its place.
+    taken = {entry.place for entry in entries}
+    earlier = {
+        entry.path
+        for entry in merged
+        if entry.path in wanted
+        and (entry.path not in inside or {without_digest(entry.place), entry.place.parent} & taken)
+    }
+    reasons = {path: f"is not the work of {chosen}" for path in found if path not in wanted}
+    reasons |= dict.fromkeys(earlier, "is work on a text that has since been changed or removed")
+    unused += [Unused(path, reason, "left out") for path, reason in reasons.items()]
+    return [entry for entry in merged if entry.path not in earlier], unused
 
 
-def _told_apart(entries: Sequence[Entry], annotations: Mapping[Path, Annotation]) -> list[Entry]:
-    """Two texts of one stem get their extensions. One that only an annotator has gets that name."""
+def _told_apart(entries: Sequence[Entry]) -> list[Entry]:
+    """Two texts of one stem get their extensions."""
 
     def key(entry: Entry) -> str:
         return unicodedata.normalize("NFC", str(entry.place)).casefold()
 
     def apart(entry: Entry) -> Entry:
-        own = annotations.get(entry.path)
-        if entry.several or (everyones if own else sources)[key(entry)] == 1:
-            return entry
-        name = (
-            f"{entry.place.name} ({own.annotator})" if own else entry.place.name + entry.path.suffix
-        )
+        name = entry.place.name + entry.path.suffix
         load = partial(_renamed, entry.load, name)
         return replace(entry, place=entry.place.with_name(name), load=load)
 
-    everyones = Counter(key(entry) for entry in entries if not entry.several)
-    sources = Counter(key(e) for e in entries if not e.several and e.path not in annotations)
-    return list(map(apart, entries))
+    counts = Counter(key(entry) for entry in entries if not entry.several)
+    return [
+        entry if entry.several or counts[key(entry)] == 1 else apart(entry) for entry in entries
+    ]
 
 
 def _renamed(load: Callable[[], Outcomes], id: str) -> Outcomes:

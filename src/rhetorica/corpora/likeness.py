@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
+from rhetorica.corpora.annotations import without_digest
 from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import InputError, unwarned
 from rhetorica.formats.prose.extracted import Paragraph
@@ -23,10 +24,10 @@ from rhetorica.tree.estimates import checksum
 from rhetorica.tree.pins import is_persons
 from rhetorica.tree.text import bare
 
-# What file managers, browsers and the editor add to the name of a second file.
+# What file managers and browsers add to the name of a second file.
 _COPY_MARK = re.compile(
     r"^(?:copy of|kopie von) "
-    r"|(?:[ _-]+(?:copy|kopie|copie|copia|копия|副本)(?: \d+)?| ?\(\d+\)|~[0-9a-f]{8})+$"
+    r"|(?:[ _-]+(?:copy|kopie|copie|copia|копия|副本)(?: \d+)?| ?\(\d+\))+$"
 )
 _NO_LETTER = re.compile(r"[\W_]+")
 _RUN = 8
@@ -98,10 +99,12 @@ def unpacked(packed: bytes) -> list[Document]:
 
 def plain_name(name: str) -> str:
     """Without what a copy's name may differ in. Some tools write "a.txt.brackets" for "a.txt"."""
-    path = PurePath(unicodedata.normalize("NFC", name).casefold().rpartition("/")[2] or "_")
+    # A record's id may be any text, and a path needs a name.
+    last = PurePath(unicodedata.normalize("NFC", name).casefold()).name
+    path = PurePath(last.strip(".") or "_")
     while format_of(path):
         path = path.with_suffix("")
-    return _COPY_MARK.sub("", path.name)
+    return _COPY_MARK.sub("", without_digest(path).name)
 
 
 def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
