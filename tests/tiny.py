@@ -1,6 +1,5 @@
 """A tiny random encoder and a tiny treebank, for tests that train."""
 
-import warnings
 from dataclasses import replace
 
 import torch
@@ -9,6 +8,7 @@ from samples import document, signalled
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import rhetorica
+from rhetorica import Edu
 from rhetorica.networks.hardware import Compute
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.training.config import open_configured_corpus, read_config
@@ -78,21 +78,32 @@ def write_encoder(folder, seed=0, kind="roberta", layers=1, **settings):
     return folder
 
 
+def retold(doc):
+    """Another text, by one word at its end, so that dev tells whether a model knows `doc`."""
+    *edus, last = doc.edus
+    at = last.end - (not last.text[-1].isalnum())
+    text = f"{doc.text[:at]} it{doc.text[at:]}"
+    end = last.end + len(text) - len(doc.text)
+    return replace(doc, text=text, edus=(*edus, Edu(last.start, end, text[last.start : end])))
+
+
+def write_splits(documents, folder):
+    for doc in documents:
+        rhetorica.write(doc, folder / "train" / f"{doc.id}.json", overwrite=True)
+        rhetorica.write(retold(doc), folder / "dev" / f"{doc.id}.json", overwrite=True)
+
+
 def write_project(folder, epochs):
-    """Write an encoder, trees that are both train and dev, and the configuration."""
+    """Write an encoder, trees that are nearly the same in train and dev, and the configuration."""
     write_encoder(folder / "encoder")
-    for doc in DOCUMENTS:
-        for split in "train", "dev":
-            rhetorica.write(doc, folder / "trees" / split / f"{doc.id}.json")
+    write_splits(DOCUMENTS, folder / "trees")
     (folder / "run.toml").write_text(CONFIG.format(epochs=epochs))
     return folder / "run.toml"
 
 
 def train_project(config_path):
     """Train into the folder `model` beside the configuration."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*dev scores will be too high")
-        return rhetorica.train(config_path, config_path.with_name("model"), device="cpu").folder
+    return rhetorica.train(config_path, config_path.with_name("model"), device="cpu").folder
 
 
 def steps(config_path, folder, device="cpu"):
@@ -158,10 +169,10 @@ warmup_steps = 3
 
 
 def write_summariser_project(folder, encoder, epochs):
-    """Each document's summary is its second EDU, in both train and dev."""
-    records = [replace(doc, tree=None, metadata={"summary": doc.edus[1].text}) for doc in DOCUMENTS]
-    for split in "train", "dev":
-        rhetorica.write(records, folder / "summaries" / split / "records.jsonl")
+    """Each document's summary is its second EDU."""
+    for split, documents in ("train", DOCUMENTS), ("dev", map(retold, DOCUMENTS)):
+        own = [replace(doc, tree=None, metadata={"summary": doc.edus[1].text}) for doc in documents]
+        rhetorica.write(own, folder / "summaries" / split / "records.jsonl")
     (folder / "sum.toml").write_text(SUMMARISER.format(encoder=encoder.as_posix(), epochs=epochs))
     return folder / "sum.toml"
 
@@ -201,8 +212,6 @@ training = {{ epochs = {epochs}, head_learning_rate = 1e-2, warmup_steps = 3 }}
 
 
 def write_signaller_project(folder, parser, epochs):
-    for doc in SIGNALLED:
-        for split in "train", "dev":
-            rhetorica.write(doc, folder / "signalled" / split / f"{doc.id}.json")
+    write_splits(SIGNALLED, folder / "signalled")
     (folder / "signals.toml").write_text(SIGNALLER.format(parser=parser.as_posix(), epochs=epochs))
     return folder / "signals.toml"

@@ -11,7 +11,6 @@ from rhetorica import Constraint
 
 pytestmark = [
     pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device"),
-    pytest.mark.filterwarnings("ignore:.*dev scores will be too high"),
 ]
 
 

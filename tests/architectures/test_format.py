@@ -101,7 +101,7 @@ def test_what_would_not_be_whole_or_used_is_told(whole, fitted, tmp_path):
     with pytest.warns(rhetorica.RhetoricaWarning, match="holds its own encoder"):
         rhetorica.load(whole, encoder=tmp_path)
     stacking = f'{OWN}[stacking]\nmodel = "{fitted.as_posix()}"'
-    with pytest.warns(rhetorica.RhetoricaWarning, match="does not hold its encoder"):
+    with pytest.raises(rhetorica.InputError, match="does not hold its encoder"):
         trained(tmp_path, "frozen", 1, more=stacking, architecture="bottom-up")
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from samples import document, rs3
-from tiny import DOCUMENTS, train_project, write_project
+from tiny import DOCUMENTS, retold, train_project, write_project
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning, Signal
@@ -50,7 +50,6 @@ def test_only_decided_nodes_are_learnt(tmp_path):
     config = write_project(tmp_path, epochs=1)
     doc = replace(document("(N (N 1 S:guessed 2) S:own 3)"), decided={(0, 2): "relation"})
     rhetorica.write(doc, tmp_path / "trees/train/half.json")
-    config.write_text(config.read_text().replace("[data]", "[data]\nonly_decided = true"))
     learnt = {relation for _, relation in read_manifest(train_project(config)).labels}
     assert learnt & {"guessed", "own", "undecided"} == {"own"}
 
@@ -59,13 +58,13 @@ def test_adapting_shows_the_gain_on_trees_that_were_held_out(run, fitted):
     renamed = RelationMap(
         "own", {name: f"my-{name}" for doc in DOCUMENTS for name in relations_of(doc)}
     )
+    doc = relabel(DOCUMENTS[0], renamed)
     for number in range(10):
-        doc = relabel(DOCUMENTS[0], renamed)
-        rhetorica.write(doc, f"trees/{number}.json")
+        rhetorica.write(doc := retold(doc), f"trees/{number}.json")
     rhetorica.write(replace(DOCUMENTS[0], decided={}), "trees/untouched.json")
     with pytest.warns(RhetoricaWarning) as caught:
         report = rhetorica.adapt("trees", "mine", model=fitted, epochs=2, device="cpu")
-    assert "left out 1 document" in str(caught[0].message)
+    assert "left out 1 text" in str(caught[0].message)
     assert (len(report.trained_on), len(report.held_out)) == (8, 2)
     assert report.nodes == 2 * (len(DOCUMENTS[0].edus) - 1)
     assert (report.before["span"], report.before["full"], report.after["full"]) == (100, 0, 100)
@@ -77,15 +76,5 @@ def test_adapting_shows_the_gain_on_trees_that_were_held_out(run, fitted):
 
 def test_too_few_trees_to_adapt_to(tmp_path):
     rhetorica.write(DOCUMENTS[0], tmp_path / "a.json")
-    with pytest.raises(InputError, match="1 tree with a person's decisions, and adapting needs 3"):
+    with pytest.raises(InputError, match="1 text with a person's decisions, and adapting needs 3"):
         rhetorica.adapt(tmp_path, tmp_path / "mine")
-
-
-@pytest.mark.filterwarnings("error::rhetorica.RhetoricaWarning")
-@pytest.mark.parametrize("model", [None, "en-small"])
-def test_adapting_an_english_model_to_another_language_is_warned_of(tmp_path, model):
-    doc = document("(N 1 S:causa 2)", ["Nos quedamos en casa", "porque llovía mucho."])
-    for number in range(3):
-        rhetorica.write(doc, tmp_path / "trees" / f"{number}.json")
-    with pytest.raises(RhetoricaWarning, match=r"in Spanish.*--model multilingual"):
-        rhetorica.adapt(tmp_path / "trees", tmp_path / "mine", model=model)

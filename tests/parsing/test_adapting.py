@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from samples import document
-from tiny import DOCUMENTS, train_project
+from tiny import DOCUMENTS, train_project, write_splits
 
 import rhetorica
 from rhetorica import InputError
@@ -36,9 +36,7 @@ warmup_steps = 1
 def adapt(fitted, tmp_path, save):
     def train(documents, epochs=1, rate=0, more=""):
         shutil.copytree(fitted, tmp_path / "start")
-        for doc in documents:
-            for split in "train", "dev":
-                rhetorica.write(doc, tmp_path / "trees" / split / f"{doc.id}.json")
+        write_splits(documents, tmp_path / "trees")
         return train_project(save("run.toml", CONFIG.format(epochs=epochs, rate=rate) + more))
 
     return train

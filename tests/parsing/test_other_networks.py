@@ -21,8 +21,6 @@ from rhetorica.models.settings import EncoderSettings, mixed_layers
 from rhetorica.models.weights import read_weights
 from rhetorica.tree.tags import tags_of
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*dev scores will be too high")
-
 
 def trained(folder, architecture, tuning="frozen", epochs=40, more=""):
     path = write_project(folder, epochs)

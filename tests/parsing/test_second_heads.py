@@ -5,11 +5,19 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from samples import every_score
-from tiny import DOCUMENTS, load_on_torch, on_torch, train_project, write_encoder, write_project
+from samples import document, every_score
+from tiny import (
+    DOCUMENTS,
+    load_on_torch,
+    on_torch,
+    train_project,
+    write_encoder,
+    write_project,
+    write_splits,
+)
 
 import rhetorica
-from rhetorica import Document, InputError, ModelError
+from rhetorica import InputError, ModelError
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.weights import read_weights
 from rhetorica.tree.relations import RelationMap, relabel
@@ -24,9 +32,7 @@ RENAMED = [relabel(doc, RelationMap("own", {"concession": "Obwohl"})) for doc in
 
 
 def train_from(start, folder, documents=DOCUMENTS, more=SECOND, epochs=1):
-    for doc in documents:
-        for split in "train", "dev":
-            rhetorica.write(doc, folder / "trees" / split / f"{doc.id}.json")
+    write_splits(documents, folder / "trees")
     (folder / "run.toml").write_text(CONFIG.format(start=start.as_posix(), epochs=epochs) + more)
     return train_project(folder / "run.toml")
 
@@ -43,7 +49,7 @@ def first(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def both(first, tmp_path_factory):
-    one_edu = rhetorica.load("right-branching").parse(Document.from_edus(["Thanks."]))
+    one_edu = document("1", ["Thanks."])
     return train_from(first, tmp_path_factory.mktemp("both"), [*DOCUMENTS, one_edu], epochs=40)
 
 

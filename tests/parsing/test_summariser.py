@@ -37,8 +37,8 @@ def test_it_learns_to_summarise_and_its_attention_parses(run, tmp_path, attendin
     for matrix in source.matrices(wordy, every_head(source)).values():
         np.testing.assert_allclose(matrix.sum(axis=1), [1, 1], rtol=1e-5)
 
-    rhetorica.write(DOCUMENTS[2], tmp_path / "bus.edus", format="json")
-    common = "bus.edus", "--from", "json", "--to", "dis"
+    rhetorica.write(DOCUMENTS[2], tmp_path / "bus.json")
+    common = "bus.json", "--to", "dis"
     induced = run("induce", *common, "--encoder", "sum", "--head", "1.all", "--scoring", "xiao")
     assert "unlabelled" in induced.out
     assert induced.out == run("parse", *common, "--model", "sum").out

@@ -12,8 +12,6 @@ import rhetorica
 from rhetorica import InputError, ModelError
 from rhetorica.encoders import windowed
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*dev scores will be too high")
-
 
 def finish(config_path, folder, device="cpu"):
     return list(steps(config_path, folder, device))[-1]

@@ -7,7 +7,7 @@ import pytest
 import torch
 from msgspec import structs
 from samples import document, texts
-from tiny import DOCUMENTS, load_on_torch, train_project, write_project
+from tiny import DOCUMENTS, load_on_torch, train_project, write_project, write_splits
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
@@ -41,8 +41,7 @@ repeats = 2
 def write_all(folder, epochs, others=OTHERS):
     config = write_project(folder, epochs)
     for name, documents in ("chinese", CHINESE), ("german", GERMAN):
-        for split in "train", "dev":
-            rhetorica.write(documents, folder / name / split / "trees.jsonl")
+        write_splits(documents, folder / name)
     settings = config.read_text().replace("[encoder]", "detokenized_share = 0.7\n[encoder]")
     config.write_text(f"{settings}full_weight_edus = 2\nscore_every = {epochs}\n{others}")
     return config
@@ -92,8 +91,8 @@ def test_each_language_has_its_calibration(model):
     ("inventory", "text", "warning"),
     [
         (None, "Nos quedamos en casa porque llovía.", "Spanish, which the model was not trained"),
-        (None, "Wir blieben zu Hause, weil es regnete.", r"German.*try --inventory de\)"),
-        ("de", DOCUMENTS[1].text, r"English.*try --inventory default\)"),
+        (None, "Wir blieben zu Hause, weil es regnete.", r"German.*the inventory de,"),
+        ("de", DOCUMENTS[1].text, r"English.*the inventory default"),
     ],
 )
 def test_another_language_is_named(model, inventory, text, warning):
@@ -122,8 +121,7 @@ def test_the_commands_choose_an_inventory(model, run, save):
 
 
 def test_adapting_starts_from_the_nearest_inventory(model, tmp_path):
-    for split in "train", "dev":
-        rhetorica.write(GERMAN[:1], tmp_path / "trees" / split / "trees.jsonl")
+    write_splits(GERMAN[:1], tmp_path / "trees")
     (config := tmp_path / "run.toml").write_text(
         f'start_from = "{model.as_posix()}"\ndata = {{ corpus = "trees" }}\n'
         "training = { epochs = 1, adapter_learning_rate = 0, head_learning_rate = 0 }"
@@ -135,9 +133,9 @@ def test_adapting_starts_from_the_nearest_inventory(model, tmp_path):
     assert torch.equal(new["label_head.output.bias"], old["label_head.output.bias"][source.rows])
 
 
-def test_mixing_two_schemes_is_warned_of(tmp_path):
+def test_mixing_two_schemes_is_refused(tmp_path):
     config = write_all(tmp_path, 1, '[[treebanks]]\ncorpus = "german"')
-    with pytest.warns(RhetoricaWarning, match="most relations of german.*`inventory` of its own"):
+    with pytest.raises(InputError, match=r"most relations of german.*`inventory` of its own"):
         train_project(config)
 
 

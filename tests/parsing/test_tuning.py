@@ -80,8 +80,7 @@ def test_words_are_masked_only_while_learning(tmp_path):
 
 def test_scoring_only_some_epochs(tmp_path):
     config = project(tmp_path, "adapters", training="score_every = 2\nmasked_share = 0.1", epochs=5)
-    with pytest.warns(rhetorica.RhetoricaWarning, match="dev scores will be too high"):
-        report = rhetorica.train(config, tmp_path / "model")
+    report = rhetorica.train(config, tmp_path / "model")
     assert [epoch["number"] for epoch in report.epochs] == [2, 4, 5]
 
 

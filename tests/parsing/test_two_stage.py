@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from samples import read_text, trees
-from tiny import DOCUMENTS
+from tiny import DOCUMENTS, write_splits
 
 import rhetorica
 from rhetorica import Document, ModelError
@@ -35,9 +35,7 @@ def after(edu_count, *actions):
 @pytest.fixture
 def trained(run, save, tmp_path):
     def train(documents):
-        for doc in documents:
-            for split in "train", "dev":
-                rhetorica.write(doc, tmp_path / "trees" / split / f"{doc.id}.json")
+        write_splits(documents, tmp_path / "trees")
         outcome = run("train", save("run.toml", CONFIG), "-o", "model")
         assert outcome.status == 0, outcome.err
         return tmp_path / "model"
@@ -75,12 +73,12 @@ def test_syntax_comes_from_conllu():
 
 
 def test_it_fits_a_few_trees_and_loads_as_any_parser(trained, run):
-    folder = trained(DOCUMENTS)
-    assert [p.tree for p in rhetorica.load(folder).parse_many(DOCUMENTS)] == [
-        gold.tree for gold in DOCUMENTS
+    folder = trained(DOCUMENTS[:2])
+    assert [p.tree for p in rhetorica.load(folder).parse_many(DOCUMENTS[:2])] == [
+        gold.tree for gold in DOCUMENTS[:2]
     ]
-    assert run("parse", "trees/dev", "--model", folder, "-o", "parsed").status == 0
-    assert json.loads(run("score", "trees/dev", "parsed", "--json").out)["full"] == 100
+    assert run("parse", "trees/train", "--model", folder, "-o", "parsed").status == 0
+    assert json.loads(run("score", "trees/train", "parsed", "--json").out)["full"] == 100
     assert "4 of 4 steps done" in run("train", "run.toml", "-o", "model").err
     assert "has no attention" in run("induce", "parsed", "--encoder", folder, "--head", "1.1").err
 

@@ -1,7 +1,7 @@
 """`rhetorica adapt`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
@@ -13,13 +13,16 @@ from rhetorica.training import adaptation
 
 
 def adapt(
-    trees: Annotated[Path, options.path_argument("A folder of corrected trees.")],
+    trees: Annotated[Path, options.path_argument("A folder with corrected trees.")],
     output: Annotated[
         Path, options.path_option("FOLDER", "Where the new model goes.", "-o", "--output")
     ],
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME|FOLDER", help="The model to start from, if not the default."),
+        typer.Option(
+            metavar="NAME|FOLDER",
+            help="The model to start from. By default it goes by the language.",
+        ),
     ] = None,
     held_out: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the trees, to measure the gain on.")
@@ -30,6 +33,7 @@ def adapt(
     json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     device: options.AnyDevice = None,
     threads: options.LocalThreads = None,
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Adapt a model to the trees that you have corrected, and show what it gained."""
     keep_freed_memory()
@@ -43,6 +47,7 @@ def adapt(
             device=device,
             threads=threads,
             on_progress=show,
+            **reading,
         )
     if json:
         emit_json(report.to_dict())

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from rhetorica.files import write_atomically
-from rhetorica.models.folder import CALIBRATION
+from rhetorica.models.folder import CALIBRATION, DEFAULT_MODEL, MULTILINGUAL_MODEL, shipped_folder
 from rhetorica.models.stored import formatted, read_stored
 
 FORMAT_VERSION = 1
@@ -23,11 +24,15 @@ class Range(msgspec.Struct, frozen=True):
     extreme: float | None
 
 
-class Profile(msgspec.Struct, frozen=True):
-    """What the training texts are like."""
+class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the training texts are like.
+
+    If it `borrows_words`, a shipped model's words for its language are added when it is read.
+    """
 
     common_words: tuple[str, ...]
     ranges: dict[str, Range]
+    borrows_words: bool = False
 
 
 class Fit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -53,8 +58,26 @@ class Calibration(Fit, frozen=True):
 
 
 def read_calibration(folder: Path) -> Calibration | None:
-    path = folder / CALIBRATION
-    return read_stored(path, Calibration, FORMAT_VERSION) if path.exists() else None
+    if not (path := folder / CALIBRATION).exists():
+        return None
+    stored = read_stored(path, Calibration, FORMAT_VERSION)
+    others = (replace(fit, profile=_whole_profile(fit)) for fit in stored.others)
+    return replace(stored, profile=_whole_profile(stored), others=tuple(others))
+
+
+def public_words(language: str | None) -> tuple[str, ...]:
+    """The common words of a shipped model that has learnt this language, if one has."""
+    name = DEFAULT_MODEL if language == "en" else MULTILINGUAL_MODEL
+    shipped = read_stored(shipped_folder(name) / CALIBRATION, Calibration, FORMAT_VERSION)
+    fits = (fit for fit in (shipped, *shipped.others) if (fit.language or "en") == language)
+    return next((fit.profile.common_words for fit in fits), ())
+
+
+def _whole_profile(fit: Fit) -> Profile:
+    if not fit.profile.borrows_words:
+        return fit.profile
+    words = {*fit.profile.common_words, *public_words(fit.language)}
+    return replace(fit.profile, common_words=tuple(sorted(words)))
 
 
 def write_calibration(folder: Path, calibration: Calibration) -> None:

@@ -24,7 +24,14 @@ HintKind = Literal["labels", "graph"]
 Rename = Callable[[str], str]
 
 
-class CorpusSettings(Settings, frozen=True):
+class WhoseTrees(Settings, frozen=True, kw_only=True):
+    """`only_decided` holds unless it is false."""
+
+    only_decided: bool | msgspec.UnsetType = msgspec.UNSET
+    annotator: str | msgspec.UnsetType = msgspec.UNSET
+
+
+class CorpusSettings(WhoseTrees, frozen=True):
     corpus: str
     version: str | None = None
     text_field: str | None = None
@@ -37,7 +44,6 @@ class DataSettings(CorpusSettings, frozen=True):
     list_share: Share | msgspec.UnsetType = msgspec.UNSET
     transcript_share: Share | msgspec.UnsetType = msgspec.UNSET
     excerpts: NotNegative | msgspec.UnsetType = msgspec.UNSET
-    only_decided: bool | msgspec.UnsetType = msgspec.UNSET
     detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType = (
         msgspec.UNSET
     )

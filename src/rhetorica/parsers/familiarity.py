@@ -1,6 +1,5 @@
 """Telling whether a text is like those that a model learnt from, by measures that can be named."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from statistics import median
 
@@ -8,12 +7,11 @@ import regex
 
 from rhetorica.errors import listed
 from rhetorica.models.calibration import Profile, Range
+from rhetorica.models.privacy import originals_of, shareable, words_in
 from rhetorica.tree.text import bare, find_paragraph_starts
 
 _COMMON, _COMMON_WORDS = "common words", 1000
 _LONG_WORD = 10
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_WORD = regex.compile(rf"[{_UNSPACED}]|[\p{{L}}\p{{M}}--[{_UNSPACED}]]+", regex.VERSION1)
 _NOT_PROSE = regex.compile(r"""[^\p{L}\p{M}.,!?'"‘’“”—–…。，！？-]""")
 _STOP = regex.compile(r"[.!?…。！？؟।]+")
 _REMARKS = {
@@ -29,11 +27,13 @@ _SHORTEST_JUDGED = 30
 _FEWEST_TEXTS = 50
 # Another language has less than this part of the usual share of common words.
 _FOREIGN = 0.6
+# Words that make up less of the training texts are too few to tell a language by.
+_LEAST_USUAL = 0.25
 
 
 class Wording:
     def __init__(self, text: str, paragraphs: int = 1) -> None:
-        self._text, self._paragraphs, self.words = text, paragraphs, _words(text)
+        self._text, self._paragraphs, self.words = text, paragraphs, words_in(text)
 
     def familiarity(self, profile: Profile) -> float:
         """Its share of the common words, as a part of the training texts' usual share."""
@@ -55,25 +55,35 @@ class Wording:
         return sum(map(common.__contains__, self.words)) / max(1, len(self.words))
 
 
-def profile_of(texts: Sequence[str]) -> Profile:
+def profile_of(texts: Sequence[str], public_words: Collection[str] = ()) -> Profile:
+    """Few texts have few words in common, so they borrow a shipped model's `public_words`."""
+    originals = originals_of(texts)
+    is_enough = len(set(originals)) >= _FEWEST_TEXTS
+    borrowed = set(() if is_enough else public_words)
     # Each half is measured by the other's words, as a new text is by words that are not its own.
-    halves = texts[::2], texts[1::2]
+    half_of = {original: place % 2 for place, original in enumerate(dict.fromkeys(originals))}
+    numbered = list(zip(originals, texts, strict=True))
+    halves = [[each for each in numbered if half_of[each[0]] == half] for half in (0, 1)]
     measured = [
         Wording(text, len(find_paragraph_starts(text))).measures(common)
-        for half, common in zip(halves, map(_common_words, halves[::-1]), strict=True)
-        for text in half
+        for half, other in zip(halves, halves[::-1], strict=True)
+        # The words of few texts are those of their subject, which a new text need not have.
+        for common in [borrowed or _common_words(other)]
+        for _, text in half
     ]
     ranges = {}
     for name in _REMARKS:
         values = [round(measures[name], 4) for measures in measured]
         extreme = min(values) if name == _COMMON else max(values)
-        ranges[name] = Range(median(values), extreme if len(texts) >= _FEWEST_TEXTS else None)
-    return Profile(tuple(sorted(_common_words(texts))), ranges)
+        ranges[name] = Range(median(values), extreme if is_enough else None)
+    if ranges[_COMMON].usual < _LEAST_USUAL or not (is_enough or borrowed):
+        ranges[_COMMON] = Range(0.0, None)
+    return Profile(tuple(sorted(_common_words(numbered))), ranges, bool(borrowed))
 
 
-def _common_words(texts: Sequence[str]) -> set[str]:
+def _common_words(texts: Sequence[tuple[int, str]]) -> set[str]:
     """Those that the most texts have, which leaves out any one text's subject."""
-    spread = Counter(word for text in texts for word in dict.fromkeys(_words(text)))
+    spread = shareable((original for original, _ in texts), (words_in(text) for _, text in texts))
     return {word for word, _ in spread.most_common(_COMMON_WORDS)}
 
 
@@ -93,11 +103,6 @@ def caution_for(wording: Wording, profile: Profile, language: str) -> str | None
         if way * (measures[name] - known.usual) > slack * abs(known.extreme - known.usual):
             remarks.append(remark)
     return f"has {listed(remarks, 'and')} than any training text" if remarks else None
-
-
-def _words(text: str) -> list[str]:
-    words: list[str] = _WORD.findall(text.lower())
-    return words
 
 
 def _at_most(share: float, count: int) -> float:

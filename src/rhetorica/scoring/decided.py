@@ -1,7 +1,6 @@
 """What people have decided of a tree, which is all that is learnt from or counted as gold."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rhetorica.errors import counted, some_of, warn
 from rhetorica.tree.binary import binarize
@@ -30,21 +29,16 @@ def has_decisions(document: Document) -> bool:
 
 def as_decided(document: Document) -> Document:
     """With a model's nodes undecided. A person's finished tree stays as it is."""
-    if not (tree := document.tree):
+    if not document.tree:
         return document
     settled = sum(bool(pin.relations) for pin in pins_in(document).values())
-    # An annotator's forest is unfinished, whereas a treebank's has a loose title.
-    is_loose = tree.is_forest and document.decided is not None
-    is_finished = settled == len(inner_nodes(document)) and not is_loose
+    is_finished = settled == len(inner_nodes(document)) and not is_left_open(document)
     return document if is_finished else with_only_decided(document)
 
 
-def vouched_for(document: Document) -> Document:
-    """With every relation taken as decided, whoever made it."""
-    nodes = (node for node in inner_nodes(document) if not is_undecided(node))
-    is_loose = document.decided is not None and document.tree and document.tree.is_forest
-    decided = replace(document, decided={(node.first, node.last): "relation" for node in nodes})
-    return with_only_decided(decided) if is_loose else document
+def is_left_open(document: Document) -> bool:
+    """An annotator's forest is unfinished, whereas a treebank's has a loose title."""
+    return bool(document.tree and document.tree.is_forest and document.decided is not None)
 
 
 def is_unfinished(document: Document) -> bool:

@@ -6,15 +6,14 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rhetorica.corpora.corpus import Corpus
+from rhetorica.corpora.corpus import Corpus, give_account
 from rhetorica.errors import InputError
-from rhetorica.models.configs import CorpusSettings
-from rhetorica.models.settings import Settings
+from rhetorica.models.configs import CorpusSettings, WhoseTrees
 from rhetorica.studies.report import Report
 from rhetorica.training.config import corpus_beside, open_configured_corpus
 
 
-class NamedCorpus(Settings, frozen=True):
+class NamedCorpus(WhoseTrees, frozen=True):
     corpus: str
     version: str | None = None
     text_field: str | None = None
@@ -37,8 +36,9 @@ def open_corpora(
     corpora, errors = {}, {}
     for name, settings in named.items():
         try:
-            source = CorpusSettings(settings.corpus, settings.version, settings.text_field)
-            corpora[name] = open_configured_corpus(source, data.get(name))
+            own = {key: getattr(settings, key) for key in NamedCorpus.__struct_fields__}
+            corpora[name] = open_configured_corpus(CorpusSettings(**own), data.get(name))
+            give_account(corpora[name].unused)
         except InputError as error:
             if name in data:
                 raise

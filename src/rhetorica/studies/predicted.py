@@ -19,8 +19,8 @@ def read_predictions(path: Path, names: Sequence[str]) -> list[Document]:
     if not path.exists():
         raise InputError(f"the predictions {path} do not exist. Give a folder of trees.")
     found = defaultdict(list)
-    for document in open_corpus(path, ReadOptions()).documents():
-        found[_plain(document.id)].append(document)
+    for document in open_corpus(path, ReadOptions(sources_only=True)).documents():
+        found[_plain(document.id)] += [document] if document.edus else []
     if missing := [name for name in names if not found[_plain(name)]]:
         raise InputError(f"{path} has no prediction for {some_of(missing)}. Files pair by name.")
     if repeated := [name for name in names if len(found[_plain(name)]) > 1]:

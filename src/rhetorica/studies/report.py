@@ -18,8 +18,8 @@ from rhetorica._version import __version__
 from rhetorica.corpora.corpus import Unused
 from rhetorica.display import table as in_columns
 from rhetorica.errors import InputError, RhetoricaError, warn
-from rhetorica.files import write_atomically
-from rhetorica.formats.tables import csv_text
+from rhetorica.files import patiently, write_atomically
+from rhetorica.formats.tables import csv_file
 from rhetorica.studies.runner import FORMAT_VERSION, slug
 
 PAGE = "report.html"
@@ -170,7 +170,7 @@ def write_report(report: Report, folder: Path) -> None:
         files[EXAMPLES] = _csv([report.examples.columns, *report.examples.rows])
     # An earlier form of the study would leave files that pass for this one's.
     for stale in set(earlier_files(folder, bool(report.examples))) - files.keys():
-        (folder / stale).unlink(missing_ok=True)
+        patiently((folder / stale).unlink, missing_ok=True)
     write_atomically(folder / SUMMARY, _json(report.to_dict()))
     for name, content in files.items():
         write_atomically(folder / name, content)
@@ -197,7 +197,7 @@ def _json(summary: object) -> bytes:
 
 
 def _csv(rows: Sequence[Sequence[Cell]]) -> bytes:
-    return csv_text(rows).encode()
+    return csv_file(rows)
 
 
 def _png(figure: Figure) -> bytes:

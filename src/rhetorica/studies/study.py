@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rhetorica.errors import InputError, RhetoricaError
+from rhetorica.errors import InputError, Remedy, RhetoricaError
 from rhetorica.files import locked_folder
 from rhetorica.networks.hardware import choose_device
 from rhetorica.studies.attention.definition import AttentionStudy
@@ -57,7 +57,9 @@ def carry_out_study(
 ) -> Report:
     """`data` gives folders in place of the study's corpora of those names."""
     if ray and isinstance(study, AttentionStudy):
-        raise InputError("an attention study does not run on Ray. Leave out --ray.")
+        raise InputError(
+            "an attention study does not run on Ray.", Remedy("Leave out {ray}.", ray=None)
+        )
     chosen_device, folder = str(choose_device(device)), runner.folder
     with locked_folder(folder, "writing a study"), plain_text_figures():
         earlier_files(folder)  # Refuses now what it would refuse after the work.

@@ -3,20 +3,22 @@
 import random
 import tempfile
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from rhetorica.corpora.corpus import Corpus, Unused, give_account, unmasked
 from rhetorica.display import table
-from rhetorica.errors import InputError, OnError, RhetoricaWarning, counted, require_extra, warn
+from rhetorica.errors import InputError, OnError, RhetoricaWarning, counted, require_extra, unwarned
 from rhetorica.paths import StrPath, given_path
 from rhetorica.progress import OnProgress, Progress, unwatched
 from rhetorica.scoring.counts import Counts
 from rhetorica.training.run import train
-
-if TYPE_CHECKING:
-    from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, filing_of, renamed, with_constituents
+from rhetorica.tree.pins import UNDECIDED, decided_share, with_only_decided
 
 _METRICS = "span", "nuclearity", "relation", "full"
 _FEWEST_TREES = 3
@@ -43,6 +45,7 @@ class AdaptationReport:
         nodes: How many nodes a person decided in those that were held out.
         before, after: The percentage of them that each model gets right, given their EDUs, by
             "span", "nuclearity", "relation" and "full". Relations are compared by name.
+        unused: The `path` of each file in the folder that gave no document, and the `reason`.
     """
 
     folder: Path
@@ -51,10 +54,12 @@ class AdaptationReport:
     nodes: int
     before: dict[str, float]
     after: dict[str, float]
+    unused: tuple[Unused, ...] = field(default=(), kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes in a form that JSON can hold."""
-        return vars(self) | {"folder": str(self.folder)}
+        unused = [each.to_dict() for each in self.unused]
+        return vars(self) | {"folder": str(self.folder), "unused": unused}
 
     def to_table(self) -> str:
         """Returns the lines that the command prints."""
@@ -69,7 +74,8 @@ class AdaptationReport:
         )
         return (
             f"{table(rows)}\n{self.folder} learnt from {counted(len(self.trained_on), 'tree')}. It "
-            f"was scored on {counted(self.nodes, 'node')} in {len(self.held_out)} more.{doubt}\n"
+            f"was scored on {counted(self.nodes, 'decided node')} in {len(self.held_out)} more."
+            f"{doubt}\n"
         )
 
 
@@ -80,6 +86,11 @@ def adapt(
     model: StrPath | None = None,
     held_out: float = 0.2,
     epochs: int | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     on_progress: OnProgress | None = None,
@@ -91,11 +102,15 @@ def adapt(
     goes on from where it stopped.
 
     Args:
-        trees: A folder of trees, such as an annotator's, or a file with several.
+        trees: A folder that has been annotated, wholly or in part, or a file with several trees.
         output: The folder for the new model.
-        model: The name or folder of the model to start from. By default it is the default one.
+        model: The name or folder of the model to start from. By default it is the default one
+            if all texts are English, and otherwise "multilingual".
         held_out: The share of the trees that are kept back, to measure the gain on.
         epochs: How often each tree is shown. By default it is 8.
+        split, format, encoding: What to read and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
         device, threads, on_progress, on_error: As for `train`.
 
     Returns:
@@ -103,24 +118,32 @@ def adapt(
         `after`. It has `to_dict()` and `to_table()`.
 
     Raises:
-        InputError: Fewer than three trees have a person's decisions, or `output` holds other work.
+        InputError: Fewer than three texts have a person's decisions, or `output` holds other work.
         ModelError: The model cannot be found, or is not of the default architecture.
         RhetoricaError: The extra is not installed, or training diverges.
     """
     require_extra("train", "adapting")
-    from rhetorica.models.folder import DEFAULT_MODEL, find_model, is_shipped_for_english
+    from rhetorica.corpora.folder import ReadOptions
+    from rhetorica.corpora.reading import open_corpus
+    from rhetorica.models.folder import find_model, shipped_folder
     from rhetorica.output import write
+    from rhetorica.parsers.routing import model_for
 
     if not 0 < held_out < 1:
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
-    start, tell = find_model(model or DEFAULT_MODEL).resolve(), on_progress or unwatched
-    learnt, kept_back = _divided(_corrected(trees, on_error), held_out)
-    if is_shipped_for_english(model or DEFAULT_MODEL):
-        _warn_unless_english(learnt, start.name)
+    tell = on_progress or unwatched
+    options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
+    corpus = open_corpus(given_path(trees), options)
+    give_account(corpus.unused, lambda line: tell(Progress(line, lasting=True)))
+    texts = _corrected(corpus.reporting_to(on_error) if on_error else corpus, split)
+    learnt, kept_back = _divided(texts, held_out)
+    start = find_model(model).resolve() if model else shipped_folder(model_for(chain(*texts)))
+    tell(Progress(f"adapting {start.name} to {counted(len(learnt), 'tree')}", lasting=True))
     schedule = _SCHEDULE | {"epochs": epochs or _SCHEDULE["epochs"]}
-    with tempfile.TemporaryDirectory() as folder:
-        write(learnt, Path(folder, "train", "trees.jsonl"))
-        write(kept_back, Path(folder, "dev", "trees.jsonl"))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with unwarned():
+            write(learnt, Path(folder, "train", "trees.jsonl"))
+            write(kept_back, Path(folder, "dev", "trees.jsonl"))
         config = {
             "start_from": start,
             "data": {"corpus": folder, "only_decided": True},
@@ -131,65 +154,54 @@ def adapt(
     before, after = (_scores(each, kept_back, threads) for each in (start, made))
     shares = ({m: counts[m].recall for m in _METRICS} for counts in (before, after))
     names = ([document.id for document in part] for part in (learnt, kept_back))
-    return AdaptationReport(made, next(names), next(names), after["full"].gold, *shares)
+    nodes = after["full"].gold
+    return AdaptationReport(made, next(names), next(names), nodes, *shares, unused=corpus.unused)
 
 
-def _corrected(trees: StrPath, on_error: OnError | None) -> list["Document"]:
-    from rhetorica.corpora.reading import read_many
-    from rhetorica.tree.document import filing_of, renamed, with_constituents
-    from rhetorica.tree.pins import decided_share
+def _corrected(corpus: Corpus, split: str | None) -> list[list[Document]]:
+    """The trees of each text, in which a model's nodes and loose parts are undecided."""
+    from rhetorica.corpora.names import DocumentNames
+    from rhetorica.scoring.decided import has_decisions, tell_of_left_out
+    from rhetorica.training.data import wording_of
 
-    found = read_many(given_path(trees), on_error=on_error)
-    documents = [with_constituents(renamed(d, filing_of(d).listed_as)) for d in found]
-    corrected = [d for d in documents if d.edus[1:] and decided_share(d)]
-    if len(corrected) < _FEWEST_TREES:
+    names = DocumentNames(entries := corpus.select(split))
+    found = (names.filed(entry, document) for entry in entries for document in entry.read())
+    texts, left_out = defaultdict(list), []
+    for document in (
+        with_constituents(renamed(d, filing_of(d).listed_as)) for d in unmasked(found)
+    ):
+        if not (document.tree and has_decisions(document)):
+            left_out.append(document)
+        elif document.edus[1:]:
+            texts[wording_of(document)].append(with_only_decided(document))
+    if len(texts) < _FEWEST_TREES:
         raise InputError(
-            f"{trees} has {counted(len(corrected), 'tree')} with a person's decisions, and "
+            f"{corpus.name} has {counted(len(texts), 'text')} with a person's decisions, and "
             f"adapting needs {_FEWEST_TREES}. Correct or confirm more in `rhetorica annotate`."
         )
-    if untouched := len(documents) - len(corrected):
-        warn(f"left out {counted(untouched, 'document')} that no person has worked on.")
-    return corrected
+    tell_of_left_out(corpus.name, left_out)
+    return list(texts.values())
 
 
-def _warn_unless_english(documents: Sequence["Document"], model: str) -> None:
-    from rhetorica.models.folder import MULTILINGUAL_MODEL
-    from rhetorica.parsers.languages import language_name, language_of
-
-    language = language_of(" ".join(document.text for document in documents), ["en"])
-    if language not in (None, "en"):
-        warn(
-            f"the trees are in {language_name(language)}, and {model} knows only English. "
-            f"Start from another, with --model {MULTILINGUAL_MODEL}."
-        )
-
-
-def _divided(
-    documents: list["Document"], share: float
-) -> tuple[list["Document"], list["Document"]]:
+def _divided(texts: list[list[Document]], share: float) -> tuple[list[Document], list[Document]]:
     """Finished trees are held out first. In others, people decided what the model had missed."""
-    from rhetorica.tree.pins import decided_share
-
-    order = random.Random(0).sample(documents, len(documents))
-    order.sort(key=lambda document: decided_share(document) < 1)
+    order = random.Random(0).sample(texts, len(texts))
+    order.sort(key=lambda trees: decided_share(trees[0]) < 1)
     count = min(len(order) - 1, max(1, round(share * len(order))))
-    if any(decided_share(document) < 1 for document in order[:count]):
-        warn("some trees that are held out are unfinished, so the gain may seem larger than it is.")
-    return order[count:], order[:count]
+    return list(chain(*order[count:])), [trees[0] for trees in order[:count]]
 
 
-def _scores(model: Path, gold: Sequence["Document"], threads: int | None) -> dict[str, Counts]:
+def _scores(model: Path, gold: Sequence[Document], threads: int | None) -> dict[str, Counts]:
     from rhetorica.models.registry import read_manifest
     from rhetorica.parsers.loading import load
     from rhetorica.scoring.parseval import original_constituents, parseval
-    from rhetorica.tree.pins import UNDECIDED, with_only_decided
     from rhetorica.tree.relations import relations_of
 
     nearest = read_manifest(model).nearest_output(r for each in gold for r in relations_of(each))
     totals = dict.fromkeys(_METRICS, Counts())
     with warnings.catch_warnings(action="ignore", category=RhetoricaWarning):
         parsed = list(load(model, inventory=nearest.name, threads=threads).parse_many(gold))
-    for documents in zip(map(with_only_decided, gold), parsed, strict=True):
+    for documents in zip(gold, parsed, strict=True):
         bounds = range(len(documents[0].edus) + 1)
         wanted, found = (
             original_constituents(d.tree, bounds, str.lower) for d in documents if d.tree

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from rhetorica.analysis.reliability import Reliability, reliability_of
-from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Fit, Logistic
+from rhetorica.models.calibration import FORMAT_VERSION, Calibration, Fit, Logistic, public_words
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.confidence import Cues, boundary_cues, node_cues
 from rhetorica.parsers.familiarity import profile_of
@@ -57,7 +57,8 @@ def calibrate(
             nodes, boundaries, trees = _regressions(parser_for(inventory), dev)
             if inventory is None:
                 gold, parsed = gold + dev, parsed + trees
-        profile = profile_of([document.text for data in members for document in data.train])
+        texts = [document.text for data in members for document in data.train]
+        profile = profile_of(texts, public_words(language))
         fits.append(
             Fit(
                 language=language,

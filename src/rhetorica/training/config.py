@@ -14,7 +14,7 @@ from rhetorica.corpora.download import GUM, download_folder
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.corpora.treebanks import TREEBANKS
-from rhetorica.errors import InputError, first_line
+from rhetorica.errors import InputError, Remedy, Value, first_line
 from rhetorica.formats.source import open_source
 from rhetorica.models.configs import Config, CorpusSettings, NetworkConfig
 from rhetorica.models.folder import HISTORY
@@ -51,7 +51,7 @@ def read_definition(
             return of_kind(msgspec.toml.decode(fields), key, kinds), path
         return of_kind(msgspec.to_builtins(fields, enc_hook=os.fspath), key, kinds), path
     except InputError as error:
-        raise InputError(f"{path}: {error}.") from None
+        raise error.restated(f"{path}: {error.problem}.") from None
     except msgspec.DecodeError as error:
         problem = first_line(error).replace("`$.", "`")
         raise InputError(f"{path}: {problem}. {manual} lists every setting.") from error
@@ -86,7 +86,18 @@ def open_configured_corpus(settings: CorpusSettings, folder: Path | None = None)
     folder = folder or _folder_of(settings)
     if not folder.exists():
         raise InputError(f"the corpus {folder} does not exist. Give the path of a folder or file.")
-    return open_corpus(folder, ReadOptions(text_field=settings.text_field))
+    options = ReadOptions(text_field=settings.text_field, annotator=settings.annotator or None)
+    try:
+        return open_corpus(folder, options)
+    except InputError as error:
+        if error.remedy and error.remedy.options.keys() <= set(settings.__struct_fields__):
+            raise InputError(error.worded(_as_setting)) from None
+        raise
+
+
+def _as_setting(name: str, value: Value) -> str:
+    setting = f"{name} = {msgspec.json.encode(value).decode()}" if value else name
+    return f"`{setting}` beside `corpus` in the settings"
 
 
 def _folder_of(settings: CorpusSettings) -> Path:
@@ -96,8 +107,12 @@ def _folder_of(settings: CorpusSettings) -> Path:
         return folder
     if name == GUM:
         raise InputError(
-            f"GUM {folder.name} has not been downloaded. Run `rhetorica data get gum --version "
-            f"{folder.name}`, or give a copy's folder with --data."
+            f"GUM {folder.name} has not been downloaded.",
+            Remedy(
+                f"Run `rhetorica data get gum --version {folder.name}`, or give a copy's folder "
+                "with {data}.",
+                data=None,
+            ),
         )
     raise InputError(
         f"the corpus {name} does not exist. Run `rhetorica data get {name}`, or give a folder."

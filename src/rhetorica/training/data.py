@@ -2,17 +2,22 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TypeVar
 
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.models.configs import CorpusSettings
-from rhetorica.parsers.base import check_parsable
+from rhetorica.scoring.decided import is_unfinished
+from rhetorica.scoring.inventories import Scheme
+from rhetorica.training.trees import TreeChooser, refuse_unfinished
 from rhetorica.tree.binary import Label, splits_of
-from rhetorica.tree.document import Document, single_tree, tree_required
-from rhetorica.tree.pins import UNDECIDED, inner_nodes, is_undecided, with_only_decided
+from rhetorica.tree.document import Document, tree_required
+from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.text import bare
 
 _Item = TypeVar("_Item")
@@ -46,7 +51,7 @@ class TrainingData:
         )
 
     def unfinished(self) -> list[Document]:
-        return [d for d in (*self.train, *self.dev) if any(map(is_undecided, inner_nodes(d)))]
+        return [d for d in (*self.train, *self.dev) if is_unfinished(d)]
 
     def summary(self) -> str:
         edus = sum(len(document.edus) for document in self.train)
@@ -66,50 +71,76 @@ class TrainingData:
 
 
 def load_training_data(
-    corpus: Corpus,
-    settings: CorpusSettings,
-    seed: int,
-    partial_trees: bool = False,
-    only_decided: bool = False,
+    corpus: Corpus, settings: CorpusSettings, seed: int, partial_trees: bool = False
 ) -> TrainingData:
-    def as_learnt(document: Document) -> Document:
-        # An annotator's forest is unfinished, whereas a treebank's has a loose title.
-        is_unfinished = document.decided is not None and document.tree and document.tree.is_forest
-        return with_only_decided(document) if only_decided or is_unfinished else document
+    trees = TreeChooser(corpus, settings, "training")
 
-    def read(split: str | None) -> list[Document]:
-        documents = list(map(as_learnt, unmasked(corpus.documents(split))))
-        for document in documents:
-            single_tree(document, "training")
-            check_parsable(document)
-        return documents
+    def read(part: Corpus, split: str | None) -> list[Document]:
+        return trees.among(unmasked(part.documents(split)))
 
-    data = TrainingData(*train_and_dev(corpus, read, lambda d: d, settings.dev_share, seed))
-    if not partial_trees and (unfinished := data.unfinished()):
-        raise InputError(
-            f"only the default architecture learns from unfinished trees, such as "
-            f"{unfinished[0].id}. Finish them, or fill them in with `parse --complete`."
-        )
+    train, dev = read_splits(corpus, read, lambda document: document)
+    trees.give_account()
+    data = TrainingData(*divided(corpus, train, dev, lambda d: d, settings.dev_share, seed))
+    if not partial_trees:
+        refuse_unfinished([*data.train, *data.dev], "every architecture but the default")
     if not data.labels():
         raise InputError(
             f"every tree in {corpus.name} has one EDU or no decided relation, so there is nothing "
             "to learn."
         )
+    if not any(document.edus[1:] for document in data.dev):
+        raise InputError(
+            f"every dev tree of {corpus.name} has one EDU, so there is nothing to score. Give dev "
+            "a longer one."
+        )
+    _refuse_mixed_inventories([*data.train, *data.dev])
     return data
 
 
-def train_and_dev(
+def _refuse_mixed_inventories(documents: Sequence[Document]) -> None:
+    groups: dict[frozenset[str], list[Document]] = defaultdict(list)
+    for document in documents:
+        # A single tree has too few relations to tell by, unless its inventory is known.
+        scheme = Scheme.of([document])
+        groups[scheme.names if scheme.is_whole else frozenset()].append(document)
+    most, *others = sorted(groups.values(), key=len, reverse=True)
+    usual = Scheme.of(most)
+    for other in others:
+        if Scheme.of(other).differs_from(usual):
+            raise InputError(
+                f"{other[0].id} and {most[0].id} name their relations by different inventories, "
+                "which a model would mix up. Map one to the other with `rhetorica convert "
+                "--relations`, or train on two `treebanks`, each with its `inventory`."
+            )
+
+
+def read_splits(
     corpus: Corpus,
-    read: Callable[[str | None], list[_Item]],
+    read: Callable[[Corpus, str | None], list[_Item]],
+    document_of: Callable[[_Item], Document],
+) -> tuple[list[_Item], list[_Item]]:
+    """What `read` gives for train and for dev. A corpus with no splits is all train."""
+    # A second annotation of a text that is in a split, as GCDT has, is no text that goes unused.
+    placed = {entry.place.name for entry in corpus.entries if entry.split and not entry.several}
+    unplaced = tuple(e for e in corpus.entries if not e.split and e.place.name not in placed)
+    if corpus.splits and unplaced and (outside := read(replace(corpus, entries=unplaced), None)):
+        raise InputError(
+            f"{corpus.name} has splits, but {some_of([document_of(each).id for each in outside])} "
+            "would go unused, being in none. Put each into train, dev or test, or move it out."
+        )
+    train = read(corpus, "train" if corpus.splits else None)
+    return train, read(corpus, "dev") if "dev" in corpus.splits else []
+
+
+def divided(
+    corpus: Corpus,
+    train: list[_Item],
+    dev: list[_Item],
     document_of: Callable[[_Item], Document],
     dev_share: float,
     seed: int,
 ) -> tuple[list[_Item], list[_Item]]:
-    """What `read` gives for the two splits. Without a dev split, a share is held out as one."""
-    if corpus.splits and (outside := [e.place.name for e in corpus.entries if not e.split]):
-        warn(f"{corpus.name}: files that are in no split are not used: {some_of(outside)}.")
-    train = read("train" if corpus.splits else None)
-    dev = read("dev") if "dev" in corpus.splits else []
+    """So that the two share no text. Without a dev, a share is held out as one."""
     if len(train) < (1 if dev else 2):
         raise InputError(
             f"{corpus.name} has {counted(len(train), 'document')} to train on. Training needs at "
@@ -117,16 +148,34 @@ def train_and_dev(
         )
     if not dev:
         random.Random(seed).shuffle(train)
+        train.sort(key=lambda item: len(document_of(item).edus) == 1)
         count = min(len(train) - 1, max(1, round(dev_share * len(train))))
         train, dev = train[count:], train[:count]
         warn(f"{corpus.name} has no dev split, so {count} of its documents are held out as one.")
-    train_texts = {bare(document.text) for document in map(document_of, train)}
-    if seen := [d.id for d in map(document_of, dev) if bare(d.text) in train_texts]:
-        warn(
-            f"{len(seen)} dev documents, first {seen[0]}, have the text of a training document, "
-            "so dev scores will be too high."
+    return without_dev_texts(corpus.name, train, document_of, map(document_of, dev)), dev
+
+
+def without_dev_texts(
+    name: str, train: list[_Item], document_of: Callable[[_Item], Document], dev: Iterable[Document]
+) -> list[_Item]:
+    """A model that had learnt them would flatter itself on dev."""
+    held_out = set(map(wording_of, dev))
+    is_seen = [wording_of(document_of(item)) in held_out for item in train]
+    if train and all(is_seen):
+        raise InputError(
+            f"dev has every text that {name} has to train on, so none is left to learn from. "
+            "Give the two different texts."
         )
-    return train, dev
+    if seen := [document_of(item).id for item in compress(train, is_seen)]:
+        texts = counted(len(seen), "text")
+        warn(f"{name}: left out {texts} that dev has too: {some_of(seen)}.")
+    return [item for item, own in zip(train, is_seen, strict=True) if not own]
+
+
+def wording_of(document: Document) -> str:
+    """What copies of a text share, however they are spaced and punctuated."""
+    text = unicodedata.normalize("NFKC", document.text).casefold()
+    return "".join(filter(str.isalnum, text)) or bare(text)
 
 
 def as_raw_text(document: Document) -> Document:

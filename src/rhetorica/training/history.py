@@ -1,6 +1,6 @@
 """What a run has done so far. It is kept beside the model as `training.json`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Generic, Protocol, TypeVar
@@ -50,29 +50,28 @@ class Epoch(EduEpoch, frozen=True):
     """With dev scores from the text alone too."""
 
     full_from_text: float
-    segmentation: float
+    segmentation: float | None
+    """None where a parser made all of dev's EDUs, and no person finished a tree of them."""
 
     @property
     def merit(self) -> float:
         return (self.full + self.full_from_text) / 2
 
     def __str__(self) -> str:
-        return (
-            f"{super().__str__()}; "
-            f"from text: segmentation {self.segmentation:.1f}, Full {self.full_from_text:.1f}"
-        )
+        edus = "" if self.segmentation is None else f"segmentation {self.segmentation:.1f}, "
+        return f"{super().__str__()}; from text: {edus}Full {self.full_from_text:.1f}"
 
 
 class MeanEpoch(Epoch, frozen=True):
     """With the mean of several treebanks' scores, and the main ones of each."""
 
-    treebanks: dict[str, dict[str, float]]
+    treebanks: dict[str, dict[str, float | None]]
 
     @classmethod
     def of(cls, epochs: Mapping[str, Epoch]) -> "MeanEpoch":
         first, *_ = epochs.values()
         scores = Epoch.__struct_fields__[len(UnscoredEpoch.__struct_fields__) :]
-        means = {key: fmean(getattr(epoch, key) for epoch in epochs.values()) for key in scores}
+        means: dict[str, Any] = {k: _mean(getattr(e, k) for e in epochs.values()) for k in scores}
         each = {
             name: {key: getattr(epoch, key) for key in ("full", "full_from_text", "segmentation")}
             for name, epoch in epochs.items()
@@ -85,6 +84,11 @@ class MeanEpoch(Epoch, frozen=True):
             for name, own in self.treebanks.items()
         )
         return f"{super().__str__()}; these are means, and Full is {', '.join(each)}"
+
+
+def _mean(scores: Iterable[float | None]) -> float | None:
+    known = [score for score in scores if score is not None]
+    return fmean(known) if known else None
 
 
 class Scored(Protocol):

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from rhetorica.errors import RhetoricaError
+from rhetorica.files import patiently
 from rhetorica.memory import release_freed_memory
 from rhetorica.models.configs import ScheduleSettings
 from rhetorica.networks.trained import Trained
@@ -74,7 +75,7 @@ def run_steps(run: Run[Any, Scores], history: History[Scores]) -> Iterator[Histo
             last_saved = history.seconds
         yield history
     write_history(run.folder, history)
-    (run.folder / CHECKPOINT).unlink(missing_ok=True)
+    patiently((run.folder / CHECKPOINT).unlink, missing_ok=True)
 
 
 def _optimizer(

@@ -20,6 +20,7 @@ from rhetorica.models.calibration import write_calibration
 from rhetorica.models.configs import NetworkConfig, StorageSettings
 from rhetorica.models.folder import WEIGHTS, write_model
 from rhetorica.models.manifest import NetworkManifest
+from rhetorica.models.privacy import originals_of, shareable
 from rhetorica.models.registry import architecture_for
 from rhetorica.models.reliability import write_reliability
 from rhetorica.models.settings import EncoderSettings
@@ -36,9 +37,9 @@ from rhetorica.training.data import TrainingData, Treebank, as_raw_text, load_tr
 from rhetorica.training.history import EduEpoch, Epoch, History, UnscoredEpoch
 from rhetorica.training.lessons import Lesson
 from rhetorica.training.loop import Run, run_steps
-from rhetorica.training.plan import CREDIT, TreePlan
+from rhetorica.training.plan import CREDIT, TreePlan, public_name
 from rhetorica.training.teacher import Teacher
-from rhetorica.training.treebanks import labels_in, load_treebanks
+from rhetorica.training.treebanks import kept_apart, labels_in, load_treebanks
 from rhetorica.training.unlabelled import read_unlabelled
 from rhetorica.training.variations import as_users_write, excerpts, vary
 from rhetorica.tree.binary import Label
@@ -53,14 +54,17 @@ class Example(NamedTuple):
 
 
 class NetworkPlan(TreePlan):
-    """A plan that is `unwatched` scores only those epochs that could be kept."""
+    """A plan that is `in_study` scores only those epochs that could be kept.
+
+    It also learns from rare words, as the papers' parsers did.
+    """
 
     config: NetworkConfig
     takes_partial_trees = False
     usage = "Use it with `rhetorica parse TEXT --model FOLDER`."
 
-    def __init__(self, config: NetworkConfig, data: TrainingData, unwatched: bool = False) -> None:
-        self.config, self.data, self._unwatched = config, data, unwatched
+    def __init__(self, config: NetworkConfig, data: TrainingData, in_study: bool = False) -> None:
+        self.config, self.data, self._in_study = config, data, in_study
         self.architecture = architecture_for(config)
         if config.treebanks and not data.others:
             raise InputError("a study's models learn from its corpus alone, with no `treebanks`.")
@@ -93,17 +97,18 @@ class NetworkPlan(TreePlan):
                 "only the default architecture takes further `treebanks`. "
                 "Put all trees into one folder."
             )
-        partial_trees, only_decided = cls.takes_partial_trees, bool(config.data.only_decided)
-        seed = config.training.seed
-        data = load_training_data(corpus, config.data, seed, partial_trees, only_decided)
-        others = load_treebanks(config, data, partial_trees, on_error)
+        data = load_training_data(
+            corpus, config.data, config.training.seed, cls.takes_partial_trees
+        )
+        further = load_treebanks(config, data, cls.takes_partial_trees, on_error)
+        first, *others = kept_apart([Treebank(corpus.name, data), *further])
         dev = [*data.dev, *(document for each in others for document in each.data.dev)]
         texts = read_unlabelled(config.distillation, dev, on_error) if config.distillation else ()
-        return cls(config, TrainingData(data.train, data.dev, texts, others))
+        return cls(config, TrainingData(first.data.train, data.dev, texts, others))
 
     @classmethod
     def for_study(cls, config: NetworkConfig, data: TrainingData) -> Self:
-        return cls(config, data, unwatched=True)
+        return cls(config, data, in_study=True)
 
     def prepare(self, device: torch.device, tell: OnProgress) -> None:
         if self._teacher:
@@ -161,14 +166,13 @@ class NetworkPlan(TreePlan):
 
     def scored(self, parser: Parser, dev: list[Document], number: int, loss: float) -> EduEpoch:
         dev = trees_alone(as_users_write(document, self.config.data) for document in dev)
-        with_edus = score(dev, parser.parse_many(dev)).values()
-        parseval = {metric: with_edus[metric] for metric in PARSEVAL_METRICS}
+        with_edus = score(dev, parser.parse_many(dev), one_inventory=True)
+        parseval = {metric: with_edus.counts(metric).f1 for metric in PARSEVAL_METRICS}
         if not self.architecture.can("segment"):
             return EduEpoch(number, loss, **parseval)
-        raw = score(dev, parser.parse_many(map(text_only, dev))).values()
-        return Epoch(
-            number, loss, **parseval, full_from_text=raw["full"], segmentation=raw["segmentation"]
-        )
+        raw = score(dev, parser.parse_many(map(text_only, dev)), one_inventory=True)
+        full = raw.counts("full").f1
+        return Epoch(number, loss, **parseval, full_from_text=full, segmentation=raw.segmentation)
 
     def steps(
         self, folder: Path, history: History[UnscoredEpoch], device: torch.device
@@ -195,6 +199,8 @@ class NetworkPlan(TreePlan):
         stored, untrained = own_encoder(files, network) if manifest.own_encoder else ({}, {})
         stored |= exported_heads(network)
         network.to(device)
+        if not self._in_study:
+            self._hide_rare_subwords(encoder)
 
         def evaluate(number: int, mean_loss: float) -> UnscoredEpoch:
             if not self.data.dev:
@@ -210,11 +216,22 @@ class NetworkPlan(TreePlan):
         if settings.tuning == "full":
             schedule = replace(schedule, adapter_learning_rate=schedule.encoder_learning_rate)
         history.keeps_last = schedule.keep == "last"
-        only_last = self._unwatched and history.keeps_last
+        only_last = self._in_study and history.keeps_last
         every = schedule.epochs if only_last else schedule.score_every or 1
         loss = partial(self._step_loss, network)
         run = Run(schedule, self._examples, network, loss, evaluate, save_model, folder, every)
         return run_steps(run, history)
+
+    def _hide_rare_subwords(self, encoder: WindowedEncoder) -> None:
+        """A vector that differed from the public encoder's would show that a text has its word."""
+        vectors = encoder.transformer.get_input_embeddings().weight
+        if not vectors.requires_grad:
+            return
+        documents = list({id(each.document): each.document for each in self._examples}.values())
+        subwords = (encoder.tokenizer.encode(text_only(d)).ids.tolist() for d in documents)
+        may_learn = vectors.new_zeros(len(vectors), 1, requires_grad=False)
+        may_learn[list(shareable(originals_of([d.text for d in documents]), subwords))] = 1
+        vectors.register_hook(may_learn.mul)
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
         if can_calibrate(self.data):
@@ -262,7 +279,7 @@ class NetworkPlan(TreePlan):
 # {name}
 
 An RST model for Rhetorica, of the architecture `{manifest.architecture}`, on the encoder
-`{manifest.encoder.name}` (tuning: {manifest.encoder.tuning}). {self.usage}
+`{public_name(manifest.encoder.name)}` (tuning: {manifest.encoder.tuning}). {self.usage}
 
 ## Data
 

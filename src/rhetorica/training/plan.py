@@ -8,6 +8,7 @@ from typing import Any, Self
 import torch
 
 from rhetorica.corpora.corpus import Corpus
+from rhetorica.encoders.files import is_local
 from rhetorica.errors import OnError
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.progress import OnProgress
@@ -17,6 +18,11 @@ from rhetorica.tree.binary import Label
 
 CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
 """For the model card that a run starts its user off with."""
+
+
+def public_name(encoder: str) -> str:
+    """For a card, which must not tell where its maker's files lie."""
+    return Path(encoder).name if is_local(encoder) else encoder
 
 
 class Plan(ABC):

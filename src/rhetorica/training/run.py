@@ -79,10 +79,13 @@ def train(
     """
     folder = given_path(output)
     require_extra("train", "training")
+    from rhetorica.corpora.corpus import give_account
     from rhetorica.training.config import open_configured_corpus, read_config
 
     settings = read_config(config)
     corpus = open_configured_corpus(settings.data, given_path(data) if data else None)
+    tell = on_progress or unwatched
+    give_account(corpus.unused, lambda line: tell(Progress(line, lasting=True)))
     # After the settings and the corpus, so that a mistake in them is told before torch is loaded.
     from rhetorica.models.folder import CALIBRATION, RELIABILITY
     from rhetorica.models.registry import architecture_for
@@ -94,7 +97,6 @@ def train(
     with borrowed_torch(threads):
         chosen_device = choose_device(device)
         plan = plan_for(settings, corpus, on_error)
-        tell = on_progress or unwatched
         history = _follow(carry_out(plan, folder, chosen_device, tell), folder, tell)
         if wants_confidence and not all((folder / n).exists() for n in (CALIBRATION, RELIABILITY)):
             plan.calibrate(folder, chosen_device)

@@ -10,8 +10,10 @@ import torch
 
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.encoders.files import identity_of
-from rhetorica.errors import InputError, OnError
+from rhetorica.errors import InputError, OnError, PersonsWorkError
 from rhetorica.files import locked_folder
+from rhetorica.formats.format import CONSTITUENTS
+from rhetorica.formats.registry import format_of
 from rhetorica.models.configs import Config
 from rhetorica.models.folder import HISTORY, model_files
 from rhetorica.models.registry import architecture_for
@@ -58,14 +60,25 @@ def carry_out(
             yield from steps
 
 
+def _refuse_other_work(folder: Path) -> None:
+    if taken := [path for path in model_files(folder) if path.exists() and path.name != HISTORY]:
+        raise InputError(f"training would overwrite {taken[0]}. Choose another folder.")
+    for path in sorted(folder.glob("[!.]*")):
+        if path.name != HISTORY and (format := format_of(path)) and CONSTITUENTS in format.holds:
+            raise PersonsWorkError(
+                f"{folder} holds {path.name}, and the trees in a model's folder are not found "
+                "with the others. Choose a folder of its own for the model."
+            )
+
+
 def _history_to_continue(folder: Path, plan: Plan) -> History[Any]:
     run, earlier = run_hash(plan), None
     read = read_checkpoint_history if (folder / CHECKPOINT).exists() else histories.read_history
     if (folder / CHECKPOINT).exists() or (folder / HISTORY).exists():
         # With epochs of any form, since the run may be of another architecture.
         earlier = read(folder, History[Any])
-    elif taken := [path for path in model_files(folder) if path.exists()]:
-        raise InputError(f"training would overwrite {taken[0]}. Choose another folder.")
+    if not earlier or (not earlier.step and earlier.run != run):
+        _refuse_other_work(folder)
     if earlier and earlier.step:
         if earlier.run != run:
             raise InputError(

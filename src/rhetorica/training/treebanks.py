@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from rhetorica.errors import OnError, some_of, warn
+from msgspec import UNSET, structs
+
+from rhetorica.corpora.corpus import give_account
+from rhetorica.errors import InputError, OnError, some_of
 from rhetorica.models.configs import NetworkConfig
 from rhetorica.models.manifest import inventory_name
+from rhetorica.scoring.inventories import Scheme
 from rhetorica.training.config import open_configured_corpus
-from rhetorica.training.data import TrainingData, Treebank, load_training_data
+from rhetorica.training.data import TrainingData, Treebank, load_training_data, without_dev_texts
 from rhetorica.tree.binary import Label
 
 
@@ -19,18 +23,20 @@ def load_treebanks(
     if not config.treebanks:
         return []
     names, treebanks = [PurePath(config.data.corpus).name], []
-    only_decided = bool(config.data.only_decided)
-    for number, settings in enumerate(config.treebanks, 2):
+    for number, own in enumerate(config.treebanks, 2):
+        whose = config.data if own.only_decided is UNSET else own
+        settings = structs.replace(own, only_decided=whose.only_decided)
         corpus = open_configured_corpus(settings)
+        give_account(corpus.unused)
         corpus = corpus.reporting_to(on_error) if on_error else corpus
         seed = config.training.seed
-        data = load_training_data(corpus, settings, seed, partial_trees, only_decided)
+        data = load_training_data(corpus, settings, seed, partial_trees)
         name = PurePath(settings.corpus).name
         names.append(f"{name} {number}" if name in names else name)
         treebanks.append(Treebank(names[-1], data, settings.inventory, settings.repeats))
-    own = inventory_name(labels_in(None, [Treebank("", first), *treebanks]))
-    treebanks = [replace(t, inventory=None) if t.inventory == own else t for t in treebanks]
-    _warn_of_other_schemes([Treebank(names[0], first), *treebanks])
+    default = inventory_name(labels_in(None, [Treebank("", first), *treebanks]))
+    treebanks = [replace(t, inventory=None) if t.inventory == default else t for t in treebanks]
+    _refuse_other_schemes([Treebank(names[0], first), *treebanks])
     return treebanks
 
 
@@ -39,13 +45,24 @@ def labels_in(inventory: str | None, treebanks: Sequence[Treebank]) -> tuple[Lab
     return tuple(sorted({label for each in sharing for label in each.data.labels()}))
 
 
-def _warn_of_other_schemes(treebanks: Sequence[Treebank]) -> None:
-    for number, treebank in enumerate(treebanks):
-        known = {relation for _, relation in labels_in(treebank.inventory, treebanks[:number])}
-        own = {relation for _, relation in treebank.data.labels()}
-        if known and 2 * len(own - known) > len(own):
-            warn(
-                f"most relations of {treebank.name}, such as {some_of(sorted(own - known))}, are "
-                "not in the treebanks that it shares an inventory with, so the model will mix two "
-                "schemes. Give it an `inventory` of its own."
+def kept_apart(treebanks: Sequence[Treebank]) -> list[Treebank]:
+    """Without the training texts that another's dev has."""
+    dev = [document for each in treebanks for document in each.data.dev]
+    unseen = (without_dev_texts(t.name, t.data.train, lambda d: d, dev) for t in treebanks)
+    return [
+        replace(each, data=replace(each.data, train=train))
+        for each, train in zip(treebanks, unseen, strict=True)
+    ]
+
+
+def _refuse_other_schemes(treebanks: Sequence[Treebank]) -> None:
+    first_with: dict[str | None, Scheme] = {}
+    for treebank in treebanks:
+        own = Scheme(Scheme.of(treebank.data.train).names, is_whole=True)
+        if own.differs_from(known := first_with.setdefault(treebank.inventory, own)):
+            raise InputError(
+                f"most relations of {treebank.name}, such as "
+                f"{some_of(sorted(own.names - known.names))}, are not in the treebank that it "
+                "shares an inventory with, so the model would mix two schemes. Give it an "
+                "`inventory` of its own."
             )

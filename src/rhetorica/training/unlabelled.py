@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rhetorica.corpora.corpus import unmasked
+from rhetorica.corpora.corpus import give_account, unmasked
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import InputError, OnError, counted, warn
+from rhetorica.errors import InputError, OnError
 from rhetorica.models.configs import DistillationSettings
-from rhetorica.parsers.base import check_parsable
+from rhetorica.parsers.sources import check_parsable
+from rhetorica.training.data import without_dev_texts
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import bare, has_words
+from rhetorica.tree.text import has_words
 
 # About as long as a treebank's longest documents. A step on a whole book would outgrow memory.
 _MOST_CHARACTERS = 10_000
@@ -25,12 +26,11 @@ def read_unlabelled(
     """Passages with nothing but their text and paragraphs."""
     if not (path := Path(settings.texts)).exists():
         raise InputError(f"the texts {path} do not exist. Give a file or folder of texts.")
-    corpus = open_corpus(path, ReadOptions(text_field=settings.text_field, raw_texts=True))
+    options = ReadOptions(text_field=settings.text_field, raw_texts=True, sources_only=True)
+    corpus = open_corpus(path, options)
+    give_account(corpus.unused)
     documents = list(unmasked((corpus.reporting_to(on_error) if on_error else corpus).documents()))
-    dev_texts = {bare(document.text) for document in dev}
-    unseen = [document for document in documents if bare(document.text) not in dev_texts]
-    if in_dev := len(documents) - len(unseen):
-        warn(f"{path}: left out {counted(in_dev, 'text')} that dev has too.")
+    unseen = without_dev_texts(str(path), documents, lambda document: document, dev)
     found = [passage for document in unseen for passage in passages(document)]
     for passage in found:
         check_parsable(passage)

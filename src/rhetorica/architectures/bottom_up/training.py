@@ -10,7 +10,7 @@ from rhetorica.architectures.bottom_up.parser import BottomUpParser
 from rhetorica.architectures.bottom_up.settings import BottomUpConfig, BottomUpManifest
 from rhetorica.architectures.bottom_up.stacking import STACKED, RememberedHints, load_hints
 from rhetorica.encoders.windowed import WindowedEncoder
-from rhetorica.errors import warn
+from rhetorica.errors import InputError
 from rhetorica.files import write_atomically
 from rhetorica.models.folder import CHECKSUMS, MANIFEST, deciding_files, find_model
 from rhetorica.networks.hardware import Compute
@@ -37,9 +37,9 @@ class BottomUpPlan(NetworkPlan):
         hints = RememberedHints(load_hints(helper, stacking.hints))
         storage = self.config.storage
         if storage and storage.own_encoder and helper.borrows_encoder:
-            warn(
-                f"{source} does not hold its encoder, so the new model will still need that. "
-                "Train it with `own_encoder` too."
+            raise InputError(
+                f"{source} does not hold its encoder, so the new model would still need that. "
+                "Train it with `own_encoder` too, or leave that out here."
             )
         # The stacked model is copied, since the new one cannot parse without it.
         while (source / MANIFEST).is_file():

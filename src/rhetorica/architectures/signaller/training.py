@@ -26,8 +26,9 @@ from rhetorica.encoders.states import StateCache
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.engines.base import OwnArray
 from rhetorica.engines.storing import exported_heads
-from rhetorica.errors import InputError, ModelError
+from rhetorica.errors import InputError, ModelError, unwarned
 from rhetorica.models.folder import SIGNALS, WEIGHTS, find_model, weights_digest, write_model
+from rhetorica.models.privacy import originals_of, shareable
 from rhetorica.models.weights import packed
 from rhetorica.networks.hardware import borrowed_torch
 from rhetorica.parsers.base import parse_quietly
@@ -40,6 +41,7 @@ from rhetorica.training.data import as_raw_text, load_training_data
 from rhetorica.training.history import History, UnscoredEpoch
 from rhetorica.training.loop import Run, run_steps
 from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.trees import ON_PURPOSE
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized, text_only
 from rhetorica.tree.relations import relations_of
@@ -72,6 +74,13 @@ class SignallerPlan(Plan):
                 "Name a model of the default architecture."
             )
         data = load_training_data(corpus, config.data, config.training.seed)
+        found = (
+            d.id for d in (*data.train, *data.dev) for s in d.signals if s.confidence is not None
+        )
+        if config.data.only_decided is not False and (name := next(found, None)):
+            raise InputError(
+                f"a model found signals of {name}, and would learn its own. {ON_PURPOSE}"
+            )
         chance, share = random.Random(config.training.seed), config.data.tokenized_share
         # Each text is read in one form only, since reading takes longer than learning.
         self._train = [
@@ -116,7 +125,8 @@ class SignallerPlan(Plan):
             return loss_of(network, example, manifest.kinds, hidden or relations)
 
         def evaluate(number: int, mean_loss: float) -> SignallerEpoch:
-            on_dev[:] = self._predictions(network, manifest)
+            with unwarned():
+                on_dev[:] = self._predictions(network, manifest)
             kinds = limits_for(on_dev[1], schedule.least_precision).kinds
             counts = (own for kind, own in counts_by_kind(on_dev[1]).items() if kind in kinds)
             return SignallerEpoch(number, mean_loss, sum(counts, Counts()).f1)
@@ -150,9 +160,9 @@ class SignallerPlan(Plan):
 
     def _manifest(self) -> SignallerManifest:
         documents, unlimited = self._train, Limits(self._kinds, 0.0)
-        forms = Counter(
-            form_of(d.text[start:end]) for d in documents for start, end in words_and_marks(d.text)
-        )
+        words = [[form_of(d.text[a:b]) for a, b in words_and_marks(d.text)] for d in documents]
+        allowed = shareable(originals_of([document.text for document in documents]), words)
+        forms = Counter(form for own in words for form in own if form in allowed)
         relations = {edge.relation for d in documents for edge in d.secondary_edges}
         relations = relations.union(*map(relations_of, documents))
         return SignallerManifest(

@@ -28,9 +28,9 @@ class SplitterPlan(NetworkPlan):
     config: SplitterConfig
     takes_partial_trees = True
 
-    def __init__(self, config: SplitterConfig, data: TrainingData, unwatched: bool = False) -> None:
+    def __init__(self, config: SplitterConfig, data: TrainingData, in_study: bool = False) -> None:
         self._start = start = Start.of(config)
-        super().__init__(start.shaped(config) if start else config, data, unwatched)
+        super().__init__(start.shaped(config) if start else config, data, in_study)
         names = dict.fromkeys(filter(None, (treebank.inventory for treebank in self.treebanks)))
         self._other_inventories = {name: labels_in(name, self.treebanks) for name in names}
         if start:

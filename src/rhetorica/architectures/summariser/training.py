@@ -1,9 +1,11 @@
 """Training an extractive summariser, for the sake of its attention (Xiao et al. 2021)."""
 
+import dataclasses
 import hashlib
 import random
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -18,16 +20,18 @@ from rhetorica.architectures.summariser.settings import SummariserConfig, Summar
 from rhetorica.corpora.corpus import Corpus
 from rhetorica.corpora.summaries import Summarised, summarised
 from rhetorica.encoders.files import find_encoder
+from rhetorica.formats.registry import format_of
 from rhetorica.models.folder import WEIGHTS, write_model
 from rhetorica.models.weights import packed
 from rhetorica.networks.hardware import dtype_named
-from rhetorica.parsers.base import Parser, check_parsable
+from rhetorica.parsers.base import Parser
 from rhetorica.parsers.loading import load
+from rhetorica.parsers.sources import check_parsable
 from rhetorica.scoring.rouge import best_extract, grams, rouge
-from rhetorica.training.data import train_and_dev
+from rhetorica.training.data import divided, read_splits
 from rhetorica.training.history import History, UnscoredEpoch
 from rhetorica.training.loop import Run, run_steps
-from rhetorica.training.plan import CREDIT, Plan
+from rhetorica.training.plan import CREDIT, Plan, public_name
 
 # Past this many EDUs, which take 3 GB, vectors are made anew at each step and not kept.
 _MOST_KEPT = 1_000_000
@@ -59,12 +63,17 @@ class SummariserPlan(Plan):
 
     def __init__(self, config: SummariserConfig, corpus: Corpus) -> None:
         self.config = config
-        self._train, self._dev = train_and_dev(
-            corpus,
-            lambda split: list(summarised(corpus, split, config.data.summary_field)),
-            lambda item: item.document,
-            config.data.dev_share,
-            config.training.seed,
+
+        def read(part: Corpus, split: str | None) -> list[Summarised]:
+            # A file of prose has no summary. It is a note, such as on the corpus's source.
+            entries = tuple(entry for entry in part.entries if not _is_prose(entry.path))
+            own = dataclasses.replace(part, entries=entries)
+            return list(summarised(own, split, config.data.summary_field))
+
+        document_of = attrgetter("document")
+        splits = read_splits(corpus, read, document_of)
+        self._train, self._dev = divided(
+            corpus, *splits, document_of, config.data.dev_share, config.training.seed
         )
         digest = hashlib.sha256(f"{len(self._train)} {len(self._dev)}".encode())
         for document, summaries in *self._train, *self._dev:
@@ -119,7 +128,8 @@ class SummariserPlan(Plan):
         return f"""\
 # {folder.resolve().name}
 
-An extractive summariser (Xiao et al. 2021) over EDU vectors from `{self.config.encoder.name}`.
+An extractive summariser (Xiao et al. 2021) over EDU vectors from
+`{public_name(self.config.encoder.name)}`.
 It has seen no trees. Decode its attention with
 `rhetorica induce TEXT --encoder FOLDER --head 1.all --scoring xiao`.
 
@@ -133,6 +143,10 @@ It has seen no trees. Decode its attention with
 ROUGE-2 is {epoch.rouge_2:.1f} on {len(self._dev)} dev documents, after epoch {epoch.number}. That
 epoch was chosen on the same documents, so expect less on new ones.
 """
+
+
+def _is_prose(path: Path) -> bool:
+    return bool((format := format_of(path)) and format.kind in ("prose", "document"))
 
 
 class _Examples:

@@ -6,7 +6,7 @@ there are no tags or dependencies.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from rhetorica.decoding.shift_reduce import Layout, Reduction, State, Subtree, organisation
@@ -14,6 +14,7 @@ from rhetorica.tree.document import Document, Word
 from rhetorica.tree.text import visible
 
 LEVELS = ("sentence", "paragraph", "document")
+PRIVATE = "\0"
 
 _WORD = re.compile(r"\w+|[^\w\s]")
 _LARGEST_BUCKET = 7
@@ -32,7 +33,11 @@ def has_syntax(document: Document) -> bool:
 
 
 class FeatureMaker:
-    def __init__(self, document: Document, use_syntax: bool) -> None:
+    """A feature that spells a word outside `shareable` has the mark `PRIVATE`."""
+
+    def __init__(
+        self, document: Document, use_syntax: bool, shareable: Container[str] | None = None
+    ) -> None:
         self._layout = Layout.of(document)
         self._use_syntax = use_syntax
         # An EDU's words are those from its bound to the next.
@@ -46,6 +51,8 @@ class FeatureMaker:
                 words = _WORD.findall(visible(edu.text).lower()) or [""]
                 self._words += [Word(word, "", None, "") for word in words]
                 self._bounds.append(len(self._words))
+        lemmas = (word.lemma.lower() for word in self._words)
+        self.spellings = [s if shareable is None or s in shareable else PRIVATE + s for s in lemmas]
 
     def of_state(self, state: State) -> Iterator[str]:
         second, top, front = state.focus()
@@ -112,7 +119,7 @@ class FeatureMaker:
         return range(self._bounds[first], self._bounds[last + 1])
 
     def _spellings(self, name: str, *indexes: int) -> Iterator[str]:
-        yield " ".join([name, *(self._words[index].lemma.lower() for index in indexes)])
+        yield " ".join([name, *(self.spellings[index] for index in indexes)])
         if self._use_syntax:
             yield " ".join([name, "tags", *(self._words[index].tag for index in indexes)])
 

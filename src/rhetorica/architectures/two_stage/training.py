@@ -4,7 +4,7 @@ import hashlib
 import time
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +20,7 @@ from rhetorica.architectures.two_stage.classifiers import (
     classifier_name,
     unit_vector,
 )
-from rhetorica.architectures.two_stage.features import LEVELS, FeatureMaker, has_syntax
+from rhetorica.architectures.two_stage.features import LEVELS, PRIVATE, FeatureMaker, has_syntax
 from rhetorica.architectures.two_stage.parser import TwoStageParser
 from rhetorica.architectures.two_stage.settings import (
     SvmSettings,
@@ -32,6 +32,7 @@ from rhetorica.corpora.corpus import Corpus
 from rhetorica.decoding.shift_reduce import ACTIONS, State, in_reduction_order, oracle
 from rhetorica.errors import OnError, warn
 from rhetorica.models.folder import WEIGHTS, write_model
+from rhetorica.models.privacy import originals_of, shareable
 from rhetorica.models.weights import packed
 from rhetorica.scoring.pairing import trees_alone
 from rhetorica.scoring.scorer import score
@@ -70,7 +71,8 @@ class TwoStagePlan(TreePlan):
 
     history_type = History[Fit]
 
-    def __init__(self, config: TwoStageConfig, data: TrainingData) -> None:
+    def __init__(self, config: TwoStageConfig, data: TrainingData, in_study: bool = False) -> None:
+        self._in_study = in_study
         self.config, self._data, self.labels = config, data, data.labels()
         with_syntax = sum(map(has_syntax, data.train)) if config.training.syntax else 0
         if 0 < with_syntax < len(data.train):
@@ -90,7 +92,7 @@ class TwoStagePlan(TreePlan):
 
     @classmethod
     def for_study(cls, config: TwoStageConfig, data: TrainingData) -> Self:
-        return cls(config, data)
+        return cls(config, data, in_study=True)
 
     def steps(self, folder: Path, history: History[Fit], device: object) -> Iterator[History[Fit]]:
         yield history
@@ -98,7 +100,7 @@ class TwoStagePlan(TreePlan):
         relations = sorted({relation for _, relation in labels})
         classifiers = {}
         for use_syntax in self._uses_of_syntax:
-            examples = _examples(self._data.train, use_syntax)
+            examples = _examples(self._data.train, use_syntax, self._words(use_syntax))
             for task in _TASKS:
                 classes = ACTIONS if task == ACTION else relations
                 classifier = _fit(examples[task], classes, task, self.config.training)
@@ -108,13 +110,23 @@ class TwoStagePlan(TreePlan):
                     self._finish(folder, history, classifiers)
                 yield history
 
+    def _words(self, use_syntax: bool) -> Container[str] | None:
+        """Those that its features may spell. A study's may spell any, as the paper's did."""
+        if self._in_study:
+            return None
+        documents = self._data.train
+        words = (FeatureMaker(document, use_syntax).spellings for document in documents)
+        return shareable(originals_of([document.text for document in documents]), words)
+
     def _finish(
         self, folder: Path, history: History[Fit], classifiers: dict[str, Classifier]
     ) -> None:
         dev, labels = trees_alone(self._data.dev), self._data.labels()
         fit = Fit()
         if dev:
-            result = score(dev, TwoStageParser(labels, classifiers).parse_many(dev))
+            result = score(
+                dev, TwoStageParser(labels, classifiers).parse_many(dev), one_inventory=True
+            )
             fit = Fit(result.span, result.nuclearity, result.relation, result.full)
         history.epochs.append(fit)
         vocabularies = {name: each.vocabulary for name, each in classifiers.items()}
@@ -126,6 +138,7 @@ class TwoStagePlan(TreePlan):
         write_history(folder, history)
 
     def _card(self, folder: Path, fit: Fit) -> str:
+        common = "" if self._in_study else "\nAt least three of its texts have each word."
         uses_syntax = True in self._uses_of_syntax
         syntax = "It uses syntax where the input has it." if uses_syntax else "It has no syntax."
         return f"""\
@@ -138,7 +151,7 @@ Use it with `rhetorica parse TEXT --model FOLDER`; the default model finds any m
 
 {self._data.summary()}
 {CREDIT}
-`model.json` lists the features, which hold words and word pairs of that corpus.
+`model.json` lists the features, which hold words and word pairs of that corpus.{common}
 
 ## Scores
 
@@ -148,11 +161,13 @@ Trees are scored by original Parseval, on {len(self._data.dev)} dev documents wi
 """
 
 
-def _examples(documents: Iterable[Document], use_syntax: bool) -> dict[str, list[_Example]]:
+def _examples(
+    documents: Iterable[Document], use_syntax: bool, words: Container[str] | None
+) -> dict[str, list[_Example]]:
     examples: dict[str, list[_Example]] = defaultdict(list)
     for document in documents:
         splits = in_reduction_order(splits_of(tree_required(document, "training")))
-        features, state = FeatureMaker(document, use_syntax), State(len(document.edus))
+        features, state = FeatureMaker(document, use_syntax, words), State(len(document.edus))
         for action in oracle(splits):
             examples[ACTION].append((unit_vector(features.of_state(state)), action))
             state.apply(action)
@@ -181,7 +196,9 @@ def _fit_svm(
     examples: list[_Example], limit: int, settings: SvmSettings
 ) -> tuple[list[str], np.ndarray]:
     """The features that get a weight, and a row for each and for the bias, by sorted label."""
-    frequent = Counter(feature for vector, _ in examples for feature in vector).most_common(limit)
+    frequent = Counter(f for vector, _ in examples for f in vector if PRIVATE not in f).most_common(
+        limit
+    )
     vectorizer = DictVectorizer().fit([dict(frequent)])
     matrix = vectorizer.transform([vector for vector, _ in examples])
     # liblinear takes only 32-bit indexes.

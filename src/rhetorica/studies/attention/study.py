@@ -8,7 +8,6 @@ from pathlib import Path
 from rhetorica.corpora.corpus import Corpus, unmasked
 from rhetorica.decoding.rules import levels_of
 from rhetorica.errors import InputError, ModelError, warn
-from rhetorica.parsers.base import check_parsable
 from rhetorica.studies.attention import locality, overlap, paper, quality, redundancy
 from rhetorica.studies.attention.baselines import (
     BaselineModel,
@@ -24,7 +23,7 @@ from rhetorica.studies.corpora import open_corpora
 from rhetorica.studies.report import Report
 from rhetorica.studies.runner import Runner
 from rhetorica.training.config import read_config
-from rhetorica.tree.document import single_tree
+from rhetorica.training.trees import TreeChooser, refuse_unfinished
 
 
 def run_attention_study(
@@ -85,12 +84,14 @@ def _unless_unusable(name: str, report: Report) -> Iterator[None]:
 
 def _treebank(study: AttentionStudy, name: str, corpus: Corpus) -> Treebank:
     """A corpus without splits is all test."""
-    test = list(unmasked(corpus.documents("test" if corpus.splits else None)))
+    trees = TreeChooser(corpus, study.corpora[name], "the study")
+    test = trees.among(unmasked(corpus.documents("test" if corpus.splits else None)))
     wants_dev = any(model.dev for model in study.models)
-    dev = list(unmasked(corpus.documents("dev"))) if wants_dev and "dev" in corpus.splits else []
+    has_dev = wants_dev and "dev" in corpus.splits
+    dev = trees.among(unmasked(corpus.documents("dev"))) if has_dev else []
+    trees.give_account()
+    refuse_unfinished([*test, *dev], "a study")
     for document in *test, *dev:
-        single_tree(document, "the study")
-        check_parsable(document)
         for constraint in {model.rules.constraint for model in study.models}:
             levels_of(document, constraint)
     if not any(len(document.edus) > 1 for document in test):

@@ -1,7 +1,6 @@
 """A trial that a parser of the user's carries out, from files that the study writes for it."""
 
 import re
-import shutil
 import subprocess
 import time
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ import msgspec
 
 from rhetorica.corpora.folder import NothingToReadError
 from rhetorica.errors import ModelError, counted
-from rhetorica.files import write_atomically
+from rhetorica.files import discard, write_atomically
 from rhetorica.output import write
 from rhetorica.studies.generalisation.definition import Outside
 from rhetorica.studies.generalisation.jobs import Training
@@ -68,11 +67,15 @@ class OutsideJob:
         for name, documents in ("train", recipe.data.train), ("dev", dev):
             for stem, document in zip(file_names(documents), documents, strict=True):
                 shown = document if self.parser.format == "json" else essentials(document)
-                write(shown, self.folder / name / f"{stem}.{self.parser.format}")
+                write(shown, self.folder / name / f"{stem}.{self.parser.format}", overwrite=True)
         for stem, gold in zip(self._names, map(space_tokenized, self._tested), strict=True):
             given = Document(stem, gold.text, gold.edus, paragraph_starts=gold.paragraph_starts)
             given = replace(given, edus=()) if segments else given
-            write(given, self.folder / "test" / f"{stem}.{'txt' if segments else 'edus'}")
+            write(
+                given,
+                self.folder / "test" / f"{stem}.{'txt' if segments else 'edus'}",
+                overwrite=True,
+            )
         task = "segmentation" if segments else "parsing"
         facts = {"format_version": FORMAT_VERSION, "name": recipe.name, "task": task}
         write_atomically(self.folder / _JOB, msgspec.json.encode(facts | {"seed": self.trial.seed}))
@@ -110,7 +113,7 @@ class OutsideJob:
     def _run_command(self) -> None:
         self.hand_out()
         # A run that failed may have left some.
-        shutil.rmtree(self.folder / "predictions", ignore_errors=True)
+        discard(self.folder / "predictions")
         (self.folder / "predictions").mkdir()
         name, log, started = self.trial.recipe.name, self.folder / _LOG, time.monotonic()
         values = {key: str(self.folder / key) for key in _FOLDERS} | {"seed": str(self.trial.seed)}

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from rhetorica.errors import InputError
-from rhetorica.files import write_atomically
+from rhetorica.corpora.annotations import ANNOTATIONS, MARK
+from rhetorica.errors import InputError, PersonsWorkError
+from rhetorica.files import patiently, write_atomically
 from rhetorica.output import write
 from rhetorica.paths import file_stem
 from rhetorica.studies.analysis import error_report
@@ -25,6 +26,10 @@ def predictions_folder(study_folder: Path) -> Path:
     folder = study_folder / "predictions"
     if folder.exists() and not (folder / _MARK).exists():
         raise InputError(f"the study would overwrite {folder}. Choose another folder, or move it.")
+    if marks := sorted(folder.glob(f"*/**/{ANNOTATIONS}/{MARK}")):
+        raise PersonsWorkError(
+            f"the study would delete the work in {marks[0].parent}. Move it out of {folder}."
+        )
     return folder
 
 
@@ -33,7 +38,7 @@ def write_predictions(results: Results, runner: Runner) -> None:
     write_atomically(root / _MARK, b"")
     # An earlier form of the study would leave files that pass for this one's.
     for stale in root.glob("[0-9][0-9]*-on-*/"):
-        shutil.rmtree(stale)
+        patiently(shutil.rmtree, stale)
     for number, ((system, test), result) in enumerate(results.items(), 1):
         title = f"{system}, on {test}"
         runner.progress(f"writing the predictions of {title}", number / len(results))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from statistics import fmean, stdev
 
 from scipy import stats
@@ -51,7 +51,8 @@ class Result:
     @cached_property
     def scores(self) -> list[Score]:
         gold, *runs = map(self._comparable, (self.gold, *self.runs))
-        return [score(gold, run, labels=self._labels, relations=self.classes) for run in runs]
+        scored = partial(score, labels=self._labels, relations=self.classes, one_inventory=True)
+        return [scored(gold, run) for run in runs]
 
     def decisions(self) -> list[Decision]:
         """Those of the seed whose scores are nearest to the mean, which the paper analyses."""
@@ -92,7 +93,9 @@ class Result:
         if not self.labelled and metric in ("relation", "full"):
             return []
         groups = [list(s.by("genre").values()) if self.macro else [s] for s in self.scores]
-        return [fmean(part.counts(metric).f1 for part in parts) for parts in groups]
+        # A genre of texts with one EDU has no score.
+        scores = [[own[metric] for p in parts if metric in (own := p.values())] for parts in groups]
+        return [fmean(own) for own in scores if own]
 
     def document_counts(self, metric: str) -> list[Counts]:
         by_document = zip(*(s.documents for s in self.scores), strict=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from rhetorica.corpora.corpus import Corpus, is_masked
-from rhetorica.errors import InputError
+from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
+from rhetorica.errors import InputError, Remedy
 from rhetorica.formats.tables import load_relation_map
-from rhetorica.parsers.base import check_parsable
 from rhetorica.studies.generalisation.cohorts import draw_cohort, genre_of, size_of
 from rhetorica.studies.generalisation.definition import Experiment, Selection
-from rhetorica.tree.document import Document, single_tree
+from rhetorica.training.trees import TreeChooser, refuse_unfinished
+from rhetorica.tree.document import Document
 from rhetorica.tree.relations import relabel, relations_of
 
 
@@ -19,6 +19,15 @@ class Sets:
         self._study, self._corpora = study, corpora
         self._read: dict[tuple[str, str | None], list[Document]] = {}
         self.masked: dict[str, str] = {}
+        self._choosers = {
+            name: TreeChooser(corpus, study.corpora[name], "the study")
+            for name, corpus in corpora.items()
+        }
+
+    def give_account(self) -> None:
+        warn_of_masked(list(self.masked.values()))
+        for chooser in self._choosers.values():
+            chooser.give_account()
 
     def corpus_of(self, name: str) -> str:
         return self._corpus(self._study.sets[name])
@@ -30,7 +39,8 @@ class Sets:
 
     def named(self, name: str) -> list[Document]:
         if not self.has(name):
-            raise InputError(f"the set {name} needs a corpus that is missing. Give it with --data.")
+            remedy = Remedy("Give it with {data}.", data=None)
+            raise InputError(f"the set {name} needs a corpus that is missing.", remedy)
         return self.select(self._study.sets[name], f"the set {name}")
 
     def has_split(self, split: str) -> bool:
@@ -39,6 +49,8 @@ class Sets:
     def select(self, selection: Selection, name: str) -> list[Document]:
         corpus, splits = self._corpus(selection), selection.splits or (None,)
         documents = [d for split in dict.fromkeys(splits) for d in self._split(corpus, split)]
+        if not documents:
+            self.give_account()
         check_genres((*selection.genres, *selection.except_genres), documents, name)
         wanted = set(selection.genres or map(genre_of, documents)) - set(selection.except_genres)
         documents = [document for document in documents if genre_of(document) in wanted]
@@ -56,10 +68,8 @@ class Sets:
         if (corpus, split) not in self._read:
             found = list(self._corpora[corpus].documents(split))
             self.masked |= {d.id: d.genre or d.id for d in found if is_masked(d)}
-            documents = [document for document in found if not is_masked(document)]
-            for document in documents:
-                single_tree(document, "the study")
-                check_parsable(document)
+            documents = self._choosers[corpus].among(d for d in found if not is_masked(d))
+            refuse_unfinished(documents, "a study")
             self._read[corpus, split] = documents
         return self._read[corpus, split]
 

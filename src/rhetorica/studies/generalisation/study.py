@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from rhetorica.corpora.corpus import warn_of_masked
 from rhetorica.errors import InputError, ModelError, counted
+from rhetorica.scoring.scorer import unlike_inventories
 from rhetorica.studies.corpora import open_corpora
 from rhetorica.studies.generalisation import curve, genres, joint, transfer
 from rhetorica.studies.generalisation.cohorts import genre_of, size_of
@@ -74,6 +74,8 @@ def run_experiment(
         for test in trials[0].tests:
             result = _result(trials, test, [predicted[test] for _, predicted in outcomes])
             labelled = (system, test) not in design.unlabelled
+            if labelled and jobs and result.runs[0][0].tree:
+                _refuse_other_inventory(system, result, classes[test])
             results[system, test] = Result(result.gold, result.runs, classes[test], labelled)
     if results:
         runner.progress("drawing the report", None)
@@ -130,7 +132,7 @@ def _design(study: Experiment, data: Mapping[str, Path], report: Report) -> Desi
     else:
         assert isinstance(study, Transfer)
         design = transfer.design(study, sets)
-    warn_of_masked(list(sets.masked.values()))
+    sets.give_account()
     for trial in design.trials:
         refuse_overlap(trial)
         if trial.recipe.data.train and not trial.recipe.data.labels():
@@ -150,6 +152,12 @@ def _classes(design: Design) -> dict[str, str | None]:
         for test, found in documents.items()
     }
     return {test: found.name if found else None for test, found in maps.items()}
+
+
+def _refuse_other_inventory(system: str, result: Result, classes: str | None) -> None:
+    pairs = list(zip(result.gold, result.runs[0], strict=True))
+    if unlike := unlike_inventories(pairs, "classes" if classes else "fine", classes):
+        raise InputError(f"{system}: {unlike}. Give its parser a map as `relations`.")
 
 
 def _result(trials: Sequence[Trial], test: str, predicted: Sequence[list[Document]]) -> Result:
