@@ -78,19 +78,23 @@ def write_encoder(folder, seed=0, kind="roberta", layers=1, **settings):
     return folder
 
 
+def with_ending(doc, ending, replaced):
+    """With `ending` in place of so many of its last characters."""
+    *edus, last = doc.edus
+    text = doc.text[: len(doc.text) - replaced] + ending
+    return replace(doc, text=text, edus=(*edus, Edu(last.start, len(text), text[last.start :])))
+
+
 def retold(doc):
     """Another text, by one word at its end, so that dev tells whether a model knows `doc`."""
-    *edus, last = doc.edus
-    at = last.end - (not last.text[-1].isalnum())
-    text = f"{doc.text[:at]} it{doc.text[at:]}"
-    end = last.end + len(text) - len(doc.text)
-    return replace(doc, text=text, edus=(*edus, Edu(last.start, end, text[last.start : end])))
+    stop = "" if doc.text[-1].isalnum() else doc.text[-1]
+    return with_ending(doc, f" it{stop}", len(stop))
 
 
-def write_splits(documents, folder):
+def write_splits(documents, folder, for_dev=retold):
     for doc in documents:
         rhetorica.write(doc, folder / "train" / f"{doc.id}.json", overwrite=True)
-        rhetorica.write(retold(doc), folder / "dev" / f"{doc.id}.json", overwrite=True)
+        rhetorica.write(for_dev(doc), folder / "dev" / f"{doc.id}.json", overwrite=True)
 
 
 def write_project(folder, epochs):
@@ -212,6 +216,7 @@ training = {{ epochs = {epochs}, head_learning_rate = 1e-2, warmup_steps = 3 }}
 
 
 def write_signaller_project(folder, parser, epochs):
-    write_splits(SIGNALLED, folder / "signalled")
+    # With as many subwords as in train, since a longer text would shift the encoder's windows.
+    write_splits(SIGNALLED, folder / "signalled", lambda doc: with_ending(doc, "1", 1))
     (folder / "signals.toml").write_text(SIGNALLER.format(parser=parser.as_posix(), epochs=epochs))
     return folder / "signals.toml"

@@ -98,7 +98,7 @@ def test_encoders_that_run_on_torch_can_be_cut_and_held_too(tmp_path, kind):
 
 
 def test_what_would_not_be_whole_or_used_is_told(whole, fitted, tmp_path):
-    with pytest.warns(rhetorica.RhetoricaWarning, match="holds its own encoder"):
+    with pytest.raises(rhetorica.InputError, match="holds its own encoder"):
         rhetorica.load(whole, encoder=tmp_path)
     stacking = f'{OWN}[stacking]\nmodel = "{fitted.as_posix()}"'
     with pytest.raises(rhetorica.InputError, match="does not hold its encoder"):

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from studies.test_generalisation import COMMON, HELD_OUT, project, study, tables, trained_on
+from studies.test_generalisation import COMMON, CURVE, HELD_OUT, project, study, tables, trained_on
 
 import rhetorica
 from rhetorica.scoring.decisions import Decision
@@ -73,6 +73,39 @@ def test_a_command_runs_again_only_if_its_script_changes(study, project, save):
     assert "no memory\n" in [log.read_text() for log in project.glob("out/outside/*/log.txt")]
     script.write_text("")
     assert "wrote no trees" in study(BY_COMMAND).err
+
+
+def test_predictions_of_another_inventory_get_no_relation_score(study, project):
+    for doc in rhetorica.read_many(project / "trees", split="test"):
+        rhetorica.write(
+            rhetorica.load("left-branching").parse(doc), project / f"theirs/{doc.id}.json"
+        )
+    only_theirs = FINISHED.replace(
+        'name = "ours"\ntrain = "train"\ntests = ["test"]\n\n[[systems]]', ""
+    )
+    assert "has no R or Full" in study(only_theirs).err
+    (row,) = tables(project / "out")["Scores"]
+    assert (row["S"] > 0, row.get("Full")) == (True, None)
+
+
+def test_a_study_takes_only_peoples_trees_unless_told(study, project, save):
+    save("trees/train/notes.txt", "These were collected in the spring.")
+    parsed = rhetorica.load("left-branching").parse(rhetorica.Document.from_edus(["Up,", "down."]))
+    rhetorica.write(parsed, project / "trees/train/GUM_bio_parsed.json")
+    assert "left out 2 texts with no tree" in study(BY_HAND, "--dry-run").err
+    on_purpose = BY_HAND.replace('"trees"', '"trees"\nonly_decided = false')
+    assert "left out 1 text with no tree" in study(on_purpose, "--dry-run").err
+
+
+def test_a_shipped_model_is_not_tested_on_what_it_learnt(study):
+    outcome = study(CURVE.replace('"start"', '"en-small"'), "--dry-run")
+    assert (outcome.status, "en-small, which has learnt from" in outcome.err) == (1, True)
+
+
+def test_an_annotators_work_among_the_predictions_is_safe(study, save):
+    save("out/predictions/.made-by-rhetorica", "")
+    mark = save("out/predictions/01-a-on-b/seed-1/rs3/annotations/.rhetorica", "")
+    assert "would delete the work" in study(BY_HAND).err and mark.exists()
 
 
 def test_finished_predictions_stand_beside_our_parsers(study, project):

@@ -3,7 +3,9 @@
 import random
 from itertools import combinations, product
 
+from rhetorica.corpora.treebanks import TREEBANKS
 from rhetorica.errors import InputError, counted
+from rhetorica.models.folder import MULTILINGUAL_MODEL, shipped_models
 from rhetorica.studies.generalisation.definition import LearningCurve, Selection
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
@@ -11,12 +13,14 @@ from rhetorica.studies.generalisation.sets import Sets, dealt_out
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
 from rhetorica.studies.report import Section
 from rhetorica.training.data import TrainingData
+from rhetorica.tree.document import Document
 
 _TEST = "all folds"
 
 
 def design(study: LearningCurve, sets: Sets) -> Design:
     folds = dealt_out(sets.select(Selection(), "the corpus"), study.folds, "the corpus")
+    _refuse_known_texts(study, [document for fold in folds for document in fold])
     sizes, trials = sorted(set(study.sizes)), []
     if sizes[-1] > (fewest := sum(map(len, folds)) - max(map(len, folds))):
         raise InputError(
@@ -51,6 +55,21 @@ def design(study: LearningCurve, sets: Sets) -> Design:
         return [Section("Scores", text, [scores]), *differences]
 
     return Design(trials, sections)
+
+
+def _refuse_known_texts(study: LearningCurve, documents: list[Document]) -> None:
+    """Every shipped model has learnt from GUM, and one from each treebank that can be fetched."""
+    is_gum = any(document.id.startswith("GUM_") for document in documents)
+    corpus = next(iter(study.corpora.values())).corpus
+    for name, settings in study.parsers.items():
+        start = settings.get("start_from")
+        if start in shipped_models() and (
+            is_gum or (start == MULTILINGUAL_MODEL and corpus in TREEBANKS)
+        ):
+            raise InputError(
+                f"{name} starts from {start}, which has learnt from the texts that it would be "
+                "tested on. Leave out `start_from`, or give another corpus."
+            )
 
 
 def _system(parser: str, size: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from rhetorica.errors import InputError, ModelError, counted
+from rhetorica.errors import InputError, ModelError, counted, warn
 from rhetorica.scoring.scorer import unlike_inventories
 from rhetorica.studies.corpora import open_corpora
 from rhetorica.studies.generalisation import curve, genres, joint, transfer
@@ -75,7 +75,7 @@ def run_experiment(
             result = _result(trials, test, [predicted[test] for _, predicted in outcomes])
             labelled = (system, test) not in design.unlabelled
             if labelled and jobs and result.runs[0][0].tree:
-                _refuse_other_inventory(system, result, classes[test])
+                labelled = _has_golds_inventory(system, result, classes[test])
             results[system, test] = Result(result.gold, result.runs, classes[test], labelled)
     if results:
         runner.progress("drawing the report", None)
@@ -154,10 +154,11 @@ def _classes(design: Design) -> dict[str, str | None]:
     return {test: found.name if found else None for test, found in maps.items()}
 
 
-def _refuse_other_inventory(system: str, result: Result, classes: str | None) -> None:
+def _has_golds_inventory(system: str, result: Result, classes: str | None) -> bool:
     pairs = list(zip(result.gold, result.runs[0], strict=True))
     if unlike := unlike_inventories(pairs, "classes" if classes else "fine", classes):
-        raise InputError(f"{system}: {unlike}. Give its parser a map as `relations`.")
+        warn(f"{system}: {unlike}, so it has no R or Full. Give its parser a map as `relations`.")
+    return not unlike
 
 
 def _result(trials: Sequence[Trial], test: str, predicted: Sequence[list[Document]]) -> Result:
