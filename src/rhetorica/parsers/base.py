@@ -12,8 +12,7 @@ from rhetorica.errors import InputError, ModelError, OnError, some_of, warn, wit
 from rhetorica.parsers.cautions import warn_of_caution
 from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.makers import Maker
-from rhetorica.parsers.sources import NoTextError, Source, opened, prepared
-from rhetorica.parsers.sources import check_parsable as check_parsable
+from rhetorica.parsers.sources import NoTextError, Source, check_parsable, opened, prepared
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.languages import is_english

@@ -2,7 +2,6 @@
 
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -37,7 +36,7 @@ def with_language(document: Document) -> Document:
     return replace(document, language=language) if language else document
 
 
-def language_of(text: str, expected: Sequence[str] = ()) -> str | None:
+def language_of(text: str) -> str | None:
     """Its ISO 639 code. English gets the benefit of doubt, and so None means that it may be."""
     words = count_words(sample := _sample(text))
     if words.is_plain_english:
