@@ -13,6 +13,7 @@ from rhetorica.corpora.inventories import load_inventory
 from rhetorica.errors import OnError, Remedy, UsageError, unwarned
 from rhetorica.formats.format import CONSTITUENTS
 from rhetorica.formats.rs3 import RS4
+from rhetorica.formats.source import TextFields
 from rhetorica.models.settings import Precision
 from rhetorica.output import TREE, output_format_of
 from rhetorica.parsers.job import Job
@@ -40,7 +41,7 @@ def parse_files(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
-    text_field: str | None = None,
+    text_field: TextFields = None,
     id_field: str | None = None,
     metadata: StrPath | None = None,
     annotator: str | None = None,

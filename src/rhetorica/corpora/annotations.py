@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
 from rhetorica.paths import is_file
@@ -11,8 +11,8 @@ from rhetorica.paths import is_file
 ANNOTATIONS = "annotations"
 MARK = ".rhetorica"
 """A file that tells this subfolder from one of the user's own with the same name."""
-# The editor adds this where a name already holds work on another text.
-_DIGEST = re.compile(r"(?<=.)~[0-9a-f]{8}$")
+_DIGITS_IN_A_NAME = 8
+_DIGEST_IN_A_NAME = re.compile(rf"(?<=.)~[0-9a-f]{{{_DIGITS_IN_A_NAME}}}$")
 
 
 class Annotation(NamedTuple):
@@ -26,8 +26,13 @@ def is_annotations(folder: Path) -> bool:
     return folder.name == ANNOTATIONS and is_file(folder / MARK)
 
 
-def without_digest(place: PurePath) -> PurePath:
-    return place.with_name(_DIGEST.sub("", place.name))
+def with_digest(name: str, digest: str) -> str:
+    """For a file whose plain name is taken by work on another text."""
+    return f"{name}~{digest[:_DIGITS_IN_A_NAME]}"
+
+
+def without_digest(name: str) -> str:
+    return _DIGEST_IN_A_NAME.sub("", name)
 
 
 def annotation_at(file: Path, top: Path) -> Annotation | None:

@@ -187,12 +187,17 @@ def _with_annotations(
         entry.path
         for entry in merged
         if entry.path in wanted
-        and (entry.path not in inside or {without_digest(entry.place), entry.place.parent} & taken)
+        and (entry.path not in inside or _source_places(entry.place) & taken)
     }
     reasons = {path: f"is not the work of {chosen}" for path in found if path not in wanted}
     reasons |= dict.fromkeys(earlier, "is work on a text that has since been changed or removed")
     unused += [Unused(path, reason, "left out") for path, reason in reasons.items()]
     return [entry for entry in merged if entry.path not in earlier], unused
+
+
+def _source_places(work: PurePath) -> set[PurePath]:
+    """Those of the file, or of the sheet, that an annotation was made from."""
+    return {work.with_name(without_digest(work.name)), work.parent}
 
 
 def _told_apart(entries: Sequence[Entry]) -> list[Entry]:

@@ -69,7 +69,7 @@ class Likeness:
     richness: Richness
     wording: Wording
     prose: Wording
-    exact: bytes
+    exact: str
     tree: int | None
     model: str | None
     fields: dict[str, Any]
@@ -79,6 +79,11 @@ class Likeness:
     @cached_property
     def name(self) -> str:
         return plain_name(self.id)
+
+
+def digest_of(document: Document) -> str:
+    """The same for any format's copy of its text."""
+    return hashlib.sha256(bare(document.text).encode(errors="replace")).hexdigest()
 
 
 def likenesses(entry: Entry) -> Iterator[Likeness]:
@@ -104,7 +109,7 @@ def plain_name(name: str) -> str:
     path = PurePath(last.strip(".") or "_")
     while format_of(path):
         path = path.with_suffix("")
-    return _COPY_MARK.sub("", without_digest(path).name)
+    return _COPY_MARK.sub("", without_digest(path.name))
 
 
 def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
@@ -119,7 +124,7 @@ def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
         richness,
         wording,
         wording if kept == lines else Wording.of(" ".join(line.text for line in kept)),
-        hashlib.sha256(bare(document.text).encode(errors="replace")).digest(),
+        digest_of(document),
         (splits and checksum((*split[:4], split.relation.lower()) for split in splits)) or None,
         document.model,
         document.metadata,

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from rhetorica.corpora.likeness import digest_of
 from rhetorica.models.folder import MULTILINGUAL_MODEL
 from rhetorica.parsers.assistant import Assistant
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.loading import ParserChoice, preparing
 from rhetorica.parsers.routing import RoutingParser, model_for
 from rhetorica.progress import OnProgress, Progress, tell_the_watcher
-from rhetorica.server.shelf import digest_of
 from rhetorica.tree.document import Document
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rhetorica.corpora.corpus import Entry, Unused
 from rhetorica.corpora.folder import NothingToReadError, ReadOptions
+from rhetorica.corpora.likeness import digest_of
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import (
     InputError,
@@ -19,7 +20,7 @@ from rhetorica.errors import (
     without_errors,
 )
 from rhetorica.paths import file_stem
-from rhetorica.server.shelf import Original, digest_of
+from rhetorica.server.shelf import Original
 
 MOST_TEXTS = 20_000
 _LONGEST_STEM = 100

@@ -1,7 +1,5 @@
 """Which saved file belongs to which text. The words decide, since names and row numbers change."""
 
-import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import bare
-
-_DIGITS_IN_A_NAME = 8
-_DIGEST_IN_A_NAME = re.compile(rf"~[0-9a-f]{{{_DIGITS_IN_A_NAME}}}$")
 
 
 class Original(NamedTuple):
@@ -48,20 +42,6 @@ class Text:
     def digest(self) -> str | None:
         saved = next(filter(None, (work.digest for work in self.work.values())), None)
         return saved or (self.original.digest() if self.original else None)
-
-
-def digest_of(document: Document) -> str:
-    """The same for any format's copy of its text."""
-    return hashlib.sha256(bare(document.text).encode(errors="replace")).hexdigest()
-
-
-def with_digest(name: str, digest: str) -> str:
-    """For a file whose plain name is taken by work on another text."""
-    return f"{name}~{digest[:_DIGITS_IN_A_NAME]}"
-
-
-def without_digest(name: str) -> str:
-    return _DIGEST_IN_A_NAME.sub("", name)
 
 
 def free_key(name: str, taken: Container[str]) -> str:

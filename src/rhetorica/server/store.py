@@ -13,8 +13,9 @@ from typing import NamedTuple
 import filelock
 import msgspec
 
-from rhetorica.corpora.annotations import ANNOTATIONS, MARK
+from rhetorica.corpora.annotations import ANNOTATIONS, MARK, with_digest, without_digest
 from rhetorica.corpora.folder import ReadOptions
+from rhetorica.corpora.likeness import digest_of
 from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError, unwarned, warn
 from rhetorica.files import atomic_file, write_atomically
 from rhetorica.formats.json import read_json, write_json
@@ -24,11 +25,8 @@ from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, 
 from rhetorica.server.shelf import (
     Text,
     Work,
-    digest_of,
     free_key,
     shelved,
-    with_digest,
-    without_digest,
 )
 from rhetorica.tree.document import Document, unanalysed
 from rhetorica.tree.pins import decided_share
