@@ -18,7 +18,7 @@ def read_predictions(path: Path, names: Sequence[str]) -> list[Document]:
     """The document of each name. Any others are passed over."""
     if not path.exists():
         raise InputError(f"the predictions {path} do not exist. Give a folder of trees.")
-    found = defaultdict(list)
+    found: dict[str, list[Document]] = defaultdict(list)
     for document in open_corpus(path, ReadOptions(sources_only=True)).documents():
         found[_plain(document.id)] += [document] if document.edus else []
     if missing := [name for name in names if not found[_plain(name)]]:
