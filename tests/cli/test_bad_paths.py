@@ -31,6 +31,23 @@ LINES = [
         for rest in ("--model {}", "--model MODEL --encoder {}", "--model MODEL --output {}/a.txt")
         if (name, rest[-3:]) != ("view", "txt")
     ),
+    *(
+        f"{line} --metadata {{}}"
+        for line in (
+            *(
+                f"{name} a.rs3"
+                for name in ("view", "query", "measure", "summarize", "check", "stats")
+            ),
+            *(f"{name} a.rs3 --model MODEL" for name in ("parse", "segment", "signals")),
+            *(f"{name} a.rs3 a.rs3" for name in ("score", "agree")),
+            "analyse a.rs3 a.rs3 -o report",
+            "compare groups --by folder --model MODEL",
+            "annotate groups --port 0 --model MODEL",
+            "adapt TREES -o model --model MODEL",
+            "induce a.rs3 --encoder ENCODER --head 1.1",
+            "convert a.rs3 --to rsd",
+        )
+    ),
     "signals {}",
     "signals a.rs3 --model {}",
     "signals a.rs3 --model MODEL --encoder {}",

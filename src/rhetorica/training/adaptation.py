@@ -138,7 +138,8 @@ def adapt(
     texts = _corrected(corpus.reporting_to(on_error) if on_error else corpus, split)
     learnt, kept_back = _divided(texts, held_out)
     start = find_model(model).resolve() if model else shipped_folder(model_for(chain(*texts)))
-    tell(Progress(f"adapting {start.name} to {counted(len(learnt), 'tree')}", lasting=True))
+    if not model:
+        tell(Progress(f"adapting {start.name} to {counted(len(learnt), 'tree')}", lasting=True))
     schedule = _SCHEDULE | {"epochs": epochs or _SCHEDULE["epochs"]}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         with unwarned():
