@@ -224,7 +224,7 @@ class NetworkPlan(TreePlan):
 
     def _hide_rare_subwords(self, encoder: WindowedEncoder) -> None:
         """A vector that differed from the public encoder's would show that a text has its word."""
-        vectors = encoder.transformer.get_input_embeddings().weight
+        vectors: Any = encoder.transformer.get_input_embeddings().weight
         if not vectors.requires_grad:
             return
         documents = list({id(each.document): each.document for each in self._examples}.values())
