@@ -17,5 +17,5 @@ def inputs_for(
     on_error: OnError | None,
 ) -> Inputs:
     """A model that the user names gets the sources, whatever another has made of them."""
-    options = replace(options, raw_texts=choice.model is not None)
+    options = replace(options, reparsing=choice.model is not None)
     return Inputs(paths, options, on_progress, on_error, choice.files())

@@ -103,7 +103,7 @@ def parse_files(
         id_field,
         metadata,
         annotator,
-        raw_texts=True,
+        reparsing=True,
     )
     options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)

@@ -41,7 +41,7 @@ class NothingToReadError(InputError):
 class ReadOptions:
     """What to read and how, as for `read_many`.
 
-    With `raw_texts`, what a parser has made of a text does not stand for it.
+    With `reparsing`, what a parser has made of a text does not stand for it.
     `sources_only` leaves out the files that the editor has saved.
     """
 
@@ -54,7 +54,7 @@ class ReadOptions:
     metadata: StrPath | None = None
     annotator: str | None = None
     _: KW_ONLY
-    raw_texts: bool = False
+    reparsing: bool = False
     excluded_folder: Path | None = None
     sources_only: bool = False
 
@@ -132,7 +132,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         fault = _placed(file_entry(path, options), folder).refused(error)
         entries.append(replace(fault, in_every_split=True))
     # A parser's output may be written again, and so may our own tables.
-    replaceable = {each.path for each in passed} if options.raw_texts else set()
+    replaceable = {each.path for each in passed} if options.reparsing else set()
     others = [path for path in found if path not in replaceable and not is_own_output(path)]
     accounted = {each.path: each for each in (*unentered, *unused, *passed)}
     return Corpus(
@@ -180,7 +180,7 @@ def _with_annotations(
         place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
         files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
-    merged, unused = each_text_once(known, wanted, options.raw_texts)
+    merged, unused = each_text_once(known, wanted, options.reparsing)
     # Work with no source is a text that was added in the editor, unless a source has its place.
     taken = {entry.place for entry in entries}
     earlier = {
