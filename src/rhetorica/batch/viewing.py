@@ -10,7 +10,7 @@ from rhetorica.batch.inputs import Input, Inputs, Item
 from rhetorica.batch.streams import Sink
 from rhetorica.batch.trees import Trees
 from rhetorica.errors import InputError, UsageError, counted
-from rhetorica.paths import StrPath, file_stem
+from rhetorica.paths import StrPath, file_stem, given_path
 from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.page import page
 
@@ -23,6 +23,8 @@ def write_views(
     against: Input | None,
 ) -> None:
     inputs = trees.inputs
+    if isinstance(against, str | Path):
+        inputs.guard.add([given_path(against)])
     with Destination(inputs, output, to, "html", "html") as destination:
         if destination.format.name not in (("html",) if against else ("html", "svg")):
             written = "--against writes html" if against else "view writes html or svg"
