@@ -116,6 +116,7 @@ def test_two_texts_of_one_stem_stay_two(run, put, found):
         ("word/a.docx pdf/a.pdf", [("word/a", None)]),
         ("rs3/x/a.rs3 dis/x/a.dis rs3/y/a.rs3", [("rs3/x/a", "cause"), ("rs3/y/a", "cause")]),
         ("pre/a.txt post/a.txt", [("post/a", None), ("pre/a", None)]),
+        ("L1/a.txt plain/L1/a.txt", [("L1/a", None)]),
         ("ann.txt bo.txt", [("ann", None), ("bo", None)]),
         ("raw/a.txt one/a.rs3 two/a.rs3", [("one/a", "cause"), ("two/a", "cause")]),
     ],
@@ -201,6 +202,58 @@ def test_a_folder_can_be_parsed_into_itself_again(run, put, found):
     assert len(found()) == 1
 
 
+def test_headings_make_a_document_richer_than_its_plain_text(save, tmp_path):
+    save("in/a.txt", f"Bridges\n\n{text(1).text}"), save("in/a.md", f"# Bridges\n\n{text(1).text}")
+    assert [len(doc.headings) for doc in rhetorica.read_many(tmp_path / "in")] == [1]
+
+
+class TestAfterParsingIntoASubfolder:
+    @pytest.fixture(autouse=True)
+    def folder(self, put, save):
+        for seed, name in enumerate(["A/cake", "A/dog", "B/exam", "B/ferry"]):
+            put(f"{name}.txt", text(seed))
+            put(f"parsed/{name}.json", replace(parsed(text(seed)), metadata={"level": "old"}))
+
+    def test_a_renamed_source_that_is_parsed_again_is_one_text(self, put, found, tmp_path):
+        (tmp_path / "in/A/cake.txt").rename(tmp_path / "in/B/pie.txt")
+        put("parsed/B/pie.json", parsed(text(0)))
+        assert [name for name, _ in found()] == ["A/dog", "B/exam", "B/ferry", "B/pie"]
+
+    def test_the_parses_of_replaced_and_removed_sources_are_left_out(self, run, put, found):
+        put("A/cake.txt", text(9)), Path("in/B/exam.txt").unlink()
+        assert found() == [("A/cake", None), ("A/dog", "cause"), ("B/ferry", "cause")]
+        assert "Left out: cake.json, exam.json." in run("stats", "in").err
+
+    @pytest.mark.filterwarnings("ignore:.*no row for:rhetorica.RhetoricaWarning")
+    def test_the_sheet_alone_gives_the_fields_even_after_a_swap(self, put, save, tmp_path):
+        put("A/cake.txt", text(1)), put("A/dog.txt", text(0))
+        save("in/class.csv", "file,level\ncake,A1\ndog,A2\nexam,B1\n")
+        levels = [doc.metadata.get("level") for doc in rhetorica.read_many(tmp_path / "in")]
+        assert levels == ["A1", "A2", "B1", None]
+
+    def test_a_report_in_the_folder_gives_no_warning(self, run, save):
+        assert run("compare", "in", "--by", "folder", "-o", "in/report").status == 0
+        save("in/report/figures/figure-01-cause.svg", "<svg/>")
+        assert "warning" not in run("stats", "in").err
+
+
+def test_a_sheet_above_the_subfolders_of_single_files_is_found(put, save, tmp_path):
+    put("A/cake.rs3", text(1)), put("B/dog.rs3", text(2))
+    save("in/class.csv", "file,level\ncake,A1\ndog,A2\n")
+    rows = rhetorica.measure([tmp_path / "in/A/cake.rs3", tmp_path / "in/B/dog.rs3"])
+    assert [row["level"] for row in rows] == ["A1", "A2"]
+
+
+def test_languages_that_got_their_own_models_are_not_compared():
+    made = [("en", "one")] * 7 + [("de", "other")]
+    documents = [
+        replace(text(seed, id=str(seed)), language=language, model=model, genre="ab"[seed % 2])
+        for seed, (language, model) in enumerate(made)
+    ]
+    with pytest.raises(InputError, match=r"not made alike.*--complete --model NAME"):
+        rhetorica.compare(documents, "genre")
+
+
 class TestAnnotations:
     @pytest.fixture(autouse=True)
     def folder(self, put):
@@ -238,7 +291,27 @@ class TestAnnotations:
         save("in/posts.csv", f"text\n{text(6).text}\n")
         put("annotations/ann/posts/posts-2.json", text(5))
         assert found()[1:] == [("posts-1", None), ("story/a", None), ("story/b", "means")]
-        assert "Left out: posts-2.json, a.json." in run("stats", "in").err
+        assert "Left out: posts-2.json, a.json, b.rs3." in run("stats", "in").err
+
+    def test_work_on_half_of_what_the_source_now_has_is_left_out(self, put, save, found):
+        put("annotations/ann/news/c.json", text(3))
+        save("in/news/c.txt", f"{text(3).text} {text(4).text}")
+        assert found()[0] == ("news/c", None)
+
+    def test_a_persons_tree_comes_before_work_on_the_edus_alone(self, put, found):
+        begun = replace(parsed(text(3, "purpose")), decided={(0, 0): "span"})
+        put("annotations/ann/news/c.json", begun)
+        assert found()[0] == ("news/c", "purpose")
+        put("export/news/c.rs3", text(3))
+        assert found()[0] == ("news/c", "cause")
+
+    def test_parsing_starts_from_the_source_unless_it_completes(self, run, put):
+        whole = replace(document("(N 1 S:cause 2)", [text(3).text[:3], text(3).text[4:]]))
+        put("annotations/ann/news/c.json", whole), put("annotations/bo/news/c.json", text(3))
+        command = "parse", "in/news", "--model", "en-small", "--to", "jsonl"
+        assert json.loads(run(*command).out)["edus"][0]["text"] != "The"
+        completed = run(*command, "--complete", "--annotator", "ann")
+        assert json.loads(completed.out)["edus"][0]["text"] == "The"
 
     def test_a_text_that_was_added_in_the_editor_counts(self, put, found):
         put("annotations/ann/pasted.json", text(7))

@@ -47,7 +47,7 @@ def uneven(
 
 
 def check_makers(groups: Groups, model_field: str) -> None:
-    if not (found := uneven(groups, lambda tally: tally.maker)):
+    if not (found := uneven(groups, lambda tally: tally.maker) or _made_by_language(groups)):
         return
     names = names_of(maker for makers in found.values() for maker in makers)
     sides = [f"{group} has {made_by(makers, names)}" for group, makers in found.items()]
@@ -60,10 +60,18 @@ def check_makers(groups: Groups, model_field: str) -> None:
         advice = f"Give them all to `rhetorica parse`, and compare its trees. {instead}"
         raise InputError(problem, Remedy(advice, by=model_field))
     advice = (
-        "Name one model for the raw texts with {model}, or give all the trees to one with "
-        f"`rhetorica parse --complete`, which keeps what people decided. {instead}"
+        "Give the texts themselves and name one model with {model}, or run `rhetorica parse "
+        f"--complete --model NAME` on the trees, which keeps what people decided. {instead}"
     )
     raise InputError(problem, Remedy(advice, model=None, by=model_field))
+
+
+def _made_by_language(groups: Groups) -> dict[str, Counter[TreeMaker]] | None:
+    """Each group's makers, if texts of several languages got several models, as in one `parse`."""
+    parsed = [t for tallies in groups.values() for t in tallies if t.maker and t.maker != PEOPLE]
+    if len({t.language for t in parsed} - {None}) < 2 or len({t.maker for t in parsed}) < 2:
+        return None
+    return {name: Counter(t.maker for t in own if t.maker) for name, own in groups.items() if own}
 
 
 def made_by(makers: Counter[TreeMaker], names: Mapping[TreeMaker, str]) -> str:

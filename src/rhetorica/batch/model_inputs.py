@@ -17,5 +17,5 @@ def inputs_for(
     on_error: OnError | None,
 ) -> Inputs:
     """A model that the user names gets the sources, whatever another has made of them."""
-    options = replace(options, reparsing=choice.model is not None)
+    options = replace(options, standing="all" if choice.model is None else "persons")
     return Inputs(paths, options, on_progress, on_error, choice.files())

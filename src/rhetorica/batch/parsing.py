@@ -103,7 +103,7 @@ def parse_files(
         id_field,
         metadata,
         annotator,
-        reparsing=True,
+        standing="persons" if complete else "none",
     )
     options = replace(options, excluded_folder=path_of(output))
     choice = ParserChoice(model, encoder, device, precision, threads)

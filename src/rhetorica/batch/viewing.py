@@ -52,7 +52,7 @@ class _Others:
     """The analyses to compare with, by name."""
 
     def __init__(self, path: Input, trees: Trees) -> None:
-        options = replace(trees.inputs.options, format=None, split=None, reparsing=False)
+        options = replace(trees.inputs.options, format=None, split=None, standing="all")
         self._path = path
         self.inputs = Inputs(path, options, trees.inputs.on_progress, trees.inputs.on_error)
         self._items = list(trees.of(self.inputs))

@@ -96,7 +96,7 @@ def induce(
         report(Progress(f"window {done:,} of this document's {total:,}"))
 
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
-    how = ReadOptions(**reading, reparsing=True, excluded_folder=path_of(place))
+    how = ReadOptions(**reading, standing="none", excluded_folder=path_of(place))
     with showing_progress(place) as show:
         inputs = Inputs(map(source, paths), how, show, say_error, choice.files())
         exit_if_failed(induce_files(choice, inputs, place, to, overwrite))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from rhetorica.corpora.corpus import Unused
+from rhetorica.formats.format import SOURCE_KINDS
 from rhetorica.formats.registry import format_named, format_of
 from rhetorica.paths import identity, is_file
 
@@ -16,6 +17,7 @@ _LOCK = "~$"
 _OF_THE_SYSTEM = "thumbs.db", "desktop.ini"
 # Where a browser puts the pictures and frames of a page that it saves.
 _PARTS_OF_A_PAGE = re.compile(r"(.*)[_-](?:files|Dateien|fichiers|archivos)")
+_DRAWINGS = ".svg", ".tree"
 _STANDARD_OUTPUT = 1
 
 
@@ -42,7 +44,7 @@ def is_own_output(path: Path) -> bool:
 
 def _why_no_text(path: Path, pages: Collection[Path]) -> str | None:
     format, parts = format_of(path), _PARTS_OF_A_PAGE.fullmatch(path.parent.name)
-    is_annotated = format and format.kind not in ("prose", "document", "sheet")
+    is_annotated = format and format.kind not in SOURCE_KINDS
     if path.name.startswith(_LOCK):
         return "is a lock file"
     if path.name.lower() in _OF_THE_SYSTEM:
@@ -51,6 +53,8 @@ def _why_no_text(path: Path, pages: Collection[Path]) -> str | None:
         return "is about the folder"
     if parts and path.parent.parent / parts[1] in pages:
         return "is part of a saved web page"
+    if path.suffix.lower() in _DRAWINGS:
+        return "is a drawing"
     if is_own_output(path) or _is_being_written(path):
         return "is a report of Rhetorica's"
     return None

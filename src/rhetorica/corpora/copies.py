@@ -3,10 +3,11 @@
 docs/reference/corpora.md gives these rules in words.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from rhetorica.corpora.annotations import Annotation
 from rhetorica.corpora.corpus import Entry
@@ -18,7 +19,16 @@ from rhetorica.formats.registry import FORMATS
 # Readers of one text differ in what they leave out. An annotator may mend it, or take a part.
 _SHARED_BY_SOURCES, _SHARED_WITH_A_TREE = 0.97, 0.8
 _LEAST_LENGTH = 0.8
-_RANKS = {name: rank for rank, name in enumerate(FORMATS)}
+# Plain text has lost the headings. A PDF's words are the least sure.
+_RANKS = {name: rank for rank, name in enumerate(sorted(FORMATS, key=("txt", "pdf").__contains__))}
+
+Standing = Literal["all", "persons", "none"]
+"""Which trees may stand for their sources."""
+_LEAST_STANDING = {
+    "all": Richness.PARSERS_TREE,
+    "persons": Richness.PERSONS_EDUS,
+    "none": len(Richness),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +47,10 @@ class Copy:
     @property
     def is_source(self) -> bool:
         return self.like.richness == Richness.PROSE and not self.annotation
+
+    @property
+    def is_parse(self) -> bool:
+        return self.like.richness == Richness.PARSERS_TREE and not self.annotation
 
 
 Text = list[Copy]
@@ -61,7 +75,9 @@ def texts_among(copies: Iterable[Copy]) -> list[Text]:
             index[key][(text or [copy])[0].entry.path].append(text)
         text.append(copy)
     # Where one source has trees in gold/ and in second/, each stays in its own folder.
-    shared = {text[0].like.wording for text in texts if not text[0].is_source}
+    shared = {
+        text[0].like.wording for text in texts if not (text[0].is_source or text[0].annotation)
+    }
     return [
         sorted(text, key=lambda copy: (bool(copy.annotation), copy.is_source))
         if text[0].like.wording in shared
@@ -70,21 +86,52 @@ def texts_among(copies: Iterable[Copy]) -> list[Text]:
     ]
 
 
-def richest(text: Text, reparsing: bool) -> Copy:
-    """With `reparsing`, what a parser has made does not stand for its source."""
+def richest(text: Text, standing: Standing) -> Copy:
     richness = {copy: _richness(copy, text) for copy in text}
     sources = {copy.like.exact for copy in text if copy.is_source}
 
     def rank(copy: Copy) -> tuple[int, ...]:
-        is_current = copy.like.exact in sources
-        is_outdated = sources and (reparsing or not is_current)
-        level = -1 if richness[copy] == Richness.PARSERS_TREE and is_outdated else richness[copy]
-        return level, bool(copy.annotation), is_current, -_RANKS[copy.format.name]
+        level, is_current = richness[copy], copy.like.exact in sources
+        may_stand = level >= _LEAST_STANDING[standing] or (
+            level <= Richness.EDUS and not (copy.annotation and standing == "none")
+        )
+        is_outdated = level == Richness.PARSERS_TREE and not is_current
+        gives_way = (sources or copy.annotation) and (is_outdated or not may_stand)
+        # A record that only repeats the original adds nothing, and is slow to reach.
+        repeats = copy.is_source and copy.entry.several and copy is not text[0]
+        worth = not gives_way, level, bool(copy.annotation), is_current
+        return *worth, not repeats, -_RANKS[copy.format.name]
 
     best = max(text, key=rank)
-    if richness[best] == Richness.PERSONS_TREE:
-        _refuse_rivals(best, [copy for copy in text if rank(copy)[:3] == rank(best)[:3]])
+    if richness[best] > Richness.PARSERS_TREE and standing != "none":
+        _refuse_rivals(best, [copy for copy in text if rank(copy)[:4] == rank(best)[:4]])
     return best
+
+
+def leftovers(texts: Sequence[Text]) -> list[Text]:
+    """Parses whose sources have been replaced or removed.
+
+    Such a one has a source's name and folder, or lies among parses of sources that lie elsewhere.
+    """
+    sources = [copy for text in texts for copy in text if copy.is_source]
+    taken = {(copy.folder, copy.like.name) for copy in sources}
+    with_sources = {folder for copy in sources for folder in copy.entry.path.parents}
+    balance = Counter[Path]()
+    for text in texts:
+        for place in (place for copy in text if copy.is_parse for place in _places(copy)):
+            balance[place] += 1 if any(copy.is_source for copy in text) else -1
+    mirrors = {place for place in balance if balance[place] >= 0} - with_sources
+
+    def is_left(copy: Copy) -> bool:
+        is_replaced = (copy.folder, copy.like.name) in taken
+        return copy.is_parse and (is_replaced or not mirrors.isdisjoint(_places(copy)))
+
+    return [text for text in texts if all(map(is_left, text))]
+
+
+def _places(copy: Copy) -> list[Path]:
+    """Its file, and the subfolders that it lies in."""
+    return [copy.entry.path, *copy.entry.path.parents[: len(copy.entry.place.parts) - 1]]
 
 
 def _originals_first(copy: Copy) -> tuple[object, ...]:
@@ -95,7 +142,8 @@ def _originals_first(copy: Copy) -> tuple[object, ...]:
 
 
 def _belongs(copy: Copy, text: Text) -> bool:
-    is_apart = any(_are_apart(copy, other) for other in text)
+    # However many parses a source has, it is one text.
+    is_apart = not (copy.is_parse and text[0].is_source) and any(_are_apart(copy, o) for o in text)
     return not is_apart and any(_is_copy(copy, other) for other in text)
 
 
@@ -111,8 +159,10 @@ def _is_copy(copy: Copy, earlier: Copy) -> bool:
     if copy.is_source:
         is_beside = copy.folder == earlier.folder and copy.format != earlier.format
         return is_beside and mine.prose.resembles(theirs.prose, _SHARED_BY_SOURCES, _LEAST_LENGTH)
+    # The editor saves a whole text, so a source of another length has been rewritten.
+    length = _LEAST_LENGTH if copy.annotation else 0
     return _mirrors(copy, earlier) and any(
-        mine.wording.resembles(wording, _SHARED_WITH_A_TREE)
+        mine.wording.resembles(wording, _SHARED_WITH_A_TREE, length)
         for wording in {theirs.wording, theirs.prose}
     )
 
@@ -128,6 +178,10 @@ def _mirrors(copy: Copy, earlier: Copy) -> bool:
         return copy.folder in (earlier.folder, earlier.entry.path.with_suffix(""))
     if not earlier.is_source:
         return copy.folder.name == earlier.folder.name
+    return _ends_in_the_folders_of(copy, earlier)
+
+
+def _ends_in_the_folders_of(copy: Copy, earlier: Copy) -> bool:
     own, other = copy.entry.place.parent.parts, earlier.entry.place.parent.parts
     return own[len(own) - len(other) :] == other
 
@@ -146,7 +200,9 @@ def _are_apart(one: Copy, other: Copy) -> bool:
         return False
     is_beside = one.folder == other.folder
     if one.format == other.format:
-        return not (is_beside and _are_namesakes(one, other) and mine.tree == theirs.tree)
+        is_alike = _are_namesakes(one, other) and mine.tree == theirs.tree
+        is_mirrored = one.is_source and _ends_in_the_folders_of(one, other)
+        return not (is_alike and (is_beside or is_mirrored))
     return not is_beside and (mine.model != theirs.model or _are_rivals(one, other))
 
 

@@ -16,6 +16,7 @@ from rhetorica.corpora.annotations import (
     without_digest,
 )
 from rhetorica.corpora.choosing import choose_files, is_own_output
+from rhetorica.corpora.copies import Standing
 from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.listing import list_files
 from rhetorica.corpora.merging import each_text_once
@@ -23,7 +24,7 @@ from rhetorica.corpora.names import folder_name
 from rhetorica.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.corpora.tables import Tables
 from rhetorica.errors import InputError, Remedy, UsageError, check_choice, listed
-from rhetorica.formats.format import Format, Outcomes
+from rhetorica.formats.format import SOURCE_KINDS, Format, Outcomes
 from rhetorica.formats.registry import format_named, format_of, read_stream
 from rhetorica.formats.source import Stream, TextFields, checked_encoding, stem_of, unreadable
 from rhetorica.paths import StrPath, given_path, identity
@@ -41,7 +42,7 @@ class NothingToReadError(InputError):
 class ReadOptions:
     """What to read and how, as for `read_many`.
 
-    With `reparsing`, what a parser has made of a text does not stand for it.
+    `standing` says which trees may stand for their sources.
     `sources_only` leaves out the files that the editor has saved.
     """
 
@@ -54,7 +55,7 @@ class ReadOptions:
     metadata: StrPath | None = None
     annotator: str | None = None
     _: KW_ONLY
-    reparsing: bool = False
+    standing: Standing = "all"
     excluded_folder: Path | None = None
     sources_only: bool = False
 
@@ -132,7 +133,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
         fault = _placed(file_entry(path, options), folder).refused(error)
         entries.append(replace(fault, in_every_split=True))
     # A parser's output may be written again, and so may our own tables.
-    replaceable = {each.path for each in passed} if options.reparsing else set()
+    replaceable = {u.path for u in passed if options.standing != "all" and _is_analysis(u.path)}
     others = [path for path in found if path not in replaceable and not is_own_output(path)]
     accounted = {each.path: each for each in (*unentered, *unused, *passed)}
     return Corpus(
@@ -161,6 +162,10 @@ def _may_describe(path: Path, options: ReadOptions) -> bool:
     return bool(is_named) or not has_texts(path, options.text_field, options.encoding)
 
 
+def _is_analysis(path: Path) -> bool:
+    return bool((format := format_of(path)) and format.kind not in SOURCE_KINDS)
+
+
 def _placed(entry: Entry, folder: Path) -> Entry:
     return replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
 
@@ -180,7 +185,7 @@ def _with_annotations(
         place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
         files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
-    merged, unused = each_text_once(known, wanted, options.reparsing)
+    merged, unused = each_text_once(known, wanted, options.standing)
     # Work with no source is a text that was added in the editor, unless a source has its place.
     taken = {entry.place for entry in entries}
     earlier = {

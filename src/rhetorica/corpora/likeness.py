@@ -19,6 +19,7 @@ from rhetorica.formats.prose.extracted import Paragraph
 from rhetorica.formats.prose.references import without_reference_lists
 from rhetorica.formats.registry import format_of
 from rhetorica.tree.binary import splits_of
+from rhetorica.tree.decisions import has_persons_analysis
 from rhetorica.tree.document import Document
 from rhetorica.tree.estimates import checksum
 from rhetorica.tree.pins import is_persons
@@ -37,7 +38,8 @@ class Richness(IntEnum):
     PROSE = 0
     EDUS = 1
     PARSERS_TREE = 2
-    PERSONS_TREE = 3
+    PERSONS_EDUS = 3
+    PERSONS_TREE = 4
 
 
 @dataclass(frozen=True)
@@ -133,8 +135,11 @@ def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
 
 
 def _richness(document: Document) -> Richness:
-    if is_persons(document):
+    # Someone who has set only EDUs has not made the tree their own.
+    if is_persons(document) and (document.decided is None or has_persons_analysis(document)):
         return Richness.PERSONS_TREE
+    if document.decided:
+        return Richness.PERSONS_EDUS
     if (document.tree or document.dependencies) and (document.model or document.decided is None):
         return Richness.PARSERS_TREE
     return Richness.EDUS if document.edus else Richness.PROSE

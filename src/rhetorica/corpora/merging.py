@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from rhetorica.corpora.annotations import Annotation
-from rhetorica.corpora.copies import Copy, Text, richest, texts_among
+from rhetorica.corpora.copies import Copy, Standing, Text, leftovers, richest, texts_among
 from rhetorica.corpora.corpus import Entry, Unused
 from rhetorica.corpora.likeness import Richness, likenesses, plain_name, unpacked
 from rhetorica.errors import InputError, UsageError
@@ -16,10 +16,13 @@ from rhetorica.paths import is_file
 from rhetorica.tree.document import Document
 
 _Load = Callable[[], Outcomes]
+_LEFT_OVER = "has the parse of a text that has since been changed or removed"
 
 
 def each_text_once(
-    files: Sequence[tuple[Entry, Format]], annotations: Mapping[Path, Annotation], reparsing: bool
+    files: Sequence[tuple[Entry, Format]],
+    annotations: Mapping[Path, Annotation],
+    standing: Standing,
 ) -> tuple[list[Entry], list[Unused]]:
     """A text keeps its original's entry, which then loads the richest copy."""
     copies = [
@@ -31,14 +34,21 @@ def each_text_once(
     loads: dict[Path, dict[int, _Load | None]] = defaultdict(dict)
     others: dict[Path, list[Path]] = defaultdict(list)
     read, passed = set[Path](), dict[Path, Unused]()
+    for copy in (copy for text in leftovers(texts) for copy in text):
+        loads[copy.entry.path][copy.like.number] = None
+        passed[copy.entry.path] = Unused(copy.entry.path, _LEFT_OVER, "left out")
+    texts = [text for text in texts if text[0].like.number not in loads.get(text[0].entry.path, ())]
+    names = {text[0].like.name for text in texts}
     for text in texts:
         original = text[0]
-        best, load = _chosen(text, reparsing)
+        best, load = _chosen(text, standing)
         read.add(best.entry.path)
         for copy in text:
             if copy is not original:
                 loads[copy.entry.path][copy.like.number] = None
-                others[original.entry.path].append(copy.entry.path)
+                # After two files have been swapped, a copy has the other one's name.
+                if copy.like.name == original.like.name or copy.like.name not in names:
+                    others[original.entry.path].append(copy.entry.path)
             if copy is not best:
                 passed[copy.entry.path] = _unused(copy, best)
         if load:
@@ -78,17 +88,18 @@ def _kind(entry: Entry, format: Format) -> object:
     return format.kind, first and (format.name, first.richness)
 
 
-def _chosen(text: Text, reparsing: bool) -> tuple[Copy, _Load | None]:
+def _chosen(text: Text, standing: Standing) -> tuple[Copy, _Load | None]:
     """The richest copy, and what to load in place of the original if that will not do."""
     original = text[0]
     try:
-        best = richest(text, reparsing)
+        best = richest(text, standing)
     except UsageError:
         raise
     except InputError as error:
         return original, partial(list, [error])
-    # The original's are the latest, since a copy has those of the day when it was made.
-    fields = {name: value for copy in reversed(text) for name, value in copy.like.fields.items()}
+    # A tree has the fields of the day when it was made, so a source's come in their place.
+    described = [copy for copy in text if copy.is_source] or text
+    fields = {name: value for c in reversed(described) for name, value in c.like.fields.items()}
     if best is original and fields == original.like.fields:
         return best, None
     load = partial(unpacked, best.like.packed) if best.like.packed else best.entry.load
@@ -121,6 +132,12 @@ def _replaced(
 
 def _unused(copy: Copy, best: Copy) -> Unused:
     path, other = copy.entry.path, best.entry.path
+    if (
+        copy.like.richness == Richness.PERSONS_TREE
+        and best.annotation
+        and copy.like.tree != best.like.tree
+    ):
+        return Unused(path, f"has another tree than {other}, which is read", "left out")
     if copy.like.wording == best.like.wording:
         return Unused(path, f"has the same text as {other}, which is read", "copies")
     return Unused(path, f"has nearly the same text as {other}, which is read", "near copies")

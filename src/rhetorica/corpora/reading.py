@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -28,6 +29,11 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
     singles = [p for p, c in corpora.items() if is_file(p) and not c.entries[0].several]
     # A folder that is given alone has its sheet inside.
     neighbours = {path.parent: path for path in (corpora if len(corpora) > 1 else singles)}
+    if len(neighbours) > 1:
+        # Files of several groups' subfolders may have their sheet above those.
+        with suppress(ValueError):
+            shared = Path(os.path.commonpath(list(neighbours)))
+            neighbours.setdefault(shared, shared / "-")
     sheets = [sheet for corpus in corpora.values() for sheet in corpus.sheets]
     beside = [sheet for path in neighbours.values() for sheet in sheets_beside(path)]
     entries = [entry for corpus in corpora.values() for entry in corpus.entries]

@@ -38,6 +38,9 @@ EVERYTHING = (
     *(PARAGRAPHS, SENTENCES, METADATA, HEADINGS, CONFIDENCE, FORESTS, OPEN_NODES),
 )
 
+SOURCE_KINDS = "prose", "document", "sheet"
+"""The kinds of format that hold no analysis."""
+
 Outcomes = Iterable[Document | InputError]
 Reader = Callable[[Stream], Outcomes]
 

@@ -26,7 +26,7 @@ def read_unlabelled(
     """Passages with nothing but their text and paragraphs."""
     if not (path := Path(settings.texts)).exists():
         raise InputError(f"the texts {path} do not exist. Give a file or folder of texts.")
-    options = ReadOptions(text_field=settings.text_field, reparsing=True, sources_only=True)
+    options = ReadOptions(text_field=settings.text_field, standing="none", sources_only=True)
     corpus = open_corpus(path, options)
     give_account(corpus.unused)
     documents = list(unmasked((corpus.reporting_to(on_error) if on_error else corpus).documents()))
