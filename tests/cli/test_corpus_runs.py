@@ -191,6 +191,7 @@ def test_records_from_standard_input_with_chosen_fields(run, fitted):
 
 
 @pytest.mark.parametrize("output", ["out.jsonl", "out"])
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_records(run, save, output):
     def peak(count):
         stored = {"format_version": 1, "text": "a" * 500, "edus": [{"start": 0, "end": 500}]}

@@ -46,6 +46,7 @@ def test_an_interrupted_download(hub):
     assert "fetching model.safetensors" in messages and "tokenizer.json" not in messages
 
 
+@pytest.mark.slow
 def test_a_damaged_download(hub, cache):
     messages_of_success(hub.start())
     shutil.rmtree(cache)
@@ -57,6 +58,7 @@ def test_a_damaged_download(hub, cache):
     assert "damaged" not in messages_of_success(hub.start())
 
 
+@pytest.mark.slow
 def test_a_full_disk(hub, cache, fitted):
     size = (fitted.with_name("encoder") / "model.safetensors").stat().st_size
     assert f"Set HF_HOME to a writable folder with {size / 1e3:.0f} KB free" in error_of(

@@ -30,6 +30,7 @@ def hub(stored_models, cache, tmp_path):
 
 
 @pytest.mark.parametrize("links", ["symbolic links", "copies, as on Windows"])
+@pytest.mark.slow
 def test_an_encoder_that_came_through_xet_is_used_offline(hub, stored_models, cache, links):
     pytest.importorskip("huggingface_hub.utils._shared_blobs", reason="this hub has no such store")
     hub.xet = True
@@ -75,6 +76,7 @@ def test_each_refusal_has_its_remedy(hub, answer, remedy):
 
 
 @pytest.mark.skipif(not find_spec("torch"), reason="induce needs torch")
+@pytest.mark.slow
 def test_induce_also_says_to_log_in(hub):
     hub.refusals = [GATED] * 20
     arguments = "induce", "rain.txt", "--encoder", "tests/tiny", "--head", "1.1"
@@ -83,6 +85,7 @@ def test_induce_also_says_to_log_in(hub):
 
 @pytest.mark.parametrize("links", [True, False], ids=["links", "copies, as on Windows"])
 @pytest.mark.parametrize("damage", ["config.json", "tokenizer.json", "model.safetensors", "zeros"])
+@pytest.mark.slow
 def test_a_download_that_was_damaged_on_disk_is_fetched_again(hub, cache, damage, links):
     preamble = "" if links else WITHOUT_LINKS
     messages_of_success(hub.start(preamble))

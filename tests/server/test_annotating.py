@@ -190,6 +190,7 @@ def annotate(folder, model, port):
             server.kill()
 
 
+@pytest.mark.slow
 def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
     save("texts/long.edus", "\n".join(EDUS[n % 4] for n in range(150)))
     with socket.create_server(("127.0.0.1", 0)) as free:

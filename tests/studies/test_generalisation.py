@@ -185,6 +185,7 @@ def test_a_dry_run_writes_nothing_and_knows_what_is_done(study, project):
     assert study(HELD_OUT, "--dry-run").out.startswith("8 jobs, 4 to do")
 
 
+@pytest.mark.slow
 def test_a_killed_study_resumes_and_a_finished_one_needs_no_model(study, project, monkeypatch):
     study(HELD_OUT, output="whole")
     seen = []
