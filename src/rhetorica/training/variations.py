@@ -115,7 +115,7 @@ def moved_sentences(document: Document, count: int, chance: random.Random) -> li
     whole = set(pairwise([*sentence_edus(document), len(document.edus)]))
     sentences = [(s.first, s.last) for s in splits if (s.first, s.last + 1) in whole]
     chance.shuffle(sentences)
-    found = []
+    found: list[Document] = []
     while sentences and len(found) < count:
         parts: list[str] = []
         moved: list[Split] = []
