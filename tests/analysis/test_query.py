@@ -281,6 +281,7 @@ def test_memory_does_not_grow_with_the_corpus(run, save, monkeypatch):
 
 
 @pytest.mark.parametrize("version", ["V8.0.0", "V11.1.0"])
+@pytest.mark.slow
 def test_it_finds_exactly_the_concessions_of_gums_own_dependencies(treebanks, version):
     release = treebanks / "gum" / version
     listed = set()

@@ -30,7 +30,7 @@ WAYS = {
 }
 PATIENCE = 60
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="uses signals")]
 
 
 @pytest.fixture(scope="module")

@@ -172,6 +172,7 @@ def test_threads_may_share_a_reading(shipped):
 
 
 @pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+@pytest.mark.slow
 def test_gold_constraints_on_raw_text_give_the_gold_tree(shipped, treebanks):
     for gold in list(unmasked(rhetorica.read_many(treebanks / "gum/V11.1.0", split="dev")))[::6]:
         parsed = (

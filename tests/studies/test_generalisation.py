@@ -390,6 +390,7 @@ def shrunk(study, encoder):
 
 @pytest.mark.filterwarnings("ignore:.*has no entry for")
 @pytest.mark.parametrize("name", ["cross-corpus", "joint-training"])
+@pytest.mark.slow
 def test_the_papers_own_definitions_on_a_miniature_of_rst_dt(project, save, name):
     for path, content in rstdt_files().items():
         own = Path(path).name.split(".")[0]
