@@ -8,7 +8,7 @@ from samples import document, texts, tree, trees
 
 from rhetorica import Document
 from rhetorica.models.configs import DataSettings
-from rhetorica.training.variations import as_lists, as_transcript, excerpts, moved_sentences, vary
+from rhetorica.training.variations import as_lists, as_transcript, excerpts, vary
 from rhetorica.tree.binary import binarize
 
 RECIPE = document(
@@ -52,18 +52,6 @@ def test_excerpts_are_nodes_of_whole_sentences():
         (0, 12),
     )
     assert found[RECIPE.text].tree == binarize(RECIPE.tree)
-
-
-def test_moved_sentences_keep_their_own_trees_and_are_joined_by_nothing():
-    edus = ["If it rains,", "we stay.", "Fine.", "We go", "to see it."]
-    doc = document("(N:list (S:condition 1 N 2) N:list 3 N:list (N 4 S:purpose 5))", edus)
-    moved = (each for seed in range(40) for each in moved_sentences(doc, 2, random.Random(seed)))
-    found = {each.text: each.tree for each in moved}
-    assert found["We go to see it."] == tree("(N 1 S:purpose 2)")
-    both = tree("(N:undecided (N 1 S:purpose 2) N:undecided (S:condition 3 N 4))")
-    assert found["We go to see it. If it rains, we stay."] == both
-    assert found["We go to see it.\n\nIf it rains, we stay."] == both
-    assert not any("Fine" in text for text in found)
 
 
 @given(trees(), st.randoms(use_true_random=False))

@@ -47,7 +47,6 @@ class DataSettings(CorpusSettings, frozen=True):
     detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType = (
         msgspec.UNSET
     )
-    moved_sentences: NotNegative | msgspec.UnsetType = msgspec.UNSET
 
 
 class TreebankSettings(CorpusSettings, frozen=True):

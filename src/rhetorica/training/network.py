@@ -41,7 +41,7 @@ from rhetorica.training.plan import CREDIT, TreePlan, public_name
 from rhetorica.training.teacher import Teacher
 from rhetorica.training.treebanks import kept_apart, labels_in, load_treebanks
 from rhetorica.training.unlabelled import read_unlabelled
-from rhetorica.training.variations import as_users_write, excerpts, moved_sentences, vary
+from rhetorica.training.variations import as_users_write, excerpts, vary
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only
@@ -66,8 +66,6 @@ class NetworkPlan(TreePlan):
     def __init__(self, config: NetworkConfig, data: TrainingData, in_study: bool = False) -> None:
         self.config, self.data, self._in_study = config, data, in_study
         self.architecture = architecture_for(config)
-        if config.data.moved_sentences and not self.takes_partial_trees:
-            raise InputError("only the default architecture takes `moved_sentences`. Leave it out.")
         if config.treebanks and not data.others:
             raise InputError("a study's models learn from its corpus alone, with no `treebanks`.")
         self.treebanks = [Treebank(PurePath(config.data.corpus).name, data), *data.others]
@@ -257,10 +255,7 @@ class NetworkPlan(TreePlan):
             document, lesson = self._teacher.lesson(document)
         shown = vary(document, settings, chance)
         total = self.taught_loss(network, shown, lesson) if lesson else loss(shown)
-        short = excerpts(document, settings.excerpts or 0, chance)
-        if settings.moved_sentences:
-            short += moved_sentences(document, settings.moved_sentences, chance)
-        for excerpt in short:
+        for excerpt in excerpts(document, settings.excerpts or 0, chance):
             # So that each of its decisions counts as much as one of the document's.
             weight = len(excerpt.edus) / len(document.edus)
             total = total + weight * loss(vary(excerpt, settings, chance))

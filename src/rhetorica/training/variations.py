@@ -3,16 +3,15 @@
 import random
 from bisect import bisect_left
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import regex
 from msgspec import UNSET
 
 from rhetorica.models.configs import DataSettings
-from rhetorica.tree.binary import Split, splits_of, tree_of
+from rhetorica.tree.binary import splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
 from rhetorica.tree.layout import edus_starting, sentence_edus, space_tokenized, without_paragraphs
-from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.spacing import closed_up, is_in_unspaced_script, is_tokenized
 from rhetorica.tree.text import has_words
 
@@ -20,7 +19,6 @@ from rhetorica.tree.text import has_words
 _UNSPOKEN = regex.compile(r"(?<![\p{L}\p{N}])\p{P}|\p{P}(?![\p{L}\p{N}])|[—–]")
 _BULLETS = "- ", "* ", "• ", "{}. ", "{}) "
 _MOST_EDUS_IN_EXCERPT = 12
-_MOST_MOVED_TOGETHER = 2
 _USUAL_UNSPACED_SHARE = 0.6
 
 
@@ -96,7 +94,11 @@ def excerpts(document: Document, count: int, chance: random.Random) -> list[Docu
         start, end = document.edus[first].start, document.edus[last].end
         text = document.text[start:end]
         edus = ((edu.start - start, edu.end - start) for edu in document.edus[first : last + 1])
-        tree = tree_of(_shifted(s, -first) for s in splits if first <= s.first and s.last <= last)
+        tree = tree_of(
+            s._replace(first=s.first - first, middle=s.middle - first, last=s.last - first)
+            for s in splits
+            if first <= s.first and s.last <= last
+        )
         starts = document.paragraph_starts
         inside = starts[bisect_left(starts, start) : bisect_left(starts, end)]
         paragraphs = tuple(offset - start for offset in inside)
@@ -104,36 +106,6 @@ def excerpts(document: Document, count: int, chance: random.Random) -> list[Docu
             Document(document.id, text, edus_at(text, edus), tree, paragraph_starts=paragraphs)
         )
     return [excerpt for excerpt in found if has_words(excerpt.text)]
-
-
-def moved_sentences(document: Document, count: int, chance: random.Random) -> list[Document]:
-    """Texts of a few sentences in a new order, so that a sentence's place says nothing of its tree.
-
-    What joins the sentences is undecided.
-    """
-    splits = splits_of(tree_required(document, "training"))
-    whole = set(pairwise([*sentence_edus(document), len(document.edus)]))
-    sentences = [(s.first, s.last) for s in splits if (s.first, s.last + 1) in whole]
-    chance.shuffle(sentences)
-    found: list[Document] = []
-    while sentences and len(found) < count:
-        parts: list[str] = []
-        moved: list[Split] = []
-        size = 0
-        for _ in range(min(len(sentences), chance.randint(1, _MOST_MOVED_TOGETHER))):
-            first, last = sentences.pop()
-            shift = size - first
-            moved += [_shifted(s, shift) for s in splits if first <= s.first and s.last <= last]
-            if size:
-                moved.append(Split(0, size - 1, last + shift, "NN", UNDECIDED))
-            parts += [""] * chance.randint(0, 1) + [e.text for e in document.edus[first : last + 1]]
-            size = last + shift + 1
-        found.append(replace(Document.from_edus(parts, id=document.id), tree=tree_of(moved)))
-    return [text for text in found if has_words(text.text)]
-
-
-def _shifted(split: Split, by: int) -> Split:
-    return split._replace(first=split.first + by, middle=split.middle + by, last=split.last + by)
 
 
 def _retyped(document: Document, texts: list[str], paragraphs: list[int]) -> Document:
