@@ -39,6 +39,11 @@ def given_path(name: StrPath, base: StrPath = "") -> Path:
     return path
 
 
+def absolute(path: Path) -> Path:
+    # Not resolved, since users know their files by the links that they gave.
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def files_named(name: StrPath | None, built_in: Container[object]) -> list[Path]:
     """The file behind an option that takes either a path or one of some `built_in` names."""
     return [given_path(name)] if name and name not in built_in else []

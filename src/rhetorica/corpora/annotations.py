@@ -1,12 +1,11 @@
 """Where annotators' work lies in a folder: `annotations/NAME`, beside its texts."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rhetorica.paths import is_file
+from rhetorica.paths import absolute, is_file
 
 ANNOTATIONS = "annotations"
 MARK = ".rhetorica"
@@ -47,7 +46,7 @@ def annotation_at(file: Path, top: Path) -> Annotation | None:
 def annotations_above(path: Path) -> Iterator[tuple[Path, Annotation]]:
     """Those of a folder or a file of records, which were saved by an editor opened further up."""
     base = path if path.is_dir() else path.with_suffix("")
-    whole = Path(os.path.abspath(base))  # noqa: PTH100
+    whole = absolute(base)
     for root in filter(is_annotations, (folder / ANNOTATIONS for folder in whole.parents)):
         for own in sorted(root.glob("[!.]*")):
             mirror = own / whole.relative_to(root.parent)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from rhetorica.corpora.corpus import Entry
 from rhetorica.formats.registry import format_of
 from rhetorica.formats.source import stem_of
+from rhetorica.paths import absolute
 from rhetorica.tree.fields import folded, value_key
 from rhetorica.tree.text import visible
 
@@ -199,11 +200,6 @@ def _typed(name: str) -> PurePath:
 
 def _parts(folder: PurePath) -> tuple[str, ...]:
     return tuple(folded(part) for part in folder.parts if part not in ("..", folder.anchor))
-
-
-def absolute(path: Path) -> Path:
-    # Not resolved, since users know their files by the links that they gave.
-    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def loose(name: str) -> str:

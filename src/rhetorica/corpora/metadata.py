@@ -10,7 +10,6 @@ from typing import Literal
 from rhetorica.corpora.corpus import Entry
 from rhetorica.corpora.file_names import (
     FileNames,
-    absolute,
     files_around,
     loose,
     without_extension,
@@ -28,6 +27,7 @@ from rhetorica.errors import FieldError, FormatError, InputError, Remedy, some_o
 from rhetorica.formats.records import record_id
 from rhetorica.formats.sheets.rows import Grid, first_rows, records_below
 from rhetorica.formats.source import Origin, TextFields
+from rhetorica.paths import absolute
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import folded, value_key
 

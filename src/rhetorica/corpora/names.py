@@ -1,6 +1,5 @@
 """Telling apart the documents of files that have one name and lie in different folders."""
 
-import os
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from rhetorica.corpora.corpus import Entry
+from rhetorica.paths import absolute
 from rhetorica.tree.document import Document, Filing, filing_of, renamed
 
 
@@ -69,7 +69,7 @@ def as_filed(entry: Entry, document: Document) -> Document:
 
 def with_folders(inputs: Sequence[tuple[Path, Sequence[Entry]]]) -> list[Entry]:
     """The entries of several files or folders, whose own count from the last that all share."""
-    bases = [_absolute(path if path.is_dir() else path.parent).parts for path, _ in inputs]
+    bases = [absolute(path if path.is_dir() else path.parent).parts for path, _ in inputs]
     shared = _shared_levels(bases)
     return [
         replace(entry, folder=folder_name([*base[shared:], *entry.place.parent.parts]))
@@ -86,12 +86,7 @@ def _shared_levels(folders: Iterable[Sequence[str]]) -> int:
 
 
 def _folder(entry: Entry) -> Path:
-    return _absolute(entry.path.parent)
-
-
-def _absolute(path: Path) -> Path:
-    # Not resolved, since users know their files by the links that they gave.
-    return Path(os.path.abspath(path))  # noqa: PTH100
+    return absolute(entry.path.parent)
 
 
 def _clashing(files: Iterable[tuple[str, Hashable]]) -> set[str]:
