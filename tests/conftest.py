@@ -122,22 +122,23 @@ def shipped(shared_cache):
     return rhetorica.load("gum-en", device="cpu")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
+)
+def browser(request):
+    from browsers import launch
     from playwright.sync_api import sync_playwright
 
-    # Playwright turns off Chromium's reporting and updates. With these, no other host resolves.
-    offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=offline)
+    with sync_playwright() as playwright, launch(playwright, request.param) as launched:
+        yield launched
 
 
 @pytest.fixture
 def tab(browser):
     """A browser's page. The test fails on an error in it, a dialog, or a request to elsewhere."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    from browsers import new_context
+
+    page, faults = new_context(browser).new_page(), []
     local = ("file:", "data:", "blob:", "http://127.0.0.1:")
     page.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
@@ -145,7 +146,7 @@ def tab(browser):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.faults = faults
     yield page
-    page.close()
+    page.context.close()
     assert faults == []
 
 
