@@ -15,8 +15,9 @@ from fastapi.responses import StreamingResponse
 
 from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.progress import OnProgress, Progress, watching_the_encoder
-from rhetorica.server.editor import AnyRequest, Editor
+from rhetorica.server.editor import Editor
 from rhetorica.server.messages import caught_warnings, for_the_page
+from rhetorica.server.requests import AnyRequest
 from rhetorica.views.page import script_source
 
 _STATIC = Path(__file__).with_name("static")

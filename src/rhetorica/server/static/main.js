@@ -1,43 +1,20 @@
-// Putting the page together: its frame, its keys and its start.
+// Putting the page together: its frame and its start.
 
-import {
-  adjudicationCommands,
-  adjudicationPanel,
-  isAdjudicating,
-  startAdjudicating,
-} from "./adjudication.js";
-import {
-  attach,
-  buttonFor,
-  commands,
-  perform,
-  relationCommands,
-  splitCommands,
-} from "./commands.js";
+import { adjudicationPanel, isAdjudicating } from "./adjudication.js";
+import { attach, buttonFor, commands, perform } from "./commands.js";
 import { button, byId, fill, make } from "./dom.js";
-import { download, drawFrame } from "./exports.js";
-import { addFiles, droppedFiles } from "./files.js";
+import { drawFrame } from "./exports.js";
+import { adjudicating, downloading, mayAdjudicate } from "./keys.js";
 import { drawLibrary, instead, showLibrary } from "./library.js";
-import { drawOutline, listenToOutline, move } from "./outline.js";
+import { drawOutline, listenToOutline } from "./outline.js";
 import { panel } from "./panel.js";
 import { request } from "./server.js";
 import { open, reload, save, tryAgain } from "./session.js";
 import { recallSettings, showSettings } from "./settings.js";
+import "./start.js";
 import { drawers, inTurn, opened, redraw, state } from "./state.js";
-import { asSentence, notify } from "./status.js";
+import { asSentence } from "./status.js";
 import { browserStore, folderStore } from "./stores.js";
-
-const EXAMPLE = `The town will reopen the old footbridge in May, although the repairs cost twice what was planned. Engineers closed it last winter because floods had weakened two of its piers.
-
-The mayor said that the money was well spent. If the bridge had stayed shut, children would have had to walk along the main road to reach their school.`;
-const MOVES = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End"];
-const WORDS_IN_A_NAME = 5;
-
-/** @type {Command} */
-const downloading = { label: "Download", keys: ["D"], run: download };
-/** @type {Command} */
-const adjudicating = { label: "Adjudicate", keys: ["J"], run: startAdjudicating };
-const mayAdjudicate = () => state.setup.owner && !state.setup.blind;
 
 /** What each part of the page was last drawn from. @type {Map<string, unknown[]>} */
 const sources = new Map();
@@ -125,89 +102,6 @@ function unsavedBanner({ message, type }) {
   ];
 }
 
-/** @param {KeyboardEvent} event */
-function keyOf({ key, code, ctrlKey, metaKey, shiftKey }) {
-  // A keyboard in another script has the letters in the same places, and a French one the digits.
-  const name =
-    /^Digit/.test(code) || (/^Key/.test(code) && !/^[a-z]$/i.test(key)) ? code.slice(-1) : key;
-  const shift = shiftKey && !/^\d$/.test(name) ? "Shift+" : "";
-  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shift}${name.length === 1 ? name.toUpperCase() : name}`;
-}
-
-addEventListener("keydown", (event) => {
-  const target = /** @type {Element} */ (event.target);
-  const isOwn =
-    target.closest("dialog, input, textarea, select") ||
-    (target.matches("button") && event.key === "Enter");
-  if (!state.open || isOwn || event.altKey || event.defaultPrevented) return;
-  const { picking } = state;
-  if (
-    state.asking &&
-    !picking &&
-    /^(.|Enter|Backspace)$/u.test(event.key) &&
-    !event.ctrlKey &&
-    !event.metaKey
-  ) {
-    if (event.key.length <= 2) state.typedAhead += event.key;
-  } else if (MOVES.includes(event.key) && !state.exploring) {
-    if (picking) move(event.key, false);
-    else inTurn(() => move(event.key, event.shiftKey));
-  } else if (picking && ["Enter", "Escape"].includes(event.key)) {
-    picking.done(event.key === "Enter" ? state.cursor : undefined);
-  } else {
-    const editing = [
-      ...(isAdjudicating() ? adjudicationCommands : []),
-      ...Object.values(commands),
-      ...relationCommands,
-      ...splitCommands,
-    ];
-    const usable = [
-      downloading,
-      ...(mayAdjudicate() ? [adjudicating] : []),
-      ...(state.exploring ? [] : editing),
-    ];
-    const command = usable.find(({ keys }) => keys.includes(keyOf(event)));
-    if (!command) return;
-    perform(command);
-  }
-  event.preventDefault();
-});
-
-/** The text that was last added, so that a second press of Parse does not add it again. */
-let pasted = { text: "", key: "" };
-
-/** @type {(text: string, name?: string) => void} */
-function parse(text, name) {
-  if (!text.trim()) return notify("paste a text first.", true);
-  const words = text
-    .match(/[\p{L}\p{M}\p{N}]{1,20}/gu)
-    ?.slice(0, WORDS_IN_A_NAME)
-    .join(" ");
-  instead(async () => {
-    if (pasted.text !== text || !state.listed.some(({ key }) => key === pasted.key)) {
-      const [key] = await addFiles([[`${name ?? words ?? "text"}.txt`, new Blob([text])]]);
-      if (!key) return;
-      pasted = { text, key };
-    }
-    await open(pasted.key);
-    if (!name) byId("text").value = "";
-  });
-}
-
-/** @param {[name: string, file: Blob][]} files */
-async function openFiles(files) {
-  const [first] = await addFiles(files);
-  if (first) await open(first);
-}
-
-byId("parse").addEventListener("click", () => parse(byId("text").value));
-byId("example").addEventListener("click", () => parse(EXAMPLE, "The footbridge"));
-byId("choose").addEventListener("click", () => byId("file").click());
-byId("file").addEventListener("change", () => {
-  const files = [...(byId("file").files ?? [])];
-  instead(() => openFiles(files.map((file) => [file.name, file])));
-  byId("file").value = "";
-});
 byId("new").addEventListener("click", () => instead(() => open(null)));
 byId("search").addEventListener("input", drawLibrary);
 byId("menu").addEventListener("click", () => showLibrary(byId("menu").ariaExpanded !== "true"));
@@ -226,23 +120,6 @@ listenToOutline((source, target) =>
   perform({ label: "Attach…", keys: [], run: () => attach(source, target) }),
 );
 
-/** @param {boolean} isDropping */
-const markDropping = (isDropping) => document.body.classList.toggle("dropping", isDropping);
-addEventListener("dragover", (event) => {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  markDropping(true);
-});
-addEventListener("message", ({ data }) => data === "dragging" && markDropping(true));
-addEventListener("mousemove", () => markDropping(false));
-addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  markDropping(false);
-  const files = droppedFiles(event.dataTransfer);
-  instead(async () => openFiles(await files));
-});
 addEventListener("beforeunload", (event) => {
   if (state.open?.unsaved || state.open?.isSaving) event.preventDefault();
 });

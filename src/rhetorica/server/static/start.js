@@ -1,0 +1,67 @@
+// Bringing a text in: by pasting it, or by choosing or dropping files.
+
+import { byId } from "./dom.js";
+import { addFiles, droppedFiles } from "./files.js";
+import { instead } from "./library.js";
+import { open } from "./session.js";
+import { state } from "./state.js";
+import { notify } from "./status.js";
+
+const EXAMPLE = `The town will reopen the old footbridge in May, although the repairs cost twice what was planned. Engineers closed it last winter because floods had weakened two of its piers.
+
+The mayor said that the money was well spent. If the bridge had stayed shut, children would have had to walk along the main road to reach their school.`;
+const WORDS_IN_A_NAME = 5;
+
+/** The text that was last added, so that a second press of Parse does not add it again. */
+let pasted = { text: "", key: "" };
+
+/** @type {(text: string, name?: string) => void} */
+function parse(text, name) {
+  if (!text.trim()) return notify("paste a text first.", true);
+  const words = text
+    .match(/[\p{L}\p{M}\p{N}]{1,20}/gu)
+    ?.slice(0, WORDS_IN_A_NAME)
+    .join(" ");
+  instead(async () => {
+    if (pasted.text !== text || !state.listed.some(({ key }) => key === pasted.key)) {
+      const [key] = await addFiles([[`${name ?? words ?? "text"}.txt`, new Blob([text])]]);
+      if (!key) return;
+      pasted = { text, key };
+    }
+    await open(pasted.key);
+    if (!name) byId("text").value = "";
+  });
+}
+
+/** @param {[name: string, file: Blob][]} files */
+async function openFiles(files) {
+  const [first] = await addFiles(files);
+  if (first) await open(first);
+}
+
+byId("parse").addEventListener("click", () => parse(byId("text").value));
+byId("example").addEventListener("click", () => parse(EXAMPLE, "The footbridge"));
+byId("choose").addEventListener("click", () => byId("file").click());
+byId("file").addEventListener("change", () => {
+  const files = [...(byId("file").files ?? [])];
+  instead(() => openFiles(files.map((file) => [file.name, file])));
+  byId("file").value = "";
+});
+
+/** @param {boolean} isDropping */
+const markDropping = (isDropping) => document.body.classList.toggle("dropping", isDropping);
+addEventListener("dragover", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  markDropping(true);
+});
+addEventListener("message", ({ data }) => data === "dragging" && markDropping(true));
+addEventListener("mousemove", () => markDropping(false));
+addEventListener("dragleave", (event) => event.relatedTarget || markDropping(false));
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  markDropping(false);
+  const files = droppedFiles(event.dataTransfer);
+  instead(async () => openFiles(await files));
+});
