@@ -114,6 +114,9 @@ class SubwordTokenizer:
     """With `word_shapes`, a piece's shape, times `SHAPE_STEP`, is added to its first subword's id.
 
     That gives back what a tokenizer like uncased BERT's loses: capitals, and where words start.
+
+    With `bare_openings`, no space is put before a paragraph's first word. RoBERTa was pretrained
+    without one, and with one it reads that word poorly, which is often the marker of a relation.
     """
 
     def __init__(
@@ -122,6 +125,7 @@ class SubwordTokenizer:
         self._tokenizer = tokenizer
         self._marks_shapes = bool(settings and settings.word_shapes)
         self._cuts_runs = bool(settings and settings.unspaced_scripts)
+        self._has_bare_openings = bool(settings and settings.bare_openings)
         # Other models have learnt to find a word's mark after a dash, so they keep it.
         is_exact = self._cuts_runs or not settings
         self._inside_words = _marking_no_word(tokenizer) if is_exact else tokenizer
@@ -174,6 +178,8 @@ class SubwordTokenizer:
         may_start_edu = free & ~must_start_edu & ~joined
         if document.tokens:
             may_start_edu &= np.isin(start, [offset for offset, _ in document.tokens])
+        if self._has_bare_openings:
+            spaced = spaced & ~starts_paragraph
         pieces = zip(start.tolist(), end.tolist(), spaced.tolist(), strict=True)
         spelt = [
             (self._remembered if b - a < _LONGEST_REMEMBERED else self._spell)(text[a:b], space)
@@ -202,7 +208,9 @@ class SubwordTokenizer:
         for number, offset, start, end in rows.tolist():
             # What is remembered stays small, and the work in a huge "word" linear.
             if end - start < _LONGEST_SEARCHED:
-                own = self._remembered_ends(text[start:end], not start or text[start - 1].isspace())
+                is_bare = self._has_bare_openings and subwords.starts_paragraph[pieces[number]]
+                spaced = not is_bare and (not start or text[start - 1].isspace())
+                own = self._remembered_ends(text[start:end], spaced)
                 found[number] += bisect_right(own, offset - start)
         return np.minimum(found, lasts)
 

@@ -35,6 +35,7 @@ class EncoderSettings(EncoderName, frozen=True):
     first_tuned_layer: Positive | msgspec.UnsetType = msgspec.UNSET
     word_shapes: bool | msgspec.UnsetType = msgspec.UNSET
     unspaced_scripts: bool | msgspec.UnsetType = msgspec.UNSET
+    bare_openings: bool | msgspec.UnsetType = msgspec.UNSET
 
     def __post_init__(self) -> None:
         if self.tuning == "frozen" and (self.first_tuned_layer or self.word_shapes):
