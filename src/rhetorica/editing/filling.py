@@ -6,11 +6,12 @@ from functools import cache
 from typing import cast
 
 from rhetorica.editing.draft import Draft
-from rhetorica.errors import counted, warn
+from rhetorica.editing.finishing import finished
+from rhetorica.editing.finishing import used_relations as used_relations
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.constraints import Constraint, Given, Join, Part
-from rhetorica.tree.document import Document, RelationType, SecondaryEdge, Signal
-from rhetorica.tree.node import SPAN, EduRange, Node, attached, branch, fold, leaf
+from rhetorica.tree.document import Document, RelationType
+from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf
 from rhetorica.tree.pins import (
     UNDECIDED,
     Pin,
@@ -60,7 +61,7 @@ def filled_by(decode: Decode, draft: Draft, own_relations: bool = False) -> Docu
         model=parsed.model,
         model_version=parsed.model_version,
     )
-    return _finished(document, tree, draft)
+    return finished(document, tree, draft)
 
 
 def left_open(draft: Draft, earlier: Document | None = None) -> Document:
@@ -73,7 +74,7 @@ def left_open(draft: Draft, earlier: Document | None = None) -> Document:
         pins = dict(draft.pins)
         pins |= {p.stretch: p for p in map(Pin.of, inner_nodes(earlier)) if draft.fits(p)}
         shape = replace(draft, pins=pins)
-    return _finished(draft.document, _skeleton(shape.pins, len(draft.document.edus)), draft)
+    return finished(draft.document, _skeleton(shape.pins, len(draft.document.edus)), draft)
 
 
 def translator(inventory: Iterable[RelationType]) -> Callable[[str, bool], str]:
@@ -89,11 +90,6 @@ def translator(inventory: Iterable[RelationType]) -> Callable[[str, bool], str]:
         return next(filter(None, (names.get((name, multinuclear)) for name in nearest)), UNDECIDED)
 
     return translate
-
-
-def used_relations(draft: Draft) -> list[RelationType]:
-    pairs = ((name, "S" not in pin.roles) for pin in draft.pins.values() for name in pin.relations)
-    return [RelationType(*pair) for pair in dict.fromkeys(pairs) if pair[0] != SPAN]
 
 
 def _constraint(pin: Pin) -> Given:
@@ -125,58 +121,3 @@ def _skeleton(pins: Pinned, count: int) -> Node:
             largest[stretch[0]] = branch(attached(part, *label) for part, label in pairs)
     roots = parts_of((0, count))
     return branch(roots) if roots[1:] else roots[0]
-
-
-def _finished(document: Document, tree: Node, draft: Draft) -> Document:
-    if draft.overruled:
-        warn(f"that overruled {counted(draft.overruled, 'pinned node')}, now open again.")
-    kinds = dict.fromkeys((*document.relation_types, *used_relations(draft)))
-    signals, edges = _on_nodes(draft, tree)
-    return replace(
-        document,
-        tree=tree,
-        signals=signals,
-        secondary_edges=edges,
-        relation_types=tuple(kind for kind in kinds if kind.name not in (SPAN, UNDECIDED)),
-        decided=draft.decided(),
-    )
-
-
-def _on_nodes(draft: Draft, tree: Node) -> tuple[tuple[Signal, ...], tuple[SecondaryEdge, ...]]:
-    """Those whose node is gone move to the one that is most like it."""
-    if not (draft.signals or draft.edges):
-        return (), ()
-    nodes = {(n.first, n.last): n for n in tree.walk() if not n.is_forest}
-
-    @cache
-    def home(span: EduRange) -> EduRange:
-        def likeness(other: EduRange) -> tuple[float, bool]:
-            shared = min(span[1], other[1]) - max(span[0], other[0]) + 1
-            either = max(span[1], other[1]) - min(span[0], other[0]) + 1
-            return shared / either, nodes[other].relation not in (None, SPAN)
-
-        return span if span in nodes else max(nodes, key=likeness)
-
-    edges = {
-        ends: replace(edge, source=ends[0], target=ends[1])
-        for edge in reversed(draft.edges)
-        if len({*(ends := (home(edge.source), home(edge.target)))}) > 1
-    }
-    signals = []
-    for signal in draft.signals:
-        source, target = (
-            home(signal.source),
-            signal.secondary_target and home(signal.secondary_target),
-        )
-        target = target if target and (source, target) in edges else None
-        signals.append(replace(signal, source=source, secondary_target=target))
-    spans = [s.source for s in draft.signals] + [
-        s for e in draft.edges for s in (e.source, e.target)
-    ]
-    if moved := sum(span not in nodes for span in spans):
-        warn(f"signals or edges moved to the nearest node, {moved:,} in all. Check where they are.")
-    if lost := len(draft.edges) - len(edges):
-        warn(
-            f"{counted(lost, 'secondary edge')} went, since its ends are now one node or another's."
-        )
-    return tuple(signals), tuple(reversed(edges.values()))
