@@ -1,7 +1,7 @@
 // Asking the server. Its answer is lines of progress, and then the outcome.
 
 import { Problem, worded } from "./problems.js";
-import { notify, showWait } from "./status.js";
+import { notify, showWait, withdraw } from "./status.js";
 import { postWithToken } from "./token.js";
 
 const NO_ANSWER = "Rhetorica does not answer. Start it again, and then repeat your last step.";
@@ -27,16 +27,24 @@ export const isCancelled = (error) => error instanceof DOMException && error.nam
 /**
  * @param {string} ask
  * @param {object} fields
- * @param {{doing?: string, mayStop?: boolean}} options
+ * @param {{doing?: string, mayStop?: boolean, signal?: AbortSignal}} options
  * @returns {Promise<any>}
  */
-export async function request(ask, fields = {}, { doing = "working", mayStop = true } = {}) {
+export async function request(
+  ask,
+  fields = {},
+  { doing = "working", mayStop = true, signal } = {},
+) {
   const controller = new AbortController();
   if (mayStop) stoppable.add(controller);
-  const wait = showWait(doing, mayStop ? cancel : undefined);
+  const wait = showWait(doing, mayStop ? () => controller.abort() : undefined);
   try {
     const body = JSON.stringify({ ask, ...fields });
-    const response = await postWithToken({ body, signal: controller.signal });
+    const response = await postWithToken({
+      body,
+      signal: AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]),
+    });
+    withdraw(NO_ANSWER);
     if (response.status === 401) throw new Problem(NO_TOKEN, "NoToken");
     if (!response.ok) {
       throw new Problem(REFUSALS[response.status] ?? (await response.json()).detail);
@@ -50,9 +58,11 @@ export async function request(ask, fields = {}, { doing = "working", mayStop = t
         return result;
       }
     }
-    throw new Problem(NO_ANSWER);
+    throw new Problem(NO_ANSWER, "NoAnswer");
   } catch (error) {
-    throw error instanceof Problem || isCancelled(error) ? error : new Problem(NO_ANSWER);
+    throw error instanceof Problem || isCancelled(error)
+      ? error
+      : new Problem(NO_ANSWER, "NoAnswer");
   } finally {
     stoppable.delete(controller);
     wait.end();

@@ -9,56 +9,85 @@ const MILLISECONDS_UNTIL_A_BAR = 300;
 export const asSentence = (message) =>
   /^[a-z]+ /.test(message) ? message[0].toUpperCase() + message.slice(1) : message;
 
-/** @type {(message: string, isError?: boolean) => void} */
-export function notify(message, isError = false) {
-  const notice = byId("notice");
-  const earlier = notice.hidden ? [] : notice.children[0].textContent.split("\n");
-  const lines = new Set([...earlier, asSentence(message)]);
-  notice.classList.toggle(
-    "error",
-    isError || (!notice.hidden && notice.classList.contains("error")),
-  );
-  fill(notice, make("span", {}, [...lines].join("\n")), button("Dismiss", clearNotice));
-  notice.hidden = false;
+/**
+ * @param {string} message
+ * @param {boolean} isError
+ * @param {import("./dom.js").Child[]} controls Its remedies. Using a button takes the notice away.
+ */
+export function notify(message, isError = false, controls = []) {
+  const box = byId("notice");
+  if (box.hidden) fill(box, make("ul"), button("Dismiss", clearNotice));
+  const words = asSentence(message);
+  const notice = make("li", { class: isError && "error" }, make("span", {}, words), ...controls);
+  notice.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("button")) remove([notice]);
+  });
+  const same = notices().find((each) => wordsOf(each) === words);
+  if (same) same.replaceWith(notice);
+  else box.children[0].append(notice);
+  box.hidden = false;
+  box.children[0].scrollTop = notice.offsetTop;
+}
+
+const notices = () => [...byId("notice").querySelectorAll("li")];
+
+/** @param {Element} notice */
+const wordsOf = (notice) => notice.children[0].textContent;
+
+/** Take back the notices that have these words, which are no longer true. @param {string} words */
+export function withdraw(words) {
+  remove(notices().filter((notice) => wordsOf(notice).includes(words)));
 }
 
 export function clearNotice() {
-  byId("notice").hidden = true;
+  remove(notices());
 }
 
-/** @type {Set<object>} */
-const waits = new Set();
+/** @param {Element[]} some */
+function remove(some) {
+  const box = byId("notice");
+  if (!some.length) return;
+  const hadFocus = box.contains(document.activeElement);
+  for (const notice of some) notice.remove();
+  box.hidden = !notices().length;
+  if (hadFocus) returnFocus();
+}
+
+/** A control that goes would leave the keyboard nowhere. */
+function returnFocus() {
+  byId(byId("document").hidden ? "text" : "outline").focus({ preventScroll: true });
+}
+
+/** @typedef {{message: string, share: number | null}} Progress */
 
 /**
- * A bar for as long as some work lasts.
+ * A bar of its own for as long as some work lasts.
  * @param {string} doing
  * @param {(() => void) | undefined} cancel
  */
 export function showWait(doing, cancel) {
   const box = byId("progress");
-  const bar = /** @type {HTMLProgressElement} */ (box.children[1]);
-  /** @type {{message: string, share: number | null}} */
-  let latest = { message: doing, share: null };
-  const wait = {
-    /** @param {typeof latest} progress */
-    update(progress) {
-      latest = progress;
-      if (waits.has(wait)) draw();
-    },
-    end() {
-      clearTimeout(timer);
-      waits.delete(wait);
-      box.hidden = !waits.size;
-    },
-  };
-  function draw() {
-    box.children[0].textContent = `${asSentence(latest.message)}…`;
-    if (latest.share === null) bar.removeAttribute("value");
-    else bar.value = latest.share;
-    byId("cancel").hidden = !cancel;
-    byId("cancel").onclick = cancel ?? null;
+  const [words, bar] = [make("span"), make("progress")];
+  const row = make("div", { class: "wait" }, words, bar, cancel && button("Cancel", cancel));
+  const timer = setTimeout(() => {
+    if (box.hidden) fill(box);
+    box.append(row);
     box.hidden = false;
+  }, MILLISECONDS_UNTIL_A_BAR);
+  /** @param {Progress} progress */
+  function update({ message, share }) {
+    const text = `${asSentence(message)}…`;
+    // A screen reader would say the same words again.
+    if (words.textContent !== text) words.textContent = bar.ariaLabel = text;
+    if (share === null) bar.removeAttribute("value");
+    else bar.value = share;
   }
-  const timer = setTimeout(() => waits.add(wait) && draw(), MILLISECONDS_UNTIL_A_BAR);
-  return wait;
+  function end() {
+    clearTimeout(timer);
+    if (row.contains(document.activeElement)) returnFocus();
+    row.remove();
+    box.hidden = !box.querySelector(".wait");
+  }
+  update({ message: doing, share: null });
+  return { update, end };
 }
