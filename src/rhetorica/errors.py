@@ -4,7 +4,7 @@ import copy
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from importlib.util import find_spec
 from typing import Self, TypeVar, get_args
@@ -19,7 +19,7 @@ _EXTRAS = {
 }
 
 
-_is_silent = ContextVar("is_silent", default=False)
+_listener = ContextVar["Callable[[RhetoricaWarning], object] | None"]("listener", default=None)
 
 Value = str | bool | None
 Spelling = Callable[[str, Value], str]
@@ -134,18 +134,25 @@ def without_errors(
 
 
 def warn(message: str, remedy: Remedy | None = None) -> None:
-    if not _is_silent.get():
+    if listener := _listener.get():
+        listener(RhetoricaWarning(message, remedy))
+    else:
         warnings.warn(RhetoricaWarning(message, remedy), stacklevel=2)
 
 
 @contextmanager
-def unwarned() -> Iterator[None]:
-    """For a look ahead at what will be read again. Other threads still warn."""
-    token = _is_silent.set(True)
+def warnings_to(listener: Callable[[RhetoricaWarning], object]) -> Iterator[None]:
+    """Only this thread's, unlike `warnings.catch_warnings`."""
+    token = _listener.set(listener)
     try:
         yield
     finally:
-        _is_silent.reset(token)
+        _listener.reset(token)
+
+
+def unwarned() -> AbstractContextManager[None]:
+    """For a look ahead at what will be read again."""
+    return warnings_to(lambda _: None)
 
 
 def check_choice(what: str, value: object, literal: object) -> None:

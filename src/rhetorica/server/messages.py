@@ -1,10 +1,9 @@
 """Errors and warnings, as the page and the API's clients get them."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
+from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value, warnings_to
 
 Message = RhetoricaError | RhetoricaWarning
 
@@ -16,15 +15,12 @@ _PARAMETERS = {"format": "from"} | {
 
 @contextmanager
 def caught_warnings() -> Iterator[list[RhetoricaWarning]]:
-    """Each of ours once, in a list that is filled at the end.
-
-    Warnings are caught for the whole process, so only one thread at a time may be in here.
-    """
+    """Each of this thread's once, in a list that is filled at the end."""
+    caught: dict[str, RhetoricaWarning] = {}
     ours: list[RhetoricaWarning] = []
-    with warnings.catch_warnings(record=True, action="always", category=RhetoricaWarning) as caught:
+    with warnings_to(lambda warning: caught.setdefault(str(warning), warning)):
         yield ours
-    given = (each.message for each in caught or ())
-    ours += {str(each): each for each in given if isinstance(each, RhetoricaWarning)}.values()
+    ours += caught.values()
 
 
 def for_the_page(message: Message) -> dict[str, object]:

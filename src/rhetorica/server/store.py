@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, wraps
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import filelock
 import msgspec
@@ -33,6 +34,9 @@ from rhetorica.tree.pins import decided_share
 
 _REPLACED = ".replaced"
 _SECONDS_FOR_ANOTHER_SAVE = 20
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 class ChangedElsewhereError(RhetoricaError):
@@ -62,6 +66,19 @@ class Opened(NamedTuple):
     key: str
 
 
+def _in_turn(
+    method: Callable[Concatenate["FolderStore", _Arguments], _Result],
+) -> Callable[Concatenate["FolderStore", _Arguments], _Result]:
+    """Requests come on several threads, and each of them may shelve the texts anew."""
+
+    @wraps(method)
+    def alone(store: "FolderStore", /, *args: _Arguments.args, **kw: _Arguments.kwargs) -> _Result:
+        with store._turn:
+            return method(store, *args, **kw)
+
+    return alone
+
+
 class FolderStore:
     """A key names a text in the list. Since the list can change under an open page, a request that
     has the document goes by its words, and takes the key only as a hint.
@@ -84,8 +101,10 @@ class FolderStore:
         self.originals = Originals(path, options)
         self._is_whole_folder = path.is_dir() and not options.split
         self._texts: dict[str, Text] = {}
+        self._turn = threading.RLock()
         write_atomically(self._inside(self._root / MARK), b"")
 
+    @_in_turn
     def listing(self) -> list[Listed]:
         """It looks at the folder anew."""
         self.originals.find()
@@ -94,6 +113,7 @@ class FolderStore:
         keys = sorted(self._texts, key=str.casefold)
         return [self._listed(self._texts[key], key in changed) for key in keys]
 
+    @_in_turn
     def changed_sources(self) -> dict[str, str]:
         """Each text whose name the annotator has used for another, with the key of that other."""
         earlier = {
@@ -107,6 +127,7 @@ class FolderStore:
             if text.original and key.casefold() in earlier and not self._own(text)
         }
 
+    @_in_turn
     def load(self, key: str) -> Opened:
         text = self._current(key)
         self._tell_of_change(text)
@@ -115,10 +136,12 @@ class FolderStore:
             return Opened(text.original.read(), "", key)
         return self._opened(text)
 
+    @_in_turn
     def load_again(self, key: str, document: Document) -> Opened:
         """What is saved now of an open document's text, which may have another key by now."""
         return self._opened(self._current(key, document))
 
+    @_in_turn
     def save(self, key: str, document: Document, version: str, overwrite: bool = False) -> Opened:
         """With `overwrite`, a file that has changed is kept in a hidden folder and replaced."""
         digest = digest_of(document)
@@ -138,6 +161,7 @@ class FolderStore:
             version = self._write(path, document)
         return Opened(document, version, text.key if text and own else self._keys_of([path])[0])
 
+    @_in_turn
     def add(self, documents: list[tuple[str, Document]]) -> list[str]:
         """Save named documents, and give their keys. Prose that the folder has is not added."""
         with self._locked():
@@ -153,6 +177,7 @@ class FolderStore:
                 self._write(path, document)
         return self._keys_of(places)
 
+    @_in_turn
     def annotations_of(self, key: str, document: Document) -> dict[str, Path]:
         """By annotator."""
         work = self._current(key, document).work

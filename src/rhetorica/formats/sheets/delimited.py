@@ -2,6 +2,7 @@
 
 import csv
 import re
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
@@ -29,6 +30,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 # A line is held in memory whole.
 _LONGEST_LINE = 10 * MAX_CHARACTERS
 _LINES_COMPARED = 20
+_LIMIT_IN_USE = threading.Lock()
 
 _Line = tuple[int, str]
 
@@ -101,13 +103,15 @@ def _rows(stream: Stream, lines: Iterable[_Line], delimiter: str) -> Iterator[Ro
 
 def _next_cells(lines: Iterator[str], delimiter: str) -> list[str] | _Fault:
     # The limit is the whole process's, and too low for a long essay.
-    limit = csv.field_size_limit(2 * MAX_CHARACTERS)
-    try:
-        return next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), [])
-    except csv.Error as error:
-        return _Fault.LONG if "field limit" in str(error) else _Fault.QUOTE
-    finally:
-        csv.field_size_limit(limit)
+    with _LIMIT_IN_USE:
+        limit = csv.field_size_limit(2 * MAX_CHARACTERS)
+        try:
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+            return next(reader, [])
+        except csv.Error as error:
+            return _Fault.LONG if "field limit" in str(error) else _Fault.QUOTE
+        finally:
+            csv.field_size_limit(limit)
 
 
 def _are_whole_rows(lines: list[_Line], delimiter: str, width: int) -> bool:

@@ -1,6 +1,11 @@
 // What went wrong, with the remedy in the page's own terms.
 
-/** @typedef {Record<string, string | boolean | null>} Options */
+/**
+ * @typedef {string | boolean | null} Value
+ * @typedef {Record<string, Value>} Options
+ * @typedef {{problem: string, type?: string, options?: Options}} Said
+ * @typedef {{label: string, run: () => unknown}} Control
+ */
 
 /** @type {Record<string, string>} */
 const BY_TYPE = {
@@ -10,22 +15,41 @@ const BY_TYPE = {
 
 /**
  * For each option that a remedy may have, by its name in Python.
- * @type {Record<string, (value: Options[string]) => string>}
+ * @type {Record<string, (value: Value, type: string) => string>}
  */
 const BY_OPTION = {
   encoding: () => "Save it as UTF-8, or choose its encoding through “Open files…”.",
-  text_field: () => "Head the column of texts “text”, or choose it through “Open files…”.",
-  id_field: () => "Give each row a name of its own, in a column headed “id”.",
+  text_field: () => "Give the column of texts the name “text”.",
+  id_field: () => "Give each record a text or a number as its “id”.",
   format: (format) =>
-    format
-      ? `If it is ${format === "txt" ? "plain text" : format}, end its name with .${format}.`
-      : "End its name as its format does, such as with .txt or .docx.",
-  model: (model) => `You can choose ${model ?? "another model"} under Settings.`,
+    format === "txt"
+      ? "If it is plain text, end its name with .txt. Otherwise save it as .docx or .pdf."
+      : `End its name as its format does, such as with .${format ?? "docx"}.`,
+  metadata: () => "If that sheet is not about these texts, move it out of their folder.",
+  annotator: () => "Keep one annotator's files in the folder, and move the others out of it.",
+  complete: () => "With suggestions on, under Settings, the parser joins them.",
+  relations: () => "To get them, use GUM's relations, which Settings offers.",
+  constraint: () => "Split the text, or choose another model under Settings.",
+  encoder: () => "Connect to the internet, so that the model can be fetched, and try again.",
+  model: (model, type) =>
+    type === "UnfetchedError"
+      ? `For English, the model ${model} needs no download.`
+      : `Try ${model ? `the model ${model}` : "another model"}, under Settings.`,
 };
 
-/** @type {(said: {problem: string, type?: string, options?: Options}) => string} */
+/**
+ * The button that follows an option's remedy. The module that can act on it puts it here.
+ * @type {Record<string, (value: Value) => Control | false | undefined>}
+ */
+export const CONTROLS = {};
+
+/** @type {(said: Said) => Control[]} */
+export const controlsOf = ({ options = {} }) =>
+  Object.entries(options).flatMap(([name, value]) => CONTROLS[name]?.(value) || []);
+
+/** @type {(said: Said) => string} */
 export function worded({ problem, type = "", options = {} }) {
-  const remedies = Object.entries(options).map(([name, value]) => BY_OPTION[name]?.(value));
+  const remedies = Object.entries(options).map(([name, value]) => BY_OPTION[name]?.(value, type));
   return [problem, BY_TYPE[type], ...remedies].filter(Boolean).join(" ");
 }
 
@@ -40,5 +64,6 @@ export class Problem extends Error {
     this.problem = problem;
     this.type = type;
     this.options = options;
+    this.controls = controlsOf(this);
   }
 }
