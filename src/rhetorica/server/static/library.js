@@ -1,7 +1,6 @@
 // The list of texts.
 
 import { button, byId, dialog, fill, make } from "./dom.js";
-import { cancel } from "./server.js";
 import { open } from "./session.js";
 import { inTurn, redraw, state } from "./state.js";
 import { asSentence, clearNotice } from "./status.js";
@@ -16,9 +15,8 @@ export function showLibrary(isOpen) {
   byId("menu").ariaExpanded = String(isOpen);
 }
 
-/** Whatever is still being parsed is no longer wanted. @param {() => unknown} step */
+/** Turn from what is shown to something else. @param {() => unknown} step */
 export function instead(step) {
-  cancel();
   state.picking?.done();
   showLibrary(false);
   inTurn(async () => {

@@ -1,5 +1,7 @@
 // What went wrong, with the remedy in the page's own terms.
 
+import { button } from "./dom.js";
+
 /**
  * @typedef {string | boolean | null} Value
  * @typedef {Record<string, Value>} Options
@@ -43,9 +45,11 @@ const BY_OPTION = {
  */
 export const CONTROLS = {};
 
-/** @type {(said: Said) => Control[]} */
+/** @type {(said: Said) => HTMLElement[]} */
 export const controlsOf = ({ options = {} }) =>
-  Object.entries(options).flatMap(([name, value]) => CONTROLS[name]?.(value) || []);
+  Object.entries(options)
+    .flatMap(([name, value]) => CONTROLS[name]?.(value) || [])
+    .map(({ label, run }) => button(label, run));
 
 /** @type {(said: Said) => string} */
 export function worded({ problem, type = "", options = {} }) {
