@@ -11,13 +11,13 @@ from rhetorica.corpora.corpus import Entry
 from rhetorica.errors import FormatError, InputError
 from rhetorica.formats.registry import format_of
 from rhetorica.formats.sheets import READERS
-from rhetorica.formats.sheets.records import first_texts
+from rhetorica.formats.sheets.layout import SENTENCE_END
+from rhetorica.formats.sheets.records import first_texts, with_columns_named
 from rhetorica.formats.sheets.rows import Grid
 from rhetorica.formats.sheets.workbook_parts import unpacked
 from rhetorica.formats.source import Stream, TextFields, stem_of, unreadable
 from rhetorica.paths import is_file
 
-_SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)]*$")
 _WORDS_OF_PROSE, _LENGTH_OF_PROSE, _LENGTH_OF_A_NAME = 8, 50, 20
 # With more files than this, a search for each is no quicker than reading the sheet.
 _MOST_SOUGHT = 20
@@ -61,12 +61,13 @@ def has_texts(path: Path, text_field: TextFields, encoding: str | None) -> bool:
     """By its first rows. One that cannot be read may have some, and reading it will say why."""
     try:
         with _readings(path, encoding) as grids:
-            cells = [cell for grid in grids for cell in first_texts(grid, text_field)]
+            named = with_columns_named(grids, text_field)
+            cells = [cell for grid in named for cell in first_texts(grid, text_field)]
     except InputError:
         return True
     # A column headed "text" may also hold the texts' names.
     return any(
-        text_field or " " in cell or len(cell) > _LENGTH_OF_A_NAME or _SENTENCE_END.search(cell)
+        text_field or " " in cell or len(cell) > _LENGTH_OF_A_NAME or SENTENCE_END.search(cell)
         for cell in cells
     )
 
@@ -77,7 +78,7 @@ def has_prose(grid: Grid, text_field: TextFields) -> bool:
     prose = sum(
         len(cell) >= _LENGTH_OF_PROSE
         or len(cell.split()) >= _WORDS_OF_PROSE
-        or bool(_SENTENCE_END.search(cell))
+        or bool(SENTENCE_END.search(cell))
         for cell in cells
     )
     return 2 * prose >= len(cells) > 0

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from rhetorica.errors import InputError, unwarned
+from rhetorica.formats.columns import Columns
 from rhetorica.formats.source import Source, Stream
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import UNNAMED, Document
@@ -65,6 +66,7 @@ class Format:
         telltales: What even a damaged file has in it, which is then not written over.
         extra: The extra that reading needs, followed by the modules that it installs.
         count: Counts a file's documents much faster than reading them, for progress reports.
+        columns: Gives the columns or fields of a file's first records, one of which has the texts.
         is_own: Whether a file is a page or table that Rhetorica wrote, and so not an input.
         several: Whether a file can hold several documents.
         spaced: Whether it shows tokens by spaces between them.
@@ -90,6 +92,7 @@ class Format:
     telltales: tuple[bytes, ...] = ()
     extra: tuple[str, ...] = ()
     count: Callable[[Path], int] | None = None
+    columns: Callable[[Stream], Columns] | None = None
     is_own: Callable[[Path], bool] | None = None
     several: bool = False
     spaced: bool = False

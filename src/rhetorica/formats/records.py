@@ -7,9 +7,11 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,12 +27,13 @@ from rhetorica.errors import (
     first_line,
     some_of,
 )
+from rhetorica.formats.columns import Columns, columns_of
 from rhetorica.formats.format import EVERYTHING, Format, Outcomes
 from rhetorica.formats.json import TELLTALES, stored_document, write_jsonl
 from rhetorica.formats.own_tables import is_own_parquet, is_own_table
 from rhetorica.formats.source import NAME_THE_ENCODING, Origin, Stream, text_fields
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import check_length, has_words, raw_document
+from rhetorica.tree.text import SURROGATE, check_length, has_words, raw_document
 
 if TYPE_CHECKING:
     import pyarrow
@@ -53,6 +56,39 @@ def _count_rows(path: Path) -> int:
     import pyarrow.parquet
 
     return int(pyarrow.parquet.read_metadata(path).num_rows)
+
+
+def _fields_of_lines(stream: Stream) -> Columns:
+    records = []
+    for line in islice(decoded_lines(stream), _ROWS_IN_MEMORY):
+        with suppress(ValueError, RecursionError):
+            records.append(json.loads(line))
+    return _fields_with_text(record for record in records if isinstance(record, dict))
+
+
+def _fields_of_rows(stream: Stream) -> Columns:
+    import pyarrow.parquet
+
+    cells = []
+    # Reading the file says what is wrong with it.
+    with suppress(pyarrow.ArrowException, OSError, ValueError):
+        for batch in islice(
+            pyarrow.parquet.ParquetFile(stream.file).iter_batches(_ROWS_IN_MEMORY), 1
+        ):
+            for name, column in zip(batch.schema.names, batch.columns, strict=True):
+                with suppress(ValueError, OverflowError):
+                    cells += [{name: value} for value in column.to_pylist()]
+    return _fields_with_text(cells, stream.codec())
+
+
+def _fields_with_text(records: Iterable[Fields], codec: str = "utf-8") -> Columns:
+    cells = (
+        (name, value.decode(codec, "replace") if isinstance(value, bytes) else value)
+        for record in records
+        for name, value in record.items()
+        if isinstance(value, str | bytes) and not SURROGATE.search(name)
+    )
+    return Columns(columns_of((name, SURROGATE.sub("\ufffd", text)) for name, text in cells), [])
 
 
 def decoded_lines(stream: Stream, newline: str | None = None, longest: int = -1) -> Iterator[str]:
@@ -220,7 +256,9 @@ def _fault_in_fields(stream: Stream, fields: Fields, origin: Origin) -> InputErr
     names, id_field = text_fields(stream.text_field), stream.id_field or "id"
     for name, option in *((name, "text_field") for name in names), (stream.id_field, "id_field"):
         if name and name not in fields:
-            others = f"only {some_of(list(fields))}" if fields else "nor any other"
+            # The wanted one is most likely among the longest texts.
+            longest = sorted(fields, key=lambda key: -_length_as_text(fields[key]))
+            others = f"only {some_of(longest)}" if fields else "nor any other"
             remedy = Remedy(f"Name the right one with {{{option}}}.", **{option: None})
             problem = f"there is no field {name!r}, {others}."
             return origin.error(problem, remedy=remedy, kind=FieldError)
@@ -232,6 +270,10 @@ def _fault_in_fields(stream: Stream, fields: Fields, origin: Origin) -> InputErr
             f"it has a field {_TEXT_FIELD!r}, the name that tells its texts apart. Rename that."
         )
     return None
+
+
+def _length_as_text(value: object) -> int:
+    return len(value) if isinstance(value, str) else 0
 
 
 def _text_in(fields: Fields, name: str, origin: Origin) -> str:
@@ -250,6 +292,7 @@ JSONL = Format(
     holds=EVERYTHING,
     aliases=("ndjson",),
     count=_count_lines,
+    columns=_fields_of_lines,
     telltales=TELLTALES,
     is_own=is_own_table,
     several=True,
@@ -261,6 +304,7 @@ PARQUET = Format(
     leading_bytes=(b"PAR1",),
     extra=("parquet", "pyarrow"),
     count=_count_rows,
+    columns=_fields_of_rows,
     is_own=is_own_parquet,
     several=True,
 )

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
 from rhetorica.formats import dis, json, outside, plain, prose, records, rs3, rsd, scidtb, sheets
 from rhetorica.formats.disrpt import conllu, rels_reader
+from rhetorica.formats.foreign import foreign_by_name
 from rhetorica.formats.format import Format, by_extension
 from rhetorica.formats.source import Stream
 from rhetorica.tree.document import Document
@@ -42,12 +43,18 @@ def format_of(path: PurePath) -> Format | None:
     return _BY_EXTENSION.get(path.suffix.lower())
 
 
+def formats_starting_as(start: bytes) -> list[str]:
+    """The binary formats that a file may be of."""
+    return [format.name for format in _LISTED if start.startswith(format.leading_bytes)]
+
+
 def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
     """Where a file holds several documents, a bad one is yielded as its error."""
     start = source.file.peek()
+    if not format and (found := foreign_by_name(PurePath(source.name).suffix)):
+        raise source.error(found.problem, remedy=found.remedy, kind=FormatError)
     if not (format and start.startswith(format.leading_bytes)):
-        readers = [other.name for other in _LISTED if start.startswith(other.leading_bytes)]
-        source.refuse_other_file_types(start, readers)
+        source.refuse_other_file_types(start, formats_starting_as(start))
     if not (format and format.read):
         raise source.error(
             "its extension names no format that Rhetorica reads.",

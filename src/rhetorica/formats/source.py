@@ -8,20 +8,11 @@ from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
 from pathlib import Path, PurePath
 
-from rhetorica.errors import EncodingError, FormatError, InputError, Remedy, listed
+from rhetorica.errors import EncodingError, FormatError, InputError, Remedy
+from rhetorica.formats.foreign import foreign_by_content
 from rhetorica.paths import shown
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
-_GZIP = b"\x1f\x8b"
-_OTHER_FILE_TYPES = {
-    b"%PDF-": "a PDF",
-    b"PK\x03\x04": "a Word, OpenDocument or ZIP file",
-    b"\xd0\xcf\x11\xe0": "a Word or Excel file",
-    b"{\\rtf": "an RTF file",
-    _GZIP: "a gzip file",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-}
 # Escape is left out, since coloured logs are full of it.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _SAMPLE_SIZE = 4096
@@ -86,10 +77,8 @@ class _Input(Origin):
 
     def refuse_other_file_types(self, start: bytes, readers: Sequence[str] = ()) -> None:
         """`readers` are the formats whose files start as this one does."""
-        for signature, kind in _OTHER_FILE_TYPES.items():
-            if start.startswith(signature):
-                remedy = _how_to_read(signature, readers)
-                raise self.error(f"this is {kind}, not text.", remedy=remedy, kind=FormatError)
+        if found := foreign_by_content(start, PurePath(self.name).suffix, readers):
+            raise self.error(found.problem, remedy=found.remedy, kind=FormatError)
 
     def undecodable(self, byte: int, line: int) -> InputError:
         return self.error(
@@ -102,13 +91,6 @@ class _Input(Origin):
             ),
             kind=EncodingError,
         )
-
-
-def _how_to_read(signature: bytes, readers: Sequence[str]) -> Remedy:
-    if readers:
-        return Remedy(f"Use {listed(['{format}', *readers[1:]], 'or')}.", format=readers[0])
-    packed = signature == _GZIP
-    return Remedy("Unpack it first." if packed else "Save its text as a UTF-8 .txt file.")
 
 
 @dataclass(frozen=True)

@@ -50,12 +50,17 @@ def read_delimited(stream: Stream) -> list[Grid]:
     for delimiter, copy in zip(delimiters, copies, strict=True):
         top = first_rows(_rows(stream, copy, delimiter), TOP_ROWS)
         grids.append(Grid(top, partial(_rows, stream, lines, delimiter), can_slip=True))
+    whole_lines = [cell for row in grids[-1].top for cell in row.cells]
+    divided = zip(grids[:-1], delimiters, strict=False)
+    return [_as_divided(grid, delimiter, whole_lines) for grid, delimiter in divided] + grids[-1:]
+
+
+def _as_divided(grid: Grid, delimiter: str, whole_lines: list[str]) -> Grid:
     # A header of one name is found with any delimiter, and goes to the reading without one.
-    return [_without_single_cells(grid) for grid in grids[:-1]] + grids[-1:]
-
-
-def _without_single_cells(grid: Grid) -> Grid:
-    return grid._replace(top=[r if len(r.cells) > 1 else r._replace(cells=[]) for r in grid.top])
+    top = [row if len(row.cells) > 1 else row._replace(cells=[]) for row in grid.top]
+    uses = sum(line.count(delimiter) for line in whole_lines)
+    spaced = sum(line.count(f"{delimiter} ") for line in whole_lines)
+    return grid._replace(top=top, may_be_punctuation=0 < spaced == uses)
 
 
 def _rows(stream: Stream, lines: Iterable[_Line], delimiter: str) -> Iterator[Row]:

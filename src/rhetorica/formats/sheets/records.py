@@ -5,7 +5,9 @@ from dataclasses import replace
 from itertools import count
 
 from rhetorica.errors import FieldError, InputError, Remedy, counted, some_of, warn
+from rhetorica.formats.columns import Column, Columns, cut
 from rhetorica.formats.records import raw_records
+from rhetorica.formats.sheets.layout import columns_in, with_numbers
 from rhetorica.formats.sheets.rows import (
     Grid,
     Row,
@@ -18,12 +20,13 @@ from rhetorica.formats.source import Origin, Stream, TextFields, text_fields
 from rhetorica.tree.document import Document
 
 _MOST_NAMED = 12
-_LONGEST_NAME = 40
+_LONGEST_NAME, _LONGEST_EXAMPLE = 200, 30
 
 
 def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | InputError]:
     """A record without an id is named by its number, which empty rows do not change."""
-    found, numbers = _with_texts(stream, read(stream)), count(1)
+    grids = with_columns_named(read(stream), stream.text_field)
+    found, numbers = _with_texts(stream, grids), count(1)
     if found[1:]:
         names = some_of([repr(grid.name) for grid, _ in found])
         warn(f"{stream.name}: the sheets {names} are all read. The field 'sheet' tells them apart.")
@@ -36,6 +39,18 @@ def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | Input
             origin, fields = record
             fields = {"sheet": grid.name} | fields if found[1:] else fields
             yield from raw_records(named, fields, origin, f"{stream.stem}-{number}")
+
+
+def read_columns(read: SheetReader, stream: Stream) -> Columns:
+    return columns_in(read(stream))
+
+
+def with_columns_named(grids: Sequence[Grid], text_field: TextFields) -> Sequence[Grid]:
+    """Where the texts' column is given by its number, it gets that for a name."""
+    wanted = text_fields(text_field)
+    if any(all(_header(grid, [name]) for name in wanted) for grid in grids):
+        return grids
+    return with_numbers(grids, wanted) or grids
 
 
 def first_texts(grid: Grid, text_field: TextFields) -> list[str]:
@@ -61,7 +76,8 @@ def _with_columns(stream: Stream, grid: Grid, header: Row) -> Stream:
     def spelt(name: str, option: str) -> str:
         if column := _column(header, name):
             return column
-        raise _lacks(header.origin, name, header, option)
+        others = [Column(column_name(cell), []) for cell in header.cells if column_name(cell)]
+        raise _lacks(header.origin, name, Columns(others, []), option)
 
     texts = [spelt(name, "text_field") for name in text_fields(stream.text_field)]
     id_field = spelt(stream.id_field, "id_field") if stream.id_field else _column(header, "id")
@@ -73,10 +89,9 @@ def _with_texts(stream: Stream, grids: Sequence[Grid]) -> list[tuple[Grid, Row]]
     wanted = text_fields(stream.text_field)
     if found := [(grid, header) for grid in grids if (header := _header(grid, wanted))]:
         return found if grids[0].name else [min(found, key=lambda f: f[0].top.index(f[1]))]
-    if not (rows := [row for grid in grids for row in grid.top[:5]]):
+    if not any(grid.top for grid in grids):
         raise stream.error("there is no row in it. Check that it is the file you meant.")
-    widest = max(rows, key=lambda row: sum(map(_could_name_a_column, row.cells)))
-    raise widest.fault or _lacks(stream, wanted[0], widest, "text_field")
+    raise _lacks(stream, wanted[0], columns_in(grids), "text_field")
 
 
 def _header(grid: Grid, names: Sequence[str]) -> Row | None:
@@ -95,14 +110,20 @@ def _column(header: Row, name: str) -> str | None:
     return name if name in alike else next(iter(alike), None)
 
 
-def _could_name_a_column(cell: str) -> bool:
-    return 0 < len(cell.strip()) <= _LONGEST_NAME
-
-
-def _lacks(origin: Origin, name: str, header: Row, option: str) -> InputError:
-    names = [repr(column_name(cell)) for cell in header.cells if _could_name_a_column(cell)]
-    more = ", …" if len(names) > _MOST_NAMED else ""
-    only = f", only {', '.join(names[:_MOST_NAMED])}{more}" if names else ""
-    advice = f"Name the right one with {{{option}}}, or put a header in the first row."
-    remedy = Remedy(advice, **{option: None})
+def _lacks(origin: Origin, name: str, found: Columns, option: str) -> InputError:
+    columns = found.named if found.has_header else found.numbered
+    # A survey's answers come after a dozen columns of dates and addresses.
+    wordiest = sorted(columns, key=lambda column: -column.wordiness)[:_MOST_NAMED]
+    shown = ", ".join(_shown(c, found.has_header) for c in columns if c in wordiest)
+    if more := len(columns) - len(wordiest):
+        shown += f" and {more:,} more"
+    only = f", only {shown}" if found.has_header else f", and no header. It has {shown}"
+    remedy = Remedy(f"Name the right one with {{{option}}}.", **{option: None})
     return origin.error(f"there is no column {name!r}{only}.", remedy=remedy, kind=FieldError)
+
+
+def _shown(column: Column, has_header: bool) -> str:
+    name = repr(cut(column.name, _LONGEST_NAME))
+    if has_header or not column.values:
+        return name
+    return f"{name} ({cut(column_name(column.values[0]), _LONGEST_EXAMPLE)})"

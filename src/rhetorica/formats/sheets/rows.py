@@ -35,13 +35,15 @@ class Row(NamedTuple):
 class Grid(NamedTuple):
     """A workbook's sheet, or a text file as read with one delimiter.
 
-    Only in a file that `can_slip` does a stray delimiter move the cells after it.
+    Only in a file that `can_slip` does a stray delimiter move the cells after it. One with
+    a space after it throughout `may_be_punctuation`.
     """
 
     top: list[Row]
     rows: Callable[[], Iterator[Row]]
     name: str = ""
     can_slip: bool = False
+    may_be_punctuation: bool = False
 
 
 SheetReader = Callable[[Stream], Sequence[Grid]]
@@ -87,8 +89,13 @@ def column_key(cell: str) -> str:
     return folded(visible(cell))
 
 
+def numbered(column: int) -> str:
+    """What a column without a name is called."""
+    return f"column {column + 1}"
+
+
 def records_below(grid: Grid, header: Row) -> Iterator[tuple[Origin, dict[str, str]] | InputError]:
-    """`header` is one of the top rows. A column without a name is called by its number."""
+    """`header` is one of the top rows."""
     names = [column_name(cell) for cell in header.cells]
     while not names[-1]:
         names.pop()
@@ -114,5 +121,5 @@ def _fields(names: list[str], cells: list[str]) -> dict[str, str]:
     fields = dict.fromkeys(filter(None, names), "")
     for index, cell in enumerate(map(str.strip, cells)):
         if cell:
-            fields["".join(names[index : index + 1]) or f"column {index + 1}"] = cell
+            fields["".join(names[index : index + 1]) or numbered(index)] = cell
     return fields

@@ -1,0 +1,77 @@
+"""Files that Rhetorica does not read, and how to save each so that it does."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rhetorica.errors import Remedy, listed
+
+_AS_DOCX = "Open it in Word or LibreOffice, and save it as .docx."
+_AS_XLSX = "Open it in Excel or LibreOffice, and save it as .xlsx."
+_UNPACK = "Unpack it first."
+_RECOGNISE = "Have its text recognised (OCR), and save that as .docx or .txt."
+
+_NAMED = {
+    "doc dot": ("a Word file in the older format", _AS_DOCX),
+    "rtf": ("an RTF file", _AS_DOCX),
+    "rtfd": ("a TextEdit file", "Open it in TextEdit, and export it as a PDF."),
+    "docm dotx dotm ott fodt sxw wpd wps abw": ("a word processor's file", _AS_DOCX),
+    "pages": ("a Pages file", "In Pages, choose File > Export To > Word."),
+    "gdoc": ("a link to Google Docs", "There, choose File > Download > Microsoft Word."),
+    "xls xlt": ("an Excel file in the older format", _AS_XLSX),
+    "xlsm xlsb xltx ods fods": ("a spreadsheet of another kind than .xlsx", _AS_XLSX),
+    "numbers": ("a Numbers file", "In Numbers, choose File > Export To > Excel."),
+    "gsheet": ("a link to Google Sheets", "There, choose File > Download > Microsoft Excel."),
+    "sav dta rds rdata": ("a statistics program's data", "Export it from there as .csv, in UTF-8."),
+    "ppt pptx pps ppsx odp": (
+        "a presentation",
+        "Open it in PowerPoint or LibreOffice, and export it as a PDF.",
+    ),
+    "key": ("a Keynote file", "In Keynote, choose File > Export To > PDF."),
+    "epub mobi azw azw3": ("an e-book", "Convert it to .docx or .txt, for instance with Calibre."),
+    "msg mht mhtml webarchive": (
+        "a saved mail or web page",
+        "Open it, and save it as .html or print it to a PDF.",
+    ),
+    "zip 7z rar tar gz tgz bz2 xz zst": ("an archive", _UNPACK),
+    "png jpg jpeg gif tif tiff bmp heic webp": ("an image", _RECOGNISE),
+    "mp3 wav m4a ogg flac mp4 mov": ("a recording", "Save its transcript as .docx or .txt."),
+}
+_BY_SUFFIX = {
+    f".{suffix}": kind for suffixes, kind in _NAMED.items() for suffix in suffixes.split()
+}
+# Where there is advice, no reader would get further.
+_BY_SIGNATURE = {
+    b"%PDF-": ("a PDF", None),
+    b"PK\x03\x04": ("a Word, OpenDocument or ZIP file", None),
+    b"\xd0\xcf\x11\xe0": (
+        "an older or encrypted Word or Excel file",
+        "Open it there, and save it as .docx or .xlsx without a password.",
+    ),
+    b"{\\rtf": _BY_SUFFIX[".rtf"],
+    b"\x1f\x8b": ("a gzip file", _UNPACK),
+    b"\x89PNG": _BY_SUFFIX[".png"],
+    b"\xff\xd8\xff": _BY_SUFFIX[".jpg"],
+}
+
+
+class Refusal(NamedTuple):
+    problem: str
+    remedy: Remedy
+
+
+def foreign_by_name(suffix: str) -> Refusal | None:
+    if not (found := _BY_SUFFIX.get(suffix.lower())):
+        return None
+    return Refusal(f"this is {found[0]}, which Rhetorica does not read.", Remedy(found[1]))
+
+
+def foreign_by_content(start: bytes, suffix: str, readers: Sequence[str]) -> Refusal | None:
+    """For a file that was to be text. `readers` are the formats whose files start as it does."""
+    for signature, (kind, advice) in _BY_SIGNATURE.items():
+        if not start.startswith(signature):
+            continue
+        remedy = Remedy(advice or "Save it as plain text, in UTF-8.")
+        if readers and not advice:
+            remedy = Remedy(f"Use {listed(['{format}', *readers[1:]], 'or')}.", format=readers[0])
+        return foreign_by_name(suffix) or Refusal(f"this is {kind}, not text.", remedy)
+    return None
