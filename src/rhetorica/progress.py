@@ -1,9 +1,13 @@
-"""How long work tells its caller where it stands."""
+"""How long work tells its caller where it stands, and learns that it is to stop."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Event, Lock, Semaphore
+
+# How long a wait may go on before it looks whether it is still wanted.
+SECONDS_BETWEEN_LOOKS = 0.1
 
 
 @dataclass(frozen=True)
@@ -40,21 +44,52 @@ def unwatched(progress: Progress) -> None:
     """The callback of a caller who gave none."""
 
 
+class StoppedError(Exception):
+    """Whoever watched the work no longer wants it."""
+
+
 _watcher: ContextVar[OnProgress] = ContextVar("watcher", default=unwatched)
+_stop: ContextVar[Event | None] = ContextVar("stop", default=None)
 
 
 @contextmanager
-def watching_the_encoder(on_progress: OnProgress) -> Iterator[None]:
-    """In this thread, it is told how much of a text has been read. It may raise to stop that."""
-    token = _watcher.set(on_progress)
+def watching(on_progress: OnProgress, stop: Event | None = None) -> Iterator[None]:
+    """This thread's work tells where it stands. Once `stop` is set, it raises StoppedError."""
+    watcher_token, stop_token = _watcher.set(on_progress), _stop.set(stop)
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _watcher.reset(watcher_token)
+        _stop.reset(stop_token)
+
+
+def the_watcher() -> OnProgress:
+    return _watcher.get()
+
+
+def is_watched() -> bool:
+    return the_watcher() is not unwatched
+
+
+def stop_if_asked() -> None:
+    if (stop := _stop.get()) and stop.is_set():
+        raise StoppedError
 
 
 def tell_the_watcher(progress: Progress) -> None:
-    _watcher.get()(progress)
+    stop_if_asked()
+    the_watcher()(progress)
+
+
+@contextmanager
+def in_turn(lock: "Lock | Semaphore", waiting: str) -> Iterator[None]:
+    """Holds the lock. A wait for it is told of, and can be stopped."""
+    while not lock.acquire(timeout=SECONDS_BETWEEN_LOOKS):
+        tell_the_watcher(Progress(waiting))
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def tell_of_reading(share: float) -> None:

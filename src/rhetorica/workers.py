@@ -12,11 +12,20 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from queue import SimpleQueue
-from threading import Semaphore, Thread
+from queue import Empty, SimpleQueue
+from threading import Lock, Semaphore, Thread
 from typing import Any, TypeVar
 
 from rhetorica.errors import InputError, RhetoricaError
+from rhetorica.progress import (
+    SECONDS_BETWEEN_LOOKS,
+    Progress,
+    is_watched,
+    stop_if_asked,
+    tell_the_watcher,
+    unwatched,
+    watching,
+)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,7 +58,8 @@ def map_in_processes(
 ) -> Iterator[Iterator[Result]]:
     """The results in order, from `count` workers. None of them outlives the block.
 
-    `work` and the items are pickled, so they must come from modules that can be imported.
+    `work` and the items are pickled, so they must come from modules that can be imported. The
+    caller's watcher hears of their progress, and can stop them whatever they are doing.
     """
     with ExitStack() as running:
         workers = [running.enter_context(_started(work, items[n::count])) for n in range(count)]
@@ -78,21 +88,30 @@ class _Worker:
             self._results.put(_ENDED)
 
     def next_result(self) -> Any:
-        if (result := self._results.get()) is _ENDED:
+        while isinstance(result := self._next_message(), Progress):
+            tell_the_watcher(result)
+        if result is _ENDED:
             raise RhetoricaError(
                 "a worker process ended before its work was done. The system may have stopped it "
                 "for lack of memory. Run the same command again."
             )
-        self.room.release()
         value, error = result
         if error:
             raise error
         return value
 
+    def _next_message(self) -> Any:
+        while True:
+            stop_if_asked()
+            with suppress(Empty):
+                message = self._results.get(timeout=SECONDS_BETWEEN_LOOKS)
+                self.room.release()
+                return message
+
 
 @contextmanager
 def _started(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[_Worker]:
-    task = pickle.dumps((work, items, gc.get_threshold()))
+    task = pickle.dumps((work, items, gc.get_threshold(), is_watched()))
     process = subprocess.Popen(
         [sys.executable, *_COMMAND],
         stdin=subprocess.PIPE,
@@ -115,13 +134,20 @@ def serve() -> None:
     sys.stdout.flush()
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    sending = Lock()
+
+    def send(message: object) -> None:
+        with sending:
+            results.write(pickle.dumps(message))
+            results.flush()
+
     try:
-        work, items, collector = pickle.load(sys.stdin.buffer)
+        work, items, collector, has_watcher = pickle.load(sys.stdin.buffer)
         gc.set_threshold(*collector)
         results.write(_RESULTS_FOLLOW)
-        for item in items:
-            results.write(pickle.dumps(_attempt(work, item)))
-            results.flush()
+        with watching(send if has_watcher else unwatched):
+            for item in items:
+                send(_attempt(work, item))
     except (OSError, EOFError, pickle.UnpicklingError):
         # At a normal exit, Python would report what is left unwritten.
         os._exit(1)

@@ -10,16 +10,17 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch.corpus_run import load_parser
 from rhetorica.cli import options
 from rhetorica.cli.console import say
 from rhetorica.cli.progress import progress_in_lines
+from rhetorica.cli.serve import load_ahead
 from rhetorica.corpora.corpus import give_account
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.inventories import load_definitions, load_inventory
 from rhetorica.errors import counted, require_extra, some_of
-from rhetorica.parsers.loading import ParserChoice
+from rhetorica.parsers.loading import ParserChoice, preparing
 from rhetorica.paths import file_stem
+from rhetorica.progress import tell_the_watcher
 from rhetorica.server.limits import Limits
 
 _HOST = "127.0.0.1"
@@ -50,7 +51,6 @@ def annotate(
     require_extra("serve", "annotate")
     from rhetorica.server.access import Token, page_leading_to
     from rhetorica.server.app import make_app
-    from rhetorica.server.assistants import to_the_page_too
     from rhetorica.server.listening import listen, server_of, url_of
     from rhetorica.server.menus import Menus, models_near
     from rhetorica.server.store import FolderStore
@@ -68,13 +68,14 @@ def annotate(
         if changed := list(store.changed_sources()):
             say(f"changed since you worked on them: {some_of(changed)}. Both versions are listed.")
         menus = Menus(models_near(choice, [store.folder, Path()]), offered, definitions, blind)
-        parser, url = load_parser(choice, to_the_page_too(progress_in_lines())), url_of(listener)
-        app = make_app(parser, Limits(), True, menus, store, token)
+        parser, url = choice.deferred(preparing(tell_the_watcher)), url_of(listener)
+        app = make_app(parser, Limits(), True, menus, store, token, progress_in_lines())
         address = token.address_to_print(url)
         say(f"{count}, saved in {store.own_folder}. Annotate at {address} until Ctrl+C")
         if browser and _has_a_screen():
             webbrowser.open(until_the_end.enter_context(page_leading_to(token.address(url))))
-        server_of(app).run([listener])
+        # With no model named, it is for the texts to say which is needed.
+        server_of(app, lambda: choice.is_routed or load_ahead(parser)).run([listener])
 
 
 def _login_name() -> str:

@@ -1,17 +1,18 @@
 """`rhetorica serve`."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rhetorica.batch.corpus_run import load_parser
 from rhetorica.cli import options
 from rhetorica.cli.console import for_commands, say
 from rhetorica.cli.progress import progress_in_lines
-from rhetorica.errors import UnfetchedError, require_extra
+from rhetorica.errors import RhetoricaError, require_extra
 from rhetorica.parsers.base import Parser
-from rhetorica.parsers.loading import ParserChoice
+from rhetorica.parsers.loading import ParserChoice, preparing
+from rhetorica.progress import tell_the_watcher
 from rhetorica.server.limits import Limits
 from rhetorica.tree.document import UNNAMED, Document
 
@@ -41,28 +42,26 @@ def serve(
     require_extra("serve", "serve")
     from rhetorica.server.access import Token
     from rhetorica.server.app import make_app
-    from rhetorica.server.assistants import to_the_page_too
     from rhetorica.server.listening import is_private, listen, server_of, url_of
     from rhetorica.server.menus import Menus, models_near
 
-    # The port comes first, so that a taken one is refused before the model is loaded.
     with listen(host, port) as listener:
         private, url = is_private(listener), url_of(listener)
         token = Token.fixed() or (None if private else Token.random())
         choice = ParserChoice(model, encoder, device, precision, threads, inventory)
-        parser = load_parser(choice, to_the_page_too(progress_in_lines()))
-        _load_for_english(parser)
-        # Other machines' users must not see what else lies on this one.
-        menus = Menus(models_near(choice, [Path()]) if private else {})
+        parser = choice.deferred(preparing(tell_the_watcher))
+        # Other machines' users must not see what else lies on this one, nor start downloads.
+        models = models_near(choice, [Path()] if private else [])
+        menus = Menus(models if private else dict(islice(models.items(), 1)))
         limits = Limits(max_characters, max_bytes, queue)
-        app = make_app(parser, limits, private, menus, token=token)
+        app = make_app(parser, limits, private, menus, None, token, progress_in_lines())
         say(f"serving at {token.address_to_print(url) if token else url} until Ctrl+C")
-        server_of(app).run([listener])
+        server_of(app, lambda: load_ahead(parser)).run([listener])
 
 
-def _load_for_english(parser: Parser) -> None:
-    """So that the first answer is quick. Texts for another model can be served without it."""
+def load_ahead(parser: Parser) -> None:
+    """The named model, or that for English, so that the first answer is quick."""
     try:
         parser._for(Document(UNNAMED, "", language="en"))
-    except UnfetchedError as error:
-        say(f"English texts cannot be parsed yet: {for_commands(error)}")
+    except RhetoricaError as error:
+        say(f"the model is not loaded, until a text needs it again: {for_commands(error)}")

@@ -7,11 +7,14 @@ import errno
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rhetorica.errors import Remedy, RhetoricaError, UnfetchedError, first_line
 from rhetorica.files import patiently, write_atomically
+from rhetorica.progress import Progress, StoppedError, is_watched, the_watcher
+from rhetorica.workers import map_in_processes
 
 _CANNOT_SAVE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 # Beside this file, an encoder's others are tiny.
@@ -24,20 +27,55 @@ def fetch(
     name: str, file: str, revision: str | None, report: Callable[[str], None], again: bool = False
 ) -> Path:
     """With `again`, a cached copy is replaced."""
+    if not again and (cached := _cached(name, file, revision)):
+        return cached
+    if not is_watched():
+        return _download(name, file, revision, report, again)
+    # The hub's client cannot be interrupted while no bytes come, but its process can be ended.
+    download = partial(_download_for_the_watcher, name, revision, again)
+    try:
+        with map_in_processes(download, [file], 1) as paths:
+            return next(paths)
+    except StoppedError:
+        _discard_unfinished(name)
+        raise
+
+
+def _download_for_the_watcher(name: str, revision: str | None, again: bool, file: str) -> Path:
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    tell = the_watcher()
+    return _download(name, file, revision, lambda step: tell(Progress(step, lasting=True)), again)
+
+
+def _discard_unfinished(name: str) -> None:
+    """What ended downloads left under names of their own, from which none can be resumed."""
+    import filelock
+    from huggingface_hub import constants
+
+    cache, repository = Path(constants.HF_HUB_CACHE), f"models--{name.replace('/', '--')}"
+    for path in (cache / repository / "blobs").glob("*.*.incomplete"):
+        # Whoever is still downloading that file holds this.
+        lock = cache / ".locks" / repository / f"{path.name.partition('.')[0]}.lock"
+        with suppress(OSError), filelock.FileLock(lock, timeout=0):
+            patiently(path.unlink)
+
+
+def _download(
+    name: str, file: str, revision: str | None, report: Callable[[str], None], again: bool
+) -> Path:
     import huggingface_hub as hub
 
-    size = None
+    size, cached = None, _cached(name, file, revision)
     try:
-        cached = hub.try_to_load_from_cache(name, file, revision=revision)
-        if isinstance(cached, str) and not again:
-            return Path(cached)
         # Without a network, the download would retry for half a minute. Any answer will do here:
         # the download deals with refusals, and waits for a busy hub.
         with suppress(hub.errors.HfHubHTTPError):
             size = hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).size
-        if isinstance(cached, str) and not Path(cached).is_symlink():
+        if cached and not cached.is_symlink():
             # Where the cache holds copies, as on Windows, older clients would keep this one.
-            patiently(Path(cached).unlink)
+            patiently(cached.unlink)
         report(f"fetching {file} of {name}" + (f" ({_in_units(size)})" if size else ""))
         bar = _telling_bar(size or 0, report)
         return Path(
@@ -60,26 +98,37 @@ def _telling_bar(size: int, report: Callable[[str], None]) -> Any:
     """The hub draws its bar on a terminal or in a notebook. Elsewhere, this reports each tenth."""
     from huggingface_hub.utils.tqdm import tqdm
 
-    steps_told = 0
+    # The compiled downloader updates two bars, from a thread of its own.
+    steps_told, furthest, tell = 0, 0.0, the_watcher()
 
     class Bar(tqdm):
         def update(self, n: float | None = 1) -> Any:
-            nonlocal steps_told
+            nonlocal steps_told, furthest
             if not self.disable or size < _SMALLEST_FOLLOWED:
                 return super().update(n)
             self.n += n or 0
             if steps_told < (steps := int(_STEPS_TOLD * self.n // size)) < _STEPS_TOLD:
                 steps_told = steps
                 report(f"fetched {steps / _STEPS_TOLD:.0%} of {_in_units(size)}")
+            furthest = max(furthest, min(1, self.n / size))
+            tell(Progress(f"downloading {_in_units(size)}", furthest))
             return None
 
     return Bar
 
 
 def is_cached(name: str, file: str, revision: str | None) -> bool:
+    return _cached(name, file, revision) is not None
+
+
+def _cached(name: str, file: str, revision: str | None) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    return isinstance(try_to_load_from_cache(name, file, revision=revision), str)
+    # The download will say what is wrong with a name, or with the cache.
+    with suppress(OSError, ValueError):
+        if isinstance(found := try_to_load_from_cache(name, file, revision=revision), str):
+            return Path(found)
+    return None
 
 
 def noted_checksum(name: str, revision: str | None) -> str | None:

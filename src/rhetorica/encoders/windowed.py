@@ -25,6 +25,7 @@ from rhetorica.errors import InputError, ModelError
 from rhetorica.models.settings import EncoderSettings, mixed_layers
 from rhetorica.networks.hardware import cast_weights
 from rhetorica.networks.trained import Trained
+from rhetorica.progress import tell_of_reading
 
 # Past this many subwords, training recomputes activations instead of keeping them all.
 _LONGEST_KEPT_IN_MEMORY = 3000
@@ -123,6 +124,7 @@ class WindowedEncoder(Trained):
         outputs = (vectors for batch in batches for vectors in read(batch))
         for window, vectors in zip(windows, outputs, strict=True):
             states[window.kept_in_text] = vectors[window.kept_in_row]
+            tell_of_reading(window.keep_end / len(ids))
         return states
 
     def _read(self, ids: Tensor) -> Tensor:

@@ -13,6 +13,7 @@ from rhetorica.encoders.windowed import WindowedEncoder
 from rhetorica.engines.base import OwnArray, Result, Streamed, Tag
 from rhetorica.models.manifest import NetworkManifest
 from rhetorica.networks.trained import Trained
+from rhetorica.progress import stop_if_asked
 from rhetorica.tree.document import Document
 
 
@@ -63,6 +64,7 @@ class TorchEngine:
 
     @torch.inference_mode()
     def run(self, head: str, *inputs: OwnArray) -> tuple[Tensor, ...]:
+        stop_if_asked()
         outputs = self._heads[head].function(*map(self._network.tensor, inputs))
         return (outputs,) if isinstance(outputs, Tensor) else outputs
 

@@ -1,11 +1,13 @@
 """A parser at an annotator's side, which reads a text once and fills in after each edit."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import filled_by, left_open, translator
 from rhetorica.parsers.base import NoConstraintsError, Parser
+from rhetorica.parsers.languages import with_language
 from rhetorica.parsers.reading import Reading
 from rhetorica.parsers.segmenting import SegmentingParser
 from rhetorica.tree.document import Document, RelationType, relation_types_of, unanalysed
@@ -13,8 +15,6 @@ from rhetorica.tree.node import EduRange
 from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.relations import relation_types_in
 
-# A reading holds 3 KB or more for each subword.
-_TEXTS_REMEMBERED = 3
 _SUGGESTED = 3
 
 
@@ -30,23 +30,35 @@ class Relation(NamedTuple):
 
 
 class Assistant:
-    """For one thread at a time. A parser that takes no constraints gives only a first tree."""
+    """It remembers the latest text, and is for one thread at a time.
+
+    A parser that takes no constraints gives only a first tree.
+    """
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
-        self._readings: dict[object, Reading] = {}
+        self._latest: Reading | None = None
+        self._key: object = None
+
+    @property
+    def has_read(self) -> bool:
+        """Any thread may ask."""
+        return self._key is not None
+
+    def read(self, document: Document) -> None:
+        """Do the slow part now, so that edits are quick."""
+        if document.edus:
+            self._reading(document)
 
     def inventory(self, document: Document) -> tuple[RelationType, ...]:
-        if isinstance(parser := self.parser._for(document), SegmentingParser):
-            return relation_types_of(parser._labels)
-        return relation_types_in("gum")
+        return inventory_of(self.parser._for(document))
 
     def segmented(self, document: Document) -> Document:
         """The text with the parser's EDUs, if it has none."""
         if document.edus:
             return document
         # One that is remembered may have someone's own EDUs by now.
-        self._readings.pop(_key(document), None)
+        self._key = None
         reading = self._reading(document)
         found = reading._document if reading else self.parser.segment(document)
         return replace(document, edus=found.edus, caution=found.caution, language=found.language)
@@ -76,20 +88,26 @@ class Assistant:
         return splits, sorted(relations, key=lambda each: -each.probability)[:_SUGGESTED]
 
     def _reading(self, document: Document) -> Reading | None:
-        if not (reading := self._readings.pop(key := _key(document), None)):
-            try:
-                # Without tokens, which would forbid a boundary inside one.
-                reading = self.parser._read(replace(unanalysed(document), tokens=(), syntax=()))
-            except NoConstraintsError:
-                return None
+        if (key := reading_key(document)) != self._key:
+            self._key = self._latest = None
+            # Without tokens, which would forbid a boundary inside one.
+            bare = replace(unanalysed(document), tokens=(), syntax=())
+            with suppress(NoConstraintsError):
+                self._latest = self.parser._read(bare)
+            self._key = key
         starts = [edu.start for edu in document.edus]
-        if starts and starts != [edu.start for edu in reading.edus]:
-            reading = reading._with_edus(document.edus)
-        self._readings[key] = reading
-        for old in list(self._readings)[:-_TEXTS_REMEMBERED]:
-            del self._readings[old]
-        return reading
+        if self._latest and starts and starts != [edu.start for edu in self._latest.edus]:
+            self._latest = self._latest._with_edus(document.edus)
+        return self._latest
 
 
-def _key(document: Document) -> object:
-    return document.text, document.paragraph_starts, document.headings
+def inventory_of(parser: Parser) -> tuple[RelationType, ...]:
+    if isinstance(parser, SegmentingParser):
+        return relation_types_of(parser._labels)
+    return relation_types_in("gum")
+
+
+def reading_key(document: Document) -> object:
+    """The same for documents that can share a reading."""
+    language = with_language(document).language
+    return document.text, document.paragraph_starts, document.headings, language

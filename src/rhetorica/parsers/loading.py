@@ -13,6 +13,7 @@ from rhetorica.models.folder import (
     OFFLINE_MODEL,
     find_model,
     model_files,
+    name_of,
     refuse_if_ambiguous,
     shipped_folder,
     shipped_models,
@@ -21,7 +22,7 @@ from rhetorica.models.registry import read_manifest
 from rhetorica.models.settings import Precision
 from rhetorica.parsers.base import Parser
 from rhetorica.parsers.branching import SHAPES, BranchingParser
-from rhetorica.parsers.routing import RoutingParser, model_for
+from rhetorica.parsers.routing import ROUTED, DeferredParser, RoutingParser, model_for
 from rhetorica.parsers.sources import check_parsable
 from rhetorica.paths import StrPath, given_path, is_file
 from rhetorica.progress import OnProgress, Pause, Progress, unwatched
@@ -31,8 +32,6 @@ from rhetorica.workers import check_threads
 
 if TYPE_CHECKING:
     from rhetorica.parsers.saved import SavedModel
-
-_ROUTED = DEFAULT_MODEL, MULTILINGUAL_MODEL
 
 
 @dataclass(frozen=True)
@@ -87,12 +86,7 @@ class ParserChoice:
         if self.is_routed:
             self._check_ahead()
             return RoutingParser(lambda name: self.shipped(name).load(report))
-        saved = self._saved_model()
-        if self.encoder and saved.has_encoder and not saved.borrows_encoder:
-            raise UsageError(
-                f"{saved.name} holds its own encoder, and can use no other.",
-                Remedy("Leave out {encoder}.", encoder=None),
-            )
+        saved = self._usable_model()
         helper = cache(lambda: self._helper(saved).load(report))
         try:
             parser = replace(saved, report=report, load_segmenter=helper).parser()
@@ -102,8 +96,26 @@ class ParserChoice:
             parser._lender_of_signals = helper
         return parser
 
+    def deferred(self, report: Callable[[str], None]) -> Parser:
+        """Like `load`, but even a model that is named waits until a text needs it."""
+        if self.is_routed or self.model in SHAPES:
+            return self.load(report)
+        name = name_of(self._usable_model().folder)
+        self._check_ahead()
+        return DeferredParser(name, lambda: self.load(report))
+
+    def _usable_model(self) -> "SavedModel":
+        saved = self._saved_model()
+        if self.encoder and saved.has_encoder and not saved.borrows_encoder:
+            raise UsageError(
+                f"{saved.name} holds its own encoder, and can use no other.",
+                Remedy("Leave out {encoder}.", encoder=None),
+            )
+        saved.check_that_it_parses()
+        return saved
+
     def _check_ahead(self) -> None:
-        """What can be refused before any text has chosen a model."""
+        """What can be refused before a model is loaded."""
         if self.inventory:
             self._saved_model()
         if self.device not in (None, "cpu", "auto"):
@@ -127,7 +139,7 @@ class ParserChoice:
         if self.model in SHAPES:
             return repr((self.model, replace(self, model=None).identity()))
         if self.is_routed:
-            return repr([self.shipped(name)._own_identity() for name in _ROUTED])
+            return repr([self.shipped(name)._own_identity() for name in ROUTED])
         model = self._saved_model()
         is_whole = model.architecture.can("segment") and model.signal_heads
         return repr((self._own_identity(), None if is_whole else self._helper(model).identity()))
@@ -146,7 +158,7 @@ class ParserChoice:
         """With no model named, an inventory that only `multilingual` has chooses that model."""
         if self.model is not None or inventory is None:
             return False
-        default, multilingual = (read_manifest(shipped_folder(name)).outputs for name in _ROUTED)
+        default, multilingual = (read_manifest(shipped_folder(name)).outputs for name in ROUTED)
         return inventory in {each.name for each in multilingual} - {each.name for each in default}
 
     def model_folder(self) -> Path | None:

@@ -1,7 +1,9 @@
-"""Choosing the model by a text's language, where the user has named none."""
+"""Parsers that load a model when a text needs it: that of its language, or a named one."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
 from itertools import chain, groupby
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -10,6 +12,7 @@ from rhetorica.errors import ModelError
 from rhetorica.models.folder import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from rhetorica.parsers.base import Parser, Shape
 from rhetorica.parsers.languages import language_name, with_language
+from rhetorica.progress import in_turn
 from rhetorica.tree.document import UNNAMED, Document
 from rhetorica.tree.languages import is_english
 
@@ -17,6 +20,22 @@ if TYPE_CHECKING:
     from rhetorica.parsers.reading import Reading
 
 _Work = Callable[[Parser, Iterable[Document]], Iterator[Document]]
+Loader = Callable[[str, Callable[[], Parser]], Parser]
+"""Is given a model's name, and the call that loads it."""
+
+ROUTED = DEFAULT_MODEL, MULTILINGUAL_MODEL
+
+_loader: ContextVar[Loader] = ContextVar("loader", default=lambda name, load: load())
+
+
+@contextmanager
+def loading_by(loader: Loader) -> Iterator[None]:
+    """It gets the models that this thread's texts turn out to need."""
+    token = _loader.set(loader)
+    try:
+        yield
+    finally:
+        _loader.reset(token)
 
 
 def model_for(documents: Iterable[Document]) -> str:
@@ -34,13 +53,23 @@ class RoutingParser(Parser):
     """Each model is loaded, by its name, when the first text needs it."""
 
     def __init__(self, load: Callable[[str], Parser]) -> None:
-        self._load, self._loading = cache(load), Lock()
+        self._load = load
+        self._loaded: dict[str, Parser] = {}
+        self._loading: dict[str, Lock] = {}
+
+    def _named(self, name: str) -> Parser:
+        return self._loaded.get(name) or _loader.get()(name, partial(self._load_once, name))
+
+    def _load_once(self, name: str) -> Parser:
+        with in_turn(self._loading.setdefault(name, Lock()), f"waiting for {name}"):
+            if name not in self._loaded:
+                self._loaded[name] = self._load(name)
+        return self._loaded[name]
 
     def _for(self, document: Document) -> Parser:
         name = model_for([document])
         try:
-            with self._loading:
-                return self._load(name)
+            return self._named(name)
         except ModelError as error:
             if name == DEFAULT_MODEL:
                 raise
@@ -69,6 +98,20 @@ class RoutingParser(Parser):
         for _, run in groupby(map(with_language, documents), is_english):
             first, texts = _with_first(run)
             yield from work(self._for(first), texts)
+
+
+class DeferredParser(RoutingParser):
+    """Every text gets the one model."""
+
+    def __init__(self, name: str, load: Callable[[], Parser]) -> None:
+        super().__init__(lambda name: load())
+        self.name = name
+
+    def _for(self, document: Document) -> Parser:
+        return self._named(self.name)
+
+    def _finds_signals_in(self, document: Document) -> bool:
+        return self._for(document)._finds_signals_in(document)
 
 
 def _with_first(documents: Iterator[Document]) -> tuple[Document, Iterator[Document]]:

@@ -126,8 +126,7 @@ class SavedModel:
         encoder = self.manifest.encoder
         return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)
 
-    @explaining_dll_failures()
-    def parser(self) -> Parser:
+    def check_that_it_parses(self) -> None:
         if self.architecture.can("find signals"):
             raise ModelError(
                 f"{self.folder} holds signal heads, which build no trees. Put them in their "
@@ -137,6 +136,10 @@ class SavedModel:
             raise ModelError(
                 f"a {self.architecture.name} builds no trees. It gives hints to a stacked parser."
             )
+
+    @explaining_dll_failures()
+    def parser(self) -> Parser:
+        self.check_that_it_parses()
         parser: Parser = self.architecture.part("parser")(self)
         parser._maker = Maker.of(self.name, deciding_checksums(self.folder), self.output.name)
         return parser

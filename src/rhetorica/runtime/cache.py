@@ -3,12 +3,14 @@
 import shutil
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from rhetorica.errors import ModelError, warn
 from rhetorica.files import discard, patiently
+from rhetorica.progress import SECONDS_BETWEEN_LOOKS, stop_if_asked
 
 _CHECKSUMS = "checksums.json"
 _CHUNK = 1 << 20
@@ -33,7 +35,10 @@ def fill(folder: Path, write: Callable[[Path], None], report: Callable[[str], No
             lock.acquire(timeout=0)
         except filelock.Timeout:
             report("waiting for another process that is doing the same")
-            lock.acquire()
+        while not lock.is_locked:
+            stop_if_asked()
+            with suppress(filelock.Timeout):
+                lock.acquire(timeout=SECONDS_BETWEEN_LOOKS)
         if is_intact(folder):
             return
         if folder.exists():

@@ -9,6 +9,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
+from rhetorica.progress import stop_if_asked
+
 Value = str
 """The name of a tensor in the graph."""
 Operand = Value | NDArray[Any] | np.generic
@@ -78,6 +80,7 @@ class Graph:
         if array.nbytes < _ALIGNMENT:
             self._graph.initializer.append(numpy_helper.from_array(array, name))
             return name
+        stop_if_asked()
         with self._data.open("ab") as stream:
             stream.write(bytes(-stream.tell() % _ALIGNMENT))
             place = {"location": self._data.name, "offset": stream.tell(), "length": array.nbytes}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rhetorica.progress import stop_if_asked
 from rhetorica.runtime.libraries import explaining_dll_failures
 
 # By default the library reports its use to Microsoft. This setting keeps it from starting to, but
@@ -45,6 +46,7 @@ class Session:
         self._places = {v.name: int(v.name.partition(":")[2]) for v in self._session.get_inputs()}
 
     def __call__(self, *inputs: NDArray[Any]) -> list[Array]:
+        stop_if_asked()
         named = {name: inputs[place] for name, place in self._places.items()}
         outputs: list[Array] = self._session.run(None, named)
         return outputs

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Self, TypeVar
 
 from rhetorica.workers import usable_cores
@@ -61,7 +62,8 @@ class Threads:
 
     def _start(self, work: Callable[[Job], Result], job: Job) -> Future[Result]:
         try:
-            return self._pool.submit(work, job)
+            # With the caller's watcher, who may stop it.
+            return self._pool.submit(copy_context().run, work, job)
         except RuntimeError:
             # Once the main thread has ended, pools take no work, though other threads go on.
             done: Future[Result] = Future()

@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Annotated
 
@@ -15,9 +14,11 @@ from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.formats.json import json_schemas
 from rhetorica.output import OUTPUT_FORMATS, output_format
 from rhetorica.parsers.base import Parser
+from rhetorica.progress import OnProgress, StoppedError, unwatched
 from rhetorica.server.access import Token
 from rhetorica.server.editor import Editor
 from rhetorica.server.gate import Gate
+from rhetorica.server.jobs import Jobs
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import Menus
 from rhetorica.server.messages import for_the_api
@@ -44,22 +45,27 @@ def make_app(
     menus: Menus | None = None,
     store: FolderStore | None = None,
     token: Token | None = None,
+    on_progress: OnProgress = unwatched,
 ) -> FastAPI:
+    """`on_progress` is told the news of each model's download and preparation."""
     # FastAPI's own documentation pages fetch their scripts from other hosts.
     app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
-    app.state.limits = limits
+    app.state.limits, app.state.jobs = limits, (jobs := Jobs(on_progress))
     app.add_middleware(Gate, limits=limits, private=private, token=token)
     app.add_exception_handler(RhetoricaError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
     # One at a time, since the parser uses every core.
-    turn, worker = asyncio.Lock(), ThreadPoolExecutor(1)
+    turn = asyncio.Lock()
 
     async def answer(request: Request, order: Order, read: Callable[[], Document]) -> Response:
         async with turn:
             if await request.is_disconnected():
                 return Response(status_code=_CLIENT_LEFT)
-            work = partial(carry_out, order, read, parser, limits.characters)
-            text, warnings = await asyncio.get_running_loop().run_in_executor(worker, work)
+            job = jobs.start(partial(carry_out, order, read, parser, limits.characters))
+            try:
+                text, warnings = await asyncio.wrap_future(job.outcome)
+            except StoppedError:
+                raise RhetoricaError("the server is stopping. Send the request again.") from None
         headers = {"X-Content-Type-Options": "nosniff"} | _warning_header(warnings)
         return Response(text, 200, headers, _MEDIA_TYPES.get(order.to, "text/plain"))
 
@@ -100,7 +106,7 @@ def make_app(
         """Answers at once, however long the queue."""
         return Health(version=__version__)
 
-    add_page(app, Editor(parser, limits, menus or Menus(), store), worker)
+    add_page(app, Editor(parser, limits, menus or Menus(), store), jobs)
     app.openapi()["components"]["schemas"] |= json_schemas("#/components/schemas/{name}")
     return app
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+from collections import Counter
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -24,10 +25,13 @@ _NO_TOKEN_FOR_THE_PAGE = (
     "Open the whole address that Rhetorica printed in the terminal. Your saved work is there.\n"
 )
 _SECONDS_TO_DISCARD = 5
+# As many as a browser sends at once.
+_MORE_FOR_THE_PAGE = 6
 
 
 class Gate:
-    """A request holds its place from before its body is read, so that memory has a bound.
+    """A request holds its place from before its body is read, so that memory has a bound. The
+    page has places of its own, so that it goes on working while the API's queue is full.
 
     A `private` server answers only under a loopback name. Otherwise a web site could reach it, by
     pointing a name of its own at this machine.
@@ -35,7 +39,7 @@ class Gate:
 
     def __init__(self, app: ASGIApp, limits: Limits, private: bool, token: Token | None) -> None:
         self._app, self._limits, self._private, self._token = app, limits, private, token
-        self._admitted = 0
+        self._admitted = Counter[bool]()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = _Upload(scope, receive)
@@ -84,10 +88,11 @@ class Gate:
 
     async def _admit(self, request: "_Upload", send: Send) -> None:
         self._check_size(int(request.headers.get("content-length", 0)))
-        if self._admitted > self._limits.queue:
+        is_the_pages = request.scope["path"] == "/editor"
+        if self._admitted[is_the_pages] > self._limits.queue + is_the_pages * _MORE_FOR_THE_PAGE:
             problem = "the server's queue is full. Try again, or start it with a higher --queue."
             raise HTTPException(503, problem, {"Retry-After": "1"})
-        self._admitted += 1
+        self._admitted[is_the_pages] += 1
         try:
             unread: list[Message] = [{"type": "http.request", "body": await self._body(request)}]
 
@@ -96,7 +101,7 @@ class Gate:
 
             await self._app(request.scope, replay, send)
         finally:
-            self._admitted -= 1
+            self._admitted[is_the_pages] -= 1
 
     async def _body(self, request: "_Upload") -> bytes:
         body = bytearray()

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import json
 import socket
+from collections.abc import Callable
 
 import h11
 import uvicorn
@@ -12,6 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from rhetorica.errors import Remedy, RhetoricaError
 from rhetorica.server.gate import TOO_SLOW
+from rhetorica.server.jobs import Jobs
 
 _TIMED_OUT = (
     "HTTP/1.1 408 Request Timeout\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n"
@@ -72,7 +74,26 @@ def _timing_headers(seconds: float) -> type[H11Protocol]:
     return Protocol
 
 
-def server_of(app: FastAPI) -> uvicorn.Server:
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, jobs: Jobs, at_start: Callable[[], object]) -> None:
+        super().__init__(config)
+        self._jobs, self._at_start = jobs, at_start
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        try:
+            self._jobs.start(self._at_start)
+            await super().serve(sockets)
+        finally:
+            self._jobs.stop_all()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for every answer, and one may wait for a download.
+        self._jobs.stop_all()
+        await super().shutdown(sockets)
+
+
+def server_of(app: FastAPI, at_start: Callable[[], object] = lambda: None) -> uvicorn.Server:
+    """`at_start` is done beside the first requests."""
     config = uvicorn.Config(
         app,
         http=_timing_headers(app.state.limits.upload_seconds),
@@ -81,4 +102,4 @@ def server_of(app: FastAPI) -> uvicorn.Server:
         ws="none",
         lifespan="off",
     )
-    return uvicorn.Server(config)
+    return _Server(config, app.state.jobs, at_start)

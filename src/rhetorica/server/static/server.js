@@ -1,22 +1,25 @@
 // Asking the server. Its answer is lines of progress, and then the outcome.
 
-import { Problem, worded } from "./problems.js";
+import { controlsOf, Problem, worded } from "./problems.js";
 import { notify, showWait, withdraw } from "./status.js";
 import { postWithToken } from "./token.js";
 
-const NO_ANSWER = "Rhetorica does not answer. Start it again, and then repeat your last step.";
+const NO_ANSWER = "Rhetorica does not answer. Start it again, and then try again here.";
 const NO_TOKEN =
   "Rhetorica has been restarted. Open the address that it now prints in another tab, and then try again here.";
-/** @type {Record<number, string>} */
+const BUSY = "Rhetorica is busy with other work. Try again in a moment.";
+/** Each status's words and type. @type {Record<number, [string, string]>} */
 const REFUSALS = {
-  413: "That is too large to open here. Split it, for instance by chapter.",
-  503: "Rhetorica is busy with other work. Try again in a moment.",
+  401: [NO_TOKEN, "NoToken"],
+  413: ["That is too large to open here. Split it, for instance by chapter.", "TooLarge"],
+  503: [BUSY, "Busy"],
 };
+const MILLISECONDS_BETWEEN_LOOKS = 400;
 
 /** @type {Set<AbortController>} */
 const stoppable = new Set();
 
-/** Stop all work that may be stopped, on the server too. */
+/** Stop all requests that may be stopped, on the server too. A model goes on loading. */
 export function cancel() {
   for (const controller of stoppable) controller.abort();
 }
@@ -37,25 +40,28 @@ export async function request(
 ) {
   const controller = new AbortController();
   if (mayStop) stoppable.add(controller);
-  const wait = showWait(doing, mayStop ? () => controller.abort() : undefined);
+  const show = () => showWait(doing, mayStop ? () => controller.abort() : undefined);
+  /** @type {Wait | undefined} */
+  let wait = show();
   try {
-    const body = JSON.stringify({ ask, ...fields });
-    const response = await postWithToken({
-      body,
-      signal: AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]),
-    });
-    withdraw(NO_ANSWER);
-    if (response.status === 401) throw new Problem(NO_TOKEN, "NoToken");
-    if (!response.ok) {
-      throw new Problem(REFUSALS[response.status] ?? (await response.json()).detail);
-    }
-    for await (const line of linesOf(response)) {
-      const { progress, problem, type, options, result, warnings } = JSON.parse(line);
+    const stop = AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]);
+    for await (const line of answer({ ask, ...fields }, stop)) {
+      const { loading, progress, problem, type, options, result, warnings } = line;
+      for (const past of [NO_ANSWER, NO_TOKEN, BUSY]) withdraw(past);
+      if (loading) followLoads();
+      if (type === "LoadCancelledError") throw new DOMException(problem, "AbortError");
       if (problem) throw new Problem(problem, type, options);
-      if (progress) wait.update(progress);
-      else {
-        for (const warning of warnings) notify(worded(warning));
+      if (warnings) {
+        for (const warning of warnings) notify(worded(warning), false, controlsOf(warning));
         return result;
+      }
+      if (progress) {
+        wait ??= show();
+        wait.update(progress);
+      } else {
+        // While it waits for a model, that model's bar stands for it.
+        wait?.end();
+        wait = undefined;
       }
     }
     throw new Problem(NO_ANSWER, "NoAnswer");
@@ -65,8 +71,58 @@ export async function request(
       : new Problem(NO_ANSWER, "NoAnswer");
   } finally {
     stoppable.delete(controller);
-    wait.end();
+    wait?.end();
   }
+}
+
+/** @type {(asked: object, signal?: AbortSignal) => AsyncGenerator<any>} */
+async function* answer(asked, signal) {
+  const response = await postWithToken({ body: JSON.stringify(asked), signal });
+  if (response.status in REFUSALS) throw new Problem(...REFUSALS[response.status]);
+  if (!response.ok) throw new Problem((await response.json()).detail);
+  for await (const line of linesOf(response)) yield JSON.parse(line);
+}
+
+/** @typedef {ReturnType<typeof showWait>} Wait */
+
+let isFollowing = false;
+let mayBeLoading = false;
+
+/** A bar for each model that the server is loading, for whichever text or tab. */
+async function followLoads() {
+  mayBeLoading = true;
+  if (isFollowing) return;
+  isFollowing = true;
+  /** @type {Map<string, Wait>} */
+  const bars = new Map();
+  while (mayBeLoading) {
+    mayBeLoading = false;
+    const loading = await loads();
+    for (const [model, bar] of bars) {
+      if (!Object.hasOwn(loading, model) && bars.delete(model)) bar.end();
+    }
+    for (const [model, { message, share }] of Object.entries(loading)) {
+      if (!bars.has(model))
+        bars.set(
+          model,
+          showWait(model, () => loads(model)),
+        );
+      bars.get(model)?.update({ message: `${model}: ${message}`, share });
+      mayBeLoading = true;
+    }
+    await new Promise((done) => setTimeout(done, MILLISECONDS_BETWEEN_LOOKS));
+  }
+  isFollowing = false;
+}
+
+/** @type {(stop?: string) => Promise<Record<string, import("./status.js").Progress>>} */
+async function loads(stop) {
+  try {
+    for await (const { result } of answer({ ask: "Loads", stop })) if (result) return result;
+  } catch {
+    // The user's next step will tell what is wrong.
+  }
+  return {};
 }
 
 /** @param {Response} response */
