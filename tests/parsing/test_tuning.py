@@ -95,3 +95,18 @@ def test_refusals(tmp_path):
     config.write_text(config.read_text() + "masked_share = 0.1")
     with pytest.raises(ModelError, match="no mark for a hidden word"):
         train_project(config)
+
+
+def test_a_bare_opening_is_spelt_as_in_pretraining(tmp_path):
+    path = write_encoder(tmp_path) / "tokenizer.json"
+    doc = Document("text", "It rained. It did.\n\nIt, too", paragraph_starts=(0, 20))
+    for bare, expected in (
+        (True, "<s>It rained. It did.</s>It, too"),
+        (False, "<s> It rained. It did.</s> It, too"),
+    ):
+        tokenizer = SubwordTokenizer.from_file(path, EncoderSettings(bare_openings=bare))
+        subwords, spelt = tokenizer.encode(doc), Tokenizer.from_file(str(path)).id_to_token
+        ids = tokenizer.opening_id, *subwords.ids
+        assert "".join(map(spelt, ids)).replace("Ġ", " ") == expected
+        [comma] = tokenizer.subwords_at(doc.text, subwords, np.array([22]))
+        assert spelt(subwords.ids[comma]) == ","
