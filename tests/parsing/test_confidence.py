@@ -11,7 +11,8 @@ from tiny import DOCUMENTS, train_project, write_project
 
 import rhetorica
 from rhetorica import Edu, ModelError, RhetoricaWarning
-from rhetorica.decoding.forest import TEMPERATURE, decode_forest
+from rhetorica.decoding.choices import TEMPERATURE
+from rhetorica.decoding.forest import decode_forest
 from rhetorica.models.calibration import read_calibration
 from rhetorica.models.folder import CALIBRATION, DEFAULT_MODEL, find_model
 from rhetorica.parsers.confidence import node_cues, probabilities

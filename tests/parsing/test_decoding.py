@@ -7,9 +7,10 @@ from samples import document, heads, tree, trees
 
 import rhetorica
 from rhetorica import Document
-from rhetorica.decoding import forest
-from rhetorica.decoding.forest import TEMPERATURE, decode_forest
-from rhetorica.tree.binary import binarize, splits_of
+from rhetorica.decoding import choices, forest
+from rhetorica.decoding.choices import TEMPERATURE
+from rhetorica.decoding.forest import decode_forest
+from rhetorica.tree.binary import binarize, splits_of, tree_of
 
 
 def no_preference(rows):
@@ -29,7 +30,7 @@ def test_an_oracles_scores_give_its_tree(root):
         return 9 * np.eye(len(labels), dtype=np.float32)[wanted]
 
     decisions = decode_forest(root.last + 1, score_splits, score_labels, labels)
-    assert decisions.tree() == binarize(root)
+    assert tree_of(decisions.splits()) == binarize(root)
 
 
 def all_trees(first, last, odds):
@@ -45,7 +46,8 @@ def all_trees(first, last, odds):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_no_tree_can_expect_more_right_nodes(seed, monkeypatch):
-    monkeypatch.setattr(forest, "_LEAST_PROBABILITY", 0)
+    for module in forest, choices:
+        monkeypatch.setattr(module, "LEAST_PROBABILITY", 0)
     monkeypatch.setattr(forest, "_TIE_WEIGHT", 0)
     chance, labels = np.random.default_rng(seed), [("NS", "a"), ("SN", "a"), ("NN", "b")]
     odds, of_labels = chance.lognormal(size=(6, 6, 6)), chance.dirichlet([1, 1, 1], (6, 6, 6))
@@ -68,10 +70,10 @@ def test_no_tree_can_expect_more_right_nodes(seed, monkeypatch):
 
 def test_a_class_wins_on_the_sum_of_its_relations():
     labels = [("NS", "mode-means"), ("NN", "joint-list"), ("NN", "joint-other")]
-    root = decode_forest(
+    decisions = decode_forest(
         2, lambda rows: np.zeros(len(rows)), lambda rows: np.log([[0.4, 0.25, 0.35]]), labels
-    ).tree()
-    assert root == tree("(N:joint-other 1 N:joint-other 2)")
+    )
+    assert tree_of(decisions.splits()) == tree("(N:joint-other 1 N:joint-other 2)")
 
 
 def test_work_stays_near_linear_when_the_scores_ask_for_a_chain():

@@ -12,7 +12,7 @@ from tiny import CONFIG, DOCUMENTS, other_config, steps, train_project, write_en
 import rhetorica
 from rhetorica import InputError, ModelError, RhetoricaWarning
 from rhetorica.architectures.splitter.losses import lesson_loss
-from rhetorica.decoding.forest import in_chunks
+from rhetorica.decoding.choices import in_chunks
 from rhetorica.decoding.top_down import candidate_splits
 from rhetorica.models.configs import DistillationSettings
 from rhetorica.models.registry import read_manifest

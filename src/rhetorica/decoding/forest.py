@@ -3,49 +3,53 @@
 Splitting each span at random, by its scores, gives a distribution over trees. Its likely part is
 kept as a forest, in which every labelled span has the probability of all the trees that hold it.
 Constraints decide which splits are candidates at all, so every tree of the forest keeps them.
+
+A long span keeps only its best split, so its two sides do not affect each other. A long text thus
+falls into pieces, and a constraint changes only those that it lies in.
 """
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rhetorica.decoding.choices import (
+    LEAST_PROBABILITY,
+    TEMPERATURE,
+    Choices,
+    Demands,
+    Known,
+    Options,
+    in_chunks,
+    outer_first,
+)
 from rhetorica.decoding.top_down import (
     LONG_SPAN,
     Numbers,
     Rows,
     Runs,
     Scorer,
-    Scores,
     all_splits,
     best_of_best_class,
-    margin_of,
     softmax,
 )
-from rhetorica.tree.binary import Label, Split, tree_of
+from rhetorica.tree.binary import Label, Split
 from rhetorica.tree.constraints import Pins
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import EduRange
 
-# A trained network is surer of its splits than it is right.
-TEMPERATURE = 2.0
-_LEAST_PROBABILITY = 0.005
 _TIE_WEIGHT = 1e-3
-# More at once would outgrow the processor's cache.
-_ROWS_PER_CALL = 256
 _SPANS_PER_CALL = 256
-
-_Options = list[tuple[int, float]]
-"""Some of a span's splits, each as its middle and a probability."""
-_Values = TypeVar("_Values", Scores, Numbers)
+# So that an edit after Undo finds the pieces from before.
+_EARLIER_PIECES_PER_PIECE = 4
 
 
 class Decisions(NamedTuple):
-    """A row and a label for each inner node, parents first.
+    """A row and a label for each inner node, in the order of `Node.walk`.
 
     `span_shares` are the probabilities of the spans, and `node_shares` those of the spans with the
     chosen nuclearity and class. `label_counts` has how many nodes can be expected to have each of
@@ -58,10 +62,18 @@ class Decisions(NamedTuple):
     node_shares: Numbers
     label_counts: Numbers
 
-    def tree(self, confidences: Sequence[float] = ()) -> Node:
+    def splits(self) -> list[Split]:
         pairs = zip(self.rows.tolist(), self.labels, strict=True)
-        splits = [Split(first, middle, last, *label) for (first, middle, last), label in pairs]
-        return tree_of(splits, dict(zip(splits, confidences, strict=False)))
+        return [Split(first, middle, last, *label) for (first, middle, last), label in pairs]
+
+
+@dataclass
+class Memory:
+    """What decodings with the same scorers and labels have worked out. Threads may share it."""
+
+    known: Known = field(default_factory=Known)
+    pieces: dict[tuple[EduRange, Demands], Decisions] = field(default_factory=dict)
+    """The latest come first."""
 
 
 def decode_forest(
@@ -70,36 +82,42 @@ def decode_forest(
     score_labels: Scorer,
     labels: Sequence[Label],
     pins: Pins | None = None,
-    known: dict[EduRange, Scores] | None = None,
+    memory: Memory | None = None,
 ) -> Decisions:
-    """`known` keeps the scores of each span's splits, for the next call with the same scorer."""
+    """A `memory` saves work, and changes no result."""
     if edu_count == 1:
         nothing = np.empty(0)
         return Decisions(np.empty((0, 3), np.int64), [], nothing, nothing, np.zeros(len(labels)))
-    pins = pins or Pins()
-    choices = _Choices(edu_count, score_splits, score_labels, labels, pins, known)
-    rows, shares = _likely_splits(edu_count, choices)
-    opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
-    edges = np.append(np.flatnonzero(opens_span), len(rows))
-    # Some spans at a time, since a share for each label of each of a book's rows is a lot to hold.
-    starts = range(0, len(edges) - 1, _SPANS_PER_CALL)
-    groups = (edges[start : start + _SPANS_PER_CALL + 1] for start in starts)
-    rated = (_label_spans(rows, shares, group, choices, labels) for group in groups)
-    best_labels, node_shares, span_shares, counts = map(np.concatenate, zip(*rated, strict=True))
-    span_of_row = opens_span.cumsum() - 1
-    chosen = _best_tree(rows, node_shares[span_of_row] + _TIE_WEIGHT * shares)
-    spans, found = span_of_row[chosen], []
-    for (first, _, last), span in zip(rows[chosen].tolist(), spans.tolist(), strict=True):
-        label = labels[best_labels[span]]
-        allowed = pins.labels.get((first, last), [label])
-        found.append(label if label in allowed else allowed[0])
-    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans], counts.sum(0))
+    if memory and memory.known.is_full(edu_count):
+        memory.known = Known()
+    pins, earlier = pins or Pins(), memory.pieces if memory else {}
+    known = memory.known if memory else None
+    choices = Choices(edu_count, score_splits, score_labels, labels, pins, known)
+    middles = _pieces(edu_count, choices)
+    keys = [(span, choices.demands_in(span)) for span in sorted(middles, key=outer_first)]
+    found = list(map(earlier.get, keys))
+    # All splits before any label, since a scorer may hold the tables for only one of the two.
+    forests = {
+        span: _forest_of(span, middles[span], choices)
+        for (span, _), piece in zip(keys, found, strict=True)
+        if not piece
+    }
+    pieces = [
+        piece or _decided(*forests.pop(span), choices, labels, pins)
+        for (span, _), piece in zip(keys, found, strict=True)
+    ]
+    if memory:
+        kept = list(earlier.items())[: _EARLIER_PIECES_PER_PIECE * len(keys)]
+        memory.pieces = dict([*zip(keys, pieces, strict=True), *kept])
+    rows, chosen, span_shares, node_shares, counts = zip(*pieces, strict=True)
+    shares = map(np.concatenate, (span_shares, node_shares))
+    return Decisions(np.concatenate(rows), list(chain(*chosen)), *shares, np.sum(counts, axis=0))
 
 
 def likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:
     """The forest of a text of several EDUs: its rows, and the probability of each."""
-    choices = _Choices(edu_count, score_splits, score_splits, (), Pins(), None)
-    return _likely_splits(edu_count, choices)
+    choices = Choices(edu_count, score_splits, score_splits, (), Pins(), None)
+    return _likely_splits((0, edu_count - 1), choices)
 
 
 def split_shares(first: int, last: int, score_splits: Scorer) -> Numbers:
@@ -121,147 +139,125 @@ def label_shares(
     return weights @ softmax(in_chunks(score_labels, rows))
 
 
-class _Choices:
-    """The probabilities of splits and labels, among those that the constraints leave."""
-
-    def __init__(
-        self,
-        edu_count: int,
-        score_splits: Scorer,
-        score_labels: Scorer,
-        labels: Sequence[Label],
-        pins: Pins,
-        known: dict[EduRange, Scores] | None,
-    ) -> None:
-        self._score_splits, self._score_labels, self._known = score_splits, score_labels, known
-        # For the gap after each EDU, the size of the smallest required span that it lies in.
-        self._enclosing = np.full(edu_count - 1, edu_count)
-        for first, last in sorted([*pins.spans, *pins.helpers], key=lambda s: s[0] - s[1]):
-            self._enclosing[first:last] = last - first + 1
-        masks = {s: np.array([one in fit for one in labels]) for s, fit in pins.labels.items()}
-        # Of a label that it does not have, the network has no opinion.
-        self._masks = {span: mask for span, mask in masks.items() if mask.any()}
-
-    def options(self, spans: list[EduRange]) -> list[_Options]:
-        """For each span, the splits that could be likely enough to keep."""
-        rows, runs = all_splits(np.array(spans))
-        first, middle, last = rows.T
-        # No span that is reached crosses a required one. So a shorter one lies inside it.
-        allowed = self._enclosing[middle] > last - first
-        if (margin := margin_of(last - first + 1)).any():
-            central = allowed & (np.minimum(middle - first, last - 1 - middle) >= margin)
-            allowed = np.where(runs.spread(np.logical_or, central), central, allowed)
-        rivals = allowed & (runs.spread(np.add, allowed.astype(np.int64)) > 1)
-        scores = np.where(rivals, self._scores(spans, rows, runs, rivals) / TEMPERATURE, 0)
-        scores[~allowed] = -np.inf
-        for span, run in zip(spans, runs.slices(), strict=True) if self._masks else ():
-            if (mask := self._masks.get(span)) is not None and (own := rivals[run]).any():
-                # A split counts as far as it leads to a label that is allowed.
-                fitting = softmax(in_chunks(self._score_labels, rows[run][own])) @ mask
-                scores[run][own] += np.log(np.maximum(fitting, np.finfo(float).tiny))
-        scores -= runs.spread(np.maximum, scores)
-        shares = np.exp(scores, dtype=np.float64)
-        shares /= runs.spread(np.add, shares)
-        kept = np.flatnonzero((shares > _LEAST_PROBABILITY) | ~(scores < 0))
-        pairs = list(zip(middle[kept].tolist(), shares[kept].tolist(), strict=True))
-        edges = [*kept.searchsorted(runs.starts).tolist(), len(kept)]
-        return [pairs[start:end] for start, end in pairwise(edges)]
-
-    def _scores(
-        self, spans: list[EduRange], rows: Rows, runs: Runs, wanted: NDArray[np.bool_]
-    ) -> Scores:
-        """NaN stands where a split has never been wanted."""
-        scores = np.full(len(rows), np.nan, dtype=np.float32)
-        if self._known is not None:
-            for span, run in zip(spans, runs.slices(), strict=True):
-                if span in self._known:
-                    scores[run] = self._known[span]
-        if (missing := wanted & np.isnan(scores)).any():
-            scores[missing] = in_chunks(self._score_splits, rows[missing])
-            if self._known is not None:
-                self._known.update(zip(spans, map(scores.__getitem__, runs.slices()), strict=True))
-        return scores
-
-    def labels(self, rows: Rows) -> Numbers:
-        scores = self._score_labels(rows)
-        for number, (first, _, last) in enumerate(rows.tolist() if self._masks else ()):
-            if (mask := self._masks.get((first, last))) is not None:
-                scores[number, ~mask] = -np.inf
-        return softmax(scores)
+def _pieces(edu_count: int, choices: Choices) -> dict[EduRange, int | None]:
+    """The tree's long spans, each with its middle, and the largest of its others, with None."""
+    middles: dict[EduRange, int | None] = {}
+    spans = [(0, edu_count - 1)]
+    while spans:
+        middles |= dict.fromkeys(spans)
+        long, spans = [(a, b) for a, b in spans if b - a + 1 > LONG_SPAN], []
+        for (first, last), options in choices.options(long).items():
+            middle = middles[first, last] = _best(options)
+            spans += [(a, b) for a, b in ((first, middle), (middle + 1, last)) if a < b]
+    return middles
 
 
-def _likely_splits(edu_count: int, choices: _Choices) -> tuple[Rows, Numbers]:
+def _forest_of(piece: EduRange, middle: int | None, choices: Choices) -> tuple[Rows, Numbers]:
+    if middle is None:
+        return _likely_splits(piece, choices)
+    return np.array([[piece[0], middle, piece[1]]], np.int64), np.ones(1)
+
+
+def _likely_splits(top: EduRange, choices: Choices) -> tuple[Rows, Numbers]:
     """Rows and their probabilities, with a span's rows together and longer spans first.
 
     An unlikely split passes its probability to its rivals, so every span that is reached is split.
     """
     by_length: dict[int, dict[int, float]] = defaultdict(dict)
-    by_length[edu_count][0] = 1.0
+    by_length[top_length := top[1] - top[0] + 1][top[0]] = 1.0
     # A call has a cost of its own, so each scores every span that has been reached by then.
-    unscored, options = [(0, edu_count - 1)], dict[EduRange, _Options]()
+    unscored, options = [top], dict[EduRange, Options]()
     rows, shares = array("q"), array("d")
-    for length in range(edu_count, 1, -1):
+    for length in range(top_length, 1, -1):
         for first, span_share in by_length.pop(length, {}).items():
             last = first + length - 1
             while (first, last) not in options:
                 spans, unscored = unscored[:_SPANS_PER_CALL], unscored[_SPANS_PER_CALL:]
-                options.update(zip(spans, choices.options(spans), strict=True))
+                options |= choices.options(spans)
             for middle, share in _kept(options.pop((first, last)), span_share, length):
                 rows.extend((first, middle, last))
                 shares.append(share)
                 for start, end in (first, middle), (middle + 1, last):
                     if start < end:
                         reached = by_length[end - start + 1]
-                        if start not in reached:
+                        if start in reached:
+                            reached[start] += share
+                        else:
+                            reached[start] = share
                             unscored.append((start, end))
-                        reached[start] = reached.get(start, 0.0) + share
     return np.array(rows).reshape(-1, 3), np.array(shares)
 
 
-def _kept(options: _Options, span_share: float, length: int) -> _Options:
+def _kept(options: Options, span_share: float, length: int) -> list[tuple[int, float]]:
     """The splits that are likely enough, or else the best, with all of the span's share."""
     # The top of a book's tree is a guess, and not worth the time that rivals would take.
-    rivals = options if length <= LONG_SPAN else []
-    kept = [option for option in rivals if option[1] * span_share > _LEAST_PROBABILITY]
+    rivals = options if length <= LONG_SPAN else ()
+    kept = [option for option in rivals if option[1] * span_share > LEAST_PROBABILITY]
     if len(kept) < 2:
-        return [(max(options, key=itemgetter(1))[0], span_share)]
+        return [(kept[0][0] if kept else _best(options), span_share)]
     total = sum([given_span for _, given_span in kept])
     return [(middle, span_share * given_span / total) for middle, given_span in kept]
 
 
+def _best(options: Options) -> int:
+    return max(options, key=itemgetter(1))[0]
+
+
+def _decided(
+    rows: Rows, shares: Numbers, choices: Choices, labels: Sequence[Label], pins: Pins
+) -> Decisions:
+    """The best tree of a forest."""
+    opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
+    edges = np.append(np.flatnonzero(opens_span), len(rows))
+    # Some spans at a time, since a share for each label of each row is a lot to hold.
+    starts = range(0, len(edges) - 1, _SPANS_PER_CALL)
+    groups = (edges[start : start + _SPANS_PER_CALL + 1] for start in starts)
+    rated = (_label_spans(rows, shares, group, choices, labels) for group in groups)
+    best_labels, node_shares, span_shares, counts = map(np.concatenate, zip(*rated, strict=True))
+    span_of_row = opens_span.cumsum() - 1
+    chosen = _best_tree(rows, span_of_row, node_shares[span_of_row] + _TIE_WEIGHT * shares)
+    spans, found = span_of_row[chosen], []
+    for (first, _, last), best in zip(
+        rows[chosen].tolist(), best_labels[spans].tolist(), strict=True
+    ):
+        allowed = pins.labels.get((first, last), [label := labels[best]])
+        found.append(label if label in allowed else allowed[0])
+    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans], counts.sum(0))
+
+
 def _label_spans(
-    rows: Rows, shares: Numbers, edges: Rows, choices: _Choices, labels: Sequence[Label]
+    rows: Rows, shares: Numbers, edges: Rows, choices: Choices, labels: Sequence[Label]
 ) -> tuple[list[int], Numbers, Numbers, Numbers]:
     """For each span whose rows lie between two `edges`: its best label, that share and its own.
 
     Last comes one row with each label's shares in all of these spans.
     """
-    own = slice(edges[0], edges[-1])
-    weighted = in_chunks(choices.labels, rows[own]) * shares[own, None]
-    by_label = np.add.reduceat(weighted, edges[:-1] - edges[0])
+    own, runs = slice(edges[0], edges[-1]), Runs(edges[:-1] - edges[0], np.diff(edges))
+    by_label = np.add.reduceat(choices.labels(rows[own], runs) * shares[own, None], runs.starts)
     return *best_of_best_class(by_label, labels), by_label.sum(axis=1), by_label.sum(axis=0)[None]
 
 
-def _best_tree(rows: Rows, gains: Numbers) -> list[int]:
+def _best_tree(rows: Rows, span_of_row: Rows, gains: Numbers) -> list[int]:
     """The numbers of the rows that make the tree with the largest sum of gains."""
-    totals: dict[EduRange, float] = {}
-    best: dict[EduRange, int] = {}
-    splits = rows.tolist()
-    for number, gain in reversed(list(enumerate(gains.tolist()))):
-        first, middle, last = splits[number]
-        total = gain + totals.get((first, middle), 0) + totals.get((middle + 1, last), 0)
-        if (first, last) not in totals or total >= totals[first, last]:
-            totals[first, last], best[first, last] = total, number
-    first, _, last = splits[0]
-    chosen, waiting = [], [(first, last)]
+    first, middle, last = rows.T
+    width = last[0] + 1
+    keys, places = np.unique(first * width + last, return_index=True)
+
+    def numbers(wanted: Rows) -> list[int]:
+        """Those of these spans, and -1 for one that the forest does not split."""
+        at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        found: list[int] = np.where(keys[at] == wanted, span_of_row[places[at]], -1).tolist()
+        return found
+
+    lefts, rights = numbers(first * width + middle), numbers((middle + 1) * width + last)
+    totals, best = [0.0] * (len(keys) + 1), [-1] * len(keys)
+    columns = range(len(rows)), span_of_row.tolist(), gains.tolist(), lefts, rights
+    for number, span, gain, left, right in zip(*map(reversed, columns), strict=True):
+        total = gain + totals[left] + totals[right]
+        if total >= totals[span] or best[span] < 0:
+            totals[span], best[span] = total, number
+    chosen, waiting = [], [0]
     while waiting:
-        chosen.append(best[waiting.pop()])
-        first, middle, last = splits[chosen[-1]]
-        waiting += [span for span in ((middle + 1, last), (first, middle)) if span in best]
+        chosen.append(number := best[waiting.pop()])
+        waiting += [span for span in (rights[number], lefts[number]) if span >= 0]
     return chosen
-
-
-def in_chunks(score: Callable[[Rows], _Values], rows: Rows) -> _Values:
-    starts = range(0, len(rows), _ROWS_PER_CALL)
-    chunks: _Values = np.concatenate([score(rows[at : at + _ROWS_PER_CALL]) for at in starts])
-    return chunks

@@ -1,6 +1,7 @@
 """What the top-down parsers share: a span's candidate splits, and the choice of a label."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,9 +72,16 @@ def best_of_best_class(weights: Numbers, labels: Sequence[Label]) -> tuple[list[
 
     The likeliest class comes first, so that a class is not beaten for having many relations.
     """
-    classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
-    membership = np.unique(classes)[:, None] == classes
+    membership = _membership(tuple(labels))
     # Not a matrix product, whose library would wake threads of its own that spin for a while.
     of_classes = np.stack([weights[:, members].sum(axis=1) for members in membership], axis=1)
     best = np.where(membership[of_classes.argmax(axis=1)], weights, -1).argmax(axis=1)
     return best.tolist(), of_classes.max(axis=1)
+
+
+@lru_cache(maxsize=16)
+def _membership(labels: tuple[Label, ...]) -> NDArray[np.bool_]:
+    """For each pair of a nuclearity and a class, which labels have it."""
+    classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
+    membership: NDArray[np.bool_] = np.unique(classes)[:, None] == classes
+    return membership

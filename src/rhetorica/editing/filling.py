@@ -1,6 +1,6 @@
 """From a draft to a document with a whole tree: by a parser, or with the rest left undecided."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import cast
@@ -11,7 +11,7 @@ from rhetorica.editing.finishing import used_relations as used_relations
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.constraints import Constraint, Given, Join, Part
 from rhetorica.tree.document import Document, RelationType
-from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf
+from rhetorica.tree.node import SPAN, Node, attached, branch, fold, leaf, with_children
 from rhetorica.tree.pins import (
     UNDECIDED,
     Pin,
@@ -19,7 +19,6 @@ from rhetorica.tree.pins import (
     Stretch,
     edus_in,
     inner_nodes,
-    is_undecided,
     stretch_of,
 )
 from rhetorica.tree.relations import built_in_map, relation_class
@@ -36,25 +35,27 @@ def filled_by(decode: Decode, draft: Draft, own_relations: bool = False) -> Docu
     rename = translator(inventory) if own_relations and inventory else None
 
     def rebuilt(node: Node, children: list[Node]) -> Node:
+        if not children:
+            return node
         pin = draft.pins.get(stretch_of(node))
         # How sure the parser is means nothing where it had no say.
         confidence = None if pin and (pin.relations or pin.gaps[3:]) else node.confidence
         if rename and not (pin and pin.relations):
-            names = [rename(str(child.relation), child.role == "nucleus") for child in children]
-            children = [attached(c, c.role, name) for c, name in zip(children, names, strict=True)]
-            confidence = None if UNDECIDED in names else confidence
-        if confidence == node.confidence and all(
-            a is b for a, b in zip(children, node.children, strict=True)
-        ):
-            return node
+            for number, child in enumerate(children):
+                name = rename(str(child.relation), child.role == "nucleus")
+                children[number] = attached(child, child.role, name)
+                confidence = None if name == UNDECIDED else confidence
+        if confidence == node.confidence:
+            return with_children(node, tuple(children))
         return Node(node.first, node.last, node.role, node.relation, tuple(children), confidence)
 
     tree = fold(parsed.tree, rebuilt)
+    is_open = any(node.relation == UNDECIDED for node in tree.walk())
     offered = inventory if rename else (*inventory, *parsed.relation_types)
     document = replace(
         draft.document,
         relation_types=offered,
-        expected_full=None if any(map(is_undecided, tree.walk())) else parsed.expected_full,
+        expected_full=None if is_open else parsed.expected_full,
         caution=parsed.caution,
         _estimate=parsed._estimate,
         language=parsed.language,
@@ -71,9 +72,8 @@ def left_open(draft: Draft, earlier: Document | None = None) -> Document:
     """
     shape = draft
     if earlier and earlier.edus == draft.document.edus:
-        pins = dict(draft.pins)
-        pins |= {p.stretch: p for p in map(Pin.of, inner_nodes(earlier)) if draft.fits(p)}
-        shape = replace(draft, pins=pins)
+        kept = _fitting(draft, map(Pin.of, inner_nodes(earlier)))
+        shape = replace(draft, pins={**draft.pins, **{pin.stretch: pin for pin in kept}})
     return finished(draft.document, _skeleton(shape.pins, len(draft.document.edus)), draft)
 
 
@@ -90,6 +90,17 @@ def translator(inventory: Iterable[RelationType]) -> Callable[[str, bool], str]:
         return next(filter(None, (names.get((name, multinuclear)) for name in nearest)), UNDECIDED)
 
     return translate
+
+
+def _fitting(draft: Draft, candidates: Iterable[Pin]) -> Iterator[Pin]:
+    """Pins nest. So what clashes with any does with the smallest around one of its own gaps."""
+    around: list[Pin | None] = [None] * (len(draft.document.edus) + 1)
+    for start, end in sorted(draft.pins, key=lambda stretch: stretch[0] - stretch[1]):
+        around[start + 1 : end] = [draft.pins[start, end]] * (end - start - 1)
+    for new in candidates:
+        near = draft.pins.get(new.stretch), *(around[gap] for gap in new.gaps)
+        if replace(draft, pins={pin.stretch: pin for pin in near if pin}).fits(new):
+            yield new
 
 
 def _constraint(pin: Pin) -> Given:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rhetorica.decoding.forest import Decisions, decode_forest, label_shares, split_shares
+from rhetorica.decoding.forest import Decisions, Memory, decode_forest, label_shares, split_shares
 from rhetorica.decoding.top_down import Numbers, Scorer, Scores
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.errors import InputError
@@ -20,11 +20,11 @@ from rhetorica.tree.boundaries import edus_with
 from rhetorica.tree.constraints import Constraint, Given, Pins, check_given, pins_of
 from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
 from rhetorica.tree.estimates import checksum
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import Node
 from rhetorica.tree.sections import section_constraints
 
 # Keeping a book's scores would cost every parse of one more memory than it is worth.
-_MOST_EDUS_REMEMBERED = 2000
+_MOST_EDUS_REMEMBERED = 10_000
 
 
 class SpanScorers(NamedTuple):
@@ -61,7 +61,7 @@ class Reading:
         self._pieces = pieces
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._fit = score, labels, fit
-        self._split_scores: dict[EduRange, Scores] = {}
+        self._memory = Memory()
 
     @property
     def edus(self) -> tuple[Edu, ...]:
@@ -189,8 +189,8 @@ class Reading:
         if sections := section_constraints(self._document, labels, pins):
             own = pins_of(sections, count, labels, binary=True)
             pins = replace(pins, spans=own.spans | pins.spans, labels=own.labels | pins.labels)
-        known = self._split_scores if remember and count <= _MOST_EDUS_REMEMBERED else None
-        return decode_forest(count, scorers.splits, scorers.labels, labels, pins, known)
+        memory = self._memory if remember and count <= _MOST_EDUS_REMEMBERED else None
+        return decode_forest(count, scorers.splits, scorers.labels, labels, pins, memory)
 
     def _with_tree(self, decisions: Decisions, pins: Pins, binary: bool) -> Document:
         confidences = []
@@ -202,7 +202,7 @@ class Reading:
             ]
         return replace(
             self._document,
-            tree=pins.shaped(decisions.tree(confidences), binary),
+            tree=pins.tree(decisions.splits(), confidences, binary),
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,
             # A tree that the user has a hand in is counted as it stands.

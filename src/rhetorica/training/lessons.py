@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rhetorica.decoding.forest import in_chunks, likely_splits
+from rhetorica.decoding.choices import in_chunks
+from rhetorica.decoding.forest import likely_splits
 from rhetorica.decoding.top_down import Rows, Scores, candidate_splits
 from rhetorica.parsers.reading import Reading
 from rhetorica.tree.binary import Label, Split, splits_of, tree_of

@@ -1,7 +1,6 @@
 """Binary trees: making them, undoing that, and listing them as splits."""
 
-import operator
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from typing import Literal, NamedTuple, cast
 
 from rhetorica.tree.node import (
@@ -18,6 +17,7 @@ from rhetorica.tree.node import (
 
 Nuclearity = Literal["NS", "SN", "NN"]
 Label = tuple[Nuclearity, str]
+Place = tuple[Role, str | None]
 
 FOREST_RELATION = "virtual-root"
 
@@ -86,8 +86,7 @@ def flatten(tree: Node, keep: Container[EduRange] = ()) -> Node:
     for node in reversed(nodes):
         if id(node) not in absorbed:
             children = tuple(built.pop(id(child)) for child in members[id(node)])
-            unchanged = all(map(operator.is_, children, node.children))
-            built[id(node)] = node if unchanged else with_children(node, children)
+            built[id(node)] = with_children(node, children)
     return built[id(tree)]
 
 
@@ -107,20 +106,25 @@ def splits_of(tree: Node) -> list[Split]:
     return splits
 
 
-def tree_of(splits: Iterable[Split], confidences: Mapping[Split, float] | None = None) -> Node:
+def places_in(nuclearity: Nuclearity, relation: str) -> tuple[Place, Place]:
+    """The role and relation of a split's left child, and those of its right one."""
+    if nuclearity == "NN":
+        return ("nucleus", relation), ("nucleus", relation)
+    if nuclearity == "NS":
+        return ("nucleus", SPAN), ("satellite", relation)
+    return ("satellite", relation), ("nucleus", SPAN)
+
+
+def tree_of(splits: Iterable[Split]) -> Node:
     """The binary tree with these splits, in any order. No splits make a tree of one EDU."""
     ordered = sorted(splits, key=lambda s: s.last - s.first)
-    places: dict[EduRange, tuple[Role, str | None]] = {}
+    places: dict[EduRange, Place] = {}
     for first, middle, last, nuclearity, relation in ordered:
-        nucleus: tuple[Role, str] = "nucleus", relation if nuclearity == "NN" else SPAN
-        for span, status in zip(((first, middle), (middle + 1, last)), nuclearity, strict=True):
-            places[span] = ("satellite", relation) if status == "S" else nucleus
+        places[first, middle], places[middle + 1, last] = places_in(nuclearity, relation)
     built = {span: Node(*span, *place) for span, place in places.items() if span[0] == span[1]}
     tree = leaf(0)
-    for split in ordered:
-        first, middle, last, _, _ = split
+    for first, middle, last, _, _ in ordered:
         children = built.pop((first, middle)), built.pop((middle + 1, last))
-        confidence = confidences.get(split) if confidences else None
         place = places.get((first, last), ("root", None))
-        tree = built[first, last] = Node(first, last, *place, children, confidence)
+        tree = built[first, last] = Node(first, last, *place, children)
     return tree

@@ -5,12 +5,19 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
+from itertools import zip_longest
 from typing import NamedTuple, get_args
 
 from rhetorica.errors import InputError, listed
-from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, flatten, splits_of
-from rhetorica.tree.node import EduRange, Node, Role, attached, branch, fold, with_children
+from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, places_in, splits_of
+from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf
 from rhetorica.tree.relations import relation_class
+
+_NUCLEARITY: dict[tuple[Role, Role], Nuclearity] = {
+    ("nucleus", "satellite"): "NS",
+    ("satellite", "nucleus"): "SN",
+    ("nucleus", "nucleus"): "NN",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +91,11 @@ class Join:
     def splits(self) -> list[Split]:
         """Those of its binary form."""
         parts = self.children
+        if len(parts) == 2:
+            # Most have two, and an edit late in a long text brings thousands.
+            left, right = parts
+            relation = right.relation if left.relation == SPAN else left.relation
+            return [Split(*left[:2], right.last, _NUCLEARITY[left.role, right.role], relation)]
         units = branch(Node(n, n, part.role, part.relation) for n, part in enumerate(parts))
         return [
             Split(parts[first].first, parts[middle].last, parts[last].last, nuclearity, relation)
@@ -107,24 +119,36 @@ class Pins:
     labels: dict[EduRange, list[Label]] = field(default_factory=dict)
     subtrees: dict[EduRange, Node | Join] = field(default_factory=dict)
 
-    def shaped(self, tree: Node, binary: bool) -> Node:
-        """The decoder's binary tree in its final form."""
-        tree = tree if binary else flatten(tree, self.spans)
+    def tree(self, splits: Sequence[Split], confidences: Sequence[float], binary: bool) -> Node:
+        """The final form of the decoder's tree, whose splits come in the order of `Node.walk`.
 
-        def as_given(node: Node, children: list[Node]) -> Node:
-            if not (given := self.subtrees.get((node.first, node.last))):
-                return with_children(node, tuple(children))
-            # The decoder's tree has each of the given parts, perhaps below some helpers.
-            parts = {}
-            while children:
-                if (span := ((child := children.pop()).first, child.last)) in self.helpers:
-                    children += child.children
+        Given subtrees have their own parts. Unless `binary`, the rest is as `flatten` leaves it.
+        Each node is built once, since an edit of a long text waits for this.
+        """
+        # Each split whose parent is yet to come, with its children and confidence.
+        waiting: list[tuple[Split, list[Node], float | None]] = []
+        for split, confidence in reversed(list(zip_longest(splits, confidences))):
+            first, middle, last, nuclearity, relation = split
+            children: list[Node] = []
+            sides = (first, middle), (middle + 1, last)
+            for span, place in zip(sides, places_in(nuclearity, relation), strict=True):
+                if span[0] == span[1]:
+                    children.append(Node(*span, *place))
+                    continue
+                own, below, sure = waiting.pop()
+                is_chained = nuclearity == "NN" and own[2:] == split[2:] and not binary
+                if span in self.helpers or (is_chained and span not in self.spans):
+                    children += below
                 else:
-                    parts[span] = child
-            kept = (attached(parts[c.first, c.last], c.role, c.relation) for c in given.children)
-            return with_children(node, tuple(kept))
-
-        return fold(tree, as_given) if self.subtrees else tree
+                    children.append(Node(*span, *place, tuple(below), sure))
+            if given := self.subtrees.get((first, last)):
+                pairs = zip(children, given.children, strict=True)
+                children = [attached(child, part.role, part.relation) for child, part in pairs]
+            waiting.append((split, children, confidence))
+        if not waiting:
+            return leaf(0)
+        top, below, sure = waiting.pop()
+        return Node(top.first, top.last, children=tuple(below), confidence=sure)
 
 
 def pins_of(
@@ -177,9 +201,11 @@ def _add_constraint(pins: Pins, constraint: Constraint) -> None:
 def _add_join(pins: Pins, join: Join) -> list[Split]:
     """Returns the splits of its binary form."""
     pins.subtrees[join.first, join.last], splits = join, join.splits()
-    spans = (join.first, join.last), *(part[:2] for part in join.children)
-    pins.spans |= {(first, last): join for first, last in spans if first < last}
-    pins.helpers |= {(split.first, split.last): join for split in splits[1:]}
+    for node in splits[0], *join.children:
+        if node.first < node.last:
+            pins.spans[node.first, node.last] = join
+    for split in splits[1:]:
+        pins.helpers[split.first, split.last] = join
     return splits
 
 

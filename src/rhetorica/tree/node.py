@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from operator import is_
 from typing import Literal, TypeVar
 
 from rhetorica.errors import InputError
@@ -152,6 +153,8 @@ def attached(node: Node, role: Role, relation: str | None) -> Node:
 
 def with_children(node: Node, children: tuple[Node, ...]) -> Node:
     """The same constituent, divided in another way."""
+    if len(children) == len(node.children) and all(map(is_, children, node.children)):
+        return node
     return Node(node.first, node.last, node.role, node.relation, children, node.confidence)
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rhetorica.architectures.splitter.tree_heads import TensorScorer
-from rhetorica.decoding.forest import TEMPERATURE
+from rhetorica.decoding.choices import TEMPERATURE
 from rhetorica.decoding.top_down import Rows, Scores, candidate_splits
 from rhetorica.encoders.subwords import Subwords
 from rhetorica.training.lessons import Lesson
