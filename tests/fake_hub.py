@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -17,12 +17,24 @@ XET_HASH = "ab" * 32
 
 @contextmanager
 def fake_hub(encoder, model, folder):
-    """`model` is changed to name the hub. `refusals` are the next answers, with their headers."""
+    """`model` is changed to name the hub. `refusals` are the next answers, with their headers.
+
+    With `stalls`, the weights stop at the "headers" or in the "body" until the client hangs up.
+    """
     state = SimpleNamespace(requests=0, cut_short=None, refusals=[], xet=False, home=folder / "hub")
+    state.stalls, state.stalled, state.hung_up = None, threading.Event(), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
+        def stall(self):
+            state.stalled.set()
+            with suppress(ConnectionError):
+                self.rfile.read()
+            state.hung_up.set()
+
         def do_HEAD(self):
             state.requests += 1
+            if state.stalls == "headers" and self.path.endswith(".safetensors"):
+                return self.stall()
             path = encoder / self.path.rpartition("/")[2]
             content = path.read_bytes() if path.is_file() and not state.refusals else b""
             status, headers = (
@@ -41,9 +53,10 @@ def fake_hub(encoder, model, folder):
 
         def do_GET(self):
             content = self.do_HEAD()
-            if state.cut_short and self.path.endswith(".safetensors"):
+            cut_short = self.stall if state.stalls == "body" else state.cut_short
+            if cut_short and self.path.endswith(".safetensors"):
                 self.wfile.write(content[: len(content) // 2])
-                state.cut_short()
+                cut_short()
             else:
                 self.wfile.write(content)
 
