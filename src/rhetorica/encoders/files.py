@@ -27,6 +27,7 @@ from rhetorica.models.manifest import EncoderManifest
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.weights import ENCODER_PREFIX, Weights, read_weights, under
 from rhetorica.paths import given_path, is_file
+from rhetorica.progress import StoppedError, stop_if_asked
 
 CONFIG = "config.json"
 TOKENIZER = "tokenizer.json"
@@ -62,13 +63,20 @@ class EncoderFiles:
             facts = config.get("num_attention_heads"), sorted(vocabulary.items())
             with safetensors.safe_open(self.folder / ENCODER_WEIGHTS, "numpy") as weights:
                 digests = sorted(
-                    hashlib.sha256(np.ascontiguousarray(tensor, np.float32).data).digest()
+                    _digest(tensor)
                     for tensor in map(weights.get_tensor, _own_weights(weights.keys()))
                     if not np.issubdtype(tensor.dtype, np.integer)
                 )
+        except StoppedError:
+            raise
         except Exception as error:  # The tokenizers library raises nothing narrower.
             raise unloadable(self.folder, error) from error
         return hashlib.sha256(msgspec.json.encode(facts) + b"".join(digests)).hexdigest()
+
+
+def _digest(tensor: NDArray[np.generic]) -> bytes:
+    stop_if_asked()
+    return hashlib.sha256(np.ascontiguousarray(tensor, np.float32).data).digest()
 
 
 def _own_weights(names: list[str]) -> list[str]:
