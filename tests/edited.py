@@ -42,6 +42,8 @@ def random_edit(doc, chance):
     node, other = chance.choice(nodes), chance.choice(nodes)
     span = tuple(sorted(chance.choices(range(count), k=2)))
     word = chance.randrange(len(doc.text))
+    parts = next(n for n in doc.tree.walk() if (n.first, n.last) == node).children
+    nucleus, part = chance.choices([None, *((each.first, each.last) for each in parts)], k=2)
     relation = chance.choice(["joint-list", "causal-cause", "own", None])
     return chance.choice(
         [
@@ -51,7 +53,7 @@ def random_edit(doc, chance):
             edits.Attach(node, other),
             edits.Group(span, chance.random() < 0.5),
             edits.Ungroup(node),
-            edits.Label(node, chance.choice([None, 0, 1]), relation, chance.choice([None, 0, 1])),
+            edits.Label(node, nucleus, relation, part),
             edits.Confirm(node, chance.random() < 0.5),
             edits.Release(node, chance.random() < 0.2),
             edits.AddSignal(Signal(node, "dm", "dm", ((word, word + 1),))),

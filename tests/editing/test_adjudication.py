@@ -25,19 +25,19 @@ def afresh(take):
 
 
 def test_what_both_chose_replaces_the_sources_relation():
-    both = edited(FOUR, edits.Label((0, 1), 0, "reason"))
+    both = edited(FOUR, edits.Label((0, 1), (0, 0), "reason"))
     found, agreed = disagreements(both, both)
     assert found == []
     assert edited(FOUR, agreed).tree == edited(FOUR, afresh(agreed)).tree == both.tree
 
 
 def test_a_source_that_matches_one_side_settles_nothing():
-    _, agreed = disagreements(FOUR, edited(FOUR, edits.Label((0, 1), 0, "reason")))
+    _, agreed = disagreements(FOUR, edited(FOUR, edits.Label((0, 1), (0, 0), "reason")))
     assert edited(FOUR, afresh(agreed)).decided[0, 1] == "nuclearity"
 
 
 def test_taking_the_agreement_again_leaves_a_settled_disagreement():
-    other = edited(FOUR, edits.Label((0, 1), 0, "reason"))
+    other = edited(FOUR, edits.Label((0, 1), (0, 0), "reason"))
     (found,), agreed = disagreements(FOUR, other)
     assert edited(BARE, agreed, found.sides[1].take, agreed).tree == other.tree
 
@@ -82,7 +82,8 @@ def walked(doc, chance, steps, fill):
                 continue
             # Random edits alone would seldom finish a relation.
             edu = chance.randrange(len(doc.edus))
-            label = edits.Label((edu, edu + 1), chance.choice([None, 0, 1]), chance.choice("ab"))
+            nucleus = chance.choice([None, (edu, edu), (edu + 1, edu + 1)])
+            label = edits.Label((edu, edu + 1), nucleus, chance.choice("ab"))
             doc = edited(doc, edits.Attach((edu + 1, edu + 1), (edu, edu)), label, fill=fill)
     return doc
 

@@ -19,17 +19,19 @@ from rhetorica.tree.document import RelationType, unanalysed
 from rhetorica.tree.pins import Pin, decided_share, inner_nodes, pins_in, stretch_of
 from rhetorica.tree.text import bare
 
+pytestmark = pytest.mark.filterwarnings("ignore:(that overruled|the pin on)")
+
 
 @pytest.mark.parametrize(
     ("some", "expected"),
     [
-        ([edits.Label((0, 3), 1)], "(S:b (N 1 S:a 2) N (N:list 3 N:list 4))"),
+        ([edits.Label((0, 3), (2, 3))], "(S:b (N 1 S:a 2) N (N:list 3 N:list 4))"),
         ([edits.Label((0, 1), None, "pair")], "(N (N:pair 1 N:pair 2) S:b (N:list 3 N:list 4))"),
-        ([edits.Label((2, 3), 0)], "(N (N 1 S:a 2) S:b (N 3 S:undecided 4))"),
+        ([edits.Label((2, 3), (2, 2))], "(N (N 1 S:a 2) S:b (N 3 S:undecided 4))"),
         ([edits.Ungroup((0, 1))], "(N 1 S:a 2 S:b (N:list 3 N:list 4))"),
         ([edits.Ungroup((0, 1)), edits.Group((0, 1))], "(N (N 1 S:a 2) S:b (N:list 3 N:list 4))"),
         (
-            [edits.Ungroup((0, 1)), edits.Label((0, 3), 0, "c", part=2)],
+            [edits.Ungroup((0, 1)), edits.Label((0, 3), (0, 0), "c", part=(2, 3))],
             "(N 1 S:a 2 S:c (N:list 3 N:list 4))",
         ),
         ([edits.Ungroup((0, 3))], "(R (N 1 S:a 2) R (N:list 3 N:list 4))"),
@@ -51,7 +53,7 @@ THREE = document("(S:cause 1 N 2 S:purpose 3)")
 @pytest.mark.parametrize(
     ("edit", "expected"),
     [
-        (edits.Label((0, 2), 0), "(N 1 S:cause 2 S:purpose 3)"),
+        (edits.Label((0, 2), (0, 0)), "(N 1 S:cause 2 S:purpose 3)"),
         (edits.MergeEdus(0), "(N 1 S:purpose 2)"),
     ],
 )
@@ -60,20 +62,20 @@ def test_each_of_several_satellites_keeps_its_relation(edit, expected):
 
 
 def test_ungrouping_says_when_labels_are_lost():
-    with pytest.warns(RhetoricaWarning, match="overruled 2 pinned nodes"):
+    with pytest.warns(RhetoricaWarning, match=r"overruled the pins on 1–4 \(b\) and 3–4 \(list\)"):
         edited(FOUR, edits.Ungroup((2, 3)))
 
 
 def test_a_signal_goes_with_its_relation_when_roles_are_swapped():
     doc = replace(FOUR, signals=(Signal((1, 1), "dm", "dm"),))
-    assert edited(doc, edits.Label((0, 1), 1)).signals[0].source == (0, 0)
+    assert edited(doc, edits.Label((0, 1), (1, 1))).signals[0].source == (0, 0)
 
 
 def test_agreement_keeps_signals_and_own_pins_and_leaves_a_models_guesses_open():
     signal = Signal((1, 1), "dm", "dm")
     ours = replace(FOUR, signals=(signal,), decided={(0, 1): "relation"})
     _, agreed = disagreements(replace(FOUR, decided={}), ours)
-    own = edited(BARE, edits.Attach((3, 3), (2, 2)), edits.Label((2, 3), 0, "mine"))
+    own = edited(BARE, edits.Attach((3, 3), (2, 2)), edits.Label((2, 3), (2, 2), "mine"))
     doc = edited(own, agreed, agreed)
     assert (doc.tree, doc.signals) == (tree("(R (N 1 S:a 2) R (N 3 S:mine 4))"), (signal,))
 
@@ -84,7 +86,7 @@ def test_a_tree_is_built_from_bare_edus():
         *(edits.Attach((2, 2), (0, 0)), edits.Label((0, 2), None, "list")),
     ]
     assert edited(BARE, *steps).tree == tree("(R (N:list 1 N:list 2 N:list 3) R 4)")
-    whole = edited(BARE, *steps, edits.Attach((0, 2), (3, 3)), edits.Label((0, 3), 1, "cause"))
+    whole = edited(BARE, *steps, edits.Attach((0, 2), (3, 3)), edits.Label((0, 3), (3, 3), "cause"))
     assert whole.tree == tree("(S:cause (N:list 1 N:list 2 N:list 3) N 4)")
     assert (decided_share(whole), RelationType("list", True) in whole.relation_types) == (1, True)
 
@@ -95,9 +97,9 @@ def test_a_list_is_made_of_the_nodes_that_are_there():
 
 
 def test_an_edit_overrules_the_pins_in_its_way_and_says_so():
-    with pytest.warns(RhetoricaWarning, match="overruled 3 pinned nodes"):
+    with pytest.warns(RhetoricaWarning, match=r"overruled the pins on 1–2 \(a\) and 1–4 \(b\)"):
         doc = edited(FOUR, edits.Attach((1, 1), (2, 2)), fill=by_a_parser)
-    assert doc.decided == {(0, 3): "span", (1, 2): "nuclearity"}
+    assert doc.decided == {(0, 3): "span", (1, 2): "nuclearity", (1, 3): "relation"}
 
 
 def test_the_parser_keeps_to_the_documents_own_relations():
@@ -150,9 +152,9 @@ def test_a_split_inside_a_token_splits_that_too():
         edits.Divide((0, 3), 3),
         edits.Attach((1, 1), (0, 3)),
         edits.Group((2, 9)),
-        edits.Label((1, 2), 0),
-        edits.Label((0, 1), 2),
-        edits.Label((0, 1), 0, "span"),
+        edits.Label((1, 2), (1, 1)),
+        edits.Label((0, 1), (2, 2)),
+        edits.Label((0, 1), (0, 0), "span"),
         edits.SetEdge((0, 0), (0, 0), "cause"),
         edits.AddSignal(Signal((1, 2), "dm", "dm")),
     ],
@@ -190,7 +192,8 @@ def test_random_edits_keep_the_tree_the_text_and_the_signals(seed, fill):
         # A document checks on construction that its tree is valid, and its signals are on nodes.
         assert doc.text == first.text
         assert bare("".join(edu.text for edu in doc.edus)) == bare(doc.text)
-        added = [edit.signal.anchors] if isinstance(edit, edits.AddSignal) else []
+        is_new = isinstance(edit, edits.AddSignal) and edit.signal not in before.signals
+        added = [edit.signal.anchors] if is_new else []
         assert [s.anchors for s in doc.signals] == [s.anchors for s in before.signals] + added
         nodes = {stretch_of(node): node for node in inner_nodes(doc)}
         for stretch, pin in draft.pins.items():
@@ -223,7 +226,7 @@ def test_taking_one_side_everywhere_gives_that_tree(seed, fill):
             doc = edited(doc, *takes, fill=fill)
             assert doc.edus == wanted.edus
             settled = (Pin.of(node) for node in inner_nodes(wanted))
-            assert all(pins_in(doc)[pin.stretch] == pin for pin in settled)
+            assert all(pins_in(doc)[pin.stretch].says(pin) for pin in settled)
 
 
 def test_a_disagreement_is_the_smallest_stretch_that_both_have():

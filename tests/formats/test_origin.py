@@ -199,6 +199,7 @@ def changed_lines(draft):
     return [line[2:].strip() for line in lines if line.startswith("+")]
 
 
+@pytest.mark.filterwarnings("ignore:that overruled")
 def test_an_edit_changes_only_its_own_line():
     draft = Draft.of(round_trip(read_text("rs4", RS4), "json"))
     assert written(read_text("rs4", RS4), "rs4") == RS4

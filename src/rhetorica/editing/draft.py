@@ -1,36 +1,52 @@
 """A document between an edit and its new tree."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from rhetorica.editing.following import Ties, ties_in
 from rhetorica.errors import InputError
-from rhetorica.tree.document import Document, Edu, Level, SecondaryEdge, Signal, to_be_redrawn
-from rhetorica.tree.node import SPAN, EduRange
+from rhetorica.tree.document import (
+    Document,
+    Edu,
+    Level,
+    RelationType,
+    SecondaryEdge,
+    Signal,
+    to_be_redrawn,
+)
+from rhetorica.tree.node import SPAN, EduRange, Node
 from rhetorica.tree.pins import Pin, Pinned, Stretch, cross, edus_in, pins_in
+
+Former = tuple[Stretch, Pin]
+"""A pin as it was, after the stretch that it has come to."""
 
 
 @dataclass(frozen=True)
 class Draft:
     """`document` has no tree, and the signals and edges need not be on nodes of the next one.
 
-    The pins never contradict each other. `overruled` counts those that had to give way.
-    `own_edus` are the indexes of those that a person split or merged.
+    The pins never contradict each other. The `overruled` had to give way, wholly or in part, and
+    the `widened` took in more EDUs. `own_edus` are the indexes of those that a person split or
+    merged. `ties` has the relation that each signal belonged to.
     """
 
     document: Document
     pins: Pinned
     signals: tuple[Signal, ...] = ()
     edges: tuple[SecondaryEdge, ...] = ()
-    overruled: int = 0
     own_edus: frozenset[int] = frozenset()
+    ties: Ties = field(default_factory=dict)
+    overruled: tuple[Former, ...] = ()
+    widened: tuple[Former, ...] = ()
 
     @classmethod
     def of(cls, document: Document) -> "Draft":
-        bare = to_be_redrawn(document)
+        bare, edges = to_be_redrawn(document), document.secondary_edges
         own = frozenset(first for first, last in document.decided or () if first == last)
-        return cls(bare, pins_in(document), document.signals, document.secondary_edges, 0, own)
+        return cls(bare, pins_in(document), document.signals, edges, own, ties_in(document))
 
     def decided(self) -> dict[EduRange, Level]:
         """As a document records it."""
@@ -44,20 +60,47 @@ class Draft:
     def pinned(self, new: Pin) -> "Draft":
         """With this pin. Every other keeps as much of itself as fits."""
         self.check(*new.gaps)
-        if new.stretch[1] - new.stretch[0] < 2:
+        if new.stretch[1] - new.stretch[0] < 2 or self.holds(new):
             return self
-        if not new.parts and new.stretch in self.pins:
-            return self
-        pins, overruled = {}, self.overruled
+        pins, lost = {}, []
+        added = new
         for stretch, old in self.pins.items():
-            kept = _beside(old, new)
-            if kept:
+            if kept := _beside(old, new):
                 pins[stretch] = kept
-            is_lost = bool(old.relations) and not (kept and kept.relations)
-            overruled += is_lost and stretch != new.stretch
-            if kept and kept.parts and kept != old and not new.parts:
-                new = _run_of(old, new.stretch)
-        return replace(self, pins=pins | {new.stretch: new}, overruled=overruled)
+            if kept is old or new.says(old):
+                continue
+            if kept and kept.parts and (run := run_of(old, new.stretch)).says(new):
+                added = run
+            if not (kept and lives_on(old, kept, added)):
+                lost.append(old)
+        return replace(self, pins=pins | {new.stretch: added}).overruling(*lost)
+
+    def overruling(self, *lost: Pin) -> "Draft":
+        """With these pins to be told of."""
+        told = {stretch for stretch, _ in self.overruled}
+        new = ((pin.stretch, pin) for pin in lost if pin.stretch not in told)
+        return replace(self, overruled=(*self.overruled, *new))
+
+    def without(self, stretches: Iterable[Stretch]) -> "Draft":
+        """With no notice, so it is only for pins that a person gives up or replaces."""
+        gone = set(stretches)
+        return replace(self, pins={s: pin for s, pin in self.pins.items() if s not in gone})
+
+    def offering(self, kinds: Iterable[RelationType]) -> "Draft":
+        """With these among the document's relations."""
+        offered = self.document.relation_types
+        if not (new := [kind for kind in dict.fromkeys(kinds) if kind not in offered]):
+            return self
+        return replace(self, document=replace(self.document, relation_types=(*offered, *new)))
+
+    def pin_of(self, node: Node) -> Pin:
+        """As much of the node as can be pinned, which a relation that is not on offer cannot."""
+        whole, offered = Pin.of(node), self.document.relation_types
+        if self.holds(whole):
+            return self.pins[whole.stretch]
+        if offered and any(kind not in offered for kind in whole.kinds):
+            return Pin(whole.gaps, whole.roles)
+        return whole
 
     def fits(self, new: Pin) -> bool:
         """Whether it would change no other pin."""
@@ -69,10 +112,7 @@ class Draft:
     def holds(self, pin: Pin) -> bool:
         """Whether all that it says is pinned already."""
         own = self.pins.get(pin.stretch)
-        if not own:
-            return False
-        said = (pin.parts, own.parts), (pin.roles, own.roles), (pin.relations, own.relations)
-        return all(ours == theirs for theirs, ours in said if theirs)
+        return bool(own and own.says(pin))
 
     def with_edus(self, edus: tuple[Edu, ...], moved: Callable[[int], int], *made: int) -> "Draft":
         """`moved` gives each gap's new number, in the same order. A person `made` some EDUs."""
@@ -81,19 +121,51 @@ class Draft:
             start = min(moved(old[0]), moved(old[1] + 1) - 1)
             return edus_in((start, moved(old[1] + 1)))
 
-        pins: dict[Stretch, Pin] = {}
+        def place(old: Stretch) -> Stretch:
+            first, last = span(edus_in(old))
+            return first, last + 1
+
+        shifted = [(pin, _moved(pin, moved)) for pin in self.pins.values()]
         # Where two come to cover the same EDUs, the one that still has parts is the last.
-        shifted = filter(None, (_moved(pin, moved) for pin in self.pins.values()))
-        for pin in sorted(shifted, key=lambda pin: len(pin.gaps)):
-            pins[pin.stretch] = pin
-        signals = (
-            replace(s, source=span(s.source), secondary_target=target and span(target))
+        left = sorted(filter(None, (new for _, new in shifted)), key=lambda pin: len(pin.gaps))
+        pins = {pin.stretch: pin for pin in left}
+        lost = [
+            (old.stretch, old)
+            for old, new in shifted
+            if not (new and pins[new.stretch].says(new))
+            or ((new.relations, new.depth) != (old.relations, old.depth) and not lives_on(old, new))
+        ]
+        signals = {
+            s: replace(s, source=span(s.source), secondary_target=target and span(target))
             for s, target in ((signal, signal.secondary_target) for signal in self.signals)
+        }
+        ties = {
+            signals[s]: tie.moved(span)
+            if tie and moved(s.source[0]) < moved(s.source[1] + 1)
+            else None
+            for s, tie in self.ties.items()
+            if s in signals
+        }
+        return replace(
+            self,
+            document=replace(self.document, edus=edus),
+            pins=pins,
+            signals=tuple(signals[signal] for signal in self.signals),
+            edges=tuple(
+                replace(e, source=span(e.source), target=span(e.target)) for e in self.edges
+            ),
+            own_edus=frozenset((*made, *(span((edu, edu))[0] for edu in self.own_edus))),
+            ties=ties,
+            overruled=tuple((place(stretch), pin) for stretch, pin in (*self.overruled, *lost)),
         )
-        edges = (replace(e, source=span(e.source), target=span(e.target)) for e in self.edges)
-        document = replace(self.document, edus=edus)
-        own = frozenset((*made, *(span((edu, edu))[0] for edu in self.own_edus)))
-        return Draft(document, pins, tuple(signals), tuple(edges), self.overruled, own)
+
+
+def lives_on(old: Pin, heir: Pin, *others: Pin) -> bool:
+    """Whether its heir is decided as far as it was, and none of its relations is lost."""
+    left = Counter(name for pin in (heir, *others) for name in pin.relations)
+    # A list is one relation, however many items it has.
+    needed = Counter(old.relations if "S" in old.roles else set(old.relations))
+    return heir.depth >= old.depth and needed <= left
 
 
 def _beside(old: Pin, new: Pin) -> Pin | None:
@@ -125,7 +197,7 @@ def _with_parts(pin: Pin, gaps: tuple[int, ...], run: range, head: int) -> Pin:
     return _labelled_as(pin, gaps, kept)
 
 
-def _run_of(pin: Pin, stretch: Stretch) -> Pin:
+def run_of(pin: Pin, stretch: Stretch) -> Pin:
     """Some of its parts as a node of their own, joined as they were."""
     run = range(pin.gaps.index(stretch[0]), pin.gaps.index(stretch[1]))
     return _labelled_as(pin, pin.gaps[run.start : run.stop + 1], list(run))

@@ -1,25 +1,28 @@
 """The edits. Each takes a document and gives a draft, and changes nothing else.
 
 They can be sent as JSON, with their class's name under "edit". A span is its first and last EDU.
+An edit names a node or a part by its span, and never by its place among others.
 """
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
 import msgspec
 
-from rhetorica.editing.draft import Draft
-from rhetorica.errors import InputError
+from rhetorica.editing.draft import Draft, lives_on, run_of
+from rhetorica.errors import InputError, listed, warn
 from rhetorica.tree.document import Document, Edu, RelationType, SecondaryEdge, Signal, edus_at
 from rhetorica.tree.node import SPAN, EduRange, Node
 from rhetorica.tree.pins import (
     UNDECIDED,
     Pin,
     Stretch,
-    edus_in,
+    cross,
     inner_nodes,
+    numbered,
     relations_for,
     stretch_of,
 )
@@ -33,6 +36,10 @@ class Edit(msgspec.Struct, frozen=True, tag_field="edit", forbid_unknown_fields=
     def on(self, document: Document) -> Draft:
         raise NotImplementedError
 
+    def within(self, inventory: tuple[RelationType, ...]) -> "Edit":
+        """As much of it as adds no relation to these."""
+        return self
+
 
 class Refill(Edit, frozen=True):
     """Nothing changes but what is not pinned, and perhaps the relations on offer."""
@@ -40,7 +47,12 @@ class Refill(Edit, frozen=True):
     inventory: tuple[RelationType, ...] | None = None
 
     def on(self, document: Document) -> Draft:
-        return Draft.of(replace(document, relation_types=self.inventory or document.relation_types))
+        return Draft.of(
+            replace(document, relation_types=self.inventory) if self.inventory else document
+        )
+
+    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
+        return Refill()
 
 
 class SplitEdu(Edit, frozen=True):
@@ -68,22 +80,33 @@ class Divide(Edit, frozen=True):
     after: int
 
     def on(self, document: Document) -> Draft:
-        return Draft.of(document).pinned(Pin((self.span[0], self.after + 1, self.span[1] + 1)))
+        return _divided(Draft.of(document), self.span, self.after)
 
 
 class Attach(Edit, frozen=True):
-    """The `satellite` supports the `nucleus`, along with whatever stands between the two."""
+    """The `satellite` supports the `nucleus`, along with whatever stands between the two.
+
+    The nucleus keeps the satellites that are pinned to it, and its own place in a pinned relation.
+    """
 
     satellite: EduRange
     nucleus: EduRange
 
     def on(self, document: Document) -> Draft:
-        (start, end), (nucleus_start, nucleus_end) = map(_stretch, (self.satellite, self.nucleus))
+        draft, satellite = Draft.of(document), _stretch(self.satellite)
+        nucleus = _with_its_satellites(draft, _stretch(self.nucleus), satellite)
+        (start, end), (nucleus_start, nucleus_end) = satellite, nucleus
         if nucleus_start < start and nucleus_end <= end:
-            return Draft.of(document).pinned(Pin((nucleus_start, start, end), "NS"))
-        if start <= nucleus_start and end < nucleus_end:
-            return Draft.of(document).pinned(Pin((start, end, nucleus_end), "SN"))
-        raise InputError("a satellite stands before or after its nucleus. Choose one beside it.")
+            new = Pin((nucleus_start, start, end), "NS")
+        elif start <= nucleus_start and end < nucleus_end:
+            new = Pin((start, end, nucleus_end), "SN")
+        else:
+            raise InputError(
+                "a satellite stands before or after its nucleus. Choose one beside it."
+            )
+        if any(satellite in p.parts and _nucleus(p) == nucleus for p in draft.pins.values()):
+            return draft
+        return _widened(draft, new, satellite)
 
 
 class Group(Edit, frozen=True):
@@ -114,50 +137,53 @@ class Ungroup(Edit, frozen=True):
 
     def on(self, document: Document) -> Draft:
         draft, node = Draft.of(document), _inner_node(document, self.span)
-        own = Pin.of(node)
+        own = draft.pin_of(node)
         if not (parent := _parent(document, self.span)):
-            return replace(draft, pins={s: p for s, p in draft.pins.items() if s != own.stretch})
-        spliced, was = _spliced(Pin.of(parent), own), (own.stretch, stretch_of(parent))
-        lost = sum(bool(draft.pins[s].relations) for s in was if s in draft.pins)
-        return replace(draft.pinned(spliced), overruled=0 if spliced.relations else lost)
+            return draft.without([own.stretch])
+        spliced, was = _spliced(draft.pin_of(parent), own), (own.stretch, stretch_of(parent))
+        lost = (pin for pin in map(draft.pins.get, was) if pin and not lives_on(pin, spliced))
+        return draft.without(was).pinned(spliced).overruling(*lost)
 
 
 class Label(Edit, frozen=True):
-    """`nucleus` counts the node's parts from 0, and is None if all are nuclei.
+    """`nucleus` is one of the node's parts, or None if all are nuclei.
 
     With no `relation`, that stays as it is if it can. With a `part`, only that satellite gets it.
+    With `after`, the node is first divided in two after that EDU.
     """
 
     span: EduRange
-    nucleus: int | None
+    nucleus: EduRange | None
     relation: Name | None = None
-    part: int | None = None
+    part: EduRange | None = None
+    after: int | None = None
 
     def on(self, document: Document) -> Draft:
-        old = Pin.of(_inner_node(document, self.span))
-        count = len(old.parts)
-        if self.nucleus not in (None, *range(count)):
-            raise InputError("the node has no such part. Open the text again.")
-        roles = "".join("N" if self.nucleus in (None, n) else "S" for n in range(count))
+        draft = Draft.of(document)
+        old = draft.pin_of(_inner_node(document, self.span))
+        if self.after is not None and old.gaps[1:-1] != (self.after + 1,):
+            draft = _divided(draft, self.span, self.after)
+            old = draft.pins[old.stretch]
+        nucleus, part = _place_of(self.nucleus, old), _place_of(self.part, old)
+        roles = "".join("N" if nucleus in (None, n) else "S" for n in range(len(old.parts)))
         relations = relations_for(roles, checked_relation(self.relation)) if self.relation else ()
         if old.relations and ("S" in roles) == ("S" in old.roles):
-            kept = _kept_relations(old, self.nucleus)
+            kept = _kept_relations(old, nucleus)
             pairs = enumerate(zip(relations or kept, kept, strict=True))
-            is_for_all = self.part is None or "S" not in roles
-            relations = tuple(
-                new if is_for_all or n == self.part else was for n, (new, was) in pairs
+            is_for_all = part is None or "S" not in roles
+            relations = tuple(new if is_for_all or n == part else was for n, (new, was) in pairs)
+        return _labelled(draft.offering(self._kinds()), Pin(old.gaps, roles, relations))
+
+    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
+        for kind in set(self._kinds()) - set(inventory):
+            raise _not_on_offer(
+                kind.name, "between nuclei" if kind.multinuclear else "of a satellite"
             )
-        draft = _with_lists_joined(Draft.of(document), Pin(old.gaps, roles, relations))
-        if self.nucleus is None or old.roles == roles:
-            return draft
-        # A signal stands on the part that carries the relation, which a nucleus does not.
-        satellite = old.roles.index("N") if "S" in old.roles else roles.index("S")
-        moved = {edus_in(old.parts[self.nucleus]): edus_in(old.parts[satellite])}
-        signals = (
-            s if s.secondary_target else replace(s, source=moved.get(s.source, s.source))
-            for s in draft.signals
-        )
-        return replace(draft, signals=tuple(signals))
+        return self
+
+    def _kinds(self) -> list[RelationType]:
+        name = self.relation and checked_relation(self.relation)
+        return [RelationType(name, self.nucleus is None)] if name else []
 
 
 class Confirm(Edit, frozen=True):
@@ -168,8 +194,8 @@ class Confirm(Edit, frozen=True):
 
     def on(self, document: Document) -> Draft:
         draft = Draft.of(document)
-        pins = map(Pin.of, _nodes_at(document, self.span, self.below))
-        return replace(draft, pins={**draft.pins, **{pin.stretch: pin for pin in pins}})
+        pins = _vouched_for(draft, _nodes_at(document, self.span, self.below))
+        return replace(draft, pins={**draft.pins, **pins})
 
 
 class Release(Edit, frozen=True):
@@ -179,9 +205,8 @@ class Release(Edit, frozen=True):
     below: bool = False
 
     def on(self, document: Document) -> Draft:
-        draft = Draft.of(document)
-        freed = set(map(stretch_of, _nodes_at(document, self.span, self.below)))
-        return replace(draft, pins={s: pin for s, pin in draft.pins.items() if s not in freed})
+        freed = _nodes_at(document, self.span, self.below)
+        return Draft.of(document).without(map(stretch_of, freed))
 
 
 class AddSignal(Edit, frozen=True):
@@ -190,18 +215,22 @@ class AddSignal(Edit, frozen=True):
     signal: Signal
 
     def on(self, document: Document) -> Draft:
-        # The document itself checks the signal's node and anchors.
-        draft = Draft.of(replace(document, signals=(*document.signals, self.signal)))
+        if self.signal not in document.signals:
+            # The document itself checks the signal's node and anchors.
+            document = replace(document, signals=(*document.signals, self.signal))
+        draft = Draft.of(document)
         parent = None if self.signal.secondary_target else _parent(document, self.signal.source)
-        return draft.pinned(Pin.of(parent)) if parent else draft
+        return replace(draft, pins={**draft.pins, **_vouched_for(draft, filter(None, [parent]))})
 
 
 class RemoveSignal(Edit, frozen=True):
-    number: int
+    signal: Signal
 
     def on(self, document: Document) -> Draft:
-        kept = tuple(s for number, s in enumerate(document.signals) if number != self.number)
-        return replace(Draft.of(document), signals=kept)
+        if self.signal not in (signals := list(document.signals)):
+            raise InputError("that signal has been moved or removed already.")
+        signals.remove(self.signal)
+        return replace(Draft.of(document), signals=tuple(signals))
 
 
 class SetEdge(Edit, frozen=True):
@@ -221,7 +250,25 @@ class SetEdge(Edit, frozen=True):
             raise InputError("a secondary edge joins two different nodes. Choose another.")
         for end in ends:
             draft = draft.pinned(Pin(_stretch(end)))
-        return replace(draft, edges=(*edges, SecondaryEdge(*ends, checked_relation(self.relation))))
+        name = checked_relation(self.relation)
+        if all(kind.name != name for kind in document.relation_types):
+            draft = draft.offering([RelationType(name, False)])
+        return replace(draft, edges=(*edges, SecondaryEdge(*ends, name)))
+
+    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
+        if self.relation and all(kind.name != self.relation for kind in inventory):
+            raise _not_on_offer(self.relation, "of any kind")
+        return self
+
+
+def left_unpinned(names: Iterable[str]) -> None:
+    """Tell of relations that an edit passed over."""
+    if some := [f"“{name}”" for name in dict.fromkeys(names)]:
+        warn(f"the relations on offer do not include {listed(some, 'or')}, so that stays open.")
+
+
+def _not_on_offer(name: str, kind: str) -> InputError:
+    return InputError(f"the project has no relation “{name}” {kind}. Choose one of its own.")
 
 
 def checked_relation(name: str) -> str:
@@ -271,7 +318,13 @@ def _inner_node(document: Document, span: EduRange) -> Node:
     for node in inner_nodes(document):
         if (node.first, node.last) == span:
             return node
-    raise InputError(f"EDUs {span[0] + 1} to {span[1] + 1} are no node with parts. Choose one.")
+    raise InputError(f"{numbered(span)} is no node with parts. Choose one that is.")
+
+
+def _place_of(part: EduRange | None, pin: Pin) -> int | None:
+    if part and _stretch(part) not in pin.parts:
+        raise InputError(f"{numbered(part)} is no longer a part of that node. Choose one that is.")
+    return pin.parts.index(_stretch(part)) if part else None
 
 
 def _parent(document: Document, span: EduRange) -> Node | None:
@@ -285,6 +338,57 @@ def _nodes_at(document: Document, span: EduRange, below: bool) -> list[Node]:
     return [
         node for node in inner_nodes(document) if span[0] <= node.first and node.last <= span[1]
     ]
+
+
+def _vouched_for(draft: Draft, nodes: Iterable[Node]) -> dict[Stretch, Pin]:
+    pairs = [(node, draft.pin_of(node)) for node in nodes]
+    unlabelled = (Pin.of(node) for node, pin in pairs if not pin.relations)
+    left_unpinned(kind.name for pin in unlabelled for kind in pin.kinds)
+    return {pin.stretch: pin for _, pin in pairs}
+
+
+def _divided(draft: Draft, span: EduRange, after: int) -> Draft:
+    """Between two of a pinned node's parts, those on either side stay joined as they were."""
+    new = Pin((span[0], after + 1, span[1] + 1))
+    old, draft = draft.pins.get(new.stretch), draft.pinned(new)
+    for part in new.parts:
+        if old and after + 1 in old.gaps and (run := run_of(old, part)).roles:
+            draft = draft.pinned(run)
+    return draft
+
+
+def _nucleus(pin: Pin) -> Stretch | None:
+    return pin.parts[pin.roles.index("N")] if "S" in pin.roles else None
+
+
+def _overlap(one: Stretch, other: Stretch) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _with_its_satellites(draft: Draft, nucleus: Stretch, newcomer: Stretch) -> Stretch:
+    """The largest pinned node that this is the nucleus of, and that leaves the newcomer out."""
+    around = {_nucleus(pin): stretch for stretch, pin in draft.pins.items()}
+    while (larger := around.get(nucleus)) and not _overlap(larger, newcomer):
+        nucleus = larger
+    return nucleus
+
+
+def _widened(draft: Draft, new: Pin, satellite: Stretch) -> Draft:
+    """With the new pin. A pinned part that ends with its nucleus takes in the satellite too."""
+    start, end = new.stretch
+    wider = {
+        stretch: replace(pin, gaps=(min(start, stretch[0]), *pin.gaps[1:-1], max(end, stretch[1])))
+        for stretch, pin in draft.pins.items()
+        if pin.roles
+        and cross(stretch, new.stretch)
+        and not _overlap(stretch, satellite)
+        and not any(start < gap < end for gap in pin.gaps[1:-1])
+    }
+    told = tuple((pin.stretch, draft.pins[stretch]) for stretch, pin in wider.items())
+    draft = draft.without(wider).pinned(new)
+    for pin in wider.values():
+        draft = draft.pinned(pin)
+    return replace(draft, widened=told)
 
 
 def _kept_relations(pin: Pin, nucleus: int | None) -> tuple[str, ...]:
@@ -311,11 +415,14 @@ def _spliced(outer: Pin, inner: Pin) -> Pin:
     )
 
 
-def _with_lists_joined(draft: Draft, pin: Pin) -> Draft:
+def _labelled(draft: Draft, pin: Pin) -> Draft:
     """A list is built by attaching one item after another, and is one node in the end."""
-    was_open = pin.stretch in draft.pins and not draft.pins[pin.stretch].relations
-    if was_open and pin.relations and "S" not in pin.roles:
+    own, joined = draft.pins.get(pin.stretch), []
+    if own and not own.relations and pin.relations and "S" not in pin.roles:
         for part in filter(None, map(draft.pins.get, pin.parts)):
-            if set(part.relations) == set(pin.relations):
+            if part.kinds == pin.kinds:
                 pin = _spliced(pin, part)
-    return replace(draft.pinned(pin), overruled=0)
+                joined.append(part)
+    replaced = [own] if own and own.depth <= pin.depth else []
+    draft = draft.without(old.stretch for old in (*replaced, *joined)).pinned(pin)
+    return replace(draft, widened=tuple((pin.stretch, part) for part in joined))

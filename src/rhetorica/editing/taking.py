@@ -4,10 +4,12 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 
+import msgspec
+
 from rhetorica.editing.draft import Draft
-from rhetorica.editing.edits import Edit, merged, split_at
+from rhetorica.editing.edits import Edit, left_unpinned, merged, split_at
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.tree.document import Document, Offsets, SecondaryEdge, Signal
+from rhetorica.tree.document import Document, Offsets, RelationType, SecondaryEdge, Signal
 from rhetorica.tree.node import EduRange
 from rhetorica.tree.pins import Pin, edus_in
 
@@ -48,14 +50,30 @@ class Take(Edit, frozen=True):
         except KeyError:
             raise InputError("that side does not fit this text. Compare them again.") from None
         for pin in pins:
-            draft = draft if draft.holds(pin) else draft.pinned(pin)
+            draft = draft.pinned(pin)
+        draft = draft.offering(kind for pin in pins for kind in pin.kinds)
         by_ends = {(edge.source, edge.target): edge for edge in (*draft.edges, *edges)}
+        taken = set(signals)
         return replace(
             draft,
             signals=tuple(dict.fromkeys((*draft.signals, *signals))),
             edges=tuple(by_ends.values()),
-            # To take a side is to overrule the other, which is no news.
-            overruled=0 if self.region else draft.overruled,
+            ties={signal: tie for signal, tie in draft.ties.items() if signal not in taken},
+        )
+
+    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
+        """A node keeps its roles. An edge is nothing without its relation."""
+        offered, names = set(inventory), {kind.name for kind in inventory}
+        foreign = {(e.source, e.target): e.relation for e in self.edges if e.relation not in names}
+        kinds = (kind for pin in self.pins for kind in pin.kinds if kind not in offered)
+        left_unpinned([*(kind.name for kind in kinds), *foreign.values()])
+        return msgspec.structs.replace(
+            self,
+            pins=tuple(
+                p if offered.issuperset(p.kinds) else Pin(p.gaps, p.roles) for p in self.pins
+            ),
+            edges=tuple(edge for edge in self.edges if edge.relation in names),
+            signals=tuple(s for s in self.signals if (s.source, s.secondary_target) not in foreign),
         )
 
     def _with_room(self, draft: Draft) -> Draft:

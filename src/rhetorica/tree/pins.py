@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from rhetorica.tree.dependencies import Arc
-from rhetorica.tree.document import Document, Level
+from rhetorica.tree.document import Document, Level, RelationType
 from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, fold, with_children
 
 UNDECIDED = "undecided"
@@ -32,13 +32,13 @@ class Pin:
 
     @classmethod
     def of(cls, node: Node, level: Level = "relation") -> "Pin":
-        """An undecided relation stays so at any level."""
+        """An undecided relation stays so. Its parts are nuclei by default, which is no decision."""
         if level == "span":
             return cls((node.first, node.last + 1))
         gaps = (*(child.first for child in node.children), node.last + 1)
         relations = tuple(child.relation or UNDECIDED for child in node.children)
         is_open = UNDECIDED in relations
-        if level == "parts" or (is_open and "S" not in node.nuclearity):
+        if level == "parts" or (level == "relation" and is_open and "S" not in node.nuclearity):
             return cls(gaps)
         return cls(gaps, node.nuclearity, () if is_open or level == "nuclearity" else relations)
 
@@ -56,6 +56,25 @@ class Pin:
         if self.roles:
             return "relation" if self.relations else "nuclearity"
         return "parts" if self.parts else "span"
+
+    @property
+    def kinds(self) -> list[RelationType]:
+        """Its relations, each once."""
+        names = (name for name in dict.fromkeys(self.relations) if name != SPAN)
+        return [RelationType(name, "S" not in self.roles) for name in names]
+
+    @property
+    def depth(self) -> int:
+        """How many levels are decided beyond its span."""
+        return bool(self.gaps[2:]) + bool(self.roles) + bool(self.relations)
+
+    def says(self, other: "Pin") -> bool:
+        """Whether it decides all that the other does, and alike."""
+        return (
+            other.gaps in (self.gaps, self.stretch)
+            and other.roles in (self.roles, "")
+            and other.relations in (self.relations, ())
+        )
 
     def labels(self) -> list[tuple[Role, str]]:
         """For each part, with a placeholder for what is open."""
@@ -77,6 +96,11 @@ def stretch_of(node: Node) -> Stretch:
 
 def edus_in(stretch: Stretch) -> EduRange:
     return stretch[0], stretch[1] - 1
+
+
+def numbered(span: EduRange) -> str:
+    """As the editor's rows are."""
+    return f"{span[0] + 1}" if span[0] == span[1] else f"{span[0] + 1}–{span[1] + 1}"
 
 
 def cross(one: Stretch, other: Stretch) -> bool:
