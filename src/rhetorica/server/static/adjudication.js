@@ -1,8 +1,9 @@
 // Stepping through two annotators' disagreements, and taking one side of each.
 
-import { buttonFor } from "./commands.js";
-import { button, dialog, make, menu, shortened } from "./dom.js";
+import { buttonFor, perform } from "./commands.js";
+import { button, dialog, make, menu, shortened, single } from "./dom.js";
 import { roleMark } from "./outline.js";
+import { panel } from "./panel.js";
 import { change } from "./session.js";
 import { opened, redraw, select, state } from "./state.js";
 import { notify } from "./status.js";
@@ -34,9 +35,17 @@ export async function startAdjudicating() {
     const menus = ["One annotator", "The other"].map((label, side) =>
       menu(label, options, usual[side]),
     );
+    const [one, other] = menus.map(([, select]) => select);
+    // To choose the other side's annotator changes the sides over.
+    let sides = [one.value, other.value];
+    for (const select of [one, other])
+      select.addEventListener("change", () => {
+        if (one.value === other.value) [other.value, one.value] = sides;
+        sides = [one.value, other.value];
+      });
     const choice = make("label", {}, afresh, " Unpin my tree, and start from what they agree on");
     const note = make("p", { class: "faint" }, `What you take goes into your own tree, as ${own}.`);
-    const start = button("Compare", () => close(menus.map(([, select]) => select.value)), {
+    const start = button("Compare", () => close(sides), {
       class: "primary",
     });
     return { body: [...menus.map(([label]) => label), version && choice, note], buttons: [start] };
@@ -109,25 +118,28 @@ function isChosen(/** @type {Version} */ side) {
   return hasRelation || ongoing().taken.has(side);
 }
 
+/** @type {(disagreement: Disagreement, side: number) => Promise<void>} */
+async function take(disagreement, side) {
+  const { disagreements, taken } = ongoing();
+  await change(disagreement.sides[side].take);
+  taken.add(disagreement.sides[side]);
+  goTo(Math.min(disagreements.indexOf(disagreement) + 1, disagreements.length - 1));
+}
+
 /** @type {(side: number) => Command} */
 const taking = (side) => ({
   label: "Take this",
   keys: [String(side + 1)],
   applies: () => ongoing().disagreements.length,
-  async run() {
-    const chosen = ongoing().disagreements[ongoing().place].sides[side];
-    ongoing().taken.add(chosen);
-    await change(chosen.take);
-    goTo(Math.min(ongoing().place + 1, ongoing().disagreements.length - 1));
-  },
+  run: () => take(ongoing().disagreements[ongoing().place], side),
 });
 
 /** @type {Command[]} */
 export const adjudicationCommands = [
   taking(0),
   taking(1),
-  { label: "Previous", keys: ["P"], run: () => goTo(ongoing().place - 1) },
-  { label: "Next", keys: ["N"], run: () => goTo(ongoing().place + 1) },
+  { label: "Previous", keys: ["P"], repeats: true, run: () => goTo(ongoing().place - 1) },
+  { label: "Next", keys: ["N"], repeats: true, run: () => goTo(ongoing().place + 1) },
   { label: "Take all that they agree on", keys: ["0"], run: () => change(ongoing().agreed) },
   {
     label: "Close",
@@ -158,13 +170,15 @@ export function adjudicationPanel() {
   const settled = disagreements.filter(({ sides }) => sides.some(holds)).length;
   const sides = (disagreements[place]?.sides ?? []).map((side, index) => {
     const status = holds(side) && make("span", { class: "pin" }, " ✓ in your tree");
+    // A click takes the side that it was on, wherever an earlier one has led meanwhile.
+    const run = () => isAdjudicating() && take(disagreements[place], index);
     const heading = make("p", {}, make("b", {}, names[index]), status);
     return make(
       "div",
       { class: `side ${holds(side) ? "taken" : ""}` },
       heading,
       make("ul", {}, ...rowsOf(side)),
-      buttonFor(adjudicationCommands[index]),
+      buttonFor(adjudicationCommands[index], { click: single(() => perform({ run })) }),
     );
   });
   const title = disagreements.length
@@ -179,5 +193,7 @@ export function adjudicationPanel() {
       { class: "buttons" },
       ...adjudicationCommands.slice(2).map((command) => buttonFor(command)),
     ),
+    make("hr"),
+    ...panel(false),
   ];
 }

@@ -1,106 +1,11 @@
-// Dialogs for choosing a relation, or some words.
+// Dialogs for choosing some words.
 
-import { button, dialog, fill, make, menu } from "./dom.js";
+import { button, dialog, make, menu, single } from "./dom.js";
 import { opened, state } from "./state.js";
 
 const UNSPACED =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}]/u;
 const IN_A_WORD = /^[\p{L}\p{N}'’]/u;
-
-/** @param {string} name */
-export const meaningOf = (name) =>
-  Object.hasOwn(state.setup.meanings, name) ? state.setup.meanings[name] : undefined;
-
-/**
- * One of the document's relations or, by typing it, a new one.
- * @type {(title: string, current?: string) => Promise<RelationType | undefined>}
- */
-export function chooseRelation(title, current) {
-  const { inventory, colours } = opened().tree;
-  return dialog(title, (close) => {
-    const list = make("div", {
-      id: "relations",
-      class: "scrolling",
-      role: "listbox",
-      "aria-label": "Relations",
-    });
-    const meaning = make("div", { id: "meaning" });
-    /** @type {RelationType[]} */
-    let shown = [];
-    let place = 0;
-
-    /** @param {number} next */
-    function point(next) {
-      place = Math.max(0, Math.min(shown.length - 1, next));
-      for (const [index, option] of [...list.children].entries())
-        option.ariaSelected = String(index === place);
-      search.setAttribute("aria-activedescendant", `relation-${place}`);
-      const { definition, example } = meaningOf(shown[place]?.name) ?? {};
-      fill(meaning, make("p", {}, definition), make("p", { class: "faint" }, example));
-      list.children[place]?.scrollIntoView({ block: "nearest" });
-    }
-
-    function narrow() {
-      const typed = search.value.trim();
-      /** @param {RelationType} kind */
-      const rank = ({ name }) =>
-        Number(
-          !name
-            .toLowerCase()
-            .split("-")
-            .some((part) => part.startsWith(typed.toLowerCase())),
-        );
-      const known = inventory.filter(({ name }) =>
-        name.toLowerCase().includes(typed.toLowerCase()),
-      );
-      const isNew = typed && !known.some(({ name }) => name === typed);
-      const added = isNew
-        ? [false, true].map((multinuclear) => ({ name: typed, multinuclear }))
-        : [];
-      shown = [...known.sort((one, other) => rank(one) - rank(other)), ...added];
-      const options = shown.map((kind, index) => {
-        const note = [index >= known.length && "a new relation", kind.multinuclear && "all nuclei"];
-        const attributes = {
-          id: `relation-${index}`,
-          role: "option",
-          style: `--hue:${colours.get(kind.name) ?? "#fff"}`,
-        };
-        const listeners = { click: () => close(kind), mousemove: () => point(index) };
-        return make(
-          "div",
-          { ...attributes, ...listeners },
-          make("bdi", {}, kind.name),
-          " ",
-          make("small", {}, note.filter(Boolean).join(", ")),
-        );
-      });
-      fill(list, ...options);
-      point(typed ? 0 : shown.findIndex(({ name }) => name === current));
-    }
-
-    /** @param {KeyboardEvent} event */
-    function keydown(event) {
-      if (event.key === "Enter" && shown[place]) close(shown[place]);
-      else if (event.key === "ArrowDown" || event.key === "ArrowUp")
-        point(place + (event.key === "ArrowUp" ? -1 : 1));
-      else return;
-      event.preventDefault();
-    }
-    const labels = { "aria-label": "Find a relation", placeholder: "Type to find a relation" };
-    const search = make("input", {
-      type: "text",
-      role: "combobox",
-      "aria-controls": "relations",
-      ...labels,
-      input: narrow,
-      keydown,
-    });
-    search.value = state.typedAhead;
-    state.typedAhead = "";
-    queueMicrotask(narrow);
-    return { body: [search, list, meaning] };
-  });
-}
 
 /** Words, marks and spaces. In a script with no spaces, each character stands alone. @param {Edu} edu */
 function piecesOf({ text, start }) {
@@ -134,7 +39,11 @@ function wordButtons(edus, kind, click) {
   const direction = opened().tree.rightToLeft ? -1 : 1;
   /** @type {Record<string, number>} */
   const steps = { ArrowRight: direction, ArrowLeft: -direction, ArrowDown: 10, ArrowUp: -10 };
-  for (const word of words) word.addEventListener("click", () => click(word));
+  for (const word of words)
+    word.addEventListener(
+      "click",
+      single(() => click(word)),
+    );
   if (kind === "cutting") words[0].disabled = true;
   const usable = words.filter((word) => !word.disabled);
   if (usable.length) usable[0].tabIndex = 0;

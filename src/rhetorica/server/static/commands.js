@@ -1,8 +1,9 @@
 // What the user can do to a tree. Each command has both a button and a key.
 
-import { chooseCut, chooseRelation, chooseSignal } from "./choosers.js";
-import { button, byId, make } from "./dom.js";
+import { chooseCut, chooseSignal } from "./choosers.js";
+import { announceQuestion, button, byId, make } from "./dom.js";
 import { showEarly } from "./outline.js";
+import { chooseRelation } from "./relations.js";
 import { change, redo, undo } from "./session.js";
 import { inTurn, opened, redraw, select, state, subject } from "./state.js";
 import { clearNotice, notify } from "./status.js";
@@ -29,6 +30,7 @@ const pick = (prompt) =>
     state.picking = { prompt, done };
     redraw();
     byId("outline").focus();
+    announceQuestion();
   });
 
 /** @type {(satellite: Span, nucleus: Span) => Promise<void>} */
@@ -41,23 +43,28 @@ export async function attach(satellite, nucleus) {
   await labelIfOpen();
 }
 
+/** @type {(satellite: Span, nucleus: Span) => void} */
+export const attachDropped = (satellite, nucleus) =>
+  performAsShown(() => attach(satellite, nucleus));
+
 async function labelIfOpen() {
   const node = subject();
   if (node && isUndecided(node)) await relabel(node);
 }
 
-/** @type {(node: TreeNode, part?: number) => Promise<void>} */
+/** With a `part`, only that satellite. @type {(node: TreeNode, part?: TreeNode) => Promise<void>} */
 export async function relabel(node, part) {
-  const current = part === undefined ? relationsOf(node)[0] : node.children[part].relation;
-  const kind = await chooseRelation(`The relation of ${nameOf(node.span)}`, current ?? undefined);
+  const own = nucleusOf(node);
+  const current = { name: part?.relation ?? relationsOf(node)[0], multinuclear: own === null };
+  const kind = await chooseRelation(`The relation of ${nameOf(node.span)}`, current);
   if (!kind) return;
-  const nucleus = kind.multinuclear ? null : (nucleusOf(node) ?? 0);
-  await change({ edit: "Label", span: node.span, nucleus, relation: kind.name, part });
+  const nucleus = kind.multinuclear ? null : node.children[own ?? 0].span;
+  await change({ edit: "Label", span: node.span, nucleus, relation: kind.name, part: part?.span });
 }
 
-/** @type {(node: TreeNode, nucleus: number) => Promise<void>} */
+/** @type {(node: TreeNode, nucleus: TreeNode) => Promise<void>} */
 export async function makeNucleus(node, nucleus) {
-  await change({ edit: "Label", span: node.span, nucleus });
+  await change({ edit: "Label", span: node.span, nucleus: nucleus.span });
   await labelIfOpen();
 }
 
@@ -75,12 +82,10 @@ export async function addSignal(node, source, target) {
     await change({ edit: "AddSignal", signal: { ...found, source, secondary_target: target } });
 }
 
-/** Which part is selected, if that is a satellite. */
+/** The selected part, if that is a satellite. */
 function selectedSatellite() {
   const own = selected();
-  return own?.role === "satellite" && own.parent === subject()
-    ? theSubject().children.indexOf(own)
-    : undefined;
+  return own?.role === "satellite" && own.parent === subject() ? own : undefined;
 }
 
 /** The part that carries the relation: the selected one, or a satellite, or the last nucleus. */
@@ -89,27 +94,19 @@ function signalled() {
   return (parts.find(({ span }) => isSame(span, state.selection)) ?? parts[parts.length - 1]).span;
 }
 
-/** @param {number} rank */
-async function takeRelation(rank) {
-  const found = (await awaitedSuggestions())?.relations[rank];
-  if (!found) return;
-  const { span, children } = theSubject();
-  const nucleus = found.nuclearity === "NN" ? null : found.nuclearity.indexOf("N");
-  // The suggestion is about the first part and the rest together.
-  if (children.length > 2 && nucleus !== null)
-    await change({ edit: "Divide", span, after: children[0].last }, span);
-  await change({ edit: "Label", span, nucleus, relation: found.relation });
+/**
+ * A suggestion is about the node's first part and the rest together.
+ * @type {(node: TreeNode, found: Suggestions["relations"][number]) => Promise<void>}
+ */
+export function takeRelation({ span, children }, { nuclearity, relation }) {
+  if (nuclearity === "NN") return change({ edit: "Label", span, nucleus: null, relation });
+  const after = children[0].last;
+  const nucleus = nuclearity === "NS" ? [span[0], after] : [after + 1, span[1]];
+  return change({ edit: "Label", span, nucleus, relation, after });
 }
 
-/** @param {number} rank */
-async function takeSplit(rank) {
-  const found = (await awaitedSuggestions())?.splits[rank];
-  if (found)
-    await change(
-      { edit: "Divide", span: theSubject().span, after: found.after },
-      theSubject().span,
-    );
-}
+/** @type {(node: TreeNode, found: Suggestions["splits"][number]) => Promise<void>} */
+export const takeSplit = ({ span }, { after }) => change({ edit: "Divide", span, after }, span);
 
 /** Those that Next has shown since the last edit, so that one can pass over a node. */
 let passed = { tree: {}, nodes: new Set() };
@@ -127,14 +124,21 @@ function next() {
 
 /** @satisfies {Record<string, Command>} */
 export const commands = {
-  undo: { label: "Undo", keys: ["Ctrl+Z"], applies: () => opened().past.length, run: undo },
+  undo: {
+    label: "Undo",
+    keys: ["Ctrl+Z"],
+    repeats: true,
+    applies: () => opened().past.length,
+    run: undo,
+  },
   redo: {
     label: "Redo",
     keys: ["Ctrl+Y", "Ctrl+Shift+Z"],
+    repeats: true,
     applies: () => opened().future.length,
     run: redo,
   },
-  next: { label: "Next", keys: ["N"], run: next },
+  next: { label: "Next", keys: ["N"], repeats: true, run: next },
   confirm: {
     label: "Confirm",
     keys: ["Enter"],
@@ -173,13 +177,11 @@ export const commands = {
   swap: {
     label: "Swap roles",
     keys: ["X"],
-    asks: () => !state.suggest,
     applies: subject,
-    run: () =>
-      makeNucleus(
-        theSubject(),
-        ((nucleusOf(theSubject()) ?? -1) + 1) % theSubject().children.length,
-      ),
+    run() {
+      const node = theSubject();
+      return makeNucleus(node, node.children[((nucleusOf(node) ?? -1) + 1) % node.children.length]);
+    },
   },
   attach: {
     label: "Attach to…",
@@ -208,7 +210,6 @@ export const commands = {
   list: {
     label: "Make a list",
     keys: ["L"],
-    asks: () => true,
     applies: () => !isOneEdu(),
     run: () => change({ edit: "Group", span: state.selection, flat: true }).then(labelIfOpen),
   },
@@ -263,41 +264,72 @@ export const commands = {
   },
 };
 
-/** @type {(what: string, firstKey: number, take: (rank: number) => unknown) => Command[]} */
-const ranked = (what, firstKey, take) =>
+/**
+ * @template Found
+ * @param {string} what
+ * @param {number} firstKey
+ * @param {(all: Suggestions) => Found[]} among
+ * @param {(node: TreeNode, found: Found) => unknown} take
+ * @returns {Command[]}
+ */
+const ranked = (what, firstKey, among, take) =>
   ["first", "second", "third"].map((place, rank) => ({
     label: `Take the parser's ${place} ${what}`,
     keys: [String(firstKey + rank)],
     applies: () => state.suggest && subject(),
-    run: () => take(rank),
+    async run() {
+      const all = await awaitedSuggestions();
+      const found = all && among(all)[rank];
+      if (found) await take(theSubject(), found);
+    },
   }));
-export const relationCommands = ranked("relation", 1, takeRelation);
-export const splitCommands = ranked("division", 4, takeSplit);
+export const relationCommands = ranked("relation", 1, (all) => all.relations, takeRelation);
+export const splitCommands = ranked("division", 4, (all) => all.splits, takeSplit);
 
-/** @param {Command} command */
-export function perform(command) {
+/** At the key or the click, and not at its turn, or a quick one would wipe a notice unseen. */
+export function begin() {
   state.picking?.done();
-  const asks = command.label.endsWith("…") || command.asks?.();
-  if (asks) state.asking++;
-  inTurn(async () => {
-    try {
-      if (!state.open || !(command.applies ?? (() => true))()) return;
-      clearNotice();
-      await command.run();
-      if (!state.exploring) byId("outline").focus({ preventScroll: true });
-    } finally {
-      if (asks && !--state.asking) state.typedAhead = "";
-    }
+  clearNotice();
+  if (!state.exploring) byId("outline").focus({ preventScroll: true });
+}
+
+/** When its turn has come. @param {Pick<Command, "applies" | "run">} command */
+export async function carryOut(command) {
+  if (state.open && (!command.applies || command.applies())) await command.run();
+}
+
+/** @param {Pick<Command, "applies" | "run">} command */
+export function perform(command) {
+  begin();
+  inTurn(() => carryOut(command));
+}
+
+/**
+ * For what names rows by the numbers that they show now. An earlier split or merge that is still
+ * under way would give those to other rows.
+ * @param {() => unknown} run
+ */
+export function performAsShown(run) {
+  const [current, { edus }] = [opened(), opened().tree];
+  perform({
+    applies: () => opened() === current,
+    run() {
+      const now = opened().tree.edus;
+      if (now.length === edus.length && now.every(({ start }, at) => start === edus[at].start))
+        return run();
+      notify("the EDUs were changing, so your last step was not made. Repeat it.");
+    },
   });
 }
 
 /** @type {(command: Command, attributes?: Record<string, unknown>) => HTMLElement} */
 export function buttonFor(command, attributes = {}) {
   const [key] = command.keys;
-  const disabled = command.applies && !command.applies();
-  const element = button(command.label, () => perform(command), {
-    disabled,
+  const click = () => perform(command);
+  const element = button(command.label, click, {
+    disabled: command.applies && !command.applies(),
     title: key,
+    ...(command.repeats && { click }),
     ...attributes,
   });
   if (key && !key.includes("+")) element.append(make("kbd", { "aria-hidden": "true" }, key));

@@ -33,9 +33,20 @@ export function fill(element, ...children) {
 /** @type {(id: string) => HTMLInputElement} */
 export const byId = (id) => /** @type {any} */ (document.getElementById(id));
 
+/**
+ * A listener that passes over the second click of a double click. By then the first may have put
+ * something else under the pointer.
+ * @type {(click: (event: MouseEvent) => unknown) => (event: MouseEvent) => unknown}
+ */
+export const single = (click) => (event) => event.detail < 2 && click(event);
+
 /** @type {(label: string, click: () => unknown, attributes?: Record<string, any>) => HTMLButtonElement} */
 export const button = (label, click, attributes = {}) =>
-  make("button", { type: "button", click, ...attributes }, label);
+  make("button", { type: "button", click: single(click), ...attributes }, label);
+
+/** The event that tells of a question to the user, which the keys that came early may answer. */
+export const ASKING = "asking";
+export const announceQuestion = () => queueMicrotask(() => dispatchEvent(new Event(ASKING)));
 
 /** @type {(label: string, options: [string, string][], chosen?: string) => [HTMLElement, HTMLSelectElement]} */
 export function menu(label, options, chosen) {
@@ -71,6 +82,7 @@ export function dialog(title, build) {
     );
     document.body.append(fill(box, make("h2", {}, title), ...body, footer));
     box.showModal();
+    announceQuestion();
   });
 }
 

@@ -1,18 +1,20 @@
 // The panel beside the tree: what the selected node is, and what can be done to it.
 
-import { meaningOf } from "./choosers.js";
 import {
   addSignal,
   buttonFor,
   commands,
   makeNucleus,
-  perform,
+  performAsShown,
   relabel,
   relationCommands,
   splitCommands,
+  takeRelation,
+  takeSplit,
 } from "./commands.js";
-import { button, make, percent, shortened } from "./dom.js";
+import { button, make, percent, shortened, single } from "./dom.js";
 import { relationMark } from "./outline.js";
+import { meaningOf } from "./relations.js";
 import { change } from "./session.js";
 import { opened, state, subject } from "./state.js";
 import { suggestions } from "./suggestions.js";
@@ -23,13 +25,13 @@ const MOST_PARTS = 8;
 const PATTERNS = { NS: "nucleus first", SN: "satellite first", NN: "all nuclei" };
 
 /** @type {(label: string, run: () => unknown, attributes?: Record<string, unknown>) => HTMLElement} */
-const action = (label, run, attributes) =>
-  button(label, () => perform({ label, keys: [], run }), attributes);
+const action = (label, run, attributes) => button(label, () => performAsShown(run), attributes);
 /** @param {Command[]} some */
 const buttons = (...some) =>
   make("div", { class: "buttons" }, ...some.map((command) => buttonFor(command)));
 
-export function panel() {
+/** @param {boolean} hasKeys Whether the likeliest relations have theirs, or something else does. */
+export function panel(hasKeys = true) {
   const [node, isOneEdu] = [subject(), state.selection[0] === state.selection[1]];
   const { attach, extend, group, list, ungroup, split, merge } = commands;
   return [
@@ -40,7 +42,7 @@ export function panel() {
       node && isOneEdu && make("small", {}, ` in ${nameOf(node.span)}`),
     ),
     ...(node
-      ? relationSection(node)
+      ? relationSection(node, hasKeys)
       : [
           make(
             "p",
@@ -55,8 +57,8 @@ export function panel() {
   ];
 }
 
-/** @param {TreeNode} node */
-function relationSection(node) {
+/** @type {(node: TreeNode, hasKeys: boolean) => import("./dom.js").Child[]} */
+function relationSection(node, hasKeys) {
   const { confirm, confirmAll, release, releaseAll, relation, swap } = commands;
   const sure =
     node.confidence === undefined ? "" : `The parser is ${percent(node.confidence)} sure.`;
@@ -69,7 +71,8 @@ function relationSection(node) {
       make("small", {}, PATTERNS[found.nuclearity]),
     ];
     return option(
-      relationCommands[rank],
+      hasKeys && relationCommands[rank].keys[0],
+      () => takeRelation(node, found),
       label,
       found.probability,
       isCurrent,
@@ -105,7 +108,7 @@ function parts(node) {
   const hasSeveralSatellites = node.children.length > 2 && nucleusOf(node) !== null;
   const items = node.children
     .slice(0, hasSeveralSatellites ? undefined : MOST_PARTS)
-    .map((part, index) => {
+    .map((part) => {
       const attributes = {
         class: `role ${part.role}`,
         title: `A ${part.role}. Make it the one nucleus`,
@@ -115,11 +118,11 @@ function parts(node) {
       const own =
         hasSeveralSatellites &&
         part.role === "satellite" &&
-        action(part.relation ?? "", () => relabel(node, index));
+        action(part.relation ?? "", () => relabel(node, part));
       return make(
         "li",
         {},
-        action(part.role[0].toUpperCase(), () => makeNucleus(node, index), attributes),
+        action(part.role[0].toUpperCase(), () => makeNucleus(node, part), attributes),
         make("bdi", {}, gist),
         own,
         make("small", {}, nameOf(part.span)),
@@ -133,7 +136,8 @@ function parts(node) {
 function divisionSection(node) {
   const splits = suggestions()?.splits ?? [];
   if (splits.length < 2) return [];
-  const offered = splits.map(({ after, probability }, rank) => {
+  const offered = splits.map((found, rank) => {
+    const { after, probability } = found;
     const sides = `${nameOf([node.first, after])} | ${nameOf([after + 1, node.last])} `;
     const label = [
       sides,
@@ -144,13 +148,19 @@ function divisionSection(node) {
         make("bdi", {}, shortened(opened().tree.edus[after + 1].text, 32)),
       ),
     ];
-    return option(splitCommands[rank], label, probability, after === node.children[0].last);
+    return option(
+      splitCommands[rank].keys[0],
+      () => takeSplit(node, found),
+      label,
+      probability,
+      after === node.children[0].last,
+    );
   });
   return [make("h3", {}, `Likeliest divisions of ${nameOf(node.span)}`), ...offered];
 }
 
-/** @type {(command: Command, label: (Node | string)[], share: number, isCurrent: boolean, title?: string) => HTMLElement} */
-const option = (command, label, share, isCurrent, title) =>
+/** @type {(key: string | false, take: () => unknown, label: (Node | string)[], share: number, isCurrent: boolean, title?: string) => HTMLElement} */
+const option = (key, take, label, share, isCurrent, title) =>
   make(
     "button",
     {
@@ -158,9 +168,9 @@ const option = (command, label, share, isCurrent, title) =>
       class: "option",
       title,
       "aria-pressed": String(isCurrent),
-      click: () => perform(command),
+      click: single(() => performAsShown(take)),
     },
-    make("kbd", {}, command.keys[0]),
+    key && make("kbd", {}, key),
     make("span", {}, ...label),
     make("small", {}, percent(share)),
   );
@@ -171,12 +181,12 @@ function signalSection(node) {
   const own = /** @type {TreeNode} */ (tree.at(state.selection));
   /** @param {(signal: Signal) => unknown} isWanted */
   const signals = (isWanted) =>
-    tree.signals.flatMap((signal, number) => {
+    tree.signals.flatMap((signal) => {
       if (!isWanted(signal)) return [];
       const kind =
         signal.type === signal.subtype ? signal.type : `${signal.type}: ${signal.subtype}`;
       const words = make("mark", {}, shortened(signal.anchors.map(wordsAt).join(" "), 80));
-      const remove = action("×", () => change({ edit: "RemoveSignal", number }), {
+      const remove = action("×", () => change({ edit: "RemoveSignal", signal }), {
         "aria-label": "Remove the signal",
       });
       return make("li", {}, make("bdi", {}, words, " ", make("small", {}, kind)), remove);
