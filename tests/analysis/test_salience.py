@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from samples import chain, document, documents, written
 
 from rhetorica import Document, InputError, RhetoricaWarning, central_unit, salience, summarize
-from rhetorica.analysis.comparison import compare
 from rhetorica.analysis.salience import extract
 from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.words import count_words
@@ -96,21 +95,3 @@ def test_the_command(run, save):
     assert run("summarize", "a.json", "--span", "3-9").status == 1
     assert run("summarize", "a.json", "--span", "x").status == 2
     assert run("summarize", "a.json", "--central", "--ranks").status == 2
-
-
-def test_two_analyses_differ_in_span_nuclearity_or_relation():
-    first = document("(N (N 1 S:cause 2) S:result (N (N 3 S:means 4) S:means 5))")
-    second = document("(N (S:cause 1 N 2) S:purpose (N 3 S:means (N 4 S:means 5)))")
-    one, other = compare(first, second)
-    both = "nuclearity", "relation"
-    shared = {(0, 0): both, (1, 1): both, (2, 4): ("relation",), (3, 3): both}
-    assert one.differences == shared | {(2, 3): ("span",)}
-    assert other.differences == shared | {(3, 4): ("span",)}
-    assert (one.arcs[4, 4], (3, 3) in one.arcs) == (("head",), False)
-
-
-def test_analyses_compare_across_spacing_segmentation_and_binarisation():
-    first = document("(N:list 1 N:list 2 N:list 3)", ["a, b", "c", "d"])
-    second = document("(N:list (N 1 S:cause 2) N:list (N:list 3 N:list 4))", ["a ,", "b", "c", "d"])
-    cut = dict.fromkeys([(0, 0), (1, 1)], ("boundary",))
-    assert [side.differences for side in compare(first, second)] == [{}, cut]

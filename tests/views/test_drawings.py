@@ -38,7 +38,7 @@ def test_every_edu_and_relation_is_there_as_text(layout, doc):
     leaves = {
         int(group.get("data-first")): bare("".join(group.itertext()))
         for group in root.iter(f"{SVG}g")
-        if group.get("data-first") == group.get("data-last")
+        if group.get("data-first", "") == group.get("data-last")
     }
     assert all(bare(edu.text) in leaves[index] for index, edu in enumerate(doc.edus))
     assert all(arc.relation in "".join(root.itertext()) for arc in doc.arcs() if arc.relation)
@@ -142,7 +142,7 @@ def test_the_commands(run, save, tmp_path):
     assert run("view", "gold", "-o", "both.html").status == 2
     result = run("view", "gold", "--against", "parsed", "-o", "pages")
     assert result.status == 1 and "parsed has 0 documents named a" in result.err
-    assert "of 5 nodes differ" in (tmp_path / "pages" / "b.html").read_text("utf-8")
+    assert "of 2 relations differ" in (tmp_path / "pages" / "b.html").read_text("utf-8")
     over = run(
         "view", "gold/b.json", "--against", "gold/a.json", "--to", "html", "-o", "gold/a.json"
     )

@@ -42,6 +42,12 @@ class Link(NamedTuple):
             return "NN"
         return "SN" if self.satellite.first < self.nucleus.first else "NS"
 
+    @property
+    def boundary(self) -> int:
+        """The EDU after the satellite's inner edge. A tree has one relation at each boundary."""
+        satellite = self.satellite
+        return satellite.last + 1 if satellite.first < self.nucleus.first else satellite.first
+
 
 def links_of(document: Document, secondary: bool = False) -> list[Link]:
     """In the order of their satellites' heads, as a dependency file lists them."""

@@ -3,18 +3,24 @@
 It has no ids and no style sheet, so any number of drawings can share a page.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
 from rhetorica.formats.xml import escape, opening_tag, tag
-from rhetorica.tree.document import Document, Signal
-from rhetorica.tree.signals import is_marker
-from rhetorica.views.palette import FAINT, INK, SIGNAL
-from rhetorica.views.signals import Marks, stretches
-from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of, wrap
+from rhetorica.tree.document import Document
+from rhetorica.views.palette import FAINT, INK, MARK, SIGNAL
+from rhetorica.views.signals import Cue, Marks, cue_attributes, stretches
+from rhetorica.views.typesetting import (
+    FONTS,
+    is_right_to_left,
+    runs_backwards,
+    shown,
+    width_of,
+    wrap,
+)
 
 MARGIN = 12
 Point = tuple[float, float]
@@ -47,10 +53,23 @@ class Block(NamedTuple):
         return max((width_of(line, self.font.size) for line in self.lines), default=0)
 
 
-def node_attributes(first: int, last: int, **states: bool) -> dict[str, object]:
-    """What the page's script knows a node by, in any view."""
-    marks = {f"data-{state}": "" for state, holds in states.items() if holds}
-    return {"data-first": first, "data-last": last, **marks}
+class Plate(NamedTuple):
+    """A relation's label, and below it the mark of how another analysis differs there."""
+
+    label: Block
+    mark: Block
+
+    @classmethod
+    def of(cls, label: str, mark: str, room: float) -> "Plate":
+        return cls(Block.of(label, LABEL, room), Block.of(mark, LABEL, room))
+
+    @property
+    def height(self) -> float:
+        return self.label.height + self.mark.height
+
+    @property
+    def width(self) -> float:
+        return max(self.label.width, self.mark.width)
 
 
 # A long text is drawn in thousands of parts.
@@ -64,8 +83,8 @@ class Canvas:
         self._parts: list[str] = []
 
     @contextmanager
-    def node(self, first: int, last: int, **states: bool) -> Iterator[None]:
-        self._parts.append(opening_tag("g", **node_attributes(first, last, **states)))
+    def group(self, attributes: Mapping[str, object]) -> Iterator[None]:
+        self._parts.append(opening_tag("g", **attributes))
         yield
         self._parts.append("</g>")
 
@@ -89,10 +108,10 @@ class Canvas:
         self._parts.append(tag("rect", None, x=x, y=_number(top + MARGIN), rx=2, **size, **style))
 
     def write(self, block: Block, x: float, top: float, centred: bool = False) -> None:
-        """The document's words take its direction. Labels and numbers always read from the left."""
+        """The document's words have a direction. Labels and numbers always read from the left."""
         font = block.font
-        backwards = self._mirrored and font is TEXT
-        anchor = "middle" if centred else "end" if self._mirrored and not backwards else None
+        backwards = font is TEXT and runs_backwards("".join(block.lines), self._mirrored)
+        anchor = "middle" if centred else "end" if self._mirrored != backwards else None
         style = {"font-size": font.size, "fill": font.colour, "text-anchor": anchor}
         style["direction"] = "rtl" if backwards else None
         marked = stretches(block.lines, block.marks) if block.marks else None
@@ -101,9 +120,23 @@ class Canvas:
             content = "".join(starmap(_stretch, next(marked))) if marked else escape(line)
             self._parts.append(f"{opening_tag('text', x=self._x(x), y=y, **style)}{content}</text>")
 
+    def mark(self, block: Block, x: float, top: float, centred: bool = False) -> None:
+        if block.lines:
+            left = x - block.width / 2 if centred else x
+            self.box(left - 2, top, block.width + 4, block.height, MARK)
+            self.write(block, x, top, centred)
+
+    def plate(self, plate: Plate, middle: float, top: float) -> None:
+        if plate.height:
+            self.box(middle - plate.width / 2 - 2, top, plate.width + 4, plate.height, None)
+            self.write(plate.label, middle, top, centred=True)
+            self.mark(plate.mark, middle, top + plate.label.height, centred=True)
+
     def svg(self, height: float) -> str:
         size = {"width": self._width, "height": round(height + 2 * MARGIN)}
         frame = {"viewBox": "0 0 {width} {height}".format(**size), "font-family": FONTS}
+        # Or else it would take the direction of a page that it is put into.
+        frame["direction"] = "ltr"
         start = opening_tag("svg", xmlns="http://www.w3.org/2000/svg", **size, **frame)
         title = f"<title>{escape(self._title)}</title>"
         paper = tag("rect", None, fill="#ffffff", **size)
@@ -119,11 +152,13 @@ class Canvas:
         )
 
 
-def _stretch(text: str, signals: Sequence[Signal]) -> str:
-    if not signals:
+def _stretch(text: str, cues: Sequence[Cue]) -> str:
+    if not cues:
         return escape(text)
-    colour = SIGNAL if any(map(is_marker, signals)) else None
-    return tag("tspan", text, fill=colour, **{"text-decoration": "underline"})
+    colour = SIGNAL if any(cue.is_marker for cue in cues) else None
+    return tag(
+        "tspan", text, fill=colour, **{"text-decoration": "underline"}, **cue_attributes(cues)
+    )
 
 
 def _number(value: float) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from rhetorica.tree.document import Document
-from rhetorica.tree.node import Node
+from rhetorica.tree.node import EduRange, Node
+from rhetorica.views.typesetting import closed_off
 
 _SURE = 0.9
 
@@ -25,8 +26,12 @@ def edu_number(document: Document, edu: int) -> str:
     )
 
 
+def span_name(edus: EduRange) -> str:
+    return "–".join(str(edu + 1) for edu in dict.fromkeys(edus))
+
+
 def relation_label(relation: str, confidence: float | None) -> str:
-    return relation if confidence is None else f"{relation} {confidence:.0%}"
+    return closed_off(relation) + ("" if confidence is None else f" {confidence:.0%}")
 
 
 def difference_mark(kinds: Sequence[str]) -> str:

@@ -1,67 +1,104 @@
 """The dependency view: a row for each EDU, and an arrow to it from its head."""
 
 from itertools import accumulate
+from typing import NamedTuple
 
-from rhetorica.analysis.comparison import Differences
-from rhetorica.analysis.links import links_of
 from rhetorica.tree.dependencies import Arcs, head_places
-from rhetorica.tree.document import Document
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
-from rhetorica.views.captions import difference_mark, edu_number, relation_label
+from rhetorica.views.captions import difference_mark, edu_number
 from rhetorica.views.edges import EdgeLanes
-from rhetorica.views.palette import MARK, colour_of
-from rhetorica.views.signals import Cues
+from rhetorica.views.palette import colour_of
+from rhetorica.views.relations import Analysis, differing, handle
 
-_LANE, _ALL_LANES, _TEXT_ROOM, _LABEL_ROOM, _GAP = 12, 480, 520, 180, 8
+_LANE, _GAP = 12, 8
 
 
-def draw_dependencies(document: Document, differences: Differences | None = None) -> str:
-    arcs, differences, cues = document.arcs(), differences or {}, Cues(document)
+class _Rooms(NamedTuple):
+    lanes: float
+    label: float
+    text: float
+
+
+# Two analyses share a screen, so there each label stands above its text.
+_WIDE, _NARROW = _Rooms(480, 180, 520), _Rooms(110, 210, 290)
+
+
+class _Row(NamedTuple):
+    label: Block
+    mark: Block
+    number: Block
+    text: Block
+
+
+def draw_dependencies(analysis: Analysis) -> str:
+    document, compared = analysis.document, analysis.compared
+    arcs, rooms = (compared.arcs, _NARROW) if compared else (document.arcs(), _WIDE)
     lanes = _lanes(arcs)
-    lane_width = min(_LANE, _ALL_LANES / max(1, *lanes))
+    lane_width = min(_LANE, rooms.lanes / max(1, *lanes))
     edge = max(lanes) * lane_width + 10
-    labels = {
-        link.satellite.head: relation_label(link.relation, link.confidence)
-        + cues.markers(link.signals)
-        for link in links_of(document)
-    }
-    marks = [difference_mark(differences.get((edu, edu), ())) for edu in range(len(arcs))]
-    columns = (
-        [Block.of(labels.get(edu, "root"), LABEL, _LABEL_ROOM) for edu in range(len(arcs))],
-        *([[Block.of(mark, LABEL, _LABEL_ROOM) for mark in marks]] if differences else []),
-        [Block([edu_number(document, edu)], CAPTION) for edu in range(len(arcs))],
-        [Block.of(e.text, TEXT, _TEXT_ROOM, cues.marks(n)) for n, e in enumerate(document.edus)],
+    relations = {r.link.satellite.head: r for r in analysis.relations if not r.link.secondary}
+    mismatches = compared.of_arcs if compared else {}
+    rows = [
+        _Row(
+            Block.of(relations[edu].label if edu in relations else "root", LABEL, rooms.label),
+            Block.of(
+                difference_mark(mismatches[edu].kinds if edu in mismatches else ()),
+                LABEL,
+                rooms.label,
+            ),
+            Block([edu_number(document, edu)], CAPTION),
+            Block.of(unit.text, TEXT, rooms.text, analysis.cues.marks(edu)),
+        )
+        for edu, unit in enumerate(document.edus)
+    ]
+    label_x, label_width = edge + 4, max(row.label.width for row in rows)
+    number_x = label_x if compared else label_x + label_width + _GAP
+    text_x = number_x + max(row.number.width for row in rows) + _GAP
+    right = max(max(text_x + row.text.width, label_x + _width_with_mark(row)) for row in rows)
+    drops = [row.label.height + 2 if compared else 0 for row in rows]
+    heights = (
+        max(r.label.height, drop + r.text.height) for r, drop in zip(rows, drops, strict=True)
     )
-    widths = (max(block.width for block in column) + _GAP for column in columns)
-    *lefts, right = accumulate(widths, initial=edge + 4)
-    rows = list(zip(*columns, strict=True))
-    tops = [0, *accumulate(max(block.height for block in row) + 7 for row in rows)]
-    heads = head_places(document.tree) if document.tree and cues.edges else {}
+    tops = [0, *accumulate(height + 7 for height in heights)]
+    heads = head_places(document.tree) if document.tree and analysis.edges else {}
     at = {node: tops[head] + TEXT.leading / 2 for node, (head, _) in heads.items()}
-    secondary = EdgeLanes.beside(cues.edges, at)
-    canvas = Canvas(document, right - _GAP + secondary.size)
-    secondary.draw(canvas, right - _GAP)
+    secondary = EdgeLanes.beside(analysis.edges, at)
+    canvas = Canvas(document, right + secondary.size)
     for edu, (arc, row) in enumerate(zip(arcs, rows, strict=True)):
-        top = tops[edu]
-        with canvas.node(edu, edu, differs=bool(marks[edu])):
-            canvas.box(edge + 2, top - 2, right - _GAP - edge, tops[edu + 1] - top - 3, None)
-            if marks[edu]:
-                canvas.box(lefts[1] - 2, top + 2, row[1].width + 4, row[1].height, MARK)
-            for left, block in zip(lefts, row, strict=True):
-                canvas.write(block, left, top + (TEXT.leading - block.font.leading) / 2)
+        top, small = tops[edu], tops[edu] + (TEXT.leading - LABEL.leading) / 2
+        own = handle((edu, edu), relations.get(edu)) | differing(mismatches.get(edu))
+        with canvas.group(own):
+            canvas.box(edge + 2, top - 2, right - edge, tops[edu + 1] - top - 3, None)
+            canvas.write(row.label, label_x, small)
+            canvas.mark(row.mark, label_x + row.label.width + _GAP, small)
+            canvas.write(row.number, number_x, small + drops[edu])
+            canvas.write(row.text, text_x, top + drops[edu])
             if arc.head is not None:
-                # Arrows leave above or below the middle of a row, where its own arrow arrives.
-                way, end = 1 if edu > arc.head else -1, top + TEXT.leading / 2
-                start, x = tops[arc.head] + TEXT.leading / 2 + 6 * way, lanes[edu] * lane_width
-                x, bend, colour = edge - 10 - x, 5 * way, colour_of(str(arc.relation))
-                canvas.path(
-                    colour,
-                    1.5,
-                    *("M", (edge, start), "L", (x + 5, start), "Q", (x, start), (x, start + bend)),
-                    *("L", (x, end - bend), "Q", (x, end), (x + 5, end), "L", (edge - 6, end)),
-                )
-                canvas.arrowhead(colour, (edge, end), (1, 0))
-    return canvas.svg(tops[-1] - 7)
+                ends = tops[arc.head] + TEXT.leading / 2, top + TEXT.leading / 2
+                x = edge - 10 - lanes[edu] * lane_width
+                _draw_arrow(canvas, colour_of(str(arc.relation)), (x, edge), ends)
+    secondary.draw(canvas, right)
+    return canvas.svg(max(tops[-1] - 7, secondary.length))
+
+
+def _width_with_mark(row: _Row) -> float:
+    return row.label.width + (row.mark.width and _GAP + row.mark.width)
+
+
+def _draw_arrow(
+    canvas: Canvas, colour: str, across: tuple[float, float], down: tuple[float, float]
+) -> None:
+    """It leaves above or below the middle of its head's row, where that row's own arrow arrives."""
+    (x, edge), (head, end) = across, down
+    way = 1 if end > head else -1
+    start, bend = head + 6 * way, 5 * way
+    canvas.path(
+        colour,
+        1.5,
+        *("M", (edge, start), "L", (x + 5, start), "Q", (x, start), (x, start + bend)),
+        *("L", (x, end - bend), "Q", (x, end), (x + 5, end), "L", (edge - 6, end)),
+    )
+    canvas.arrowhead(colour, (edge, end), (1, 0))
 
 
 def _lanes(arcs: Arcs) -> list[int]:

@@ -7,6 +7,7 @@ from rhetorica.tree.document import Document, with_constituents
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.outline import draw_outline
+from rhetorica.views.relations import Analysis
 
 Layout = Literal["diagram", "outline", "dependencies"]
 
@@ -32,9 +33,9 @@ def draw(document: Document, layout: Layout | None = None) -> str:
     """
     check_drawable(document, layout)
     if layout == "dependencies" or (document.dependencies and not layout):
-        return draw_dependencies(document)
+        return draw_dependencies(Analysis(document))
     document = with_constituents(document)
-    return draw_outline(document) if layout == "outline" else draw_diagram(document)
+    return draw_outline(document) if layout == "outline" else draw_diagram(Analysis(document))
 
 
 def for_a_screen(document: Document) -> Layout:

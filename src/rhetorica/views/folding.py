@@ -9,7 +9,9 @@ from rhetorica.tree.node import EduRange, Node, attached, branch, fold, with_chi
 from rhetorica.tree.pins import UNDECIDED
 from rhetorica.views.diagram import room_for
 
-_WIDEST_WHOLE, _WIDEST_PART = 1500, 1100
+_MOST_EDUS_WHOLE, _MOST_EDUS_NOT_WORTH_A_PART = 15, 3
+# A page shrinks this much to fit a screen of 1,280 pixels.
+_WIDEST_PART = 1500
 _MOST_SIDE_BY_SIDE = 5
 _LONGEST_GIST = 90
 
@@ -25,7 +27,7 @@ class Part(NamedTuple):
 def parts_of(document: Document) -> Iterator[Part]:
     """In the order of the text, each before those that it folds."""
     tree, rooms = tree_required(document, "the diagram"), [room_for(e.text) for e in document.edus]
-    if sum(rooms) <= _WIDEST_WHOLE:
+    if len(rooms) <= _MOST_EDUS_WHOLE:
         yield Part(tree, {}, None)
         return
     ranks = salience(document)
@@ -53,16 +55,25 @@ def _folded_below(top: Node, rooms: Sequence[float]) -> list[Node]:
     def room(nodes: Sequence[Node]) -> float:
         return sum(room_for("") if node.children else rooms[node.first] for node in nodes)
 
-    columns = list(top.children)
+    columns = _unfolded(top) if room(_unfolded(top)) <= _WIDEST_PART else list(top.children)
     while fitting := [
         node
         for node in columns
-        if node.children and room(columns) - room([node]) + room(node.children) <= _WIDEST_PART
+        if node.children and room(columns) - room([node]) + room(_unfolded(node)) <= _WIDEST_PART
     ]:
         largest = max(fitting, key=lambda node: node.last - node.first)
         place = next(number for number, node in enumerate(columns) if node is largest)
-        columns[place : place + 1] = largest.children
+        columns[place : place + 1] = _unfolded(largest)
     return [node for node in columns if node.children]
+
+
+def _unfolded(node: Node) -> list[Node]:
+    """The columns that take its place: its children, and the EDUs of those that are small."""
+    columns = []
+    for child in node.children:
+        is_small = child.last - child.first < _MOST_EDUS_NOT_WORTH_A_PART
+        columns += [below for below in child.walk() if not below.children] if is_small else [child]
+    return columns
 
 
 def _gist(document: Document, node: Node, ranks: Sequence[int]) -> str:

@@ -10,7 +10,7 @@ from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
 from rhetorica.views.captions import caption_of, relation_label
 from rhetorica.views.edges import EdgeLanes
 from rhetorica.views.palette import colour_of
-from rhetorica.views.signals import Cues
+from rhetorica.views.relations import Analysis, Relation, handle
 
 _STEP, _DEEPEST_INDENT, _TEXT_ROOM, _LABEL_ROOM, _GAP = 16, 640, 480, 220, 7
 _GUIDE = "#c4c4c4"
@@ -25,12 +25,21 @@ class Row(NamedTuple):
     def relation(self) -> str | None:
         return None if self.node.relation == SPAN else self.node.relation
 
-    def label(self, cues: Cues) -> str:
+    def carried(self, analysis: Analysis) -> Relation | None:
+        return analysis.carried_by(self.node, self.parent) if self.parent else None
+
+    def stands_for(self, analysis: Analysis) -> Relation | None:
+        """A first nucleus only takes part in the relation, which the next one's row stands for."""
+        relation = self.carried(analysis)
+        return relation if relation and relation.source[0] == self.node.first else None
+
+    def label(self, analysis: Analysis) -> str:
         role = {"nucleus": "N", "satellite": "S", "root": ""}[self.node.role]
-        if not (self.relation and self.parent):
-            return role
-        markers = cues.markers(cues.of(self.node))
-        return f"{role} {relation_label(self.relation, self.parent.confidence)}{markers}"
+        if relation := self.stands_for(analysis):
+            return f"{role} {relation.label}"
+        if self.relation and self.parent:
+            return f"{role} {relation_label(self.relation, self.parent.confidence)}"
+        return role
 
 
 def outline_rows(tree: Node) -> Iterator[Row]:
@@ -60,13 +69,13 @@ class _Line(NamedTuple):
 def draw_outline(document: Document) -> str:
     rows = list(outline_rows(tree_required(document, "the outline")))
     step = min(_STEP, _DEEPEST_INDENT / max(1, *(row.depth for row in rows)))
-    cues = Cues(document)
-    lines = [_line(document, row, row.depth * step, cues) for row in rows]
+    analysis = Analysis(document)
+    lines = [_line(analysis, row, row.depth * step) for row in rows]
     tops, right = [0, *accumulate(line.height for line in lines)], max(line.end for line in lines)
     at = {
         (r.node.first, r.node.last): y + TEXT.leading / 2 for r, y in zip(rows, tops, strict=False)
     }
-    lanes = EdgeLanes.beside(cues.edges, at)
+    lanes = EdgeLanes.beside(analysis.edges, at)
     canvas = Canvas(document, right + lanes.size)
     lanes.draw(canvas, right)
     # For each level above the row, how far down its guide has been drawn.
@@ -79,24 +88,24 @@ def draw_outline(document: Document) -> str:
             canvas.path(_GUIDE, 1, "M", start, "L", corner, (max(x, corner[0]), middle))
             reached[depth - 1] = middle
         reached[depth:] = [middle + 7]
-        with canvas.node(node.first, node.last):
+        with canvas.group(handle((node.first, node.last))):
             relation = line.row.relation
             canvas.box(x, middle - 7, 5, 14, colour_of(relation) if relation else _GUIDE)
             for left, block in line.blocks:
                 y = top if block.font is TEXT else middle - block.font.leading / 2
                 canvas.write(block, left, y)
-    return canvas.svg(tops[-1])
+    return canvas.svg(max(tops[-1], lanes.length))
 
 
-def _line(document: Document, row: Row, indent: float, cues: Cues) -> _Line:
-    node, blocks, x = row.node, [], indent + 5 + 4
+def _line(analysis: Analysis, row: Row, indent: float) -> _Line:
+    document, node, blocks, x = analysis.document, row.node, [], indent + 5 + 4
     for text, font, room in (
-        (row.label(cues), LABEL, _LABEL_ROOM),
+        (row.label(analysis), LABEL, _LABEL_ROOM),
         (caption_of(document, node), CAPTION, _LABEL_ROOM),
         ("" if node.children else document.edus[node.first].text, TEXT, _TEXT_ROOM),
     ):
         if text:
-            marks = cues.marks(node.first) if font is TEXT else None
+            marks = analysis.cues.marks(node.first) if font is TEXT else None
             blocks.append((x, Block.of(text, font, room, marks)))
             x += blocks[-1][1].width + _GAP
     return _Line(row, indent, blocks)

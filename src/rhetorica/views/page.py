@@ -6,36 +6,29 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import starmap
 from pathlib import Path
 from string import Template
 from typing import Any, get_args
 
-from rhetorica.analysis.comparison import Compared, Difference, compare
-from rhetorica.analysis.links import Link, links_of
+from rhetorica.analysis.comparison import Comparison, Counterparts, Difference, compare
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
-from rhetorica.formats.xml import escape, opening_tag, tag
-from rhetorica.tree.document import Document, Signal, tree_required, with_constituents
-from rhetorica.tree.layout import edus_starting
-from rhetorica.tree.signals import is_loose, is_marker
-from rhetorica.views.canvas import node_attributes
-from rhetorica.views.captions import caption_of, difference_mark, relation_label
-from rhetorica.views.dependencies import draw_dependencies
-from rhetorica.views.diagram import draw_diagram
+from rhetorica.formats.xml import escape, tag
+from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
-from rhetorica.views.folding import Part, parts_of
-from rhetorica.views.outline import Row, outline_rows
 from rhetorica.views.palette import colour_of
-from rhetorica.views.signals import Cues, span_name, stretches
-from rhetorica.views.typesetting import is_right_to_left, shown
+from rhetorica.views.panes import layout_pane, text_pane
+from rhetorica.views.relations import Analysis
+from rhetorica.views.signals import Cues
+from rhetorica.views.typesetting import shown
 
 _LEGEND = """<details id="legend"><summary>Marks</summary><ul>
-<li><mark>≠ boundary</mark> The other analysis cuts this EDU differently.
-<li><mark>≠ span</mark> It has no node over this text.
-<li><mark>≠ nuclearity</mark> There this node is a nucleus and not a satellite, or the reverse.
-<li><mark>≠ relation</mark> There this node has another relation.
+<li><mark>≠ boundary</mark> The other analysis cuts its EDUs differently here.
+<li><mark>≠ span</mark> It has no relation between these two stretches of text.
+<li><mark>≠ nuclearity</mark> There this relation's nucleus is a satellite, or the reverse.
+<li><mark>≠ relation</mark> There this relation has another name.
 <li><mark>≠ head</mark> There this EDU depends on another one.
+<li><mark>≠ edge</mark> It lacks this secondary edge.
 </ul></details>"""
 
 
@@ -68,20 +61,22 @@ def page(
     first = documents[0]
     if layout in ("diagram", "outline") or not first.dependencies:
         tree_required(first, "the page" if layout is None else f"the {layout}")
-    if len(documents) > 1:
-        sides = list(compare(*documents))
+    comparison = compare(*documents) if len(documents) > 1 else None
+    if comparison:
+        one, other = comparison.sides
+        sides = [Analysis(one.document, one), Analysis(other.document, other, prefix="b")]
         names = names or [f"{n}: {d.id}" for n, d in zip("AB", documents, strict=True)]
-        headings = [_heading(name, side) for name, side in zip(names, sides, strict=True)]
+        headings = [f"<h2>{tag('bdi', shown(name))}</h2>" for name in names]
     else:
-        sides, headings = [Compared(first, list(range(len(first.edus) + 1)), {}, {})], [""]
+        sides, headings = [Analysis(first)], [""]
     layouts = get_args(Layout) if first.tree else ("dependencies",)
     opening = layout or for_a_screen(first)
-    links = [links_of(side.document) for side in sides]
-    relations = sorted({shown(link.relation) for found in links for link in found})
-    facts = [_facts(side, found, relations) for side, found in zip(sides, links, strict=True)]
+    boxes = sorted({shown(r.link.relation) for side in sides for r in side.relations})
+    facts = [_facts(side, boxes) for side in sides]
     analyses = (
-        heading + "".join(_views(side, number, layouts, opening))
-        for number, (heading, side) in enumerate(zip(headings, sides, strict=True))
+        headings[number]
+        + "".join(p for name in layouts for p in layout_pane(side, number, name, name == opening))
+        for number, side in enumerate(sides)
     )
     return Template(asset("page.html")).substitute(
         title=escape(shown(first.id)),
@@ -90,13 +85,14 @@ def page(
         script=asset("page.js"),
         numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
         trust="".join(dict.fromkeys(_trust(side.document) for side in sides)),
-        legend=_LEGEND if len(sides) > 1 else "",
+        legend="".join(_tallies(comparison, opening)) + _LEGEND if comparison else "",
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
-        relations="\n".join(_relation_boxes(relations, links)),
+        relations="\n".join(_relation_boxes(boxes, sides)),
         lowest_rank=max(max(side["ranks"]) for side in facts),
-        direction="rtl" if is_right_to_left(first.text) else "ltr",
-        text="\n".join(_paragraphs(first)),
-        kind="pair" if len(sides) > 1 else "single",
+        text="".join(
+            text_pane(first, _of_both(comparison, *sides) if comparison else sides[0].cues)
+        ),
+        kind="pair" if comparison else "single",
         trees="\n".join(f'<section class="analysis">{part}</section>' for part in analyses),
     )
 
@@ -112,12 +108,30 @@ def script_source() -> str:
     return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
-def _heading(name: str, side: Compared) -> str:
-    kinds = Counter(kind for kinds in side.differences.values() for kind in kinds)
-    counts = ", ".join(f"{kinds[kind]:,} in {kind}" for kind in get_args(Difference) if kinds[kind])
-    nodes = counted(2 * len(side.document.edus) - 1, "node")
-    summary = f"{len(side.differences):,} of {nodes} differ{': ' * bool(counts)}{counts}"
-    return f"<h2>{tag('bdi', shown(name))} {tag('small', summary)}</h2>"
+def _tallies(comparison: Comparison, opening: str) -> Iterator[str]:
+    """Each counts what Next steps through in its layouts."""
+    for tally, noun, layouts in (
+        (comparison.relations, "relation", ("diagram", "outline")),
+        (comparison.arcs, "arc", ("dependencies",)),
+    ):
+        kinds = (f"{tally.kinds[k]:,} in {k}" for k in get_args(Difference) if tally.kinds[k])
+        verb = "differs" if tally.differing == 1 else "differ"
+        summary = f"{tally.differing:,} of {counted(tally.places, noun)} {verb}"
+        state = {"data-for": " ".join(layouts), "hidden": None if opening in layouts else ""}
+        yield tag("small", ": ".join(filter(None, [summary, ", ".join(kinds)])), **state)
+
+
+def _of_both(comparison: Comparison, first: Analysis, second: Analysis) -> Cues:
+    """The text is the first analysis's, and has to light the second one's signals too."""
+    if not second.document.signals:
+        return first.cues
+    counterparts = Counterparts(comparison)
+    borrowed = (
+        (cue._replace(borrowed=True), own)
+        for cue, anchor in second.anchored_cues()
+        for own in counterparts.of(anchor)
+    )
+    return Cues(first.document, [*first.anchored_cues(), *borrowed])
 
 
 def _trust(document: Document) -> str:
@@ -136,113 +150,33 @@ def _layout_button(name: str, is_open: bool) -> str:
     return f"<label>{button} {name.capitalize()}</label>"
 
 
-def _facts(side: Compared, links: list[Link], relations: list[str]) -> dict[str, Any]:
+def _facts(side: Analysis, boxes: list[str]) -> dict[str, Any]:
     """Only numbers, so that none of the user's text comes inside a script."""
-    box_of = {name: number for number, name in enumerate(relations)}
-    rows = [
-        {
+    document, box_of = side.document, {name: number for number, name in enumerate(boxes)}
+    relations = {}
+    for relation in side.relations:
+        link, ends = relation.link, [relation.source, relation.target]
+        joins_nuclei = link.multinuclear and link.node
+        relations[relation.id] = {
             "box": box_of[shown(link.relation)],
-            **link.satellite._asdict(),
-            "darkFrom": (
-                link.nucleus if link.multinuclear and side.document.tree else link.satellite
-            ).first,
+            "ends": ends,
+            "dark": (link.nucleus.first, link.satellite.last) if joins_nuclei else ends[0],
+            "isSecondary": link.secondary,
         }
-        for link in links
+    bounds = side.compared.scale.bounds if side.compared else list(range(len(document.edus) + 1))
+    return {"bounds": bounds, "ranks": salience(document), "relations": relations}
+
+
+def _relation_boxes(boxes: list[str], sides: list[Analysis]) -> Iterator[str]:
+    counts = [
+        Counter((shown(r.link.relation), r.link.secondary) for r in s.relations) for s in sides
     ]
-    return {"bounds": side.bounds, "ranks": salience(side.document), "links": rows}
-
-
-def _relation_boxes(relations: list[str], links: list[list[Link]]) -> Iterator[str]:
-    counts = [Counter(shown(link.relation) for link in found) for found in links]
-    for name in relations:
+    for name in boxes:
         box = tag("input", type="checkbox", value=name)
-        numbers = tag("small", " / ".join(f"{count[name]:,}" for count in counts))
+        each = (
+            f"{count[name, False]:,}"
+            + f" + {count[name, True]:,} secondary" * bool(count[name, True])
+            for count in counts
+        )
+        numbers = tag("small", " / ".join(each))
         yield f'<label style="--hue:{colour_of(name)}">{box} {tag("bdi", name)} {numbers}</label>'
-
-
-def _paragraphs(document: Document) -> Iterator[str]:
-    cues = Cues(document)
-    edus, starts = document.edus, edus_starting(document, document.paragraph_starts)
-    for first, end in zip(starts, [*starts[1:], len(edus)], strict=True):
-        parts = []
-        for index in range(first, end):
-            if index > first and edus[index - 1].end < edus[index].start:
-                parts.append(" ")
-            parts.append(_edu(document, index, cues, **node_attributes(index, index)))
-        yield f"<p>{''.join(parts)}</p>"
-
-
-def _edu(document: Document, edu: int, cues: Cues, **attributes: object) -> str:
-    def stretch(text: str, signals: Sequence[Signal]) -> str:
-        if not signals:
-            return escape(text)
-        owners = " ".join("{}-{}".format(*s.source) for s in signals if not is_loose(s))
-        kind = "marker" if any(map(is_marker, signals)) else None
-        names = (relation_label(cues.described(s), s.confidence) for s in signals)
-        return tag("u", text, title="; ".join(names), **{"class": kind, "data-of": owners})
-
-    text, marks = shown(document.edus[edu].text), cues.marks(edu)
-    content = "".join(starmap(stretch, next(stretches([text], marks)))) if marks else escape(text)
-    return f"{opening_tag('span', **attributes)}{content}</span>"
-
-
-def _views(side: Compared, number: int, layouts: Sequence[str], opening: str) -> Iterator[str]:
-    document, cues = side.document, Cues(side.document)
-    direction = "rtl" if is_right_to_left(document.text) else "ltr"
-    for name in layouts:
-        state = {"data-layout": name, "hidden": None if name == opening else ""}
-        state |= {"role": "tree", "aria-label": "The outline"} if name == "outline" else {}
-        yield opening_tag("div", dir=direction, tabindex=0, **state)
-        if name == "outline":
-            rows = list(outline_rows(tree_required(document, "the outline")))
-            yield f'<div class="outline" style="--deepest:{max(1, *(r.depth for r in rows))}">'
-            yield from (_row(row, side, f"r{number}-{n}", cues) for n, row in enumerate(rows))
-            yield "</div>"
-        elif name == "diagram":
-            yield from (_part(part, side, cues) for part in parts_of(document))
-        else:
-            yield draw_dependencies(document, side.arcs)
-        yield "</div>"
-
-
-def _part(part: Part, side: Compared, cues: Cues) -> str:
-    top, above = part.top, part.above
-    start = opening_tag(
-        "div", **{"class": "part" if above else "part open", "data-part": f"{top.first}-{top.last}"}
-    )
-    notes = [
-        f"EDUs {top.first + 1}–{top.last + 1}." if above else "",
-        "A grey column is folded." * bool(part.gists),
-    ]
-    caption = tag("small", " ".join(filter(None, notes)))
-    if above:
-        way_up = {"data-up": f"{above[0]}-{above[1]}"}
-        caption = f"{tag('button', f'↑ Up to {above[0] + 1}–{above[1] + 1}', **way_up)} {caption}"
-    caption += tag("small", " Click it to unfold it.", **{"class": "hint"}) if part.gists else ""
-    heading = f'<p dir="ltr" lang="en">{caption}</p>' if above or part.gists else ""
-    diagram = draw_diagram(side.document, side.differences, top, part.gists, cues)
-    return f"{start}{heading}{diagram}</div>"
-
-
-def _row(row: Row, side: Compared, id: str, cues: Cues) -> str:
-    """Rows stand side by side, since a browser flattens elements that nest 512 deep."""
-    node, parts = row.node, []
-    style = f"--depth:{row.depth}" + (f";--hue:{colour_of(row.relation)}" if row.relation else "")
-    if node.children:
-        name = f"Fold EDUs {node.first + 1} to {node.last + 1}"
-        parts.append(tag("button", "", tabindex=-1, **{"aria-label": name}))
-    if label := row.label(cues):
-        signals = "; ".join(map(cues.described, cues.of(node))) or None
-        parts.append(tag("b", shown(label), dir="ltr", title=signals))
-    for edge, name in cues.edges_from(node):
-        look = {"class": "edge", "style": f"--hue:{colour_of(edge.relation)}"}
-        parts.append(tag("b", shown(f"{name} → {span_name(edge.target)}"), dir="ltr", **look))
-    parts.append(tag("small", caption_of(side.document, node), dir="ltr"))
-    if difference := difference_mark(side.differences.get((node.first, node.last), ())):
-        parts.append(tag("mark", difference, dir="ltr"))
-    if not node.children:
-        parts.append(_edu(side.document, node.first, cues))
-    attributes = node_attributes(node.first, node.last, differs=bool(difference))
-    attributes |= {"aria-level": row.depth + 1, "aria-expanded": "true" if node.children else None}
-    start = opening_tag("div", id=id, role="treeitem", style=style, **attributes)
-    return f"{start}{' '.join(parts)}</div>\n"

@@ -9,8 +9,10 @@ from rhetorica.display import harmless
 from rhetorica.formats.lines import one_line
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node
-from rhetorica.tree.signals import is_loose
-from rhetorica.views.signals import Cues, span_name
+from rhetorica.tree.signals import is_loose, signals_by_relation
+from rhetorica.views.captions import span_name
+from rhetorica.views.relations import Analysis
+from rhetorica.views.signals import described
 
 _DIM, _BOLD, _RELATION, _RESET = "\x1b[2m", "\x1b[1m", "\x1b[36m", "\x1b[0m"
 _NARROWEST_TEXT = 30
@@ -35,7 +37,7 @@ def draw_tree(document: Document, width: int | None = None, colour: bool = False
     if not document.tree:
         return _draw_list(document)
     most_guides = max(2, (width - _NARROWEST_TEXT - 18) // 3) if width else _DEEPEST_UNWRAPPED
-    drawn, cues = [], Cues(document)
+    drawn, signals_of = [], signals_by_relation(document)
     for node, guides, depth, is_last in _lines(document.tree, most_guides):
         hidden = depth - 1 - len(guides)
         margin = (f"+{hidden:<3}" if hidden > 0 else "") + "".join(guides)
@@ -44,7 +46,8 @@ def draw_tree(document: Document, width: int | None = None, colour: bool = False
         opening = paint(margin + fork, _DIM) + paint(role, _BOLD if role == "N " else _DIM)
         if node.children:
             drawn.append(opening + paint(harmless(_heading(node)), _RELATION))
-            if signals := ", ".join(map(cues.described, cues.of(*node.children))):
+            below_it = (s for c in node.children for s in signals_of[(c.first, c.last), None])
+            if signals := ", ".join(described(document, signal) for signal in below_it):
                 indent = margin + (below + " " if depth else "") + "│ "
                 room = max(_NARROWEST_TEXT, width - len(indent)) if width else None
                 drawn += [paint(indent + line, _DIM) for line in _wrap(harmless(signals), room)]
@@ -55,10 +58,10 @@ def draw_tree(document: Document, width: int | None = None, colour: bool = False
         first, *rest = _wrap(harmless(one_line(document.edus[node.first].text)), room)
         drawn.append(opening + paint(number, _DIM) + first)
         drawn += [paint(indent, _DIM) + line for line in rest]
-    for edge in cues.edges:
+    for edge in Analysis(document).edges if document.secondary_edges else ():
         drawn.append(harmless(one_line(f"secondary edge {edge.ends}: {edge.label}")))
     for signal in filter(is_loose, document.signals):
-        found = f"{cues.described(signal)} in {span_name(signal.source)}"
+        found = f"{described(document, signal)} in {span_name(signal.source)}"
         drawn.append(harmless(f"{found} signals no relation of the tree"))
     return "\n".join(drawn) + "\n"
 

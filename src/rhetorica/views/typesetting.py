@@ -78,5 +78,21 @@ def wrap(text: str, size: float, room: float) -> list[str]:
 
 def is_right_to_left(text: str) -> bool:
     """By most of its letters, since a Persian text may well start with a Latin name."""
+    forwards, backwards = _letters_each_way(text)
+    return backwards > forwards
+
+
+def runs_backwards(edu: str, in_backward_text: bool) -> bool:
+    """An EDU runs as its text does, unless all of its letters run the other way."""
+    forwards, backwards = _letters_each_way(edu)
+    return in_backward_text if bool(forwards) == bool(backwards) else bool(backwards)
+
+
+def closed_off(words: str) -> str:
+    """For a label, where words from right to left would draw in the numbers that follow them."""
+    return words + "\N{LEFT-TO-RIGHT MARK}" * bool(_letters_each_way(words)[1])
+
+
+def _letters_each_way(text: str) -> tuple[int, int]:
     kinds = Counter(map(unicodedata.bidirectional, text[:_SAMPLE]))
-    return kinds["R"] + kinds["AL"] > kinds["L"]
+    return kinds["L"], kinds["R"] + kinds["AL"]
