@@ -6,6 +6,8 @@ import threading
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+from downloads import downloaded
+
 from rhetorica.server.app import make_app
 from rhetorica.server.limits import Limits
 from rhetorica.server.listening import listen, server_of
@@ -47,16 +49,39 @@ def outcome(port, question, **fields):
 
 
 class App:
-    """The editor in a browser's tab. Each step waits until the page has done it, or asks."""
+    """The editor in a browser's tab. Each step waits until the page has done it, or asks.
 
-    def __init__(self, page, port, key=None, token=None):
-        self.page = page
+    Only a `patient` one waits for the parser too, which works in the background.
+    """
+
+    def __init__(self, page, port, key=None, token=None, patient=True):
+        self.page, self.patient = page, patient
         query, fragment = f"?token={token}" if token else "", f"#{key}" if key else ""
+        # An address that differs only in its fragment would not load the page again.
+        if page.url.startswith(f"http://127.0.0.1:{port}/"):
+            page.goto("about:blank")
         page.goto(f"http://127.0.0.1:{port}/{query}{fragment}")
         self.settle()
 
     def settle(self):
-        self.page.wait_for_selector("body[aria-busy=false], dialog[open], #picking:not([hidden])")
+        idle = "body[aria-busy=false]" + (":not(.parsing)" if self.patient else "")
+        self.page.wait_for_selector(f"{idle}, dialog[open], #picking:not([hidden])")
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def visit(self, key):
+        """As by typing its address."""
+        self.page.evaluate("key => { location.hash = key; }", key)
+        self.shows(key)
+
+    def shows(self, key):
+        """Wait until it does. The browser tells of a new address a moment after a click."""
+        from playwright.sync_api import expect
+
+        expect(self.page.locator("#title")).to_have_text(key or "", timeout=30_000)
+        self.settle()
 
     def press(self, *keys):
         for key in keys:
@@ -78,6 +103,8 @@ class App:
     def choose_relation(self, typed):
         self.page.keyboard.type(typed)
         self.press("Enter")
+        if self.page.get_by_role("button", name="Add the relation").count():
+            self.click("Add the relation")
 
     def edus(self):
         return self.page.locator("#outline .words").all_text_contents()
@@ -88,6 +115,4 @@ class App:
     def download(self, use):
         self.click("Download")
         self.page.get_by_label(use).first.check()
-        with self.page.expect_download() as saving:
-            self.click("Download")
-        return saving.value
+        return downloaded(self.page, lambda: self.click("Download"))

@@ -175,6 +175,7 @@ def test_suggestions_can_be_turned_off(start, tab):
     app.click("Settings")
     tab.get_by_label("Let the parser").uncheck()
     app.click("Apply")
+    app.click("Change")
     assert tab.locator(".relation, .option").count() == 0
 
 
@@ -202,7 +203,7 @@ def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
         rows, pins = app.rows(), tab.locator("#outline .pin").count()
     assert (len(app.edus()), pins >= 8) == (151, True)
     app.press("n", "Enter")
-    assert "does not answer" in tab.inner_text("#notice")
+    assert "does not answer" in tab.inner_text("#unsaved")
     tab.faults.clear()
     with annotate(folder, fitted, port) as token:
         app = App(tab, port, "long", token)
@@ -260,7 +261,7 @@ def test_adjudicating(start, folder, tab):
     other = replace(TRIP, tree=tree("(N (S:contrast 1 N (N:list 2 N:list 3)) S:reason 4)"))
     for name, doc in ("ann", TRIP), ("bo", other):
         rhetorica.write(doc, folder / f"annotations/{name}/bare.json")
-    (folder / "bare.edus").write_text(TRIP.text)
+    (folder / "bare.edus").write_text(TRIP.text.replace(" because", "\nbecause"))
     app = App(tab, start("final"), "bare")
     app.click("Adjudicate")
     app.click("Compare")
@@ -292,6 +293,7 @@ def test_the_menu_has_shipped_and_trained_models(start, folder, model_copy, tab)
     app.click("Settings")
     tab.get_by_label("The model").select_option("./mine")
     app.click("Apply")
+    app.click("Change")
     tab.wait_for_selector(".option")
 
 

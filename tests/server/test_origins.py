@@ -12,14 +12,11 @@ from samples import document, read_text, signalled, tree, written
 from servers import App, ask, outcome, serving
 
 import rhetorica
-from rhetorica import Document, Progress
+from rhetorica import Document
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import Remedy, UnfetchedError
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.parsers.makers import Maker
 from rhetorica.parsers.routing import RoutingParser
-from rhetorica.progress import unwatched
-from rhetorica.server.assistants import to_the_page_too
 from rhetorica.server.menus import BY_LANGUAGE, Menus, models_near
 from rhetorica.server.store import FolderStore
 
@@ -51,39 +48,20 @@ def changed(port, doc, **fields):
     return read_text("json", answer["result"]["stored"]), warnings
 
 
-def test_a_text_gets_its_languages_model_and_keeps_one_that_was_chosen(menus):
+def test_a_text_gets_its_languages_model(menus):
     with serving(RoutingParser(named), menus) as port:
         assert outcome(port, "Setup")["result"]["models"][0] == BY_LANGUAGE
         assert [changed(port, d)[0].model for d in (ENGLISH, GERMAN)] == ["gum-en", "multilingual"]
         answer = ask(port, "/api/convert", written(GERMAN, "edus"), name="a.edus")
         assert json.loads(answer.text)["model"] == "multilingual"
-        parsed, _ = changed(port, ENGLISH)
-        switched, _ = changed(port, parsed, edit=REFILL, model="en-large", switches=True)
+
+
+def test_a_parsed_file_keeps_its_model_and_one_that_is_not_on_offer_is_told_of(menus):
     with serving(RoutingParser(named), menus) as port:
-        kept, warnings = changed(port, switched, edit=REFILL, model=BY_LANGUAGE)
+        kept, warnings = changed(port, named("en-large").parse(ENGLISH), edit=REFILL)
         assert (kept.model, warnings) == ("en-large", [])
-
-
-def test_a_model_that_the_server_was_started_with_is_obeyed_and_that_is_told(menus):
-    with serving(named("./mine"), menus) as port:
-        doc, (warning,) = changed(port, named("gum-en").parse(GERMAN), edit=REFILL)
-        assert (doc.model, "gum-en parsed this text" in warning) == ("./mine", True)
-        doc, _ = changed(port, doc, edit=REFILL, model="multilingual", switches=True)
-        assert changed(port, doc, edit=REFILL)[0].model == "multilingual"
-
-
-def test_a_download_is_announced_and_its_failure_gives_no_english_tree():
-    def load(name):
-        to_the_page_too(unwatched)(Progress("downloading 1.1 GB"))
-        raise UnfetchedError("there is no network.", Remedy("Use {encoder}.", encoder="FOLDER"))
-
-    with serving(RoutingParser(load)) as port:
-        asked = {"ask": "Change", "stored": written(GERMAN, "json"), "suggest": True}
-        news, end = map(json.loads, ask(port, "/editor", asked).text.splitlines())
-        answer = ask(port, "/api/parse", {"text": GERMAN.text})
-    assert news["progress"]["message"] == "downloading 1.1 GB"
-    assert (end["type"], end["options"]) == ("UnfetchedError", {"encoder": "FOLDER"})
-    assert (answer.status, json.loads(answer.text)["detail"]) == (503, end["problem"])
+        doc, (warning,) = changed(port, named("./theirs").parse(GERMAN), edit=REFILL)
+        assert (doc.model, "./theirs parsed this text" in warning) == ("multilingual", True)
 
 
 def test_the_api_words_a_remedy_with_its_own_parameters():
@@ -149,7 +127,7 @@ def test_a_download_after_a_change_differs_from_its_source_in_that_alone(annotat
     source = rhetorica.read(save("a.rs4", "\n".join(lines)))
     with annotating("ann") as port:
         ready, _ = changed(port, source)
-        label = {"edit": "Label", "span": [0, 1], "nucleus": 0, "relation": "b"}
+        label = {"edit": "Label", "span": [0, 1], "nucleus": [0, 0], "relation": "b"}
         stored = written(changed(port, ready, edit=label)[0], "json")
         download = outcome(port, "Export", stored=stored, to="rs4")["result"]
     for kept in 'subtypes="rare;rarer"', 'id="9" parent="7" relname="b"', 'group id="40"':

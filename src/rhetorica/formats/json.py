@@ -23,6 +23,7 @@ from rhetorica.tree.document import (
     Offsets,
     RelationType,
     SecondaryEdge,
+    Settings,
     Signal,
 )
 from rhetorica.tree.node import EduRange, Node, Role
@@ -87,6 +88,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     model: str | None = None
     model_version: str | None = None
     markup: Markup | None = None
+    settings: Settings | None = None
 
 
 _COPIED_FIELDS = (
@@ -150,6 +152,7 @@ def stored_document(source: Origin, fields: dict[str, object]) -> Document:
             signals=tuple(map(_read_signal, stored.signals)),
             _estimate=stored.estimate,
             _markup=stored.markup,
+            _settings=stored.settings,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
             **{name: getattr(stored, name) for name in _COPIED_FIELDS},
         )
@@ -233,6 +236,7 @@ def _encode(document: Document) -> bytes:
         signals=tuple(map(_stored_signal, document.signals)),
         estimate=document._estimate,
         markup=document._markup,
+        settings=document._settings,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],
         **{name: getattr(document, name) for name in _COPIED_FIELDS},
     )

@@ -56,7 +56,7 @@ def language_of(text: str) -> str | None:
 def language_name(code: str) -> str:
     if code == UNDETERMINED:
         return "a language other than English"
-    return _names().get(code, f"the language {code}")
+    return language_names().get(code, f"the language {code}")
 
 
 def _shares(sample: str) -> Counter[str]:
@@ -84,5 +84,5 @@ def _identifier() -> Any:
 
 
 @cache
-def _names() -> dict[str, str]:
+def language_names() -> dict[str, str]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))

@@ -93,19 +93,6 @@ class Assistants:
         if desk:
             self._keep(key, desk)
 
-    # These three go once the requests use `helping`.
-    @property
-    def first(self) -> Assistant:
-        return Assistant(self._parser)
-
-    def chosen(self, document: Document, name: str | None) -> Assistant:
-        with self.helping(self.named(document, name), document, wait=True) as assistant:
-            assert assistant
-        return assistant
-
-    def for_text(self, document: Document, for_new_texts: str | None) -> Assistant:
-        return self.chosen(document, self.name_for(document, for_new_texts))
-
     @contextmanager
     def _awaited(self, key: tuple[str, object], document: Document) -> Iterator[_Desk]:
         parser = self._loaded(key[0])
@@ -165,10 +152,6 @@ class Assistants:
         # A reading holds its model.
         kept = {*self._own, *self._kept_others}
         self._kept_desks = {key: desk for key, desk in self._kept_desks.items() if key[0] in kept}
-
-
-def to_the_page_too(on_progress: object) -> object:
-    return tell_the_watcher
 
 
 def _name_of(parser: Parser) -> str:

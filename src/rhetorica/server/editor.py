@@ -4,6 +4,7 @@ The page holds the document, as its JSON text, and sends it with each request. S
 only the parser's readings, and a restart costs the page nothing.
 """
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -15,9 +16,10 @@ from rhetorica.errors import (
 from rhetorica.formats.json import read_json
 from rhetorica.formats.source import Source
 from rhetorica.parsers.base import Parser
+from rhetorica.parsers.languages import language_names
 from rhetorica.server.assistants import Assistants
 from rhetorica.server.limits import Limits
-from rhetorica.server.menus import SIGNAL_TYPES, Menus
+from rhetorica.server.menus import BY_LANGUAGE, SIGNAL_TYPES, Menus
 from rhetorica.server.store import FolderStore, Owner
 from rhetorica.tree.document import Document
 from rhetorica.views.drawing import check_drawable
@@ -52,7 +54,10 @@ class Editor:
             "owner": self._store and self._store.owner,
             "blind": self.menus.blind,
             "models": list(self.menus.models),
+            "byLanguage": BY_LANGUAGE,
+            "languages": language_names(),
             "inventories": self.menus.inventories(),
+            "fixedInventory": bool(self.menus.inventory),
             "meanings": self.menus.meanings(),
             "signalTypes": {name: kinds.split() for name, kinds in SIGNAL_TYPES.items()},
             "mostBytes": self.limits.request_bytes,
@@ -68,8 +73,13 @@ class Editor:
         return document
 
     def read(self, stored: str) -> Document:
-        content = stored.encode(errors="replace")
-        return self.checked(read_json(Source("the document", "text", content)))
+        return self.checked(_document_in(stored))
+
+
+@lru_cache(maxsize=4)
+def _document_in(stored: str) -> Document:
+    """An edit's result comes back to be saved, for suggestions, and with the next edit."""
+    return read_json(Source("the document", "text", stored.encode(errors="replace")))
 
 
 class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True):

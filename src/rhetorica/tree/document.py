@@ -132,6 +132,15 @@ class Markup:
     marks_paragraphs: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """How the editor works on a text. Its language and inventory are the document's own."""
+
+    model: str
+    """The one that helps. It is known even while no node is a model's."""
+    suggest: bool
+
+
 class Filing(NamedTuple):
     """What the commands call a file's document in scores and in tables, while its id is `id`."""
 
@@ -205,6 +214,7 @@ class Document:
     model: str | None = field(default=None, compare=False)
     model_version: str | None = field(default=None, compare=False)
     _markup: Markup | None = field(default=None, compare=False)
+    _settings: Settings | None = field(default=None, compare=False)
 
     __setstate__ = _unpickle
 
@@ -422,13 +432,18 @@ def unanalysed(document: Document) -> Document:
         model=None,
         model_version=None,
         _markup=None,
+        _settings=None,
     )
 
 
 def to_be_redrawn(document: Document) -> Document:
-    """Unanalysed, but with its file's header and ids, for the tree that an edit will give it."""
-    bare = unanalysed(document)
-    return replace(bare, relation_types=document.relation_types, _markup=document._markup)
+    """Unanalysed, but with its header, ids and settings, for the tree that an edit will give it."""
+    return replace(
+        unanalysed(document),
+        relation_types=document.relation_types,
+        _markup=document._markup,
+        _settings=document._settings,
+    )
 
 
 def with_constituents(document: Document) -> Document:

@@ -5,6 +5,7 @@ from rhetorica.server.requests.adjudication import Annotators, Disagreements
 from rhetorica.server.requests.changes import Change, Suggest
 from rhetorica.server.requests.exports import Export
 from rhetorica.server.requests.folder import Add, List, Load, Save
+from rhetorica.server.requests.settings import Configure, Prepare
 from rhetorica.server.requests.uploads import Upload
 
 AnyRequest = (
@@ -12,6 +13,8 @@ AnyRequest = (
     | Upload
     | Change
     | Suggest
+    | Prepare
+    | Configure
     | Export
     | List
     | Load

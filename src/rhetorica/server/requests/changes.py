@@ -1,24 +1,17 @@
-"""Editing the open text, and what the parser suggests for it."""
+"""Opening and editing a text, and what the parser suggests for it."""
 
 from dataclasses import replace
 
 from rhetorica.editing import edits
 from rhetorica.editing.draft import Draft
-from rhetorica.editing.filling import left_open, used_relations
+from rhetorica.editing.inventories import drafted
 from rhetorica.editing.taking import Take
-from rhetorica.errors import (
-    warn,
-)
-from rhetorica.formats.json import write_jsonl
-from rhetorica.parsers.assistant import Assistant
 from rhetorica.parsers.base import with_warning
 from rhetorica.server.editor import Editor, Request
-from rhetorica.server.menus import Menus
+from rhetorica.server.revisions import Filled, Patience, Revision, filled, is_filled_in
+from rhetorica.server.settings import settings_of, with_settings
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.node import EduRange
-from rhetorica.tree.pins import inner_nodes, is_undecided, pins_in, stretch_of
-from rhetorica.views.palette import colour_of
-from rhetorica.views.typesetting import is_right_to_left
 
 AnyEdit = (
     edits.Refill
@@ -41,66 +34,58 @@ AnyEdit = (
 class Change(Request):
     """With no `edit`, the document is only made ready for editing.
 
-    `model` is for a text that has none yet or, if the user `switches` to it, for any.
+    The answer is then None if there is no tree to show without waiting for the `parser`.
+    `model` and `suggest` are for a text that has no settings yet.
     """
 
     stored: str
-    suggest: bool
-    model: str | None = None
     edit: AnyEdit | None = None
-    switches: bool = False
+    parser: Patience = "wait"
+    model: str | None = None
+    suggest: bool = True
 
-    def answer(self, editor: Editor) -> object:
-        document, suggest = editor.read(self.stored), self.suggest and not editor.menus.blind
-        # Where the parser does not help, the text's own model need not be fetched.
-        find = editor.assistants.chosen if self.switches else editor.assistants.for_text
-        is_needed, earlier = suggest or not document.edus, document.model
-        assistant = find(document, self.model) if is_needed else editor.assistants.first
-        if not self.edit:
-            document = _ready(document, assistant, editor.menus)
-        if self.edit or not (suggest and _is_filled_in(document)):
-            draft = (self.edit or edits.Refill()).on(document)
-            document = assistant.filled(draft, document) if suggest else left_open(draft)
-        if earlier and document.model not in (earlier, None) and not self.switches:
-            warn(f"{earlier} parsed this text, and what is not pinned is now {document.model}'s.")
-        return {
-            "stored": write_jsonl(document),
-            "colours": {kind.name: colour_of(kind.name) for kind in document.relation_types},
-            "rightToLeft": is_right_to_left(document.text),
-        }
+    def answer(self, editor: Editor) -> Revision | None:
+        stored = editor.read(self.stored)
+        document = with_settings(stored, editor, self.model, self.suggest)
+        if self.edit:
+            draft = drafted(self.edit, document, editor.menus.inventory)
+            return filled(draft, document, editor, self.parser, self.edit).revision()
+        is_relabelled = set(document.relation_types) != set(stored.relation_types)
+        is_relabelled &= bool(editor.menus.inventory)
+        opened = self._opened(document, is_relabelled, editor)
+        return opened and opened.revision(is_relabelled or opened.document.tree != stored.tree)
 
-
-def _ready(document: Document, assistant: Assistant, menus: Menus) -> Document:
-    """With EDUs, an inventory, and a record of who decided what."""
-    if (document := with_constituents(document)).dependencies:
-        tree_required(document, "editing")
-    document = with_warning(assistant.segmented(document))
-    draft = Draft.of(document)
-    inventory = menus.inventory or document.relation_types or assistant.inventory(document)
-    return replace(
-        document,
-        relation_types=tuple(dict.fromkeys((*inventory, *used_relations(draft)))),
-        decided=draft.decided(),
-    )
-
-
-def _is_filled_in(document: Document) -> bool:
-    pins, nodes = pins_in(document), inner_nodes(document)
-    is_open = any(is_undecided(node) and stretch_of(node) not in pins for node in nodes)
-    return bool(document.tree and not document.tree.is_forest and not is_open)
+    def _opened(self, document: Document, is_relabelled: bool, editor: Editor) -> Filled | None:
+        settings, may_wait = settings_of(document), self.parser == "wait"
+        if (document := with_constituents(document)).dependencies:
+            tree_required(document, "editing")
+        if not may_wait and not document.tree and (settings.suggest or not document.edus):
+            return None
+        if not document.edus:
+            with editor.assistants.helping(settings.model, document, wait=True) as assistant:
+                assert assistant
+                document = assistant.segmented(document)
+        draft = Draft.of(with_warning(document))
+        if settings.suggest and is_filled_in(document) and not is_relabelled:
+            return Filled(replace(document, decided=draft.decided()))
+        return filled(draft, document, editor, self.parser)
 
 
 class Suggest(Request):
+    """The answer is None while the text's model is not ready."""
+
     stored: str
     span: EduRange
     after: int
-    model: str | None = None
 
     def answer(self, editor: Editor) -> object:
-        if editor.menus.blind:
+        document = with_settings(editor.read(self.stored), editor)
+        if not (settings := settings_of(document)).suggest:
             return {"splits": [], "relations": []}
-        assistant = editor.assistants.for_text(document := editor.read(self.stored), self.model)
-        splits, relations = assistant.alternatives(document, self.span, self.after)
+        with editor.assistants.helping(settings.model, document, wait=False) as assistant:
+            if not assistant:
+                return None
+            splits, relations = assistant.alternatives(document, self.span, self.after)
         return {
             "splits": [split._asdict() for split in splits],
             "relations": [relation._asdict() for relation in relations],

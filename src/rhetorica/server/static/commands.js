@@ -4,7 +4,7 @@ import { chooseCut, chooseSignal } from "./choosers.js";
 import { announceQuestion, button, byId, make } from "./dom.js";
 import { showEarly } from "./outline.js";
 import { chooseRelation } from "./relations.js";
-import { change, redo, undo } from "./session.js";
+import { canUndo, change, redo, undo } from "./session.js";
 import { inTurn, opened, redraw, select, state, subject } from "./state.js";
 import { clearNotice, notify } from "./status.js";
 import { awaitedSuggestions } from "./suggestions.js";
@@ -128,7 +128,7 @@ export const commands = {
     label: "Undo",
     keys: ["Ctrl+Z"],
     repeats: true,
-    applies: () => opened().past.length,
+    applies: canUndo,
     run: undo,
   },
   redo: {

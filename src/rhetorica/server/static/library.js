@@ -1,7 +1,7 @@
 // The list of texts.
 
 import { button, byId, dialog, fill, make } from "./dom.js";
-import { open } from "./session.js";
+import { open } from "./opening.js";
 import { inTurn, redraw, state } from "./state.js";
 import { asSentence, clearNotice } from "./status.js";
 

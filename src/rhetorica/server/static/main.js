@@ -1,18 +1,20 @@
 // Putting the page together: its frame and its start.
 
 import { adjudicationPanel, isAdjudicating } from "./adjudication.js";
-import { attach, buttonFor, commands, perform } from "./commands.js";
+import { attachDropped, buttonFor, commands } from "./commands.js";
 import { button, byId, fill, make } from "./dom.js";
 import { drawFrame } from "./exports.js";
+import { keepHelping, startAgain, whyUnhelped } from "./helper.js";
 import { adjudicating, downloading, mayAdjudicate } from "./keys.js";
 import { drawLibrary, instead, showLibrary } from "./library.js";
+import { focusOnText, open, openAddress, parseAgain } from "./opening.js";
 import { drawOutline, listenToOutline } from "./outline.js";
 import { panel } from "./panel.js";
 import { request } from "./server.js";
-import { open, reload, save, tryAgain } from "./session.js";
+import { isUnreached, reload, save, tryAgain, whyUnsaved } from "./session.js";
 import { recallSettings, showSettings } from "./settings.js";
 import "./start.js";
-import { drawers, inTurn, opened, redraw, state } from "./state.js";
+import { drawers, inTurn, redraw, shownKey, state } from "./state.js";
 import { asSentence } from "./status.js";
 import { browserStore, folderStore } from "./stores.js";
 
@@ -41,16 +43,19 @@ function update(id, children, ...source) {
 
 function drawFrameOfPage() {
   const { open: current, exploring, picking } = state;
-  document.title = current ? `${current.key} · Rhetorica` : "Rhetorica";
-  byId("title").textContent = current?.key ?? "";
-  byId("start").hidden = Boolean(current);
+  const [key, unsaved, unhelped] = [shownKey(), whyUnsaved(), whyUnhelped()];
+  document.title = key ? `${key} · Rhetorica` : "Rhetorica";
+  byId("title").textContent = key ?? "";
+  byId("start").hidden = Boolean(key);
   byId("document").hidden = byId("tools").hidden = !current;
   byId("outline").hidden = byId("panel").hidden = exploring;
   byId("frame").hidden = !exploring;
   byId("edit").ariaPressed = String(!exploring);
   byId("explore").ariaPressed = String(exploring);
   byId("picking").hidden = !picking;
-  byId("unsaved").hidden = !current?.unsaved;
+  byId("unsaved").hidden = !unsaved;
+  byId("unhelped").hidden = unhelped === null || Boolean(unsaved);
+  if (unhelped !== null) update("unhelped", unhelpedBanner(unhelped), unhelped.message);
   if (picking)
     fill(
       byId("picking"),
@@ -58,7 +63,7 @@ function drawFrameOfPage() {
       button("Cancel", () => picking.done()),
     );
   if (!current) return void fill(byId("saved"));
-  const saved = current.unsaved
+  const saved = unsaved
     ? "Not saved"
     : current.isSaving
       ? "Saving…"
@@ -66,7 +71,7 @@ function drawFrameOfPage() {
         ? "Saved"
         : "";
   byId("saved").textContent = saved;
-  if (current.unsaved) update("unsaved", unsavedBanner(current.unsaved), current.unsaved);
+  if (unsaved) update("unsaved", unsavedBanner(unsaved), unsaved.type);
   update(
     "history",
     [commands.undo, commands.redo].map((command) => buttonFor(command)),
@@ -95,19 +100,58 @@ function unsavedBanner({ message, type }) {
           button("Keep mine", () => inTurn(() => save(true))),
         ]
       : [button("Try again", () => inTurn(tryAgain))];
-  return [
-    make("span", {}, `Your last edits are not saved. ${asSentence(message)}`),
-    ...choices,
-    buttonFor(downloading),
+  const count = state.open?.waiting.length;
+  const waiting = count === 1 ? "Your last edit waits" : `Your last ${count} edits wait`;
+  const what = count ? `${waiting} on this page` : "Your last edits are not saved";
+  return [make("span", {}, `${what}. ${asSentence(message)}`), ...choices, buttonFor(downloading)];
+}
+
+/** @param {{message?: string, controls?: HTMLElement[]}} why */
+const unhelpedBanner = ({ message = "", controls = [] }) => [
+  make(
+    "span",
+    {},
+    `The parser is not filling in, but you can go on editing. ${asSentence(message)}`,
+  ),
+  ...controls,
+  button("Start the parser", () => {
+    startAgain();
+    focusOnText();
+  }),
+];
+
+function drawUnparsed() {
+  const { unparsed } = state;
+  byId("unparsed").hidden = !unparsed;
+  const parts = [
+    [byId("raw"), unparsed?.text ?? ""],
+    [
+      byId("stage"),
+      unparsed?.isStopped
+        ? "This text has not been parsed."
+        : "This text is being parsed. You can work on others meanwhile.",
+    ],
   ];
+  for (const [box, text] of /** @type {[HTMLElement, string][]} */ (parts))
+    if (box.textContent !== text) box.textContent = text;
+  byId("resume").hidden = !unparsed?.isStopped;
 }
 
 byId("new").addEventListener("click", () => instead(() => open(null)));
+byId("resume").addEventListener("click", () => instead(parseAgain));
+addEventListener("hashchange", () => {
+  // An open dialog is about the text that is being left.
+  document.querySelector("dialog")?.close();
+  instead(openAddress);
+});
 byId("search").addEventListener("input", drawLibrary);
 byId("menu").addEventListener("click", () => showLibrary(byId("menu").ariaExpanded !== "true"));
 byId("settings").addEventListener("click", () => {
   state.picking?.done();
-  inTurn(showSettings);
+  inTurn(async () => {
+    await showSettings();
+    if (state.open && !state.exploring) focusOnText();
+  });
 });
 for (const id of ["edit", "explore"]) {
   byId(id).addEventListener("click", () => {
@@ -116,16 +160,18 @@ for (const id of ["edit", "explore"]) {
     redraw();
   });
 }
-listenToOutline((source, target) =>
-  perform({ label: "Attach…", keys: [], run: () => attach(source, target) }),
-);
+listenToOutline(attachDropped);
 
 addEventListener("beforeunload", (event) => {
-  if (state.open?.unsaved || state.open?.isSaving) event.preventDefault();
+  if (whyUnsaved() || state.open?.isSaving) event.preventDefault();
 });
-// Another tab or program may have changed the text meanwhile.
+// Meanwhile the server may have been started again, or another program have changed the text.
 document.addEventListener("visibilitychange", () => {
-  if (!document.hidden) inTurn(() => state.open?.version && !opened().unsaved && reload());
+  if (document.hidden) return;
+  inTurn(() => {
+    if (isUnreached(whyUnsaved())) return tryAgain();
+    if (state.open?.version && !whyUnsaved()) return reload();
+  });
 });
 
 inTurn(async () => {
@@ -136,11 +182,10 @@ inTurn(async () => {
     ? `${owner.folder}, annotated by ${owner.annotator}`
     : "Your texts are kept in this browser.";
   recallSettings();
-  drawers.push(drawFrameOfPage, drawLibrary, drawOutline, drawFrame);
+  drawers.push(keepHelping, drawFrameOfPage, drawUnparsed, drawLibrary, drawOutline, drawFrame);
   state.listed = await state.store.list();
   redraw();
-  const key = decodeURIComponent(location.hash.slice(1));
-  if (state.listed.some((listed) => listed.key === key)) await open(key);
-  else if (owner && state.listed.length) showLibrary(true);
-  byId(state.open ? "outline" : "text").focus({ preventScroll: true });
+  await openAddress();
+  if (!shownKey() && owner && state.listed.length) showLibrary(true);
+  focusOnText();
 });

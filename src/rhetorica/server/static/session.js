@@ -1,115 +1,89 @@
-// The open document: opening, editing, undoing and saving it.
+// The open document: editing, undoing and saving it.
 
-import { button, dialog, make } from "./dom.js";
+import { showInAddress } from "./address.js";
 import { Problem } from "./problems.js";
 import { request } from "./server.js";
-import { opened, redraw, select, state } from "./state.js";
+import { opened, redraw, report, select, state } from "./state.js";
 import { notify } from "./status.js";
 import { Tree } from "./tree.js";
 
 // About a thousand edits of an ordinary text.
 const CHARACTERS_OF_HISTORY = 80_000_000;
 
-/** @type {(stored: string, edit?: Edit, how?: Record<string, boolean>) => Promise<Revision>} */
-const revised = (stored, edit, { mayStop = true, switches = false } = {}) =>
-  request(
-    "Change",
-    { stored, edit, suggest: state.suggest, model: state.model, switches },
-    { doing: "parsing", mayStop },
-  );
+/** @param {any} error */
+export const isUnreached = (error) => ["NoAnswer", "NoToken", "Busy"].includes(error?.type);
 
-/** Whether the document may be left, which with unsaved edits is for the user to say. */
-export async function mayLeave() {
-  if (!state.open?.unsaved) return true;
-  return dialog("Leave without saving?", (close) => ({
-    body: [make("p", {}, "Your last edits to this text are not saved, and would be lost.")],
-    buttons: [button("Leave and lose them", () => close(true))],
-  }));
-}
+/**
+ * It waits for no model, and so gives null for a text that has yet to be parsed.
+ * @type {(stored: string, edit?: Edit, parser?: "if ready" | "later") => Promise<Revision>}
+ */
+export const revised = (stored, edit, parser = "if ready") =>
+  request("Change", { stored, edit, parser, ...state.forNewTexts }, { mayStop: false });
 
-/** @param {string | null} key */
-const showInAddress = (key) =>
-  history.replaceState(null, "", key === null ? "." : `#${encodeURIComponent(key)}`);
-
-/** The open text gets another key when its source is renamed or changed. @param {string} key */
-async function follow(key) {
-  if (key === opened().key) return;
-  opened().key = key;
-  showInAddress(key);
-  state.listed = await state.store.list().catch(() => state.listed);
-}
-
-/** @param {string | null} key */
-export async function open(key) {
-  if (!(await mayLeave())) return;
-  if (key === null) state.open = null;
-  else {
-    const { stored, version } = await state.store.load(key);
-    const revision = await revised(stored);
-    const tree = new Tree(revision);
-    state.open = {
-      key,
-      version,
-      revision,
-      tree,
-      past: [],
-      future: [],
-      unsaved: null,
-      isSaving: false,
-      waiting: null,
-    };
-    state.folded.clear();
-    // In a folder, a text that has only been looked at gets no file.
-    if (!state.setup.owner && !version) await save();
-  }
-  showInAddress(key);
-  select(state.open?.tree.nodes[0].span ?? [0, 0]);
-}
+/** Why the user's last edits are only on this page, if they are. */
+export const whyUnsaved = () =>
+  (state.open?.waiting.length ? state.open.unreached : state.open?.unsaved) ?? null;
 
 /**
  * @param {Edit} edit
  * @param {Span} [selection] What to select afterwards, if not the same EDUs.
  */
 export async function change(edit, selection) {
-  const current = opened();
-  if (current.waiting) {
-    // This edit was meant for the tree as it is without that one.
+  const { waiting } = opened();
+  if (waiting.some((earlier) => mayRenumber(earlier.edit))) {
+    const refusal = "that edit was not made, since the one before it changes the EDUs.";
+    notify(`${refusal} Repeat it once you see them.`, true);
     await tryAgain();
-    throw new Problem("the edit that was waiting has been made. Repeat the last one if need be.");
+    throw new DOMException("The notice says why.", "AbortError");
   }
+  waiting.push({ edit, selection, turn: state.turn });
+  await tryAgain();
+}
+
+/** @param {Edit} edit */
+const mayRenumber = ({ edit }) => ["SplitEdu", "MergeEdus", "Take"].includes(edit);
+
+/** Make the edits that wait, and save. They go on waiting while the server does not answer. */
+export async function tryAgain() {
+  const current = opened();
   // An edit is finished even if the user turns to another text, and leaving the page asks first.
   current.isSaving = true;
-  const revision = await revised(current.revision.stored, edit, { mayStop: false })
-    .finally(() => {
-      current.isSaving = false;
-    })
-    .catch((error) => {
-      if (error.type !== "NoToken") throw error;
-      Object.assign(current, { waiting: [edit, selection], unsaved: error });
-      redraw();
-      throw new DOMException("The banner says why.", "AbortError");
-    });
-  const isSaved = current.version && !current.unsaved;
-  if (revision.stored === current.revision.stored && isSaved) return;
-  advance(revision, selection);
-  await save();
+  const before = current.revision;
+  let refusal;
+  while (current.waiting.length) {
+    const [{ edit, selection, turn }, next] = current.waiting;
+    try {
+      // The next was meant for the nodes that the user saw, which the parser must not move yet.
+      const revision = await revised(current.revision.stored, edit, next ? "later" : "if ready");
+      current.waiting.shift();
+      if (revision.stored !== current.revision.stored) advance(revision, selection, turn);
+      else if (!current.version) await save();
+    } catch (error) {
+      if (isUnreached(error)) {
+        Object.assign(current, { unreached: error, isSaving: false, future: [] });
+        if (current.revision !== before) current.unsaved = current.unreached;
+        redraw();
+        throw new DOMException("The banner says why.", "AbortError");
+      }
+      current.waiting.shift();
+      if (next) report(error);
+      else refusal = error;
+    }
+  }
+  if (current.revision !== before || current.unsaved) await save();
+  else {
+    current.isSaving = false;
+    redraw();
+  }
+  if (refusal) throw refusal;
 }
 
-/** Make the edit that waits for the server, if one does, and save. */
-export async function tryAgain() {
-  const { waiting } = opened();
-  opened().waiting = null;
-  if (!waiting) return save();
-  await change(...waiting).catch((error) => {
-    opened().waiting = waiting;
-    throw error;
-  });
-}
-
-/** @type {(revision: Revision, selection?: Span) => void} */
-function advance(revision, selection) {
-  const { past, future } = opened();
-  past.push(opened().revision);
+/** Show a new state, which Undo takes back. @type {(revision: Revision, selection?: Span, turn?: number) => void} */
+export function advance(revision, selection, turn = state.turn) {
+  const current = opened();
+  const { past, future } = current;
+  if (current.lastTurn !== turn) past.push(current.revision);
+  current.lastTurn = turn;
   past.splice(0, past.length - Math.floor(CHARACTERS_OF_HISTORY / revision.stored.length));
   future.length = 0;
   show(revision, selection);
@@ -121,17 +95,32 @@ async function travel(from, to) {
   show(/** @type {Revision} */ (from.pop()));
   await save();
 }
-export const undo = () => travel(opened().past, opened().future);
+
+export const canUndo = () => opened().waiting.length > 0 || opened().past.length > 0;
+
+export async function undo() {
+  const { waiting, past, future } = opened();
+  if (waiting.pop()) redraw();
+  else await travel(past, future);
+}
 export const redo = () => travel(opened().future, opened().past);
 
-/** @type {(revision: Revision, selection?: Span) => void} */
-function show(revision, [first, last] = state.selection) {
+/** Show a state in place of the present one. @type {(revision: Revision, selection?: Span) => void} */
+export function show(revision, [first, last] = state.selection) {
   const tree = new Tree(revision);
-  Object.assign(opened(), { revision, tree, isSaving: true, waiting: null });
+  Object.assign(opened(), { revision, tree, isSaving: true });
   const end = tree.edus.length - 1;
   /** @type {Span} */
   const span = [Math.min(first, end), Math.min(last, end)];
   select(tree.around(span)?.span ?? [span[0], span[0]]);
+}
+
+/** The open text gets another key when its source is renamed or changed. @param {string} key */
+async function follow(key) {
+  if (key === opened().key) return;
+  opened().key = key;
+  showInAddress(key, false);
+  state.listed = await state.store.list().catch(() => state.listed);
 }
 
 /** An edit that cannot be saved stays on the page, under a banner, until it can. */
@@ -162,20 +151,11 @@ export async function reload() {
   const { key, stored, version } = await state.store.load(current.key, current.revision.stored);
   await follow(key);
   if (version === current.version) return redraw();
-  advance(await revised(stored));
+  const revision = await revised(stored);
+  // The work has been deleted, and the source has no tree to show in its place.
+  if (!revision) return redraw();
+  advance(revision);
   Object.assign(current, { version, unsaved: null, isSaving: false });
   notify("this text was changed elsewhere, and now shows that version. Undo brings yours back.");
-  redraw();
-}
-
-/** After a change of the model, or of whether it helps. Nobody has decided anything by this. */
-export async function refill(/** @type {boolean} */ switches) {
-  if (!state.open) return redraw();
-  if (opened().waiting) await tryAgain();
-  show(await revised(opened().revision.stored, { edit: "Refill" }, { switches }));
-  // An earlier state could show the parser's tree to someone who has turned it off.
-  if (!state.suggest) Object.assign(opened(), { past: [], future: [] });
-  if (opened().version) return save();
-  opened().isSaving = false;
   redraw();
 }

@@ -4,10 +4,21 @@ import { isCancelled } from "./server.js";
 import { notify } from "./status.js";
 
 /**
- * @typedef {import("./tree.js").Tree} Tree
- * @typedef {{key: string, version: string, revision: Revision, tree: Tree, past: Revision[],
- *   future: Revision[], unsaved: import("./problems.js").Problem | null, isSaving: boolean,
- *   waiting: [edit: Edit, selection?: Span] | null}} Open
+ * @typedef {import("./problems.js").Problem} Problem
+ * @typedef {{edit: Edit, selection?: Span, turn: number}} Waiting An edit, and whose turn made it.
+ *
+ * @typedef {object} Open
+ * @property {string} key
+ * @property {string} version
+ * @property {Revision} revision
+ * @property {import("./tree.js").Tree} tree
+ * @property {Revision[]} past
+ * @property {Revision[]} future
+ * @property {number} lastTurn The turn that made the latest step of Undo.
+ * @property {boolean} isSaving
+ * @property {Problem | null} unsaved Why the revision could not be saved.
+ * @property {Waiting[]} waiting Edits that have not reached the server.
+ * @property {Problem | null} unreached Why they have not, for as long as any wait.
  */
 
 export const state = {
@@ -15,9 +26,16 @@ export const state = {
   store: /** @type {Store} */ ({}),
   listed: /** @type {Listed[]} */ ([]),
   open: /** @type {Open | null} */ (null),
-  /** For texts that have none yet. */
-  model: /** @type {string | undefined} */ (undefined),
-  suggest: true,
+  /** The text that is shown in place of an open one, until it has its first tree. */
+  unparsed: /** @type {{key: string, text: string, isStopped: boolean} | null} */ (null),
+  /** The settings of a text that has none yet. */
+  forNewTexts: { model: /** @type {string | undefined} */ (undefined), suggest: true },
+  /** Whether the parser helps with the open text. @returns {boolean} */
+  get suggest() {
+    return Boolean(state.open?.revision.suggest);
+  },
+  /** Counts the steps of the queue. All that one of them changes is one step of Undo. */
+  turn: 0,
   /** The row with the keyboard's focus, and the EDUs from there to where a selection began. */
   cursor: /** @type {Span} */ ([0, 0]),
   selection: /** @type {Span} */ ([0, 0]),
@@ -26,13 +44,12 @@ export const state = {
   /** While a second node is being chosen: what for, and who waits for it. */
   picking: /** @type {{prompt: string, done: (span?: Span) => void} | null} */ (null),
   exploring: false,
-  /** How many steps that may open a dialog are under way, and what has been typed for it. */
-  asking: 0,
-  typedAhead: "",
 };
 
 /** For code that runs only while a document is open. */
 export const opened = () => /** @type {Open} */ (state.open);
+
+export const shownKey = () => state.open?.key ?? state.unparsed?.key ?? null;
 
 /** The selected node, or for a single EDU the one above it. Relations are set on this. */
 export function subject() {
@@ -59,19 +76,39 @@ let waiting = 0;
 
 /**
  * Steps run one after another, so that a quick second key acts on the tree that the first made.
+ * None may wait for a model.
  * @param {() => unknown} step
  */
 export function inTurn(step) {
   document.body.ariaBusy = String(++waiting > 0);
   queue = queue
-    .then(step)
+    .then(() => {
+      state.turn++;
+      return step();
+    })
     .then(undefined, report)
     .then(() => {
       document.body.ariaBusy = String(--waiting > 0);
     });
+  return queue;
+}
+
+let inProgress = 0;
+
+/**
+ * Work that waits for a model, beside the queue. It takes a turn for whatever it changes.
+ * @param {(signal: AbortSignal) => Promise<unknown>} work
+ */
+export function inBackground(work) {
+  const controller = new AbortController();
+  document.body.classList.toggle("parsing", ++inProgress > 0);
+  work(controller.signal)
+    .catch(report)
+    .finally(() => document.body.classList.toggle("parsing", --inProgress > 0));
+  return controller;
 }
 
 /** @param {any} error */
 export function report(error) {
-  if (!isCancelled(error)) notify(error.message, true);
+  if (!isCancelled(error)) notify(error.message, true, error.controls);
 }

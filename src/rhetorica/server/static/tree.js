@@ -25,7 +25,7 @@ export const nucleusOf = ({ children }) =>
     : null;
 
 export class Tree {
-  /** @param {Revision} revision */
+  /** @param {Pick<Revision, "stored" | "colours" | "rightToLeft">} revision */
   constructor({ stored, colours, rightToLeft }) {
     /** @type {StoredDocument} */
     const document = JSON.parse(stored);

@@ -52,6 +52,23 @@ interface Revision {
   stored: string;
   colours: Record<string, string>;
   rightToLeft: boolean;
+  model: string;
+  language: string | null;
+  suggest: boolean;
+  /** Whether the parser has yet to fill in around the pins. */
+  awaitsParser: boolean;
+  /** Whether merely opening the text has changed its tree or its inventory. */
+  isRedrawn: boolean;
+}
+/** A change of a text's settings. What is left out stays as it is. */
+interface Wanted {
+  model?: string;
+  language?: string;
+  inventory?: RelationType[];
+  suggest?: boolean;
+  /** Whether the model is to cut new EDUs too. */
+  afresh?: boolean;
+  unpin?: boolean;
 }
 
 interface TreeNode extends Omit<StoredNode, "parent"> {
@@ -67,7 +84,12 @@ interface Setup {
   owner: { annotator: string; folder: string; place: string } | null;
   blind: boolean;
   models: string[];
+  /** The entry of `models`, if it is there, that stands for the model of a text's language. */
+  byLanguage: string;
+  languages: Record<string, string>;
   inventories: Record<string, RelationType[]>;
+  /** Whether every text has the relations that the server was started with, and no others. */
+  fixedInventory: boolean;
   meanings: Record<string, { definition: string; example?: string }>;
   signalTypes: Record<string, string[]>;
   mostBytes: number;
@@ -124,8 +146,8 @@ interface Command {
   label: string;
   /** As `keyOf` names a key. The first is the one that is shown. */
   keys: string[];
-  /** Whether it may open a dialog, so that the keys after it are no commands. */
-  asks?(): boolean;
+  /** Whether a held key or a double click does it again. */
+  repeats?: boolean;
   applies?(): unknown;
   run(): unknown;
 }

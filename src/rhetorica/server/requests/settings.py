@@ -1,0 +1,80 @@
+"""Changing the open text's settings, and getting its model ready."""
+
+from dataclasses import replace
+
+import msgspec
+
+from rhetorica.editing.draft import Draft
+from rhetorica.editing.recutting import Start, kept_edus, recut
+from rhetorica.server.editor import Editor, Request
+from rhetorica.server.revisions import Revision, filled
+from rhetorica.server.settings import settings_of, with_settings
+from rhetorica.tree.document import Document, RelationType, unanalysed
+
+
+class Wanted(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What is None stays as it is. To parse `afresh` is to take the model's EDUs too."""
+
+    model: str | None = None
+    language: str | None = None
+    inventory: tuple[RelationType, ...] | None = None
+    suggest: bool | None = None
+    afresh: bool = False
+    unpin: bool = False
+
+    def on(self, document: Document, editor: Editor) -> Document:
+        document = with_settings(document, editor)
+        document = replace(document, language=self.language or document.language)
+        old = settings_of(document)
+        settings = replace(
+            old,
+            model=editor.assistants.named(document, self.model) if self.model else old.model,
+            suggest=old.suggest if self.suggest is None or editor.menus.blind else self.suggest,
+        )
+        offered = editor.menus.inventory or self.inventory or document.relation_types
+        return replace(document, relation_types=offered, _settings=settings)
+
+    def draft_of(self, document: Document) -> Draft:
+        draft = Draft.of(document)
+        return replace(draft, pins={}) if self.unpin else draft
+
+
+class Prepare(Request):
+    """All the waiting that the `wanted` settings need: for a download, and for the text to be read.
+
+    It changes nothing, so the text can be edited meanwhile. For a parse afresh, the answer is where
+    the model's EDUs start.
+    """
+
+    stored: str
+    wanted: Wanted = Wanted()
+
+    def answer(self, editor: Editor) -> list[Start] | None:
+        document = self.wanted.on(editor.read(self.stored), editor)
+        settings, draft = settings_of(document), self.wanted.draft_of(document)
+        if self.wanted.afresh and len(kept_edus(draft)) < len(document.edus):
+            uncut = replace(unanalysed(document), edus=())
+            with editor.assistants.helping(settings.model, uncut, wait=True) as assistant:
+                assert assistant
+                return [(edu.start, edu.confidence) for edu in assistant.segmented(uncut).edus]
+        if settings.suggest:
+            with editor.assistants.helping(settings.model, document, wait=True):
+                pass
+        return None
+
+
+class Configure(Request):
+    """It never waits. `starts` are those that `Prepare` gave."""
+
+    stored: str
+    wanted: Wanted
+    starts: list[Start] | None = None
+
+    def answer(self, editor: Editor) -> Revision:
+        document = self.wanted.on(editor.read(self.stored), editor)
+        draft = self.wanted.draft_of(document)
+        if self.starts:
+            draft = recut(draft, self.starts)
+        # A parser that takes no constraints gives a tree only where there is none.
+        earlier = draft.document if self.wanted.afresh or self.wanted.suggest else document
+        return filled(draft, earlier, editor, "if ready").revision()

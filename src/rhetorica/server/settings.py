@@ -1,0 +1,45 @@
+"""The settings that a text gets when it is first opened, and those that a project insists on."""
+
+from dataclasses import replace
+
+from rhetorica.editing.draft import Draft
+from rhetorica.editing.finishing import used_relations
+from rhetorica.errors import warn
+from rhetorica.parsers.languages import with_language
+from rhetorica.server.editor import Editor
+from rhetorica.tree.document import Document, Settings
+
+
+def settings_of(document: Document) -> Settings:
+    """Of a document that `with_settings` gave."""
+    assert document._settings
+    return document._settings
+
+
+def with_settings(
+    document: Document, editor: Editor, model: str | None = None, suggest: bool = True
+) -> Document:
+    """`model` and `suggest` are for a text that has no settings yet."""
+    was_worked_on = bool(document._settings or document.decided)
+    if not document._settings:
+        document = _with_first_settings(document, editor, model, suggest)
+    settings, project = settings_of(document), editor.menus.inventory
+    if editor.menus.blind and settings.suggest:
+        document = replace(document, _settings=replace(settings, suggest=False))
+    if not project or set(project) == set(document.relation_types):
+        return document
+    if was_worked_on:
+        warn("this text now has the project's relations. What you have pinned stays as it is.")
+    return replace(document, relation_types=project)
+
+
+def _with_first_settings(
+    document: Document, editor: Editor, for_new_texts: str | None, suggest: bool
+) -> Document:
+    document = with_language(document)
+    model = editor.assistants.name_for(document, for_new_texts)
+    if suggest and not editor.menus.blind and document.model not in (None, model):
+        warn(f"{document.model} parsed this text, and {model} will fill in what is not pinned.")
+    inventory = document.relation_types or editor.assistants.inventory(model)
+    offered = dict.fromkeys((*inventory, *used_relations(Draft.of(document))))
+    return replace(document, relation_types=tuple(offered), _settings=Settings(model, suggest))

@@ -1,0 +1,138 @@
+// Turning to a text. One that has no tree yet is shown as it is, and parsed in the background.
+
+import { keyInAddress, showInAddress } from "./address.js";
+import { button, byId, dialog, make } from "./dom.js";
+import { request } from "./server.js";
+import { revised, save, whyUnsaved } from "./session.js";
+import { inBackground, inTurn, redraw, select, shownKey, state } from "./state.js";
+import { notify } from "./status.js";
+import { Tree } from "./tree.js";
+
+/** One first parse at a time. It goes on while other texts are edited. @type {{key: string, job: AbortController} | null} */
+let parsing = null;
+
+/** Whether the document may be left, which with unsaved edits is for the user to say. */
+async function mayLeave() {
+  if (!whyUnsaved()) return true;
+  return dialog("Leave without saving?", (close) => ({
+    body: [make("p", {}, "Your last edits to this text are not saved, and would be lost.")],
+    buttons: [button("Leave and lose them", () => close(true))],
+  }));
+}
+
+/** With null, the page for a new text. @param {string | null} key */
+export async function open(key) {
+  await turnTo(key);
+  showInAddress(shownKey(), true);
+}
+
+/** After Back, Forward, a link, a bookmark or a typed address. */
+export async function openAddress() {
+  const address = location.href;
+  const wanted = keyInAddress();
+  if (wanted === shownKey()) return;
+  const find = () => state.listed.find(({ key }) => key.normalize() === wanted?.normalize())?.key;
+  try {
+    if (wanted && !find()) state.listed = await state.store.list();
+    if (!wanted || find()) await turnTo(find() ?? null);
+    else notify(`there is no text named “${wanted}” here. Choose one from the list.`, true);
+  } finally {
+    // The address names what is shown, unless the user has already gone on to another.
+    if (location.href === address) showInAddress(shownKey(), false);
+    redraw();
+  }
+}
+
+/** @param {string | null} key */
+async function turnTo(key) {
+  if (!(await mayLeave())) return;
+  if (key === null) {
+    state.open = state.unparsed = null;
+    return redraw();
+  }
+  const saved = await state.store.load(key);
+  const revision = await revised(saved.stored);
+  if (revision) return begin(saved, revision);
+  state.open = null;
+  state.unparsed = { key: saved.key, text: JSON.parse(saved.stored).text, isStopped: false };
+  if (parsing?.key !== saved.key) parse(saved);
+  redraw();
+}
+
+/** In a folder, a text that has only been looked at gets no file. @param {Saved} saved */
+const isKept = ({ version }) => Boolean(version) || !state.setup.owner;
+
+/** @type {(saved: Saved, revision: Revision) => Promise<void>} */
+async function begin(saved, revision) {
+  const { key, version } = saved;
+  const tree = new Tree(revision);
+  state.unparsed = null;
+  state.open = {
+    key,
+    version,
+    revision,
+    tree,
+    past: [],
+    future: [],
+    lastTurn: -1,
+    isSaving: false,
+    unsaved: null,
+    waiting: [],
+    unreached: null,
+  };
+  state.folded.clear();
+  select(tree.nodes[0].span);
+  // A text of one EDU is done without an edit.
+  if (version ? revision.isRedrawn : isKept(saved) || tree.edus.length === 1) await save();
+}
+
+/** @param {Saved & {stored: string}} saved */
+function parse(saved) {
+  const { key, stored } = saved;
+  parsing?.job.abort();
+  const job = inBackground(async (signal) => {
+    try {
+      const fields = { stored, parser: "wait", ...state.forNewTexts };
+      const revision = await request("Change", fields, { doing: `parsing ${key}`, signal });
+      await inTurn(() => signal.aborted || finish(saved, revision));
+    } finally {
+      if (parsing?.job === job) {
+        parsing = null;
+        if (state.unparsed?.key === key) state.unparsed.isStopped = true;
+        redraw();
+      }
+    }
+  });
+  parsing = { key, job };
+}
+
+/** @type {(saved: Saved, revision: Revision) => Promise<void>} */
+async function finish(saved, revision) {
+  if (state.unparsed?.key === saved.key) {
+    const isElsewhere = document.activeElement?.matches("input, textarea");
+    await begin(saved, revision);
+    if (!isElsewhere) focusOnText();
+  } else if (isKept(saved) && state.open?.key !== saved.key) {
+    await state.store.save(saved.key, revision.stored, saved.version, false);
+    state.listed = await state.store.list();
+  }
+}
+
+/** Stop parsing a text, as before it is removed. @param {string} key */
+export function forget(key) {
+  if (parsing?.key !== key) return;
+  parsing.job.abort();
+  parsing = null;
+}
+
+/** Start the shown text's first parse again, with the settings for new texts as they are now. */
+export async function parseAgain() {
+  if (!state.unparsed) return;
+  forget(state.unparsed.key);
+  await turnTo(state.unparsed.key);
+  focusOnText();
+}
+
+export function focusOnText() {
+  byId(state.open ? "outline" : state.unparsed ? "raw" : "text").focus({ preventScroll: true });
+}

@@ -1,0 +1,142 @@
+"""The page while a model or the server keeps it waiting, and the address of each text."""
+
+import pytest
+from servers import App, serving
+from stand_ins import ENGLISH, GERMAN, Models
+
+import rhetorica
+from rhetorica.corpora.folder import ReadOptions
+from rhetorica.server.store import FolderStore
+
+
+@pytest.fixture
+def models(monkeypatch):
+    models = Models(monkeypatch)
+    yield models
+    models.go_on.set()
+
+
+@pytest.fixture
+def annotating(models, tmp_path):
+    def start(port=0):
+        return serving(*models.routed(), FolderStore(tmp_path, "ann", ReadOptions()), port=port)
+
+    return start
+
+
+def paste(app, text):
+    app.click("+ New text")
+    app.page.fill("#text", text)
+    app.click("Parse")
+
+
+def pins(tab):
+    return tab.locator("#outline .pinned").count()
+
+
+def test_nothing_waits_for_a_long_parse_and_nothing_typed_is_lost(models, tab):
+    with serving(*models.routed()) as port:
+        app = App(tab, port)
+        tab.fill("#text", ENGLISH)
+        app.reload()
+        app.click("Parse")
+        english, app.patient = tab.inner_text("#title"), False
+        models.stall()
+        paste(app, GERMAN)
+        assert models.is_reading.wait(20)
+        german = tab.inner_text("#title")
+        assert tab.inner_text("#raw") == GERMAN
+        app.click("Settings")
+        tab.get_by_text("Keys").click()
+        tab.set_viewport_size({"width": 390, "height": 700})
+        assert tab.locator("dialog kbd", has_text="Ctrl+Z").is_visible()
+        tab.set_viewport_size({"width": 1280, "height": 800})
+        app.click("Cancel")
+        app.visit(english)
+        app.press("Enter")
+        assert (pins(tab), tab.inner_text("#saved")) == (1, "Saved")
+        app.click("+ New text")
+        tab.keyboard.type("Half a tho")
+        models.go_on.set()
+        app.patient = True
+        app.settle()
+        tab.keyboard.type("ught")
+        app.reload()
+        assert tab.input_value("#text") == "Half a thought"
+        # The parse that ended meanwhile was saved, and needs no model now.
+        models.stall()
+        app.patient = False
+        app.visit(german)
+        assert " ".join(app.edus()) == GERMAN
+
+
+def test_an_edit_is_saved_before_its_model_is_ready_and_filled_in_later(
+    annotating, models, save, tab, tmp_path
+):
+    def stored():
+        return rhetorica.read(tmp_path / "annotations/ann/storm.json")
+
+    save("storm.txt", GERMAN)
+    with annotating() as port:
+        App(tab, port, "storm").press("Enter")
+        tab.goto("about:blank")
+    models.stall()
+    with annotating() as port:
+        app = App(tab, port, "storm", patient=False)
+        app.press("End", "s", "Enter")
+        assert (len(app.edus()), len(stored().edus), stored().model) == (5, 5, None)
+        tab.locator("#progress").get_by_role("button", name="Cancel").click()
+        tab.wait_for_selector("#unhelped:not([hidden])")
+        models.go_on.set()
+        app.patient = True
+        app.click("Start the parser")
+        assert (stored().model, "undecided" in str(app.rows())) == ("multilingual", False)
+        app.press("Control+z")
+        assert (len(stored().edus), tab.is_disabled("#history button")) == (4, True)
+
+
+def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, tmp_path):
+    save("storm.txt", ENGLISH)
+    with annotating() as port:
+        app = App(tab, port, "storm")
+        tab.wait_for_selector(".option")
+    app.press("Enter", "n", "n", "Enter", "Home", "Shift+Enter")
+    assert "last 3 edits wait" in tab.inner_text("#unsaved")
+    app.press("Control+z")
+    app.click("Try again")
+    assert ("last 2 edits wait" in tab.inner_text("#unsaved"), pins(tab)) == (True, 0)
+    with annotating(port):
+        app.click("Try again")
+        assert (pins(tab), tab.inner_text("#saved")) == (2, "Saved")
+        assert "does not answer" not in tab.inner_text("body")
+        assert len(rhetorica.read(tmp_path / "annotations/ann/storm.json").decided) == 2
+        app.press("Control+z")
+        assert pins(tab) == 1
+        tab.goto("about:blank")
+    tab.faults[:] = [fault for fault in tab.faults if "Failed to load resource" not in fault]
+
+
+def test_each_text_has_an_address(annotating, save, tab):
+    odd = "L1/50% über #2"
+    save("storm.txt", ENGLISH)
+    save(f"{odd}.txt", GERMAN)
+    with annotating() as port:
+        app = App(tab, port)
+        for key in "storm", odd:
+            tab.locator("#texts").get_by_text(key).click()
+            app.shows(key)
+        bookmark = tab.url
+        for steps, key in (-1, "storm"), (-1, None), (2, odd):
+            tab.evaluate("steps => history.go(steps)", steps)
+            app.shows(key)
+        app.click("Settings")
+        app.visit("storm")
+        assert (tab.locator("dialog").count(), " ".join(app.edus())) == (0, ENGLISH)
+        tab.evaluate("location.hash = 'nowhere'")
+        tab.wait_for_selector("#notice :text('no text named “nowhere”')")
+        app.settle()
+        assert tab.evaluate("location.hash") == "#storm"
+        tab.goto("about:blank")
+        tab.goto(bookmark)
+        app.shows(odd)
+        assert " ".join(app.edus()) == GERMAN
