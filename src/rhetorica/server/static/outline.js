@@ -1,12 +1,15 @@
 // The tree as rows. They stand side by side, since a browser flattens deeply nested elements.
 
 import { byId, fill, make, percent, shortened } from "./dom.js";
+import { listenToDragging } from "./dragging.js";
 import { inTurn, opened, redraw, select, state } from "./state.js";
 import { isSame, isUndecided, isWithin, nameOf, relationsOf } from "./tree.js";
 
 const SURE_OF_A_BOUNDARY = 0.9;
 const DOUBTFUL = 0.4;
-const DRAGGED = "application/x-rhetorica-node";
+// The browser skips each block of rows that is off the screen. To ask that of every row would
+// cost a long text more than all the rest of an edit.
+const EDUS_IN_A_BLOCK = 16;
 const PINS = {
   span: "grouped",
   parts: "division pinned",
@@ -15,10 +18,19 @@ const PINS = {
 };
 
 const box = byId("outline");
-/** The rows on show, in order. Each has what it was drawn from, so that it can be used again. */
-let rows = /** @type {Map<string, {node: TreeNode, element: HTMLElement, content: string}>} */ (
-  new Map()
-);
+// With a container query's unit, the rows would be styled anew whenever the page is laid out.
+new ResizeObserver(([{ contentRect }]) => {
+  if (contentRect.width) box.style.setProperty("--width", `${contentRect.width}px`);
+}).observe(box);
+/**
+ * Each has what it was drawn from, so that it can be used again and is touched only to change it.
+ * @typedef {{node: TreeNode, element: HTMLElement, content: string, depth?: number,
+ *   isSelected?: boolean, isInside?: boolean, isCursor?: boolean}} Row
+ */
+/** The rows on show, in order. */
+let rows = /** @type {Map<string, Row>} */ (new Map());
+/** By their numbers. Each holds the rows that start within some EDUs. */
+let blocks = /** @type {Map<number, {element: HTMLElement, children: Element[]}>} */ (new Map());
 let drawn = /** @type {{tree?: object, folds?: string, cursor?: Span}} */ ({});
 
 /** @param {Role} role */
@@ -77,10 +89,17 @@ function rowOf(node, isFolded, marks, edges) {
       make("bdi", { class: "edge" }, `↪ ${edge.relation} → ${nameOf(edge.target)}`),
     ),
   );
-  const attributes = { id: `node-${name}`, class: "row", role: "treeitem", draggable: "true" };
+  const attributes = { id: `node-${name}`, class: "row", role: "treeitem" };
   const row = make("div", { ...attributes, "aria-expanded": isInner && String(!isFolded) });
   const spaced = parts.flatMap((part) => (part ? [part, " "] : []));
   return fill(row, isInner && make("span", { class: "twisty" }), roleMark(node.role), ...spaced);
+}
+
+/** @type {<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key) => Map<Key, Item[]>} */
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
 }
 
 function drawRows() {
@@ -89,6 +108,7 @@ function drawRows() {
   const anchors = tree.signals
     .flatMap((signal) => signal.anchors)
     .sort((one, other) => one[0] - other[0]);
+  const edgesFrom = grouped(tree.edges, (edge) => nameOf(edge.source));
   const earlier = rows;
   rows = new Map();
   let [hiddenThrough, deepest, passed] = [-1, 1, 0];
@@ -101,35 +121,60 @@ function drawRows() {
     let end = passed;
     while (!node.children.length && end < anchors.length && anchors[end][0] < edu.end) end++;
     const marks = anchors.slice(passed, end);
-    const edges = tree.edges.filter((edge) => isSame(edge.source, node.span));
+    const edges = edgesFrom.get(name) ?? [];
     const own = node.children.length
-      ? [relationsOf(node), node.level, node.confidence]
-      : [edu, marks];
-    const content = JSON.stringify([
-      node.role,
-      own,
-      edges,
-      isFolded && tree.headOf(node),
-      state.suggest,
-    ]);
+      ? [relationsOf(node), node.level, node.confidence, isFolded && tree.headOf(node).text]
+      : [edu, tree.paragraphs.has(edu.start), marks];
+    const content = JSON.stringify([node.role, own, edges, state.suggest]);
     const old = earlier.get(name);
-    const element = old?.content === content ? old.element : rowOf(node, isFolded, marks, edges);
-    if (element.ariaLevel !== String(node.depth + 1)) {
-      element.ariaLevel = String(node.depth + 1);
-      element.style.setProperty("--depth", String(node.depth));
+    /** @type {Row} */
+    const row =
+      old?.content === content
+        ? old
+        : { node, content, element: rowOf(node, isFolded, marks, edges) };
+    if (row.depth !== node.depth) {
+      row.element.ariaLevel = String(node.depth + 1);
+      row.element.style.setProperty("--depth", String(node.depth));
     }
-    rows.set(name, { node, element, content });
+    row.node = node;
+    row.depth = node.depth;
+    rows.set(name, row);
     deepest = Math.max(deepest, node.depth);
   }
-  // In steps, since every row is laid out again when it changes.
+  // In steps, since the rows are laid out again when it changes.
   box.style.setProperty("--deepest", String(8 * Math.ceil(deepest / 8)));
   box.dir = tree.rightToLeft ? "rtl" : "ltr";
-  for (const [name, { element }] of earlier)
-    if (rows.get(name)?.element !== element) element.remove();
-  let next = box.firstChild;
-  for (const { element } of rows.values()) {
-    if (element === next) next = next.nextSibling;
-    else box.insertBefore(element, next);
+  drawBlocks();
+}
+
+function drawBlocks() {
+  const [earlier, wanted] = [
+    blocks,
+    grouped(rows.values(), ({ node }) => Math.floor(node.first / EDUS_IN_A_BLOCK)),
+  ];
+  blocks = new Map();
+  for (const [number, own] of wanted) {
+    const old = earlier.get(number);
+    const element = old?.element ?? make("div", { class: "block", role: "none" });
+    const children = own.map((row) => row.element);
+    element.style.setProperty("--rows", String(children.length));
+    arrange(element, old?.children ?? [], children);
+    blocks.set(number, { element, children });
+  }
+  const elementsOf = (/** @type {typeof blocks} */ some) =>
+    [...some.values()].map(({ element }) => element);
+  arrange(box, elementsOf(earlier), elementsOf(blocks));
+}
+
+/** Children that stay are not moved. @type {(parent: Element, old: Element[], wanted: Element[]) => void} */
+function arrange(parent, old, wanted) {
+  if (old.length === wanted.length && old.every((child, index) => child === wanted[index])) return;
+  const staying = new Set(wanted);
+  for (const child of old) if (!staying.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else parent.insertBefore(child, next);
   }
 }
 
@@ -163,12 +208,17 @@ export function drawOutline() {
   const folds = [...state.folded].join();
   if (drawn.tree !== tree || drawn.folds !== folds) drawRows();
   const isNode = Boolean(tree.at(state.selection));
-  for (const { node, element } of rows.values()) {
+  for (const row of rows.values()) {
+    const { node, element } = row;
     const isInside = isWithin(node.span, state.selection);
-    const selected = String(isNode ? isSame(node.span, state.selection) : isInside);
-    if (element.ariaSelected !== selected) element.ariaSelected = selected;
+    const isSelected = isNode ? isSame(node.span, state.selection) : isInside;
+    const isCursor = isSame(node.span, state.cursor);
+    if (row.isSelected === isSelected && row.isInside === isInside && row.isCursor === isCursor)
+      continue;
+    Object.assign(row, { isSelected, isInside, isCursor });
+    element.ariaSelected = String(isSelected);
     element.classList.toggle("within", isInside);
-    element.classList.toggle("cursor", isSame(node.span, state.cursor));
+    element.classList.toggle("cursor", isCursor);
   }
   box.setAttribute("aria-activedescendant", `node-${nameOf(state.cursor)}`);
   if (drawn.cursor !== state.cursor) keepInView(state.cursor);
@@ -224,34 +274,21 @@ export function move(key, extend) {
 
 /** @param {(source: Span, target: Span) => unknown} onDrop */
 export function listenToOutline(onDrop) {
-  /** @type {(event: any) => {node: TreeNode, element: HTMLElement} | undefined} */
-  const under = ({ target }) => rows.get(target.closest?.(".row")?.id.replace("node-", ""));
+  /** @type {(element: any) => TreeNode | undefined} */
+  const nodeAt = (element) => rows.get(element.closest(".row")?.id.replace("node-", ""))?.node;
   box.addEventListener("click", (event) => {
-    const node = under(event)?.node;
+    const node = nodeAt(event.target);
     if (!node) return;
     if (/** @type {Element} */ (event.target).matches(".twisty"))
       fold(node, !state.folded.has(nameOf(node.span)));
     else if (state.picking) state.picking.done(node.span);
     else inTurn(() => opened().tree.at(node.span) && select(node.span, event.shiftKey));
   });
-  box.addEventListener("dragstart", (event) => {
-    const span = under(event)?.node.span;
-    const isFreeSelection =
-      span && !opened().tree.at(state.selection) && isWithin(span, state.selection);
-    event.dataTransfer?.setData(DRAGGED, JSON.stringify(isFreeSelection ? state.selection : span));
-  });
-  box.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes(DRAGGED)) return;
-    event.preventDefault();
-    box.querySelector(".target")?.classList.remove("target");
-    under(event)?.element.classList.add("target");
-  });
-  box.addEventListener("dragend", () => box.querySelector(".target")?.classList.remove("target"));
-  box.addEventListener("drop", (event) => {
-    const [source, target] = [event.dataTransfer?.getData(DRAGGED), under(event)?.node.span];
-    if (!source || !target || isSame(target, JSON.parse(source))) return;
-    event.preventDefault();
-    box.querySelector(".target")?.classList.remove("target");
-    onDrop(JSON.parse(source), target);
+  listenToDragging(box, (from, to) => {
+    const [own, target] = [nodeAt(from)?.span, nodeAt(to)?.span];
+    if (!own || !target) return;
+    const isFreeSelection = !opened().tree.at(state.selection) && isWithin(own, state.selection);
+    const source = isFreeSelection ? state.selection : own;
+    if (!isSame(source, target)) onDrop(source, target);
   });
 }

@@ -17,7 +17,8 @@ export const relationsOf = (node) => [
   ),
 ];
 /** @param {TreeNode} node */
-export const isUndecided = (node) => relationsOf(node).includes(UNDECIDED);
+export const isUndecided = ({ children }) =>
+  children.some(({ relation }) => relation === UNDECIDED);
 /** Which part is its one nucleus, or null if all are. @param {TreeNode} node */
 export const nucleusOf = ({ children }) =>
   children.some(({ role }) => role === "satellite")
@@ -78,13 +79,13 @@ export class Tree {
 
   /** The nodes that are left to check, the least certain first. */
   open() {
-    /** @param {TreeNode} node */
-    const certainty = (node) => (isUndecided(node) ? -1 : (node.confidence ?? 0.5));
     const left = this.nodes.filter((node) => node.children.length && node.level !== "relation");
     const loose = this.nodes.filter((node) => !node.parent);
-    return left.length || loose.length < 2
-      ? left.sort((a, b) => certainty(a) - certainty(b))
-      : loose;
+    if (!left.length && loose.length > 1) return loose;
+    return left
+      .map((node) => ({ node, certainty: isUndecided(node) ? -1 : (node.confidence ?? 0.5) }))
+      .sort((one, other) => one.certainty - other.certainty)
+      .map(({ node }) => node);
   }
 }
 
@@ -100,7 +101,21 @@ function linked({ nodes, decided = [] }) {
     /** @type {Span} */
     const span = [stored.first, stored.last];
     const depth = parent ? parent.depth + 1 : 0;
-    found.push({ ...stored, span, parent, depth, children: [], level: levels.get(nameOf(span)) });
+    // Field by field, which is several times as quick as spreading.
+    const { first, last, role, relation, confidence } = stored;
+    const level = levels.get(nameOf(span));
+    found.push({
+      first,
+      last,
+      role,
+      relation,
+      confidence,
+      span,
+      parent,
+      depth,
+      children: [],
+      level,
+    });
     parent?.children.push(found[found.length - 1]);
   }
   return nodes[1]?.role === "root" ? found.slice(1) : found;
