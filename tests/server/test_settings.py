@@ -1,7 +1,9 @@
 """A text keeps its model, language, inventory and suggestions, until they are changed."""
 
 import random
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from edited import edited, random_edit
@@ -155,6 +157,27 @@ def test_an_edit_whose_model_is_not_ready_keeps_the_rest_of_the_tree(models):
         assert late == asked(port, "Change", doc, edit=split)
     texts = [{each.text_of(node) for node in inner_nodes(each)} for each in (doc, early)]
     assert (texts[0] < texts[1], again["result"]["awaitsParser"]) == (True, True)
+
+
+@pytest.mark.parametrize("parser", ["wait", "if ready"])
+def test_work_that_the_first_release_saved_opens_and_goes_on_with_every_pin(
+    models, parser, tmp_path
+):
+    shutil.copytree(Path(__file__).parent / "stored/editor-1/texts", tmp_path, dirs_exist_ok=True)
+    files = sorted(tmp_path.glob("annotations/*/**/*.json"))
+    assert len(files) == 4
+    for file in files:
+        old, annotator = rhetorica.read(file), file.relative_to(tmp_path).parts[1]
+        store = FolderStore(tmp_path, annotator, ReadOptions())
+        with serving(*models.routed(), store) as port:
+            (key,) = (each.key for each in store.listing() if each.key.endswith(file.stem))
+            loaded = read_text("json", outcome(port, "Load", key=key)["result"]["stored"])
+            opened = asked(port, "Change", loaded, parser=parser)
+            refilled = asked(port, "Change", opened, parser=parser, edit={"edit": "Refill"})
+        for doc in opened, refilled:
+            assert (pins_in(doc), doc.decided, doc.edus) == (pins_in(old), old.decided, old.edus)
+            assert (doc.signals, doc.secondary_edges) == (old.signals, old.secondary_edges)
+        assert pins_in(old)
 
 
 def test_settings_are_no_part_of_a_new_parse():
