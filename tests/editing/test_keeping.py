@@ -215,7 +215,7 @@ def test_no_pin_goes_without_a_notice_that_names_it(fill):
     for seed in range(SEEDS):
         for before, edit, after, notices in steps(seed, fill):
             pins = pins_in(after)
-            named = set(re.findall(r"(?:pins? on|,|and) ([\d–]+) \(", notices))
+            named = set(re.findall(r"(?:on|,|and) ([\d–]+) \(", notices))
             for (start, end), old in pins_in(before).items():
                 first, last = renumbered((start, end - 1), before, edit)
                 new = pins.get((first, last + 1))

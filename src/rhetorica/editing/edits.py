@@ -386,9 +386,8 @@ def _widened(draft: Draft, new: Pin, satellite: Stretch) -> Draft:
     }
     told = tuple((pin.stretch, draft.pins[stretch]) for stretch, pin in wider.items())
     draft = draft.without(wider).pinned(new)
-    for pin in wider.values():
-        draft = draft.pinned(pin)
-    return replace(draft, widened=told)
+    pins = {**draft.pins, **{pin.stretch: pin for pin in wider.values()}}
+    return replace(draft, pins=pins, widened=told)
 
 
 def _kept_relations(pin: Pin, nucleus: int | None) -> tuple[str, ...]:

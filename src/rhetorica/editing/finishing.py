@@ -16,8 +16,11 @@ def finished(document: Document, tree: Node, draft: Draft) -> Document:
     if draft.overruled:
         names = [_named(*lost) for lost in sorted(draft.overruled, key=lambda lost: lost[0])]
         warn(f"that overruled the pin{'s' * bool(names[1:])} on {listed(names, 'and')}.")
-    for stretch, pin in draft.widened:
-        warn(f"the pin on {_named(pin.stretch, pin)} now covers {numbered(edus_in(stretch))}.")
+    if draft.widened:
+        wider = (
+            f"on {_named(p.stretch, p)} now covers {numbered(edus_in(s))}" for s, p in draft.widened
+        )
+        warn(f"the pin {'; that '.join(wider)}.")
     signals, edges = draft.signals, draft.edges
     if signals or edges:
         places = Places(tree, draft.pins)

@@ -20,7 +20,7 @@ export const isAdjudicating = () => current !== null && current.open === state.o
 const ongoing = () => /** @type {NonNullable<typeof current>} */ (current);
 
 export async function startAdjudicating() {
-  const { key, revision, version } = opened();
+  const { key, revision, version, tree } = opened();
   const [text, own] = [{ key, stored: revision.stored }, state.setup.owner?.annotator];
   /** @type {string[]} */
   const annotators = await askFolder("Annotators", text);
@@ -28,7 +28,9 @@ export async function startAdjudicating() {
   const others = annotators.filter((name) => name !== own);
   const usual = others.length > 1 ? others : annotators;
   // A tree that has the adjudicator's decisions is not overruled unasked. A source's tree is.
-  const afresh = make("input", { type: "checkbox", checked: !version });
+  const marks = tree.signals.length + tree.edges.length;
+  const hasOwnWork = Boolean(version) && (marks > 0 || tree.nodes.some((node) => node.level));
+  const afresh = make("input", { type: "checkbox", checked: !hasOwnWork });
   /** @type {string[] | undefined} */
   const names = await dialog("Adjudicate", (close) => {
     const options = annotators.map((name) => /** @type {[string, string]} */ ([name, name]));
@@ -48,7 +50,10 @@ export async function startAdjudicating() {
     const start = button("Compare", () => close(sides), {
       class: "primary",
     });
-    return { body: [...menus.map(([label]) => label), version && choice, note], buttons: [start] };
+    return {
+      body: [...menus.map(([label]) => label), hasOwnWork && choice, note],
+      buttons: [start],
+    };
   });
   if (!names) return;
   const found = await askFolder("Disagreements", { ...text, annotators: names });

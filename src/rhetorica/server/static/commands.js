@@ -34,7 +34,7 @@ const pick = (prompt) =>
   });
 
 /** @type {(satellite: Span, nucleus: Span) => Promise<void>} */
-export async function attach(satellite, nucleus) {
+async function attach(satellite, nucleus) {
   const span = /** @type {Span} */ ([
     Math.min(satellite[0], nucleus[0]),
     Math.max(satellite[1], nucleus[1]),

@@ -27,6 +27,7 @@ function commandFor(event) {
     ...Object.values(commands),
     ...splitCommands,
   ];
+  /** @type {Command[]} */
   const usable = [
     downloading,
     ...(mayAdjudicate() ? [adjudicating] : []),
