@@ -146,9 +146,9 @@ def test_the_report_has_tables_figures_and_examples(tmp_path):
     ]
     assert [row["level"] for row in table("measures.csv")] == ["high"] * 6 + ["low"] * 6
     causes = [row for row in table("examples.csv") if row["measure"] == "relation_causal_cause"]
-    assert [row["group"] for row in causes] == ["high"] * 3 + ["low"]
+    assert [row["group"] for row in causes] == ["high"] * 3 + ["low"] * 3
     (figure,) = folder.glob("figures/*relation_causal_cause.svg")
-    assert len(ElementTree.parse(figure).findall("{*}circle")) == len(CLEAR)
+    assert len(ElementTree.parse(figure).findall(".//{*}circle")) == len(CLEAR)
     assert figure.read_text("utf-8") in (folder / "report.html").read_text("utf-8")
 
 
@@ -168,8 +168,10 @@ def test_users_text_stays_text_in_the_page(tmp_path, tab):
     documents = [essay(g, trap + str(n), c + n % 2, words=trap) for g, c in sides for n in range(6)]
     rhetorica.compare(documents, "level", tmp_path)
     tab.goto((tmp_path / "report.html").as_uri())
+    tab.get_by_role("link", name="Examples", exact=True).first.click()
     assert tab.locator("img").count() == 0
-    assert trap in tab.locator(".examples li").first.inner_text()
+    for part in "blockquote", "cite", "h5":
+        assert trap in tab.locator(f":target {part}").first.inner_text()
 
 
 def test_from_word_files_to_a_report(run, shipped):

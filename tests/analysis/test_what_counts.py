@@ -75,6 +75,7 @@ def test_copies_of_two_texts_give_no_test(tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "No test could be made" in page and "chance" not in page
     assert all(doc.id in page for doc in copies)
+    assert (tmp_path / "differences.csv").read_text("utf-8-sig").startswith("measure,group,versus,")
 
 
 def test_a_copy_changes_no_test_and_is_named(tmp_path):

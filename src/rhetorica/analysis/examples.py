@@ -1,89 +1,112 @@
-"""The clearest instances of each relation in each group of documents."""
+"""Examples of each measure in each group of documents, kept while the documents stream past."""
 
+from bisect import insort
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from rhetorica.analysis.links import Link, Side, links_of
-from rhetorica.formats.lines import one_line
+from rhetorica.analysis.instances import Instance, Rank, Shapes, instance_of, rank_of
+from rhetorica.analysis.links import Link, links_of
+from rhetorica.analysis.measures import Measure, Tally
 from rhetorica.tree.document import Document
 
-_KEPT = 3
+_SHOWN = 3
 # Some documents are left out of a comparison only once all have been read.
 _CANDIDATES = 10
-_QUICK_TO_READ = 300  # Characters.
-_LONGEST_SIDE = 240
+# Enough that some lie near their group's mean, which is not known until then either.
+_CANDIDATES_OF_A_SHAPE = 30
+
+_Topic = str | tuple[str, bool | None]
+"""A shape's column, or a relation and whether it has a marker, if that is known."""
 
 
 class Example(NamedTuple):
-    """Its two parts are in the order of the text, as `nuclearity` has them.
+    """`number` tells its document from others of that name.
 
-    `number` tells its document from others of that name.
+    That of a relation has a `rank`, and that of a shape its document's `value`.
     """
 
-    rank: tuple[bool, float, int]
+    instance: Instance
     number: int
     document: str
-    group: str
-    relation: str
-    nuclearity: str
-    first: str
-    second: str
-    confidence: float | None
+    language: str | None
+    is_right_to_left: bool
+    is_masked: bool
+    group: str = ""
+    rank: Rank = (False, False, 0, 0)
+    value: float | None = None
 
 
 class Examples:
-    """Short ones come first, and of those the surest. No document gives two of a relation."""
-
     def __init__(self) -> None:
-        self._best: dict[tuple[Hashable, str, bool], list[Example]] = defaultdict(list)
+        self._kept: dict[tuple[Hashable, _Topic], list[Example]] = defaultdict(list)
 
-    def add(self, document: Document, number: int, kind: Hashable) -> None:
+    def add(
+        self, document: Document, tally: Tally, number: int, kind: Hashable, is_right_to_left: bool
+    ) -> None:
         """Documents of one `kind` will be in one group, whose name is not known yet."""
-        ranked = [(_rank(document, link), link) for link in links_of(document)]
-        ranked.sort(key=lambda pair: pair[0], reverse=True)
-        best = {(link.relation.lower(), bool(link.markers)): (rank, link) for rank, link in ranked}
-        for (relation, marked), (rank, link) in best.items():
-            parts = (_text(document, side) for side in sorted((link.nucleus, link.satellite)))
-            first, second = parts
-            rest = relation, link.nuclearity, first, second, link.confidence
-            key, example = (kind, relation, marked), Example(rank, number, document.id, "", *rest)
-            self._best[key] = _best_of([*self._best[key], example], _CANDIDATES)
+        origin = number, document.id, tally.language, is_right_to_left, tally.is_masked
+        # Masked texts must not crowd out those that can be read.
+        kind = kind, tally.is_masked
+        links = links_of(document)
+        for topic, (rank, link) in _clearest(document, links, tally.marked is not None).items():
+            kept = self._kept[kind, topic]
+            if len(kept) < _CANDIDATES or rank < kept[-1].rank:
+                example = Example(instance_of(document, link), *origin, rank=rank)
+                insort(kept, example, key=lambda each: each.rank)
+                del kept[_CANDIDATES:]
+        shapes = Shapes(document, links)
+        for column, value in tally.shape.items():
+            kept = self._kept[kind, column]
+            is_wanted = len(kept) < _CANDIDATES_OF_A_SHAPE
+            if is_wanted and value is not None and (instance := shapes.instance(column, value)):
+                kept.append(Example(instance, *origin, value=value))
 
     def grouped(self, groups: Mapping[int, str]) -> "Examples":
         """Those of the documents that have a group, by their numbers."""
         found = Examples()
-        for (_, relation, marked), examples in self._best.items():
+        for (_, topic), examples in self._kept.items():
             for example in examples:
                 if group := groups.get(example.number):
-                    found._best[group, relation, marked].append(example._replace(group=group))
+                    found._kept[group, topic].append(example._replace(group=group))
         return found
 
     def of(
-        self, groups: Iterable[str], relations: Collection[str], marked: bool | None = None
+        self, measure: Measure, groups: Sequence[str], mean: float, is_higher: bool
     ) -> list[Example]:
-        """With or without a discourse marker, if `marked` says so."""
-        keys = product(groups, relations, (False, True) if marked is None else (marked,))
-        found = sorted((e for key in keys for e in self._best[key]), key=lambda e: e.rank)
-        return _best_of({(e.number, e.relation): e for e in reversed(found)}.values())
+        """For the side of a difference that these groups make up, and which has this `mean`."""
+
+        def candidates(*markings: bool | None) -> list[Example]:
+            keys = product(groups, product(measure.relations, markings))
+            return sorted((e for key in keys for e in self._kept[key]), key=lambda e: e.rank)
+
+        if measure.kind == "shape":
+            found = [e for group in groups for e in self._kept[group, measure.column]]
+            return _varied(sorted(found, key=lambda e: abs((e.value or 0) - mean)), _SHOWN)
+        if measure.kind == "marked":
+            # The side that marks less also shows how it does without.
+            marked = _varied(candidates(True), _SHOWN if is_higher else 1)
+            return marked + _varied(candidates(False), 0 if is_higher else _SHOWN - len(marked))
+        return _varied(candidates(True, False, None), _SHOWN)
 
 
-def _best_of(examples: Iterable[Example], most: int = _KEPT) -> list[Example]:
-    return sorted(examples, key=lambda example: example.rank)[:most]
+def _clearest(
+    document: Document, links: Iterable[Link], has_signals: bool
+) -> dict[_Topic, tuple[Rank, Link]]:
+    ranked = sorted(((rank_of(document, link), link) for link in links), key=lambda pair: pair[0])
+    return {
+        (link.relation.lower(), bool(link.markers) if has_signals else None): (rank, link)
+        for rank, link in reversed(ranked)
+    }
 
 
-def _rank(document: Document, link: Link) -> tuple[bool, float, int]:
-    sides = link.nucleus, link.satellite
-    size = sum(document.edus[side.last].end - document.edus[side.first].start for side in sides)
-    # Without confidence, one of middling length is likelier to be a whole thought.
-    return size > _QUICK_TO_READ, -(link.confidence or 0), abs(size - _QUICK_TO_READ // 3)
-
-
-def _text(document: Document, side: Side) -> str:
-    start, end = document.edus[side.first].start, document.edus[side.last].end
-    if end - start <= _LONGEST_SIDE + 20:
-        return one_line(document.text[start:end])
-    half = _LONGEST_SIDE // 2
-    opening, closing = document.text[start : start + half], document.text[end - half : end]
-    return one_line(f"{opening.rsplit(maxsplit=1)[0]} […] {closing.split(maxsplit=1)[-1]}")
+def _varied(examples: Sequence[Example], most: int) -> list[Example]:
+    """The first ones, from as many groups and documents as can be. Masked text is a last resort."""
+    waiting = [example for example in examples if not example.is_masked] or list(examples)
+    chosen: list[Example] = []
+    while waiting and len(chosen) < most:
+        groups, documents = {e.group for e in chosen}, {e.number for e in chosen}
+        chosen.append(min(waiting, key=lambda e: (e.number in documents, e.group in groups)))
+        waiting.remove(chosen[-1])
+    return chosen

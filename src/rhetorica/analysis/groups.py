@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
 
-from rhetorica.analysis.contrasts import Contrast, contrasts
+from rhetorica.analysis.contrasts import Contrast, Side, contrasts
 from rhetorica.analysis.evenness import by_group, made_by, uneven
 from rhetorica.analysis.examples import Example, Examples
 from rhetorica.analysis.measures import Measure, Measured, Tally, rounded
@@ -17,6 +17,11 @@ from rhetorica.analysis.selection import LeftOut
 from rhetorica.errors import counted, listed, some_of
 
 LEVEL = 0.05
+TEST_COLUMNS = (
+    *("measure", "group", "versus", "documents", "versus_documents"),
+    *("mean", "sd", "versus_mean", "versus_sd", "g", "g_low", "g_high"),
+    *("p", "p_adjusted", "significant"),
+)
 _FEW_DOCUMENTS = 5
 _UNEQUAL_LENGTHS = 1.25
 _FEWEST_IN_DEV = 10
@@ -30,6 +35,15 @@ class Group(NamedTuple):
     median_edus: float
 
 
+class Evidence(NamedTuple):
+    """One side of a difference: a group, or all the others. `name` is what it is called."""
+
+    name: str
+    groups: list[str]
+    numbers: Side
+    examples: list[Example]
+
+
 @dataclass(frozen=True)
 class Difference:
     """`versus` is the other group's name, or stands for all the others."""
@@ -38,6 +52,7 @@ class Difference:
     group: str
     versus: str
     contrast: Contrast
+    is_against_the_rest: bool
 
     @property
     def is_significant(self) -> bool:
@@ -53,24 +68,13 @@ class Difference:
 
     def to_row(self) -> Row:
         _, _, own, others, effect, p, p_adjusted = self.contrast
-        numbers = {
-            "mean": own.mean,
-            "sd": own.sd,
-            "versus_mean": others.mean,
-            "versus_sd": others.sd,
-            **dict(zip(("g", "g_low", "g_high"), effect or [None] * 3, strict=True)),
-        }
-        return {
-            "measure": self.measure.column,
-            "group": self.group,
-            "versus": self.versus,
-            "documents": own.documents,
-            "versus_documents": others.documents,
-            **{name: rounded(value) for name, value in numbers.items()},
-            "p": round(p, 4),
-            "p_adjusted": round(p_adjusted, 4),
-            "significant": self.is_significant,
-        }
+        numbers = own.mean, own.sd, others.mean, others.sd, *(effect or [None] * 3)
+        cells = (
+            *(self.measure.column, self.group, self.versus, own.documents, others.documents),
+            *map(rounded, numbers),
+            *(round(p, 4), round(p_adjusted, 4), self.is_significant),
+        )
+        return dict(zip(TEST_COLUMNS, cells, strict=True))
 
 
 class Comparison:
@@ -187,23 +191,35 @@ class Comparison:
             return "unknown"
         return "high" if agreement >= 0.8 else "fair" if agreement >= 0.6 else "low"
 
-    def sides(self, difference: Difference) -> list[list[str]]:
-        """The groups on each side of it, the higher first."""
+    def evidence(self, difference: Difference) -> tuple[Evidence, Evidence]:
+        """That of the difference's own group, and that of the other side."""
+
+        def side(name: str, groups: list[str], numbers: Side, is_higher: bool) -> Evidence:
+            examples = self._examples.of(difference.measure, groups, numbers.mean, is_higher)
+            return Evidence(name, groups, numbers, examples)
+
         others = [group.name for group in self.groups if group.name != difference.group]
-        return [[difference.group], others][:: 1 if difference.is_higher else -1]
+        found, is_higher = difference.contrast, difference.is_higher
+        return (
+            side(difference.group, [difference.group], found.own, is_higher),
+            side(difference.versus, others, found.others, not is_higher),
+        )
 
-    def examples(self, difference: Difference) -> list[Example]:
-        """Of a class or relation: several from the side with more, and one from the other."""
-        higher, lower = self.sides(difference)
-        relations = difference.measure.relations
-        is_share = difference.measure.kind == "marked"
-        more = self._examples.of(higher, relations, True if is_share else None)
-        return more + self._examples.of(lower, relations, False if is_share else None)[:1]
+    def occurs(self, measure: Measure, groups: Iterable[str]) -> bool:
+        """Whether their trees have any of what it counts, whatever a parser expected."""
+        return any(
+            tally.shape.get(measure.column) or any(map(tally.relations.get, measure.relations))
+            for tally in self._tallies(groups)
+        )
 
-    def values(self, measure: Measure, groups: Iterable[str]) -> list[tuple[float, str]]:
-        """With their documents' names, in ascending order."""
-        found = ((self.measured.value(t, measure), t.name) for t in self._tallies(groups))
-        return sorted((value, name) for value, name in found if value is not None)
+    def masked(self) -> Counter[str]:
+        """How many of each group's tested documents have underscores for words."""
+        return Counter(g.name for g in self.groups for t in self._by_group[g.name] if t.is_masked)
+
+    def values(self, measure: Measure, group: str) -> list[float]:
+        """In ascending order."""
+        found = (self.measured.value(tally, measure) for tally in self._by_group[group])
+        return sorted(value for value in found if value is not None)
 
     def summary(self) -> str:
         sizes = [f"{group.name} ({group.documents:,})" for group in self.groups]
@@ -232,13 +248,14 @@ class Comparison:
         measures = [measure for measure in self.measured.measures if self._is_tested(measure)]
         values = [[self.measured.value(t, measure) for t, _ in tested] for measure in measures]
         groups, lengths = [names.index(g) for _, g in tested], [t.edus for t, _ in tested]
+        is_against_the_rest = len(names) > 2
+        versus = "the rest" if is_against_the_rest else names[-1]
         return [
-            Difference(measures[found.measure], names[found.group], self._versus(), found)
+            Difference(
+                measures[found.measure], names[found.group], versus, found, is_against_the_rest
+            )
             for found in contrasts(values, groups, lengths)
         ]
-
-    def _versus(self) -> str:
-        return self.groups[1].name if len(self.groups) == 2 else "the rest"
 
     def _tallies(self, groups: Iterable[str]) -> list[Tally]:
         return [tally for group in groups for tally in self._by_group[group]]

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -16,7 +16,7 @@ from rhetorica.analysis.query import Columns, Row
 from rhetorica.corpora.corpus import is_masked
 from rhetorica.errors import InputError, Remedy, check_choice, some_of
 from rhetorica.tree.binary import binarize, flatten, splits_of
-from rhetorica.tree.dependencies import chained, nuclearity_of
+from rhetorica.tree.dependencies import Arcs, chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
 from rhetorica.tree.estimates import valid_estimate
 from rhetorica.tree.fields import fields_of, first_spellings, folded, value_in
@@ -45,12 +45,12 @@ class Measure(NamedTuple):
 
 
 SHAPE = (
-    Measure("edu_length", "EDU length", "words"),
+    Measure("edu_length", "EDU length", "words per EDU"),
     Measure("depth_mean", "mean depth", "levels", grows_with_length=True),
     Measure("depth_max", "greatest depth", "levels", grows_with_length=True),
     Measure("branching", "branching", "children per node"),
     Measure("right_branching", "right-branching", "% of uneven nodes"),
-    Measure("dependency_distance", "dependency distance", "EDUs", grows_with_length=True),
+    Measure("dependency_distance", "dependency distance", "EDUs apart", grows_with_length=True),
     Measure("nuclearity_ns", "nucleus first", "% of relations"),
     Measure("nuclearity_sn", "satellite first", "% of relations"),
     Measure("nuclearity_nn", "multinuclear", "% of relations"),
@@ -65,6 +65,7 @@ class Tally:
     fields: dict[str, str]
     text: bytes
     """A digest, which is the same however the text is spaced or tokenised."""
+    is_masked: bool
     edus: int
     words: int
     shape: dict[str, Value]
@@ -103,15 +104,12 @@ def relation_counts(document: Document) -> Counter[tuple[str, str]]:
 
 
 def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
-    tree = None if document.dependencies else tree_required(document, "measuring")
+    roots, arcs = measured_roots(document), dependency_arcs(document)
     relations = Counter({kind.name.lower(): 0 for kind in document.relation_types})
     patterns: Counter[str] = Counter()
     for (name, pattern), count in relation_counts(document).items():
         relations[name.lower()] += count
         patterns[pattern] += count
-    # Files group a list's items, and a nucleus's satellites, in different ways.
-    roots = [flatten(binarize(root)) for root in _roots(tree)] if tree else []
-    arcs = document.arcs("chain") if tree else chained(document.dependencies)
     distances = [abs(edu - arc.head) for edu, arc in enumerate(arcs) if arc.head is not None]
     words, edus = sum(count_words(edu.text) for edu in document.edus), len(document.edus)
     shape: dict[str, Value] = {
@@ -129,6 +127,7 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
         name=document.id,
         fields=fields_of(document),
         text=_digest(document),
+        is_masked=is_masked(document),
         edus=edus,
         words=words,
         shape={"edu_length": words / edus, **({} if unrated else shape)},
@@ -145,6 +144,26 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
     )
 
 
+def measured_roots(document: Document) -> list[Node]:
+    """Its trees in one form, since files group a list's items and satellites in different ways."""
+    if document.dependencies:
+        return []
+    return [flatten(binarize(root)) for root in _roots(tree_required(document, "measuring"))]
+
+
+def dependency_arcs(document: Document) -> Arcs:
+    return chained(document.dependencies) if document.dependencies else document.arcs("chain")
+
+
+def levels_of(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
+    """Each node in the order of the text, with the number of nodes above it."""
+    waiting = [(root, 0) for root in reversed(roots)]
+    while waiting:
+        node, depth = waiting.pop()
+        waiting += [(child, depth + 1) for child in reversed(node.children)]
+        yield node, depth
+
+
 def _digest(document: Document) -> bytes:
     # Masked texts differ only in where their spaces are.
     text = document.text if is_masked(document) else bare(document.text)
@@ -156,10 +175,8 @@ def _roots(tree: Node) -> Sequence[Node]:
 
 
 def _shape_of(roots: Sequence[Node]) -> dict[str, Value]:
-    depths, widths, waiting = [], [], [(root, 0) for root in roots]
-    while waiting:
-        node, depth = waiting.pop()
-        waiting += [(child, depth + 1) for child in node.children]
+    depths, widths = [], []
+    for node, depth in levels_of(roots):
         if node.children:
             widths.append(len(node.children))
         else:

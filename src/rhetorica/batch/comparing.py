@@ -35,6 +35,7 @@ from rhetorica.progress import OnProgress, Progress
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import fields_of, first_spellings, value_in
 from rhetorica.tree.text import ParagraphRule
+from rhetorica.views.typesetting import is_right_to_left
 
 if TYPE_CHECKING:
     from rhetorica.analysis.groups import Comparison
@@ -89,7 +90,7 @@ class CompareReport(Report):
 
     def to_table(self) -> str:
         """Returns what the command prints: the groups, and the significant differences."""
-        from rhetorica.views.group_report import difference_rows
+        from rhetorica.views.group_report.tables import difference_rows
 
         comparison = self._comparison
         rows = difference_rows(comparison, comparison.findings)
@@ -153,7 +154,7 @@ def compare(
     """
     # Imported late, so that the other commands need no NumPy.
     from rhetorica.batch.group_files import check_folder, write_comparison
-    from rhetorica.views.group_account import Account
+    from rhetorica.views.group_report.account import Account
 
     check_counting(counts)
     folder = None if output is None else given_path(output)
@@ -237,8 +238,8 @@ def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[lis
         kind = group and spelling(group), tally.language, tally.maker
         # Copies of one text would crowd out the others' examples.
         copy = kind, tally.text, tally.decided
-        if tally.has_rates and copy not in seen and not is_masked(document):
-            examples.add(document, number, kind)
+        if tally.has_rates and copy not in seen:
+            examples.add(document, tally, number, kind, is_right_to_left(document.text))
         seen.add(copy)
     return tallies, examples
 

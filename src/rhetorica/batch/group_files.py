@@ -4,23 +4,27 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rhetorica.analysis.groups import Comparison
+from rhetorica.analysis.groups import TEST_COLUMNS, Comparison
 from rhetorica.analysis.query import Row
 from rhetorica.batch.inputs import Inputs
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files import patiently, refuse_read_only, write_atomically
+from rhetorica.formats.lines import one_line
 from rhetorica.formats.tables import csv_file
 from rhetorica.paths import identity, is_file
-from rhetorica.views.group_account import Account
-from rhetorica.views.group_report import MARK, GroupReport
+from rhetorica.views.captions import span_name
+from rhetorica.views.group_report.account import Account
+from rhetorica.views.group_report.figures import FOLDER
+from rhetorica.views.group_report.page import MARK, GroupReport
 
 PAGE = "report.html"
 _TABLES = "differences.csv", "measures.csv", "examples.csv"
-_FIGURES = "figures"
 _OWN_FIGURE = re.compile(r"figure-\d+-\w+\.svg")
-_EXAMPLE_COLUMNS = "document", "relation", "nuclearity", "first", "second", "confidence"
+_EXAMPLE_COLUMNS = (
+    *("measure", "group", "document", "relation", "nuclearity", "first", "second", "confidence"),
+    *("first_edus", "second_edus", "markers"),
+)
 _START_SIZE = 500
-_LONGEST_NAME = 60
 
 
 def check_folder(folder: Path, inputs: Inputs | None) -> None:
@@ -48,19 +52,15 @@ def write_comparison(comparison: Comparison, account: Account, folder: Path) -> 
     write_atomically(folder / PAGE, report.page.encode(errors="replace"))
     differences = [difference.to_row() for difference in comparison.differences]
     tables = differences, comparison.measured.rows(), list(_examples(comparison))
-    for name, rows in zip(_TABLES, tables, strict=True):
-        lines = [
-            list(rows[0]) if rows else ["measure", "group", *_EXAMPLE_COLUMNS],
-            *(r.values() for r in rows),
-        ]
-        write_atomically(folder / name, csv_file(lines))
+    headers = TEST_COLUMNS, comparison.measured.columns, _EXAMPLE_COLUMNS
+    for name, header, rows in zip(_TABLES, headers, tables, strict=True):
+        write_atomically(folder / name, csv_file([header, *(row.values() for row in rows)]))
     # An earlier report's figures would pass for this one's.
-    for path in (folder / _FIGURES).glob("*.svg"):
+    for path in (folder / FOLDER).glob("*.svg"):
         if _OWN_FIGURE.fullmatch(path.name):
             patiently(path.unlink, missing_ok=True)
-    for number, (name, svg) in enumerate(report.figures.items(), 1):
-        path = folder / _FIGURES / f"figure-{number:02}-{name[:_LONGEST_NAME]}.svg"
-        write_atomically(path, svg.encode(errors="replace"))
+    for figure in report.figures:
+        write_atomically(folder / figure.path, figure.svg.encode(errors="replace"))
 
 
 def _is_a_comparison(page: Path) -> bool:
@@ -71,11 +71,20 @@ def _is_a_comparison(page: Path) -> bool:
 
 
 def _examples(comparison: Comparison) -> Iterator[Row]:
+    """Those of relations, which have two passages."""
     found = dict.fromkeys(
         (difference.measure.column, example)
         for difference in comparison.findings
-        for example in comparison.examples(difference)
+        if difference.measure.relations
+        for side in comparison.evidence(difference)
+        for example in side.examples
+        if not example.is_masked
     )
     for measure, example in found:
-        rest = {name: getattr(example, name) for name in _EXAMPLE_COLUMNS}
-        yield {"measure": measure, "group": example.group, **rest}
+        (first, second), relation, confidence, markers, _ = example.instance
+        cells = (
+            *(measure, example.group, example.document, relation, first.role + second.role),
+            *(first.text, second.text, confidence, span_name(first.edus), span_name(second.edus)),
+            one_line("; ".join(markers)),
+        )
+        yield dict(zip(_EXAMPLE_COLUMNS, cells, strict=True))

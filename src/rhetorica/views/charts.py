@@ -1,19 +1,22 @@
 """Figures for a paper, as SVG in black and grey that needs no style sheet."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rhetorica.formats.xml import opening_tag, tag
+from rhetorica.formats.xml import escape, opening_tag, tag
 from rhetorica.views.palette import FAINT, INK
-from rhetorica.views.typesetting import FONTS, shown, width_of
+from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of
+
+MOST_DOTS = 200
 
 _FONT = 12
 _MARGIN, _PLOT_WIDTH, _WIDEST_LABEL = 14, 360, 220
 _GRID = "#e2e2e2"
-_MOST_DOTS, _MOST_CHARACTERS = 200, 80
+_MOST_CHARACTERS = 80
 _GOLDEN_RATIO = 0.618034
+_WIDTH_OF_BOLD = 1.1
 
 
 class Effect(NamedTuple):
@@ -24,44 +27,62 @@ class Effect(NamedTuple):
     is_significant: bool
 
 
-def effect_chart(title: str, effects: Sequence[Effect], less: str, more: str) -> str:
-    """A point and an interval in each row. `less` and `more` say what the two directions mean."""
+def effect_chart(title: str, effects: Sequence[Effect], left: str, right: str) -> str:
+    """A point and an interval in each row. `left` and `right` name who has more on that side."""
     reach = max(1, *(abs(end) for effect in effects for end in (effect.low, effect.high)))
     chart = _Chart([effect.label for effect in effects], -reach, reach, row_height=19)
     chart.line(chart.x(0), _MARGIN, chart.x(0), chart.bottom, FAINT)
     for effect, y in zip(effects, chart.rows, strict=True):
         chart.line(chart.x(effect.low), y, chart.x(effect.high), y, INK)
-        chart.dot(chart.x(effect.size), y, 4, INK if effect.is_significant else "#ffffff")
-    for text, side, anchor in (less, -8, "end"), (more, 8, "start"):
-        chart.text(_shortened(text, _PLOT_WIDTH / 2), chart.x(0) + side, chart.bottom + 36, anchor)
-    return chart.svg(title, "Hedges' g with its 95% interval", below=54)
+        chart.dots([(chart.x(effect.size), y)], 4, INK if effect.is_significant else "#ffffff")
+    room, y = _PLOT_WIDTH / 2 - width_of("← higher in ", _FONT), chart.bottom + 36
+    chart.phrase("← higher in ", _shortened(left, room), "", chart.x(0) - 8, y, "end")
+    chart.phrase("higher in ", _shortened(right, room), " →", chart.x(0) + 8, y, "start")
+    chart.text("Hedges' g with its 95% interval", chart.middle, chart.bottom + 54, "middle")
+    return chart.svg(title, below=54)
 
 
-def dot_chart(title: str, axis: str, groups: Sequence[tuple[str, Sequence[float]]]) -> str:
+def dot_chart(
+    title: str, unit: str, groups: Sequence[tuple[str, Sequence[float]]], bold: Collection[str] = ()
+) -> str:
     """A dot for each of a group's values, which ascend, and a bar at their mean."""
     everything = [value for _, values in groups for value in values]
     least, most = min(everything), max(everything)
     height = 40 if len(groups) < 7 else 22
-    chart = _Chart([name for name, _ in groups], least * (least > most / 2), most, height)
+    chart = _Chart([name for name, _ in groups], least * (least > most / 2), most, height, bold)
     for (_, values), y in zip(groups, chart.rows, strict=True):
         # Evenly spaced ranks show the spread of a large group as well as all of them would.
-        step = max(1, (len(values) - 1) / (_MOST_DOTS - 1))
-        for number in range(min(len(values), _MOST_DOTS)):
-            lift = (number * _GOLDEN_RATIO % 1 - 0.5) * (height - 16)
-            chart.dot(chart.x(values[round(number * step)]), y + lift, 3, "#c4c4c4", FAINT)
+        step = max(1, (len(values) - 1) / (MOST_DOTS - 1))
+        points = (
+            (chart.x(values[round(n * step)]), y + (n * _GOLDEN_RATIO % 1 - 0.5) * (height - 16))
+            for n in range(min(len(values), MOST_DOTS))
+        )
+        chart.dots(points, 3, "#c4c4c4", FAINT)
         if values:
             x = chart.x(fmean(values))
             chart.line(x, y - height / 2 + 4, x, y + height / 2 - 4, INK, 2.5)
-    return chart.svg(title, axis, below=36)
+    name = _shortened(title, _PLOT_WIDTH + 2 * _MARGIN - width_of(f", {unit}", _FONT))
+    chart.phrase("", name, f", {unit}", chart.middle, chart.bottom + 36, "middle")
+    return chart.svg(title, below=36)
 
 
 class _Chart:
     """Labelled rows over one horizontal axis."""
 
-    def __init__(self, labels: Sequence[str], least: float, most: float, row_height: float) -> None:
+    def __init__(
+        self,
+        labels: Sequence[str],
+        least: float,
+        most: float,
+        row_height: float,
+        bold: Collection[str] = (),
+    ) -> None:
         self._ticks = _ticks(least, most)
+        weights = ["bold" if label in bold else None for label in labels]
         labels = [_shortened(label, _WIDEST_LABEL) for label in labels]
-        self._left = _MARGIN + 12 + max(width_of(label, _FONT) for label in labels)
+        widest = max(width_of(label, _FONT) for label in labels)
+        self._left = _MARGIN + 12 + widest * (_WIDTH_OF_BOLD if bold else 1)
+        self.middle = self._left + _PLOT_WIDTH / 2
         self.rows = [_MARGIN + (number + 0.5) * row_height for number in range(len(labels))]
         self.bottom = _MARGIN + len(labels) * row_height + 4
         self._parts: list[str] = []
@@ -70,8 +91,11 @@ class _Chart:
             self.line(self.x(tick), self.bottom, self.x(tick), self.bottom + 4, INK)
             self.text(f"{tick:g}".replace("-", "−"), self.x(tick), self.bottom + 17, "middle")
         self.line(self._left, self.bottom, self._left + _PLOT_WIDTH, self.bottom, INK)
-        for label, y in zip(labels, self.rows, strict=True):
-            self.text(label, self._left - 12, y + _FONT / 3, "end")
+        for label, weight, y in zip(labels, weights, self.rows, strict=True):
+            # Text that reads from the right has its start there.
+            anchor, direction = ("start", "rtl") if is_right_to_left(label) else ("end", None)
+            style = {"direction": direction, "font-weight": weight}
+            self.text(label, self._left - 12, y + _FONT / 3, anchor, **style)
 
     def x(self, value: float) -> float:
         first, last = self._ticks[0], self._ticks[-1]
@@ -83,20 +107,23 @@ class _Chart:
         path = f"M{x:.1f},{y:.1f}L{to_x:.1f},{to_y:.1f}"
         self._parts.append(tag("path", None, d=path, stroke=ink, **{"stroke-width": width}))
 
-    def dot(self, x: float, y: float, radius: float, fill: str, ink: str = INK) -> None:
-        self._parts.append(
-            tag("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=radius, fill=fill, stroke=ink)
-        )
+    def dots(
+        self, points: Iterable[tuple[float, float]], radius: float, fill: str, ink: str = INK
+    ) -> None:
+        circles = (tag("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=radius) for x, y in points)
+        self._parts.append(f"{opening_tag('g', fill=fill, stroke=ink)}{''.join(circles)}</g>")
 
-    def text(self, text: str, x: float, y: float, anchor: str) -> None:
-        place = {"x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor}
-        self._parts.append(tag("text", text, fill=INK, **place))
+    def text(self, text: str, x: float, y: float, anchor: str, **style: str | None) -> None:
+        self._parts.append(tag("text", text, **_place(x, y, anchor), **style))
 
-    def svg(self, title: str, axis: str, below: float) -> str:
-        middle = self._left + _PLOT_WIDTH / 2
-        self.text(
-            _shortened(axis, _PLOT_WIDTH + 2 * _MARGIN), middle, self.bottom + below, "middle"
-        )
+    def phrase(self, before: str, name: str, after: str, x: float, y: float, anchor: str) -> None:
+        """English words around a user's name for something, which has its own direction."""
+        backwards = {"direction": "rtl", "unicode-bidi": "embed"}
+        name = tag("tspan", name, **backwards) if is_right_to_left(name) else escape(name)
+        start = opening_tag("text", **_place(x, y, anchor))
+        self._parts.append(f"{start}{escape(before)}{name}{escape(after)}</text>")
+
+    def svg(self, title: str, below: float) -> str:
         width, height = round(self._left + _PLOT_WIDTH + 2 * _MARGIN), self.bottom + below + _MARGIN
         size = {"width": width, "height": round(height)}
         frame = {"viewBox": "0 0 {width} {height}".format(**size), "font-family": FONTS}
@@ -104,6 +131,10 @@ class _Chart:
         start = opening_tag("svg", xmlns="http://www.w3.org/2000/svg", **size, **frame)
         paper = tag("rect", None, fill="#ffffff", **size)
         return "\n".join([start, tag("title", shown(title)), paper, *self._parts, "</svg>\n"])
+
+
+def _place(x: float, y: float, anchor: str) -> dict[str, str]:
+    return {"x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor, "fill": INK}
 
 
 def _ticks(least: float, most: float) -> list[float]:

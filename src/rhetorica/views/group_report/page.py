@@ -1,0 +1,84 @@
+"""A comparison of groups as one page that needs nothing outside itself, with its figures."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from rhetorica.analysis.groups import Comparison
+from rhetorica.views.group_report.account import NOT_USED, Account, groups_of
+from rhetorica.views.group_report.evidence import evidence_for, figures_of
+from rhetorica.views.group_report.figures import Figures
+from rhetorica.views.group_report.findings import findings_of, list_of
+from rhetorica.views.group_report.markup import Html, element, joined, link, named, section
+from rhetorica.views.group_report.method import method, trust
+from rhetorica.views.group_report.tables import all_tests
+
+MARK = '<meta name="generator" content="Rhetorica compare">'
+_SCRIPTS = "navigating.js", "saving.js"
+
+
+class _Part(NamedTuple):
+    place: str
+    in_the_menu: str
+    heading: str
+    content: Iterable[Html]
+
+
+class GroupReport:
+    """`figures` are those of the `page`."""
+
+    def __init__(self, comparison: Comparison, account: Account) -> None:
+        self.figures = Figures()
+        parts = self._parts(comparison, account)
+        title = "Texts compared by "
+        menu = element("nav", *(link(p.place, p.in_the_menu) for p in parts), aria_label="Contents")
+        main = (
+            element("h1", title, named(comparison.field)),
+            *account.at_the_top(comparison),
+            *(section(part.place, part.heading, part.content) for part in parts),
+        )
+        scripts = list(map(_asset, _SCRIPTS))
+        lines = (
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+            MARK,
+            '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
+            f"style-src 'unsafe-inline'; script-src {' '.join(map(_hash_of, scripts))}; "
+            'img-src data:">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            '<link rel="icon" href="data:,">',
+            element("title", title, comparison.field),
+            f"<style>{_asset('report.css')}</style>",
+            menu,
+            element("main", joined(*main, between="\n")),
+            *(f'<script type="module">{script}</script>' for script in scripts),
+            "</html>\n",
+        )
+        self.page = "\n".join(lines)
+
+    def _parts(self, comparison: Comparison, account: Account) -> list[_Part]:
+        groups = _Part("groups", "Groups", "The groups", groups_of(comparison))
+        not_used = _Part(NOT_USED, "Not used", "What was not used", account.not_used(comparison))
+        if not (findings := findings_of(comparison)):
+            return [groups, not_used]
+        figures = figures_of(comparison, findings, self.figures)
+        evidence = evidence_for(comparison, findings, figures)
+        return [
+            _Part("findings", "Findings", "Findings", list_of(comparison, findings, figures)),
+            _Part("evidence", "Figures and examples", "Figures and examples", evidence),
+            groups,
+            _Part("tests", "All tests", "All tests", all_tests(comparison, self.figures)),
+            _Part("trust", "Trust", "How far the counts can be trusted", trust(comparison)),
+            not_used,
+            _Part("method", "Method", "Method", method(comparison)),
+        ]
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _hash_of(script: str) -> str:
+    """By which the page's policy lets this script run, and no other."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
