@@ -197,9 +197,11 @@ def test_after_going_back_the_controls_and_the_page_agree(show, save):
     page.click("#filter")
     page.check("[value=causal-cause]")
     page.goto(save("other.html", "<p>elsewhere").as_uri())
-    page.go_back()
+    # Firefox brings the page back without loading it, for which `go_back` would wait.
+    page.evaluate("setTimeout(() => history.back())")
     page.wait_for_function(
-        """() => document.querySelector("#layouts :checked").value ===
+        """() => document.querySelector("#layouts") &&
+          document.querySelector("#layouts :checked").value ===
             document.querySelector("[data-layout]:not([hidden])").dataset.layout &&
           !document.querySelector("#relations :checked") === !document.querySelector(".dim")"""
     )
@@ -215,7 +217,11 @@ def test_a_long_diagram_opens_folded_unfolds_and_prints_whole(show):
     assert page.inner_text(".part.open [data-up]") == "↑ Up to 1–150"
     page.locator("#text span").nth(100).click()
     assert page.locator('.part.open [data-first="100"][data-last="100"]').is_visible()
-    page.emulate_media(media="print")
+    # Playwright cannot make Firefox take the screen for paper.
+    page.evaluate(
+        """() => [...document.styleSheets[0].cssRules]
+          .find((rule) => rule.conditionText === "print").media.appendMedium("screen")"""
+    )
     shown = page.eval_on_selector_all(
         ".part [data-first]",
         "all => all.filter((g) => g.dataset.first === g.dataset.last && g.getClientRects()[0])"
@@ -337,7 +343,6 @@ LEFTS = """([selector, pieces]) => {
     .find((element) => pieces.every((piece) => element.textContent.includes(piece)));
   return pieces.map((piece) => {
     const at = holder.textContent.indexOf(piece);
-    if (holder.getExtentOfChar) return holder.getExtentOfChar(at).x;
     const range = new Range();
     range.setStart(holder.firstChild, at);
     range.setEnd(holder.firstChild, at + 1);

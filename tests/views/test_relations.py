@@ -50,10 +50,10 @@ READER = """(pressesNext) => {
         const chosen = one(".chosen");
         return { ...seen(chosen), shows: pane.contains(chosen) && chosen.checkVisibility() };
       });
-      dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
-      box.click();
+      box.checked = false;
       return { name: box.value, beside: box.labels[0].lastChild.textContent, counter, steps };
     });
+    dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
     found[button.value] = { pointedAt, boxes };
   }
   return JSON.stringify(found);
@@ -170,11 +170,14 @@ def test_each_relation_lights_its_own_signals_and_is_counted_as_a_query_counts_i
 
 
 @pytest.mark.slow
-def test_so_does_each_relation_of_gum(show, browser, treebanks):
+def test_so_does_each_relation_of_gum(tab, browser, save, treebanks):
     docs = list(rhetorica.read_many(treebanks / "gum/V11.1.0", split="dev"))
     assert (len(docs), sum(len(doc.secondary_edges) for doc in docs)) == (32, 170)
     for doc in docs[:: 16 if browser.browser_type.name == "firefox" else 1]:
-        check(show(doc), doc, presses_next=False)
+        # Laying the pages out and scrolling to each hit would take most of the time.
+        unpainted = rhetorica.view(doc).replace("<body", "<body style='display: none'", 1)
+        tab.goto(save(f"{doc.id}.html", unpainted).as_uri())
+        check(tab, doc, presses_next=False)
 
 
 def lit_words(page):

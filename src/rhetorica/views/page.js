@@ -11,7 +11,7 @@
  * @typedef {{box: HTMLElement, side: Side, items: Item[]}} Pane
  * @typedef {Stretch & {element: HTMLElement, pane: Pane, first: number, last: number,
  *   isNode: boolean, folded: boolean, relations: Relation[], standsFor?: Relation,
- *   difference?: string}} Item
+ *   difference?: string, states: Record<string, boolean>}} Item
  */
 
 /** @type {(selector: string, root?: ParentNode) => HTMLInputElement[]} */
@@ -37,11 +37,20 @@ function paneOf(box, side) {
       ? [Number(data.first), Number(data.last)]
       : relations.flatMap(({ ends }) => (data.relation ? ends[0] : ends.flat()));
     const [first, last] = [Math.min(...edus), Math.max(...edus)];
+    const { start, end } = stretchOf(side, [first, last]);
     return {
-      ...{ element, pane, first, last, isNode, relations, ...stretchOf(side, [first, last]) },
+      element,
+      pane,
+      first,
+      last,
+      start,
+      end,
+      isNode,
+      relations,
       standsFor: data.relation ? relations[0] : undefined,
       folded: "folded" in data,
       difference: data.differs,
+      states: { lit: false, near: false, held: false, dim: false, unticked: false, cut: false },
     };
   });
   return pane;
@@ -87,6 +96,14 @@ let hits = [];
 let litWords = [];
 
 /**
+ * It leaves the element alone unless its state changes, since every move of the mouse asks of all.
+ * @type {(item: Item, state: string, holds: boolean) => void}
+ */
+function setState({ element, states }, state, holds) {
+  if (states[state] !== holds) states[state] = element.classList.toggle(state, holds);
+}
+
+/**
  * A relation lights its source, and faintly its other end, wherever its label happens to stand.
  * @param {Item | null} target
  */
@@ -99,12 +116,11 @@ function light(target) {
     !!stretch && item.isNode && (isEdu(item) || item.folded ? overlaps : isWithin)(item, stretch);
   for (const { items } of onShow(panes)) {
     for (const item of items) {
-      const { classList } = item.element;
-      classList.toggle("lit", shows(item, source));
-      classList.toggle("near", shows(item, other));
+      setState(item, "lit", shows(item, source));
+      setState(item, "near", shows(item, other));
       const isOwn = !!item.standsFor && relations.includes(item.standsFor);
       const isOpposite = !!item.difference && item.difference === target?.difference;
-      classList.toggle("held", isOwn || isOpposite);
+      setState(item, "held", isOwn || isOpposite);
     }
   }
   for (const word of litWords) word.classList.remove("cue");
@@ -355,8 +371,8 @@ function filter() {
       const isHit = item.relations.some(isTicked);
       const holdsHits = item.folded && dark.some((stretch) => isWithin(stretch, item));
       const isDark = item.isNode ? isCovered(item) || holdsHits : isHit;
-      item.element.classList.toggle("dim", isFiltered && !isDark);
-      item.element.classList.toggle("unticked", isFiltered && !isHit);
+      setState(item, "dim", isFiltered && !isDark);
+      setState(item, "unticked", isFiltered && !isHit);
     }
   }
   const items = onShow(trees).flatMap((pane) => pane.items);
@@ -422,7 +438,7 @@ function shrink() {
   for (const { items, side } of onShow(panes)) {
     for (const item of items.filter(isEdu)) {
       const isCut = side.ranks[item.first] > lowest && !(spared && overlaps(item, spared));
-      item.element.classList.toggle("cut", isCut);
+      setState(item, "cut", isCut);
       if (item.pane === text && !isCut) kept++;
     }
   }

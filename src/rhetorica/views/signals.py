@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -83,5 +84,7 @@ def stretches(lines: Sequence[str], marks: Marks) -> Iterator[list[tuple[str, tu
         yield [("".join(character for character, _ in run), own) for own, run in runs]
 
 
+# Most calls are for one character.
+@lru_cache(4096)
 def _count(text: str) -> int:
     return len("".join(shown(text).split()))
