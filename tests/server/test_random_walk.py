@@ -222,7 +222,6 @@ def test_the_page_shows_what_is_stored_and_loses_no_pin(store, seed, tab, monkey
         folder = tmp_path if store == "folder" else None
         walk = Walk(tab, f"{store} {seed}", Models(monkeypatch), folder, servers)
         for step in "confirm", *walk.chance.sample(STEPS, len(STEPS)):
-            print(step, walk.now.decided)
             walk.take(step)
         tab.goto("about:blank")
     tab.faults[:] = [fault for fault in tab.faults if "Failed to load resource" not in fault]

@@ -17,7 +17,8 @@ from rhetorica.corpora.folder import ReadOptions
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import left_open
 from rhetorica.editing.recutting import kept_edus, recut
-from rhetorica.errors import unwarned
+from rhetorica.errors import Remedy, UnfetchedError, unwarned
+from rhetorica.parsers.routing import RoutingParser
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import RelationType, Settings, unanalysed
 from rhetorica.tree.pins import inner_nodes, pins_in
@@ -172,12 +173,31 @@ def test_work_that_the_first_release_saved_opens_and_goes_on_with_every_pin(
         with serving(*models.routed(), store) as port:
             (key,) = (each.key for each in store.listing() if each.key.endswith(file.stem))
             loaded = read_text("json", outcome(port, "Load", key=key)["result"]["stored"])
-            opened = asked(port, "Change", loaded, parser=parser)
+            # Bo worked blind, and the page's choice for new texts is the other one.
+            opened = asked(port, "Change", loaded, parser=parser, suggest=annotator == "bo")
             refilled = asked(port, "Change", opened, parser=parser, edit={"edit": "Refill"})
         for doc in opened, refilled:
             assert (pins_in(doc), doc.decided, doc.edus) == (pins_in(old), old.decided, old.edus)
             assert (doc.signals, doc.secondary_edges) == (old.signals, old.secondary_edges)
-        assert pins_in(old)
+        assert (bool(pins_in(old)), opened.tree) == (True, old.tree)
+
+
+def test_a_failed_download_offers_another_model_for_that_text_alone(models, save, tab, tmp_path):
+    def offline(name):
+        if name == "gum-en":
+            raise UnfetchedError("there is no network.", Remedy("Use {model}.", model="en-small"))
+        return models.named(name)
+
+    save("storm.txt", ENGLISH)
+    save("sturm.txt", GERMAN)
+    store = FolderStore(tmp_path, "ann", ReadOptions())
+    with serving(RoutingParser(offline), models.routed()[1], store) as port:
+        app = App(tab, port, "storm")
+        assert tab.inner_text("#stage") == "This text has not been parsed."
+        app.click("Use en-small")
+        assert len(app.edus()) == 2
+        app.visit("sturm")
+        assert len(app.edus()) == 4
 
 
 def test_settings_are_no_part_of_a_new_parse():

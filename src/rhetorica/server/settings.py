@@ -8,6 +8,7 @@ from rhetorica.errors import warn
 from rhetorica.parsers.languages import with_language
 from rhetorica.server.editor import Editor
 from rhetorica.tree.document import Document, Settings
+from rhetorica.tree.pins import inner_nodes, is_unjoined
 
 
 def settings_of(document: Document) -> Settings:
@@ -38,6 +39,11 @@ def _with_first_settings(
 ) -> Document:
     document = with_language(document)
     model = editor.assistants.name_for(document, for_new_texts)
+    # Work from before texts had settings shows by itself whether the parser helped.
+    if is_unjoined(document):
+        suggest = False
+    elif document.decided and any(node.confidence is not None for node in inner_nodes(document)):
+        suggest = True
     if suggest and not editor.menus.blind and document.model not in (None, model):
         warn(f"{document.model} parsed this text, and {model} will fill in what is not pinned.")
     inventory = document.relation_types or editor.assistants.inventory(model)

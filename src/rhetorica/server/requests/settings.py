@@ -6,10 +6,12 @@ import msgspec
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.recutting import Start, kept_edus, recut
+from rhetorica.errors import counted, warn
 from rhetorica.server.editor import Editor, Request
 from rhetorica.server.revisions import Revision, filled
 from rhetorica.server.settings import settings_of, with_settings
 from rhetorica.tree.document import Document, RelationType, unanalysed
+from rhetorica.tree.pins import pins_in
 
 
 class Wanted(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,6 +75,8 @@ class Configure(Request):
     def answer(self, editor: Editor) -> Revision:
         document = self.wanted.on(editor.read(self.stored), editor)
         draft = self.wanted.draft_of(document)
+        if self.wanted.unpin and (count := len(pins_in(document))):
+            warn(f"that took away {counted(count, 'pin')}. Undo takes it back.")
         if self.starts:
             draft = recut(draft, self.starts)
         # A parser that takes no constraints gives a tree only where there is none.

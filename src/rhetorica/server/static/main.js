@@ -96,10 +96,10 @@ function unsavedBanner({ message, type }) {
   const choices =
     type === "ChangedElsewhereError"
       ? [
-          button("Show that version", () => inTurn(reload)),
-          button("Keep mine", () => inTurn(() => save(true))),
+          button("Show that version", () => inTurn(() => reload().then(focusOnText))),
+          button("Keep mine", () => inTurn(() => save(true).then(focusOnText))),
         ]
-      : [button("Try again", () => inTurn(tryAgain))];
+      : [button("Try again", () => inTurn(() => tryAgain().then(focusOnText)))];
   const count = state.open?.waiting.length;
   const waiting = count === 1 ? "Your last edit waits" : `Your last ${count} edits wait`;
   const what = count ? `${waiting} on this page` : "Your last edits are not saved";
@@ -123,18 +123,12 @@ const unhelpedBanner = ({ message = "", controls = [] }) => [
 function drawUnparsed() {
   const { unparsed } = state;
   byId("unparsed").hidden = !unparsed;
-  const parts = [
-    [byId("raw"), unparsed?.text ?? ""],
-    [
-      byId("stage"),
-      unparsed?.isStopped
-        ? "This text has not been parsed."
-        : "This text is being parsed. You can work on others meanwhile.",
-    ],
-  ];
-  for (const [box, text] of /** @type {[HTMLElement, string][]} */ (parts))
-    if (box.textContent !== text) box.textContent = text;
   byId("resume").hidden = !unparsed?.isStopped;
+  const stage = unparsed?.isStopped
+    ? "This text has not been parsed."
+    : "This text is being parsed. You can work on others meanwhile.";
+  update("stage", [stage]);
+  update("raw", [unparsed?.text]);
 }
 
 byId("new").addEventListener("click", () => instead(() => open(null)));

@@ -22,7 +22,7 @@ async function mayLeave() {
 
 /** With null, the page for a new text. @param {string | null} key */
 export async function open(key) {
-  await turnTo(key);
+  if (await mayLeave()) await turnTo(key);
   showInAddress(shownKey(), true);
 }
 
@@ -31,6 +31,8 @@ export async function openAddress() {
   const address = location.href;
   const wanted = keyInAddress();
   if (wanted === shownKey()) return;
+  // As a new entry, so that Back still leads where it did.
+  if (!(await mayLeave())) return showInAddress(shownKey(), true);
   const find = () => state.listed.find(({ key }) => key.normalize() === wanted?.normalize())?.key;
   try {
     if (wanted && !find()) state.listed = await state.store.list();
@@ -43,9 +45,8 @@ export async function openAddress() {
   }
 }
 
-/** @param {string | null} key */
-async function turnTo(key) {
-  if (!(await mayLeave())) return;
+/** `model` is for a text that has yet to be parsed. @type {(key: string | null, model?: string) => Promise<void>} */
+async function turnTo(key, model = state.forNewTexts.model) {
   if (key === null) {
     state.open = state.unparsed = null;
     return redraw();
@@ -55,7 +56,7 @@ async function turnTo(key) {
   if (revision) return begin(saved, revision);
   state.open = null;
   state.unparsed = { key: saved.key, text: JSON.parse(saved.stored).text, isStopped: false };
-  if (parsing?.key !== saved.key) parse(saved);
+  if (parsing?.key !== saved.key) parse(saved, model);
   redraw();
 }
 
@@ -86,13 +87,13 @@ async function begin(saved, revision) {
   if (version ? revision.isRedrawn : isKept(saved) || tree.edus.length === 1) await save();
 }
 
-/** @param {Saved & {stored: string}} saved */
-function parse(saved) {
+/** @type {(saved: Saved & {stored: string}, model?: string) => void} */
+function parse(saved, model) {
   const { key, stored } = saved;
   parsing?.job.abort();
   const job = inBackground(async (signal) => {
     try {
-      const fields = { stored, parser: "wait", ...state.forNewTexts };
+      const fields = { stored, parser: "wait", ...state.forNewTexts, model };
       const revision = await request("Change", fields, { doing: `parsing ${key}`, signal });
       await inTurn(() => signal.aborted || finish(saved, revision));
     } finally {
@@ -100,6 +101,7 @@ function parse(saved) {
         parsing = null;
         if (state.unparsed?.key === key) state.unparsed.isStopped = true;
         redraw();
+        if (document.activeElement?.matches("body, #raw")) focusOnText();
       }
     }
   });
@@ -125,14 +127,15 @@ export function forget(key) {
   parsing = null;
 }
 
-/** Start the shown text's first parse again, with the settings for new texts as they are now. */
-export async function parseAgain() {
+/** Start the shown text's first parse again. @param {string} [model] If not that for new texts. */
+export async function parseAgain(model) {
   if (!state.unparsed) return;
   forget(state.unparsed.key);
-  await turnTo(state.unparsed.key);
+  await turnTo(state.unparsed.key, model);
   focusOnText();
 }
 
 export function focusOnText() {
-  byId(state.open ? "outline" : state.unparsed ? "raw" : "text").focus({ preventScroll: true });
+  const unparsed = state.unparsed?.isStopped ? "resume" : "raw";
+  byId(state.open ? "outline" : state.unparsed ? unparsed : "text").focus({ preventScroll: true });
 }

@@ -136,7 +136,7 @@ async function settingsOfText() {
   const [inventoryLabel, inventory] = inventoryMenu(tree.inventory);
   inventory.disabled = state.setup.fixedInventory;
   const [alsoLabel, also] = checkbox(
-    " Begin new texts with this model and these suggestions",
+    " Use this model and this choice of suggestions for new texts too",
     false,
   );
   const first = new Map([model, language, inventory].map((select) => [select, select.value]));
@@ -183,13 +183,12 @@ async function settingsOfText() {
 /** In words, before it is done. @param {Wanted} wanted */
 function consequencesOf({ model, language, inventory, suggest, afresh }) {
   const { byLanguage, languages } = state.setup;
-  const name =
-    model === byLanguage ? "The model for its language" : (model ?? opened().revision.model);
+  const name = model === byLanguage ? "for its language" : (model ?? opened().revision.model);
   const fills = suggest ?? state.suggest;
   return [
     language && `The text counts as ${languages[language]}.`,
     afresh &&
-      `${name} cuts the text into EDUs again${fills ? ", and builds a new tree" : ""}. ` +
+      `The model ${name} cuts the text into EDUs again${fills ? ", and builds a new tree" : ""}. ` +
         "EDUs that a person set stay, and so do those that a pin rests on.",
     inventory &&
       `${inventory.length} other relations are on offer, and the parser uses only those.`,
@@ -233,7 +232,5 @@ CONTROLS.model = (model) => {
 
 /** For the text that is shown. @param {string} model */
 async function useModel(model) {
-  if (state.open) return void (await askAndChange({ model, afresh: true }));
-  useForNewTexts({ model });
-  await parseAgain();
+  await (state.open ? askAndChange({ model, afresh: true }) : parseAgain(model));
 }
