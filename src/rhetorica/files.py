@@ -18,6 +18,7 @@ _Arguments = ParamSpec("_Arguments")
 _PAUSES = 0.02, 0.05, 0.1, 0.25, 0.5, 1, 1, 2
 # A removed file stays in its folder until the last program lets go of it.
 _NOT_YET_EMPTY = 145
+_RANDOM_BYTES = 6
 
 
 def patiently(
@@ -69,7 +70,7 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
         # Before Python 3.13, resolve has an error of its own for a loop of links.
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = staging or target.with_name(f".{os.urandom(6).hex()}.partial")
+        partial = staging or target.with_name(f".{os.urandom(_RANDOM_BYTES).hex()}.partial")
         try:
             with partial.open("wb") as stream:
                 yield stream
@@ -83,6 +84,12 @@ def atomic_file(path: Path, staging: Path | None = None) -> Iterator[BinaryIO]:
             f"{shown(path)}: cannot be written ({error.strerror}). "
             "Choose another place, or free this one."
         ) from error
+
+
+def partial_files(folder: Path, below: bool = False) -> list[Path]:
+    """Those of `atomic_file`. Unless a write is under way, a killed one has left them."""
+    pattern = f".{'[0-9a-f]' * 2 * _RANDOM_BYTES}.partial"
+    return list(folder.rglob(pattern) if below else folder.glob(pattern))
 
 
 @contextmanager

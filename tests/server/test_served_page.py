@@ -73,9 +73,7 @@ def test_an_encoding_is_chosen_by_its_preview_and_holds_for_one_file(port, tab, 
 def test_a_file_of_several_texts_opens_as_a_list(port, tab, save):
     app = App(tab, port)
     choose(app, save("answers.csv", "id,answer\na,It rained.\nb,We left.\n"))
-    assert "only 'id', 'answer'" in tab.inner_text("dialog")
-    assert "--" not in tab.inner_text("dialog")
-    tab.keyboard.type("answer")
+    assert tab.locator("dialog option").all_text_contents() == ["id", "answer"]
     app.press("Enter")
     assert (listed(tab), tab.inner_text("#title")) == (["answers/a", "answers/b"], "answers/a")
 

@@ -1,6 +1,7 @@
 """Work stays with its text, whatever happens to the sources and however many servers run."""
 
 import shutil
+import sys
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -12,9 +13,11 @@ import pytest
 from samples import contents, document, written
 
 import rhetorica
-from rhetorica import Document, RhetoricaWarning
+from rhetorica import Document, InputError, RhetoricaWarning
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.server import store as store_module
+from rhetorica.server.listed import Added
+from rhetorica.server.shelf import shelved
 from rhetorica.server.store import ChangedElsewhereError, FolderStore
 from rhetorica.tree.document import edus_at
 
@@ -183,3 +186,82 @@ def test_annotations_of_the_first_release_open_whole(store_of, tmp_path):
     blind = store_of("bo").load("L1/ferry").document
     assert [edu.confidence is None for edu in blind.edus] == [False, True, False, False, False]
     assert contents(tmp_path) == before
+
+
+def entry(store, key):
+    return next(each for each in store.listing() if each.key == key)
+
+
+@pytest.mark.parametrize("opened", ["", "notes.csv"])
+def test_a_text_that_two_annotators_add_is_one_text_for_the_adjudicator(save, tmp_path, opened):
+    save("notes.csv", f"text\n{BEES}\n"), save("other.txt", ANTS)
+    annotate(FolderStore(tmp_path, "ann", ReadOptions()), "other")
+    ann, bo, final = (FolderStore(tmp_path / opened, n, ReadOptions()) for n in ("ann", "bo", "cy"))
+    for store, name in (ann, "owls"), (ann, "owls"), (bo, "birds"):
+        assert store.add([(name, Document(name, OWLS))]) == ["owls"]
+    assert entry(bo, "owls").decided is None
+    annotate(ann, "owls"), annotate(bo, "owls")
+    assert [e.key for e in final.listing()] == ["notes/notes-1", *["other"][len(opened) :], "owls"]
+    assert entry(final, "owls").remark == "only ann and bo have it"
+    final.add([("owls", Document("owls", OWLS))])
+    assert list(final.annotations_of("owls", Document("x", OWLS))) == ["ann", "bo"]
+
+
+def test_removing_takes_only_the_named_copies_and_keeps_them(store_of, tmp_path):
+    for name in "ann", "bo":
+        store_of(name).add([("owls", worked_on(Document("owls", OWLS), name))])
+    ann, work = store_of(), (tmp_path / "annotations/ann/owls.json").read_bytes()
+    ann.remove("owls", Added(entry(ann, "owls").added.digest, ["ann"]))
+    assert (shown(ann), shown(store_of("bo"))) == ({"owls": (OWLS, None)}, {"owls": (OWLS, "bo")})
+    assert [p.read_bytes() for p in tmp_path.glob("annotations/ann/.removed/*")] == [work]
+    ann.remove("owls", entry(ann, "owls").added)
+    assert store_of("bo").listing() == []
+
+
+def test_a_list_that_is_out_of_date_removes_no_other_text(save, store_of):
+    (store := store_of()).add([("a", Document("a", OWLS))])
+    added = entry(store, "a").added
+    store.remove("a", added)
+    store.add([("a", Document("a", BEES))])
+    with pytest.raises(InputError, match="another text by now"):
+        store.remove("a", added)
+    assert shown(store) == {"a": (BEES, None)}
+
+
+def test_long_names_in_any_script_are_saved_replaced_and_told_apart(save, store_of):
+    name = "鸮" * 90
+    save("rows.csv", f"id,text\n{name}一,{OWLS}\n{name}二,{BEES}\n")
+    first, second = shown(store := store_of())
+    doc = annotate(store, first, "owls").document
+    annotate(store, second, "bees")
+    with pytest.warns(RhetoricaWarning, match="the other version is kept"):
+        store.save(first, worked_on(doc, "again"), "stale", overwrite=True)
+    assert list(shown(store_of()).values()) == [(OWLS, "again"), (BEES, "bees")]
+    assert store.load(first).document.id == f"{name}一"
+
+
+def test_what_a_killed_save_left_is_cleared_at_the_next_start(save, store_of, tmp_path):
+    save("L1/a.txt", OWLS), save("annotations/ann/.notes.partial", "the user's own")
+    store, unlink = store_of(), Path.unlink
+    with pytest.MonkeyPatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(store_module.os, "fsync", sys.exit)
+        killed.setattr(Path, "unlink", lambda p, **how: p.suffix == ".partial" or unlink(p, **how))
+        annotate(store, "L1/a")
+    assert len(list(tmp_path.rglob("*.partial"))) == 2
+    store_of()
+    assert [path.name for path in tmp_path.rglob("*.partial")] == [".notes.partial"]
+
+
+def test_a_thread_waits_while_another_is_in_the_store(save, store_of, monkeypatch):
+    save("a.txt", OWLS)
+    store, both_inside, met = store_of(), threading.Barrier(2), []
+
+    def shelve_together(*arguments):
+        with suppress(threading.BrokenBarrierError):
+            met.append(both_inside.wait(0.2))
+        return shelved(*arguments)
+
+    monkeypatch.setattr(store_module, "shelved", shelve_together)
+    with ThreadPoolExecutor(2) as pool:
+        listed, loaded = pool.submit(store.listing), pool.submit(store.load, "a")
+    assert (met, listed.result()[0].key, loaded.result().key) == ([], "a", "a")

@@ -15,6 +15,7 @@ from rhetorica.corpora.annotations import (
     annotations_above,
     without_digest,
 )
+from rhetorica.corpora.choices import Choice, choices_for
 from rhetorica.corpora.choosing import choose_files, is_own_output
 from rhetorica.corpora.copies import Standing
 from rhetorica.corpora.corpus import Corpus, Entry, Unused
@@ -26,7 +27,14 @@ from rhetorica.corpora.tables import Tables
 from rhetorica.errors import InputError, Remedy, UsageError, check_choice, listed
 from rhetorica.formats.format import SOURCE_KINDS, Format, Outcomes
 from rhetorica.formats.registry import format_named, format_of, read_stream
-from rhetorica.formats.source import Stream, TextFields, checked_encoding, stem_of, unreadable
+from rhetorica.formats.source import (
+    Stream,
+    TextFields,
+    checked_encoding,
+    stem_of,
+    text_fields,
+    unreadable,
+)
 from rhetorica.paths import StrPath, given_path, identity
 from rhetorica.tree.document import Document, renamed
 from rhetorica.tree.text import ParagraphRule
@@ -35,7 +43,7 @@ _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 
 class NothingToReadError(InputError):
-    pass
+    unused: Sequence[Unused] = ()
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,15 @@ class ReadOptions:
     def sheet(self) -> Path | None:
         return None if self.metadata is None else given_path(self.metadata)
 
+    @property
+    def choice(self) -> Choice:
+        """Those that can also be chosen for a single file."""
+        fields = tuple(text_fields(self.text_field)) if self.text_field else None
+        return Choice(self.format, self.encoding, fields)
+
+    def as_chosen(self, choice: Choice | None) -> "ReadOptions":
+        return replace(self, **choice.options()) if choice else self
+
     def format_of(self, path: PurePath) -> Format | None:
         return format_named(self.format) if self.format else format_of(path)
 
@@ -79,7 +96,12 @@ class ReadOptions:
         self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
     ) -> Iterator[Document | InputError]:
         """`name` is for messages. `path` gives the format and the id, and is never looked up."""
-        stream = Stream(
+        return read_stream(self.stream(name, path, file, on_disk), self.format_of(path))
+
+    def stream(
+        self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
+    ) -> Stream:
+        return Stream(
             name,
             stem_of(path),
             file,
@@ -89,7 +111,6 @@ class ReadOptions:
             paragraphs=self.paragraphs,
             path=on_disk,
         )
-        return read_stream(stream, self.format_of(path))
 
 
 def file_entry(path: Path, options: ReadOptions) -> Entry:
@@ -114,17 +135,23 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     annotations = {path: own for path in found if (own := annotation_at(path, folder))}
     sources = [path for path in found if path not in annotations]
     chosen, unused = choose_files(sources, options.format)
+    choices = choices_for(sources, options.choice)
+    named = {u.path for u in unused if u.kind == "not readable" and u.path in choices}
+    chosen, unused = [*chosen, *named], [each for each in unused if each.path not in named]
+    how = {path: options.as_chosen(choices.get(path)) for path in sources}
     no_texts = {each.path for each in unused if each.kind == "not texts"}
-    sheets = [path for path in sources if path not in no_texts and _may_describe(path, options)]
+    sheets = [path for path in sources if path not in no_texts and _may_describe(path, how[path])]
     # Where there is nothing else, reading a sheet says which columns it has.
-    chosen = sorted(set(chosen).difference(sheets)) or chosen
-    entries = [_placed(file_entry(path, options), folder) for path in chosen]
-    entries, passed = _with_annotations(entries, folder, annotations, options)
+    chosen = sorted(set(chosen).difference(sheets) or chosen)
+    files = [(_placed(file_entry(p, how[p]), folder), how[p].format_of(p)) for p in chosen]
+    entries, passed = _with_annotations(files, folder, annotations, options)
     if not entries and not closed:
-        raise NothingToReadError(
+        nothing = NothingToReadError(
             f"{folder} has no file in a format that Rhetorica reads.",
             Remedy("If its files are plain text, use {format}.", format="txt"),
         )
+        nothing.unused = unused
+        raise nothing
     tables = Tables(folder, entries := _told_apart(entries))
     entries = [_filed(entry, folder, tables) for entry in entries]
     no_use = "has no column that names the files, and none of texts"
@@ -148,10 +175,11 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
 
 def open_file(path: Path, options: ReadOptions) -> Corpus:
     """A file of records is a corpus too, and its annotations stand for its records."""
+    options = options.as_chosen(choices_for([path], options.choice).get(path))
     entry = file_entry(path, options)
     if not entry.several:
         return Corpus(str(path), (entry,))
-    entries, unused = _with_annotations([entry], path, {}, options)
+    entries, unused = _with_annotations([(entry, options.format_of(path))], path, {}, options)
     return Corpus(str(path), tuple(entries), unused=tuple(u for u in unused if u.path != path))
 
 
@@ -171,7 +199,10 @@ def _placed(entry: Entry, folder: Path) -> Entry:
 
 
 def _with_annotations(
-    entries: list[Entry], top: Path, inside: Mapping[Path, Annotation], options: ReadOptions
+    sources: list[tuple[Entry, Format | None]],
+    top: Path,
+    inside: Mapping[Path, Annotation],
+    options: ReadOptions,
 ) -> tuple[list[Entry], list[Unused]]:
     """Each text once, with the editor's files among its copies."""
     found = {} if options.sources_only else {**inside, **dict(annotations_above(top))}
@@ -180,14 +211,14 @@ def _with_annotations(
     if inside and names and chosen not in (None, *names):
         raise UsageError(f"{top} has no work by {chosen}, only by {listed(names, 'and')}.")
     wanted = {path: own for path, own in found.items() if chosen in (None, own.annotator)}
-    files = [(entry, options.format_of(entry.path)) for entry in entries]
+    files = list(sources)
     for path, own in wanted.items():
         place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
         files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
     merged, unused = each_text_once(known, wanted, options.standing)
     # Work with no source is a text that was added in the editor, unless a source has its place.
-    taken = {entry.place for entry in entries}
+    taken = {entry.place for entry, _ in sources}
     earlier = {
         entry.path
         for entry in merged

@@ -1,67 +1,119 @@
 """The texts of an annotated folder, as its own files have them."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
-from rhetorica.corpora.corpus import Entry, Unused
+from rhetorica.corpora.choices import CHOICES, choices_for
+from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.folder import NothingToReadError, ReadOptions
 from rhetorica.corpora.likeness import digest_of
 from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import (
-    InputError,
-    TooLargeError,
-    unwarned,
-    warn,
-    without_errors,
-)
-from rhetorica.paths import file_stem
+from rhetorica.errors import InputError, TooLargeError, unwarned, warn
+from rhetorica.formats.source import stem_of
+from rhetorica.paths import file_stem, is_folder
+from rhetorica.server.questions import fault_of_the_file
 from rhetorica.server.shelf import Original
 
 MOST_TEXTS = 20_000
 _LONGEST_STEM = 100
+# A file's name may have 255, and a stem gets a number, a digest and an extension.
+_MOST_BYTES = 220
 
 Stamp = tuple[int, int, int] | None
 
 
+class Unread(NamedTuple):
+    path: Path
+    problem: str
+
+
 class Originals:
-    """As they were at the last `find`. A file of one text is read only once that is needed."""
+    """As they were at the last `find`. A file of one text is read only once that is needed.
+
+    `unread` has the files that may hold further texts, by their names below the `folder`.
+    """
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._path, self._options = path, replace(options, sources_only=True)
+        self._path, self.options = path, replace(options, sources_only=True)
+        self.folder = path if path.is_dir() else path.parent
         self.found: list[Original] = []
         self.unused: Sequence[Unused] = ()
-        self._stamps: dict[Path, Stamp] | None = None
+        self.unread: dict[str, Unread] = {}
+        self._stamps: dict[Path, Stamp] = {}
         self._digests: dict[tuple[Path, Stamp], str | None] = {}
+        self._elsewhere: set[str] = set()
 
     def find(self) -> None:
+        stamps = {self.folder / CHOICES: stamp_of(self.folder / CHOICES)}
+        if not stamps.items() <= self._stamps.items():
+            self._digests.clear()
         try:
-            corpus = open_corpus(self._path, self._options)
-            entries, self.unused = corpus.select(self._options.split), corpus.unused
-        except NothingToReadError:
-            entries = []
-        stamps = {entry.path: stamp_of(entry.path) for entry in entries}
-        originals = (original for entry in entries for original in self._originals_in(entry))
-        if len(found := list(islice(originals, MOST_TEXTS + 1))) > MOST_TEXTS:
-            raise TooLargeError(f"{self._path} has over {MOST_TEXTS:,} texts. Use a sample.")
-        self.found, self._stamps = found, stamps
+            corpus = open_corpus(self._path, self.options)
+        except NothingToReadError as nothing:
+            corpus = Corpus(str(self._path), (), unused=tuple(nothing.unused))
+        entries = corpus.select(self.options.split) if corpus.entries else []
+        stamps |= {entry.path: stamp_of(entry.path) for entry in entries}
+        chosen = choices_for([entry.path for entry in entries], self.options.choice)
+        found, unused = list[Original](), list(corpus.unused)
+        for entry in entries:
+            found += self._originals_in(entry, entry.path in chosen, unused)
+            if len(found) > MOST_TEXTS:
+                raise TooLargeError(f"{self._path} has over {MOST_TEXTS:,} texts. Use a sample.")
+        self.found, self.unused, self._stamps = found, unused, stamps
+        self.unread = {
+            self._shown(path): Unread(path, f"it {reason}.")
+            for path, reason, kind in unused
+            if kind == "not readable"
+        }
+        places = (entry.place.parts for entry in corpus.entries if entry.path not in stamps)
+        self._elsewhere = {safe_name(place).casefold() for place in (*places, *self._neighbours())}
 
     def have_changed(self) -> bool:
-        stamps = self._stamps
-        return stamps is None or any(stamp_of(path) != stamp for path, stamp in stamps.items())
+        return not self._stamps or any(stamp_of(p) != stamp for p, stamp in self._stamps.items())
 
-    def _originals_in(self, entry: Entry) -> Iterator[Original]:
+    def is_elsewhere(self, name: str) -> bool:
+        """Whether work of this name has its source in a part of the folder that is not open."""
+        places = accumulate(name.casefold().split("/"), "{}/{}".format)
+        return not self._elsewhere.isdisjoint(places)
+
+    def _neighbours(self) -> list[tuple[str]]:
+        """Those of a file that is opened alone."""
+        with suppress(OSError):
+            others = self.folder.iterdir() if self._path != self.folder else ()
+            return [(p.name if is_folder(p) else stem_of(p),) for p in others if p != self._path]
+        return []
+
+    def _shown(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix().encode(errors="replace").decode()
+
+    def _originals_in(self, entry: Entry, is_chosen: bool, unused: list[Unused]) -> list[Original]:
+        original = partial(Original, path=entry.path, is_chosen=is_chosen)
         if not entry.several:
             name = safe_name(entry.place.parts)
-            yield Original(name, lambda: next(entry.read()), partial(self._digest, entry))
-            return
-        for document in without_errors(entry.outcomes(), lambda e: warn(e.problem, e.remedy)):
-            name = safe_name((*entry.place.parts, document.id))
-            yield Original(name, partial(replace, document), cache(partial(digest_of, document)))
+            return [original(name, lambda: next(entry.read()), partial(self._digest, entry))]
+        found, errors = list[Original](), list[InputError]()
+        for outcome in entry.outcomes():
+            if len(found) > MOST_TEXTS:
+                break
+            if isinstance(outcome, InputError):
+                errors.append(outcome)
+                continue
+            name = safe_name((*entry.place.parts, outcome.id))
+            digest = cache(partial(digest_of, outcome))
+            found.append(original(name, partial(replace, outcome), digest))
+        if fault_of_the_file(errors, bool(found)):
+            reason = "can be read only in part" if found else "cannot be read as it is"
+            unused.append(Unused(entry.path, reason, "not readable"))
+        else:
+            for error in errors:
+                warn(error.problem, error.remedy)
+        return found
 
     def _digest(self, entry: Entry) -> str | None:
         if (state := (entry.path, stamp_of(entry.path))) not in self._digests:
@@ -81,7 +133,11 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def safe_name(parts: Sequence[str]) -> str:
-    """With no part that would hide a file, or lead out of the folder."""
-    stems = (file_stem(part.encode(errors="replace").decode())[:_LONGEST_STEM] for part in parts)
-    visible = (f"_{stem[1:]}" if stem[:1] in ("", ".") else stem for stem in stems)
-    return unicodedata.normalize("NFC", "/".join(visible))
+    """With no part that would hide a file, lead out of the folder, or be too long for a file."""
+    return "/".join(map(_safe_part, parts))
+
+
+def _safe_part(part: str) -> str:
+    stem = unicodedata.normalize("NFC", file_stem(part))[:_LONGEST_STEM]
+    stem = stem.encode(errors="replace")[:_MOST_BYTES].decode(errors="ignore")
+    return f"_{stem[1:]}" if stem[:1] in ("", ".") else stem

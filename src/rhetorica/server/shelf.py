@@ -16,10 +16,13 @@ class Original(NamedTuple):
     name: str
     read: Callable[[], Document]
     digest: Callable[[], str | None]
+    path: Path
+    is_chosen: bool
 
 
 class Work(NamedTuple):
-    """An annotator's file. One with a `problem` has no `digest`."""
+    """An annotator's file. One with a `problem` has no `digest`, and one that was only added has
+    nothing `decided`."""
 
     path: Path
     name: str

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache, wraps
 from itertools import chain, count
@@ -15,24 +16,21 @@ import filelock
 import msgspec
 
 from rhetorica.corpora.annotations import ANNOTATIONS, MARK, with_digest, without_digest
+from rhetorica.corpora.choices import CHOICES, Choice, with_choice
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.corpora.likeness import digest_of
 from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError, unwarned, warn
-from rhetorica.files import atomic_file, write_atomically
+from rhetorica.files import atomic_file, partial_files, patiently, write_atomically
 from rhetorica.formats.json import read_json, write_json
 from rhetorica.formats.source import Source, open_source, unreadable
 from rhetorica.paths import file_stem, given_path, identity, is_file, is_folder
+from rhetorica.server.listed import Added, Listed, as_listed
 from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
-from rhetorica.server.shelf import (
-    Text,
-    Work,
-    free_key,
-    shelved,
-)
+from rhetorica.server.shelf import Text, Work, free_key, shelved
 from rhetorica.tree.document import Document, unanalysed
 from rhetorica.tree.pins import decided_share
 
-_REPLACED = ".replaced"
+_REPLACED, _REMOVED = ".replaced", ".removed"
 _SECONDS_FOR_ANOTHER_SAVE = 20
 
 _Arguments = ParamSpec("_Arguments")
@@ -49,15 +47,6 @@ class Owner(msgspec.Struct, frozen=True):
     annotator: str
     folder: str
     place: str
-
-
-class Listed(msgspec.Struct):
-    """`decided` is the share of its relations that are, or None if it has never been saved."""
-
-    key: str
-    decided: float | None = None
-    problem: str | None = None
-    remark: str | None = None
 
 
 class Opened(NamedTuple):
@@ -93,25 +82,53 @@ class FolderStore:
         if file_stem(annotator) != annotator or not annotator.strip() or annotator[0] == ".":
             remedy = Remedy("Choose another {annotator}.", annotator=None)
             raise UsageError(f"{annotator!r} cannot name a folder.", remedy)
-        self.folder, self.annotator = path if path.is_dir() else path.parent, annotator
+        self.originals = Originals(path, options)
+        self.folder, self.annotator = self.originals.folder, annotator
         self._root = self.folder / ANNOTATIONS
         self.own_folder = self._root / annotator
         real = self.folder.resolve()
         self.owner = Owner(annotator, real.name, _version(os.fsencode(real)))
-        self.originals = Originals(path, options)
-        self._is_whole_folder = path.is_dir() and not options.split
         self._texts: dict[str, Text] = {}
         self._turn = threading.RLock()
-        write_atomically(self._inside(self._root / MARK), b"")
+        if not is_file(mark := self._inside(self._root / MARK)):
+            with self._locked(self._root):
+                write_atomically(mark, b"")
+        self._clear_up(self._root, below=False)
+        self._clear_up(self.own_folder, below=True)
 
     @_in_turn
     def listing(self) -> list[Listed]:
         """It looks at the folder anew."""
         self.originals.find()
         self._shelve()
-        changed = self.changed_sources()
-        keys = sorted(self._texts, key=str.casefold)
-        return [self._listed(self._texts[key], key in changed) for key in keys]
+        changed, is_elsewhere = self.changed_sources(), self.originals.is_elsewhere
+        texts = sorted(self._texts.values(), key=lambda text: text.key.casefold())
+        return [as_listed(t, self.annotator, t.key in changed, is_elsewhere(t.name)) for t in texts]
+
+    @_in_turn
+    def listing_with_files(self) -> list[Listed]:
+        """After the texts come the files that could not be read."""
+        texts, unread = self.listing(), self.originals.unread.items()
+        return texts + [Listed(key, problem=file.problem, is_file=True) for key, file in unread]
+
+    @_in_turn
+    def source_of(self, key: str) -> Path:
+        """The file of a text, or one that could not be read."""
+        if file := self.originals.unread.get(key):
+            return file.path
+        if not (original := self._current(key).original):
+            raise InputError(f"{key} has no source in the folder.")
+        return original.path
+
+    @_in_turn
+    def read_as(self, source: Path, choice: Choice) -> list[str]:
+        """From now on, and for everyone. It gives the keys of the file's texts."""
+        with self._locked(self._root):
+            content = with_choice(self.folder, source, choice, self.originals.options.choice)
+            write_atomically(self._inside(self.folder / CHOICES), content)
+        with unwarned():
+            self.listing()
+        return [key for key, t in self._texts.items() if t.original and t.original.path == source]
 
     @_in_turn
     def changed_sources(self) -> dict[str, str]:
@@ -145,7 +162,7 @@ class FolderStore:
     def save(self, key: str, document: Document, version: str, overwrite: bool = False) -> Opened:
         """With `overwrite`, a file that has changed is kept in a hidden folder and replaced."""
         digest = digest_of(document)
-        with self._locked():
+        with self._locked(self.own_folder):
             text = self._texts.get(key)
             if not (version and text and text.digest == digest and self._version(text) == version):
                 self._shelve()
@@ -155,7 +172,8 @@ class FolderStore:
             if own and (earlier := _content(own.path)) and _version(earlier) != version:
                 if not overwrite:
                     raise ChangedElsewhereError("this text was changed by another tab or program.")
-                self._set_aside(own.path, earlier)
+                kept = self._set_aside(self.annotator, _REPLACED, own.path, earlier)
+                warn(f"the other version is kept as {kept}.")
             name = text.name if text else safe_name(key.split("/"))
             path = own.path if own else self._new_file(name, digest)
             version = self._write(path, document)
@@ -163,25 +181,53 @@ class FolderStore:
 
     @_in_turn
     def add(self, documents: list[tuple[str, Document]]) -> list[str]:
-        """Save named documents, and give their keys. Prose that the folder has is not added."""
-        with self._locked():
+        """Save named documents, and give their keys. Prose that is listed is not listed twice."""
+        with self._locked(self.own_folder):
             self.listing()
             taken, places = {key.casefold() for key in self._texts}, list[Path | str]()
-            known = {text.digest: key for key, text in self._texts.items() if text.original}
-            for name, document in documents:
-                if (digest := digest_of(document)) in known and not document.edus:
-                    places.append(known[digest])
+            alike = defaultdict[str | None, list[Text]](list)
+            for text in self._texts.values():
+                alike[text.digest].append(text)
+            for given, document in documents:
+                name, digest = safe_name(given.split("/")), digest_of(document)
+                same = self._same(alike[digest], name)
+                if same and not document.edus and (same.original or self._own(same)):
+                    places.append(same.key)
                     continue
-                taken.add((key := free_key(safe_name(name.split("/")), taken)).casefold())
-                places.append(path := self._new_file(key, digest))
+                if same and not (same.original or self._own(same)):
+                    alike[digest].remove(same)
+                    name = same.name
+                else:
+                    taken.add((name := free_key(name, taken)).casefold())
+                places.append(path := self._new_file(name, digest))
                 self._write(path, document)
         return self._keys_of(places)
 
     @_in_turn
+    def remove(self, key: str, added: Added) -> None:
+        """Only the files of the annotators who are named, and each is kept in a hidden folder."""
+        text = self._current(key)
+        if text.original or text.digest != added.digest:
+            raise InputError(f"{key} is another text by now, and is not removed. Reload the page.")
+        for annotator in sorted(text.work.keys() & added.annotators):
+            path = self._inside(text.work[annotator].path)
+            with self._locked(self._root / annotator):
+                self._set_aside(annotator, _REMOVED, path, _content(path))
+                try:
+                    patiently(path.unlink, missing_ok=True)
+                except OSError as error:
+                    raise InputError(f"{path} cannot be removed ({error.strerror}).") from error
+
+    @_in_turn
     def annotations_of(self, key: str, document: Document) -> dict[str, Path]:
-        """By annotator."""
-        work = self._current(key, document).work
-        return {annotator: work[annotator].path for annotator in sorted(work)}
+        """By annotator. Someone who has only added the text has none."""
+        work = sorted(self._current(key, document).work.items())
+        return {name: each.path for name, each in work if each.decided is not None or each.problem}
+
+    def _same(self, alike: list[Text], name: str) -> Text | None:
+        """Two rows of a sheet may have the same words, so an annotator's own go by name too."""
+        fitting = (t for t in alike if t.original or t.name == name or not self._own(t))
+        return min(fitting, key=lambda t: (not t.original, t.name != name), default=None)
 
     def _own(self, text: Text) -> Work | None:
         return text.work.get(self.annotator)
@@ -195,7 +241,9 @@ class FolderStore:
             key: text
             for key, text in shelved(self.originals.found, work).items()
             # Of a part of a folder, other people's work would list all the rest.
-            if text.original or self._own(text) or (self._is_whole_folder and text.digest)
+            if text.original
+            or self._own(text)
+            or (text.digest and not self.originals.is_elsewhere(text.name))
         }
 
     def _current(self, key: str, document: Document | None = None) -> Text:
@@ -238,15 +286,6 @@ class FolderStore:
                     f'the text that it was done on, which is listed as "{earlier}".'
                 )
 
-    def _listed(self, text: Text, has_changed: bool) -> Listed:
-        if not (own := self._own(text)):
-            others = None if text.original else f"only {next(iter(text.work))} has it"
-            return Listed(text.key, remark="its source has changed" if has_changed else others)
-        remark = None if own.name == text.name else f"saved as {own.name}"
-        if not text.original and self._is_whole_folder:
-            remark = "it has no source"
-        return Listed(text.key, own.decided, own.problem, remark)
-
     def _version(self, text: Text) -> str:
         content = _content(own.path) if (own := self._own(text)) else b""
         return _version(content) if content else ""
@@ -256,10 +295,18 @@ class FolderStore:
         paths = (self.own_folder / f"{stem}.json" for stem in stems)
         return next(path for path in paths if not os.path.lexists(path))
 
-    def _set_aside(self, path: Path, content: bytes) -> None:
-        name = f"{path.stem}-{_version(content)}.json"
-        write_atomically(self._inside(self.own_folder / _REPLACED / name), content)
-        warn(f"the other version is kept as {ANNOTATIONS}/{self.annotator}/{_REPLACED}/{name}.")
+    def _set_aside(self, annotator: str, folder: str, path: Path, content: bytes) -> str:
+        name = f"{safe_name([path.stem])}-{_version(content)}.json"
+        kept = self._inside(self._root / annotator / folder / name)
+        write_atomically(kept, content)
+        return kept.relative_to(self.folder).as_posix()
+
+    def _clear_up(self, folder: Path, below: bool) -> None:
+        """What a server left that was killed while it saved. A living one holds the lock."""
+        if scraps := partial_files(folder, below):
+            with self._locked(folder), suppress(OSError):
+                for scrap in scraps:
+                    scrap.unlink(missing_ok=True)
 
     def _write(self, path: Path, document: Document) -> str:
         is_implied = document.folder == path.parent.relative_to(self.own_folder).as_posix()
@@ -271,16 +318,16 @@ class FolderStore:
         return _version(content)
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Another server of this annotator must not save between our look and our write."""
-        path = self._inside(self.own_folder / ".lock")
+    def _locked(self, folder: Path) -> Iterator[None]:
+        """Another server must not write there between our look and our write."""
+        path = self._inside(folder / ".lock")
         try:
-            self.own_folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
             held = filelock.FileLock(path).acquire(_SECONDS_FOR_ANOTHER_SAVE)
         except filelock.Timeout:
-            raise RhetoricaError(f"another program is writing to {self.own_folder}.") from None
+            raise RhetoricaError(f"another program is writing to {folder}.") from None
         except OSError as error:
-            problem = f"{self.own_folder}: cannot be written ({error.strerror})."
+            problem = f"{folder}: cannot be written ({error.strerror})."
             raise RhetoricaError(problem) from error
         with held:
             yield
@@ -325,7 +372,7 @@ def _work(path: Path, name: str, stamp: Stamp) -> Work:
             document = read_json(open_source(path))
     except InputError as error:
         return Work(path, name, None, problem=error.problem)
-    return Work(path, name, digest_of(document), decided_share(document) if document.edus else 0)
+    return Work(path, name, digest_of(document), decided_share(document) if document.edus else None)
 
 
 def _content(path: Path) -> bytes:

@@ -101,7 +101,14 @@ def _table(grid: Grid) -> list[Row]:
     reaches = [columns[-1] - left + 1 if columns else 0 for columns in filled]
     usual = median_high(reaches[len(reaches) // 2 :])
     least = min(usual, max(2, usual / 2))
-    return grid.top[next(row for row, reach in enumerate(reaches) if reach >= least) :]
+    first, *below = grid.top[next(row for row, reach in enumerate(reaches) if reach >= least) :]
+    # Above the columns' names, a sparser row may name groups of them.
+    has_groups = below[1:] and below[0].filled > first.filled + 1 and _has_only_names(below[0])
+    return below if has_groups else [first, *below]
+
+
+def _has_only_names(row: Row) -> bool:
+    return all(_kind(cell.strip()) in ("name", "question") for cell in row.cells)
 
 
 def _has_header(grid: Grid) -> bool:

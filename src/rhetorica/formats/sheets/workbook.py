@@ -49,6 +49,12 @@ def read_workbook(stream: Stream) -> list[Grid]:
     with _reading(source):
         check_size(source)
         sheets = visible_sheets(source.content)
+    if not sheets:
+        raise source.error(
+            "no sheet of it can be read, as happens with Strict Open XML. Open it in Excel, and "
+            "save a copy as an ordinary Excel Workbook (.xlsx).",
+            kind=FormatError,
+        )
     grids = []
     for sheet in sheets:
         top = first_rows(rest := _rows(source, sheet), TOP_ROWS)

@@ -4,7 +4,7 @@ from rhetorica.server.editor import Setup
 from rhetorica.server.requests.adjudication import Annotators, Disagreements
 from rhetorica.server.requests.changes import Change, Suggest
 from rhetorica.server.requests.exports import Export
-from rhetorica.server.requests.folder import Add, List, Load, Save
+from rhetorica.server.requests.folder import Add, List, Load, ReadAs, Remove, Save
 from rhetorica.server.requests.settings import Configure, Prepare
 from rhetorica.server.requests.uploads import Upload
 
@@ -20,6 +20,8 @@ AnyRequest = (
     | Load
     | Save
     | Add
+    | Remove
+    | ReadAs
     | Annotators
     | Disagreements
 )

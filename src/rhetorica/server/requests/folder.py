@@ -1,12 +1,19 @@
 """The texts of the annotator's folder."""
 
 from dataclasses import replace
+from functools import partial
+from io import BufferedReader
+from pathlib import Path
 
-from rhetorica.errors import (
-    warn,
-)
+from rhetorica.corpora.choices import Choice
+from rhetorica.errors import InputError, warn
 from rhetorica.formats.json import write_jsonl
+from rhetorica.formats.source import unreadable
+from rhetorica.paths import is_file
 from rhetorica.server.editor import Editor, Request
+from rhetorica.server.listed import Added
+from rhetorica.server.originals import MOST_TEXTS
+from rhetorica.server.questions import OpenedFile, Question
 from rhetorica.server.store import FolderStore, Owner
 from rhetorica.tree.document import unanalysed
 
@@ -25,7 +32,7 @@ class FolderRequest(Request):
 
 class List(FolderRequest):
     def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        return store.listing()
+        return store.listing_with_files()
 
 
 class Load(FolderRequest):
@@ -62,3 +69,36 @@ class Add(FolderRequest):
 
     def answer_from(self, store: FolderStore, editor: Editor) -> object:
         return store.add([(name, editor.read(stored)) for name, stored in self.documents])
+
+
+class Remove(FolderRequest):
+    key: str
+    added: Added
+
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        store.remove(self.key, self.added)
+        return None
+
+
+class ReadAs(FolderRequest):
+    """The keys of a file's texts, if it can be read with this choice, or else a `Question`."""
+
+    key: str
+    choice: Choice
+
+    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+        source, options = store.source_of(self.key), store.originals.options.as_chosen(self.choice)
+        found = OpenedFile(source, partial(_open, source), options, source)
+        if isinstance(question := found.documents_or_question(MOST_TEXTS), Question):
+            return question
+        return store.read_as(source, self.choice)
+
+
+def _open(path: Path) -> BufferedReader:
+    if not is_file(path):
+        # Opening a pipe would wait for a writer.
+        raise InputError(f"{path.name} is no file by now. Reload the page.")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise unreadable(path, error) from error

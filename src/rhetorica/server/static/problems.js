@@ -20,8 +20,8 @@ const BY_TYPE = {
  * @type {Record<string, (value: Value, type: string) => string>}
  */
 const BY_OPTION = {
-  encoding: () => "Save it as UTF-8, or choose its encoding through “Open files…”.",
-  text_field: () => "Give the column of texts the name “text”.",
+  encoding: () => "Save the file as UTF-8 (in Excel, “CSV UTF-8”).",
+  text_field: () => "Name the column or field of the texts “text”.",
   id_field: () => "Give each record a text or a number as its “id”.",
   format: (format) =>
     format === "txt"

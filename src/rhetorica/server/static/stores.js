@@ -1,6 +1,8 @@
 // Where documents are kept: in the annotator's folder, or else in this browser.
 
+import { addressOf } from "./address.js";
 import { Problem } from "./problems.js";
+import { raisesQuestion, untilRead } from "./reading.js";
 import { request } from "./server.js";
 import { state } from "./state.js";
 import { Tree } from "./tree.js";
@@ -11,10 +13,33 @@ const SAVING = { doing: "saving", mayStop: false };
 export const askFolder = (ask, fields, options) =>
   request(ask, { ...fields, owner: state.setup.owner }, options);
 
+/**
+ * Ask how to read a text's file, or a file that gave none. It gives the keys of its texts.
+ * @type {(key: string, startAgain: () => unknown) => Promise<string[]>}
+ */
+export async function readAnew(key, startAgain) {
+  /** @type {string[]} */
+  const keys = await untilRead(
+    (choice) => askFolder("ReadAs", { key, choice }, { doing: `reading ${key}` }),
+    startAgain,
+  );
+  state.listed = await folderStore.list();
+  return keys;
+}
+
 /** @type {Store} */
 export const folderStore = {
   list: () => askFolder("List", {}, { doing: "looking through the folder", mayStop: false }),
-  load: (key, stored) => askFolder("Load", { key, stored }, { doing: "opening" }),
+  async load(key, stored) {
+    try {
+      return await askFolder("Load", { key, stored }, { doing: "opening" });
+    } catch (error) {
+      const hasSource = !state.listed.find((listed) => listed.key === key)?.added;
+      if (stored || !hasSource || !raisesQuestion(error)) throw error;
+      const [first = key] = await readAnew(key, () => location.assign(addressOf(key)));
+      return askFolder("Load", { key: first }, { doing: "opening" });
+    }
+  },
   save: (key, stored, version, overwrite) =>
     askFolder("Save", { key, stored, version, overwrite }, SAVING),
   async add(documents) {
@@ -27,6 +52,7 @@ export const folderStore = {
     }
     return keys;
   },
+  remove: (key, added) => askFolder("Remove", { key, added }, SAVING),
 };
 
 const DATABASE_VERSION = 1;

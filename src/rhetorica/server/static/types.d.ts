@@ -99,6 +99,16 @@ interface Listed {
   decided: number | null;
   problem?: string | null;
   remark?: string | null;
+  added?: Added | null;
+  /** A file of the folder that could not be read, and no text. */
+  isFile?: boolean;
+  /** Its file is read as someone has chosen. */
+  isChosen?: boolean;
+}
+/** A text of the folder that lies only in these annotators' files. */
+interface Added {
+  digest: string | null;
+  annotators: string[];
 }
 interface Suggestions {
   splits: { after: number; probability: number }[];
@@ -139,7 +149,8 @@ interface Store {
   /** It fails if the saved version is not `version`, unless to `overwrite`. */
   save(key: string, stored: string, version: string, overwrite: boolean): Promise<Saved>;
   add(documents: [name: string, stored: string][]): Promise<string[]>;
-  remove?(key: string): Promise<void>;
+  /** In a folder, only the files of the annotators that `added` names. */
+  remove(key: string, added?: Added): Promise<void>;
 }
 
 interface Command {
