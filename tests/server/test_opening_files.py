@@ -1,9 +1,11 @@
 """In a browser: a file that does not open at once has a way on, and the list stays true."""
 
+from dataclasses import replace
+
 import pytest
 from samples import written
 from servers import App, outcome, serving
-from stand_ins import Models
+from stand_ins import GERMAN, Models
 
 from rhetorica import Document
 from rhetorica.corpora.folder import ReadOptions
@@ -71,6 +73,21 @@ def test_of_several_files_each_that_is_refused_has_its_remedy(port, tab, save):
     assert texts(tab, "#preview p") == [OWLS]
     app.press("Enter")
     assert shows(app, "notes") == OWLS
+
+
+def test_a_warning_of_language_has_a_button_for_the_other_model(monkeypatch, tab, save):
+    parser, menus = Models(monkeypatch).only("en-small")
+    read = parser._read
+    parser._read = lambda doc: read(replace(doc, caution="is not in English"))
+    with serving(parser, menus) as port:
+        app = App(tab, port)
+        choose(app, save("sturm.txt", GERMAN))
+        assert shows(app, "sturm") == GERMAN
+        assert tab.inner_text("#notice span").endswith("the model multilingual, under Settings.")
+        assert len(app.edus()) == 2
+        app.click("Use multilingual")
+        app.click("Change")
+        assert len(app.edus()) == 4
 
 
 def test_a_folders_file_is_read_as_chosen_after_a_restart(annotating, tab, save):

@@ -18,6 +18,7 @@ import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 from rhetorica.corpora.choices import CHOICES, Choice
 from rhetorica.corpora.folder import ReadOptions
+from rhetorica.server.messages import caught_warnings
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import edus_at
 
@@ -137,6 +138,16 @@ def test_a_folders_unread_files_are_listed_and_asked_about(save, tmp_path):
         assert read_as("b.doc")["problem"].endswith("save it as .docx.")
         assert "no longer in the folder" in read_as("../poll.csv")["problem"]
         assert unread() == ["b.doc"]
+
+
+def test_many_empty_answers_make_few_notices(save, tmp_path):
+    save("poll.csv", f"by,text\nAl,{OWLS}\n" + "Bo,\n" * 50)
+    with caught_warnings() as said:
+        assert len(FolderStore(tmp_path, "ann", ReadOptions()).listing_with_files()) == 1
+    assert [("line 3" in str(said[0])), *map(str, said[3:])] == [
+        True,
+        "poll.csv: left out 47 more records that could not be read.",
+    ]
 
 
 def test_a_choice_holds_for_all_annotators_and_commands_and_for_that_file_alone(save, tmp_path):

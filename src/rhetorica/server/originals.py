@@ -14,10 +14,10 @@ from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.folder import NothingToReadError, ReadOptions
 from rhetorica.corpora.likeness import digest_of
 from rhetorica.corpora.reading import open_corpus
-from rhetorica.errors import InputError, TooLargeError, unwarned, warn
+from rhetorica.errors import InputError, TooLargeError, unwarned
 from rhetorica.formats.source import stem_of
 from rhetorica.paths import file_stem, is_folder
-from rhetorica.server.questions import fault_of_the_file
+from rhetorica.server.questions import fault_of_the_file, warn_of_records
 from rhetorica.server.shelf import Original
 
 MOST_TEXTS = 20_000
@@ -111,8 +111,7 @@ class Originals:
             reason = "can be read only in part" if found else "cannot be read as it is"
             unused.append(Unused(entry.path, reason, "not readable"))
         else:
-            for error in errors:
-                warn(error.problem, error.remedy)
+            warn_of_records(self._shown(entry.path), errors)
         return found
 
     def _digest(self, entry: Entry) -> str | None:

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 import msgspec
 
 from rhetorica.corpora.folder import ReadOptions
-from rhetorica.errors import EncodingError, InputError, TooLargeError, unwarned, warn
+from rhetorica.errors import EncodingError, InputError, TooLargeError, counted, unwarned, warn
 from rhetorica.formats.columns import Column
 from rhetorica.formats.registry import FORMATS, formats_starting_as
 from rhetorica.server.messages import for_the_page
@@ -49,7 +49,7 @@ _KINDS = {
 }
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _BYTES_SEARCHED, _BYTES_TRIED, _BYTES_BEFORE = 20_000_000, 50_000, 100
-_LENGTH_SHOWN, _TEXTS_SHOWN = 400, 4
+_LENGTH_SHOWN, _TEXTS_SHOWN, _RECORDS_TOLD_OF = 400, 4, 3
 
 
 class Answer(msgspec.Struct):
@@ -98,8 +98,7 @@ class OpenedFile:
             return self._question(fault, _option_in(fault) or "text_field")
         if len(outcomes) > most:
             raise TooLargeError(f"{name} has over {most:,} texts. Open a sample.")
-        for each in errors:
-            warn(each.problem, each.remedy)
+        warn_of_records(name, errors)
         return documents
 
     def _question(self, error: InputError, option: str | None) -> Question:
@@ -155,6 +154,14 @@ def fault_of_the_file(errors: list[InputError], has_documents: bool) -> InputErr
     """A wrong encoding spoils only some records, and must not pass for a few bad ones."""
     misread = (error for error in errors if isinstance(error, EncodingError))
     return next(misread, None if has_documents or not errors else errors[0])
+
+
+def warn_of_records(file: str, errors: list[InputError]) -> None:
+    """A survey may have hundreds of empty answers."""
+    for error in errors[:_RECORDS_TOLD_OF]:
+        warn(error.problem, error.remedy)
+    if more := len(errors[_RECORDS_TOLD_OF:]):
+        warn(f"{file}: left out {counted(more, 'more record')} that could not be read.")
 
 
 def _option_in(error: InputError) -> str | None:

@@ -32,7 +32,10 @@ const BY_OPTION = {
   complete: () => "With suggestions on, under Settings, the parser joins them.",
   relations: () => "To get them, use GUM's relations, which Settings offers.",
   constraint: () => "Split the text, or choose another model under Settings.",
-  encoder: () => "Connect to the internet, so that the model can be fetched, and try again.",
+  encoder: (_, type) =>
+    type === "UnfetchedError"
+      ? "Connect to the internet, so that the model can be fetched, and try again."
+      : "Start Rhetorica again, and name no encoder or the model's own.",
   model: (model, type) =>
     type === "UnfetchedError"
       ? `For English, the model ${model} needs no download.`
