@@ -11,9 +11,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from edited import noisy_reading
+from playwright.sync_api import expect
 from samples import read_text, written
 from servers import App, ask, outcome, serving
 
@@ -26,6 +28,7 @@ from rhetorica.parsers.makers import Maker
 from rhetorica.parsers.routing import RoutingParser
 from rhetorica.progress import StoppedError, tell_the_watcher, watching
 from rhetorica.server.assistants import Assistants, UnofferedModelError
+from rhetorica.server.limits import Limits
 from rhetorica.server.menus import BY_LANGUAGE, models_near
 from rhetorica.server.store import FolderStore
 from rhetorica.workers import map_in_processes
@@ -136,6 +139,9 @@ def test_a_download_outlives_its_request_and_a_parse_does_not(port, models):
     with parsing(port, GERMAN), parsing(port, LONG):
         assert models.download.started.wait(60) and models.reading.started.wait(60)
     assert models.reading.stopped.wait(60)
+    for _ in range(3 * Limits(queue=0).page_places):
+        with parsing(port, GERMAN) as lines:
+            assert next(lines) == {"loading": True}
     (progress,) = outcome(port, "Loads")["result"].values()
     assert (progress["message"], progress["share"]) == ("downloading 1.12 GB", 0.5)
     with parsing(port, GERMAN) as lines:
@@ -249,3 +255,56 @@ def test_only_the_latest_texts_and_models_stay_in_memory(assistants, models):
         helps(assistants, name, ENGLISH, wait=True)
     gc.collect()
     assert set(models.loaded) == {"gum-en", "en-small", "mine"}
+
+
+def test_the_page_works_on_beside_two_waits_and_cancels_each(port, models, tab):
+    app, waits = App(tab, port, "german", patient=False), tab.locator("#progress .wait")
+    download = waits.filter(has_text="multilingual: downloading 1.12 GB")
+    download.wait_for()
+    app.reload()
+    app.visit("english")
+    app.row("1–3").wait_for()
+    app.press("Enter")
+    expect(tab.locator("#texts [aria-current=true]")).to_contain_text("50% pinned", timeout=60_000)
+    tab.evaluate("location.hash = 'long'")
+    reading = waits.filter(has=tab.locator("[value='0.5']"), has_text="Reading the text")
+    reading.get_by_role("button", name="Cancel").click()
+    assert (models.reading.stopped.wait(60), models.download.stopped.is_set()) == (True, False)
+    download.get_by_role("button", name="Cancel").press("Enter")
+    tab.wait_for_selector("#progress", state="hidden")
+    assert (models.download.stopped.wait(60), models.download.starts) == (True, 1)
+    assert not tab.is_visible("#notice")
+    models.download.released.set()
+    app.visit("german")
+    app.row("1–3").wait_for()
+
+
+def test_notices_cover_nothing_on_a_phone_and_go_when_they_are_no_longer_true(port, tab):
+    tab.set_viewport_size({"width": 390, "height": 700})
+    App(tab, port, "english")
+    top = tab.locator("#outline").bounding_box()["y"]
+    tab.route("**/editor", lambda route: route.abort())
+    ask_and_report = """async () => {
+      const [{ request }, { notify }] = await Promise.all(
+        ["server", "status"].map((name) => import(`/static/${name}.js`)));
+      await request("Setup").catch((error) => notify(error.message, true));
+    }"""
+    tab.evaluate(ask_and_report)
+    tab.evaluate("""async () => {
+      const { notify, showWait } = await import("/static/status.js");
+      notify("a long warning. ".repeat(60));
+      for (const doing of ["one", "two"]) showWait(doing, () => {});
+    }""")
+    tab.locator(".wait").nth(1).wait_for()
+    boxes = [
+        tab.locator(f"#{id}").bounding_box() for id in ("outline", "panel", "notice", "progress")
+    ]
+    assert all(a["y"] + a["height"] <= b["y"] + 1 for a, b in pairwise(boxes))
+    assert (boxes[0]["y"], boxes[0]["height"] > 150) == (top, True)
+    assert "does not answer" in tab.inner_text("#notice")
+    tab.unroute("**/editor")
+    tab.evaluate(ask_and_report)
+    assert tab.locator("#notice li").all_inner_texts() == [
+        ("a long warning. " * 60).capitalize()[:-1]
+    ]
+    tab.faults[:] = [fault for fault in tab.faults if "ERR_FAILED" not in fault]

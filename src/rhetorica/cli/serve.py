@@ -64,4 +64,4 @@ def load_ahead(parser: Parser) -> None:
     try:
         parser._for(Document(UNNAMED, "", language="en"))
     except RhetoricaError as error:
-        say(f"the model is not loaded, until a text needs it again: {for_commands(error)}")
+        say(f"no model is loaded yet: {for_commands(error)}")

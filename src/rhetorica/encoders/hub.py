@@ -13,7 +13,7 @@ from typing import Any
 
 from rhetorica.errors import Remedy, RhetoricaError, UnfetchedError, first_line
 from rhetorica.files import patiently, write_atomically
-from rhetorica.progress import Progress, StoppedError, is_watched, the_watcher
+from rhetorica.progress import Progress, is_watched, the_watcher
 from rhetorica.workers import map_in_processes
 
 _CANNOT_SAVE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
@@ -36,9 +36,8 @@ def fetch(
     try:
         with map_in_processes(download, [file], 1) as paths:
             return next(paths)
-    except StoppedError:
+    finally:
         _discard_unfinished(name)
-        raise
 
 
 def _download_for_the_watcher(name: str, revision: str | None, again: bool, file: str) -> Path:

@@ -50,7 +50,9 @@ def make_app(
     """`on_progress` is told the news of each model's download and preparation."""
     # FastAPI's own documentation pages fetch their scripts from other hosts.
     app = FastAPI(title="Rhetorica", version=__version__, docs_url=None, redoc_url=None)
-    app.state.limits, app.state.jobs = limits, (jobs := Jobs(on_progress))
+    # Beside the page's requests run one of the API's, and whatever is done at the start.
+    jobs = Jobs(limits.page_places + 2, on_progress)
+    app.state.limits, app.state.jobs = limits, jobs
     app.add_middleware(Gate, limits=limits, private=private, token=token)
     app.add_exception_handler(RhetoricaError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)

@@ -25,13 +25,10 @@ _NO_TOKEN_FOR_THE_PAGE = (
     "Open the whole address that Rhetorica printed in the terminal. Your saved work is there.\n"
 )
 _SECONDS_TO_DISCARD = 5
-# As many as a browser sends at once.
-_MORE_FOR_THE_PAGE = 6
 
 
 class Gate:
-    """A request holds its place from before its body is read, so that memory has a bound. The
-    page has places of its own, so that it goes on working while the API's queue is full.
+    """A request holds its place from before its body is read, so that memory has a bound.
 
     A `private` server answers only under a loopback name. Otherwise a web site could reach it, by
     pointing a name of its own at this machine.
@@ -89,7 +86,8 @@ class Gate:
     async def _admit(self, request: "_Upload", send: Send) -> None:
         self._check_size(int(request.headers.get("content-length", 0)))
         is_the_pages = request.scope["path"] == "/editor"
-        if self._admitted[is_the_pages] > self._limits.queue + is_the_pages * _MORE_FOR_THE_PAGE:
+        places = self._limits.page_places if is_the_pages else self._limits.api_places
+        if self._admitted[is_the_pages] >= places:
             problem = "the server's queue is full. Try again, or start it with a higher --queue."
             raise HTTPException(503, problem, {"Retry-After": "1"})
         self._admitted[is_the_pages] += 1

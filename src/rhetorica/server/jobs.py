@@ -24,8 +24,7 @@ from rhetorica.progress import (
 
 Result = TypeVar("Result")
 
-# The gate bounds the requests. This is only so many that a load always finds a thread.
-_MOST_THREADS = 10_000
+_LOADS_AT_ONCE = 4
 
 
 class LoadCancelledError(ModelError):
@@ -33,7 +32,7 @@ class LoadCancelledError(ModelError):
 
 
 class AwaitingLoad(Progress):
-    pass
+    """The work waits for the model that the message names."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,10 @@ class Jobs:
     Otherwise a reload of the page, or a client's timeout, would throw away half a download.
     """
 
-    def __init__(self, on_progress: OnProgress) -> None:
-        self._on_progress = on_progress
-        self._threads, self._lock = ThreadPoolExecutor(_MOST_THREADS), Lock()
+    def __init__(self, most_at_once: int, on_progress: OnProgress) -> None:
+        self._on_progress, self._lock = on_progress, Lock()
+        self._for_work = ThreadPoolExecutor(most_at_once)
+        self._for_loads = ThreadPoolExecutor(_LOADS_AT_ONCE)
         self._stops, self._are_stopped = WeakSet[Event](), False
         self._loads: dict[str, _Load] = {}
 
@@ -71,7 +71,7 @@ class Jobs:
                 return work()
 
         with self._lock:
-            return self._start(with_shared_loads, on_progress)
+            return self._start(self._for_work, with_shared_loads, on_progress)
 
     def stop_all(self) -> None:
         """Later ones too. Only a model's work looks for this, so a save is always finished."""
@@ -88,7 +88,9 @@ class Jobs:
         if load := self._loads.get(name):
             load.job.stop.set()
 
-    def _start(self, work: Callable[[], Result], on_progress: OnProgress) -> Job[Result]:
+    def _start(
+        self, threads: ThreadPoolExecutor, work: Callable[[], Result], on_progress: OnProgress
+    ) -> Job[Result]:
         def watched() -> Result:
             try:
                 with watching(on_progress, stop):
@@ -101,7 +103,7 @@ class Jobs:
         self._stops.add(stop := Event())
         if self._are_stopped:
             stop.set()
-        return Job(self._threads.submit(watched), stop)
+        return Job(threads.submit(watched), stop)
 
     def _await_load(self, name: str, load_once: Callable[[], Parser]) -> Parser:
         stop_if_asked()
@@ -131,5 +133,5 @@ class Jobs:
             if progress.lasting:
                 self._on_progress(progress)
 
-        load.job = self._start(work, tell)
+        load.job = self._start(self._for_loads, work, tell)
         return load

@@ -16,18 +16,11 @@ const REFUSALS = {
 };
 const MILLISECONDS_BETWEEN_LOOKS = 400;
 
-/** @type {Set<AbortController>} */
-const stoppable = new Set();
-
-/** Stop all requests that may be stopped, on the server too. A model goes on loading. */
-export function cancel() {
-  for (const controller of stoppable) controller.abort();
-}
-
 /** @param {unknown} error */
 export const isCancelled = (error) => error instanceof DOMException && error.name === "AbortError";
 
 /**
+ * Cancel or the `signal` stops it on the server too, but a model that it needs goes on loading.
  * @param {string} ask
  * @param {object} fields
  * @param {{doing?: string, mayStop?: boolean, signal?: AbortSignal}} options
@@ -39,7 +32,6 @@ export async function request(
   { doing = "working", mayStop = true, signal } = {},
 ) {
   const controller = new AbortController();
-  if (mayStop) stoppable.add(controller);
   const show = () => showWait(doing, mayStop ? () => controller.abort() : undefined);
   /** @type {Wait | undefined} */
   let wait = show();
@@ -70,7 +62,6 @@ export async function request(
       ? error
       : new Problem(NO_ANSWER, "NoAnswer");
   } finally {
-    stoppable.delete(controller);
     wait?.end();
   }
 }

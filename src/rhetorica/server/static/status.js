@@ -55,7 +55,8 @@ function remove(some) {
 
 /** A control that goes would leave the keyboard nowhere. */
 function returnFocus() {
-  byId(byId("document").hidden ? "text" : "outline").focus({ preventScroll: true });
+  const shown = ["outline", "frame", "raw", "text"].map(byId).find((each) => each.offsetParent);
+  shown?.focus({ preventScroll: true });
 }
 
 /** @typedef {{message: string, share: number | null}} Progress */
@@ -68,9 +69,14 @@ function returnFocus() {
 export function showWait(doing, cancel) {
   const box = byId("progress");
   const [words, bar] = [make("span"), make("progress")];
-  const row = make("div", { class: "wait" }, words, bar, cancel && button("Cancel", cancel));
+  const row = make(
+    "div",
+    { class: "wait", role: "group" },
+    words,
+    bar,
+    cancel && button("Cancel", cancel),
+  );
   const timer = setTimeout(() => {
-    if (box.hidden) fill(box);
     box.append(row);
     box.hidden = false;
   }, MILLISECONDS_UNTIL_A_BAR);
@@ -78,7 +84,7 @@ export function showWait(doing, cancel) {
   function update({ message, share }) {
     const text = `${asSentence(message)}…`;
     // A screen reader would say the same words again.
-    if (words.textContent !== text) words.textContent = bar.ariaLabel = text;
+    if (words.textContent !== text) words.textContent = row.ariaLabel = text;
     if (share === null) bar.removeAttribute("value");
     else bar.value = share;
   }
