@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from reasons import reasons
-from samples import document, documents
+from samples import document, documents, signalled
 
 import rhetorica
 from rhetorica import Document
@@ -64,6 +64,16 @@ def test_the_example_of_a_distance_is_the_dependency_nearest_to_it():
         ("S", EDUS[6]),
     ]
     assert (found.relation, found.remark) == ("so", "3 EDUs apart")
+
+
+@pytest.mark.parametrize(
+    ("column", "markers"),
+    [("branching", ["e", "f"]), ("right_branching", ["a"]), ("dependency_distance", ["a"])],
+)
+def test_a_shapes_example_lights_the_markers_of_its_own_relation(column, markers):
+    cues = ((edu, "dm/dm", words[0]) for edu, words in enumerate(EDUS) if edu not in (1, 3))
+    passages = shape_instances(signalled(SHAPED, *cues))[column].passages
+    assert [piece.text for p in passages for piece in p.pieces if piece.is_marker] == markers
 
 
 @given(documents(), st.booleans())
@@ -130,6 +140,7 @@ def test_the_rest_gives_examples_from_several_groups():
     ]
     own, rest = sides_of(docs, "relation_cause")
     assert [e.group for e in own.examples + rest.examples] == list("aaabcd")
+    assert (own.total, rest.total) == (30, 18)
 
 
 def test_a_shapes_examples_are_from_documents_near_the_mean():

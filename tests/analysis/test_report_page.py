@@ -77,7 +77,7 @@ def test_every_link_has_its_place_and_every_figure_its_file(genres):
     assert len(named) == page.count("<svg ") > 3
 
 
-@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("width", [pytest.param(1280, marks=pytest.mark.slow), 390])
 def test_a_finding_leads_to_its_figure_and_examples_and_back(tab, genres, width):
     tab.set_viewport_size({"width": width, "height": 800})
     tab.goto(genres.as_uri())

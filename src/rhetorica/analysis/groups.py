@@ -36,11 +36,14 @@ class Group(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """One side of a difference: a group, or all the others. `name` is what it is called."""
+    """One side of a difference: a group, or all the others.
+
+    Its trees have the measure's relations `total` times, whatever a parser expected.
+    """
 
     name: str
-    groups: list[str]
     numbers: Side
+    total: int
     examples: list[Example]
 
 
@@ -195,21 +198,16 @@ class Comparison:
         """That of the difference's own group, and that of the other side."""
 
         def side(name: str, groups: list[str], numbers: Side, is_higher: bool) -> Evidence:
-            examples = self._examples.of(difference.measure, groups, numbers.mean, is_higher)
-            return Evidence(name, groups, numbers, examples)
+            measure = difference.measure
+            total = sum(t.relations[r] for t in self._tallies(groups) for r in measure.relations)
+            examples = self._examples.of(measure, groups, numbers.mean, is_higher)
+            return Evidence(name, numbers, total, examples)
 
         others = [group.name for group in self.groups if group.name != difference.group]
         found, is_higher = difference.contrast, difference.is_higher
         return (
             side(difference.group, [difference.group], found.own, is_higher),
             side(difference.versus, others, found.others, not is_higher),
-        )
-
-    def occurs(self, measure: Measure, groups: Iterable[str]) -> bool:
-        """Whether their trees have any of what it counts, whatever a parser expected."""
-        return any(
-            tally.shape.get(measure.column) or any(map(tally.relations.get, measure.relations))
-            for tally in self._tallies(groups)
         )
 
     def masked(self) -> Counter[str]:

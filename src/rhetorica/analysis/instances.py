@@ -1,6 +1,6 @@
 """The place in a document that best shows a relation, or a measure of its tree's shape."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -44,11 +44,8 @@ def rank_of(document: Document, link: Link) -> Rank:
 
 
 def instance_of(document: Document, link: Link) -> Instance:
-    anchors = [anchor for marker in link.markers for anchor in marker.anchors]
     parts = zip(_parts(link), link.nuclearity, strict=True)
-    passages = tuple(passage_of(document, edus, role, anchors) for edus, role in parts)
-    markers = tuple(dict.fromkeys(wording(document, marker) for marker in link.markers))
-    return Instance(passages, link.relation.lower(), link.confidence, markers)
+    return _quoted(document, parts, link.relation, [link])._replace(confidence=link.confidence)
 
 
 class Shapes:
@@ -101,10 +98,10 @@ class Shapes:
         arcs = enumerate(dependency_arcs(self._document))
         ends = ((edu, arc.head, arc) for edu, arc in arcs if arc.head is not None)
         edu, head, arc = min(ends, key=lambda found: abs(abs(found[0] - found[1]) - mean))
-        parts = zip(sorted((edu, head)), nuclearity_of(edu, arc), strict=True)
-        passages = tuple(passage_of(self._document, (n, n), role) for n, role in parts)
+        parts = zip(sorted([(edu, edu), (head, head)]), nuclearity_of(edu, arc), strict=True)
+        links = [link for link in self._links if link.satellite.head == edu]
         remark = f"{counted(abs(edu - head), 'EDU')} apart"
-        return Instance(passages, str(arc.relation).lower(), remark=remark)
+        return _quoted(self._document, parts, str(arc.relation), links, remark)
 
     def _link_with(self, nuclearity: str) -> Instance | None:
         links = (link for link in self._links if link.nuclearity == nuclearity)
@@ -115,13 +112,27 @@ class Shapes:
         return levels_of(measured_roots(self._document))
 
     def _of_node(self, node: Node, remark: str) -> Instance:
-        children = list(zip(node.children, node.nuclearity, strict=True))
-        passages = tuple(
-            passage_of(self._document, (child.first, child.last), role)
-            for child, role in children[:_MOST_CHILDREN]
-        )
-        carrier = next((child for child, role in children if role == "S"), node.children[-1])
-        return Instance(passages, str(carrier.relation).lower(), remark=remark)
+        spans = [(child.first, child.last) for child in node.children[:_MOST_CHILDREN]]
+        seams = {first for first, _ in spans[1:]}
+        links = [link for link in self._links if link.boundary in seams]
+        parts = zip(spans, node.nuclearity, strict=False)
+        carrier = node.children[max(0, node.nuclearity.find("S"))]
+        return _quoted(self._document, parts, str(carrier.relation), links, remark)
+
+
+def _quoted(
+    document: Document,
+    parts: Iterable[tuple[EduRange, str]],
+    relation: str,
+    links: Iterable[Link],
+    remark: str = "",
+) -> Instance:
+    """Each part has its role, and the markers are those of the `links` between them."""
+    markers = [marker for link in links for marker in link.markers]
+    anchors = [anchor for marker in markers for anchor in marker.anchors]
+    passages = tuple(passage_of(document, edus, role, anchors) for edus, role in parts)
+    words = tuple(dict.fromkeys(wording(document, marker) for marker in markers))
+    return Instance(passages, relation.lower(), None, words, remark)
 
 
 def _parts(link: Link) -> list[EduRange]:

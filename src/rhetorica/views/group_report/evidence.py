@@ -58,11 +58,10 @@ def _by_measure(findings: Sequence[Finding]) -> dict[Measure, list[Finding]]:
 
 def _examples(comparison: Comparison, finding: Finding, figure: Figure) -> Html:
     difference = finding.difference
-    doubt = "" if difference.is_significant else ", but not significantly"
     title = named(title_of(difference.measure))
     return element(
         "div",
-        element("h4", "Examples of ", title, ": ", finding.verdict, doubt),
+        element("h4", "Examples of ", title, ": ", finding.verdict),
         both_sides(comparison, difference),
         element("p", finding.way_back(), link(figure.place, figure.label), class_="controls"),
         id=finding.place_of_examples,

@@ -10,6 +10,7 @@ from rhetorica.errors import listed
 from rhetorica.views.captions import span_name
 from rhetorica.views.group_report.markup import Html, element, joined, named
 from rhetorica.views.group_report.wording import amount
+from rhetorica.views.typesetting import runs_backwards
 
 _ROLES = {"N": "nucleus", "S": "satellite"}
 _MASKED = (
@@ -41,6 +42,9 @@ def both_sides(comparison: Comparison, difference: Difference) -> Html:
 
 def _side(comparison: Comparison, measure: Measure, side: Evidence) -> Html:
     numbers = f"mean {amount(side.numbers.mean, measure)}, SD {side.numbers.sd:.2f}"
+    if measure.kind in ("class", "relation"):
+        trees = "the parser's best trees" if comparison.measured.counts == "expected" else "all"
+        numbers += f"; {side.total:,} in {trees}"
     parts = [element("h5", named(side.name), " ", element("small", numbers))]
     if any(example.is_masked for example in side.examples):
         parts.append(element("p", _MASKED, class_="note"))
@@ -48,12 +52,12 @@ def _side(comparison: Comparison, measure: Measure, side: Evidence) -> Html:
         items = (_example(example, measure) for example in side.examples)
         parts.append(element("ul", joined(*items, between="\n"), class_="examples"))
     else:
-        parts.append(element("p", _why_none(comparison, measure, side), class_="note"))
+        parts.append(element("p", _why_none(measure, side), class_="note"))
     return element("div", *parts, class_="side")
 
 
-def _why_none(comparison: Comparison, measure: Measure, side: Evidence) -> str:
-    if comparison.occurs(measure, side.groups):
+def _why_none(measure: Measure, side: Evidence) -> str:
+    if side.numbers.mean if measure.kind == "shape" else side.total:
         return "No example is at hand, since those that were kept are from texts that do not count."
     expected = " The mean comes from other trees that the parser finds likely."
     return "It does not occur in these trees." + expected * (side.numbers.mean > 0)
@@ -64,7 +68,8 @@ def _example(example: Example, measure: Measure) -> Html:
     if example.is_masked:
         return element("li", source)
     passages = example.instance.passages
-    look = {"dir": "rtl" if example.is_right_to_left else "ltr", "lang": example.language or ""}
+    is_backwards = runs_backwards("".join(p.text for p in passages), example.is_right_to_left)
+    look = {"dir": "rtl" if is_backwards else "ltr", "lang": example.language or ""}
     return element("li", element("blockquote", *map(_passage, passages), **look), source)
 
 

@@ -32,10 +32,11 @@ class Finding(NamedTuple):
     def verdict(self) -> Html:
         """Of two groups it names the higher. Of more, it names the one that stands out."""
         difference = self.difference
-        if difference.is_higher or difference.is_against_the_rest:
-            side = "higher" if difference.is_higher else "lower"
-            return joined(f"{side} in ", named(difference.group))
-        return joined("higher in ", named(difference.versus))
+        side, group = "higher" if difference.is_higher else "lower", difference.group
+        if not (difference.is_higher or difference.is_against_the_rest):
+            side, group = "higher", difference.versus
+        doubt = "" if difference.is_significant else ", but not significantly"
+        return joined(f"{side} in ", named(group), doubt)
 
     def way_back(self) -> Html:
         return link(self.place, "↑ Back to the findings", class_="back")
@@ -107,7 +108,7 @@ def _cells(comparison: Comparison, finding: Finding, figure: Figure) -> list[_Ce
     difference = finding.difference
     measure, found = difference.measure, difference.contrast
     sides = difference.group, difference.versus
-    own, others = ("Its mean", "The rest") if difference.is_against_the_rest else sides
+    own, others = ("Its\xa0mean", "The\xa0rest") if difference.is_against_the_rest else sides
     title = element("b", named(flagged_title(comparison, measure)))
     links = link(figure.place, figure.label), link(finding.place_of_examples, "Examples")
     g, interval = effect_of(difference)
