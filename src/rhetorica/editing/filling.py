@@ -7,7 +7,6 @@ from typing import cast
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.finishing import finished
-from rhetorica.editing.finishing import used_relations as used_relations
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.constraints import Constraint, Given, Join, Part
 from rhetorica.tree.document import Document, RelationType
