@@ -135,7 +135,7 @@ byId("new").addEventListener("click", () => instead(() => open(null)));
 byId("resume").addEventListener("click", () => instead(parseAgain));
 addEventListener("hashchange", () => {
   // An open dialog is about the text that is being left.
-  document.querySelector("dialog")?.close();
+  for (const box of document.querySelectorAll("dialog")) box.close();
   instead(openAddress);
 });
 byId("search").addEventListener("input", drawLibrary);
