@@ -98,7 +98,8 @@ def test_a_click_is_not_taken_for_other_rows_after_a_merge(editing, saved, tab):
     app = editing(TRIP)
     app.select("3")
     tab.evaluate(
-        """() => { document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "m", bubbles: true }));
+        """() => { const merge = new KeyboardEvent("keydown", { key: "m", bubbles: true });
+        document.body.dispatchEvent(merge);
         document.querySelector("#panel button.role").click(); }"""
     )
     app.settle()
@@ -161,7 +162,7 @@ LAYOUTS = {
     "Dvorak's full stop": (".", "KeyE", "."),
     "QWERTZ's z": ("z", "KeyY", "Z"),
     "Turkish F's ğ": ("ğ", "KeyE", "ğ"),
-    "Turkish ı": ("ı", "KeyI", "ı"),  # noqa: RUF001
+    "Turkish ı": ("ı", "KeyI", "ı"),
     "a dead accent": ("Dead", "KeyX", "Dead"),
     "Russian": ("ь", "KeyM", "M"),
     "a Hindi vowel sign": ("ि", "KeyF", "F"),

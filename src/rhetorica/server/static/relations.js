@@ -53,7 +53,7 @@ function likeliest(typed) {
     return { kind, count: Math.min(...names.map((name) => slips(folded(typed), folded(name)))) };
   });
   const [best] = scored.sort((one, other) => one.count - other.count);
-  return best?.count <= Math.min(MOST_SLIPS, typed.length / 3) ? best.kind : undefined;
+  return best?.count <= Math.min(MOST_SLIPS, (typed.length - 1) / 2) ? best.kind : undefined;
 }
 
 /** Cancel has the focus, so a second Enter adds nothing. @type {(kind: RelationType) => Promise<RelationType | undefined>} */
