@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from downloads import downloaded
 from samples import document, written
 from servers import App, ask, outcome, serving
 
@@ -120,7 +119,7 @@ def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(
     with serving(PARSER, store=store_of("ann"), token=tokens[0]) as port:
         with page_leading_to(tokens[0].address(f"http://127.0.0.1:{port}/")) as page:
             tab.goto(page)
-            tab.wait_for_selector("#texts button")
+            tab.wait_for_selector("#texts a")
         assert tab.url == f"http://127.0.0.1:{port}/"
         tab.goto("about:blank")
         app = App(tab, port, "rain")
@@ -130,9 +129,7 @@ def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(
         App(other_tab, port, token=tokens[1].secret)
         app.click("Try again")
         assert re.search("work of ann .* now saves the work of bo", tab.inner_text("#unsaved"))
-        app.click("Download")
-        tab.get_by_label("For Rhetorica").check()
-        rescued = json.loads(downloaded(tab, lambda: app.click("Download")).path().read_bytes())
+        rescued = json.loads(app.download("For Rhetorica").path().read_text("utf-8"))
         assert [node["role"] for node in rescued["nodes"]] == ["root", "nucleus", "satellite"]
     with serving(PARSER, store=store_of("ann"), token=tokens[2], port=port):
         App(other_tab, port, token=tokens[2].secret)

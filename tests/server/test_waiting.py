@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import pairwise
 
+import filelock
 import pytest
 from edited import noisy_reading
 from playwright.sync_api import expect
@@ -22,11 +23,12 @@ from servers import App, ask, outcome, serving
 import rhetorica
 from rhetorica import Document, Progress
 from rhetorica.corpora.folder import ReadOptions
+from rhetorica.encoders.hub import _discard_unfinished
 from rhetorica.errors import Remedy, UnfetchedError, warn
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.parsers.makers import Maker
 from rhetorica.parsers.routing import RoutingParser
-from rhetorica.progress import StoppedError, tell_the_watcher, watching
+from rhetorica.progress import StoppedError, tell_of_reading, tell_the_watcher, watching
 from rhetorica.server.assistants import Assistants, UnofferedModelError
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import BY_LANGUAGE, models_near
@@ -169,6 +171,22 @@ def test_a_failed_download_gives_no_english_tree():
         end, answer = parse(port, GERMAN), ask(port, "/api/parse", {"text": GERMAN.text})
     assert (end["type"], end["options"]) == ("UnfetchedError", {"encoder": "FOLDER"})
     assert (answer.status, "no network" in json.loads(answer.text)["detail"]) == (503, True)
+
+
+def test_a_workers_progress_reaches_the_watcher():
+    told = []
+    with watching(told.append), map_in_processes(tell_of_reading, [0.25, 1], 1) as results:
+        assert list(results) == [None, None]
+    assert [progress.share for progress in told] == [0.25, 1]
+
+
+def test_only_downloads_that_have_ended_are_cleared_away(save, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    names = "ended.1a.incomplete", "live.2b.incomplete", "resumable.incomplete", "whole"
+    paths = [save(f"models--tests--tiny/blobs/{name}", "") for name in names]
+    with filelock.FileLock(save(".locks/models--tests--tiny/live.lock", "")):
+        _discard_unfinished("tests/tiny")
+    assert [path.exists() for path in paths] == [False, True, True, True]
 
 
 def test_a_worker_is_stopped_whatever_it_is_doing():

@@ -75,7 +75,7 @@ def annotate(
         if browser and _has_a_screen():
             webbrowser.open(until_the_end.enter_context(page_leading_to(token.address(url))))
         # With no model named, it is for the texts to say which is needed.
-        server_of(app, lambda: choice.is_routed or load_ahead(parser)).run([listener])
+        server_of(app, lambda: None if choice.is_routed else load_ahead(parser)).run([listener])
 
 
 def _login_name() -> str:

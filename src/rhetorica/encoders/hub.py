@@ -45,7 +45,11 @@ def _download_for_the_watcher(name: str, revision: str | None, again: bool, file
 
     disable_progress_bars()
     tell = the_watcher()
-    return _download(name, file, revision, lambda step: tell(Progress(step, lasting=True)), again)
+
+    def report(step: str) -> None:
+        tell(Progress(step, lasting=True))
+
+    return _download(name, file, revision, report, again)
 
 
 def _discard_unfinished(name: str) -> None:
