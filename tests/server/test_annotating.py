@@ -80,7 +80,7 @@ def test_a_tree_is_built_blind_by_keyboard_alone(start, folder, tab):
 def test_a_tree_is_corrected_by_mouse_alone(start, folder, tab):
     app = App(tab, start())
     tab.get_by_text("L1/trip").click()
-    app.settle()
+    app.shows("L1/trip")
     assert tab.locator("#outline .pinned").count() == 3
     app.select("4")
     app.click("Mark a signal…")
@@ -148,11 +148,11 @@ def test_quick_keys_and_clicks_do_what_slow_ones_would(start, folder, tab):
           const press = new KeyboardEvent("keydown", { key: "m", bubbles: true });
           document.activeElement.dispatchEvent(press);
           await Promise.resolve();
-          [...document.querySelectorAll("#texts button")].at(-1).click();
+          [...document.querySelectorAll("#texts a")].at(-1).click();
         }"""
     )
-    app.settle()
-    assert (tab.inner_text("#title"), len(saved(folder, "bare").edus)) == ("L1/trip", 2)
+    app.shows("L1/trip")
+    assert len(saved(folder, "bare").edus) == 2
 
 
 def test_a_text_never_gets_the_edus_that_were_edited_in_its_copy(start):

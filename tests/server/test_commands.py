@@ -94,7 +94,7 @@ def test_a_double_click_removes_one_signal(editing, saved, tab):
     assert saved().signals == doc.signals[1:]
 
 
-def test_a_click_is_not_taken_for_other_rows_after_a_merge(editing, saved, tab):
+def test_quick_steps_after_a_merge_hit_no_other_row_and_leave_its_notice(editing, saved, tab):
     app = editing(TRIP)
     app.select("3")
     tab.evaluate(
@@ -105,6 +105,9 @@ def test_a_click_is_not_taken_for_other_rows_after_a_merge(editing, saved, tab):
     app.settle()
     assert saved().tree == tree("(N (N 1 S:cause 2) S:time (N:list 3 N:list 4))")
     assert "Repeat it" in tab.inner_text("#notice")
+    app.select("1")
+    at_once(app, "m", "n")
+    assert "overruled the pin on 1 (cause)" in tab.inner_text("#notice")
 
 
 def test_keys_typed_ahead_reach_their_dialogs_and_each_command_is_one_undo(editing, saved, tab):
@@ -130,13 +133,6 @@ def test_a_likely_relation_on_a_confirmed_list_is_one_undo(editing, saved, tab):
     app.press("Control+z")
     assert pins_in(saved()) == pins_in(TRIP)
     expect(tab.get_by_role("button", name="Undo")).to_be_disabled()
-
-
-def test_a_quick_key_leaves_the_notice_of_the_one_before(editing, tab):
-    app = editing(TRIP)
-    app.select("1")
-    at_once(app, "m", "n")
-    assert "overruled the pin on 1 (cause)" in tab.inner_text("#notice")
 
 
 def test_an_adjudicator_has_two_annotators_and_the_edit_buttons(editing, saved, tab, tmp_path):
