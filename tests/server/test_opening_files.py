@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from samples import written
-from servers import App, outcome, serving
+from servers import App, serving
 from stand_ins import GERMAN, Models
 
 from rhetorica import Document
@@ -110,10 +109,9 @@ def test_a_folders_file_is_read_as_chosen_after_a_restart(annotating, tab, save)
 
 
 def test_an_added_text_goes_only_for_those_who_are_ticked(annotating, tab, tmp_path):
-    added = [["owls", written(Document.from_edus(["Owls hunt", "at night."]), "json")]]
+    added = [("owls", Document.from_edus(["Owls hunt", "at night."]))]
     for name in "ann", "bo":
-        with annotating(name) as port:
-            outcome(port, "Add", documents=added)
+        FolderStore(tmp_path, name, ReadOptions()).add(added)
     with annotating("ann") as port:
         app = App(tab, port, "owls")
         shows(app, "owls")

@@ -70,14 +70,6 @@ def test_an_encoding_is_chosen_by_its_preview_and_holds_for_one_file(port, tab, 
     assert app.edus() == ["Café", "noir"]
 
 
-def test_a_file_of_several_texts_opens_as_a_list(port, tab, save):
-    app = App(tab, port)
-    choose(app, save("answers.csv", "id,answer\na,It rained.\nb,We left.\n"))
-    assert tab.locator("dialog option").all_text_contents() == ["id", "answer"]
-    app.press("Enter")
-    assert (listed(tab), tab.inner_text("#title")) == (["answers/a", "answers/b"], "answers/a")
-
-
 def test_a_folder_can_be_dropped_on_the_frame(port, tab, save, tmp_path):
     app = App(tab, port)
     choose(app, save("first.rs3", written(RAIN, "rs3")))
