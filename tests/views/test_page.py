@@ -331,7 +331,7 @@ def test_compared_dependencies_show_all_of_their_text(show, tab):
     one = replace(Document.from_edus(edus), tree=TRIP.tree)
     page = show(one, document(nested(4), edus), layout="dependencies")
     assert page.evaluate(CLASHES) == []
-    for width in 1280, 390:
+    for width in 1280, 810, 390:
         tab.set_viewport_size({"width": width, "height": 700})
         fits = "all => all.map((box) => box.scrollWidth <= box.clientWidth)"
         assert page.eval_on_selector_all("[data-layout=dependencies]", fits) == [True, True]

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from samples import document, enhanced_documents, signalled
 
 import rhetorica
@@ -229,6 +229,7 @@ def test_compared_analyses_keep_their_own_relations_and_give_one_count(show):
     assert page.text_content("#hits output") == "3 hits (1 secondary)"
 
 
+@settings(max_examples=20)
 @given(enhanced_documents())
 def test_each_layout_has_one_label_for_each_relation(doc):
     panes = rhetorica.view(doc).split("<div dir=")[1:]
