@@ -177,7 +177,9 @@ def test_persian_runs_from_the_right(tab, tmp_path):
 
     assert from_the_left(tab.locator("main > p").first, "!ر6گ۲") == "!ر6۲گ"
     assert from_the_left(tab.locator(".findings th").nth(1), "ر!") == "!ر"
-    assert from_the_left(tab.locator("blockquote p").nth(1), "Lکچ.") == ".چکL"
+    passage = tab.locator("blockquote p").nth(1)
+    assert from_the_left(passage, "Lکچ.") == ".چکL"
+    assert passage.evaluate(LEFT_OF_LETTERS)["."] > passage.bounding_box()["x"] + 50
     label = tab.locator("#figure-1 text", has_text=PERSIAN[1])
     assert from_the_left(label, "ر!") == "!ر"
     box, axis = label.bounding_box(), tab.locator("#figure-1 path").first.bounding_box()
