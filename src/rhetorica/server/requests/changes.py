@@ -65,7 +65,9 @@ class Change(Request):
             with editor.assistants.helping(settings.model, document, wait=True) as assistant:
                 assert assistant
                 document = assistant.segmented(document)
-        draft = Draft.of(with_warning(document))
+        # The warning's remedy depends on the model, which a text does not name until it has a tree.
+        with_warning(replace(document, model=document.model or settings.model))
+        draft = Draft.of(document)
         if settings.suggest and is_filled_in(document) and not is_relabelled:
             return Filled(replace(document, decided=draft.decided()))
         return filled(draft, document, editor, self.parser)

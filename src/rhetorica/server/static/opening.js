@@ -120,6 +120,8 @@ async function finish(saved, revision) {
   }
 }
 
+export const isParsingAnother = () => parsing !== null && parsing.key !== shownKey();
+
 /** Stop parsing a text, as before it is removed. @param {string} key */
 export function forget(key) {
   if (parsing?.key !== key) return;

@@ -5,7 +5,7 @@ import { commands, relationCommands, splitCommands } from "./commands.js";
 import { button, dialog, make, menu } from "./dom.js";
 import { changeSettings } from "./helper.js";
 import { adjudicating, downloading, mayAdjudicate } from "./keys.js";
-import { parseAgain } from "./opening.js";
+import { isParsingAnother, parseAgain } from "./opening.js";
 import { CONTROLS } from "./problems.js";
 import { inTurn, opened, state } from "./state.js";
 
@@ -226,6 +226,8 @@ async function askAndChange(wanted) {
 
 // The remedy of a warning of language, or of a failed download.
 CONTROLS.model = (model) => {
+  // The notice may then be about a text that is not shown.
+  if (isParsingAnother()) return;
   if (typeof model === "string" && state.setup.models.includes(model))
     return { label: `Use ${model}`, run: () => inTurn(() => useModel(model)) };
 };

@@ -1,7 +1,7 @@
 // Bringing a text in: by pasting it, or by choosing or dropping files.
 
 import { byId } from "./dom.js";
-import { addFiles, droppedFiles } from "./files.js";
+import { addFiles, droppedFiles, openFiles } from "./files.js";
 import { instead } from "./library.js";
 import { open } from "./opening.js";
 import { state } from "./state.js";
@@ -68,12 +68,6 @@ function parse(text, name) {
 function showExample() {
   if (!state.listed.some(({ key }) => key === EXAMPLES_NAME)) return parse(EXAMPLE, EXAMPLES_NAME);
   instead(() => open(EXAMPLES_NAME));
-}
-
-/** @param {[name: string, file: Blob][]} files */
-async function openFiles(files) {
-  const [first] = await addFiles(files);
-  if (first) await open(first);
 }
 
 byId("parse").addEventListener("click", () => parse(byId("text").value));
