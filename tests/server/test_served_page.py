@@ -70,7 +70,9 @@ def test_an_encoding_is_chosen_by_its_preview_and_holds_for_one_file(port, tab, 
     assert app.edus() == ["Café", "noir"]
 
 
-def test_a_folder_can_be_dropped_on_the_frame(port, tab, save, tmp_path):
+def test_a_folder_can_be_dropped_on_the_frame(port, tab, browser, save, tmp_path):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can be told to drag a folder in from outside")
     app = App(tab, port)
     choose(app, save("first.rs3", written(RAIN, "rs3")))
     app.click("Explore")
