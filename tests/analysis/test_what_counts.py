@@ -120,6 +120,13 @@ def test_masked_texts_of_one_length_are_not_copies():
     assert sizes(rhetorica.compare(documents, "level")) == {"a": 2, "b": 2}
 
 
+def test_masked_commas_do_not_lengthen_edus():
+    tokenised = document("(S:cause 1 N 2)", ["___ __ _", "__ ____ _"], id="tokenised")
+    tokens = (0, 3), (4, 6), (6, 7), (8, 10), (11, 15), (15, 16)
+    written = replace(document("(S:cause 1 N 2)", ["___ ___", "__ _____"]), tokens=tokens)
+    assert [row["edu_length"] for row in rhetorica.measure([tokenised, written])] == [None, 2]
+
+
 def test_a_text_with_no_relation_has_no_rates():
     words = [moved(document("1", [g + str(n)], id=g), g) for g in ("high", "low") for n in (1, 2)]
     row = rhetorica.measure([*words, *HIGH])[0]

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -112,6 +113,7 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
         patterns[pattern] += count
     distances = [abs(edu - arc.head) for edu, arc in enumerate(arcs) if arc.head is not None]
     words, edus = sum(count_words(edu.text) for edu in document.edus), len(document.edus)
+    length = None if _masks_marks_as_words(document) else words / edus
     shape: dict[str, Value] = {
         "dependency_distance": fmean(distances) if distances else None,
         **{f"nuclearity_{p.lower()}": _percent(patterns, p) for p in ("NS", "SN", "NN")},
@@ -130,7 +132,7 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
         is_masked=is_masked(document),
         edus=edus,
         words=words,
-        shape={"edu_length": words / edus, **({} if unrated else shape)},
+        shape={"edu_length": length, **({} if unrated else shape)},
         relations=relations,
         estimate=valid_estimate(document),
         unrated=unrated,
@@ -162,6 +164,11 @@ def levels_of(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
         node, depth = waiting.pop()
         waiting += [(child, depth + 1) for child in reversed(node.children)]
         yield node, depth
+
+
+def _masks_marks_as_words(document: Document) -> bool:
+    """Tokens that touch show that a text is spaced as written, with its commas on its words."""
+    return is_masked(document) and not any(a[1] == b[0] for a, b in pairwise(document.tokens))
 
 
 def _digest(document: Document) -> bytes:

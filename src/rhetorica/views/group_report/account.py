@@ -85,7 +85,7 @@ def groups_of(comparison: Comparison) -> Iterator[Html]:
             "The text is masked in ",
             joined(*counts, between=", "),
             ": the corpus has only underscores for it. Those trees count in full, but give no "
-            "passage to read. Their punctuation counts as words, so their EDUs seem longer.",
+            "passage to read.",
         )
 
 
