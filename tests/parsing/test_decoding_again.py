@@ -56,6 +56,12 @@ def random_drafts(seed, steps):
         history.append(filled_by(reading_of(draft.document).parse, draft))
         yield draft, history[-1]
         earlier, draft = chance.choice(history[-2:]), None
+        pins = list(Draft.of(earlier).pins.values())
+        if pins and chance.random() < 0.3:
+            # Other labels on the same spans, which random edits seldom come to.
+            gaps = chance.choice(pins).gaps
+            roles = chance.choice(["NS", "SN", "NN"]) if len(gaps) == 3 else ""
+            draft = Draft.of(earlier).pinned(Pin(gaps, roles))
         while not draft or draft.document.edus != earlier.edus:
             with suppress(InputError):
                 draft = random_edit(earlier, chance).on(earlier)

@@ -8,8 +8,6 @@ A long span keeps only its best split, so its two sides do not affect each other
 falls into pieces, and a constraint changes only those that it lies in.
 """
 
-from array import array
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -163,29 +161,28 @@ def _likely_splits(top: EduRange, choices: Choices) -> tuple[Rows, Numbers]:
 
     An unlikely split passes its probability to its rivals, so every span that is reached is split.
     """
-    by_length: dict[int, dict[int, float]] = defaultdict(dict)
-    by_length[top_length := top[1] - top[0] + 1][top[0]] = 1.0
+    # For each length, the share of each span that has been reached, by its first EDU.
+    by_length: list[dict[int, float]] = [{} for _ in range(top[1] - top[0] + 1)] + [{top[0]: 1.0}]
     # A call has a cost of its own, so each scores every span that has been reached by then.
     unscored, options = [top], dict[EduRange, Options]()
-    rows, shares = array("q"), array("d")
-    for length in range(top_length, 1, -1):
-        for first, span_share in by_length.pop(length, {}).items():
+    rows, shares = list[int](), list[float]()
+    while len(by_length) > 2:
+        length = len(by_length) - 1
+        for first, span_share in by_length.pop().items():
             last = first + length - 1
-            while (first, last) not in options:
+            while (own := options.pop((first, last), None)) is None:
                 spans, unscored = unscored[:_SPANS_PER_CALL], unscored[_SPANS_PER_CALL:]
                 options |= choices.options(spans)
-            for middle, share in _kept(options.pop((first, last)), span_share, length):
-                rows.extend((first, middle, last))
+            for middle, share in _kept(own, span_share, length):
+                rows += first, middle, last
                 shares.append(share)
                 for start, end in (first, middle), (middle + 1, last):
-                    if start < end:
-                        reached = by_length[end - start + 1]
-                        if start in reached:
-                            reached[start] += share
-                        else:
-                            reached[start] = share
-                            unscored.append((start, end))
-    return np.array(rows).reshape(-1, 3), np.array(shares)
+                    if start in (reached := by_length[end - start + 1]):
+                        reached[start] += share
+                    elif start < end:
+                        reached[start] = share
+                        unscored.append((start, end))
+    return np.array(rows, np.int64).reshape(-1, 3), np.array(shares)
 
 
 def _kept(options: Options, span_share: float, length: int) -> list[tuple[int, float]]:
