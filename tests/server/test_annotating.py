@@ -204,6 +204,8 @@ def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
     assert (len(app.edus()), pins >= 8) == (151, True)
     app.press("n", "Enter")
     assert "does not answer" in tab.inner_text("#unsaved")
+    # The page asks before it is left with an edit that waits.
+    app.press("Control+z")
     tab.faults.clear()
     with annotate(folder, fitted, port) as token:
         app = App(tab, port, "long", token)
