@@ -10,7 +10,6 @@ falls into pieces, and a constraint changes only those that it lies in.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -107,9 +106,13 @@ def decode_forest(
     if memory:
         kept = list(earlier.items())[: _EARLIER_PIECES_PER_PIECE * len(keys)]
         memory.pieces = dict([*zip(keys, pieces, strict=True), *kept])
-    rows, chosen, span_shares, node_shares, counts = zip(*pieces, strict=True)
-    shares = map(np.concatenate, (span_shares, node_shares))
-    return Decisions(np.concatenate(rows), list(chain(*chosen)), *shares, np.sum(counts, axis=0))
+    return Decisions(
+        np.concatenate([piece.rows for piece in pieces]),
+        [label for piece in pieces for label in piece.labels],
+        np.concatenate([piece.span_shares for piece in pieces]),
+        np.concatenate([piece.node_shares for piece in pieces]),
+        np.sum([piece.label_counts for piece in pieces], axis=0),
+    )
 
 
 def likely_splits(edu_count: int, score_splits: Scorer) -> tuple[Rows, Numbers]:

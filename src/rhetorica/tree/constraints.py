@@ -142,7 +142,8 @@ class Pins:
                 else:
                     children.append(Node(*span, *place, tuple(below), sure))
             if given := self.subtrees.get((first, last)):
-                pairs = zip(children, given.children, strict=True)
+                parts: Sequence[Node | Part] = given.children
+                pairs = zip(children, parts, strict=True)
                 children = [attached(child, part.role, part.relation) for child, part in pairs]
             waiting.append((split, children, confidence))
         if not waiting:
@@ -201,9 +202,10 @@ def _add_constraint(pins: Pins, constraint: Constraint) -> None:
 def _add_join(pins: Pins, join: Join) -> list[Split]:
     """Returns the splits of its binary form."""
     pins.subtrees[join.first, join.last], splits = join, join.splits()
-    for node in splits[0], *join.children:
-        if node.first < node.last:
-            pins.spans[node.first, node.last] = join
+    pins.spans[join.first, join.last] = join
+    for part in join.children:
+        if part.first < part.last:
+            pins.spans[part.first, part.last] = join
     for split in splits[1:]:
         pins.helpers[split.first, split.last] = join
     return splits

@@ -68,7 +68,8 @@ export async function request(
 
 /** @type {(asked: object, signal?: AbortSignal) => AsyncGenerator<any>} */
 async function* answer(asked, signal) {
-  const response = await postWithToken({ body: JSON.stringify(asked), signal });
+  // To send a long text as a string would hold up the next frame for longer.
+  const response = await postWithToken({ body: new Blob([JSON.stringify(asked)]), signal });
   if (response.status in REFUSALS) throw new Problem(...REFUSALS[response.status]);
   if (!response.ok) throw new Problem((await response.json()).detail);
   for await (const line of linesOf(response)) yield JSON.parse(line);
