@@ -8,6 +8,15 @@ import rhetorica
 from rhetorica.corpora.folder import ReadOptions
 from rhetorica.server.store import FolderStore
 
+HOLD_A_REFILL = """() => {
+  const send = window.fetch;
+  window.fetch = async (url, how) => {
+    if ((await how.body.text()).includes('"Refill"'))
+      await new Promise((done) => { window.letGo = done; });
+    return send(url, how);
+  };
+}"""
+
 
 @pytest.fixture
 def models(monkeypatch):
@@ -93,6 +102,29 @@ def test_an_edit_is_saved_before_its_model_is_ready_and_filled_in_later(
         assert (stored().model, "undecided" in str(app.rows())) == ("multilingual", False)
         app.press("Control+z")
         assert (len(stored().edus), tab.is_disabled("#history button")) == (4, True)
+
+
+def test_a_tree_that_is_filled_in_under_a_key_is_not_confirmed_unseen(
+    annotating, models, save, tab
+):
+    save("storm.txt", GERMAN)
+    with annotating() as port:
+        App(tab, port, "storm").press("Enter")
+        tab.goto("about:blank")
+    models.stall()
+    with annotating() as port:
+        app = App(tab, port, "storm", patient=False)
+        app.press("Backspace", "Home")
+        tab.evaluate(HOLD_A_REFILL)
+        models.go_on.set()
+        tab.wait_for_function("() => window.letGo")
+        tab.keyboard.press("Shift+Enter")
+        tab.evaluate("letGo()")
+        app.patient = True
+        app.settle()
+        assert (pins(tab), "nothing was confirmed" in tab.inner_text("#notice")) == (0, True)
+        app.press("Shift+Enter")
+        assert pins(tab) > 0
 
 
 def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, tmp_path):

@@ -142,12 +142,14 @@ export const commands = {
   confirm: {
     label: "Confirm",
     keys: ["Enter"],
+    vouches: true,
     applies: () => subject() && theSubject().level !== "relation" && !isUndecided(theSubject()),
     run: () => change({ edit: "Confirm", span: theSubject().span }),
   },
   confirmAll: {
     label: "Confirm all below",
     keys: ["Shift+Enter"],
+    vouches: true,
     applies: () =>
       !isOneEdu() &&
       opened()
@@ -293,15 +295,20 @@ export function begin() {
   if (!state.exploring) byId("outline").focus({ preventScroll: true });
 }
 
-/** When its turn has come. @param {Pick<Command, "applies" | "run">} command */
-export async function carryOut(command) {
-  if (state.open && (!command.applies || command.applies())) await command.run();
+/** @typedef {Pick<Command, "applies" | "run" | "vouches">} Step */
+
+/** When its turn has come. @type {(command: Step, askedAt: number) => Promise<void>} */
+export async function carryOut(command, askedAt) {
+  if (command.vouches && askedAt < state.filledInAt)
+    notify("the parser has just filled in the tree, so nothing was confirmed. Look at it again.");
+  else if (state.open && (!command.applies || command.applies())) await command.run();
 }
 
-/** @param {Pick<Command, "applies" | "run">} command */
+/** @param {Step} command */
 export function perform(command) {
+  const askedAt = performance.now();
   begin();
-  inTurn(() => carryOut(command));
+  inTurn(() => carryOut(command, askedAt));
 }
 
 /**

@@ -120,6 +120,7 @@ async function fillIn() {
   if (revision.awaitsParser) return;
   noteReadiness(true);
   show(revision);
+  state.filledInAt = performance.now();
   if (current.version) await save();
   else current.isSaving = false;
 }

@@ -57,7 +57,7 @@ function takeTurn(event) {
   if (!state.open) return;
   if (isMove(event)) return move(event.key, event.shiftKey);
   const command = commandFor(event);
-  if (command && (command.repeats || !event.repeat)) return carryOut(command);
+  if (command && (command.repeats || !event.repeat)) return carryOut(command, event.timeStamp);
 }
 
 /** A browser types and clicks only for keys of its own. @param {KeyboardEvent} event */

@@ -36,6 +36,8 @@ export const state = {
   },
   /** Counts the steps of the queue. All that one of them changes is one step of Undo. */
   turn: 0,
+  /** When the parser last changed the tree of its own accord, on the clock of events. */
+  filledInAt: 0,
   /** The row with the keyboard's focus, and the EDUs from there to where a selection began. */
   cursor: /** @type {Span} */ ([0, 0]),
   selection: /** @type {Span} */ ([0, 0]),

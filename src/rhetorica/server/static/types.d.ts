@@ -159,6 +159,8 @@ interface Command {
   keys: string[];
   /** Whether a held key or a double click does it again. */
   repeats?: boolean;
+  /** Whether it pins nodes as they are, which the user must therefore have seen. */
+  vouches?: boolean;
   applies?(): unknown;
   run(): unknown;
 }
