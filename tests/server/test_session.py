@@ -33,6 +33,16 @@ def annotating(models, tmp_path):
     return start
 
 
+@pytest.fixture
+def begun_and_stalled(annotating, models, save, tab):
+    """A text with one pin, which its model has yet to read."""
+    save("storm.txt", GERMAN)
+    with annotating() as port:
+        App(tab, port, "storm").press("Enter")
+        tab.goto("about:blank")
+    models.stall()
+
+
 def paste(app, text):
     app.click("+ New text")
     app.page.fill("#text", text)
@@ -80,16 +90,11 @@ def test_nothing_waits_for_a_long_parse_and_nothing_typed_is_lost(models, tab):
 
 
 def test_an_edit_is_saved_before_its_model_is_ready_and_filled_in_later(
-    annotating, models, save, tab, tmp_path
+    annotating, begun_and_stalled, models, tab, tmp_path
 ):
     def stored():
         return rhetorica.read(tmp_path / "annotations/ann/storm.json")
 
-    save("storm.txt", GERMAN)
-    with annotating() as port:
-        App(tab, port, "storm").press("Enter")
-        tab.goto("about:blank")
-    models.stall()
     with annotating() as port:
         app = App(tab, port, "storm", patient=False)
         app.press("End", "s", "Enter")
@@ -105,13 +110,8 @@ def test_an_edit_is_saved_before_its_model_is_ready_and_filled_in_later(
 
 
 def test_a_tree_that_is_filled_in_under_a_key_is_not_confirmed_unseen(
-    annotating, models, save, tab
+    annotating, begun_and_stalled, models, tab
 ):
-    save("storm.txt", GERMAN)
-    with annotating() as port:
-        App(tab, port, "storm").press("Enter")
-        tab.goto("about:blank")
-    models.stall()
     with annotating() as port:
         app = App(tab, port, "storm", patient=False)
         app.press("Backspace", "Home")
