@@ -10,8 +10,9 @@ import { Tree } from "./tree.js";
 // About a thousand edits of an ordinary text.
 const CHARACTERS_OF_HISTORY = 80_000_000;
 
-/** @param {any} error */
-export const isUnreached = (error) => ["NoAnswer", "NoToken", "Busy"].includes(error?.type);
+/** Whether the page's own server has yet to hear of the request. @param {any} error */
+export const isUnreached = (error) =>
+  ["NoAnswer", "NoToken", "Busy", "OtherOwnerError"].includes(error?.type);
 
 /**
  * It waits for no model, and so gives null for a text that has yet to be parsed.
