@@ -13,6 +13,7 @@ from reasons import reasons
 
 import rhetorica
 from rhetorica.analysis import contrasts
+from rhetorica.views.group_report import evidence
 
 PERSIAN = "گروه (۲)", "روزنامه!"
 IS_IN_VIEW = """element => {
@@ -47,7 +48,9 @@ def genres(tmp_path_factory):
     documents = [reasons("forum", n, 0, 7 + n % 2, words) for n, words in enumerate(masked)]
     documents += [reasons("news", n, 3 + n % 2, 4 + n % 2) for n in range(8)]
     documents += [reasons("story", n, 1, 2 + n % 2) for n in range(8)]
-    return written(documents, tmp_path_factory.mktemp("genres"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(evidence, "_MOST_UNFOLDED", 2)
+        return written(documents, tmp_path_factory.mktemp("genres"))
 
 
 def finding(tab, claim):

@@ -1,12 +1,14 @@
 """Which relations of two analyses differ, and where a drawing says so."""
 
+import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from samples import document, documents, signalled
 
-from rhetorica import RhetoricaWarning
+from rhetorica import RhetoricaWarning, view
 from rhetorica.analysis.comparison import Counterparts, compare
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.relations import Analysis
@@ -96,3 +98,12 @@ def test_a_mark_stands_with_the_label_that_differs_and_no_other():
         label, mark = (line for line in group if line.tag.endswith("text"))
         assert label.get("x") == mark.get("x")
         assert float(mark.get("y")) - float(label.get("y")) == pytest.approx(14)
+
+
+def test_each_analysis_says_how_far_to_trust_it():
+    parsed = replace(document("(N (N 1 S:cause 2) S:result 3)"), expected_full=100.0, decided={})
+    corrected = replace(parsed, decided={(0, 1): "relation"})
+    assert re.findall(r"<h2>.*?<small>(.*?)</small>", view(parsed, corrected)) == [
+        "The parser expects 100% of its nodes to be fully right.",
+        "A person has decided 50% of its relations.",
+    ]

@@ -15,6 +15,7 @@ from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
 from rhetorica.formats.xml import escape, tag
 from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.pins import decided_share
 from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
 from rhetorica.views.palette import colour_of
 from rhetorica.views.panes import layout_pane, text_pane
@@ -66,7 +67,8 @@ def page(
         one, other = comparison.sides
         sides = [Analysis(one.document, one), Analysis(other.document, other, prefix="b")]
         names = names or [f"{n}: {d.id}" for n, d in zip("AB", documents, strict=True)]
-        headings = [f"<h2>{tag('bdi', shown(name))}</h2>" for name in names]
+        pairs = zip(names, documents, strict=True)
+        headings = [f"<h2>{tag('bdi', shown(name))} {_trust(own)}</h2>" for name, own in pairs]
     else:
         sides, headings = [Analysis(first)], [""]
     layouts = get_args(Layout) if first.tree else ("dependencies",)
@@ -84,7 +86,7 @@ def page(
         style=asset("page.css"),
         script=asset("page.js"),
         numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
-        trust="".join(dict.fromkeys(_trust(side.document) for side in sides)),
+        trust="" if comparison else _trust(first),
         legend="".join(_tallies(comparison, opening)) + _LEGEND if comparison else "",
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
         relations="\n".join(_relation_boxes(boxes, sides)),
@@ -136,7 +138,10 @@ def _of_both(comparison: Comparison, first: Analysis, second: Analysis) -> Cues:
 
 def _trust(document: Document) -> str:
     notes = []
-    if document.expected_full is not None:
+    # The parser is sure of whatever is pinned, which says nothing of the parser.
+    if document.decided and (share := decided_share(document)):
+        notes.append(f"A person has decided {max(1, int(100 * share))}% of its relations.")
+    elif document.expected_full is not None:
         notes.append(
             f"The parser expects {document.expected_full:.0f}% of its nodes to be fully right."
         )
