@@ -2,6 +2,7 @@
 
 import { button, byId, dialog, make } from "./dom.js";
 import { request } from "./server.js";
+import { isUnreached, tryAgain, whyUnsaved } from "./session.js";
 import { opened, report, state } from "./state.js";
 
 const LAYOUTS = ["diagram", "outline", "dependencies"];
@@ -33,25 +34,39 @@ export function drawFrame() {
   );
 }
 
+/** What each is for. */
+export const FORMATS = {
+  rs3: "For rstWeb or RSTTool",
+  rs4: "For rstWeb, with signals and secondary edges",
+  json: "For Rhetorica, with everything",
+  svg: "A picture",
+  html: "A web page to explore",
+  edus: "The EDUs, one on each line",
+  rsd: "Dependencies, as in GUM",
+  dis: "Brackets, as in the RST Discourse Treebank",
+  conllu: "EDUs for DISRPT",
+  rels: "Relations for DISRPT",
+};
+
+const isServerDown = () => request("Setup").then(() => false, isUnreached);
+
+/** @param {number} count Of the edits that wait. */
+function lacking(count) {
+  const [edits, them] = count === 1 ? ["edit", "it"] : [`${count} edits`, "them"];
+  return `The file will lack your last ${edits}. To keep ${them}, leave this page open, start Rhetorica as it was, and try again.`;
+}
+
 export async function download() {
-  const { key, revision, tree } = opened();
+  if (isUnreached(whyUnsaved())) await tryAgain().catch(report);
+  const isDown = await isServerDown();
+  const { key, revision, tree, waiting } = opened();
   const layout = state.exploring ? (exploredLayout ?? "diagram") : "outline";
-  const formats = {
-    rs3: "For rstWeb or RSTTool",
-    rs4: "For rstWeb, with signals and secondary edges",
-    json: "For Rhetorica, with everything",
-    svg: `A picture of the ${layout}`,
-    html: "A web page to explore",
-    edus: "The EDUs, one on each line",
-    rsd: "Dependencies, as in GUM",
-    dis: "Brackets, as in the RST Discourse Treebank",
-    conllu: "EDUs for DISRPT",
-    rels: "Relations for DISRPT",
-  };
-  const usual = tree.signals.length || tree.edges.length ? "rs4" : "rs3";
+  const formats = { ...FORMATS, svg: `${FORMATS.svg} of the ${layout}` };
+  const usual = isDown ? "json" : tree.signals.length || tree.edges.length ? "rs4" : "rs3";
   /** @type {string | undefined} */
   const to = await dialog("Download", (close) => {
-    const options = Object.entries(formats).map(([value, use]) => {
+    const offered = Object.entries(formats).filter(([value]) => !isDown || value === "json");
+    const options = offered.map(([value, use]) => {
       const choice = make("input", {
         type: "radio",
         name: "format",
@@ -70,7 +85,17 @@ export async function download() {
       done();
     }
     const list = make("div", { class: "scrolling", keydown }, ...options);
-    return { body: [list], buttons: [button("Download", done, { class: "primary" })] };
+    return {
+      body: [
+        waiting.length > 0 &&
+          make("p", { class: "damaged", role: "alert" }, lacking(waiting.length)),
+        list,
+        isDown && make("p", { class: "faint" }, "The other formats need Rhetorica to answer."),
+      ],
+      buttons: [
+        button(waiting.length ? "Download anyway" : "Download", done, { class: "primary" }),
+      ],
+    };
   });
   if (!to) return;
   // The page has the JSON itself, so work can be rescued while the server is down.
