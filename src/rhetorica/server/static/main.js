@@ -3,19 +3,20 @@
 import { adjudicationPanel, isAdjudicating } from "./adjudication.js";
 import { attachDropped, buttonFor, commands } from "./commands.js";
 import { button, byId, fill, make } from "./dom.js";
-import { drawFrame } from "./exports.js";
+import { drawFrame, FORMATS } from "./exports.js";
 import { keepHelping, startAgain, whyUnhelped } from "./helper.js";
 import { adjudicating, downloading, mayAdjudicate } from "./keys.js";
 import { drawLibrary, instead, showLibrary } from "./library.js";
 import { focusOnText, open, openAddress, parseAgain } from "./opening.js";
 import { drawOutline, listenToOutline } from "./outline.js";
 import { panel } from "./panel.js";
+import { FIXED } from "./problems.js";
 import { request } from "./server.js";
 import { isUnreached, reload, save, tryAgain, whyUnsaved } from "./session.js";
 import { recallSettings, showSettings } from "./settings.js";
 import "./start.js";
 import { drawers, inTurn, redraw, shownKey, state } from "./state.js";
-import { asSentence } from "./status.js";
+import { asSentence, NAMES } from "./status.js";
 import { browserStore, folderStore } from "./stores.js";
 
 /** What each part of the page was last drawn from. @type {Map<string, unknown[]>} */
@@ -170,7 +171,13 @@ document.addEventListener("visibilitychange", () => {
 
 inTurn(async () => {
   state.setup = await request("Setup", {}, { mayStop: false });
-  const { owner } = state.setup;
+  const { owner, blind, fixedInventory, models } = state.setup;
+  if (blind) FIXED.add("complete");
+  if (fixedInventory) FIXED.add("relations");
+  NAMES.push(
+    () => [...Object.keys(FORMATS), ...models],
+    () => state.listed.flatMap(({ key }) => [key, key.slice(key.lastIndexOf("/") + 1)]),
+  );
   state.store = owner ? folderStore : browserStore;
   byId("place").textContent = owner
     ? `${owner.folder}, annotated by ${owner.annotator}`

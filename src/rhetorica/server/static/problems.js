@@ -42,6 +42,9 @@ const BY_OPTION = {
       : `Try ${model ? `the model ${model}` : "another model"}, under Settings.`,
 };
 
+/** The options whose remedy is a setting that the server's start has fixed. @type {Set<string>} */
+export const FIXED = new Set();
+
 /**
  * The button that follows an option's remedy. The module that can act on it puts it here.
  * @type {Record<string, (value: Value) => Control | false | undefined>}
@@ -56,7 +59,9 @@ export const controlsOf = ({ options = {} }) =>
 
 /** @type {(said: Said) => string} */
 export function worded({ problem, type = "", options = {} }) {
-  const remedies = Object.entries(options).map(([name, value]) => BY_OPTION[name]?.(value, type));
+  const remedies = Object.entries(options)
+    .filter(([name]) => !FIXED.has(name))
+    .map(([name, value]) => BY_OPTION[name]?.(value, type));
   return [problem, BY_TYPE[type], ...remedies].filter(Boolean).join(" ");
 }
 

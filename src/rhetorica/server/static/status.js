@@ -5,9 +5,16 @@ import { button, byId, fill, make } from "./dom.js";
 // A bar that flashed at every edit would only distract.
 const MILLISECONDS_UNTIL_A_BAR = 300;
 
+/** What gives the names that keep their case at the start of a sentence. @type {(() => string[])[]} */
+export const NAMES = [];
+
 /** @param {string} message */
-export const asSentence = (message) =>
-  /^[a-z]+ /.test(message) ? message[0].toUpperCase() + message.slice(1) : message;
+export function asSentence(message) {
+  const isNamed = () =>
+    NAMES.some((names) => names().some((name) => message.startsWith(`${name} `)));
+  if (!/^[a-z]+ /.test(message) || isNamed()) return message;
+  return message[0].toUpperCase() + message.slice(1);
+}
 
 /**
  * @param {string} message
