@@ -138,13 +138,17 @@ def test_the_list_counts_as_people_do_and_forgets_a_search_with_its_box(port, ta
     assert (texts(tab, "#texts bdi"), tab.is_visible("#search")) == (keys[:-1], False)
 
 
-def test_a_folders_links_lead_to_its_texts_and_one_edu_is_done(annotating, tab, save, tmp_path):
+def test_a_folders_links_lead_to_its_texts_and_one_edu_waits_for_enter(
+    annotating, tab, save, tmp_path
+):
     save("essay 10.edus", "Owls hunt\nat night."), save("essay 2 #50%.edus", "Bees dance.")
     with annotating("ann") as port:
         app = App(tab, port)
         assert texts(tab, "#texts a bdi") == ["essay 2 #50%", "essay 10"]
         tab.get_by_role("link", name="essay 2").press("Enter")
         assert shows(app, "essay 2 #50%") == "Bees dance."
+        assert list(tmp_path.rglob("*.json")) == []
+        app.press("Enter")
         tab.wait_for_selector("#texts .done")
         tab.set_viewport_size({"width": 390, "height": 800})
         app.click("Settings")

@@ -1,6 +1,9 @@
 """The page while a model or the server keeps it waiting, and the address of each text."""
 
+import json
+
 import pytest
+from downloads import downloaded
 from servers import App, serving
 from stand_ins import ENGLISH, GERMAN, Models
 
@@ -16,6 +19,13 @@ HOLD_A_REFILL = """() => {
     return send(url, how);
   };
 }"""
+NOTE_PARSES = """() => {
+  const send = window.fetch;
+  window.fetch = async (url, how) => {
+    if (JSON.parse(await how.body.text()).parser === "wait") window.hasParsed = true;
+    return send(url, how);
+  };
+}"""
 
 
 @pytest.fixture
@@ -27,8 +37,9 @@ def models(monkeypatch):
 
 @pytest.fixture
 def annotating(models, tmp_path):
-    def start(port=0):
-        return serving(*models.routed(), FolderStore(tmp_path, "ann", ReadOptions()), port=port)
+    def start(port=0, **menus):
+        store = FolderStore(tmp_path, "ann", ReadOptions())
+        return serving(*models.routed(**menus), store, port=port)
 
     return start
 
@@ -51,6 +62,10 @@ def paste(app, text):
 
 def pins(tab):
     return tab.locator("#outline .pinned").count()
+
+
+def pins_in(download):
+    return len(json.loads(download.path().read_bytes()).get("decided", []))
 
 
 def test_nothing_waits_for_a_long_parse_and_nothing_typed_is_lost(models, tab):
@@ -137,8 +152,12 @@ def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, 
     app.press("Control+z")
     app.click("Try again")
     assert ("last 2 edits wait" in tab.inner_text("#unsaved"), pins(tab)) == (True, 0)
+    app.press("d")
+    assert "will lack your last 2 edits" in tab.inner_text("dialog")
+    assert tab.locator("dialog label small").all_inner_texts() == [".json"]
+    assert pins_in(downloaded(tab, lambda: app.click("Download anyway"))) == 0
     with annotating(port):
-        app.click("Try again")
+        assert pins_in(app.download("with everything")) == 2
         assert (pins(tab), tab.inner_text("#saved")) == (2, "Saved")
         assert "does not answer" not in tab.inner_text("body")
         assert len(rhetorica.read(tmp_path / "annotations/ann/storm.json").decided) == 2
@@ -146,6 +165,91 @@ def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, 
         assert pins(tab) == 1
         tab.goto("about:blank")
     tab.faults[:] = [fault for fault in tab.faults if "Failed to load resource" not in fault]
+
+
+@pytest.mark.slow
+def test_undo_cancels_a_change_that_waits_for_its_model_and_nothing_else(
+    annotating, models, save, tab
+):
+    save("storm.txt", ENGLISH)
+    with annotating() as port:
+        app = App(tab, port, "storm")
+        app.press("Enter")
+        rows, app.patient = app.rows(), False
+        models.stall()
+        app.click("Settings")
+        tab.get_by_label("The model").select_option("en-small")
+        app.click("Apply")
+        app.click("Change")
+        assert models.is_reading.wait(20)
+        app.press("Control+z")
+        models.go_on.set()
+        app.patient = True
+        app.settle()
+        assert (app.rows(), pins(tab), "cancelled" in tab.inner_text("#notice")) == (rows, 1, True)
+        app.press("Control+z")
+        assert pins(tab) == 0
+
+
+@pytest.mark.slow
+def test_a_first_parse_is_kept_until_its_source_or_the_settings_change(
+    annotating, models, save, tab, tmp_path
+):
+    def is_parsed_again():
+        tab.evaluate("window.hasParsed = false")
+        app.visit("storm")
+        app.click("+ New text")
+        return tab.evaluate("hasParsed")
+
+    save("storm.txt", ENGLISH), save("sturm.txt", GERMAN)
+    with annotating() as port:
+        models.stall()
+        tab.set_viewport_size({"width": 390, "height": 200})
+        app = App(tab, port, "storm", patient=False)
+        stage, raw = (tab.locator(id).bounding_box() for id in ("#stage", "#raw"))
+        assert stage["y"] + stage["height"] + 3 < raw["y"]
+        tab.set_viewport_size({"width": 1280, "height": 800})
+        app.visit("sturm")
+        models.go_on.set()
+        app.patient = True
+        app.settle()
+        tab.evaluate(NOTE_PARSES)
+        assert (is_parsed_again(), list(tmp_path.rglob("*.json"))) == (False, [])
+        save("storm.txt", f"{ENGLISH} We slept.")
+        assert [is_parsed_again(), is_parsed_again()] == [True, False]
+        app.click("Settings")
+        tab.get_by_label("The model").select_option("en-small")
+        app.click("Apply")
+        app.visit("storm")
+        assert len(app.edus()) == 3
+
+
+@pytest.mark.slow
+def test_explore_keeps_the_focus_and_undoes(annotating, save, tab):
+    save("storm.txt", ENGLISH), save("sturm.txt", GERMAN)
+    with annotating() as port:
+        app = App(tab, port, "storm")
+        app.press("Enter")
+        app.click("Explore")
+        app.press("Control+z")
+        assert tab.inner_text("#texts [aria-current=true] small") == "Started"
+        tab.get_by_role("link", name="sturm").press("Enter")
+        app.shows("sturm")
+        assert tab.evaluate("document.activeElement.id") == "explore"
+
+
+@pytest.mark.slow
+def test_a_notice_spells_names_as_they_are_and_offers_no_fixed_setting(annotating, save, tab):
+    save("storm.txt", ENGLISH)
+    with annotating(blind=True) as port:
+        app = App(tab, port, "storm")
+        app.click("Download")
+        tab.get_by_label("Brackets").check()
+        app.click("Download")
+        notice = tab.inner_text("#notice .error")
+        assert notice.startswith("storm has parts") and notice.endswith("write rs3 or json.")
+        app.download("The EDUs")
+        assert tab.inner_text("#notice li").startswith("edus cannot hold")
 
 
 def test_each_text_has_an_address(annotating, save, tab):

@@ -2,9 +2,11 @@
 
 import { chooseCut, chooseSignal } from "./choosers.js";
 import { announceQuestion, button, byId, make } from "./dom.js";
+import { cancelChange, isChanging } from "./helper.js";
+import { focusOnText } from "./opening.js";
 import { showEarly } from "./outline.js";
 import { chooseRelation } from "./relations.js";
-import { canUndo, change, redo, undo } from "./session.js";
+import { canUndo, change, redo, save, undo } from "./session.js";
 import { inTurn, opened, redraw, select, state, subject } from "./state.js";
 import { clearNotice, notify } from "./status.js";
 import { awaitedSuggestions } from "./suggestions.js";
@@ -111,8 +113,12 @@ export const takeSplit = ({ span }, { after }) => change({ edit: "Divide", span,
 /** Those that Next has shown since the last edit, so that one can pass over a node. */
 let passed = { tree: {}, nodes: new Set() };
 
+/** A text of one EDU has no node to pin. It is done once it is saved. */
+const isUnsavedEdu = () => opened().tree.edus.length === 1 && !opened().version;
+
 function next() {
   const { tree } = opened();
+  if (isUnsavedEdu()) return save();
   if (passed.tree !== tree) passed = { tree, nodes: new Set() };
   const left = tree.open();
   if (left.every((node) => passed.nodes.has(node))) passed.nodes.clear();
@@ -128,8 +134,8 @@ export const commands = {
     label: "Undo",
     keys: ["Ctrl+Z"],
     repeats: true,
-    applies: canUndo,
-    run: undo,
+    applies: () => isChanging() || canUndo(),
+    run: () => (isChanging() ? cancelChange() : undo()),
   },
   redo: {
     label: "Redo",
@@ -143,8 +149,9 @@ export const commands = {
     label: "Confirm",
     keys: ["Enter"],
     vouches: true,
-    applies: () => subject() && theSubject().level !== "relation" && !isUndecided(theSubject()),
-    run: () => change({ edit: "Confirm", span: theSubject().span }),
+    applies: () =>
+      subject() ? theSubject().level !== "relation" && !isUndecided(theSubject()) : isUnsavedEdu(),
+    run: () => (subject() ? change({ edit: "Confirm", span: theSubject().span }) : save()),
   },
   confirmAll: {
     label: "Confirm all below",
@@ -292,7 +299,7 @@ export const splitCommands = ranked("division", 4, (all) => all.splits, takeSpli
 export function begin() {
   state.picking?.done();
   clearNotice();
-  if (!state.exploring) byId("outline").focus({ preventScroll: true });
+  focusOnText();
 }
 
 /** @typedef {Pick<Command, "applies" | "run" | "vouches">} Step */

@@ -147,6 +147,16 @@ export async function changeSettings(wanted) {
   redraw();
 }
 
+/** Whether a change of the settings still waits for its model. */
+export const isChanging = () => helper.isChanging;
+
+export function cancelChange() {
+  helper.job?.abort();
+  Object.assign(helper, { job: null, isChanging: false, attempts: 0 });
+  notify("the change is cancelled. The text and its settings stay as they were.");
+  redraw();
+}
+
 /** @type {(wanted: Wanted, starts?: unknown) => Promise<void>} */
 async function configure(wanted, starts) {
   const current = opened();

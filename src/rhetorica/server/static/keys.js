@@ -2,7 +2,7 @@
 
 import { adjudicationCommands, isAdjudicating, startAdjudicating } from "./adjudication.js";
 import { begin, carryOut, commands, relationCommands, splitCommands } from "./commands.js";
-import { ASKING } from "./dom.js";
+import { ASKING, byId } from "./dom.js";
 import { download } from "./exports.js";
 import { keyOf } from "./layouts.js";
 import { move } from "./outline.js";
@@ -31,7 +31,7 @@ function commandFor(event) {
   const usable = [
     downloading,
     ...(mayAdjudicate() ? [adjudicating] : []),
-    ...(state.exploring ? [] : editing),
+    ...(state.exploring ? [commands.undo, commands.redo] : editing),
   ];
   return usable.find(({ keys }) => keys.includes(keyOf(event)));
 }
@@ -82,6 +82,12 @@ addEventListener(ASKING, () => {
     else if (steer(early[0]) || !commandFor(early[0])) early.shift();
     else state.picking.done();
   }
+});
+
+// The frame of Explore keeps its keys to itself, and passes on those with Ctrl.
+addEventListener("message", ({ source, data }) => {
+  if (source === /** @type {any} */ (byId("frame")).contentWindow && data?.keydown)
+    byId("frame").dispatchEvent(new KeyboardEvent("keydown", { ...data.keydown, bubbles: true }));
 });
 
 addEventListener("keydown", (event) => {

@@ -8,8 +8,17 @@ import { inBackground, inTurn, redraw, select, shownKey, state } from "./state.j
 import { notify } from "./status.js";
 import { Tree } from "./tree.js";
 
-/** One first parse at a time. It goes on while other texts are edited. @type {{key: string, job: AbortController} | null} */
-let parsing = null;
+// A long text's and the shown one's. Each holds one of the browser's few connections.
+const MOST_PARSING = 2;
+const MOST_PARSED = 20;
+
+/** First parses by key, which go on while other texts are edited. @type {Map<string, {basis: string, job: AbortController}>} */
+const parsing = new Map();
+/** The latest first parses of texts that have no file. @type {Map<string, {basis: string, stored: string}>} */
+const parsed = new Map();
+
+/** What a first parse depends on. @param {{stored: string}} source */
+const basisOf = ({ stored }) => JSON.stringify(state.forNewTexts) + stored;
 
 /** Whether the document may be left, which with unsaved edits is for the user to say. */
 async function mayLeave() {
@@ -52,11 +61,12 @@ async function turnTo(key, model = state.forNewTexts.model) {
     return redraw();
   }
   const saved = await state.store.load(key);
-  const revision = await revised(saved.stored);
+  const [basis, earlier] = [basisOf(saved), parsed.get(saved.key)];
+  const revision = await revised(earlier?.basis === basis ? earlier.stored : saved.stored);
   if (revision) return begin(saved, revision);
   state.open = null;
   state.unparsed = { key: saved.key, text: JSON.parse(saved.stored).text, isStopped: false };
-  if (parsing?.key !== saved.key) parse(saved, model);
+  if (parsing.get(saved.key)?.basis !== basis) parse(saved, model);
   redraw();
 }
 
@@ -83,33 +93,36 @@ async function begin(saved, revision) {
   };
   state.folded.clear();
   select(tree.nodes[0].span);
-  // A text of one EDU is done without an edit.
-  if (version ? revision.isRedrawn : isKept(saved) || tree.edus.length === 1) await save();
+  if (version ? revision.isRedrawn : isKept(saved)) await save();
 }
 
 /** @type {(saved: Saved & {stored: string}, model?: string) => void} */
 function parse(saved, model) {
   const { key, stored } = saved;
-  parsing?.job.abort();
+  const basis = basisOf(saved);
+  forget(key);
+  for (const oldest of parsing.keys()) if (parsing.size >= MOST_PARSING) forget(oldest);
   const job = inBackground(async (signal) => {
     try {
       const fields = { stored, parser: "wait", ...state.forNewTexts, model };
       const revision = await request("Change", fields, { doing: `parsing ${key}`, signal });
-      await inTurn(() => signal.aborted || finish(saved, revision));
+      await inTurn(() => signal.aborted || finish(saved, revision, basis));
     } finally {
-      if (parsing?.job === job) {
-        parsing = null;
+      if (parsing.get(key)?.job === job) {
+        parsing.delete(key);
         if (state.unparsed?.key === key) state.unparsed.isStopped = true;
         redraw();
         if (document.activeElement?.matches("body, #raw")) focusOnText();
       }
     }
   });
-  parsing = { key, job };
+  parsing.set(key, { basis, job });
 }
 
-/** @type {(saved: Saved, revision: Revision) => Promise<void>} */
-async function finish(saved, revision) {
+/** @type {(saved: Saved, revision: Revision, basis: string) => Promise<void>} */
+async function finish(saved, revision, basis) {
+  if (!isKept(saved)) parsed.set(saved.key, { basis, stored: revision.stored });
+  for (const oldest of parsed.keys()) if (parsed.size > MOST_PARSED) parsed.delete(oldest);
   if (state.unparsed?.key === saved.key) {
     const isElsewhere = document.activeElement?.matches("input, textarea");
     await begin(saved, revision);
@@ -120,13 +133,13 @@ async function finish(saved, revision) {
   }
 }
 
-export const isParsingAnother = () => parsing !== null && parsing.key !== shownKey();
+export const isParsingAnother = () => [...parsing.keys()].some((key) => key !== shownKey());
 
-/** Stop parsing a text, as before it is removed. @param {string} key */
+/** Stop or drop the first parse of a text, as before it is removed. @param {string} key */
 export function forget(key) {
-  if (parsing?.key !== key) return;
-  parsing.job.abort();
-  parsing = null;
+  parsing.get(key)?.job.abort();
+  parsing.delete(key);
+  parsed.delete(key);
 }
 
 /** Start the shown text's first parse again. @param {string} [model] If not that for new texts. */
@@ -137,7 +150,10 @@ export async function parseAgain(model) {
   focusOnText();
 }
 
+/** In Explore that is its button, since most of the page's keys do not work in the frame. */
 export function focusOnText() {
+  if (state.open && state.exploring && document.activeElement === byId("frame")) return;
+  const open = state.exploring ? "explore" : "outline";
   const unparsed = state.unparsed?.isStopped ? "resume" : "raw";
-  byId(state.open ? "outline" : state.unparsed ? unparsed : "text").focus({ preventScroll: true });
+  byId(state.open ? open : state.unparsed ? unparsed : "text").focus({ preventScroll: true });
 }

@@ -41,19 +41,24 @@ export function panel(hasKeys = true) {
       `EDU${isOneEdu ? "" : "s"} ${nameOf(state.selection)}`,
       node && isOneEdu && make("small", {}, ` in ${nameOf(node.span)}`),
     ),
-    ...(node
-      ? relationSection(node, hasKeys)
-      : [
-          make(
-            "p",
-            { class: "faint" },
-            "Nothing joins this to its neighbours yet. Drag it onto the row that it supports.",
-          ),
-        ]),
+    ...(node ? relationSection(node, hasKeys) : unjoinedSection()),
     make("h3", {}, "Structure"),
     buttons(attach, extend, ...(isOneEdu ? [split, merge] : [group, list, ungroup])),
     ...(node ? divisionSection(node) : []),
     ...(opened().tree.at(state.selection) ? signalSection(node) : []),
+  ];
+}
+
+function unjoinedSection() {
+  const { confirm } = commands;
+  const words =
+    opened().tree.edus.length === 1
+      ? "This text is one EDU, so it has no relations."
+      : "Nothing joins this to its neighbours yet. Drag it onto the row that it supports.";
+  return [
+    make("p", { class: "faint" }, words),
+    confirm.applies() &&
+      make("div", { class: "buttons" }, buttonFor(confirm, { class: "primary" })),
   ];
 }
 
