@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+import msgspec
 import pytest
 from samples import document, written
 from servers import App, ask, outcome, serving
@@ -109,6 +110,24 @@ def test_a_request_for_another_folder_or_annotator_is_refused(store_of, tmp_path
             unsigned = {"ask": "Save", "key": "rain", "stored": stored, "version": ""}
             assert ask(port, "/editor", unsigned).status == 422
     assert list(tmp_path.rglob("*.json")) == []
+
+
+def test_a_tab_of_another_owner_gets_no_edit_or_suggestion_but_may_download(store_of):
+    stored, ann = written(RAIN, "json"), store_of("ann").owner
+    questions = {
+        "Change": {},
+        "Prepare": {},
+        "Configure": {"wanted": {}},
+        "Suggest": {"span": [0, 1], "after": 0},
+    }
+    with serving(PARSER, Menus(blind=True), store_of("bo")) as port:
+        own = outcome(port, "Setup")["result"]["owner"]
+        for question, fields in questions.items():
+            assert "result" in outcome(port, question, stored=stored, owner=own, **fields)
+            for owner in msgspec.to_builtins(ann), None:
+                answer = outcome(port, question, stored=stored, owner=owner, **fields)
+                assert answer["type"] == "OtherOwnerError"
+        assert "result" in outcome(port, "Export", stored=stored, to="json", owner=None)
 
 
 def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(

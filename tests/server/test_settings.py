@@ -18,7 +18,10 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import left_open
 from rhetorica.editing.recutting import kept_edus, recut
 from rhetorica.errors import Remedy, UnfetchedError, unwarned
+from rhetorica.parsers.assistant import Assistant
+from rhetorica.parsers.loading import ParserChoice
 from rhetorica.parsers.routing import RoutingParser
+from rhetorica.server.menus import Menus, models_near
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import RelationType, Settings, unanalysed
 from rhetorica.tree.pins import inner_nodes, pins_in
@@ -61,6 +64,60 @@ def test_a_text_keeps_its_model_under_any_server_and_while_suggestions_are_off(m
         assert asked(port, "Change", german, edit=confirming(german)).model == "multilingual"
         assert asked(port, "Change", quiet, suggest=True).tree.is_forest
         assert configured(port, quiet, suggest=True).model == "en-large"
+
+
+PCC = ParserChoice(inventory="pcc")
+
+
+def started_with_pcc():
+    return PCC.deferred(print), Menus(models_near(PCC, []), PCC.relation_types())
+
+
+def test_a_text_keeps_which_of_its_models_inventories_fills_it_in(models):
+    with serving(*started_with_pcc()) as port:
+        begun = asked(port, "Change", Document("a", GERMAN))
+    parsed_outside = replace(begun, _settings=None)
+    for server in models.routed(), started_with_pcc():
+        with serving(*server) as port:
+            for doc in begun, parsed_outside:
+                answer = outcome(port, "Change", stored=written(doc, "json"), edit=confirming(doc))
+                edited = read_text("json", answer["result"]["stored"])
+                assert (edited.model, answer["warnings"]) == ("multilingual (pcc)", [])
+
+
+def test_a_models_inventory_and_the_texts_relations_change_together(models):
+    def setting(doc):
+        return doc._settings.model, set(doc.relation_types) == set(PCC.relation_types())
+
+    with serving(*models.routed()) as port:
+        setup = outcome(port, "Setup")["result"]
+        doc = asked(port, "Change", Document("a", GERMAN))
+        by_model = configured(port, doc, model="multilingual (pcc)", afresh=True)
+        offered = setup["inventories"]
+        by_relations = configured(port, doc, inventory=offered["Those of multilingual (pcc)"])
+        back = configured(port, by_model, model=setup["byLanguage"], afresh=True)
+        back_by_relations = configured(port, by_model, inventory=offered["GUM's"])
+    with serving(*started_with_pcc()) as port:
+        by_project = asked(port, "Change", doc)
+    assert {"multilingual (pcc)", "multilingual (persian)"} < set(setup["models"])
+    assert set(map(setting, [by_model, by_relations, by_project])) == {("multilingual (pcc)", True)}
+    assert set(map(setting, [doc, back, back_by_relations])) == {("multilingual", False)}
+
+
+def test_blind_annotation_leaves_a_texts_setting_alone_and_saves_none_on_opening(models):
+    with serving(*models.routed()) as port:
+        doc = asked(port, "Change", Document("a", ENGLISH))
+    with serving(*models.routed(blind=True)) as port:
+        opened = outcome(port, "Change", stored=written(doc, "json"))["result"]
+        hidden = read_text("json", opened["stored"])
+        found = outcome(port, "Suggest", stored=opened["stored"], span=[0, 3], after=1)["result"]
+        split = asked(port, "Change", hidden, edit={"edit": "SplitEdu", "offset": 10})
+        begun_blind = asked(port, "Change", Document("b", ENGLISH))
+    assert (opened["suggest"], opened["isRedrawn"], found["relations"]) == (False, False, [])
+    assert (hidden.tree.is_forest, split.tree.is_forest) == (True, True)
+    assert (split._settings.suggest, begun_blind._settings.suggest) == (True, False)
+    with serving(*models.routed()) as port:
+        assert not asked(port, "Change", split).tree.is_forest
 
 
 def test_no_other_model_stands_in_for_one_that_is_gone(models):
@@ -145,6 +202,14 @@ def test_a_projects_inventory_takes_the_place_of_a_begun_texts(models):
     assert ("project's relations" in str(answer["warnings"]), opened.decided) == (True, doc.decided)
     assert (answer["result"]["isRedrawn"], set(pinned.relation_types)) == (True, set(SHEET))
     assert labels(pinned) - {"cause", "list"} == {"joint-other"}
+
+
+def test_no_relation_is_suggested_that_the_model_all_but_rules_out():
+    assistant = Assistant(rhetorica.load("en-small"))
+    doc = Document.from_edus(["She said", "that it was raining."])
+    usual = assistant.alternatives(doc, (0, 1), 0)[1]
+    assert usual[0].relation == "attribution-positive"
+    assert assistant.alternatives(replace(doc, relation_types=SHEET), (0, 1), 0)[1] == []
 
 
 def test_an_edit_whose_model_is_not_ready_keeps_the_rest_of_the_tree(models):

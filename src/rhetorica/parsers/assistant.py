@@ -16,6 +16,8 @@ from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.relations import relation_types_in
 
 _SUGGESTED = 3
+# An inventory unlike the model's may share only relations that the model all but rules out.
+_LEAST_CHANCE = 0.01
 
 
 class Split(NamedTuple):
@@ -83,7 +85,9 @@ class Assistant:
             label = str(found.nuclearity), translate(str(found.relation), found.nuclearity == "NN")
             shares[label] = shares.get(label, 0) + share
         relations = [
-            Relation(*label, share) for label, share in shares.items() if label[1] != UNDECIDED
+            Relation(*label, share)
+            for label, share in shares.items()
+            if label[1] != UNDECIDED and share >= _LEAST_CHANCE
         ]
         return splits, sorted(relations, key=lambda each: -each.probability)[:_SUGGESTED]
 

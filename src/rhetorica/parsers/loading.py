@@ -13,7 +13,6 @@ from rhetorica.models.folder import (
     OFFLINE_MODEL,
     find_model,
     model_files,
-    name_of,
     refuse_if_ambiguous,
     shipped_folder,
     shipped_models,
@@ -100,7 +99,7 @@ class ParserChoice:
         """Like `load`, but even a model that is named waits until a text needs it."""
         if self.is_routed or self.model in SHAPES:
             return self.load(report)
-        name = name_of(self._usable_model().folder)
+        name = self._usable_model().name
         self._check_ahead()
         return DeferredParser(name, lambda: self.load(report))
 
@@ -133,6 +132,17 @@ class ParserChoice:
         is_first = name == first and name not in TYPED_INVENTORIES and not is_file(Path(name))
         is_own = is_first or name in others or self._needs_multilingual(name)
         return replace(self, inventory=str(name)) if is_own else self
+
+    def with_each_inventory(self) -> dict[str, "ParserChoice"]:
+        """This, and its model with each other inventory, by the names that their parses bear."""
+        if self.is_routed or self.model in SHAPES:
+            return {}
+        saved = self._saved_model()
+        found = {saved.name: self}
+        for output in saved.manifest.outputs:
+            other = replace(self, model=self.model or saved.folder, inventory=output.name)
+            found.setdefault(replace(saved, inventory=output.name).name, other)
+        return found
 
     def identity(self) -> str:
         """Text that differs wherever the results could."""

@@ -3,9 +3,9 @@
 A text is helped by the model that it names. Only `helping` ever waits for one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from threading import Lock, Semaphore
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -28,6 +28,8 @@ _OTHER_MODELS_KEPT = 2
 _TEXTS_KEPT = 3
 # So many long texts are read at once, and as many short ones, which thus wait for no long one.
 _READ_AT_ONCE, _CHARACTERS_OF_A_SHORT_TEXT = 2, 20_000
+# Two sets of relations that share this much are one inventory, of which each may lack a few.
+_SHARE_OF_THE_SAME_INVENTORY = 0.8
 
 
 class UnofferedModelError(ModelError):
@@ -51,6 +53,7 @@ class Assistants:
         self._own = ROUTED if self._first == BY_LANGUAGE else (self._first,)
         if routed := self._choices.pop(BY_LANGUAGE, None):
             self._choices |= {name: routed.shipped(name) for name in ROUTED}
+        self._relations_of = cache(lambda name: frozenset(self.inventory(name)))
         self._lock = Lock()
         self._others = WeakValueDictionary[str, DeferredParser]()
         self._desks = WeakValueDictionary[tuple[str, object], _Desk]()
@@ -79,6 +82,21 @@ class Assistants:
         with suppress(KeyError, AttributeError):
             return self._choices[name].relation_types() or relation_types_in("gum")
         return relation_types_in("gum")
+
+    def inventory_in(self, name: str) -> str:
+        """The end of a name such as "multilingual (pcc)". A model's first inventory has none."""
+        end = f" ({self._choices[name].inventory})" if name in self._choices else ""
+        return end if name.endswith(end) else ""
+
+    def suited(self, name: str, relations: Iterable[RelationType]) -> str:
+        """The same model with the inventory that has these relations, if it has one."""
+        model, wanted = name.removesuffix(self.inventory_in(name)), frozenset(relations)
+        others = [n for n in self._choices if n != name and n == model + self.inventory_in(n)]
+        for candidate in (name, *others) if others else ():
+            own = self._relations_of(candidate)
+            if len(own & wanted) >= _SHARE_OF_THE_SAME_INVENTORY * len(own | wanted):
+                return candidate
+        return name
 
     @contextmanager
     def helping(self, name: str, document: Document, wait: bool) -> Iterator[Assistant | None]:

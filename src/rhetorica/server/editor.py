@@ -39,8 +39,17 @@ class Editor:
         self.assistants = Assistants(parser, menus.models)
 
     def store_of(self, owner: Owner) -> FolderStore:
-        if self._store and self._store.owner == owner:
-            return self._store
+        self.check_owner(owner)
+        assert self._store
+        return self._store
+
+    def check_owner(self, owner: Owner | None) -> None:
+        if owner == (self._store.owner if self._store else None):
+            return
+        if not owner:
+            raise OtherOwnerError(
+                "this tab keeps its texts in the browser, and Rhetorica now has a folder open."
+            )
         now = "keeps no files"
         if self._store and self._store.owner.place == owner.place:
             now = f"saves the work of {self._store.annotator}"
@@ -82,9 +91,23 @@ def _document_in(stored: str) -> Document:
     return read_json(Source("the document", "text", stored.encode(errors="replace")))
 
 
-class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True):
+class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
+    owner: Owner | msgspec.UnsetType | None = msgspec.UNSET
+    """Whose tab asks, as `Setup` told it. A tab may outlive its server."""
+
     def answer(self, editor: Editor) -> object:
         raise NotImplementedError
+
+
+class TextRequest(Request):
+    """Its answer depends on how the server was started, so it is for that owner's tabs alone."""
+
+    stored: str
+
+    def document(self, editor: Editor) -> Document:
+        if self.owner is not msgspec.UNSET:
+            editor.check_owner(self.owner)
+        return editor.read(self.stored)
 
 
 class Setup(Request):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rhetorica.corpora.inventories import Inventory
 from rhetorica.errors import RhetoricaError
-from rhetorica.models.folder import MANIFEST, MULTILINGUAL_MODEL, name_of, shipped_models
+from rhetorica.models.folder import MANIFEST, shipped_models
 from rhetorica.parsers.loading import ParserChoice
 from rhetorica.parsers.saved import SavedModel
 from rhetorica.tree.definitions import gum_definitions
@@ -68,15 +68,19 @@ class Menus:
 
 
 def models_near(first: ParserChoice, folders: Iterable[Path]) -> dict[str, ParserChoice]:
-    """The chosen one, the shipped ones, and any trained ones that lie in these folders."""
-    chosen = first.model_folder()
-    own = name_of(chosen) if chosen else str(first.model or MULTILINGUAL_MODEL)
-    found = {BY_LANGUAGE if first.is_routed else own: first}
-    for name in shipped_models():
-        found.setdefault(name, replace(first, encoder=None, inventory=None).shipped(name))
+    """The chosen one, the shipped ones, and any trained ones that lie in these folders.
+
+    A model has an entry for each of its inventories, such as "multilingual (pcc)".
+    """
+    plain = replace(first, encoder=None, inventory=None)
+    others = list(map(plain.shipped, shipped_models()))
     for path in sorted(path for folder in folders for path in folder.glob(f"*/{MANIFEST}")):
         with suppress(RhetoricaError):
             if SavedModel(path.parent).architecture.can("take constraints"):
-                choice = replace(first, model=path.parent.resolve(), encoder=None, inventory=None)
-                found.setdefault(name_of(path.parent.resolve()), choice)
+                others.append(replace(plain, model=path.parent.resolve()))
+    own = BY_LANGUAGE if first.is_routed else str(first.model)
+    found = first.with_each_inventory() or {own: first}
+    for other in others:
+        for name, choice in other.with_each_inventory().items():
+            found.setdefault(name, choice)
     return found

@@ -13,7 +13,7 @@ from rhetorica.errors import unwarned
 from rhetorica.formats.json import write_jsonl
 from rhetorica.parsers.assistant import Assistant
 from rhetorica.server.editor import Editor
-from rhetorica.server.settings import settings_of
+from rhetorica.server.settings import is_suggesting, settings_of
 from rhetorica.tree.document import Document, Level
 from rhetorica.tree.node import EduRange
 from rhetorica.tree.pins import inner_nodes, pins_in, stretch_of
@@ -33,14 +33,14 @@ class Revision(msgspec.Struct, rename="camel"):
     suggest: bool
     awaits_parser: bool
     is_redrawn: bool
-    """Whether merely opening the text has changed its tree or its inventory."""
+    """Whether merely opening the text has changed its tree or its inventory for good."""
 
 
 class Filled(NamedTuple):
     document: Document
     awaits_parser: bool = False
 
-    def revision(self, is_redrawn: bool = False) -> Revision:
+    def revision(self, editor: Editor, is_redrawn: bool = False) -> Revision:
         document, settings = self.document, settings_of(self.document)
         nodes = document.tree.walk() if document.tree else ()
         names = {kind.name for kind in document.relation_types}
@@ -52,7 +52,7 @@ class Filled(NamedTuple):
             is_right_to_left(document.text),
             settings.model,
             document.language,
-            settings.suggest,
+            is_suggesting(document, editor),
             self.awaits_parser,
             is_redrawn,
         )
@@ -62,7 +62,7 @@ def filled(
     draft: Draft, earlier: Document, editor: Editor, parser: Patience, edit: Edit | None = None
 ) -> Filled:
     """`edit` is what made the draft of the `earlier` document."""
-    if not settings_of(draft.document).suggest:
+    if not is_suggesting(draft.document, editor):
         return Filled(left_open(draft))
     with _helping(draft.document, editor, parser) as assistant:
         if assistant:

@@ -7,7 +7,7 @@ from rhetorica.editing.finishing import used_relations
 from rhetorica.errors import warn
 from rhetorica.parsers.languages import with_language
 from rhetorica.server.editor import Editor
-from rhetorica.tree.document import Document, Settings
+from rhetorica.tree.document import Document, RelationType, Settings
 from rhetorica.tree.pins import inner_nodes, is_unjoined
 
 
@@ -17,6 +17,20 @@ def settings_of(document: Document) -> Settings:
     return document._settings
 
 
+def is_suggesting(document: Document, editor: Editor) -> bool:
+    """Blind annotation holds while its server runs, and leaves the text's own setting alone."""
+    return settings_of(document).suggest and not editor.menus.blind
+
+
+def with_relations(
+    document: Document, relations: tuple[RelationType, ...], editor: Editor
+) -> Document:
+    """If they are one of its model's inventories, that one fills the text in."""
+    settings = settings_of(document)
+    settings = replace(settings, model=editor.assistants.suited(settings.model, relations))
+    return replace(document, relation_types=relations, _settings=settings)
+
+
 def with_settings(
     document: Document, editor: Editor, model: str | None = None, suggest: bool = True
 ) -> Document:
@@ -24,14 +38,12 @@ def with_settings(
     was_worked_on = bool(document._settings or document.decided)
     if not document._settings:
         document = _with_first_settings(document, editor, model, suggest)
-    settings, project = settings_of(document), editor.menus.inventory
-    if editor.menus.blind and settings.suggest:
-        document = replace(document, _settings=replace(settings, suggest=False))
+    project = editor.menus.inventory
     if not project or set(project) == set(document.relation_types):
         return document
     if was_worked_on:
         warn("this text now has the project's relations. What you have pinned stays as it is.")
-    return replace(document, relation_types=project)
+    return with_relations(document, project, editor)
 
 
 def _with_first_settings(
@@ -39,11 +51,14 @@ def _with_first_settings(
 ) -> Document:
     document = with_language(document)
     model = editor.assistants.name_for(document, for_new_texts)
+    model = editor.assistants.suited(model, editor.menus.inventory or document.relation_types)
     # Work from before texts had settings shows by itself whether the parser helped.
     if is_unjoined(document):
         suggest = False
     elif document.decided and any(node.confidence is not None for node in inner_nodes(document)):
         suggest = True
+    elif editor.menus.blind:
+        suggest = False
     if suggest and not editor.menus.blind and document.model not in (None, model):
         warn(f"{document.model} parsed this text, and {model} will fill in what is not pinned.")
     inventory = document.relation_types or editor.assistants.inventory(model)

@@ -7,9 +7,9 @@ import msgspec
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.recutting import Start, kept_edus, recut
 from rhetorica.errors import counted, warn
-from rhetorica.server.editor import Editor, Request
+from rhetorica.server.editor import Editor, TextRequest
 from rhetorica.server.revisions import Revision, filled
-from rhetorica.server.settings import settings_of, with_settings
+from rhetorica.server.settings import is_suggesting, settings_of, with_relations, with_settings
 from rhetorica.tree.document import Document, RelationType, unanalysed
 from rhetorica.tree.pins import pins_in
 
@@ -33,47 +33,51 @@ class Wanted(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             model=editor.assistants.named(document, self.model) if self.model else old.model,
             suggest=old.suggest if self.suggest is None or editor.menus.blind else self.suggest,
         )
-        offered = editor.menus.inventory or self.inventory or document.relation_types
-        return replace(document, relation_types=offered, _settings=settings)
+        offered, assistants = document.relation_types, editor.assistants
+        if assistants.inventory_in(settings.model) != assistants.inventory_in(old.model):
+            offered = assistants.inventory(settings.model)
+        offered = editor.menus.inventory or self.inventory or offered
+        return with_relations(replace(document, _settings=settings), offered, editor)
 
     def draft_of(self, document: Document) -> Draft:
         draft = Draft.of(document)
         return replace(draft, pins={}) if self.unpin else draft
 
 
-class Prepare(Request):
+class Prepare(TextRequest):
     """All the waiting that the `wanted` settings need: for a download, and for the text to be read.
 
     It changes nothing, so the text can be edited meanwhile. For a parse afresh, the answer is where
     the model's EDUs start.
     """
 
-    stored: str
     wanted: Wanted = Wanted()
 
     def answer(self, editor: Editor) -> list[Start] | None:
-        document = self.wanted.on(editor.read(self.stored), editor)
+        document = self.wanted.on(self.document(editor), editor)
         settings, draft = settings_of(document), self.wanted.draft_of(document)
         if self.wanted.afresh and len(kept_edus(draft)) < len(document.edus):
             uncut = replace(unanalysed(document), edus=())
             with editor.assistants.helping(settings.model, uncut, wait=True) as assistant:
                 assert assistant
                 return [(edu.start, edu.confidence) for edu in assistant.segmented(uncut).edus]
-        if settings.suggest:
+        if is_suggesting(document, editor):
             with editor.assistants.helping(settings.model, document, wait=True):
                 pass
         return None
 
 
-class Configure(Request):
+class Configure(TextRequest):
     """It never waits. `starts` are those that `Prepare` gave."""
 
-    stored: str
     wanted: Wanted
     starts: list[Start] | None = None
 
     def answer(self, editor: Editor) -> Revision:
-        document = self.wanted.on(editor.read(self.stored), editor)
+        document = self.wanted.on(stored := self.document(editor), editor)
+        is_relabelled = set(document.relation_types) != set(stored.relation_types)
+        if is_relabelled and not (self.wanted.inventory or editor.menus.inventory):
+            warn(f"this text now has the relations of {settings_of(document).model}.")
         draft = self.wanted.draft_of(document)
         if self.wanted.unpin and (count := len(pins_in(document))):
             warn(f"that took away {counted(count, 'pin')}. Undo takes it back.")
@@ -81,4 +85,4 @@ class Configure(Request):
             draft = recut(draft, self.starts)
         # A parser that takes no constraints gives a tree only where there is none.
         earlier = draft.document if self.wanted.afresh or self.wanted.suggest else document
-        return filled(draft, earlier, editor, "if ready").revision()
+        return filled(draft, earlier, editor, "if ready").revision(editor)

@@ -16,6 +16,9 @@ const REFUSALS = {
 };
 const MILLISECONDS_BETWEEN_LOOKS = 400;
 
+/** Whose tab this is, which every request says. @type {Setup["owner"] | undefined} */
+let owner;
+
 /** @param {unknown} error */
 export const isCancelled = (error) => error instanceof DOMException && error.name === "AbortError";
 
@@ -37,7 +40,7 @@ export async function request(
   let wait = show();
   try {
     const stop = AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]);
-    for await (const line of answer({ ask, ...fields }, stop)) {
+    for await (const line of answer({ ask, owner, ...fields }, stop)) {
       const { loading, progress, problem, type, options, result, warnings } = line;
       for (const past of [NO_ANSWER, NO_TOKEN, BUSY]) withdraw(past);
       if (loading) followLoads();
@@ -45,6 +48,7 @@ export async function request(
       if (problem) throw new Problem(problem, type, options);
       if (warnings) {
         for (const warning of warnings) notify(worded(warning), false, controlsOf(warning));
+        if (ask === "Setup") ({ owner } = result);
         return result;
       }
       if (progress) {
