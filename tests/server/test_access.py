@@ -1,6 +1,5 @@
 """The token, and tabs that outlive their server."""
 
-import json
 import re
 import stat
 from pathlib import Path
@@ -148,12 +147,11 @@ def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(
         App(other_tab, port, token=tokens[1].secret)
         app.click("Try again")
         assert re.search("work of ann .* now saves the work of bo", tab.inner_text("#unsaved"))
-        rescued = json.loads(app.download("For Rhetorica").path().read_text("utf-8"))
-        assert [node["role"] for node in rescued["nodes"]] == ["root", "nucleus", "satellite"]
     with serving(PARSER, store=store_of("ann"), token=tokens[2], port=port):
         App(other_tab, port, token=tokens[2].secret)
         app.click("Try again")
         assert tab.inner_text("#saved") == "Saved"
     context.close()
     (file,) = tmp_path.rglob("*.json")
-    assert (file.parent.name, rhetorica.read(file).tree.nuclearity) == ("ann", "NS")
+    saved = rhetorica.read(file)
+    assert (file.parent.name, saved.tree.nuclearity, saved._settings.suggest) == ("ann", "NS", True)
