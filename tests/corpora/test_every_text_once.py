@@ -298,6 +298,51 @@ class TestAnnotations:
         save("in/news/c.txt", f"{text(3).text} {text(4).text}")
         assert found()[0] == ("news/c", None)
 
+    @pytest.mark.parametrize("source", ["d.txt", "d.edus", "d.csv"])
+    def test_work_on_an_earlier_wording_counts_once_and_is_told_of(
+        self, run, put, save, tmp_path, source
+    ):
+        old, is_sheet = text(4, "means"), source == "d.csv"
+        edus = [
+            edu.replace("is by", "is not by") for edu in old.text.replace(". ", ".|").split("|")
+        ]
+        new = document("(N 1 S:purpose (N:list 2 N:list 3))", edus)
+        words = {"d.txt": new.text, "d.edus": "\n".join(edus), "d.csv": f"id,text\nd,{new.text}\n"}
+        save(f"in/{source}", words[source])
+        work = "annotations/ann/d/d" if is_sheet else "annotations/ann/d"
+        put(f"{work}.json", old)
+
+        def counted():
+            return [d.text.strip() for d in rhetorica.read_many(tmp_path / "in") if d.id == "d"]
+
+        told = f"{source} has changed since ann worked on it, and the earlier text is the one"
+        with pytest.warns(RhetoricaWarning, match=f"{told}.*annotate it.*d.json out of") as said:
+            assert counted() == [old.text]
+        assert len(said) == 1
+        assert run("stats", "in").err.count(told) == 1
+        put(f"{work}~0123abcd.json", new)
+        assert counted() == [new.text]
+        assert "has changed" not in run("stats", "in").err
+        for file in (tmp_path / "in").glob(f"{work}*.json"):
+            file.unlink()
+        assert [words.split() for words in counted()] == [new.text.split()]
+
+    def test_a_text_that_was_added_under_a_taken_name_has_one_name_everywhere(
+        self, run, put, save, tmp_path
+    ):
+        def measured(folder):
+            rows = run("measure", folder, "--model", "right-branching", "--to", "csv").out
+            return sorted(row[0] for row in list(csv.reader(rows.splitlines()))[1:])
+
+        put("essay.rs3", text(5))
+        # Earlier releases left the taken name in the file.
+        save("in/annotations/ann/essay 2.json", content(text(6, id="essay"), "json"))
+        store = FolderStore(tmp_path / "in", "ann", ReadOptions())
+        assert store.add([("essay", text(7, id="essay"))]) == ["essay 3"]
+        assert measured("in")[:3] == ["essay", "essay 2", "essay 3"]
+        assert measured("in") == [each.key for each in store.listing()]
+        assert "essay 3" in measured("in/annotations/ann")
+
     def test_a_persons_tree_comes_before_work_on_the_edus_alone(self, put, found):
         begun = replace(parsed(text(3, "purpose")), decided={(0, 0): "span"})
         put("annotations/ann/news/c.json", begun)

@@ -89,13 +89,14 @@ def texts_among(copies: Iterable[Copy]) -> list[Text]:
 def richest(text: Text, standing: Standing) -> Copy:
     richness = {copy: _richness(copy, text) for copy in text}
     sources = {copy.like.exact for copy in text if copy.is_source}
+    current = sources or {copy.like.exact for copy in text if not copy.annotation}
 
     def rank(copy: Copy) -> tuple[int, ...]:
-        level, is_current = richness[copy], copy.like.exact in sources
+        level, is_current = richness[copy], copy.like.exact in current
         may_stand = level >= _LEAST_STANDING[standing] or (
             level <= Richness.EDUS and not (copy.annotation and standing == "none")
         )
-        is_outdated = level == Richness.PARSERS_TREE and not is_current
+        is_outdated = level == Richness.PARSERS_TREE and copy.like.exact not in sources
         gives_way = (sources or copy.annotation) and (is_outdated or not may_stand)
         # A record that only repeats the original adds nothing, and is slow to reach.
         repeats = copy.is_source and copy.entry.several and copy is not text[0]

@@ -228,7 +228,14 @@ def _with_annotations(
     reasons = {path: f"is not the work of {chosen}" for path in found if path not in wanted}
     reasons |= dict.fromkeys(earlier, "is work on a text that has since been changed or removed")
     unused += [Unused(path, reason, "left out") for path, reason in reasons.items()]
-    return [entry for entry in merged if entry.path not in earlier], unused
+    # An added text goes by its file's name, as in the editor. Its own id may be another text's.
+    return [
+        replace(entry, load=partial(_renamed, entry.load, entry.place.name))
+        if entry.path in wanted
+        else entry
+        for entry in merged
+        if entry.path not in earlier
+    ], unused
 
 
 def _source_places(work: PurePath) -> set[PurePath]:

@@ -10,7 +10,7 @@ from rhetorica.corpora.annotations import Annotation
 from rhetorica.corpora.copies import Copy, Standing, Text, leftovers, richest, texts_among
 from rhetorica.corpora.corpus import Entry, Unused
 from rhetorica.corpora.likeness import Richness, likenesses, plain_name, unpacked
-from rhetorica.errors import InputError, UsageError
+from rhetorica.errors import InputError, UsageError, warn
 from rhetorica.formats.format import Format, Outcomes
 from rhetorica.paths import is_file
 from rhetorica.tree.document import Document
@@ -51,6 +51,8 @@ def each_text_once(
                     others[original.entry.path].append(copy.entry.path)
             if copy is not best:
                 passed[copy.entry.path] = _unused(copy, best)
+        if best.annotation and (source := _changed_since(best, text)):
+            passed[source.entry.path] = _told_of_change(source, best, best.annotation.annotator)
         if load:
             loads[original.entry.path][original.like.number] = load
     originals = {text[0].entry.path for text in texts}
@@ -105,6 +107,24 @@ def _chosen(text: Text, standing: Standing) -> tuple[Copy, _Load | None]:
     load = partial(unpacked, best.like.packed) if best.like.packed else best.entry.load
     number = 0 if best.like.packed else best.like.number
     return best, partial(_standing_for, load, number, original.like.id, fields, best is original)
+
+
+def _changed_since(work: Copy, text: Text) -> Copy | None:
+    """The copy that the editor would open now, if it has other words than the work."""
+    if not (others := [copy for copy in text if not copy.annotation]):
+        return None
+    source, _ = _chosen(others, "all")
+    return None if source.like.exact == work.like.exact else source
+
+
+def _told_of_change(source: Copy, work: Copy, annotator: str) -> Unused:
+    path, change = source.entry.path, f"has changed since {annotator} worked on it"
+    name = f"{source.like.id} in {path}" if source.entry.several else path
+    warn(
+        f"{name} {change}, and the earlier text is the one that counts. To have the new one "
+        f"count, annotate it in `rhetorica annotate`, or move {work.entry.path} out of the folder."
+    )
+    return Unused(path, f"{change}, and the earlier text in {work.entry.path} is read", "left out")
 
 
 def _standing_for(

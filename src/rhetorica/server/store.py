@@ -27,7 +27,7 @@ from rhetorica.paths import file_stem, given_path, identity, is_file, is_folder
 from rhetorica.server.listed import Added, Listed, as_listed
 from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
 from rhetorica.server.shelf import Text, Work, free_key, shelved
-from rhetorica.tree.document import Document, unanalysed
+from rhetorica.tree.document import Document, renamed, unanalysed
 from rhetorica.tree.pins import decided_share
 
 _REPLACED, _REMOVED = ".replaced", ".removed"
@@ -183,7 +183,8 @@ class FolderStore:
     def add(self, documents: list[tuple[str, Document]]) -> list[str]:
         """Save named documents, and give their keys. Prose that is listed is not listed twice."""
         with self._locked(self.own_folder):
-            self.listing()
+            with unwarned():
+                self.listing()
             taken, places = {key.casefold() for key in self._texts}, list[Path | str]()
             alike = defaultdict[str | None, list[Text]](list)
             for text in self._texts.values():
@@ -199,6 +200,8 @@ class FolderStore:
                     name = same.name
                 else:
                     taken.add((name := free_key(name, taken)).casefold())
+                if name != safe_name(given.split("/")):
+                    document = renamed(document, name.rpartition("/")[2])
                 places.append(path := self._new_file(name, digest))
                 self._write(path, document)
         return self._keys_of(places)
