@@ -143,11 +143,33 @@ def test_an_adjudicator_has_two_annotators_and_the_edit_buttons(editing, saved, 
     app.press("j")
     tab.get_by_label("One annotator").select_option("bo")
     assert tab.get_by_label("The other").input_value() == "ann"
-    app.click("Compare")
+    tab.get_by_label("The other").focus()
+    app.press("Enter")
     app.click("Take this")
     app.click("Swap roles")
     assert saved().tree.children[0].children[0].relation == "why"
+    assert tab.locator("#panel h2").first.inner_text() == "Disagreement 1 of 1 · 1 settled"
+    assert "Settled by your own edit" in tab.inner_text("#panel")
+    app.press("Control+z", "Control+z")
     assert tab.locator("#panel h2").first.inner_text() == "Disagreement 1 of 1 · 0 settled"
+
+
+@pytest.mark.slow
+def test_a_side_with_other_relations_than_the_projects_settles(editing, saved, tab, tmp_path):
+    other = replace(TRIP, tree=tree("(N (N 1 S:reason 2) S:time (N:list 3 N:list 4 N:list 5))"))
+    with_edge = signalled(TRIP, ((2, 0, "contrast"), "dm/dm", "and"))
+    for name, doc in ("ann", with_edge), ("bo", other):
+        rhetorica.write(doc, tmp_path / f"annotations/{name}/trip.json")
+    app = editing(BARE, inventory=SHEET)
+    app.press("j", "Enter")
+    assert tab.locator("#panel h2").first.inner_text() == "Disagreement 1 of 2 · 0 settled"
+    assert "differs from what they agree on" not in tab.inner_text("#panel")
+    app.press("1", "1")
+    assert tab.locator("#panel h2").first.inner_text() == "Disagreement 2 of 2 · 2 settled"
+    assert "ann ✓ taken, but for relations that are not on offer" in tab.inner_text("#panel")
+    assert "“contrast”, so no such secondary edge is drawn" in tab.inner_text("#notice")
+    assert "stays open" not in tab.inner_text("#notice")
+    assert not saved().secondary_edges
 
 
 # What a key types and where it lies, and then the command's key that it stands for.

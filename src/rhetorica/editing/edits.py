@@ -248,10 +248,10 @@ class SetEdge(Edit, frozen=True):
         return self
 
 
-def left_unpinned(names: Iterable[str]) -> None:
+def left_unpinned(names: Iterable[str], outcome: str = "that stays open") -> None:
     """Tell of relations that an edit passed over."""
     if some := [f"“{name}”" for name in dict.fromkeys(names)]:
-        warn(f"the relations on offer do not include {listed(some, 'or')}, so that stays open.")
+        warn(f"the relations on offer do not include {listed(some, 'or')}, so {outcome}.")
 
 
 def _not_on_offer(name: str, kind: str) -> InputError:

@@ -61,12 +61,13 @@ class Take(Edit, frozen=True):
             ties={signal: tie for signal, tie in draft.ties.items() if signal not in taken},
         )
 
-    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
+    def within(self, inventory: tuple[RelationType, ...]) -> "Take":
         """A node keeps its roles. An edge is nothing without its relation."""
         offered, names = set(inventory), {kind.name for kind in inventory}
         foreign = {(e.source, e.target): e.relation for e in self.edges if e.relation not in names}
         kinds = (kind for pin in self.pins for kind in pin.kinds if kind not in offered)
-        left_unpinned([*(kind.name for kind in kinds), *foreign.values()])
+        left_unpinned(kind.name for kind in kinds)
+        left_unpinned(foreign.values(), "no such secondary edge is drawn")
         return msgspec.structs.replace(
             self,
             pins=tuple(

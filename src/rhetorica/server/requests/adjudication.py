@@ -1,9 +1,8 @@
 """Other annotators' work on the open text."""
 
 from rhetorica.editing.adjudication import disagreements, respaced
-from rhetorica.errors import (
-    InputError,
-)
+from rhetorica.editing.taking import Take
+from rhetorica.errors import InputError, unwarned
 from rhetorica.formats.json import read_json
 from rhetorica.formats.source import open_source
 from rhetorica.server.editor import Editor
@@ -22,6 +21,8 @@ class Annotators(FolderRequest):
 
 
 class Disagreements(FolderRequest):
+    """Beside each edit, the answer has what is `kept` of it within the project's relations."""
+
     key: str
     stored: str
     annotators: tuple[str, str]
@@ -36,4 +37,20 @@ class Disagreements(FolderRequest):
             raise InputError(f"{missing[0]} has no annotation of {self.key}.")
         sides = (read_json(open_source(files[name])) for name in self.annotators)
         found, agreed = disagreements(*(respaced(side, document.text) for side in sides))
-        return {"disagreements": found, "agreed": agreed}
+
+        def offer(take: Take) -> dict[str, object]:
+            with unwarned():
+                kept = take.within(inventory) if (inventory := editor.menus.inventory) else take
+            return {"take": take, "kept": None if kept == take else kept}
+
+        return {
+            "disagreements": [
+                {
+                    "start": each.start,
+                    "end": each.end,
+                    "sides": [{"rows": side.rows, **offer(side.take)} for side in each.sides],
+                }
+                for each in found
+            ],
+            "agreed": offer(agreed),
+        }

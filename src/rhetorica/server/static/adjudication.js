@@ -1,7 +1,7 @@
 // Stepping through two annotators' disagreements, and taking one side of each.
 
 import { buttonFor, perform } from "./commands.js";
-import { button, dialog, make, menu, shortened, single } from "./dom.js";
+import { button, dialog, make, menu, onEnter, shortened, single } from "./dom.js";
 import { roleMark } from "./outline.js";
 import { panel } from "./panel.js";
 import { change } from "./session.js";
@@ -11,7 +11,14 @@ import { askFolder } from "./stores.js";
 import { isSame } from "./tree.js";
 
 /**
- * @type {{open: object, names: string[], agreed: Take, disagreements: Disagreement[],
+ * An offer has `kept` if the project's relations leave only that much of it.
+ * @typedef {{take: Take & {blocks: Span[]}, kept: Take | null}} Offer
+ * @typedef {Version & Offer} Side
+ * @typedef {Omit<Disagreement, "sides"> & {sides: [Side, Side]}} Dispute
+ */
+
+/**
+ * @type {{open: object, names: string[], agreed: Offer, disagreements: Dispute[],
  *   place: number, taken: Set<Version>} | null}
  */
 let current = null;
@@ -47,9 +54,9 @@ export async function startAdjudicating() {
       });
     const choice = make("label", {}, afresh, " Unpin my tree, and start from what they agree on");
     const note = make("p", { class: "faint" }, `What you take goes into your own tree, as ${own}.`);
-    const start = button("Compare", () => close(sides), {
-      class: "primary",
-    });
+    const compare = () => close(sides);
+    const start = button("Compare", compare, { class: "primary" });
+    onEnter([one, other, afresh], compare);
     return {
       body: [...menus.map(([label]) => label), hasOwnWork && choice, note],
       buttons: [start],
@@ -57,7 +64,7 @@ export async function startAdjudicating() {
   });
   if (!names) return;
   const found = await askFolder("Disagreements", { ...text, annotators: names });
-  if (afresh.checked) await change({ ...found.agreed, afresh: true });
+  if (afresh.checked) await change({ ...found.agreed.take, afresh: true });
   current = { open: opened(), names, ...found, place: 0, taken: new Set() };
   state.exploring = false;
   goTo(0);
@@ -117,16 +124,38 @@ function holding() {
 }
 
 /** A side with no relation, such as one with no edge, may fit the tree by mere default. */
-function isChosen(/** @type {Version} */ side) {
-  const { pins, edges } = side.take;
+function isChosen(/** @type {Side} */ side) {
+  const { pins, edges } = side.kept ?? side.take;
   const hasRelation = edges.length > 0 || pins.some(({ relations }) => relations.length);
   return hasRelation || ongoing().taken.has(side);
 }
 
-/** @type {(disagreement: Disagreement, side: number) => Promise<void>} */
+/**
+ * Whether the user has pinned all the relations of a region, or drawn the edge, in whatever way.
+ * @param {Dispute} disagreement
+ */
+function isDecided({ start, end, sides }) {
+  const [{ tree }, { cleared, blocks }] = [opened(), sides[0].take];
+  const gap = (/** @type {number} */ edu) => tree.edus[edu]?.start ?? tree.length;
+  /** @type {(span: Span, offsets: Span) => boolean} */
+  const covers = ([first, last], [from, to]) => gap(first) === from && gap(last + 1) === to;
+  if (cleared.length) {
+    const [[source, target]] = cleared;
+    return tree.edges.some((edge) => covers(edge.source, source) && covers(edge.target, target));
+  }
+  const isDisputed = (/** @type {number} */ at) =>
+    start < at && at < end && !blocks.some(([from, to]) => from < at && at < to);
+  const dividing = tree.nodes.filter(({ children }) =>
+    children.some(({ first }, part) => part > 0 && isDisputed(gap(first))),
+  );
+  return dividing.length > 0 && dividing.every(({ level }) => level === "relation");
+}
+
+/** @type {(disagreement: Dispute, side: number) => Promise<void>} */
 async function take(disagreement, side) {
   const { disagreements, taken } = ongoing();
   await change(disagreement.sides[side].take);
+  taken.delete(disagreement.sides[1 - side]);
   taken.add(disagreement.sides[side]);
   goTo(Math.min(disagreements.indexOf(disagreement) + 1, disagreements.length - 1));
 }
@@ -145,7 +174,7 @@ export const adjudicationCommands = [
   taking(1),
   { label: "Previous", keys: ["P"], repeats: true, run: () => goTo(ongoing().place - 1) },
   { label: "Next", keys: ["N"], repeats: true, run: () => goTo(ongoing().place + 1) },
-  { label: "Take all that they agree on", keys: ["0"], run: () => change(ongoing().agreed) },
+  { label: "Take all that they agree on", keys: ["0"], run: () => change(ongoing().agreed.take) },
   {
     label: "Close",
     keys: ["Escape"],
@@ -171,10 +200,12 @@ function rowsOf({ rows, take }) {
 
 export function adjudicationPanel() {
   const [{ names, agreed, disagreements, place }, has] = [ongoing(), holding()];
-  const holds = (/** @type {Version} */ side) => isChosen(side) && has(side.take);
-  const settled = disagreements.filter(({ sides }) => sides.some(holds)).length;
+  const holds = (/** @type {Side} */ side) => isChosen(side) && has(side.kept ?? side.take);
+  const isOwn = (/** @type {Dispute} */ each) => !each.sides.some(holds) && isDecided(each);
+  const settled = disagreements.filter((each) => each.sides.some(holds) || isDecided(each)).length;
   const sides = (disagreements[place]?.sides ?? []).map((side, index) => {
-    const status = holds(side) && make("span", { class: "pin" }, " ✓ in your tree");
+    const extent = side.kept ? "taken, but for relations that are not on offer" : "in your tree";
+    const status = holds(side) && make("span", { class: "pin" }, ` ✓ ${extent}`);
     // A click takes the side that it was on, wherever an earlier one has led meanwhile.
     const run = () => isAdjudicating() && take(disagreements[place], index);
     const heading = make("p", {}, make("b", {}, names[index]), status);
@@ -191,8 +222,11 @@ export function adjudicationPanel() {
     : "They agree on everything";
   return [
     make("h2", {}, title, disagreements.length > 0 && make("small", {}, ` · ${settled} settled`)),
-    !has(agreed) && make("p", {}, "Your tree differs from what they agree on."),
+    !has(agreed.kept ?? agreed.take) && make("p", {}, "Your tree differs from what they agree on."),
     ...sides,
+    disagreements.length > 0 &&
+      isOwn(disagreements[place]) &&
+      make("p", { class: "pin" }, "✓ Settled by your own edit"),
     make(
       "div",
       { class: "buttons" },

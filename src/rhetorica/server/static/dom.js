@@ -44,6 +44,17 @@ export const single = (click) => (event) => event.detail < 2 && click(event);
 export const button = (label, click, attributes = {}) =>
   make("button", { type: "button", click: single(click), ...attributes }, label);
 
+/** A menu or a box does nothing of itself on Enter. @type {(controls: HTMLElement[], confirm: () => unknown) => void} */
+export function onEnter(controls, confirm) {
+  for (const control of controls) {
+    control.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      confirm();
+    });
+  }
+}
+
 /** The event that tells of a question to the user, which the keys that came early may answer. */
 export const ASKING = "asking";
 export const announceQuestion = () => queueMicrotask(() => dispatchEvent(new Event(ASKING)));

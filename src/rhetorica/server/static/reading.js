@@ -1,6 +1,6 @@
 // Asking how a file is to be read, where the server cannot tell.
 
-import { button, dialog, fill, make, menu } from "./dom.js";
+import { button, dialog, fill, make, menu, onEnter } from "./dom.js";
 import { Problem } from "./problems.js";
 import { asSentence } from "./status.js";
 
@@ -81,13 +81,7 @@ function ask(question, isAskedAgain) {
     }
     header.addEventListener("change", () => offer(select.selectedIndex));
     select.addEventListener("change", show);
-    for (const control of [select, header]) {
-      control.addEventListener("keydown", (event) => {
-        if (/** @type {KeyboardEvent} */ (event).key !== "Enter") return;
-        event.preventDefault();
-        done();
-      });
-    }
+    onEnter([select, header], done);
     offer(offered().findIndex(({ value }) => value === question.likeliest));
     // The title says why it asks, unless an answer has failed or the cause is another.
     const needsReason = isAskedAgain || !(question.option in (said.options ?? {}));
