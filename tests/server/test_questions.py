@@ -118,6 +118,49 @@ def store_in(folder, annotator="ann", **options):
     return store
 
 
+@pytest.mark.parametrize("other_column", ["age", "text"])
+def test_a_survey_that_passes_for_metadata_can_be_read_as_texts(save, tmp_path, other_column):
+    ann = save("ann.txt", "It rained.")
+    save("cy.txt", "It hailed."), save("metadata.csv", "file,level\nann,B1\ncy,B2\n")
+    save("poll.csv", f'Name,{other_column},Answer\nAnn,9,{OWLS}\nBo,8,"{CAFE}"\n')
+    with serving(BASELINE, store=FolderStore(tmp_path, "ann", ReadOptions())) as port:
+        owner = outcome(port, "Setup")["result"]["owner"]
+
+        def read_as(**choice):
+            return outcome(port, "ReadAs", owner=owner, key="poll.csv", choice=choice)["result"]
+
+        def listing():
+            answer = outcome(port, "List")
+            return [(e["key"], e["isFile"]) for e in answer["result"]], answer["warnings"]
+
+        texts = [("ann", False), ("cy", False)]
+        listed, warnings = listing()
+        assert listed == [*texts, ("poll.csv", True)]
+        assert "names files that are not read: Bo" in warnings[0]["problem"]
+        assert listing() == (listed, [])
+        assert read_as()["likeliest"] == "Answer"
+        assert (rows := read_as(text_field=["Answer"])) == ["poll/poll-1", "poll/poll-2"]
+        assert listing() == ([*texts, *((row, False) for row in rows)], [])
+        save("dan.txt", "It snowed.")
+        assert "has no row for dan.txt" in listing()[1][0]["problem"]
+    (tmp_path / "dan.txt").unlink()
+    first, _, *answers = rhetorica.read_many(tmp_path)
+    assert [answer.text for answer in answers] == [OWLS, CAFE]
+    assert first.metadata == rhetorica.read(ann).metadata == {"level": "B1"}
+
+
+def test_a_survey_with_two_respondents_of_a_files_name_does_not_stop_the_editor(save, tmp_path):
+    save("ann.txt", "It rained.")
+    poll = save("poll.csv", f"Name,Answer\nAnn,{OWLS}\nAnn,Bees dance to talk.\n")
+    with pytest.raises(InputError, match="Ann already stands above"):
+        rhetorica.read_many(tmp_path)
+    store = FolderStore(tmp_path, "ann", ReadOptions())
+    with pytest.warns(RhetoricaWarning, match="Ann already stands above"):
+        assert [each.key for each in store.listing_with_files()] == ["ann", "poll.csv"]
+    assert store.read_as(poll, Choice(text_field=("Answer",))) == ["poll/poll-1", "poll/poll-2"]
+    assert len(list(rhetorica.read_many(tmp_path))) == 3
+
+
 def test_a_folders_unread_files_are_listed_and_asked_about(save, tmp_path):
     save("poll.csv", f"by,says\nAl,{OWLS}\n"), save("a.log", CAFE), save("b.doc", "")
     save("old.csv", f"text\nIt rained.\n{CAFE}\n".encode("cp1252"))

@@ -114,7 +114,7 @@ def give_account(unused: Sequence[Unused], tell: Callable[[str], object] | None 
 class Corpus:
     """`other_files` belong to it without being entries, as its tables and source texts do.
 
-    `sheets` are those that may describe its files.
+    `sheets` are those that may describe its files, and the `describing` ones were found to.
     """
 
     name: str
@@ -122,6 +122,7 @@ class Corpus:
     other_files: tuple[Path, ...] = ()
     unused: tuple[Unused, ...] = ()
     sheets: tuple[Path, ...] = ()
+    describing: tuple[Path, ...] = ()
 
     @property
     def splits(self) -> list[str]:

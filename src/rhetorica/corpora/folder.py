@@ -52,6 +52,7 @@ class ReadOptions:
 
     `standing` says which trees may stand for their sources.
     `sources_only` leaves out the files that the editor has saved.
+    `may_ask` says that someone can be asked whether a sheet has texts.
     """
 
     format: str | None = None
@@ -66,6 +67,7 @@ class ReadOptions:
     standing: Standing = "all"
     excluded_folder: Path | None = None
     sources_only: bool = False
+    may_ask: bool = False
 
     def __post_init__(self) -> None:
         # Checked now, or a mistyped one would be the error of every file.

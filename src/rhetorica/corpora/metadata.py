@@ -46,6 +46,10 @@ _Fields = dict[str, str]
 _Record = tuple[Origin, _Fields]
 
 
+def has_usual_name(sheet: Path) -> bool:
+    return sheet.stem.lower() == _USUAL_NAME
+
+
 def sheets_beside(path: Path) -> list[Path]:
     """Those that may describe a file that is named singly."""
     with suppress(OSError):
@@ -53,7 +57,7 @@ def sheets_beside(path: Path) -> list[Path]:
             other
             for other in path.parent.iterdir()
             if other != path and other.name.lower() not in TABLE_NAMES and is_sheet(other)
-            if other.stem.lower() == _USUAL_NAME or other.stat().st_size <= _LARGEST_BESIDE
+            if has_usual_name(other) or other.stat().st_size <= _LARGEST_BESIDE
         )
     return []
 
@@ -65,11 +69,13 @@ def described(
     encoding: str | None,
     text_field: TextFields = None,
     beside: Sequence[Path] = (),
+    may_ask: bool = False,
 ) -> tuple[list[Entry], set[Path]]:
     """The entries with their fields, and the sheets that describe files.
 
     `sheets` lie in a folder that is read, and those `beside` next to an input. A sheet that the
-    user has named takes the place of both.
+    user has named takes the place of both. Where one `may_ask` whether a sheet has texts, its
+    faults are only warned of.
     """
     entries, used = list(entries), set()
     indexes: dict[Path, _Surroundings] = {}
@@ -80,7 +86,14 @@ def described(
             indexes[folder] = _Surroundings(folder, entries, everywhere=bool(options_metadata))
         where: _Where = "named" if options_metadata else "inside" if path in sheets else "beside"
         sheet = _Sheet(path, indexes[folder], where)
-        if not sheet.read(encoding, text_field):
+        try:
+            if not sheet.read(encoding, text_field):
+                continue
+        except InputError as error:
+            if not may_ask or where != "inside" or has_usual_name(path):
+                raise
+            warn(error.problem, error.remedy)
+            used.add(path)
             continue
         used |= {path, *(other for other in found if absolute(other) == absolute(path))}
         for number in sheet.around.numbers:
@@ -115,7 +128,7 @@ class _Sheet:
     def __init__(self, path: Path, around: _Surroundings, where: _Where) -> None:
         self.path, self.around = path, around
         self._is_named, self._is_beside = where == "named", where == "beside"
-        self._is_meant = self._is_named or path.stem.lower() == _USUAL_NAME
+        self._is_meant = self._is_named or has_usual_name(path)
         self._takes_ids = self._is_named and any(entry.several for entry in around.entries)
         self._describes = self._has_texts = self._names_others = False
         self._by_file: dict[Path, _Fields] = {}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from rhetorica.corpora.choices import choices_for
 from rhetorica.corpora.corpus import Corpus, Entry, give_account
 from rhetorica.corpora.folder import ReadOptions, open_file, open_folder
 from rhetorica.corpora.gum import is_gum, open_gum
@@ -36,9 +37,19 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
             neighbours.setdefault(shared, shared / "-")
     sheets = [sheet for corpus in corpora.values() for sheet in corpus.sheets]
     beside = [sheet for path in neighbours.values() for sheet in sheets_beside(path)]
+    # A sheet whose column of texts someone has chosen is about no other file.
+    choices = choices_for([*sheets, *beside], options.choice)
+    of_texts = {path for path, choice in choices.items() if choice.text_field}
+    sheets, beside = ([path for path in some if path not in of_texts] for some in (sheets, beside))
     entries = [entry for corpus in corpora.values() for entry in corpus.entries]
     entries, used = described(
-        entries, sheets, options.sheet, options.encoding, options.text_field, beside
+        entries,
+        sheets,
+        options.sheet,
+        options.encoding,
+        options.text_field,
+        beside,
+        options.may_ask,
     )
     rest = iter(entries)
     return {
@@ -51,6 +62,7 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
             ),
             other_files=(*corpus.other_files, *used),
             unused=tuple(each for each in corpus.unused if each.path not in used),
+            describing=tuple(sheet for sheet in corpus.sheets if sheet in used),
         )
         for path, corpus in corpora.items()
     }

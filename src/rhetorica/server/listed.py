@@ -16,8 +16,8 @@ class Added(msgspec.Struct):
 class Listed(msgspec.Struct, rename="camel"):
     """`decided` is the share of its relations that are, or None if no work on it is saved.
 
-    One that `is_file` is no text, but a file that could not be read. One that `is_chosen` comes
-    from a file that is read as someone has said.
+    One that `is_file` is no text, but a file that could not be read or, with no `problem`, a sheet
+    about the others. One that `is_chosen` comes from a file that is read as someone has said.
     """
 
     key: str

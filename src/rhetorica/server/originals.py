@@ -13,6 +13,7 @@ from rhetorica.corpora.choices import CHOICES, choices_for
 from rhetorica.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.corpora.folder import NothingToReadError, ReadOptions
 from rhetorica.corpora.likeness import digest_of
+from rhetorica.corpora.metadata import has_usual_name
 from rhetorica.corpora.reading import open_corpus
 from rhetorica.errors import InputError, TooLargeError, unwarned
 from rhetorica.formats.source import stem_of
@@ -29,8 +30,10 @@ Stamp = tuple[int, int, int] | None
 
 
 class Unread(NamedTuple):
+    """One with no `problem` is a sheet that was taken to describe the other files."""
+
     path: Path
-    problem: str
+    problem: str | None
 
 
 class Originals:
@@ -40,7 +43,7 @@ class Originals:
     """
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._path, self.options = path, replace(options, sources_only=True)
+        self._path, self.options = path, replace(options, sources_only=True, may_ask=True)
         self.folder = path if path.is_dir() else path.parent
         self.found: list[Original] = []
         self.unused: Sequence[Unused] = ()
@@ -71,6 +74,9 @@ class Originals:
             for path, reason, kind in unused
             if kind == "not readable"
         }
+        # One respondent's name may be enough to make a survey pass for such a sheet.
+        guessed = () if self.options.sheet else corpus.describing
+        self.unread |= {self._shown(p): Unread(p, None) for p in guessed if not has_usual_name(p)}
         places = (entry.place.parts for entry in corpus.entries if entry.path not in stamps)
         self._elsewhere = {safe_name(place).casefold() for place in (*places, *self._neighbours())}
 

@@ -101,6 +101,10 @@ class OpenedFile:
         warn_of_records(name, errors)
         return documents
 
+    def which_column(self, reason: str) -> Question:
+        """For a sheet whose column of texts must be chosen, even if it could be guessed."""
+        return self._question(InputError(reason), "text_field")
+
     def _question(self, error: InputError, option: str | None) -> Question:
         """It raises the error if no answer would help."""
         ask = {"encoding": self._encoding, "format": self._format, "text_field": self._column}

@@ -25,6 +25,7 @@ from rhetorica.formats.json import read_json, write_json
 from rhetorica.formats.source import Source, open_source, unreadable
 from rhetorica.paths import file_stem, given_path, identity, is_file, is_folder
 from rhetorica.server.listed import Added, Listed, as_listed
+from rhetorica.server.messages import caught_warnings
 from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
 from rhetorica.server.shelf import Text, Work, free_key, shelved
 from rhetorica.tree.document import Document, renamed, unanalysed
@@ -89,6 +90,7 @@ class FolderStore:
         real = self.folder.resolve()
         self.owner = Owner(annotator, real.name, _version(os.fsencode(real)))
         self._texts: dict[str, Text] = {}
+        self._told: set[str] = set()
         self._turn = threading.RLock()
         if not is_file(mark := self._inside(self._root / MARK)):
             with self._locked(self._root):
@@ -107,8 +109,12 @@ class FolderStore:
 
     @_in_turn
     def listing_with_files(self) -> list[Listed]:
-        """After the texts come the files that could not be read."""
-        texts, unread = self.listing(), self.originals.unread.items()
+        """After the texts come the files that gave none. It warns only of what is new."""
+        with caught_warnings() as caught:
+            texts, unread = self.listing(), self.originals.unread.items()
+        told, self._told = self._told, set(map(str, caught))
+        for warning in (warning for warning in caught if str(warning) not in told):
+            warn(warning.problem, warning.remedy)
         return texts + [Listed(key, problem=file.problem, is_file=True) for key, file in unread]
 
     @_in_turn
@@ -119,6 +125,10 @@ class FolderStore:
         if not (original := self._current(key).original):
             raise InputError(f"{key} has no source in the folder.")
         return original.path
+
+    @_in_turn
+    def describes_files(self, key: str) -> bool:
+        return key in self.originals.unread and not self.originals.unread[key].problem
 
     @_in_turn
     def read_as(self, source: Path, choice: Choice) -> list[str]:

@@ -89,6 +89,11 @@ class ReadAs(FolderRequest):
     def answer_from(self, store: FolderStore, editor: Editor) -> object:
         source, options = store.source_of(self.key), store.originals.options.as_chosen(self.choice)
         found = OpenedFile(source, partial(_open, source), options, source)
+        if store.describes_files(self.key) and not self.choice.text_field:
+            return found.which_column(
+                f"{self.key} names some of the folder's files, so it is taken to describe them. "
+                "Once you choose a column of texts, it describes no file, in any command."
+            )
         if isinstance(question := found.documents_or_question(MOST_TEXTS), Question):
             return question
         return store.read_as(source, self.choice)

@@ -136,9 +136,11 @@ function textEntry(listed) {
 }
 
 /** @param {Listed} listed */
-function fileEntry({ key }) {
+function fileEntry({ key, problem }) {
   const attributes = { type: "button", click: () => askHowToRead(key) };
-  const remark = make("small", { class: "damaged" }, "Not read. See what can be done…");
+  const remark = problem
+    ? make("small", { class: "damaged" }, "Not read. See what can be done…")
+    : make("small", { class: "faint" }, "Describes the files. Read a column as texts…");
   return make("li", {}, make("button", attributes, make("bdi", {}, key), remark));
 }
 
