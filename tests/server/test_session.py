@@ -233,6 +233,9 @@ def test_explore_keeps_the_focus_and_undoes(annotating, save, tab):
         app.click("Explore")
         app.press("Control+z")
         assert tab.inner_text("#texts [aria-current=true] small") == "Started"
+        tab.frame_locator("#frame").locator("#layouts :checked").press("Control+y")
+        tab.wait_for_selector("#texts :text('33% pinned')")
+        assert tab.evaluate("document.activeElement.id") == "explore"
         tab.get_by_role("link", name="sturm").press("Enter")
         app.shows("sturm")
         assert tab.evaluate("document.activeElement.id") == "explore"

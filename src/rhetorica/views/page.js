@@ -454,6 +454,13 @@ addEventListener("dragenter", ({ dataTransfer }) => {
   if (dataTransfer?.types.includes("Files")) parent.postMessage("dragging", "*");
 });
 
+// Undo and Redo are the app's too, except in a box that has its own.
+addEventListener("keydown", ({ key, code, ctrlKey, metaKey, shiftKey, altKey, repeat, target }) => {
+  const isTyping = target instanceof HTMLInputElement && ["text", "search"].includes(target.type);
+  if ((ctrlKey || metaKey) && !isTyping)
+    parent.postMessage({ keydown: { key, code, ctrlKey, metaKey, shiftKey, altKey, repeat } }, "*");
+});
+
 function switchLayout() {
   const { value } = one("#layouts :checked");
   for (const { box } of trees) box.hidden = box.dataset.layout !== value;

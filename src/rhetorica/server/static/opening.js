@@ -152,7 +152,6 @@ export async function parseAgain(model) {
 
 /** In Explore that is its button, since most of the page's keys do not work in the frame. */
 export function focusOnText() {
-  if (state.open && state.exploring && document.activeElement === byId("frame")) return;
   const open = state.exploring ? "explore" : "outline";
   const unparsed = state.unparsed?.isStopped ? "resume" : "raw";
   byId(state.open ? open : state.unparsed ? unparsed : "text").focus({ preventScroll: true });
