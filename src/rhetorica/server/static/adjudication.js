@@ -4,10 +4,10 @@ import { buttonFor, perform } from "./commands.js";
 import { button, dialog, make, menu, onEnter, shortened, single } from "./dom.js";
 import { roleMark } from "./outline.js";
 import { panel } from "./panel.js";
+import { request } from "./server.js";
 import { change } from "./session.js";
 import { opened, redraw, select, state } from "./state.js";
 import { notify } from "./status.js";
-import { askFolder } from "./stores.js";
 import { isSame } from "./tree.js";
 
 /**
@@ -30,7 +30,7 @@ export async function startAdjudicating() {
   const { key, revision, version, tree } = opened();
   const [text, own] = [{ key, stored: revision.stored }, state.setup.owner?.annotator];
   /** @type {string[]} */
-  const annotators = await askFolder("Annotators", text);
+  const annotators = await request("Annotators", text);
   if (annotators.length < 2) return notify("fewer than two annotators have worked on this text.");
   const others = annotators.filter((name) => name !== own);
   const usual = others.length > 1 ? others : annotators;
@@ -63,7 +63,7 @@ export async function startAdjudicating() {
     };
   });
   if (!names) return;
-  const found = await askFolder("Disagreements", { ...text, annotators: names });
+  const found = await request("Disagreements", { ...text, annotators: names });
   if (afresh.checked) await change({ ...found.agreed.take, afresh: true });
   current = { open: opened(), names, ...found, place: 0, taken: new Set() };
   state.exploring = false;

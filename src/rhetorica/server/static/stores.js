@@ -9,10 +9,6 @@ import { Tree } from "./tree.js";
 
 const SAVING = { doing: "saving", mayStop: false };
 
-/** A request about the annotator's folder says whose it is. @type {typeof request} */
-export const askFolder = (ask, fields, options) =>
-  request(ask, { ...fields, owner: state.setup.owner }, options);
-
 /**
  * Ask how to read a text's file, or a file that gave none. It gives the keys of its texts.
  * @type {(key: string, startAgain: () => unknown) => Promise<string[]>}
@@ -20,7 +16,7 @@ export const askFolder = (ask, fields, options) =>
 export async function readAnew(key, startAgain) {
   /** @type {string[]} */
   const keys = await untilRead(
-    (choice) => askFolder("ReadAs", { key, choice }, { doing: `reading ${key}` }),
+    (choice) => request("ReadAs", { key, choice }, { doing: `reading ${key}` }),
     startAgain,
   );
   state.listed = await folderStore.list();
@@ -29,30 +25,30 @@ export async function readAnew(key, startAgain) {
 
 /** @type {Store} */
 export const folderStore = {
-  list: () => askFolder("List", {}, { doing: "looking through the folder", mayStop: false }),
+  list: () => request("List", {}, { doing: "looking through the folder", mayStop: false }),
   async load(key, stored) {
     try {
-      return await askFolder("Load", { key, stored }, { doing: "opening" });
+      return await request("Load", { key, stored }, { doing: "opening" });
     } catch (error) {
       const hasSource = !state.listed.find((listed) => listed.key === key)?.added;
       if (stored || !hasSource || !raisesQuestion(error)) throw error;
       const [first = key] = await readAnew(key, () => location.assign(addressOf(key)));
-      return askFolder("Load", { key: first }, { doing: "opening" });
+      return request("Load", { key: first }, { doing: "opening" });
     }
   },
   save: (key, stored, version, overwrite) =>
-    askFolder("Save", { key, stored, version, overwrite }, SAVING),
+    request("Save", { key, stored, version, overwrite }, SAVING),
   async add(documents) {
     const keys = [];
     // A few at a time, since a request has a largest size.
     for (let start = 0; start < documents.length; start += 20) {
       keys.push(
-        ...(await askFolder("Add", { documents: documents.slice(start, start + 20) }, SAVING)),
+        ...(await request("Add", { documents: documents.slice(start, start + 20) }, SAVING)),
       );
     }
     return keys;
   },
-  remove: (key, added) => askFolder("Remove", { key, added }, SAVING),
+  remove: (key, added) => request("Remove", { key, added }, SAVING),
 };
 
 const DATABASE_VERSION = 1;
