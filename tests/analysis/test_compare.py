@@ -174,6 +174,7 @@ def test_users_text_stays_text_in_the_page(tmp_path, tab):
         assert trap in tab.locator(f":target {part}").first.inner_text()
 
 
+@pytest.mark.slow
 def test_from_word_files_to_a_report(run, shipped):
     shutil.copytree(ESSAYS, "essays")
     Path("essays/story/broken.docx").write_bytes(b"PK\x03\x04")

@@ -75,6 +75,7 @@ def test_a_whole_model_can_be_moved_and_needs_no_torch(whole, tmp_path, cache, m
     assert not [name for name in read_weights(moved) if ".layer.2." in name]
 
 
+@pytest.mark.slow
 def test_a_whole_model_can_be_adapted_stacked_on_and_looked_into(whole, tmp_path):
     config = write_project(tmp_path, 1)
     stacked = other_config("bottom-up", "frozen", 1) + f'[stacking]\nmodel = "{whole.as_posix()}"'

@@ -67,6 +67,7 @@ def test_a_student_learns_edus_trees_and_labels_from_its_teacher_alone(fitted, s
     assert "35 words of other text, as labelled by model" in (student / "README.md").read_text()
 
 
+@pytest.mark.slow
 def test_another_network_can_be_the_student_and_then_the_teacher(top_down, tmp_path):
     assert full_from_text(top_down) == 100
     assert full_from_text(train_project(project(tmp_path, [top_down], 60))) == 100

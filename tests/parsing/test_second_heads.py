@@ -102,6 +102,7 @@ def test_a_layer_that_the_encoder_lacks_is_refused(first, tmp_path):
         train_from(first, tmp_path, more="[second_heads]")
 
 
+@pytest.mark.slow
 def test_without_a_model_to_start_from_they_learn_beside_the_first(tmp_path):
     config = write_project(tmp_path, epochs=40)
     config.write_text(SECOND.replace("[1, 2]", "[1]") + "\n" + config.read_text())

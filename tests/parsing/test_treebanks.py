@@ -59,6 +59,7 @@ def quietly(parser, source):
         return parser.parse(source)
 
 
+@pytest.mark.slow
 def test_each_inventory_gives_its_own_trees_from_text_as_people_write_it(model):
     for inventory, documents in (None, DOCUMENTS + CHINESE), ("de", GERMAN):
         parser = rhetorica.load(model, inventory=inventory)

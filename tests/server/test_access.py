@@ -129,6 +129,7 @@ def test_a_tab_of_another_owner_gets_no_edit_or_suggestion_but_may_download(stor
         assert "result" in outcome(port, "Export", stored=stored, to="json", owner=None)
 
 
+@pytest.mark.slow
 def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(
     store_of, browser, tmp_path
 ):

@@ -124,6 +124,7 @@ def test_a_long_parse_shows_progress_and_stops_when_cancelled(parser, tab, monke
         assert (len(listed(tab)), bool(app.edus())) == (1, True)
 
 
+@pytest.mark.slow
 def test_two_tabs_of_one_browser_lose_nothing(port, browser, save):
     context = browser.new_context()
     app = App(context.new_page(), port)
