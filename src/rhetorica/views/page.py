@@ -1,12 +1,8 @@
 """One HTML file with a text and its tree, or two of its trees. It needs nothing outside itself."""
 
-import base64
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
 from string import Template
 from typing import Any, get_args
 
@@ -16,6 +12,7 @@ from rhetorica.errors import counted
 from rhetorica.formats.xml import escape, tag
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.pins import decided_share
+from rhetorica.views.assets import asset, policy_source
 from rhetorica.views.drawing import Layout, check_drawable, for_a_screen
 from rhetorica.views.palette import colour_of
 from rhetorica.views.panes import layout_pane, text_pane
@@ -99,15 +96,8 @@ def page(
     )
 
 
-@cache
-def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
 def script_source() -> str:
-    """For a content security policy that lets the page's own script run, and no other."""
-    digest = hashlib.sha256(asset("page.js").encode()).digest()
-    return f"'sha256-{base64.b64encode(digest).decode()}'"
+    return policy_source(asset("page.js"))
 
 
 def _tallies(comparison: Comparison, opening: str) -> Iterator[str]:

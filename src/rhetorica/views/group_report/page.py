@@ -1,12 +1,10 @@
 """A comparison of groups as one page that needs nothing outside itself, with its figures."""
 
-import base64
-import hashlib
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from rhetorica.analysis.groups import Comparison
+from rhetorica.views.assets import asset, policy_source
 from rhetorica.views.group_report.account import NOT_USED, Account, groups_of
 from rhetorica.views.group_report.evidence import evidence_for, figures_of
 from rhetorica.views.group_report.figures import Figures
@@ -44,7 +42,7 @@ class GroupReport:
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
             MARK,
             '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
-            f"style-src 'unsafe-inline'; script-src {' '.join(map(_hash_of, scripts))}; "
+            f"style-src 'unsafe-inline'; script-src {' '.join(map(policy_source, scripts))}; "
             'img-src data:">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             '<link rel="icon" href="data:,">',
@@ -76,9 +74,4 @@ class GroupReport:
 
 
 def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-def _hash_of(script: str) -> str:
-    """By which the page's policy lets this script run, and no other."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+    return asset(f"group_report/{name}")
