@@ -1,6 +1,7 @@
 import ctypes
 import io
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -11,6 +12,12 @@ import pytest
 
 import rhetorica
 from rhetorica.cli import main
+
+# Chromium's own line when a page asks a server that has stopped. A test's server stops before its
+# page closes, at whatever point the page has reached.
+SERVER_GONE = re.compile(
+    "Failed to load resource: net::ERR_(CONNECTION_|EMPTY_RESPONSE|INCOMPLETE_CHUNKED|SOCKET_)"
+)
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -147,7 +154,7 @@ def tab(browser):
     page.faults = faults
     yield page
     page.context.close()
-    assert faults == []
+    assert [fault for fault in faults if not SERVER_GONE.match(fault)] == []
 
 
 @pytest.fixture(scope="session")

@@ -206,12 +206,10 @@ def test_every_edit_and_pin_outlasts_a_killed_server(folder, fitted, save, tab):
     assert "does not answer" in tab.inner_text("#unsaved")
     # The page asks before it is left with an edit that waits.
     app.press("Control+z")
-    tab.faults.clear()
     with annotate(folder, fitted, port) as token:
         app = App(tab, port, "long", token)
         assert app.rows() == rows
         tab.goto("about:blank")
-    tab.faults.clear()
 
 
 def test_two_tabs_on_one_text_lose_nothing(start, folder, tab, browser):
