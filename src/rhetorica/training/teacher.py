@@ -39,7 +39,7 @@ class Teacher:
         self._check_models()
         shares = [weight / sum(self._weights) for weight in self._weights]
         members = sorted(zip((digest_of(m.folder) for m in self._models), shares, strict=True))
-        self._folder = cache_folder() / "lessons" / _hash(repr((_VERSION, members)))
+        self.folder = cache_folder() / "lessons" / _hash(repr((_VERSION, members)))
 
     def check_relations(self, labels: Sequence[Label]) -> None:
         """A student would unlearn whatever its teacher never uses."""
@@ -104,7 +104,7 @@ class Teacher:
         return notes
 
     def _path(self, text: Document) -> Path:
-        return self._folder / f"{_hash(repr((text.text, text.paragraph_starts)))}.npz"
+        return self.folder / f"{_hash(repr((text.text, text.paragraph_starts)))}.npz"
 
 
 def _hash(content: str) -> str:
