@@ -69,7 +69,7 @@ def test_a_tree_is_built_blind_by_keyboard_alone(start, folder, tab):
     assert [node.nuclearity for node in whole.walk() if node.children] == ["NS", "SN", "NN"]
     assert whole.children[1].relation == "Grund"
     assert tab.locator(".option").count() == 0
-    assert "✓ Done" in tab.inner_text("#texts [aria-current=true]")
+    assert "✓ Done" in tab.text_content("#texts [aria-current=true]")
     app.press(*["Control+z"] * 6)
     assert saved(folder, "bare").decided == {}
     app.press(*["Control+y"] * 6)

@@ -95,7 +95,7 @@ def test_the_page_words_a_remedy_itself_and_a_parsers_rs3_is_not_done(annotating
         assert (len(app.edus()), tab.locator("#outline .pinned").count()) == (3, 0)
         assert "Pinned by you" not in tab.inner_text("#panel")
         app.press("Enter")
-        assert tab.inner_text("#texts [aria-current=true] small") == "50% pinned"
+        assert tab.text_content("#texts [aria-current=true] small") == "50% pinned"
 
 
 def test_adjudicating_a_source_that_has_a_tree(annotating, save, tab, tmp_path):

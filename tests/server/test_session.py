@@ -232,7 +232,7 @@ def test_explore_keeps_the_focus_and_undoes(annotating, save, tab):
         app.press("Enter")
         app.click("Explore")
         app.press("Control+z")
-        assert tab.inner_text("#texts [aria-current=true] small") == "Started"
+        assert tab.text_content("#texts [aria-current=true] small") == "Started"
         tab.frame_locator("#frame").locator("#layouts :checked").press("Control+y")
         tab.wait_for_selector("#texts :text('33% pinned')")
         assert tab.evaluate("document.activeElement.id") == "explore"

@@ -89,7 +89,7 @@ def test_the_page_lights_the_words_of_the_relation_in_hand(tab, tmp_path):
     tab.goto((tmp_path / "page.html").as_uri())
     tab.locator('.outline [data-first="0"][data-last="0"] b').click()
     assert tab.locator("#text u.cue").all_inner_texts() == ["If", "<b>", "then"]
-    assert tab.locator(".outline .edge").inner_text() == "concession “however” → 2"
+    assert tab.locator(".outline .edge").text_content() == "concession “however” → 2"
 
 
 @pytest.mark.parametrize("format", ["rs4", "rsd"])
