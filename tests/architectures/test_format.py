@@ -68,6 +68,7 @@ def test_every_kind_of_splitter_runs_alike_on_both_engines(tmp_path, tuning, enc
     )
 
 
+@pytest.mark.slow
 def test_a_whole_model_can_be_moved_and_needs_no_torch(whole, tmp_path, cache, monkeypatch):
     moved = shutil.copytree(whole, tmp_path / "moved")
     monkeypatch.setitem(sys.modules, "torch", None)
@@ -98,6 +99,7 @@ def test_encoders_that_run_on_torch_can_be_cut_and_held_too(tmp_path, kind):
     assert rhetorica.load(model)._engine._network.encoder.transformer.config.num_hidden_layers == 1
 
 
+@pytest.mark.slow
 def test_what_would_not_be_whole_or_used_is_told(whole, fitted, tmp_path):
     with pytest.raises(rhetorica.InputError, match="holds its own encoder"):
         rhetorica.load(whole, encoder=tmp_path)

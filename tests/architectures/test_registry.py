@@ -72,6 +72,7 @@ def test_a_head_that_would_be_exported_wrongly_stops_training_at_once(toy, tmp_p
     assert not (tmp_path / "model" / "model.json").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", registry.ARCHITECTURES)
 def test_its_abilities_are_real(name, tmp_path, attending, fitted, monkeypatch):
     monkeypatch.setattr("rhetorica.training.calibration.FEWEST_DEV_EDUS", 5)

@@ -183,6 +183,7 @@ def random_walk(seed, fill, steps):
         yield edit, draft, doc
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.sampled_from([left_open, by_a_parser]))
 @settings(max_examples=150)
 def test_random_edits_keep_the_tree_the_text_and_the_signals(seed, fill):

@@ -88,6 +88,7 @@ def test_any_consistent_set_is_kept(count, shape, share, seed):
     check_a_consistent_set(count, shape, share, seed)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.integers(513, 1300), SHAPES, st.sampled_from([0.001, 0.02, 0.3]), SEEDS)
 def test_any_consistent_set_is_kept_in_a_long_text(count, shape, share, seed):

@@ -33,6 +33,7 @@ def tagger(tmp_path_factory):
     return trained(tmp_path_factory.mktemp("tagger"), "tagger")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tuning", ["frozen", "adapters", "full"])
 @pytest.mark.parametrize("architecture", ["bottom-up", "top-down", "splitter"])
 def test_it_learns_the_trees_and_saves_what_it_tuned(tmp_path, architecture, tuning):

@@ -81,6 +81,7 @@ def test_int8_vectors_depend_on_neither_other_texts_nor_threads(shipped):
     assert np.array_equal(alone[0], among_others[1])
 
 
+@pytest.mark.slow
 def test_the_engines_agree(shipped):
     on_torch = load_on_torch(FOLDER)
     in_float32 = rhetorica.load(DEFAULT_MODEL, precision="float32")

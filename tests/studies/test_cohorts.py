@@ -38,6 +38,7 @@ def test_a_size_that_cannot_be_had():
         draw_cohort("C", sized("a", [10, 10]), {"a": 3}, 25)
 
 
+@pytest.mark.slow
 def test_the_papers_cohorts(treebanks):
     study = read_study(Path(__file__).parents[2] / "studies" / "genre-cohorts.toml")
     documents = list(rhetorica.read_many(treebanks / "gum" / "V8.0.0"))

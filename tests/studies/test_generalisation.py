@@ -252,6 +252,7 @@ def test_cohorts(study, project):
     assert [row["Epoch kept"] for row in found["Training"]] == [3, 3]
 
 
+@pytest.mark.slow
 def test_learning_curve(study, project, fitted):
     shutil.copytree(fitted, project / "start")
     assert study(CURVE).status == 0
@@ -269,6 +270,7 @@ def test_learning_curve(study, project, fitted):
     assert rows["adapted", 1]["Full"] == pytest.approx(start.full, abs=0.01)
 
 
+@pytest.mark.slow
 def test_joint_training(study, project):
     outcome = study(JOINT)
     assert outcome.status == 0 and "warning" not in outcome.err
