@@ -224,4 +224,3 @@ def test_the_page_shows_what_is_stored_and_loses_no_pin(store, seed, tab, monkey
         for step in "confirm", *walk.chance.sample(STEPS, len(STEPS)):
             walk.take(step)
         tab.goto("about:blank")
-    tab.faults[:] = [fault for fault in tab.faults if "Failed to load resource" not in fault]

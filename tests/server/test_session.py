@@ -164,7 +164,6 @@ def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, 
         app.press("Control+z")
         assert pins(tab) == 1
         tab.goto("about:blank")
-    tab.faults[:] = [fault for fault in tab.faults if "Failed to load resource" not in fault]
 
 
 @pytest.mark.slow
