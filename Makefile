@@ -28,9 +28,10 @@ test-slow: $(INSTALLED)
 
 # The plain install at the lowest versions that it declares, with the tests that need no extra.
 test-lowest: $(LOWEST)/.installed
-	$(LOWEST)/$(SCRIPTS)/pytest --quiet tests/release/test_stored_models.py tests/tree \
-		tests/runtime/test_hub.py tests/runtime/test_checksums.py tests/cli/test_files.py \
-		tests/cli/test_inputs_kept.py tests/cli/test_streams.py tests/formats/test_rs3.py
+	$(LOWEST)/$(SCRIPTS)/pytest --quiet tests/migrations/test_models.py tests/tree \
+		tests/models/neural/test_hub.py tests/models/neural/test_checksums.py \
+		tests/cli/test_files.py tests/cli/test_inputs_kept.py tests/cli/test_streams.py \
+		tests/files/formats/test_rs3.py
 
 # The code that runs in the browser. Only this target needs Node.js.
 lint-browser: node_modules/.package-lock.json

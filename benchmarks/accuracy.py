@@ -9,9 +9,9 @@ import argparse
 from dataclasses import replace
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.scoring.pairing import trees_alone
-from rhetorica.training.variations import as_lists, as_transcript
+from rhetorica.analysis.scoring.pairing import trees_alone
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.models.training.variations import as_lists, as_transcript
 from rhetorica.tree.layout import space_tokenized, text_only, without_paragraphs
 
 FORMS = {

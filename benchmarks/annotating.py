@@ -24,9 +24,9 @@ from pathlib import Path
 from statistics import median
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
 from rhetorica.editing.draft import Draft
-from rhetorica.parsers.assistant import Assistant
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.parsing.assistant import Assistant
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import unanalysed
 from rhetorica.tree.pins import Pin, relations_for

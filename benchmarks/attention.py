@@ -14,14 +14,14 @@ from statistics import median
 import torch
 
 import rhetorica
-from rhetorica.attention.encoder import AttentionEncoder
-from rhetorica.attention.matrices import edu_matrices, passage_of, text_width, window_starts
-from rhetorica.attention.settings import AttentionSettings
-from rhetorica.attention.sources import every_head, load_source
-from rhetorica.corpora.corpus import is_masked
-from rhetorica.decoding.induction import decode_each
-from rhetorica.decoding.rules import Rules, levels_of
-from rhetorica.memory import keep_freed_memory
+from rhetorica._support.memory import keep_freed_memory
+from rhetorica.files.corpora.corpus import is_masked
+from rhetorica.models.attention.encoder import AttentionEncoder
+from rhetorica.models.attention.matrices import edu_matrices, passage_of, text_width, window_starts
+from rhetorica.models.attention.settings import AttentionSettings
+from rhetorica.models.attention.sources import every_head, load_source
+from rhetorica.parsing.decoding.induction import decode_each
+from rhetorica.parsing.decoding.rules import Rules, levels_of
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import literal

@@ -9,8 +9,8 @@ from statistics import fmean
 from scipy.stats import spearmanr
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.scoring.correctness import calibration_error, right_boundaries, right_nodes
+from rhetorica.analysis.scoring.correctness import calibration_error, right_boundaries, right_nodes
+from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.relations import relation_class
 

@@ -10,7 +10,7 @@ from statistics import median
 
 import rhetorica
 from rhetorica import Constraint
-from rhetorica.corpora.corpus import is_masked
+from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.binary import splits_of
 
 EDUS = 200

@@ -24,8 +24,8 @@ from pathlib import Path
 import pypdfium2
 
 import rhetorica
-from rhetorica.corpora.corpus import is_masked
-from rhetorica.formats.prose.wording import LIST_MARKER
+from rhetorica.files.corpora.corpus import is_masked
+from rhetorica.files.extraction.prose.wording import LIST_MARKER
 from rhetorica.tree.text import raw_document
 
 PANDOC = {"docx": "docx", "odt": "odt", "html": "html", "md": "gfm"}
@@ -57,7 +57,7 @@ FLAT_ODT = """<?xml version="1.0" encoding="UTF-8"?>
 <office:body><office:text>{paragraphs}</office:text></office:body></office:document>"""
 TIMED_READ = """
 import re, sys, time, warnings
-import rhetorica, rhetorica.formats.prose.pdf.file
+import rhetorica, rhetorica.files.extraction.prose.pdf.file
 warnings.simplefilter("ignore")
 def peak():
     # getrusage would give the peak of the process that started this one.

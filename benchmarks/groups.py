@@ -20,9 +20,9 @@ from rhetorica.analysis.examples import Examples
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.measures import Measured, tally_of
 from rhetorica.analysis.reliability import reliability_of
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.models.reliability import write_reliability
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.models.storage.folder import DEFAULT_MODEL, find_model
+from rhetorica.models.storage.reliability import write_reliability
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.signals import without_signals
 

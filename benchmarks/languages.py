@@ -14,10 +14,10 @@ from collections import defaultdict
 from pathlib import Path
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.scoring.correctness import calibration_error, right_nodes
-from rhetorica.scoring.pairing import trees_alone
-from rhetorica.scoring.scorer import label_function
+from rhetorica.analysis.scoring.correctness import calibration_error, right_nodes
+from rhetorica.analysis.scoring.pairing import trees_alone
+from rhetorica.analysis.scoring.scorer import label_function
+from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.relations import relation_class
 from rhetorica.tree.spacing import closed_up

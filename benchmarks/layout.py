@@ -12,8 +12,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.scoring.pairing import trees_alone
+from rhetorica.analysis.scoring.pairing import trees_alone
+from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.tree.document import Heading
 from rhetorica.tree.layout import marker_spans, text_only
 from rhetorica.tree.text import find_paragraph_starts
@@ -55,7 +55,7 @@ def main() -> None:
         print(f"| {rules} | {changed} | {' | '.join(scores)} |")
 
     print("| Rules | Places | Segmentation | Span | Full |\n|---|---|---|---|---|")
-    with patch("rhetorica.encoders.subwords.marker_spans", lambda document: []):
+    with patch("rhetorica.models.neural.encoders.subwords.marker_spans", lambda document: []):
         parsed = list(parser.parse_many(texts))
     row("None", parsed, 0)
     markers = list(map(marker_spans, texts))

@@ -7,10 +7,10 @@ import sys
 from dataclasses import replace
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.models.folder import DEFAULT_MODEL, find_model
-from rhetorica.networks.hardware import Compute
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.models.neural.networks.hardware import Compute
+from rhetorica.models.saved import SavedModel
+from rhetorica.models.storage.folder import DEFAULT_MODEL, find_model
 from rhetorica.tree.layout import text_only
 
 PARSERS = {

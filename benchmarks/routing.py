@@ -14,9 +14,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.models.folder import DEFAULT_MODEL, MULTILINGUAL_MODEL
-from rhetorica.parsers.routing import model_for
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.models.routing import model_for
+from rhetorica.models.storage.folder import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from rhetorica.tree.words import count_words
 
 _AFTER_STOP = re.compile(r"(?<=[.!?؟])\s+|(?<=[。！？])|\n\n")

@@ -23,7 +23,7 @@ from pathlib import Path
 
 import rhetorica
 import rhetorica.cli
-from rhetorica.corpora.corpus import is_masked
+from rhetorica.files.corpora.corpus import is_masked
 
 
 def peak_megabytes() -> float:

@@ -11,7 +11,7 @@ from collections import Counter
 from statistics import median
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
+from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.tree.layout import text_only
 
 TOTALS = "marker_words", "markers", "secondary_span", "secondary_full"

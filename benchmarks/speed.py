@@ -25,15 +25,15 @@ from unittest.mock import patch
 import numpy as np
 
 import rhetorica
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.encoders.files import TOKENIZER, find_encoder
-from rhetorica.encoders.subwords import SubwordTokenizer
-from rhetorica.encoders.windows import cut_windows
-from rhetorica.models.folder import DEFAULT_MODEL, find_model, shipped_models
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.models.neural.encoders.files import TOKENIZER, find_encoder
+from rhetorica.models.neural.encoders.subwords import SubwordTokenizer
+from rhetorica.models.neural.encoders.windows import cut_windows
+from rhetorica.models.neural.runtime.graph import Graph
+from rhetorica.models.neural.runtime.session import Session
+from rhetorica.models.neural.runtime.threads import default_threads
 from rhetorica.models.registry import read_manifest
-from rhetorica.runtime.graph import Graph
-from rhetorica.runtime.session import Session
-from rhetorica.runtime.threads import default_threads
+from rhetorica.models.storage.folder import DEFAULT_MODEL, find_model, shipped_models
 from rhetorica.tree.text import raw_document
 
 ROOT = Path(__file__).resolve().parents[1]

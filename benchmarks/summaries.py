@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import rhetorica
-from rhetorica.corpora.reading import open_corpus
-from rhetorica.corpora.summaries import summarised
-from rhetorica.scoring.rouge import grams, rouge
+from rhetorica.analysis.scoring.rouge import grams, rouge
+from rhetorica.files.corpora.reading import open_corpus
+from rhetorica.files.corpora.summaries import summarised
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.words import count_words
 

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
-from rhetorica.decoding.top_down import candidate_splits
-from rhetorica.models.configs import DistillationSettings
-from rhetorica.networks.array_cache import keep_arrays, kept_arrays
-from rhetorica.training.teacher import Teacher
+from rhetorica.models.neural.networks.array_cache import keep_arrays, kept_arrays
+from rhetorica.models.storage.configs import DistillationSettings
+from rhetorica.models.training.teacher import Teacher
+from rhetorica.parsing.decoding.top_down import candidate_splits
 
 POSITIONS = "edus", "tree", "spans", "rows"
 STEPS = {

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import hypothesis
 import pytest
+from places import STORED
 
 import rhetorica
 from rhetorica.cli import main
@@ -101,7 +102,7 @@ def model_copy(fitted, tmp_path):
 @pytest.fixture
 def stored_models(tmp_path):
     """A copy of the tiny models of format 1, which need no training."""
-    return shutil.copytree(Path(__file__).parent / "release/stored/models-1", tmp_path / "models")
+    return shutil.copytree(STORED / "models-1", tmp_path / "models")
 
 
 @pytest.fixture

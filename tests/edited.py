@@ -8,7 +8,7 @@ from samples import document
 from rhetorica import Reading, Signal
 from rhetorica.editing import edits
 from rhetorica.editing.filling import filled_by, left_open
-from rhetorica.parsers.reading import SpanScorers
+from rhetorica.parsing.reading import SpanScorers
 from rhetorica.tree.document import unanalysed
 
 LABELS = [("NS", "causal-cause"), ("SN", "adversative-concession"), ("NN", "joint-list")]

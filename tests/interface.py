@@ -10,11 +10,11 @@ import typer
 
 import rhetorica
 from rhetorica.cli import app
-from rhetorica.formats.registry import FORMATS
-from rhetorica.output import OUTPUT_FORMATS
+from rhetorica.files.registry import FORMATS
 from rhetorica.server.app import make_app
 from rhetorica.server.limits import Limits
 from rhetorica.tree.relations import MAP_NAMES
+from rhetorica.views.output import OUTPUT_FORMATS
 
 
 def parameters(function):

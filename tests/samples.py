@@ -9,14 +9,14 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rhetorica import Document
-from rhetorica.decoding.top_down import candidate_splits
-from rhetorica.formats.registry import FORMATS, read_stream
-from rhetorica.formats.source import Stream
-from rhetorica.output import header_of, render
+from rhetorica.files.registry import FORMATS, read_stream
+from rhetorica.files.source import Stream
+from rhetorica.parsing.decoding.top_down import candidate_splits
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.document import SecondaryEdge, Signal
 from rhetorica.tree.node import attached, branch, fold, leaf
+from rhetorica.views.output import header_of, render
 
 
 def tree(notation):

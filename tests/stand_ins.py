@@ -9,10 +9,10 @@ from edited import noisy_reading
 
 import rhetorica
 from rhetorica import Edu
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.parsers.makers import Maker
-from rhetorica.parsers.routing import RoutingParser
-from rhetorica.progress import tell_of_reading
+from rhetorica._support.progress import tell_of_reading
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.routing import RoutingParser
+from rhetorica.parsing.makers import Maker
 from rhetorica.server.menus import Menus, models_near
 
 ENGLISH = "We stayed in the house, because it was raining. The wind rose, and the lights went out."

@@ -1,13 +1,12 @@
 """The manual's links lead somewhere, and its lists agree with the package."""
 
 import re
-from pathlib import Path
 
 import pytest
+from places import ROOT
 
 from rhetorica.tree.definitions import gum_definitions
 
-ROOT = Path(__file__).parents[1]
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *MANUAL]
 

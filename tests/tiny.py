@@ -9,10 +9,10 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 import rhetorica
 from rhetorica import Edu
-from rhetorica.networks.hardware import Compute
-from rhetorica.parsers.saved import SavedModel
-from rhetorica.training.config import open_configured_corpus, read_config
-from rhetorica.training.trainer import carry_out, plan_for
+from rhetorica.models.neural.networks.hardware import Compute
+from rhetorica.models.saved import SavedModel
+from rhetorica.models.training.config import open_configured_corpus, read_config
+from rhetorica.models.training.trainer import carry_out, plan_for
 
 TREES = {
     "rain": ("(S:concession 1 N 2)", ["Although it rained,", "we went out."]),

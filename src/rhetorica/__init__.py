@@ -6,23 +6,22 @@ The names in `__all__` are the public interface. Everything in the subpackages m
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rhetorica._version import __version__
+from rhetorica._support.version import __version__
 
 if TYPE_CHECKING:
+    from rhetorica._support.progress import Progress
     from rhetorica.analysis.graph import to_networkx
     from rhetorica.analysis.salience import central_unit, salience, summarize
-    from rhetorica.attention.induction import load_attention
-    from rhetorica.batch.agreeing import agree
-    from rhetorica.batch.checking import check
-    from rhetorica.batch.comparing import compare
-    from rhetorica.batch.conversion import convert, relabel
-    from rhetorica.batch.measuring import measure
-    from rhetorica.batch.parsing import add_signals, parse_files
-    from rhetorica.batch.querying import query
-    from rhetorica.batch.scoring import analyse, score
-    from rhetorica.batch.statistics import stats
-    from rhetorica.corpora.download import get_data
-    from rhetorica.corpora.reading import read, read_many
+    from rhetorica.analysis.scoring.result import Score
+    from rhetorica.api.agreeing import agree
+    from rhetorica.api.checking import check
+    from rhetorica.api.comparing import compare
+    from rhetorica.api.conversion import convert, relabel
+    from rhetorica.api.measuring import measure
+    from rhetorica.api.parsing import add_signals, parse_files
+    from rhetorica.api.querying import query
+    from rhetorica.api.scoring import analyse, score
+    from rhetorica.api.statistics import stats
     from rhetorica.errors import (
         EncodingError,
         FieldError,
@@ -35,21 +34,22 @@ if TYPE_CHECKING:
         TooLargeError,
         UnfetchedError,
     )
-    from rhetorica.output import write
-    from rhetorica.parsers.base import Parser
-    from rhetorica.parsers.catalogue import list_models
-    from rhetorica.parsers.loading import load
-    from rhetorica.parsers.reading import Reading
-    from rhetorica.progress import Progress
-    from rhetorica.scoring.result import Score
+    from rhetorica.files.corpora.download import get_data
+    from rhetorica.files.corpora.reading import read, read_many
+    from rhetorica.models.attention.induction import load_attention
+    from rhetorica.models.catalogue import list_models
+    from rhetorica.models.loading import load
+    from rhetorica.models.training.adaptation import adapt
+    from rhetorica.models.training.run import train
+    from rhetorica.parsing.parser import Parser
+    from rhetorica.parsing.reading import Reading
     from rhetorica.studies.run import run_study
-    from rhetorica.training.adaptation import adapt
-    from rhetorica.training.run import train
     from rhetorica.tree.constraints import Constraint
     from rhetorica.tree.dependencies import Arc
     from rhetorica.tree.document import Document, Edu, SecondaryEdge, Signal
     from rhetorica.tree.node import Node
     from rhetorica.views.drawing import draw
+    from rhetorica.views.output import write
     from rhetorica.views.page import view
 
 __all__ = [
@@ -109,30 +109,30 @@ __all__ = [
 _NAMES_IN = {
     "analysis.graph": "to_networkx",
     "analysis.salience": "central_unit salience summarize",
-    "attention.induction": "load_attention",
-    "batch.agreeing": "agree",
-    "batch.checking": "check",
-    "batch.comparing": "compare",
-    "batch.conversion": "convert relabel",
-    "batch.measuring": "measure",
-    "batch.parsing": "add_signals parse_files",
-    "batch.querying": "query",
-    "batch.scoring": "analyse score",
-    "batch.statistics": "stats",
-    "corpora.download": "get_data",
-    "corpora.reading": "read read_many",
+    "models.attention.induction": "load_attention",
+    "api.agreeing": "agree",
+    "api.checking": "check",
+    "api.comparing": "compare",
+    "api.conversion": "convert relabel",
+    "api.measuring": "measure",
+    "api.parsing": "add_signals parse_files",
+    "api.querying": "query",
+    "api.scoring": "analyse score",
+    "api.statistics": "stats",
+    "files.corpora.download": "get_data",
+    "files.corpora.reading": "read read_many",
     "errors": "EncodingError FieldError FormatError InputError ModelError PersonsWorkError "
     "RhetoricaError RhetoricaWarning TooLargeError UnfetchedError",
-    "output": "write",
-    "parsers.base": "Parser",
-    "parsers.catalogue": "list_models",
-    "parsers.loading": "load",
-    "parsers.reading": "Reading",
-    "progress": "Progress",
-    "scoring.result": "Score",
+    "views.output": "write",
+    "parsing.parser": "Parser",
+    "models.catalogue": "list_models",
+    "models.loading": "load",
+    "parsing.reading": "Reading",
+    "_support.progress": "Progress",
+    "analysis.scoring.result": "Score",
     "studies.run": "run_study",
-    "training.adaptation": "adapt",
-    "training.run": "train",
+    "models.training.adaptation": "adapt",
+    "models.training.run": "train",
     "tree.constraints": "Constraint",
     "tree.dependencies": "Arc",
     "tree.document": "Document Edu SecondaryEdge Signal",

@@ -8,13 +8,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from places import ROOT
 from samples import document
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 from rhetorica.analysis import contrasts as testing
 
-ESSAYS = Path(__file__).parents[2] / "examples" / "essays"
+ESSAYS = ROOT / "examples" / "essays"
 
 
 def contrasts(values, groups, lengths=None):

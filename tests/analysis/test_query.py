@@ -275,7 +275,7 @@ def test_memory_does_not_grow_with_the_corpus(run, save, monkeypatch):
         finally:
             tracemalloc.stop()
 
-    monkeypatch.setattr("rhetorica.batch.rows._ROWS_IN_A_TABLE", 20)
+    monkeypatch.setattr("rhetorica.api.runs.rows._ROWS_IN_A_TABLE", 20)
     peak(1)
     assert peak(300) < 1.5 * peak(50)
 

@@ -49,7 +49,7 @@ def test_several_cores_give_what_one_gives(run, save, monkeypatch):
     save("in/our_blog_bad.rs3", "<rst>")
     results = []
     for cores in 1, 2:
-        monkeypatch.setattr("rhetorica.batch.conversion.usable_cores", lambda cores=cores: cores)
+        monkeypatch.setattr("rhetorica.api.conversion.usable_cores", lambda cores=cores: cores)
         outcome = run(
             "convert", "in", "--to", "json", "--binary", "--relations", "gum-classes", "-o", "out"
         )

@@ -80,7 +80,7 @@ def test_a_comparison_across_languages_asks_for_one_model(run, save, texts, monk
         asked.append(Path(choice.model).name)
         return rhetorica.load("en-small")
 
-    monkeypatch.setattr("rhetorica.batch.trees.load_parser", load)
+    monkeypatch.setattr("rhetorica.api.runs.trees.load_parser", load)
     for number in 2, 3:
         save(f"in/c/de{number}.txt", GERMAN.format(number))
     found = json.loads(run("compare", "in", "--by", "language", "--json").out)

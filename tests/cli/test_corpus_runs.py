@@ -10,13 +10,13 @@ import pytest
 from samples import contents
 
 import rhetorica
-from rhetorica.architectures.splitter.parser import SplitterParser
-from rhetorica.parsers.job import Job
+from rhetorica.models.architectures.splitter.parser import SplitterParser
+from rhetorica.models.job import Job
 
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
 KILLED_AT_THE_TENTH = """
 import os
-from rhetorica.batch import destination
+from rhetorica.api.runs import destination
 from rhetorica.cli import main
 
 write = destination.Destination.write
@@ -79,7 +79,7 @@ def test_ctrl_c_says_how_to_go_on(parse, parsed_ids, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("rhetorica.batch.destination.Destination.write", interrupt)
+        patch.setattr("rhetorica.api.runs.destination.Destination.write", interrupt)
         outcome = parse("-o", "out.jsonl")
     assert (outcome.status, "Run the same command" in outcome.err) == (130, True)
     parsed_ids.clear()
@@ -110,7 +110,7 @@ def test_new_documents_among_kept_ones_do_not_each_start_workers(
     save("in.jsonl", records(numbers))
     calls, run_job = [], Job.run
     monkeypatch.setattr(Job, "run", lambda *given: calls.append(given) or run_job(*given))
-    monkeypatch.setattr("rhetorica.batch.corpus_run._KEPT_IN_MEMORY", characters)
+    monkeypatch.setattr("rhetorica.api.runs.corpus_run._KEPT_IN_MEMORY", characters)
     parse("-o", "out.jsonl")
     assert len(calls) == starts
     parse("-o", "unbroken.jsonl")
@@ -157,7 +157,7 @@ def test_results_of_other_settings_are_not_used(parse, fitted, parsed_ids, setti
 
 
 def test_a_second_run_to_one_output_is_refused(parse):
-    from rhetorica.batch.journal import open_journal
+    from rhetorica.api.runs.journal import open_journal
 
     with open_journal(Path("out/.progress"), ""):
         outcome = parse("-o", "out")
@@ -171,7 +171,7 @@ def test_a_damaged_record_of_progress(parse, save):
 
 @pytest.mark.parametrize("command", ["parse", "segment"])
 def test_a_document_that_the_parser_refuses_stops_no_other(run, save, fitted, monkeypatch, command):
-    monkeypatch.setattr("rhetorica.parsers.segmenting.MAX_SUBWORDS", 50)
+    monkeypatch.setattr("rhetorica.models.neural.segmenting.MAX_SUBWORDS", 50)
     long = json.dumps({"id": "long", "text": "word " * 99}) + "\n"
     save("in.jsonl", records([1, 2]) + long + "{\n" + long + records([3]))
     outcome = run(command, "in.jsonl", "--model", fitted, "-o", "out.jsonl")

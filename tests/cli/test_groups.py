@@ -8,8 +8,8 @@ import pytest
 from samples import document, written
 
 import rhetorica
-from rhetorica.corpora.reading import open_corpus
-from rhetorica.scoring.decisions import decisions_of
+from rhetorica.analysis.scoring.decisions import decisions_of
+from rhetorica.files.corpora.reading import open_corpus
 
 CAUSE, LIST = document("(N 1 S:cause 2)", id="essay"), document("(N:list 1 N:list 2)", id="essay")
 

@@ -13,11 +13,12 @@ import psutil
 import pyarrow
 import pyarrow.parquet
 import pytest
+from places import ROOT
 
-EXAMPLE = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
+EXAMPLE = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
 CLUSTER = """
 import sys
-from rhetorica.cluster.connection import connected
+from rhetorica._support.cluster.connection import connected
 
 with connected("local"):
     import ray
@@ -29,7 +30,7 @@ IN_SMALL_ROUNDS = """
 import os
 os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 from rhetorica.cli import main
-from rhetorica.cluster import parsing
+from rhetorica.api.runs import on_ray as parsing
 
 parsing._BATCH_DOCUMENTS, parsing._BATCHES_PER_WORKER = 3, 2
 main()
@@ -41,7 +42,7 @@ os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 import pickle, signal
 from pathlib import Path
 from rhetorica.cli import main
-from rhetorica.cluster import parsing
+from rhetorica.api.runs import on_ray as parsing
 
 attempts = Path("attempts").resolve()
 
@@ -132,9 +133,9 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
     import pickle
 
     from rhetorica import Document
-    from rhetorica.cluster.parsing import _Worker
-    from rhetorica.parsers.job import Job
-    from rhetorica.parsers.loading import ParserChoice
+    from rhetorica.api.runs.on_ray import _Worker
+    from rhetorica.models.job import Job
+    from rhetorica.models.loading import ParserChoice
 
     loads, load = [], ParserChoice.load
     monkeypatch.setattr(ParserChoice, "load", lambda self: loads.append(self) or load(self))
@@ -148,7 +149,7 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
 
 def test_ray_is_not_started_where_it_would_listen_beyond_loopback(run, save, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", types.ModuleType("ray"))
-    monkeypatch.setattr("rhetorica.cluster.connection.require_extra", lambda *_: None)
+    monkeypatch.setattr("rhetorica._support.cluster.connection.require_extra", lambda *_: None)
     monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", raising=False)
     assert "imported too early" in run("parse", "--ray", save("a.txt", "Hello.")).err
 
@@ -172,9 +173,9 @@ def test_an_address_where_nothing_answers(run, save):
 )
 def test_each_worker_gets_a_gpu_of_its_own(monkeypatch, device, gpus, reserved, loaded_on):
     from rhetorica import Document
-    from rhetorica.cluster import parsing
-    from rhetorica.parsers.job import Job
-    from rhetorica.parsers.loading import ParserChoice
+    from rhetorica.api.runs import on_ray as parsing
+    from rhetorica.models.job import Job
+    from rhetorica.models.loading import ParserChoice
 
     # No Ray is started: this one only notes what is asked of it.
     data = mock.MagicMock()

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from rhetorica.engines.on_onnx import OnnxEngine
+from rhetorica.models.neural.engines.on_onnx import OnnxEngine
 
 
 @pytest.mark.parametrize("command", ["query", "view", "measure", "summarize"])

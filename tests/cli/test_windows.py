@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from places import ROOT
 from samples import document, rs3
 
 import rhetorica
@@ -50,6 +51,6 @@ def test_a_long_id_costs_one_document_and_a_full_disk_the_run(run, monkeypatch, 
 @pytest.mark.parametrize(("system", "scripts"), [("Windows_NT", "Scripts"), ("", "bin")])
 def test_the_demo_needs_only_the_plain_install(system, scripts):
     command = ["make", "--dry-run", "--always-make", "demo", f"OS={system}"]
-    steps = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    steps = subprocess.check_output(command, cwd=ROOT, text=True)
     assert f".venv/{scripts}/pip install --no-compile --editable .\n" in steps
     assert f".venv/{scripts}/rhetorica parse" in steps

@@ -1,27 +1,27 @@
 import json
 import pickle
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from msgspec import structs
+from places import ROOT
 from samples import document, round_trip
 from tiny import DOCUMENTS, train_project, write_project
 
 import rhetorica
 from rhetorica import Edu, ModelError, RhetoricaWarning
-from rhetorica.decoding.choices import TEMPERATURE
-from rhetorica.decoding.forest import decode_forest
-from rhetorica.models.calibration import read_calibration
-from rhetorica.models.folder import CALIBRATION, DEFAULT_MODEL, find_model
-from rhetorica.parsers.confidence import node_cues, probabilities
-from rhetorica.parsers.familiarity import profile_of
-from rhetorica.parsers.trust import Trust
-from rhetorica.scoring.correctness import calibration_error, right_boundaries, right_nodes
-from rhetorica.training.calibration import _fit
+from rhetorica.analysis.scoring.correctness import calibration_error, right_boundaries, right_nodes
+from rhetorica.models.storage.calibration import read_calibration
+from rhetorica.models.storage.folder import CALIBRATION, DEFAULT_MODEL, find_model
+from rhetorica.models.training.calibration import _fit
+from rhetorica.parsing.decoding.choices import TEMPERATURE
+from rhetorica.parsing.decoding.forest import decode_forest
+from rhetorica.parsing.trust.confidence import node_cues, probabilities
+from rhetorica.parsing.trust.familiarity import profile_of
+from rhetorica.parsing.trust.judgement import Trust
 
-EXAMPLE = (Path(__file__).parents[2] / "examples" / "footbridge.txt").read_text("utf-8")
+EXAMPLE = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
 GERMAN = "Obwohl es den ganzen Tag regnete, sind wir ans Meer gefahren, weil alles bezahlt war."
 ENGLISH = read_calibration(find_model(DEFAULT_MODEL))
 
@@ -148,7 +148,7 @@ def test_training_calibrates_where_dev_is_large_enough(tmp_path, monkeypatch):
     model = train_project(config)
     assert rhetorica.load(model).parse(DOCUMENTS[0]).tree.confidence is None
     # The same command, on a finished model that has no calibration, adds one.
-    monkeypatch.setattr("rhetorica.training.calibration.FEWEST_DEV_EDUS", 5)
+    monkeypatch.setattr("rhetorica.models.training.calibration.FEWEST_DEV_EDUS", 5)
     train_project(config)
     assert 0 < rhetorica.load(model).parse(DOCUMENTS[0]).tree.confidence < 1
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from samples import tree, trees
 
 from rhetorica import Constraint, Document, InputError
-from rhetorica.parsers.reading import Reading, SpanScorers
+from rhetorica.parsing.reading import Reading, SpanScorers
 from rhetorica.tree.binary import Split, binarize, splits_of, tree_of
 
 LABELS = [

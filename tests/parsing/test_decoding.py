@@ -7,9 +7,9 @@ from samples import document, heads, tree, trees
 
 import rhetorica
 from rhetorica import Document
-from rhetorica.decoding import choices, forest
-from rhetorica.decoding.choices import TEMPERATURE
-from rhetorica.decoding.forest import decode_forest
+from rhetorica.parsing.decoding import choices, forest
+from rhetorica.parsing.decoding.choices import TEMPERATURE
+from rhetorica.parsing.decoding.forest import decode_forest
 from rhetorica.tree.binary import binarize, splits_of, tree_of
 
 

@@ -4,22 +4,21 @@ import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from places import ROOT
 from samples import confidences
 
 import rhetorica
 from rhetorica import Constraint, Document, InputError
-from rhetorica.corpora.corpus import unmasked
-from rhetorica.formats.lines import spaced_tokens
+from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.files.lines import spaced_tokens
 from rhetorica.tree.document import edus_at
 from rhetorica.tree.layout import text_only
 
-ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "examples" / "footbridge.txt").read_text("utf-8")
 RAIN = "Although it rained, we went out,  and the children played."
 

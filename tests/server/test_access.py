@@ -12,7 +12,7 @@ from samples import document, written
 from servers import App, ask, outcome, serving
 
 import rhetorica
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.access import Token, page_leading_to
 from rhetorica.server.menus import Menus
 from rhetorica.server.store import FolderStore

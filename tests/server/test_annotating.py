@@ -16,9 +16,9 @@ from servers import App, ask, outcome, serving
 
 import rhetorica
 from rhetorica import Document, InputError, SecondaryEdge
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.inventories import load_definitions, load_inventory
-from rhetorica.parsers.loading import ParserChoice
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.inventories import load_definitions, load_inventory
+from rhetorica.models.loading import ParserChoice
 from rhetorica.server.menus import Menus, models_near
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.pins import decided_share

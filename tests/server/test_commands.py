@@ -9,7 +9,7 @@ from samples import document, signalled, tree, written
 from servers import App, serving
 
 import rhetorica
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.menus import Menus
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import RelationType, unanalysed

@@ -7,7 +7,7 @@ from servers import App, serving
 from stand_ins import GERMAN, Models
 
 from rhetorica import Document
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.store import FolderStore
 
 OWLS, BEES = "Owls hunt at night, when it is quiet.", "Bees dance <b>to talk</b>."

@@ -4,23 +4,23 @@ import copy
 import gzip
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from edited import noisy_reading
+from places import STORED
 from samples import document, read_text, signalled, tree, written
 from servers import App, ask, outcome, serving
 
 import rhetorica
 from rhetorica import Document
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.parsers.makers import Maker
-from rhetorica.parsers.routing import RoutingParser
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.routing import RoutingParser
+from rhetorica.parsing.makers import Maker
 from rhetorica.server.menus import BY_LANGUAGE, Menus, models_near
 from rhetorica.server.store import FolderStore
 
-STORED = Path(__file__).parent / "stored/editor-1"
+SAMPLE = STORED / "editor-1"
 ENGLISH = Document.from_edus(["We stayed in the house,", "because it was raining", "and cold."])
 GERMAN = Document.from_edus(["Wir sind zu Hause geblieben,", "weil es regnete", "und kalt war."])
 BASELINE = rhetorica.load("right-branching")
@@ -139,7 +139,7 @@ def test_a_download_after_a_change_differs_from_its_source_in_that_alone(annotat
 
 
 def test_texts_that_the_first_release_kept_in_the_browser_open_whole(tab):
-    (record,) = json.loads((STORED / "browser.json").read_text("utf-8"))
+    (record,) = json.loads((SAMPLE / "browser.json").read_text("utf-8"))
     store = """(record) => new Promise((done) => {
       const opening = indexedDB.open("rhetorica", 1);
       opening.onupgradeneeded = () =>

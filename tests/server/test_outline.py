@@ -6,7 +6,7 @@ from servers import App, serving
 
 import rhetorica
 from rhetorica import Document
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.menus import Menus
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.binary import Split, tree_of

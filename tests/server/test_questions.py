@@ -16,8 +16,8 @@ from servers import outcome, serving
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
-from rhetorica.corpora.choices import CHOICES, Choice
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.choices import CHOICES, Choice
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.messages import caught_warnings
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import edus_at
@@ -97,11 +97,12 @@ def test_a_format_is_offered_only_where_one_could_fit(upload):
 def test_the_page_has_words_for_every_remedy_that_can_reach_it():
     script = (PACKAGE / "server/static/problems.js").read_text("utf-8")
     worded = set(re.findall(r"^  (\w+): \(", script, re.MULTILINE))
-    reached = "corpora decoding editing encoders formats models parsers runtime server tree"
+    reached = "editing files models/neural models/storage parsing server tree"
     paths = [path for name in reached.split() for path in (PACKAGE / name).rglob("*.py")]
+    paths += (PACKAGE / "models").glob("*.py")
     options = {
         keyword.arg
-        for path in (*paths, PACKAGE / "output.py")
+        for path in (*paths, PACKAGE / "views/output.py")
         if "Remedy(" in (source := path.read_text("utf-8"))
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Remedy"

@@ -13,7 +13,7 @@ from samples import read_text
 from servers import App, serving
 from stand_ins import ENGLISH, Models
 
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import RelationType
 from rhetorica.tree.pins import inner_nodes, pins_in

@@ -9,7 +9,7 @@ from servers import App, serving
 from tiny import DOCUMENTS
 
 import rhetorica
-from rhetorica.progress import tell_of_reading
+from rhetorica._support.progress import tell_of_reading
 
 RAIN = document("(S:cause 1 N 2)", id="rain")
 

@@ -8,7 +8,7 @@ from servers import App, serving
 from stand_ins import ENGLISH, GERMAN, Models
 
 import rhetorica
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.store import FolderStore
 
 HOLD_A_REFILL = """() => {

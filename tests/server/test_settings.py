@@ -3,24 +3,24 @@
 import random
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from edited import edited, random_edit
+from places import STORED
 from samples import document, read_text, written
 from servers import App, outcome, serving
 from stand_ins import ENGLISH, GERMAN, Models
 
 import rhetorica
 from rhetorica import Document, Edu, InputError
-from rhetorica.corpora.folder import ReadOptions
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import left_open
 from rhetorica.editing.recutting import kept_edus, recut
 from rhetorica.errors import Remedy, UnfetchedError, unwarned
-from rhetorica.parsers.assistant import Assistant
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.parsers.routing import RoutingParser
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.routing import RoutingParser
+from rhetorica.parsing.assistant import Assistant
 from rhetorica.server.menus import Menus, models_near
 from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import RelationType, Settings, unanalysed
@@ -229,7 +229,7 @@ def test_an_edit_whose_model_is_not_ready_keeps_the_rest_of_the_tree(models):
 def test_work_that_the_first_release_saved_opens_and_goes_on_with_every_pin(
     models, parser, tmp_path
 ):
-    shutil.copytree(Path(__file__).parent / "stored/editor-1/texts", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(STORED / "editor-1/texts", tmp_path, dirs_exist_ok=True)
     files = sorted(tmp_path.glob("annotations/*/**/*.json"))
     assert len(files) == 4
     for file in files:

@@ -10,18 +10,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from places import STORED
 from samples import contents, document, written
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
-from rhetorica.corpora.folder import ReadOptions
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server import store as store_module
 from rhetorica.server.listed import Added
 from rhetorica.server.shelf import shelved
 from rhetorica.server.store import ChangedElsewhereError, FolderStore
 from rhetorica.tree.document import edus_at
 
-STORED = Path(__file__).parent / "stored/editor-1"
+SAMPLE = STORED / "editor-1"
 OWLS, BEES, ANTS = "Owls hunt at night.", "Bees dance to talk.", "Ants farm aphids."
 
 
@@ -170,7 +171,7 @@ def test_of_two_servers_that_save_one_version_one_gets_a_conflict(
 
 
 def test_annotations_of_the_first_release_open_whole(store_of, tmp_path):
-    shutil.copytree(STORED / "texts", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(SAMPLE / "texts", tmp_path, dirs_exist_ok=True)
     before, ann = contents(tmp_path), store_of()
     assert [(each.key, bool(each.decided)) for each in ann.listing()] == [
         ("L1/ferry", True),

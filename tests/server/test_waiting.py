@@ -22,18 +22,18 @@ from servers import App, ask, outcome, serving
 
 import rhetorica
 from rhetorica import Document, Progress
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.encoders.hub import _discard_unfinished
+from rhetorica._support.progress import StoppedError, tell_of_reading, tell_the_watcher, watching
+from rhetorica._support.workers import map_in_processes
 from rhetorica.errors import Remedy, UnfetchedError, warn
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.parsers.makers import Maker
-from rhetorica.parsers.routing import RoutingParser
-from rhetorica.progress import StoppedError, tell_of_reading, tell_the_watcher, watching
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.neural.encoders.hub import _discard_unfinished
+from rhetorica.models.routing import RoutingParser
+from rhetorica.parsing.makers import Maker
 from rhetorica.server.assistants import Assistants, UnofferedModelError
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import BY_LANGUAGE, models_near
 from rhetorica.server.store import FolderStore
-from rhetorica.workers import map_in_processes
 
 ENGLISH = Document.from_edus(["We stayed in the house,", "because it was raining", "and cold."])
 GERMAN = Document.from_edus(["Wir sind zu Hause geblieben,", "weil es regnete", "und kalt war."])

@@ -5,25 +5,26 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given
+from places import ROOT
 from samples import document, trees
 from scipy import stats
 from tiny import DOCUMENTS, write_attending_encoder, write_summariser_project
 
 import rhetorica
 from rhetorica import Document, run_study
+from rhetorica.models.training.config import read_config
 from rhetorica.studies.attention.paper import check_rows
 from rhetorica.studies.attention.redundancy import compare
 from rhetorica.studies.attention.structures import code_of_document, items_of
 from rhetorica.studies.runner import fingerprint
 from rhetorica.studies.study import read_study
-from rhetorica.training.config import read_config
 from rhetorica.tree.binary import Split, splits_of, tree_of
 from rhetorica.tree.document import edus_at
 from rhetorica.tree.layout import space_tokenized
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 
-SHIPPED = Path(__file__).parents[2] / "studies"
+SHIPPED = ROOT / "studies"
 HEADS = ["1.1", "1.2", "2.1", "2.2"]
 STUDY = r"""
 [corpora.own]
@@ -233,7 +234,7 @@ def test_the_summariser_is_trained_without_the_test_documents(project):
 def test_a_rerun_elsewhere_needs_only_the_json(project, run, tmp_path, monkeypatch, cache):
     moved = shutil.copytree(project, tmp_path / "moved", ignore=shutil.ignore_patterns("models"))
     (moved / "out" / "report.html").unlink()
-    monkeypatch.delattr("rhetorica.attention.encoder.AttentionEncoder.read")
+    monkeypatch.delattr("rhetorica.models.attention.encoder.AttentionEncoder.read")
     outcome = run("study", moved / "study.toml", "-o", moved / "out", "--device", "cpu")
     assert outcome.status == 0 and "Not run: the corpus absent; Too deep; Missing;" in outcome.out
     assert table(moved, "Best heads") == table(project, "Best heads")

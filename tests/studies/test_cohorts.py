@@ -1,10 +1,10 @@
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from places import ROOT
 
 import rhetorica
 from rhetorica import Document, InputError
@@ -40,7 +40,7 @@ def test_a_size_that_cannot_be_had():
 
 @pytest.mark.slow
 def test_the_papers_cohorts(treebanks):
-    study = read_study(Path(__file__).parents[2] / "studies" / "genre-cohorts.toml")
+    study = read_study(ROOT / "studies" / "genre-cohorts.toml")
     documents = list(rhetorica.read_many(treebanks / "gum" / "V8.0.0"))
     cohorts = [draw_cohort(n, documents, counts, study.edus) for n, counts in study.cohorts.items()]
     assert list(map(len, cohorts)) == [60, 45, 52]

@@ -12,6 +12,7 @@ from statistics import fmean, stdev
 import pytest
 import torch
 from miniatures import rstdt_files
+from places import ROOT
 from samples import document
 from tiny import TREES, load_on_torch, write_encoder
 
@@ -21,7 +22,7 @@ from rhetorica.studies.generalisation.definition import Experiment
 from rhetorica.studies.runner import Runner
 from rhetorica.studies.study import carry_out_study, read_study
 
-STUDIES = Path(__file__).parents[2] / "studies"
+STUDIES = ROOT / "studies"
 GENRES = "bio", "news", "vlog"
 SPLITS = "train", "train", "train", "dev", "test"
 SMALL = {

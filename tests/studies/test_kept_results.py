@@ -2,15 +2,15 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
+from places import ROOT
 
 from rhetorica import run_study
+from rhetorica.models.training.trainer import run_hash
 from rhetorica.studies.study import read_study
-from rhetorica.training.trainer import run_hash
 
-SHIPPED = Path(__file__).parents[2] / "studies"
+SHIPPED = ROOT / "studies"
 UNPUBLISHED = "summarised.jsonl"
 RUN_ON_UNPUBLISHED = "f1ad7aafd05acf35"
 
@@ -61,7 +61,7 @@ def test_they_are_whole_and_give_the_kept_tables(path, treebanks, tmp_path, monk
         "generalisation.jobs.carry_out",
     ):
         monkeypatch.delattr(f"rhetorica.studies.{work}")
-    monkeypatch.setattr("rhetorica.studies.report._png", lambda figure: b"")
+    monkeypatch.setattr("rhetorica.analysis.report._png", lambda figure: b"")
     monkeypatch.setattr("rhetorica.studies.generalisation.study.write_predictions", lambda *_: None)
     monkeypatch.setattr("rhetorica.studies.attention.baselines.run_hash", kept_run_hash)
     study = read_study(SHIPPED / f"{path.name}.toml")

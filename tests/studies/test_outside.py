@@ -9,8 +9,8 @@ import pytest
 from studies.test_generalisation import COMMON, CURVE, HELD_OUT, project, study, tables, trained_on
 
 import rhetorica
-from rhetorica.scoring.decisions import Decision
-from rhetorica.studies.residuals import surplus_of
+from rhetorica.analysis.residuals import surplus_of
+from rhetorica.analysis.scoring.decisions import Decision
 
 __all__ = ["project", "study"]
 
@@ -154,7 +154,7 @@ def test_a_new_decoder_gives_new_predictions_from_the_same_models(study, project
     one = HELD_OUT.replace("seeds = 2", 'genres = ["bio"]')
     study(one)
     before = files("training"), files("on")
-    monkeypatch.setattr("rhetorica.decoding.VERSION", 2)
+    monkeypatch.setattr("rhetorica.parsing.decoding.VERSION", 2)
     study(one)
     assert (files("training"), files("on")) == (before[0], 2 * before[1])
 

@@ -2,17 +2,17 @@ import csv
 import json
 from dataclasses import replace
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
+from places import STORED
 from samples import document
 from tiny import DOCUMENTS
 
 from rhetorica import InputError
-from rhetorica.studies.report import Precise, Report, Section, Table, write_report
+from rhetorica.analysis.report import Precise, Report, Section, Table, write_report
 from rhetorica.studies.runner import Job, Runner
 
-STORED = Path(__file__).parent / "stored"
+SAMPLE = STORED / "studies"
 
 
 class Counting:
@@ -52,7 +52,7 @@ def test_other_settings_or_data_make_another_job(tmp_path):
 
 
 def test_results_of_format_1_are_found_and_read():
-    job = Counting(STORED)
+    job = Counting(SAMPLE)
     job.fatal = "rain"
     assert job.run() == [2, 4, 4]
 

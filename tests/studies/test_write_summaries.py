@@ -2,12 +2,12 @@
 
 import json
 import runpy
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from places import ROOT
 
-SCRIPT = Path(__file__).parents[2] / "studies" / "write_summaries.py"
+SCRIPT = ROOT / "studies" / "write_summaries.py"
 PARAGRAPH = "The river rose again. " * 30 + "Nobody left."
 
 

@@ -2,7 +2,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from rhetorica.engines.on_torch import Head, Network
+from rhetorica.models.neural.engines.on_torch import Head, Network
 from rhetorica.tree.binary import splits_of
 
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from rhetorica.parsers.base import ParserOfEdus, no_segmenter
+from rhetorica.parsing.parser import ParserOfEdus, no_segmenter
 from rhetorica.tree.binary import Split, tree_of
 
 

@@ -1,6 +1,6 @@
-from rhetorica.models.configs import NetworkConfig
-from rhetorica.models.manifest import NetworkManifest
-from rhetorica.models.settings import Positive, Settings
+from rhetorica.models.storage.configs import NetworkConfig
+from rhetorica.models.storage.manifest import NetworkManifest
+from rhetorica.models.storage.settings import Positive, Settings
 
 
 class ToySettings(Settings, frozen=True):

@@ -1,5 +1,5 @@
-from rhetorica.engines.on_torch import TorchEngine
-from rhetorica.training.network import NetworkPlan
+from rhetorica.models.neural.engines.on_torch import TorchEngine
+from rhetorica.models.training.network import NetworkPlan
 from toy.parser import ToyParser
 
 

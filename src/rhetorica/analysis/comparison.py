@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from rhetorica.analysis.links import Link, links_of
-from rhetorica.scoring.alignment import Scale, alignments_of
+from rhetorica.analysis.scoring.alignment import Scale, alignments_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.dependencies import Arcs
 from rhetorica.tree.document import Document, Offsets, tree_required

@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 from rhetorica.analysis.links import links_of
 from rhetorica.analysis.origins import TreeMaker, has_known_signals, is_unfinished, maker_of
 from rhetorica.analysis.query import Columns, Row
-from rhetorica.corpora.corpus import is_masked
 from rhetorica.errors import InputError, Remedy, check_choice, some_of
+from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import Arcs, chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required

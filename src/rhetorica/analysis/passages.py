@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rhetorica.formats.lines import one_line
+from rhetorica.files.lines import one_line
 from rhetorica.tree.document import Document, Offsets
 from rhetorica.tree.node import EduRange
 

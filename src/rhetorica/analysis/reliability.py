@@ -8,8 +8,8 @@ from typing import get_args
 import msgspec
 
 from rhetorica.analysis.measures import Counting, Measure, Measured, Value, rounded, tally_of
-from rhetorica.scoring.alignment import align
-from rhetorica.scoring.parseval import original_constituents
+from rhetorica.analysis.scoring.alignment import align
+from rhetorica.analysis.scoring.parseval import original_constituents
 from rhetorica.tree.document import Document, tree_required
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ An EDU is the more salient the fewer dependencies lie between it and the root, a
 from collections import defaultdict
 
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.formats.lines import one_line
+from rhetorica.files.lines import one_line
 from rhetorica.tree.binary import flatten
 from rhetorica.tree.dependencies import Arcs, arcs_of, heads_first
 from rhetorica.tree.document import Document, Edu, tree_required

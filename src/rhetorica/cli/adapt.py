@@ -5,11 +5,11 @@ from typing import Annotated, Unpack
 
 import typer
 
+from rhetorica._support.memory import keep_freed_memory
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json
 from rhetorica.cli.progress import showing_progress
-from rhetorica.memory import keep_freed_memory
-from rhetorica.training import adaptation
+from rhetorica.models.training import adaptation
 
 
 def adapt(

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch import agreeing
+from rhetorica.api import agreeing
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.progress import progress_in_lines

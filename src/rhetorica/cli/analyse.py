@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Unpack
 
-from rhetorica.batch import scoring
+from rhetorica._support.paths import given_path
+from rhetorica.api import scoring
 from rhetorica.cli import options
 from rhetorica.cli.console import say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 from rhetorica.cli.study import emit_report
-from rhetorica.paths import given_path
 
 
 def analyse(

@@ -10,17 +10,17 @@ from typing import Annotated, Unpack
 
 import typer
 
+from rhetorica._support.paths import file_stem
+from rhetorica._support.progress import tell_the_watcher
 from rhetorica.cli import options
 from rhetorica.cli.console import say
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.serve import load_ahead
-from rhetorica.corpora.corpus import give_account
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.inventories import load_definitions, load_inventory
 from rhetorica.errors import counted, require_extra, some_of
-from rhetorica.parsers.loading import ParserChoice, preparing
-from rhetorica.paths import file_stem
-from rhetorica.progress import tell_the_watcher
+from rhetorica.files.corpora.corpus import give_account
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.inventories import load_definitions, load_inventory
+from rhetorica.models.loading import ParserChoice, preparing
 from rhetorica.server.limits import Limits
 
 _HOST = "127.0.0.1"

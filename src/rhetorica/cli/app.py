@@ -10,14 +10,14 @@ from typing import Annotated
 
 import typer
 
-from rhetorica._version import __version__
+from rhetorica._support.paths import unusable
+from rhetorica._support.version import __version__
 from rhetorica.cli.console import emit, reporting_warnings, say_error
 from rhetorica.cli.options import Command, CommandWithRay, with_group_spelt_out
 from rhetorica.cli.process import sound_streams, stopping_cleanly
 from rhetorica.cli.wildcards import expanded
 from rhetorica.errors import RhetoricaError, first_line
-from rhetorica.paths import unusable
-from rhetorica.runtime.libraries import explaining_dll_failures
+from rhetorica.models.neural.runtime.libraries import explaining_dll_failures
 
 # Each has this name in the module of this name unless another is given.
 _COMMANDS = (

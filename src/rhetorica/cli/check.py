@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from rhetorica.batch import checking
+from rhetorica.api import checking
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch import comparing
+from rhetorica.api import comparing
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say, say_error
 from rhetorica.cli.progress import showing_progress

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TextIO
 
-from rhetorica.batch.reports import Report
-from rhetorica.display import harmless
+from rhetorica._support.display import harmless
+from rhetorica.api.runs.reports import Report
 from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
 
 _FLAGS = {"format": "--from", "output": "-o"}

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch import conversion
+from rhetorica.api import conversion
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines

@@ -6,7 +6,7 @@ import typer
 
 from rhetorica.cli.console import emit, say
 from rhetorica.cli.progress import showing_progress
-from rhetorica.corpora.gum import DEFAULT_GUM_VERSION
+from rhetorica.files.corpora.gum import DEFAULT_GUM_VERSION
 
 data = typer.Typer(help="Download treebanks.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ def get(
     ] = DEFAULT_GUM_VERSION,
 ) -> None:
     """Download a treebank into the cache, and print its folder."""
-    from rhetorica.corpora.download import get_data, terms_of
+    from rhetorica.files.corpora.download import get_data, terms_of
 
     with showing_progress(at_once=True) as show:
         folder = get_data(

@@ -5,20 +5,20 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.attention.induction import choose_induction, encoder_name
-from rhetorica.attention.settings import DEFAULT_STRIDE
-from rhetorica.batch.inputs import Inputs
-from rhetorica.batch.parsing import induce_files
-from rhetorica.batch.streams import path_of
+from rhetorica._support.memory import keep_freed_memory
+from rhetorica._support.progress import Progress
+from rhetorica.api.parsing import induce_files
+from rhetorica.api.runs.inputs import Inputs
+from rhetorica.api.runs.streams import path_of
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, for_commands, say_error
 from rhetorica.cli.progress import progress_in_lines, showing_progress
 from rhetorica.cli.streams import source, target
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 from rhetorica.errors import InputError, require_extra
-from rhetorica.memory import keep_freed_memory
-from rhetorica.progress import Progress
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.models.attention.induction import choose_induction, encoder_name
+from rhetorica.models.attention.settings import DEFAULT_STRIDE
+from rhetorica.parsing.decoding.rules import Constraint, Decoder, Root, Scoring, Ties
 
 
 def induce(

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from rhetorica.batch.measuring import write_measures
+from rhetorica.api.measuring import write_measures
 from rhetorica.cli import options
 from rhetorica.cli.streams import target
 from rhetorica.cli.trees import trees_of

@@ -12,16 +12,16 @@ import typer
 from typer.core import TyperCommand
 
 from rhetorica.analysis.measures import Counting
-from rhetorica.batch.inputs import BadInputsError
-from rhetorica.batch.rows import RowFormat
+from rhetorica.analysis.scoring.scorer import Labels
+from rhetorica.api.runs.inputs import BadInputsError
+from rhetorica.api.runs.rows import RowFormat
 from rhetorica.cli.console import for_commands
 from rhetorica.errors import InputError, UsageError
-from rhetorica.formats.registry import FORMATS, format_named
-from rhetorica.formats.source import checked_encoding
-from rhetorica.models.settings import Precision
-from rhetorica.output import OUTPUT_FORMATS, output_format
-from rhetorica.scoring.scorer import Labels
+from rhetorica.files.registry import FORMATS, format_named
+from rhetorica.files.source import checked_encoding
+from rhetorica.models.storage.settings import Precision
 from rhetorica.tree.text import ParagraphRule
+from rhetorica.views.output import OUTPUT_FORMATS, output_format
 
 _ADDRESS = re.compile(r"auto|local|[^/\\]+:\d+|\w+://.+")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Unpack
 
 import typer
 
-from rhetorica.batch.parsing import parse_files
+from rhetorica.api.parsing import parse_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import showing_progress

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from rhetorica.batch.streams import Sink
+from rhetorica._support.progress import Aside, OnProgress, Pause, Progress
+from rhetorica.api.runs.streams import Sink
 from rhetorica.cli.console import say
-from rhetorica.progress import Aside, OnProgress, Pause, Progress
 
 _SECONDS_BETWEEN_LINES = 30
 

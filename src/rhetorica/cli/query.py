@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 import typer
 
 from rhetorica.analysis.query import Search
-from rhetorica.batch.querying import write_hits
+from rhetorica.api.querying import write_hits
 from rhetorica.cli import options
 from rhetorica.cli.console import for_commands, say
 from rhetorica.cli.streams import target

@@ -5,15 +5,15 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch.scoring import scores_of
-from rhetorica.batch.sides import read_sides
+from rhetorica.analysis.scoring.parseval import Variant
+from rhetorica.analysis.scoring.result import Average
+from rhetorica.api.runs.sides import read_sides
+from rhetorica.api.scoring import scores_of
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.scoring.parseval import Variant
-from rhetorica.scoring.result import Average
+from rhetorica.files.corpora.folder import ReadOptions
 
 
 def score(

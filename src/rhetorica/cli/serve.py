@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from rhetorica._support.progress import tell_the_watcher
 from rhetorica.cli import options
 from rhetorica.cli.console import for_commands, say
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.errors import RhetoricaError, require_extra
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.loading import ParserChoice, preparing
-from rhetorica.progress import tell_the_watcher
+from rhetorica.models.loading import ParserChoice, preparing
+from rhetorica.parsing.parser import Parser
 from rhetorica.server.limits import Limits
 from rhetorica.tree.document import UNNAMED, Document
 

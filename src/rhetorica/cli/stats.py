@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.batch import statistics
+from rhetorica.api import statistics
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say_error
 from rhetorica.cli.progress import progress_in_lines

@@ -7,10 +7,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO, cast
 
+from rhetorica._support.display import harmless
 from rhetorica.analysis.query import Columns
-from rhetorica.batch.streams import Sink, StandardInput
+from rhetorica.api.runs.streams import Sink, StandardInput
 from rhetorica.cli.console import emit, result_bytes, shows_colour
-from rhetorica.display import harmless
 from rhetorica.tree.document import Document
 from rhetorica.views.terminal import draw_tree
 

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rhetorica._support.memory import keep_freed_memory
+from rhetorica._support.paths import given_path
 from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.progress import showing_progress
 from rhetorica.errors import require_extra
-from rhetorica.memory import keep_freed_memory
-from rhetorica.paths import given_path
 from rhetorica.studies.run import run_study
 
 if TYPE_CHECKING:
-    from rhetorica.studies.report import Report
+    from rhetorica.analysis.report import Report
 
 
 def study(
@@ -59,7 +59,7 @@ def study(
 
 
 def emit_report(report: "Report", folder: Path) -> None:
-    from rhetorica.studies.report import PAGE
+    from rhetorica.analysis.report import PAGE
 
     emit(f"{report.to_table()}The report is {folder / PAGE}.\n")
 

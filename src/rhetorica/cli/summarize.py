@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 import typer
 
 from rhetorica.analysis import salience
-from rhetorica.batch.summaries import write_summaries
+from rhetorica.api.summaries import write_summaries
 from rhetorica.cli import options
 from rhetorica.cli.streams import target
 from rhetorica.cli.trees import trees_of

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
+from rhetorica._support.memory import keep_freed_memory
 from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.progress import showing_progress
-from rhetorica.memory import keep_freed_memory
-from rhetorica.training import run
+from rhetorica.models.training import run
 
 
 def train(

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Unpack
 
-from rhetorica.batch.model_inputs import inputs_for
-from rhetorica.batch.trees import Trees
+from rhetorica.api.runs.model_inputs import inputs_for
+from rhetorica.api.runs.trees import Trees
 from rhetorica.cli.console import say_error
 from rhetorica.cli.options import ReadingTexts
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.parsers.loading import ParserChoice
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.models.loading import ParserChoice
 
 
 def trees_of(

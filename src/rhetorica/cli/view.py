@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Unpack
 
 import typer
 
-from rhetorica.batch.viewing import write_views
+from rhetorica.api.viewing import write_views
 from rhetorica.cli import options
 from rhetorica.cli.streams import source, target
 from rhetorica.cli.trees import trees_of

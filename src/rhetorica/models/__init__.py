@@ -1,1 +1,1 @@
-"""What a model stores, the settings that it is trained with, and the registry of architectures."""
+"""Stored models: loading, running and training them."""

@@ -10,20 +10,20 @@ from typing import Any, Literal
 
 import msgspec
 
-from rhetorica.models.configs import Config
-from rhetorica.models.folder import MANIFEST
-from rhetorica.models.manifest import FORMAT_VERSION, Manifest
-from rhetorica.models.stored import read_stored, too_new
+from rhetorica.models.storage.configs import Config
+from rhetorica.models.storage.folder import MANIFEST
+from rhetorica.models.storage.json_files import read_stored, too_new
+from rhetorica.models.storage.manifest import FORMAT_VERSION, Manifest
 
 # The first is the default.
 ARCHITECTURES = {
-    "splitter": "rhetorica.architectures.splitter",
-    "bottom-up": "rhetorica.architectures.bottom_up",
-    "top-down": "rhetorica.architectures.top_down",
-    "tagger": "rhetorica.architectures.tagger",
-    "two-stage": "rhetorica.architectures.two_stage",
-    "summariser": "rhetorica.architectures.summariser",
-    "signaller": "rhetorica.architectures.signaller",
+    "splitter": "rhetorica.models.architectures.splitter",
+    "bottom-up": "rhetorica.models.architectures.bottom_up",
+    "top-down": "rhetorica.models.architectures.top_down",
+    "tagger": "rhetorica.models.architectures.tagger",
+    "two-stage": "rhetorica.models.architectures.two_stage",
+    "summariser": "rhetorica.models.architectures.summariser",
+    "signaller": "rhetorica.models.architectures.signaller",
 }
 
 Ability = Literal[

@@ -9,12 +9,11 @@ from typing import Annotated
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from rhetorica._version import __version__
+from rhetorica._support.progress import OnProgress, StoppedError, unwatched
+from rhetorica._support.version import __version__
 from rhetorica.errors import InputError, RhetoricaError
-from rhetorica.formats.json import json_schemas
-from rhetorica.output import OUTPUT_FORMATS, output_format
-from rhetorica.parsers.base import Parser
-from rhetorica.progress import OnProgress, StoppedError, unwatched
+from rhetorica.files.formats.json import json_schemas
+from rhetorica.parsing.parser import Parser
 from rhetorica.server.access import Token
 from rhetorica.server.editor import Editor
 from rhetorica.server.gate import Gate
@@ -29,6 +28,7 @@ from rhetorica.server.work import Order, carry_out, uploaded
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule, raw_document
 from rhetorica.views.drawing import Layout
+from rhetorica.views.output import OUTPUT_FORMATS, output_format
 
 To = Annotated[str, Query(description=f"The answer's format: {', '.join(OUTPUT_FORMATS)}.")]
 

@@ -10,12 +10,12 @@ from threading import Lock, Semaphore
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from rhetorica._support.progress import SECONDS_BETWEEN_LOOKS, in_turn, tell_the_watcher
 from rhetorica.errors import ModelError, Remedy
-from rhetorica.parsers.assistant import Assistant, inventory_of, reading_key
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.loading import ParserChoice, preparing
-from rhetorica.parsers.routing import ROUTED, DeferredParser, RoutingParser, model_for
-from rhetorica.progress import SECONDS_BETWEEN_LOOKS, in_turn, tell_the_watcher
+from rhetorica.models.loading import ParserChoice, preparing
+from rhetorica.models.routing import ROUTED, DeferredParser, RoutingParser, model_for
+from rhetorica.parsing.assistant import Assistant, inventory_of, reading_key
+from rhetorica.parsing.parser import Parser
 from rhetorica.server.menus import BY_LANGUAGE
 from rhetorica.tree.document import Document, RelationType
 from rhetorica.tree.relations import relation_types_in

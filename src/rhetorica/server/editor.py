@@ -13,10 +13,10 @@ from rhetorica.errors import (
     RhetoricaError,
     TooLargeError,
 )
-from rhetorica.formats.json import read_json
-from rhetorica.formats.source import Source
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.languages import language_names
+from rhetorica.files.formats.json import read_json
+from rhetorica.files.source import Source
+from rhetorica.parsing.languages import language_names
+from rhetorica.parsing.parser import Parser
 from rhetorica.server.assistants import Assistants
 from rhetorica.server.limits import Limits
 from rhetorica.server.menus import BY_LANGUAGE, SIGNAL_TYPES, Menus

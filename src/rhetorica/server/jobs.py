@@ -8,10 +8,7 @@ from threading import Event, Lock
 from typing import Generic, TypeVar
 from weakref import WeakSet
 
-from rhetorica.errors import ModelError, RhetoricaError
-from rhetorica.parsers.base import Parser
-from rhetorica.parsers.routing import loading_by
-from rhetorica.progress import (
+from rhetorica._support.progress import (
     SECONDS_BETWEEN_LOOKS,
     OnProgress,
     Pause,
@@ -21,6 +18,9 @@ from rhetorica.progress import (
     tell_the_watcher,
     watching,
 )
+from rhetorica.errors import ModelError, RhetoricaError
+from rhetorica.models.routing import loading_by
+from rhetorica.parsing.parser import Parser
 
 Result = TypeVar("Result")
 

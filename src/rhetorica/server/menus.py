@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rhetorica.corpora.inventories import Inventory
 from rhetorica.errors import RhetoricaError
-from rhetorica.models.folder import MANIFEST, shipped_models
-from rhetorica.parsers.loading import ParserChoice
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.files.corpora.inventories import Inventory
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.saved import SavedModel
+from rhetorica.models.storage.folder import MANIFEST, shipped_models
 from rhetorica.tree.definitions import gum_definitions
 from rhetorica.tree.relations import relation_types_in
 

@@ -9,15 +9,15 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from rhetorica.corpora.choices import CHOICES, choices_for
-from rhetorica.corpora.corpus import Corpus, Entry, Unused
-from rhetorica.corpora.folder import NothingToReadError, ReadOptions
-from rhetorica.corpora.likeness import digest_of
-from rhetorica.corpora.metadata import has_usual_name
-from rhetorica.corpora.reading import open_corpus
+from rhetorica._support.paths import file_stem, is_folder
 from rhetorica.errors import InputError, TooLargeError, unwarned
-from rhetorica.formats.source import stem_of
-from rhetorica.paths import file_stem, is_folder
+from rhetorica.files.corpora.choices import CHOICES, choices_for
+from rhetorica.files.corpora.corpus import Corpus, Entry, Unused
+from rhetorica.files.corpora.folder import NothingToReadError, ReadOptions
+from rhetorica.files.corpora.likeness import digest_of
+from rhetorica.files.corpora.metadata import has_usual_name
+from rhetorica.files.corpora.reading import open_corpus
+from rhetorica.files.source import stem_of
 from rhetorica.server.questions import fault_of_the_file, warn_of_records
 from rhetorica.server.shelf import Original
 

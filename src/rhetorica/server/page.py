@@ -12,8 +12,8 @@ import msgspec
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
+from rhetorica._support.progress import Progress, StoppedError
 from rhetorica.errors import InputError, RhetoricaError
-from rhetorica.progress import Progress, StoppedError
 from rhetorica.server.editor import Editor
 from rhetorica.server.jobs import AwaitingLoad, Jobs
 from rhetorica.server.messages import caught_warnings, for_the_page

@@ -11,10 +11,10 @@ from pathlib import Path, PurePath
 
 import msgspec
 
-from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import EncodingError, InputError, TooLargeError, counted, unwarned, warn
-from rhetorica.formats.columns import Column
-from rhetorica.formats.registry import FORMATS, formats_starting_as
+from rhetorica.files.columns import Column
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.registry import FORMATS, formats_starting_as
 from rhetorica.server.messages import for_the_page
 from rhetorica.tree.document import Document
 

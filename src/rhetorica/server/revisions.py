@@ -10,8 +10,8 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.edits import Edit
 from rhetorica.editing.filling import left_open
 from rhetorica.errors import unwarned
-from rhetorica.formats.json import write_jsonl
-from rhetorica.parsers.assistant import Assistant
+from rhetorica.files.formats.json import write_jsonl
+from rhetorica.parsing.assistant import Assistant
 from rhetorica.server.editor import Editor
 from rhetorica.server.settings import is_suggesting, settings_of
 from rhetorica.tree.document import Document, Level

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.finishing import used_relations
 from rhetorica.errors import warn
-from rhetorica.parsers.languages import with_language
+from rhetorica.parsing.languages import with_language
 from rhetorica.server.editor import Editor
 from rhetorica.tree.document import Document, RelationType, Settings
 from rhetorica.tree.pins import inner_nodes, is_unjoined

@@ -15,15 +15,15 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 import filelock
 import msgspec
 
-from rhetorica.corpora.annotations import ANNOTATIONS, MARK, with_digest, without_digest
-from rhetorica.corpora.choices import CHOICES, Choice, with_choice
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.likeness import digest_of
+from rhetorica._support.disk import atomic_file, partial_files, patiently, write_atomically
+from rhetorica._support.paths import file_stem, given_path, identity, is_file, is_folder
 from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError, unwarned, warn
-from rhetorica.files import atomic_file, partial_files, patiently, write_atomically
-from rhetorica.formats.json import read_json, write_json
-from rhetorica.formats.source import Source, open_source, unreadable
-from rhetorica.paths import file_stem, given_path, identity, is_file, is_folder
+from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK, with_digest, without_digest
+from rhetorica.files.corpora.choices import CHOICES, Choice, with_choice
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.likeness import digest_of
+from rhetorica.files.formats.json import read_json, write_json
+from rhetorica.files.source import Source, open_source, unreadable
 from rhetorica.server.listed import Added, Listed, as_listed
 from rhetorica.server.messages import caught_warnings
 from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of

@@ -8,14 +8,14 @@ from pathlib import PurePosixPath
 
 from starlette.exceptions import HTTPException
 
-from rhetorica.corpora.folder import ReadOptions
 from rhetorica.errors import InputError
-from rhetorica.output import header_of, render
-from rhetorica.parsers.base import Parser
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.parsing.parser import Parser
 from rhetorica.server.messages import caught_warnings, in_api_terms
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout, draw
+from rhetorica.views.output import header_of, render
 from rhetorica.views.page import view
 
 

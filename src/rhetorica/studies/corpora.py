@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from rhetorica.corpora.corpus import Corpus, give_account
+from rhetorica.analysis.report import Report
 from rhetorica.errors import InputError
-from rhetorica.models.configs import CorpusSettings, WhoseTrees
-from rhetorica.studies.report import Report
-from rhetorica.training.config import corpus_beside, open_configured_corpus
+from rhetorica.files.corpora.corpus import Corpus, give_account
+from rhetorica.models.storage.configs import CorpusSettings, WhoseTrees
+from rhetorica.models.training.config import corpus_beside, open_configured_corpus
 
 
 class NamedCorpus(WhoseTrees, frozen=True):

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.corpora.reading import open_corpus
+from rhetorica._support.paths import file_stem
+from rhetorica.analysis.scoring.alignment import align
 from rhetorica.errors import InputError, some_of
-from rhetorica.paths import file_stem
-from rhetorica.scoring.alignment import align
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.reading import open_corpus
 from rhetorica.tree.document import Document, single_tree, unanalysed, with_constituents
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from rhetorica._support.paths import StrPath, given_path
+from rhetorica._support.progress import OnProgress, Progress, unwatched
 from rhetorica.errors import InputError, require_extra
-from rhetorica.paths import StrPath, given_path
-from rhetorica.progress import OnProgress, Progress, unwatched
 
 if TYPE_CHECKING:
-    from rhetorica.studies.report import Report
-    from rhetorica.training.config import Definition
+    from rhetorica.analysis.report import Report
+    from rhetorica.models.training.config import Definition
 
 
 def run_study(
@@ -48,7 +48,7 @@ def run_study(
     """
     folder, tell = given_path(output), on_progress or unwatched
     require_extra("studies", "a study")
-    from rhetorica.networks.hardware import borrowed_torch
+    from rhetorica.models.neural.networks.hardware import borrowed_torch
     from rhetorica.studies.runner import Runner
     from rhetorica.studies.study import carry_out_study, list_study, read_study
 

@@ -1,7 +1,6 @@
 """The one study runner. It saves each document's result, so a rerun does only what is missing."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from rhetorica._support.disk import write_atomically
+from rhetorica._support.paths import slug
 from rhetorica.errors import InputError, first_line
-from rhetorica.files import write_atomically
 from rhetorica.tree.document import Document
 
 FORMAT_VERSION = 1
@@ -118,10 +118,6 @@ def fingerprint(documents: Iterable[Document]) -> str:
         layout = d.paragraph_starts, d.sentence_starts, d.tokens, d.syntax
         content.update(msgspec.json.encode([d.id, d.text, edus, nodes, layout]))
     return content.hexdigest()[:16]
-
-
-def slug(name: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:80] or "unnamed"
 
 
 def _read(file: _File, result_type: type[Result]) -> list[Result]:

@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from rhetorica._support.disk import locked_folder
+from rhetorica.analysis.report import (
+    Report,
+    Section,
+    earlier_files,
+    plain_text_figures,
+    write_report,
+)
 from rhetorica.errors import InputError, Remedy, RhetoricaError
-from rhetorica.files import locked_folder
-from rhetorica.networks.hardware import choose_device
+from rhetorica.models.neural.networks.hardware import choose_device
+from rhetorica.models.training.config import Definition, read_definition
 from rhetorica.studies.attention.definition import AttentionStudy
 from rhetorica.studies.attention.study import run_attention_study
 from rhetorica.studies.generalisation.definition import (
@@ -17,15 +25,7 @@ from rhetorica.studies.generalisation.definition import (
     Transfer,
 )
 from rhetorica.studies.generalisation.study import list_jobs, run_experiment
-from rhetorica.studies.report import (
-    Report,
-    Section,
-    earlier_files,
-    plain_text_figures,
-    write_report,
-)
 from rhetorica.studies.runner import Runner
-from rhetorica.training.config import Definition, read_definition
 
 Study = AttentionStudy | Experiment
 _KINDS: dict[str, type[Study]] = {

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
-from rhetorica.formats.xml import escape, opening_tag, tag
+from rhetorica.files.xml import escape, opening_tag, tag
 from rhetorica.tree.document import Document
 from rhetorica.views.palette import FAINT, INK, MARK, SIGNAL
 from rhetorica.views.signals import Cue, Marks, cue_attributes, stretches

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rhetorica.formats.xml import escape, opening_tag, tag
+from rhetorica.files.xml import escape, opening_tag, tag
 from rhetorica.views.palette import FAINT, INK
 from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from rhetorica.analysis.comparison import Comparison, Counterparts, Difference, compare
 from rhetorica.analysis.salience import salience
 from rhetorica.errors import counted
-from rhetorica.formats.xml import escape, tag
+from rhetorica.files.xml import escape, tag
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.pins import decided_share
 from rhetorica.views.assets import asset, policy_source

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, starmap
 
-from rhetorica.formats.xml import escape, opening_tag, tag
+from rhetorica.files.xml import escape, opening_tag, tag
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.layout import edus_starting
 from rhetorica.tree.node import EduRange

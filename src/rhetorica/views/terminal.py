@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 
-from rhetorica.display import harmless
-from rhetorica.formats.lines import one_line
+from rhetorica._support.display import harmless
+from rhetorica.files.lines import one_line
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node
 from rhetorica.tree.signals import is_loose, signals_by_relation

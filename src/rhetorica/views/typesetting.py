@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from rhetorica.formats.lines import one_line
+from rhetorica.files.lines import one_line
 from rhetorica.tree.text import visible
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"

@@ -3,8 +3,8 @@
 from rhetorica.editing.adjudication import disagreements, respaced
 from rhetorica.editing.taking import Take
 from rhetorica.errors import InputError, unwarned
-from rhetorica.formats.json import read_json
-from rhetorica.formats.source import open_source
+from rhetorica.files.formats.json import read_json
+from rhetorica.files.source import open_source
 from rhetorica.server.editor import Editor
 from rhetorica.server.requests.folder import FolderRequest
 from rhetorica.server.store import FolderStore

@@ -6,7 +6,7 @@ from rhetorica.editing import edits
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.inventories import drafted
 from rhetorica.editing.taking import Take
-from rhetorica.parsers.base import with_warning
+from rhetorica.parsing.parser import with_warning
 from rhetorica.server.editor import Editor, TextRequest
 from rhetorica.server.revisions import Filled, Patience, Revision, filled, is_filled_in
 from rhetorica.server.settings import is_suggesting, settings_of, with_settings

@@ -5,11 +5,11 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path
 
-from rhetorica.corpora.choices import Choice
+from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, warn
-from rhetorica.formats.json import write_jsonl
-from rhetorica.formats.source import unreadable
-from rhetorica.paths import is_file
+from rhetorica.files.corpora.choices import Choice
+from rhetorica.files.formats.json import write_jsonl
+from rhetorica.files.source import unreadable
 from rhetorica.server.editor import Editor, Request
 from rhetorica.server.listed import Added
 from rhetorica.server.originals import MOST_TEXTS

@@ -3,9 +3,9 @@
 import io
 from pathlib import PurePosixPath
 
-from rhetorica.corpora.choices import Choice
-from rhetorica.corpora.folder import ReadOptions
-from rhetorica.formats.json import write_jsonl
+from rhetorica.files.corpora.choices import Choice
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.formats.json import write_jsonl
 from rhetorica.server.editor import Editor, Request
 from rhetorica.server.questions import OpenedFile, Question
 

@@ -6,26 +6,26 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rhetorica.attention.settings import WHOLE_LAYER, AttentionSettings, Head
-from rhetorica.attention.sources import load_source
-from rhetorica.corpora.corpus import Corpus
-from rhetorica.decoding.rules import Rules
-from rhetorica.encoders.files import identity_of
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.models.configs import Config
-from rhetorica.models.folder import find_model
+from rhetorica.files.corpora.corpus import Corpus
+from rhetorica.models.attention.settings import WHOLE_LAYER, AttentionSettings, Head
+from rhetorica.models.attention.sources import load_source
+from rhetorica.models.loading import load
+from rhetorica.models.neural.encoders.files import identity_of
+from rhetorica.models.neural.networks.hardware import choose_device
 from rhetorica.models.registry import Architecture, architecture_for
-from rhetorica.networks.hardware import choose_device
-from rhetorica.parsers.branching import SHAPES
-from rhetorica.parsers.loading import load
-from rhetorica.parsers.saved import SavedModel
+from rhetorica.models.saved import SavedModel
+from rhetorica.models.storage.configs import Config
+from rhetorica.models.storage.folder import find_model
+from rhetorica.models.training.trainer import carry_out, plan_for, run_hash
+from rhetorica.parsing.branching import SHAPES
+from rhetorica.parsing.decoding.rules import Rules
 from rhetorica.studies.attention.definition import Baseline
 from rhetorica.studies.attention.jobs import Decoding, parsing_job
 from rhetorica.studies.attention.outcomes import Scores, Treebank
 from rhetorica.studies.attention.structures import METRICS
 from rhetorica.studies.predicted import on_gold_edus, read_predictions
 from rhetorica.studies.runner import Runner, fingerprint
-from rhetorica.training.trainer import carry_out, plan_for, run_hash
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 

@@ -7,12 +7,12 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from rhetorica.attention.settings import AttentionSettings
-from rhetorica.decoding.rules import Rules
-from rhetorica.models.settings import Positive, Settings
-from rhetorica.paths import given_path
+from rhetorica._support.paths import given_path
+from rhetorica.models.attention.settings import AttentionSettings
+from rhetorica.models.storage.settings import Positive, Settings
+from rhetorica.models.training.config import folder_or_name
+from rhetorica.parsing.decoding.rules import Rules
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
-from rhetorica.training.config import folder_or_name
 
 GOLD = "Gold"
 

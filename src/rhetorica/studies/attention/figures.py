@@ -12,7 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from rhetorica.attention.settings import Head
+from rhetorica.models.attention.settings import Head
 from rhetorica.studies.attention.structures import METRICS, Metric
 
 _Values = NDArray[np.float64]

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import msgspec
 
-from rhetorica import decoding
-from rhetorica.attention import cache
-from rhetorica.attention.settings import Head
-from rhetorica.attention.sources import AttentionSource, every_head
-from rhetorica.decoding.induction import combine, decode_each
-from rhetorica.decoding.rules import Decoder, Rules, levels_of
+from rhetorica.models.attention import cache
+from rhetorica.models.attention.settings import Head
+from rhetorica.models.attention.sources import AttentionSource, every_head
+from rhetorica.parsing import decoding
+from rhetorica.parsing.decoding.induction import combine, decode_each
+from rhetorica.parsing.decoding.rules import Decoder, Rules, levels_of
 from rhetorica.studies.attention.structures import (
     METRICS,
     Code,

@@ -6,9 +6,9 @@ from statistics import correlation
 
 import numpy as np
 
+from rhetorica.analysis.report import Cell, Precise, Section, Table
 from rhetorica.studies.attention.outcomes import TOP_HEADS, ModelOutcome, Treebank
 from rhetorica.studies.attention.structures import METRICS
-from rhetorica.studies.report import Cell, Precise, Section, Table
 
 
 def sections(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Section]:

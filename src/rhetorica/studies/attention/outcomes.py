@@ -7,11 +7,11 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from rhetorica.attention.settings import Head
-from rhetorica.attention.sources import load_source
-from rhetorica.encoders.files import identity_of
+from rhetorica.analysis.scoring.counts import Counts
 from rhetorica.errors import warn
-from rhetorica.scoring.counts import Counts
+from rhetorica.models.attention.settings import Head
+from rhetorica.models.attention.sources import load_source
+from rhetorica.models.neural.encoders.files import identity_of
 from rhetorica.studies.attention.definition import Model, StudyCorpus
 from rhetorica.studies.attention.jobs import Decoding, Tally
 from rhetorica.studies.attention.structures import METRICS, Items, Metric, pooled

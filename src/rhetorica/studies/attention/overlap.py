@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rhetorica.analysis.report import Cell, Picture, Section, Table
 from rhetorica.studies.attention import figures
 from rhetorica.studies.attention.baselines import BaselineOutcome
 from rhetorica.studies.attention.definition import GOLD
@@ -15,7 +16,6 @@ from rhetorica.studies.attention.structures import (
     pooled,
     share,
 )
-from rhetorica.studies.report import Cell, Picture, Section, Table
 
 _Systems = Mapping[Metric, Mapping[str, Items]]
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rhetorica.analysis.report import Cell, Picture, Precise, Section, Table
+from rhetorica.analysis.scoring.resampling import permutation_p_value
 from rhetorica.errors import counted
-from rhetorica.scoring.resampling import permutation_p_value
 from rhetorica.studies.attention import figures
 from rhetorica.studies.attention.baselines import BaselineOutcome
 from rhetorica.studies.attention.outcomes import ModelOutcome, Treebank
 from rhetorica.studies.attention.paper import published
 from rhetorica.studies.attention.structures import METRICS, Metric
-from rhetorica.studies.report import Cell, Picture, Precise, Section, Table
 
 _STATISTICS: dict[str, Callable[[Any], float]] = {
     "min": min,

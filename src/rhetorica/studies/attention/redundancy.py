@@ -9,11 +9,11 @@ from statistics import fmean
 
 from scipy import stats
 
-from rhetorica.attention.settings import Head
+from rhetorica.analysis.report import Cell, Picture, Precise, Section, Table
+from rhetorica.models.attention.settings import Head
 from rhetorica.studies.attention import figures
 from rhetorica.studies.attention.outcomes import TOP_HEADS, ModelOutcome, Treebank
 from rhetorica.studies.attention.structures import METRICS, Items, Metric, share
-from rhetorica.studies.report import Cell, Picture, Precise, Section, Table
 
 Member = tuple[Head, str]
 """A head of the model with this name."""

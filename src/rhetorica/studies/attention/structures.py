@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from rhetorica.decoding.kernels import NO_HEAD, Integers
+from rhetorica.parsing.decoding.kernels import NO_HEAD, Integers
 from rhetorica.tree.binary import binarize, splits_of
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.document import Document, single_tree

@@ -5,9 +5,12 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from rhetorica.corpora.corpus import Corpus, unmasked
-from rhetorica.decoding.rules import levels_of
+from rhetorica.analysis.report import Report
 from rhetorica.errors import InputError, ModelError, warn
+from rhetorica.files.corpora.corpus import Corpus, unmasked
+from rhetorica.models.training.config import read_config
+from rhetorica.models.training.trees import TreeChooser, refuse_unfinished
+from rhetorica.parsing.decoding.rules import levels_of
 from rhetorica.studies.attention import locality, overlap, paper, quality, redundancy
 from rhetorica.studies.attention.baselines import (
     BaselineModel,
@@ -20,10 +23,7 @@ from rhetorica.studies.attention.baselines import (
 from rhetorica.studies.attention.definition import AttentionStudy
 from rhetorica.studies.attention.outcomes import ModelOutcome, Treebank, decoding_of, run_model
 from rhetorica.studies.corpora import open_corpora
-from rhetorica.studies.report import Report
 from rhetorica.studies.runner import Runner
-from rhetorica.training.config import read_config
-from rhetorica.training.trees import TreeChooser, refuse_unfinished
 
 
 def run_attention_study(

@@ -3,16 +3,16 @@
 import random
 from itertools import combinations, product
 
-from rhetorica.corpora.treebanks import TREEBANKS
+from rhetorica.analysis.report import Section
 from rhetorica.errors import InputError, counted
-from rhetorica.models.folder import MULTILINGUAL_MODEL, shipped_models
+from rhetorica.files.corpora.treebanks import TREEBANKS
+from rhetorica.models.storage.folder import MULTILINGUAL_MODEL, shipped_models
+from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import LearningCurve, Selection
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
 from rhetorica.studies.generalisation.sets import Sets, dealt_out
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
-from rhetorica.studies.report import Section
-from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
 
 _TEST = "all folds"

@@ -7,13 +7,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 import msgspec
 from msgspec.structs import replace
 
+from rhetorica._support.paths import given_path
 from rhetorica.errors import InputError
-from rhetorica.models.configs import Config, NetworkConfig
 from rhetorica.models.registry import Ability, architecture_for, architectures
-from rhetorica.models.settings import Positive, Settings
-from rhetorica.paths import given_path
+from rhetorica.models.storage.configs import Config, NetworkConfig
+from rhetorica.models.storage.settings import Positive, Settings
+from rhetorica.models.training.config import folder_or_name, of_kind
 from rhetorica.studies.corpora import NamedCorpus, corpora_beside
-from rhetorica.training.config import folder_or_name, of_kind
 from rhetorica.tree.relations import MAP_NAMES
 
 Method = Literal["CONCAT", "FLAIR-LABEL", "SR-LABEL", "SR-GRAPH", "SR-FT"]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from rhetorica.analysis.report import Section
 from rhetorica.studies.generalisation.results import Result
 from rhetorica.studies.generalisation.trials import Trial
-from rhetorica.studies.report import Section
 
 Results = Mapping[tuple[str, str], Result]
 """By system and test set. A system that could not be run is absent."""

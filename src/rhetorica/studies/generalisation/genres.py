@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import combinations, cycle
 
+from rhetorica.analysis.error_analysis import error_sections
+from rhetorica.analysis.report import Cell, Section, Table
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.studies.analysis import error_sections
+from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.cohorts import draw_cohort, genre_of, size_of
 from rhetorica.studies.generalisation.definition import (
     Experiment,
@@ -23,8 +25,6 @@ from rhetorica.studies.generalisation.results import (
 )
 from rhetorica.studies.generalisation.sets import Sets, check_genres
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
-from rhetorica.studies.report import Cell, Section, Table
-from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
 
 _TEST = "dev and test"

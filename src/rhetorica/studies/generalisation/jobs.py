@@ -10,18 +10,18 @@ import msgspec
 from filelock import FileLock
 from msgspec import structs
 
-from rhetorica import decoding
-from rhetorica.engines.storing import export_encoder
-from rhetorica.models.configs import Stacking
-from rhetorica.models.folder import weights_digest
+from rhetorica.models.neural.engines.storing import export_encoder
+from rhetorica.models.neural.networks.hardware import choose_device
+from rhetorica.models.neural.runtime import cache
 from rhetorica.models.registry import architecture_for
-from rhetorica.networks.hardware import choose_device
-from rhetorica.parsers.base import Parser
-from rhetorica.runtime import cache
+from rhetorica.models.storage.configs import Stacking
+from rhetorica.models.storage.folder import weights_digest
+from rhetorica.models.training.plan import TreePlan
+from rhetorica.models.training.trainer import carry_out
+from rhetorica.parsing import decoding
+from rhetorica.parsing.parser import Parser
 from rhetorica.studies.generalisation.trials import Recipe, Trial
 from rhetorica.studies.runner import Job, Runner, Task, versions
-from rhetorica.training.plan import TreePlan
-from rhetorica.training.trainer import carry_out
 from rhetorica.tree.binary import Label, Split, splits_of, tree_of
 from rhetorica.tree.document import (
     Document,

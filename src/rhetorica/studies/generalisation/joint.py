@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from rhetorica.models.configs import HintKind
+from rhetorica.analysis.report import Section
+from rhetorica.models.storage.configs import HintKind
+from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import JointTraining
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
 from rhetorica.studies.generalisation.sets import Sets, dealt_out, relabelled
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
-from rhetorica.studies.report import Section
-from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
 
 _BASELINE = "target alone"

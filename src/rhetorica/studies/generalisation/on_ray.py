@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
-from rhetorica.cluster.connection import connected
+from rhetorica._support.cluster.connection import connected
+from rhetorica._support.memory import keep_freed_memory
 from rhetorica.errors import ModelError, RhetoricaError
-from rhetorica.memory import keep_freed_memory
 from rhetorica.studies.generalisation.jobs import Model
 from rhetorica.studies.generalisation.trials import Trial
 from rhetorica.studies.runner import Runner
@@ -18,8 +18,8 @@ def run_on_ray(trials: Sequence[Trial], runner: Runner, device: str, address: st
     threads, folder = torch.get_num_threads(), runner.folder.resolve()
     sources = [Trial("", trial.recipe.source) for trial in trials if trial.recipe.source]
     with connected(address):
-        from rhetorica.cluster.resources import device_for_workers
-        from rhetorica.cluster.tasks import run_tasks
+        from rhetorica._support.cluster.resources import device_for_workers
+        from rhetorica._support.cluster.tasks import run_tasks
 
         device = device_for_workers(device) or device
         for stage, members in ("sources", sources), ("models", trials):

@@ -10,19 +10,20 @@ from pathlib import Path
 
 import msgspec
 
-from rhetorica.corpora.folder import NothingToReadError
+from rhetorica._support.disk import discard, write_atomically
+from rhetorica._support.paths import slug
 from rhetorica.errors import ModelError, counted
-from rhetorica.files import discard, write_atomically
-from rhetorica.output import write
+from rhetorica.files.corpora.folder import NothingToReadError
 from rhetorica.studies.generalisation.definition import Outside
 from rhetorica.studies.generalisation.jobs import Training
 from rhetorica.studies.generalisation.predictions import essentials, file_names
 from rhetorica.studies.generalisation.sets import relabelled
 from rhetorica.studies.generalisation.trials import Trial
 from rhetorica.studies.predicted import on_gold_edus, read_predictions
-from rhetorica.studies.runner import Runner, digest, fingerprint, slug
+from rhetorica.studies.runner import Runner, digest, fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
+from rhetorica.views.output import write
 
 FORMAT_VERSION = 1
 OUTSIDE = "outside"

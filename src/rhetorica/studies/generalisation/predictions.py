@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from rhetorica.corpora.annotations import ANNOTATIONS, MARK
+from rhetorica._support.disk import patiently, write_atomically
+from rhetorica._support.paths import file_stem, slug
+from rhetorica.analysis.error_analysis import error_report
+from rhetorica.analysis.report import write_report
 from rhetorica.errors import InputError, PersonsWorkError
-from rhetorica.files import patiently, write_atomically
-from rhetorica.output import write
-from rhetorica.paths import file_stem
-from rhetorica.studies.analysis import error_report
+from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK
 from rhetorica.studies.generalisation.design import Results
-from rhetorica.studies.report import write_report
-from rhetorica.studies.runner import Runner, slug
+from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
+from rhetorica.views.output import write
 
 _MARK = ".made-by-rhetorica"
 _LONGEST_STEM = 100  # Bytes.

@@ -7,14 +7,14 @@ from statistics import fmean, stdev
 
 from scipy import stats
 
-from rhetorica.scoring.counts import Counts
-from rhetorica.scoring.decisions import Decision, decisions_of
-from rhetorica.scoring.pairing import trees_alone
-from rhetorica.scoring.resampling import permutation_p_value
-from rhetorica.scoring.result import Score
-from rhetorica.scoring.scorer import Labels, score
+from rhetorica.analysis.report import Cell, Precise, Table
+from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.analysis.scoring.decisions import Decision, decisions_of
+from rhetorica.analysis.scoring.pairing import trees_alone
+from rhetorica.analysis.scoring.resampling import permutation_p_value
+from rhetorica.analysis.scoring.result import Score
+from rhetorica.analysis.scoring.scorer import Labels, score
 from rhetorica.studies.generalisation.cohorts import genre_of
-from rhetorica.studies.report import Cell, Precise, Table
 from rhetorica.tree.document import Document
 from rhetorica.tree.relations import RelationMap, relabel, relations_of
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from rhetorica.corpora.corpus import Corpus, is_masked, warn_of_masked
 from rhetorica.errors import InputError, Remedy
-from rhetorica.formats.tables import load_relation_map
+from rhetorica.files.corpora.corpus import Corpus, is_masked, warn_of_masked
+from rhetorica.files.tables import load_relation_map
+from rhetorica.models.training.trees import TreeChooser, refuse_unfinished
 from rhetorica.studies.generalisation.cohorts import draw_cohort, genre_of, size_of
 from rhetorica.studies.generalisation.definition import Experiment, Selection
-from rhetorica.training.trees import TreeChooser, refuse_unfinished
 from rhetorica.tree.document import Document
 from rhetorica.tree.relations import relabel, relations_of
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
+from rhetorica.analysis.report import Cell, Report, Section, Table
+from rhetorica.analysis.scoring.scorer import unlike_inventories
 from rhetorica.errors import InputError, ModelError, counted, warn
-from rhetorica.scoring.scorer import unlike_inventories
 from rhetorica.studies.corpora import open_corpora
 from rhetorica.studies.generalisation import curve, genres, joint, transfer
 from rhetorica.studies.generalisation.cohorts import genre_of, size_of
@@ -27,7 +28,6 @@ from rhetorica.studies.generalisation.predictions import predictions_folder, wri
 from rhetorica.studies.generalisation.results import METRICS, Result, joined
 from rhetorica.studies.generalisation.sets import Sets
 from rhetorica.studies.generalisation.trials import Trial, refuse_overlap
-from rhetorica.studies.report import Cell, Report, Section, Table
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
 from rhetorica.tree.relations import classes_for, relations_of

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from rhetorica.scoring.counts import Counts
+from rhetorica.analysis.report import Cell, Section, Table
+from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import Transfer
 from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import (
@@ -15,8 +17,6 @@ from rhetorica.studies.generalisation.results import (
 )
 from rhetorica.studies.generalisation.sets import Sets
 from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
-from rhetorica.studies.report import Cell, Section, Table
-from rhetorica.training.data import TrainingData
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
 

@@ -10,14 +10,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rhetorica.encoders.files import identity_of
+from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, some_of
-from rhetorica.models.configs import HintKind
+from rhetorica.models.neural.encoders.files import identity_of
 from rhetorica.models.registry import architecture_for
-from rhetorica.paths import is_file
+from rhetorica.models.storage.configs import HintKind
+from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import Outside, ParserConfig
 from rhetorica.studies.runner import digest, fingerprint
-from rhetorica.training.data import TrainingData
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 

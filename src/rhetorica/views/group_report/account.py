@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.selection import LeftOut
-from rhetorica.corpora.corpus import Unused
 from rhetorica.errors import InputError, counted
+from rhetorica.files.corpora.corpus import Unused
 from rhetorica.views.group_report.markup import (
     Html,
     Names,

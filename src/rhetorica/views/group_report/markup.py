@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from rhetorica.formats.xml import escape, opening_tag
+from rhetorica.files.xml import escape, opening_tag
 from rhetorica.tree.text import visible
 from rhetorica.views.typesetting import is_right_to_left, shown
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rhetorica._version import __version__
+from rhetorica._support.version import __version__
 from rhetorica.analysis.contrasts import shuffles_for
 from rhetorica.analysis.groups import LEVEL, Comparison
 from rhetorica.errors import counted, listed

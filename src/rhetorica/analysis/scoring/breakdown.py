@@ -1,0 +1,43 @@
+"""Counts for parts of a document: by relation, and by how much text a constituent spans."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.analysis.scoring.parseval import Constituent, parseval
+from rhetorica.tree.document import Document
+from rhetorica.tree.layout import edus_starting, sentence_edus
+
+LEVELS = ("within sentences", "within paragraphs", "above paragraphs", "above sentences")
+"""The last stands for the two before it, in a text whose paragraphs are not known."""
+
+Breakdown = dict[str, dict[str, Counts]]
+
+
+def grouped(
+    gold: Sequence[Constituent], predicted: Sequence[Constituent], key: Callable[[Constituent], str]
+) -> Breakdown:
+    groups: dict[str, tuple[list[Constituent], list[Constituent]]] = defaultdict(lambda: ([], []))
+    for side, constituents in enumerate((gold, predicted)):
+        for constituent in constituents:
+            groups[key(constituent)][side].append(constituent)
+    return {name: parseval(*sides) for name, sides in groups.items()}
+
+
+def level_finder(gold: Document, bounds: Sequence[int]) -> Callable[[Constituent], str]:
+    """Names the smallest unit of the gold text that holds a constituent."""
+    sentences = [bounds[edu] for edu in sentence_edus(gold)]
+    paragraphs = [bounds[edu] for edu in edus_starting(gold, gold.paragraph_starts)]
+
+    def level(constituent: Constituent) -> str:
+        start, end = constituent.extent
+        in_sentence, in_paragraph = (
+            bisect_right(breaks, start) == bisect_right(breaks, end - 1)
+            for breaks in (sentences, paragraphs)
+        )
+        if in_sentence:
+            return LEVELS[0]
+        return LEVELS[3] if not gold.paragraph_starts else LEVELS[1 if in_paragraph else 2]
+
+    return level

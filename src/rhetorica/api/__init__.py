@@ -1,0 +1,1 @@
+"""A module for each function that works through files, and the spaCy component."""

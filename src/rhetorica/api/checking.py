@@ -1,0 +1,90 @@
+"""Reading files only to find what is wrong with them."""
+
+from dataclasses import dataclass
+
+from rhetorica._support.paths import StrPath
+from rhetorica._support.progress import OnProgress
+from rhetorica.api.runs.inputs import Inputs, Item, Paths
+from rhetorica.api.runs.reports import Report
+from rhetorica.errors import OnError, warn
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.format import CONSTITUENTS
+from rhetorica.files.registry import format_of
+from rhetorica.tree.dependencies import tree_of_arcs
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckReport(Report):
+    """What `check` found, with `documents`, `errors` and `error_count`.
+
+    Attributes:
+        irregular: A message for each document that should have one whole tree and has not.
+    """
+
+    irregular: tuple[str, ...]
+
+    def to_table(self) -> str:
+        """Returns the line that `rhetorica check` prints."""
+        count = len(self.irregular)
+        return self._summary(f"read ({count:,} without one whole tree)" if count else "read")
+
+
+def check(
+    paths: Paths,
+    *,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> CheckReport:
+    """Read every file and report each fault, as `rhetorica check` does.
+
+    Whatever can be read but is irregular, such as a forest, is a `RhetoricaWarning`.
+
+    Args:
+        paths: A file, a folder or a treebank's release, or several.
+        split, format, encoding: What to read and how, as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report with the number of `documents` read, a message for each `irregular` one, and the
+        `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
+
+    Raises:
+        InputError: The format or the encoding is unknown.
+    """
+    inputs = Inputs(
+        paths,
+        ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator),
+        on_progress,
+        on_error,
+    )
+    documents, irregular = 0, []
+    for item in inputs.items():
+        documents += 1
+        if remark := _remark(item):
+            which = f", {item.document.id}" if item.entry.several else ""
+            irregular.append(f"{item.entry.path}{which}: {remark}.")
+            warn(irregular[-1])
+    return CheckReport(
+        documents=documents, irregular=tuple(irregular), **inputs.faults(expected=True)
+    )
+
+
+def _remark(item: Item) -> str | None:
+    document = item.document
+    if document.tree and document.tree.is_forest:
+        return f"it is a forest of {len(document.tree.children)} separate trees"
+    format = format_of(item.entry.path)
+    is_loose = format and format.loose_relations
+    if document.dependencies and not is_loose and not tree_of_arcs(document.dependencies):
+        return "its dependencies have no constituent form"
+    if not document.tree and format and CONSTITUENTS in format.needs:
+        return "it has segments but no tree"
+    return None

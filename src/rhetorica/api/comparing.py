@@ -1,0 +1,307 @@
+"""Comparing groups of documents or files."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rhetorica._support.display import table
+from rhetorica._support.paths import StrPath, given_path
+from rhetorica._support.progress import OnProgress, Progress
+from rhetorica.analysis.evenness import by_group, check_makers, check_schemes, uneven
+from rhetorica.analysis.examples import Examples
+from rhetorica.analysis.measures import (
+    Counting,
+    Measured,
+    Tally,
+    check_counting,
+    origin_columns,
+    tally_of,
+)
+from rhetorica.analysis.query import Row
+from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
+from rhetorica.api.runs.inputs import Item, Sources, sorted_out
+from rhetorica.api.runs.model_inputs import inputs_for
+from rhetorica.api.runs.reports import Report
+from rhetorica.api.runs.trees import Trees, as_listed, check_for_files
+from rhetorica.errors import OnError, some_of, warn
+from rhetorica.files.corpora.corpus import is_masked
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.source import TextFields
+from rhetorica.models.loading import ParserChoice
+from rhetorica.parsing.languages import with_language
+from rhetorica.tree.document import Document
+from rhetorica.tree.fields import fields_of, first_spellings, value_in
+from rhetorica.tree.text import ParagraphRule
+from rhetorica.views.typesetting import is_right_to_left
+
+if TYPE_CHECKING:
+    from rhetorica.analysis.groups import Comparison
+    from rhetorica.analysis.reliability import Reliability
+
+# So many are read before any is parsed, so that a mistyped field is refused at once.
+_READ_AHEAD = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareReport(Report):
+    """What `compare` found, with `documents`, `errors`, `error_count` and `unused`.
+
+    Attributes:
+        groups: For each group, its `name`, `documents`, `edus`, `words` and `median_edus`.
+        differences: A row for each test, as in differences.csv.
+        cautions: What to bear in mind, such as groups that differ in length.
+        notes: How the trees were made and counted, where that is not the same for all.
+        left_out: Each `document` that is out of some `tests` or of "all", and the `reason`.
+        shared: For each text that counts in several groups, its documents.
+        output: The report's folder, if one was written.
+    """
+
+    groups: list[Row]
+    differences: list[Row] = field(repr=False)
+    cautions: tuple[str, ...]
+    notes: tuple[str, ...]
+    left_out: list[Row] = field(repr=False)
+    shared: list[list[str]] = field(repr=False)
+    output: Path | None
+    _comparison: "Comparison" = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Returns the attributes as `rhetorica compare --json` prints them, with the `counts`."""
+        comparison = self._comparison
+        return {
+            "by": comparison.field,
+            "counts": comparison.measured.counts,
+            "models": comparison.measured.models,
+            "documents": self.documents,
+            "groups": self.groups,
+            "differences": self.differences,
+            "cautions": list(self.cautions),
+            "notes": list(self.notes),
+            "left_out": self.left_out,
+            "shared": self.shared,
+            "unused": [each.to_dict() for each in self.unused],
+            "output": self.output and str(self.output),
+            "errors": list(map(str, self.errors)),
+            "error_count": self.error_count,
+        }
+
+    def to_table(self) -> str:
+        """Returns what the command prints: the groups, and the significant differences."""
+        from rhetorica.views.group_report.tables import difference_rows
+
+        comparison = self._comparison
+        rows = difference_rows(comparison, comparison.findings)
+        lines = (table([[line]]) for line in (comparison.summary(), *self.notes))
+        return "".join(lines) + (f"\n{table(rows)}" if rows[1:] else "")
+
+
+def compare(
+    documents: Sources,
+    by: str,
+    output: StrPath | None = None,
+    *,
+    counts: Counting | None = None,
+    signals: bool = False,
+    model: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: TextFields = None,
+    id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
+    encoder: StrPath | None = None,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> CompareReport:
+    """Test how groups of documents differ in their trees, as `rhetorica compare` does.
+
+    Identical texts count once. A bad file or record does not stop the rest, and is in the report.
+
+    Args:
+        documents: Documents with trees, or else one path or several. Files of raw text are parsed
+            first.
+        by: What makes a group: "folder", "subfolder", "genre", a field of the records, a column
+            of a sheet beside the files, or else "language" or "model".
+        output: A folder for report.html, its figures and its tables. Without it, nothing is
+            written.
+        counts: How relations are counted, as for `measure`.
+        signals: Whether to find signals for files of raw text, and for files of trees with none.
+        model, encoder, threads: The model for files of raw text, as for `load`. By default, all
+            get "multilingual" if any is not English.
+        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
+            as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report with the `groups`, a row for each test in `differences`, any `cautions` and
+        `notes`, the number of `documents`, those `left_out`, the `unused` files, and the `errors`
+        and their `error_count`. It has `to_dict()` and `to_table()`.
+
+    Raises:
+        InputError: No document has the field, it makes fewer than two groups or more than 100, the
+            groups' trees were not made alike, a document has no tree, or `output` holds other work.
+        ModelError: Raw text needs a model that cannot be found or loaded.
+        RhetoricaError: The report cannot be written.
+    """
+    # Imported late, so that the other commands need no NumPy.
+    from rhetorica.api.runs.group_files import check_folder, write_comparison
+    from rhetorica.views.group_report.account import Account
+
+    check_counting(counts)
+    folder = None if output is None else given_path(output)
+    choice = ParserChoice(model, encoder, threads=threads)
+    paths, in_memory = sorted_out(documents, split)
+    inputs = None
+    parsed: Iterator[Document] = map(with_language, map(as_listed, in_memory))
+    if paths:
+        options = ReadOptions(
+            format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+        )
+        inputs = inputs_for(paths, options, choice, on_progress, on_error)
+    else:
+        check_for_files(signals)
+    if folder:
+        check_folder(folder, inputs)
+    unparsed: list[LeftOut] = []
+    if inputs:
+        parsed = _parsed(Trees(inputs, choice, signals, one_model=True), by, unparsed)
+    tallies, examples = _tallied(parsed, by, signals)
+    selection = Selection(by, tallies)
+    comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
+    left_out = [*selection.left_out, *comparison.untested()]
+    cautions = [*comparison.cautions(), *_summed_up(left_out)]
+    if shared := selection.shared:
+        named = some_of([" = ".join(names) for names in shared])
+        cautions.append(f"some texts are in several groups, and count once in each: {named}.")
+    for caution in cautions:
+        warn(caution)
+    # Parsing has warned of these already.
+    if unfamiliar := [tally.name for tally in comparison.measured.tallies if tally.caution]:
+        cautions.append(f"the parser may do poorly on texts unlike its own: {some_of(unfamiliar)}.")
+    left_out += unparsed
+    faults = inputs.faults() if inputs else {}
+    if folder:
+        write_comparison(comparison, Account(cautions, notes, left_out, shared, **faults), folder)
+    return CompareReport(
+        documents=len(comparison.members),
+        groups=[group._asdict() for group in comparison.groups],
+        differences=[difference.to_row() for difference in comparison.differences],
+        cautions=tuple(cautions),
+        notes=tuple(notes),
+        left_out=[each._asdict() for each in left_out],
+        shared=shared,
+        output=folder,
+        _comparison=comparison,
+        **faults,
+    )
+
+
+def _parsed(trees: Trees, by: str, unparsed: list[LeftOut]) -> Iterator[Document]:
+    """Masked texts with no tree are added to `unparsed`."""
+    inputs = trees.inputs
+
+    def noted(item: Item) -> Item:
+        if is_masked(found := item.document) and not (found.tree or found.dependencies):
+            unparsed.append(LeftOut(inputs.names.placed(*item).id, "has masked text, and no tree"))
+        return item
+
+    items = map(noted, inputs.items(quietly=True))
+    ahead = list(islice(items, _READ_AHEAD))
+    fields = [fields_of(item.document) for item in ahead]
+    if not ahead:
+        inputs.raise_if_failed()
+    if len(ahead) < _READ_AHEAD:
+        check_groups(by, fields)
+    elif not (is_origin(by) or any(value_in(each, by) for each in fields)):
+        warn(f"so far, no document has the field {by!r}. The work goes on.")
+    total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
+    for done, item in enumerate(trees.of(inputs, chain(ahead, items)), 1):
+        of_all = f" of {total:,}" if total else ""
+        inputs.on_progress(Progress(f"document {done:,}{of_all}", done / total if total else None))
+        yield inputs.names.placed(*item)
+
+
+def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[list[Tally], Examples]:
+    tallies, examples, spelling, seen = [], Examples(), first_spellings(), set()
+    for number, document in enumerate(documents):
+        tallies.append(tally := tally_of(document, signals))
+        group = value_in(tally.fields, by)
+        kind = group and spelling(group), tally.language, tally.maker
+        # Copies of one text would crowd out the others' examples.
+        copy = kind, tally.text, tally.decided
+        if tally.has_rates and copy not in seen:
+            examples.add(document, tally, number, kind, is_right_to_left(document.text))
+        seen.add(copy)
+    return tallies, examples
+
+
+def _compared(
+    by: str,
+    tallies: Sequence[Tally],
+    selection: Selection,
+    examples: Examples,
+    counts: Counting | None,
+    choice: ParserChoice,
+) -> tuple["Comparison", list[str]]:
+    """With its notes."""
+    from rhetorica.analysis.groups import Comparison
+
+    tested, members = [tallies[n] for n in selection.groups], list(selection.groups.values())
+    groups = by_group(tested, members)
+    if not selection.compares_makers:
+        check_makers(groups, "model" if "model" in origin_columns(tallies) else "parser_model")
+    check_schemes(groups)
+    notes = []
+    # A best tree has more of the common relations than its model expects.
+    if not counts and uneven(groups, lambda tally: bool(tally.estimate)):
+        counts = "tree"
+        notes.append(
+            "Every tree is counted as it stands, since some groups have many more without "
+            "expected counts than others."
+        )
+    rated = [tally for group in groups.values() for tally in group]
+    if not counts and sum(bool(tally.estimate) for tally in rated) < len(rated) / 2:
+        counts = "tree"
+    measured = Measured(tested, counts)
+    is_parsed = sum(bool(tally.maker.model) for tally in rated) >= len(rated) / 2
+    comparison = Comparison(
+        by,
+        measured,
+        members,
+        examples.grouped(selection.groups),
+        _reliability(measured.models, choice) if is_parsed else None,
+        selection.compares_makers,
+        selection.is_paired,
+    )
+    return comparison, [*comparison.notes(), *notes]
+
+
+def _summed_up(left_out: Iterable[LeftOut]) -> Iterator[str]:
+    by_tests = defaultdict(list)
+    for document, reason, tests in left_out:
+        by_tests[tests].append(f"{document} ({reason})")
+    for tests, named in by_tests.items():
+        scope = "" if tests == "all" else f" of {tests}"
+        yield f"left out of the tests{scope}: {some_of(named)}."
+
+
+def _reliability(models: list[str], choice: ParserChoice) -> "Reliability | None":
+    """That of the one model which made the trees, if it is a shipped one or the chosen one."""
+    from rhetorica.models.storage.folder import name_of, shipped_folder, shipped_models
+    from rhetorica.models.storage.reliability import read_reliability
+
+    if len(models) != 1:
+        return None
+    if models[0] in shipped_models():
+        return read_reliability(shipped_folder(models[0]))
+    folder = choice.model_folder()
+    return read_reliability(folder) if folder and name_of(folder) == models[0] else None

@@ -1,0 +1,210 @@
+"""Converting files, on several cores if they are many, with messages in the order of one."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from rhetorica._support.paths import StrPath, files_named
+from rhetorica._support.progress import OnProgress, Progress
+from rhetorica._support.workers import map_in_processes, usable_cores
+from rhetorica.api.runs.destination import Destination
+from rhetorica.api.runs.inputs import Inputs, Item, Paths
+from rhetorica.api.runs.reports import WriteReport
+from rhetorica.api.runs.streams import Sink, path_of
+from rhetorica.errors import (
+    InputError,
+    OnError,
+    RhetoricaWarning,
+    warn,
+    without_errors,
+)
+from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.inventories import Inventory, declaring, load_inventory
+from rhetorica.files.corpora.names import as_filed
+from rhetorica.files.source import TextFields
+from rhetorica.files.tables import load_relation_map
+from rhetorica.tree import relations as renaming
+from rhetorica.tree.dependencies import Scheme
+from rhetorica.tree.document import Document
+from rhetorica.tree.pins import left_undecided
+from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES, RelationMap, relations_of
+from rhetorica.tree.text import ParagraphRule
+from rhetorica.views.output import check_scheme, render
+
+# Below this many files for each, starting a process costs more than it saves.
+_FILES_PER_WORKER = 32
+_MOST_WORKERS = 8
+
+
+class Rendered(NamedTuple):
+    """A file's documents, as pairs of id and text, and what was said while making them."""
+
+    texts: list[tuple[str, str]]
+    warnings: list[RhetoricaWarning]
+    errors: list[InputError]
+
+    def save(self, entry: Entry, inputs: Inputs, destination: Destination) -> None:
+        for warning in self.warnings:
+            warn(warning.problem, warning.remedy)
+        by_id = dict(self.texts)
+        for id in by_id:
+            with inputs.reporting_errors():
+                destination.save_in_folder(entry, id, by_id.__getitem__)
+        for error in self.errors:
+            inputs.report(error)
+
+
+def convert(
+    paths: Paths,
+    output: StrPath | Sink,
+    *,
+    to: str | None = None,
+    binary: bool = False,
+    scheme: Scheme | None = None,
+    relations: StrPath | None = None,
+    inventory: StrPath | None = None,
+    overwrite: bool = False,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: TextFields = None,
+    id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> WriteReport:
+    """Write files in another format, as `rhetorica convert` does.
+
+    Whatever the format cannot hold is named in a `RhetoricaWarning`. A bad file or record does
+    not stop the rest. Many files are converted on several cores.
+
+    Args:
+        paths: A file, a folder or a treebank's release, or several.
+        output: A folder, which gets a file for each document, or one file.
+        to: The format to write, if no extension tells.
+        binary: Whether to write binary trees.
+        scheme: For rsd and rels, where later nuclei attach, as for `write`. It is "li" if not set.
+        relations: A map to rename relations by, as for `relabel`.
+        inventory: The relations that rs3 and rs4 declare, as for `write`.
+        overwrite: Whether to replace even files that hold a person's decisions. Otherwise one is
+            replaced only if the input or the new file has them all.
+        split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
+            `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
+        on_progress: Called with a `Progress` as the work goes on.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A report with the number of `documents` written, the `output` and its `format`, and the
+        `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
+
+    Raises:
+        InputError: An argument is unknown or does not fit the others, or the output is an input.
+        PersonsWorkError: The one output holds a person's decisions that would be lost. In a folder,
+            that is the error of one file.
+        RhetoricaError: The output cannot be written.
+    """
+    relation_map = load_relation_map(relations) if relations else None
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
+    options = replace(options, excluded_folder=path_of(output))
+    tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
+    inputs = Inputs(paths, options, on_progress, on_error, tables)
+    with Destination(
+        inputs, output, to, scheme=scheme or "li", overwrite=overwrite, keeps_decisions=True
+    ) as destination:
+        target = destination.format
+        check_scheme(target.name, scheme)
+        if target.rewrite_warning and target in (options.format_of(e.path) for e in inputs.entries):
+            warn(target.rewrite_warning)
+        offered = load_inventory(inventory)
+        conversion = Conversion(target.name, scheme or "li", binary, relation_map, offered)
+        workers = min(usable_cores(), _MOST_WORKERS, len(inputs.entries) // _FILES_PER_WORKER)
+        if destination.is_folder and workers > 1 and not inputs.has_stream:
+            conversion.in_parallel(inputs, destination, workers)
+        else:
+            conversion.one_by_one(inputs.items(), inputs, destination)
+    return destination.report()
+
+
+def relabel(document: Document, relations: StrPath | Mapping[str, str]) -> Document:
+    """Rename a document's relations, as `rhetorica convert --relations` does.
+
+    A relation that the map lacks keeps its name, with a `RhetoricaWarning`.
+
+    Args:
+        document: The document, which is left as it is.
+        relations: The map: "gum-classes", "rstdt-classes", "gum-to-rstdt", "rstdt-to-gum",
+            "gum-to-disrpt", a file with an old and a new name on each line, or a dictionary.
+
+    Returns:
+        The document with the new names in its tree or dependencies, its secondary edges and the
+        relations that it declares.
+
+    Raises:
+        InputError: The map is unknown, or its file is not such a table.
+        TypeError: `document` is not a `Document`.
+    """
+    if not isinstance(document, Document):
+        raise TypeError("relabel takes one Document. For files, use convert.")
+    return _relabelled(document, load_relation_map(relations))
+
+
+def _relabelled(document: Document, relation_map: RelationMap) -> Document:
+    relation_map.warn_of_unmapped(relations_of(document))
+    return renaming.relabel(document, relation_map)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    format: str
+    scheme: Scheme
+    binary: bool
+    relation_map: RelationMap | None
+    inventory: Inventory
+
+    def changed(self, document: Document) -> Document:
+        if self.binary and (document.tree or document.dependencies):
+            document = left_undecided(document).binarized()
+        if self.relation_map:
+            document = _relabelled(document, self.relation_map)
+        return declaring(document, self.inventory)
+
+    def one_by_one(self, items: Iterable[Item], inputs: Inputs, destination: Destination) -> None:
+        for entry, document in items:
+            with inputs.reporting_errors():
+                destination.write(Item(entry, self.changed(document)))
+
+    def in_parallel(self, inputs: Inputs, destination: Destination, workers: int) -> None:
+        total = len(inputs.entries)
+        with map_in_processes(self.rendered, inputs.entries, workers) as results:
+            for done, (entry, rendered) in enumerate(zip(inputs.entries, results, strict=True), 1):
+                if destination.has_names_for(entry, [id for id, _ in rendered.texts]):
+                    rendered.save(entry, inputs, destination)
+                else:
+                    # A document that gets another id has to be rendered anew.
+                    documents = without_errors(entry.outcomes(), inputs.report)
+                    self.one_by_one((Item(entry, d) for d in documents), inputs, destination)
+                inputs.on_progress(Progress(f"file {done:,} of {total:,}", done / total))
+
+    def rendered(self, entry: Entry) -> Rendered:
+        texts, errors = [], []
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", RhetoricaWarning)
+            for outcome in entry.outcomes():
+                try:
+                    if isinstance(outcome, InputError):
+                        raise outcome
+                    text = render(as_filed(entry, self.changed(outcome)), self.format, self.scheme)
+                    texts.append((outcome.id, text))
+                except InputError as error:
+                    errors.append(error)
+        said = (warning.message for warning in caught)
+        ours = [m if isinstance(m, RhetoricaWarning) else RhetoricaWarning(str(m)) for m in said]
+        return Rendered(texts, ours, errors)

@@ -1,0 +1,171 @@
+"""Searching documents or files for relations, and writing the hits."""
+
+from collections.abc import Iterator, Mapping
+
+from rhetorica._support.paths import StrPath
+from rhetorica._support.progress import OnProgress
+from rhetorica.analysis.query import Columns, Names, Row, Search
+from rhetorica.api.runs.inputs import Item, Sources, sorted_out
+from rhetorica.api.runs.model_inputs import inputs_for
+from rhetorica.api.runs.rows import RowFormat, RowWriter
+from rhetorica.api.runs.streams import Sink
+from rhetorica.api.runs.trees import Trees, as_listed, check_for_files
+from rhetorica.errors import OnError
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.source import TextFields
+from rhetorica.models.loading import ParserChoice
+from rhetorica.tree.text import ParagraphRule
+
+_FOR_READING: Columns = dict.fromkeys(
+    ("document", "relation", "offsets", "nucleus", "satellite"), str
+)
+
+
+def query(
+    documents: Sources,
+    *,
+    relation: Names = (),
+    relation_class: Names = (),
+    nuclearity: Names = (),
+    nucleus: str | None = None,
+    satellite: str | None = None,
+    genre: Names = (),
+    where: Mapping[str, Names] | None = None,
+    signal: Names = (),
+    marker: Names = (),
+    min_edus: int | None = None,
+    max_edus: int | None = None,
+    min_confidence: float | None = None,
+    max_confidence: float | None = None,
+    secondary: bool = False,
+    count_by: Names = (),
+    signals: bool = False,
+    model: StrPath | None = None,
+    split: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    paragraphs: ParagraphRule | None = None,
+    text_field: TextFields = None,
+    id_field: str | None = None,
+    metadata: StrPath | None = None,
+    annotator: str | None = None,
+    encoder: StrPath | None = None,
+    threads: int | None = None,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[Row]:
+    """Find the relations that pass every filter, as `rhetorica query` does.
+
+    A filter that takes a name also takes several, of which any one must fit. Rows name a file's
+    document with its subfolders, as in "2020/speech". They name a `Document` by its id, unless it
+    came from `read_many` of a folder in which two files share a name.
+
+    Args:
+        documents: One document with a tree or several, or else one path or several. Files of raw
+            text are parsed first.
+        relation: A relation or, of GUM's, either half of it, such as "concession".
+        relation_class: A class of GUM or RST-DT.
+        nuclearity: "NS", "SN" or "NN", in the order of the text.
+        nucleus, satellite: Words to find on that side.
+        genre: The document's genre.
+        where: The values that the document's fields may have, as in {"folder": "L1"}.
+        signal: A type or subtype of signal, such as "dm".
+        marker: A discourse marker that signals the relation, such as "because".
+        min_edus, max_edus: Bounds on the number of EDUs, on both sides together.
+        min_confidence, max_confidence: Bounds on the model's confidence, from 0 to 1.
+        secondary: Whether to search the secondary edges too.
+        count_by: Count the hits for each "document", "genre", "relation", "class",
+            "nuclearity", "marker", type of "signal", "folder" or other field of the documents, or
+            for several at once.
+        signals: Whether to find signals for files of raw text, and for files of trees with none.
+        model, encoder, threads: The model for files of raw text, as for `load`.
+        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
+            as for `read_many`.
+        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
+            `read_many`.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+
+    Returns:
+        A dictionary for each hit or count, lazily. pandas takes them as rows.
+
+    Raises:
+        InputError: An argument is unknown, or a document has no tree. After the last row, it is
+            raised for a name that no document has, and for bad files if there is no `on_error`.
+        ModelError: Raw text needs a model that cannot be found or loaded.
+    """
+    search = Search(
+        relation=relation,
+        relation_class=relation_class,
+        nuclearity=nuclearity,
+        words=(nucleus, satellite),
+        genre=genre,
+        where=where or {},
+        signal=signal,
+        marker=marker,
+        edus=(min_edus, max_edus),
+        confidence=(min_confidence, max_confidence),
+        secondary=secondary,
+        count_by=count_by,
+    )
+    options = ReadOptions(
+        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
+    )
+    choice = ParserChoice(model, encoder, threads=threads)
+
+    def rows() -> Iterator[Row]:
+        paths, in_memory = sorted_out(documents, split)
+        if not paths:
+            check_for_files(signals)
+            yield from search.rows(map(as_listed, in_memory))
+            return
+        inputs = inputs_for(paths, options, choice, on_progress, on_error)
+        trees = Trees(inputs, choice, signals, search.needs_signals)
+        yield from _rows_in(trees, search, signals)
+        if not on_error:
+            trees.inputs.raise_if_failed()
+
+    return rows()
+
+
+def write_hits(
+    trees: Trees, search: Search, signals: bool, output: StrPath | Sink, to: RowFormat | None
+) -> int:
+    """Returns the number of rows."""
+    writer = RowWriter(output, to, trees.inputs)
+    rows, columns = _rows_in(trees, search, signals), search.columns
+    if writer.format == "table" and "count" not in columns:
+        rows, columns = map(_for_reading, rows), _FOR_READING
+    elif writer.format == "table":
+        rows = map(_unrounded, rows)
+    count = writer.write(rows, columns)
+    trees.inputs.raise_if_failed()
+    return count
+
+
+def _rows_in(trees: Trees, search: Search, signals: bool) -> Iterator[Row]:
+    """Without `signals`, they are sought only in the texts that are parsed on the way."""
+    inputs, unsought = trees.inputs, set()
+
+    def noted(item: Item) -> Item:
+        document = item.document
+        is_left_as_it_is = (document.tree or document.dependencies) and not signals
+        if search.needs_signals and is_left_as_it_is and not document.signals:
+            unsought.add(inputs.names.placed(*item).id)
+        return item
+
+    documents = (inputs.names.placed(*i) for i in trees.of(inputs, map(noted, inputs.items())))
+    return search.rows(documents, lambda document: document.id not in unsought)
+
+
+def _unrounded(row: Row) -> Row:
+    """The table rounds, and rounding twice could be one off."""
+    return row | {"per_100_edus": row["per_100_edus"] and 100 * row["count"] / row["edus"]}
+
+
+def _for_reading(row: Row) -> Row:
+    notes = [row["nuclearity"], *(["secondary"] if row["secondary"] else [])]
+    notes += [] if row["confidence"] is None else [f"{row['confidence']:.0%}"]
+    offsets = (f"{row[f'{side}_start']}-{row[f'{side}_end']}" for side in ("nucleus", "satellite"))
+    shorter = {"relation": f"{row['relation']} ({', '.join(notes)})", "offsets": " ".join(offsets)}
+    return {name: shorter.get(name) or row[name] for name in _FOR_READING}

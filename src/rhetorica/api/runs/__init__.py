@@ -1,0 +1,1 @@
+"""What those functions share: reading past bad files, parsing, resuming and writing results."""

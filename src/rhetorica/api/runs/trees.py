@@ -1,0 +1,115 @@
+"""A run's inputs with their trees: those that have none are parsed first."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain, groupby, tee
+
+from rhetorica.api.runs.corpus_run import load_parser, parsable_items
+from rhetorica.api.runs.expectations import Expectations
+from rhetorica.api.runs.inputs import Inputs, Item
+from rhetorica.errors import InputError, UsageError
+from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
+from rhetorica.models.job import Job
+from rhetorica.models.loading import ParserChoice
+from rhetorica.models.routing import model_for, reason_for_multilingual
+from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
+from rhetorica.parsing.languages import with_language
+from rhetorica.tree.document import Document, filing_of, renamed
+from rhetorica.tree.pins import is_undecided
+
+
+class Trees:
+    """The model is loaded only if some input needs it.
+
+    With `signals`, it finds those of raw texts and of trees that have none. With `text_signals`,
+    it finds only those of raw texts. With `one_model`, all raw texts get the same model.
+    """
+
+    def __init__(
+        self,
+        inputs: Inputs,
+        choice: ParserChoice,
+        signals: bool = False,
+        text_signals: bool = False,
+        one_model: bool = False,
+    ) -> None:
+        self.inputs, self._choice, self._one_model = inputs, choice, one_model
+        self._load = cache(partial(load_parser, report=inputs.on_progress))
+        too = signals or text_signals
+        self._parsing = Job(
+            choice, paragraphs=inputs.options.paragraphs, signals="too" if too else None
+        )
+        self._completing = replace(self._parsing, complete=True)
+        self._enriching = Job(choice, signals="added") if signals else None
+
+    def documents(self) -> Iterator[Document]:
+        """Named as in a table."""
+        return (self.inputs.names.placed(*item) for item in self.of(self.inputs))
+
+    def of(self, inputs: Inputs, items: Iterable[Item] | None = None) -> Iterator[Item]:
+        """`items` are those of the inputs, if the caller reads them itself."""
+        masked: list[str] = []
+        expectations = Expectations()
+        items = (Item(entry, with_language(each)) for entry, each in items or inputs.items())
+        if self._one_model and self._choice.is_routed:
+            # Held in memory, since standard input can be read only once.
+            items = list(items)
+            self._choose_for_all([item.document for item in items])
+        for job, run in groupby(items, self._job_for):
+            for item in self._done(job, run, inputs, masked) if job else run:
+                expectations.add(item.document)
+                yield item
+        warn_of_masked(masked)
+        expectations.warn_of_unfamiliar()
+
+    def _choose_for_all(self, documents: list[Document]) -> None:
+        to_parse = [each for each in documents if _needs_parser(each)]
+        foreign = (each for each in to_parse if model_for([each]) == MULTILINGUAL_MODEL)
+        parsed = (each for each in documents if each.model == MULTILINGUAL_MODEL)
+        if text := next(foreign, None):
+            reason = reason_for_multilingual(text)
+        elif to_parse and (tree := next(parsed, None)):
+            reason = f"{tree.id} was parsed by it"
+        else:
+            return
+        self.inputs.tell(f"all texts get the model {MULTILINGUAL_MODEL}, since {reason}.")
+        self._choice = self._choice.shipped(MULTILINGUAL_MODEL)
+
+    def _job_for(self, item: Item) -> Job[ParserChoice] | None:
+        if _needs_parser(document := item.document):
+            return self._completing if document.tree else self._parsing
+        return None if document.signals or is_masked(document) else self._enriching
+
+    def _done(
+        self, job: Job[ParserChoice], items: Iterable[Item], inputs: Inputs, masked: list[str]
+    ) -> Iterator[Item]:
+        parsable = parsable_items(items, job, inputs, masked)
+        if not (first := next(parsable, None)):
+            return
+        ahead, behind = tee(chain([first], parsable))
+        outcomes = job.run(self._load(self._choice), (item.document for item in ahead))
+        for outcome, item in zip(outcomes, behind, strict=True):
+            if isinstance(outcome, InputError):
+                inputs.report(outcome)
+            else:
+                yield Item(item.entry, outcome)
+
+
+def _needs_parser(document: Document) -> bool:
+    """A raw text does, and so does a tree that an annotator has left unfinished."""
+    if not (tree := document.tree):
+        return not document.dependencies
+    if document.decided is None or is_masked(document):
+        return False
+    return tree.is_forest or any(map(is_undecided, tree.walk()))
+
+
+def as_listed(document: Document) -> Document:
+    """One from memory, named as in a table."""
+    return renamed(document, filing_of(document).listed_as)
+
+
+def check_for_files(signals: bool) -> None:
+    if signals:
+        raise UsageError("`signals` is for files. For documents in memory, use Parser.add_signals.")

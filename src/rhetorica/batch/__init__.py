@@ -1,1 +1,0 @@
-"""Working through many files: reading past bad ones, parsing, and writing the results."""

@@ -1,0 +1,1 @@
+"""Taking texts from documents, sheets and records, which hold no analysis."""

@@ -1,0 +1,43 @@
+"""Documents as people write and publish them, from which the prose is taken.
+
+Each format's module has `extract`, which gives a `Prose`. It is imported with its libraries only
+when such a file is read, since every command imports this package.
+"""
+
+from functools import partial
+from importlib import import_module
+
+from rhetorica.errors import TooLargeError
+from rhetorica.files.extraction.prose.own_pages import is_own_page
+from rhetorica.files.format import Format, Reader, whole
+from rhetorica.files.source import Source
+from rhetorica.tree.document import Document
+
+ZIP = b"PK\x03\x04"
+# Word keeps a file with a password in the container of its older format.
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+
+def _read(module: str, source: Source) -> Document:
+    from rhetorica.files.extraction.prose.document import document_of
+
+    try:
+        return document_of(import_module(f"{__name__}.{module}").extract(source), source)
+    except TooLargeError as error:
+        # The traceback would hold on to all that was read, for as long as the error is kept.
+        refusal = error.at(source.name)
+    raise refusal
+
+
+def _reader(module: str) -> Reader:
+    return whole(partial(_read, module))
+
+
+# In order of preference among files of the same stem.
+FORMATS: tuple[Format, ...] = (
+    Format("docx", "document", _reader("docx"), leading_bytes=(ZIP, COMPOUND_FILE)),
+    Format("odt", "document", _reader("odt"), leading_bytes=(ZIP,)),
+    Format("md", "document", _reader("markdown"), aliases=("markdown",)),
+    Format("html", "document", _reader("html.page"), aliases=("htm", "xhtml"), is_own=is_own_page),
+    Format("pdf", "document", _reader("pdf.file"), leading_bytes=(b"%PDF-",)),
+)

@@ -1,0 +1,132 @@
+"""Gathering paragraphs while walking a tree of markup."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from operator import attrgetter
+from typing import TypeVar
+
+from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
+from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.wording import has_sentence, has_words, is_prose_set_as_code
+
+_Node = TypeVar("_Node")
+Cell = list[Paragraph]
+# So long a cell holds a passage, whatever the rest of its table does.
+_PASSAGE_WORDS = 60
+
+
+def walk(root: _Node, visit: Callable[[_Node], Iterable[_Node]]) -> None:
+    """`visit` yields the children to enter, and goes on once each is done. Nothing recurses."""
+    stack = [iter([root])]
+    while stack:
+        node = next(stack[-1], None)
+        if node is None:
+            stack.pop()
+        else:
+            stack.append(iter(visit(node)))
+
+
+class Flow:
+    """`level` is that of the paragraph being written."""
+
+    def __init__(self) -> None:
+        self.level: int | None = None
+        self.left_out: set[Matter] = set()
+        self._paragraphs: list[Paragraph] = []
+        self._parts: list[str] = []
+        self._anchored: list[Paragraph] = []
+        self._tables: list[list[list[Cell]]] = []
+        self._characters = Tally(limits.TEXT)
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self._characters.add(len(text))
+            self._parts.append(text)
+
+    def end_paragraph(self) -> None:
+        if (text := "".join(self._parts)).strip():
+            self._paragraphs.append(Paragraph(text, self.level))
+        self._paragraphs += self._anchored
+        self._parts, self._anchored = [], []
+
+    def prose(self) -> Prose:
+        self.end_paragraph()
+        typed = [paragraph for paragraph in self._paragraphs if paragraph.is_set_as_code]
+        # A text file that was opened in a word processor is set as code throughout.
+        if len(typed) == len(self._paragraphs) and has_sentence(_text_of(typed)):
+            return Prose(self._paragraphs, self.left_out)
+        kept = []
+        for is_set_as_code, group in groupby(self._paragraphs, attrgetter("is_set_as_code")):
+            paragraphs = list(group)
+            if is_set_as_code and not is_prose_set_as_code(_text_of(paragraphs)):
+                self.left_out.add(Matter.CODE)
+            else:
+                kept += paragraphs
+        return Prose(kept, self.left_out)
+
+    @contextmanager
+    def _apart(self) -> Iterator[list[Paragraph]]:
+        outer = self._paragraphs, self._parts, self._anchored, self.level
+        self._paragraphs, self._parts, self._anchored, self.level = [], [], [], None
+        yield self._paragraphs
+        self.end_paragraph()
+        self._paragraphs, self._parts, self._anchored, self.level = outer
+
+    @contextmanager
+    def box(self) -> Iterator[None]:
+        """A text box follows the paragraph that it is anchored in, so as not to cut a sentence."""
+        with self._apart() as paragraphs:
+            yield
+        self._anchored += paragraphs
+
+    @contextmanager
+    def set_as(self, matter: Matter) -> Iterator[None]:
+        """Paragraphs that are marked as something else than prose."""
+        self.end_paragraph()
+        with self._apart() as paragraphs:
+            yield
+        if matter is Matter.CODE:
+            self._paragraphs += [Paragraph(each.text, is_set_as_code=True) for each in paragraphs]
+        elif paragraphs:
+            self.left_out.add(matter)
+
+    @contextmanager
+    def table(self) -> Iterator[None]:
+        """One that lays out prose is read cell by cell. One of data is left out."""
+        self.end_paragraph()
+        self._tables.append([])
+        limits.NESTED_TABLES.check(len(self._tables))
+        yield
+        rows = [filled for row in self._tables.pop() if (filled := [cell for cell in row if cell])]
+        is_layout = _lays_out_prose(rows)
+        for cell in (cell for row in rows for cell in row):
+            if is_layout or has_words(_text_of(cell), _PASSAGE_WORDS):
+                self._paragraphs += cell
+            else:
+                self.left_out.add(Matter.TABLES)
+
+    def start_row(self) -> None:
+        if self._tables:
+            self._tables[-1].append([])
+
+    @contextmanager
+    def cell(self) -> Iterator[None]:
+        with self._apart() as paragraphs:
+            yield
+        if self._tables and self._tables[-1]:
+            self._tables[-1][-1].append(paragraphs)
+        else:
+            self._paragraphs += paragraphs
+
+
+def _text_of(paragraphs: list[Paragraph]) -> str:
+    return " ".join(paragraph.text for paragraph in paragraphs)
+
+
+def _lays_out_prose(rows: list[list[Cell]]) -> bool:
+    if all(len(row) == 1 for row in rows):
+        return True
+    texts = [_text_of(cell) for row in rows for cell in row]
+    return 2 * sum(len(text) for text in texts if has_sentence(text)) >= sum(map(len, texts))

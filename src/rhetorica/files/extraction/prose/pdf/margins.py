@@ -1,0 +1,150 @@
+"""What is printed around a page's text: running heads, page numbers and line numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from rhetorica.files.extraction.prose.extracted import Matter
+from rhetorica.files.extraction.prose.pdf.lines import (
+    Face,
+    Line,
+    Page,
+    is_smaller,
+    remove,
+    rows_of,
+    same_size,
+)
+from rhetorica.files.extraction.prose.wording import is_finished
+
+_NUMBER = re.compile(r"\d{1,5}")
+_PAGE_NUMBER = re.compile(
+    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.) )?(?:\d{1,4}|(?-i:[ivx]{1,6}))"
+    r"(?: ?(?:/|of|von|de|sur|di) ?\d{1,4})?[-–—|\]) ]*",
+    re.IGNORECASE,
+)
+_MOST_ROWS = 4
+# Shares of a page's height: where a running head may be, and where body text hardly ever is.
+_EDGE = 0.2
+_RIM = 0.07
+# Text starts below this, with the usual margins of an inch.
+_INCH = 0.09
+_FEWEST_LINE_NUMBERS = 4
+
+
+@dataclass
+class _Row:
+    """A row near the top or bottom. `is_apart` if space parts it from the page's middle."""
+
+    page: Page
+    lines: list[Line]
+    is_apart: bool
+    is_outermost: bool
+
+    def __post_init__(self) -> None:
+        self.text = " ".join(line.text for line in self.lines)
+        self.size = max(line.size for line in self.lines)
+        baseline = self.lines[0].baseline
+        # From the nearer edge, and negative from the bottom, so that pages may differ in height.
+        self.offset = baseline if 2 * baseline < self.page.height else baseline - self.page.height
+
+    def marks(self, body: Face) -> set[object]:
+        """What it would share with the same head on other pages."""
+        # "Chapter 2" at the top of a page is a heading.
+        if is_smaller(body.size, self.size / 1.1):
+            return {self.text}
+        words = self.text.split()
+        ends = (int(word) for word in (words[0], words[-1]) if _NUMBER.fullmatch(word))
+        return {_NUMBER.sub("#", self.text), *(number - self.page.number for number in ends)}
+
+
+def remove_running_heads(pages: list[Page], body: Face, left_out: set[Matter]) -> None:
+    edges = [list(_edge_rows(page, from_top)) for page in pages for from_top in (True, False)]
+    running: set[int] = set()
+    for band in _bands([row for edge in edges for row in edge]):
+        running.update(map(id, _running_rows(band, body, len(pages))))
+    for edge in edges:
+        for row in edge:
+            is_number = row.is_apart and row.is_outermost and _PAGE_NUMBER.fullmatch(row.text)
+            if not (is_number or id(row) in running or _is_lone_head(row, body)):
+                break
+            remove(row.page, row.lines)
+            if not _PAGE_NUMBER.fullmatch(row.text):
+                left_out.add(Matter.RUNNING_HEADS)
+            if any(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines):
+                left_out.add(Matter.PAGE_NUMBERS)
+
+
+def _edge_rows(page: Page, from_top: bool) -> Iterator[_Row]:
+    rows = rows_of(page.lines)[:: 1 if from_top else -1]
+    gaps = [abs(a[0].baseline - b[0].baseline) for a, b in pairwise(rows)]
+    usual = min(median(gaps), 2.4 * rows[0][0].size) if gaps else 0
+    for index, row in enumerate(rows[:_MOST_ROWS]):
+        depth = row[0].baseline if from_top else page.height - row[0].baseline
+        if depth > _EDGE * page.height:
+            return
+        is_apart = max(gaps[index:_MOST_ROWS], default=page.height) > 1.25 * usual
+        yield _Row(page, row, is_apart, index == 0)
+
+
+def _bands(rows: list[_Row]) -> Iterator[list[_Row]]:
+    """Rows at the same height on their pages."""
+    band: list[_Row] = []
+    for row in sorted(rows, key=lambda row: row.offset):
+        if band and row.offset - band[0].offset > 3:
+            yield band
+            band = []
+        band.append(row)
+    if band:
+        yield band
+
+
+def _running_rows(band: list[_Row], body: Face, page_count: int) -> list[_Row]:
+    counts = Counter(mark for row in band for mark in row.marks(body))
+    repeats = [max(counts[mark] for mark in row.marks(body)) for row in band]
+    repeated = [
+        row
+        for row, count in zip(band, repeats, strict=True)
+        if count > 1 and (row.is_apart or (2 * count > page_count and not is_finished(row.text)))
+    ]
+    # Where the band is that of the text's first lines, only a few repeat, by chance.
+    if 2 * len(repeated) < len(band):
+        return [row for row in repeated if counts[row.text] > 3 and len(row.text) > 15]
+    # The others name their own sections.
+    size = median(row.size for row in repeated)
+    named = [row for row in band if row.is_apart and same_size(row.size, size)]
+    return repeated + (named if len(repeated) > 2 else [])
+
+
+def _is_lone_head(row: _Row, body: Face) -> bool:
+    """One that is on a single page, or differs on the first."""
+    if is_smaller(body.size, row.size) or row.lines[0].face.is_bold:
+        return False
+    depth = abs(row.offset) / row.page.height
+    is_numbered = row.text.split()[-1] == str(row.page.number) and len(row.text) < 60
+    if depth < _RIM:
+        return is_numbered or (row.is_apart and is_smaller(row.size, body.size))
+    return is_numbered and row.is_apart and depth < _INCH
+
+
+def remove_line_numbers(pages: list[Page], left_out: set[Matter]) -> None:
+    for page in pages:
+        numbers: defaultdict[int, list[Line]] = defaultdict(list)
+        for line in page.lines:
+            if _NUMBER.fullmatch(line.text):
+                numbers[round(line.right / 30)].append(line)
+        for column in numbers.values():
+            if _counts_lines(sorted(column, key=lambda line: line.baseline), page):
+                remove(page, column)
+                left_out.add(Matter.LINE_NUMBERS)
+
+
+def _counts_lines(column: list[Line], page: Page) -> bool:
+    steps = Counter(int(b.text) - int(a.text) for a, b in pairwise(column))
+    if max(steps[1], steps[5]) < max(_FEWEST_LINE_NUMBERS - 1, 0.7 * steps.total()):
+        return False
+    # A table's numbers have text above or below them, and a margin's have none.
+    crossing = sum(line.overlaps(column[-1]) and not line.text.isdigit() for line in page.lines)
+    return crossing <= 2

@@ -1,0 +1,97 @@
+"""How much a PDF's pages draw, counted before PDFium loads one, since it cannot be stopped.
+
+A page may use a stream or a form many times, and so hold far more than the file does.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.pdf.objects import Objects
+
+_INLINE_PICTURE = re.compile(rb"BI\s+/.*?(?:\sEI\b|\Z)", re.DOTALL)
+_STRING = re.compile(rb"\((?:[^\\()]++|\\.)*+\)", re.DOTALL)
+_HEX_STRING = re.compile(rb"<[0-9A-Fa-f\s]*+>")
+_USE = re.compile(rb"(/[^\s/<>\[\]()]++)\s+Do\b")
+# After this, an operator that paints a path is " S ", and one that shows text " Tj" or " '".
+_ALIKE = bytes.maketrans(b'sfFBbJ"\t\r\n]*', b"SSSSSj'     ")
+# PDFium sets up a form or a picture anew at each use, which takes as long as so many shapes.
+_SHAPES_IN_A_USE = 4
+# PDFium follows a form that draws itself down to this depth.
+_DEEPEST_FORM = 40
+
+
+class _Weight(NamedTuple):
+    """That of one stream. `uses` counts the forms and pictures that it draws, by name."""
+
+    size: int
+    shapes: int
+    text: int
+    uses: Counter[bytes]
+
+
+def weigh(objects: Objects) -> int:
+    """Refuse what is past a limit. Returns the bytes of text, of which a character has 1 or 2."""
+    weight_of = cache(partial(_weight, objects))
+    sizes, shapes, text = Tally(limits.PDF_DRAWING), Tally(limits.PDF_SHAPES), 0
+    for page, resources in _pages(objects):
+        own = Tally(limits.PAGE_DRAWING), Tally(limits.PAGE_SHAPES), Tally(limits.PAGE_TEXT)
+        contents = Counter(_numbers(objects.items(objects.entry(page, b"/Contents"))))
+        waiting = [(number, times, resources, 0) for number, times in contents.items()]
+        while waiting:
+            number, times, named, depth = waiting.pop()
+            weight = weight_of(number)
+            for tally, count in zip(own, weight[:3], strict=True):
+                tally.add(times * count)
+            for name, count in weight.uses.items():
+                form = objects.entry(objects.entry(named, b"/XObject"), name)
+                is_form = objects.value(objects.entry(form, b"/Subtype")) == b"/Form"
+                if is_form and isinstance(form, int) and depth < _DEEPEST_FORM:
+                    inner = objects.entry(form, b"/Resources") or named
+                    waiting.append((form, times * count, inner, depth + 1))
+        sizes.add(own[0].count)
+        shapes.add(own[1].count)
+        text += own[2].count
+    return text
+
+
+def _numbers(values: list[Any]) -> Iterator[int]:
+    return (value for value in values if isinstance(value, int))
+
+
+def _pages(objects: Objects) -> Iterator[tuple[Any, Any]]:
+    """Each with its resources, which it may take from a node above it."""
+    waiting = [(objects.entry(objects.entry(objects.trailer, b"/Root"), b"/Pages"), None)]
+    entered = set()
+    while waiting:
+        node, inherited = waiting.pop()
+        resources = objects.entry(node, b"/Resources") or inherited
+        if not (children := objects.items(objects.entry(node, b"/Kids"))):
+            yield node, resources
+        elif id(children) not in entered:
+            entered.add(id(children))
+            waiting += [(child, resources) for child in reversed(children)]
+
+
+def _weight(objects: Objects, number: int) -> _Weight:
+    content = objects.stream(number, limits.PAGE_DRAWING.most + 1)
+    limits.PAGE_DRAWING.check(size := len(content))
+    content, pictures = _without(_INLINE_PICTURE, content)
+    rest, strings = _without(_STRING, content)
+    operators, hex_strings = _without(_HEX_STRING, rest)
+    text = len(content) - len(rest) - strings + (len(rest) - len(operators) - hex_strings) // 2
+    uses = Counter(use[1] for use in _USE.finditer(operators))
+    alike = (operators + b" ").translate(_ALIKE)
+    shapes = sum(map(alike.count, (b" S ", b" Tj", b" '")))
+    return _Weight(size, shapes + _SHAPES_IN_A_USE * (uses.total() + pictures), text, uses)
+
+
+def _without(pattern: re.Pattern[bytes], content: bytes) -> tuple[bytes, int]:
+    """Each match takes memory, so it stops where the page is past its limit anyway."""
+    rest, count = pattern.subn(b" ", content, limits.PAGE_SHAPES.most + 1)
+    limits.PAGE_SHAPES.check(count)
+    return rest, count

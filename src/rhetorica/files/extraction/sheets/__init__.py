@@ -1,0 +1,30 @@
+"""CSV, TSV and Excel files, with a record in each row below a header."""
+
+from dataclasses import replace
+from functools import partial
+
+from rhetorica.files.extraction.prose import COMPOUND_FILE, ZIP
+from rhetorica.files.extraction.sheets.delimited import read_delimited
+from rhetorica.files.extraction.sheets.records import read_columns, read_records
+from rhetorica.files.extraction.sheets.rows import SheetReader
+from rhetorica.files.extraction.sheets.workbook import read_workbook
+from rhetorica.files.format import Format
+from rhetorica.files.own_tables import is_own_table
+
+READERS: dict[str, SheetReader] = {
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "xlsx": read_workbook,
+}
+
+
+def _sheet(name: str) -> Format:
+    read, columns = partial(read_records, READERS[name]), partial(read_columns, READERS[name])
+    return Format(name, "sheet", read, columns=columns, several=True)
+
+
+FORMATS = (
+    replace(_sheet("csv"), is_own=is_own_table),
+    replace(_sheet("tsv"), is_own=is_own_table),
+    replace(_sheet("xlsx"), leading_bytes=(ZIP, COMPOUND_FILE)),
+)

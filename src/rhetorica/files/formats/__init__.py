@@ -1,0 +1,1 @@
+"""The field's formats for EDUs and trees, a module for each."""

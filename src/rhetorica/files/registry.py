@@ -1,0 +1,77 @@
+"""Which formats there are. Each describes itself in its own module, and has a line here."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
+from rhetorica.files.extraction import prose, records, sheets
+from rhetorica.files.foreign import foreign_by_name
+from rhetorica.files.format import Format, by_extension
+from rhetorica.files.formats import dis, json, outside, plain, rs3, rsd, scidtb
+from rhetorica.files.formats.disrpt import conllu, rels_reader
+from rhetorica.files.source import Stream
+from rhetorica.tree.document import Document
+
+_LISTED = (
+    plain.TXT,
+    plain.EDU_LINES,
+    json.JSON,
+    records.JSONL,
+    rs3.RS3,
+    rs3.RS4,
+    dis.DIS,
+    rsd.RSD,
+    conllu.TOK,
+    conllu.CONLLU,
+    rels_reader.RELS,
+    records.PARQUET,
+    scidtb.SCIDTB,
+    *outside.FORMATS,
+    *prose.FORMATS,
+    *sheets.FORMATS,
+)
+FORMATS = {format.name: format for format in _LISTED}
+_BY_EXTENSION = by_extension([*_LISTED, rs3.REFUSED_RS2])
+
+
+def format_named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"unknown format {name!r}. Use one of: {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
+
+
+def format_of(path: PurePath) -> Format | None:
+    return _BY_EXTENSION.get(path.suffix.lower())
+
+
+def formats_starting_as(start: bytes) -> list[str]:
+    """The binary formats that a file may be of."""
+    return [format.name for format in _LISTED if start.startswith(format.leading_bytes)]
+
+
+def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
+    """Where a file holds several documents, a bad one is yielded as its error."""
+    start = source.file.peek()
+    if not format and (found := foreign_by_name(PurePath(source.name).suffix)):
+        raise source.error(found.problem, remedy=found.remedy, kind=FormatError)
+    if not (format and start.startswith(format.leading_bytes)):
+        source.refuse_other_file_types(start, formats_starting_as(start))
+    if not (format and format.read):
+        raise source.error(
+            "its extension names no format that Rhetorica reads.",
+            remedy=Remedy(
+                f"If it is plain text, use {{format}}. The formats are: {', '.join(FORMATS)}.",
+                format="txt",
+            ),
+            kind=FormatError,
+        )
+    if format.extra:
+        try:
+            require_extra(format.extra[0], f"reading {format.name.title()}", format.extra[1:])
+        except RhetoricaError as error:
+            raise source.error(str(error)) from None
+    documents = iter(format.read(source))
+    if (first := next(documents, None)) is None:
+        raise source.error("there is no document in it. Check that it is the file you meant.")
+    yield first
+    yield from documents

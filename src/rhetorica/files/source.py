@@ -1,0 +1,158 @@
+"""The bytes of one input, and how they become text."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+from io import BufferedReader
+from pathlib import Path, PurePath
+
+from rhetorica._support.paths import shown
+from rhetorica.errors import EncodingError, FormatError, InputError, Remedy
+from rhetorica.files.foreign import foreign_by_content
+from rhetorica.tree.text import SURROGATE, ParagraphRule
+
+# Escape is left out, since coloured logs are full of it.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_SAMPLE_SIZE = 4096
+# Python has these for host names and source code. No file is saved in them.
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
+NAME_THE_ENCODING = Remedy("Name its encoding with {encoding}.", encoding=None)
+
+TextFields = str | Sequence[str] | None
+
+
+def text_fields(given: TextFields) -> list[str]:
+    if not given:
+        return ["text"]
+    return [given] if isinstance(given, str) else list(dict.fromkeys(given))
+
+
+def checked_encoding(name: str) -> str:
+    with suppress(LookupError, ValueError):
+        "".encode(name)
+        if codecs.lookup(name).name not in _NOT_FOR_FILES:
+            return name
+    raise InputError(f"unknown text encoding {name!r}. Use a name such as cp1252 or utf-16.")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where something was read from. `name` is for messages."""
+
+    name: str
+
+    def error(
+        self,
+        message: str,
+        line: int | None = None,
+        *,
+        remedy: Remedy | None = None,
+        kind: type[InputError] = InputError,
+    ) -> InputError:
+        return kind(f"{self.place(line)}: {message}", remedy)
+
+    def place(self, line: int | None = None) -> str:
+        return f"{self.name}, line {line}" if line else self.name
+
+
+@dataclass(frozen=True)
+class _Input(Origin):
+    """`stem` becomes the id of the input's document. Only a file on disk has a `path`."""
+
+    stem: str
+    _: KW_ONLY
+    encoding: str | None = None
+    paragraphs: ParagraphRule | None = None
+    path: Path | None = None
+
+    def beside(self, suffix: str) -> "Source | None":
+        """The file of the same name that has the words, for a format that keeps them apart."""
+        other = self.path and self.path.with_suffix(suffix)
+        return open_source(other, self.encoding) if other and other.is_file() else None
+
+    def codec(self) -> str:
+        return checked_encoding(self.encoding or "UTF-8")
+
+    def refuse_other_file_types(self, start: bytes, readers: Sequence[str] = ()) -> None:
+        """`readers` are the formats whose files start as this one does."""
+        if found := foreign_by_content(start, PurePath(self.name).suffix, readers):
+            raise self.error(found.problem, remedy=found.remedy, kind=FormatError)
+
+    def undecodable(self, byte: int, line: int) -> InputError:
+        return self.error(
+            f"byte 0x{byte:02x} is not valid {self.codec()}.",
+            line,
+            remedy=Remedy(
+                "Save this file as UTF-8, or give it alone with its encoding, such as {encoding}. "
+                "That option holds for every file of a folder.",
+                encoding="utf-16" if line == 1 and byte in codecs.BOM_UTF16 else "cp1252",
+            ),
+            kind=EncodingError,
+        )
+
+
+@dataclass(frozen=True)
+class Stream(_Input):
+    """An open input. The fields say where a record has its text and id, if not where usual."""
+
+    file: BufferedReader
+    text_field: TextFields = None
+    id_field: str | None = None
+
+    def whole(self) -> "Source":
+        return Source(
+            self.name,
+            self.stem,
+            self.file.read(),
+            encoding=self.encoding,
+            paragraphs=self.paragraphs,
+            path=self.path,
+        )
+
+
+@dataclass(frozen=True)
+class Source(_Input):
+    """An input that has been read whole."""
+
+    content: bytes
+
+    def text(self) -> str:
+        try:
+            text = self.content.decode(self.codec()).removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            line = self.content.count(b"\n", 0, error.start) + 1
+            raise self.undecodable(self.content[error.start], line) from None
+        if self.encoding and SURROGATE.search(text):
+            raise self.error(
+                f"this is not {self.encoding} text.", remedy=NAME_THE_ENCODING, kind=EncodingError
+            )
+        sample = text[:_SAMPLE_SIZE]
+        if len(_CONTROL.findall(sample)) > max(3, len(sample) // 10):
+            raise self.error(
+                "this is not text: it is full of control characters.",
+                remedy=Remedy(
+                    "Save it as UTF-8 text or, if it is UTF-16, use {encoding}.",
+                    encoding="utf-16-le",
+                ),
+                kind=EncodingError,
+            )
+        return text
+
+
+def stem_of(path: PurePath) -> str:
+    """The name of a file's document. RST-DT's `wsj_0600.out.dis` holds wsj_0600."""
+    # A file's name may hold bytes that are no text.
+    return path.stem.removesuffix(".out").encode(errors="replace").decode() or path.name
+
+
+def open_source(path: Path, encoding: str | None = None) -> Source:
+    try:
+        return Source(str(path), stem_of(path), path.read_bytes(), encoding=encoding)
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"{shown(path)}: cannot be read ({error.strerror}). Check the path.")

@@ -1,1 +1,0 @@
-"""The field's file formats, a module for each. `registry` lists them."""

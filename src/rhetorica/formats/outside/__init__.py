@@ -1,5 +1,0 @@
-"""What other RST parsers write. docs/reference/formats.md describes each."""
-
-from rhetorica.formats.outside import dmrst, dplp, hilda, rstfinder, stagedp
-
-FORMATS = dmrst.DMRST, hilda.HILDA, stagedp.STAGEDP, rstfinder.RSTFINDER, dplp.BRACKETS, dplp.MERGE

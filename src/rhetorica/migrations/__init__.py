@@ -1,0 +1,1 @@
+"""Bringing what an earlier release stored up to date. A current file never comes here."""

@@ -1,0 +1,1 @@
+"""A pretrained encoder and a network's heads, on ONNX Runtime or on torch."""

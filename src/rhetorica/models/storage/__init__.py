@@ -1,0 +1,1 @@
+"""What a model's folder holds, and the settings that it is trained with."""

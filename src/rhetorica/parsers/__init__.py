@@ -1,1 +1,0 @@
-"""The interface of every parser, what parsers share, and `load`."""

@@ -1,0 +1,1 @@
+"""`Parser` and `Reading`, decoding, and how far to trust a tree. It knows no network."""

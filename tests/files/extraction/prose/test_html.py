@@ -1,0 +1,126 @@
+import pytest
+from files.extraction.prose.builders import OTHER, SENTENCE
+
+from rhetorica.files.registry import FORMATS
+
+TEXT = f"<p>{SENTENCE}</p><p>{OTHER}</p>"
+LINKS = "".join(f'<li><a href="/{name}">Our {name}</a></li>' for name in "abcdef")
+RELEASED_PAGE = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; \
+style-src 'unsafe-inline'; script-src 'sha256-AAAA'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+"""
+RELEASED_REPORT = """<!doctype html><html lang="en"><meta charset="utf-8">
+<title>A study</title><style>
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto }</style>
+"""
+
+
+def test_blocks_are_paragraphs_and_inline_markup_is_not(read):
+    page = (
+        "<title>Tab</title><h2>Tim<i>ber</i></h2>Loose &amp; bare<p>It was\n<b>cl</b>osed<br>by "
+        "<code>x</code>.<ol><li>One<ul><li><q>Two</q></ul></ol><p>桥已\n关闭。"
+    )
+    found = read("a.htm", page)
+    expected = ["Timber", "Loose & bare", "It was closed by x.", "One", "“Two”", "桥已关闭。"]
+    assert (found.paragraphs, found.headings, found.left_out) == (expected, [("Timber", 2)], "")
+
+
+@pytest.mark.parametrize(
+    ("markup", "named"),
+    [
+        ("<nav>Home</nav>", "navigation"),
+        (f"<ul>{LINKS}</ul>", "navigation"),
+        (
+            '<p>Languages: <a href="a">de</a> | <a href="b">en</a> | <a href="c">fr</a>',
+            "navigation",
+        ),
+        ('<div class="cookie-notice">We use cookies.</div>', "the page around the main text"),
+        ("<footer>Write to us</footer>", "the page around the main text"),
+        ('<div title="header">Draft 1</div>', "running heads and feet"),
+        ('<sup><a href="#n">[1]</a></sup>', "note marks"),
+        ('<section class="footnotes">A note</section>', "footnotes and endnotes"),
+        ("<table><tr><td>2020<td>40</table>", "data tables"),
+        ("<figure><figcaption>A bridge</figcaption></figure>", "captions"),
+        ("<pre>x = f(y)</pre>", "code"),
+        ("<script>let a = '<p>b';</script>", "scripts"),
+        ("<del>Never</del>", "deleted text"),
+        ('<p style="display: none">Secret</p>', "hidden text"),
+        ("<p>© 2020 The council</p>", "copyright lines"),
+        ('<iframe src="other.html"></iframe>', "embedded or linked documents"),
+    ],
+)
+def test_what_is_left_out_is_named(read, markup, named):
+    found = read("a.html", TEXT + markup)
+    assert (found.paragraphs, found.left_out) == ([SENTENCE, OTHER], named)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"<div>Welcome</div><h1>Bridges</h1><main>{TEXT}</main>Loose",
+        f"<div>Welcome<ul>{LINKS}</ul></div><div><h1>Bridges</h1>{TEXT}</div><p>Made by us</p>",
+        f'<article><h1>Bridges</h1>{TEXT}</article><div id="comments">{TEXT * 5}</div>',
+    ],
+)
+def test_the_main_text_is_found_with_its_title(read, page):
+    assert read("a.html", page).paragraphs == ["Bridges", SENTENCE, OTHER]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f'<form><div class="content-sidebar">{TEXT}</div></form>',
+        f'<div style="display:none">{TEXT}</div>',
+        f"<table><tr><td><ul>{LINKS}</ul><td>{TEXT}</table>",
+        f"<pre>{SENTENCE[:22]}\n{SENTENCE[23:]}\n\n{OTHER}</pre>",
+        f"<article><p>{SENTENCE}</p></article><article><p>{OTHER}</p></article>",
+        f'<p>{SENTENCE}</p><section id="social-media"><p>{OTHER}</p></section>',
+        f'<?xml version="1.0"?><html><head><title/><script src="a"/></head><body>{TEXT}</body>',
+        "<span>" * 5000 + TEXT,
+    ],
+    ids=["wrapped", "hidden", "table", "pre", "articles", "section", "xhtml", "deep"],
+)
+def test_prose_is_kept_wherever_it_stands(read, page):
+    assert read("a.xhtml", page).paragraphs == [SENTENCE, OTHER]
+
+
+@pytest.mark.parametrize(
+    ("start", "encoding"),
+    [
+        ("", "utf-8"),
+        ("", "utf-8-sig"),
+        ('<meta charset="utf-8">', "utf-16"),
+        ('<meta charset="utf-16">', "utf-8"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-1">', "cp1252"),
+        ('<!-- <meta charset="koi8-r"> --><meta charset=macintosh>', "mac-roman"),
+        ('<?xml version="1.0" encoding="windows-1252"?>', "cp1252"),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_declares(read, start, encoding):
+    assert read("a.html", f"{start}<p>The café’s".encode(encoding)).paragraphs == ["The café’s"]
+
+
+def test_a_named_encoding_stands_in_for_a_wrong_or_missing_declaration(read, refusal):
+    undeclared, misdeclared = "<p>café".encode("cp1252"), "<meta charset=latin1><p>café".encode()
+    assert "0xe9 is not valid utf-8" in refusal("a.html", undeclared)
+    assert "unknown encoding 'runes'" in refusal("a.html", "<meta charset=runes><p>a")
+    assert read("a.html", undeclared, encoding="cp1252").paragraphs == ["café"]
+    assert read("a.html", misdeclared, encoding="utf-8").paragraphs == ["café"]
+
+
+@pytest.mark.parametrize(
+    "start", ['<meta name="generator" content="Rhetorica">', RELEASED_PAGE, RELEASED_REPORT]
+)
+def test_our_own_pages_are_known_and_refused(save, refusal, start):
+    assert FORMATS["html"].is_own(save("a.html", start + TEXT))
+    assert "Give the file that it was made from" in refusal("a.html", start + TEXT)
+
+
+def test_a_page_that_speaks_of_rhetorica_is_not_our_own(save, tmp_path):
+    assert not FORMATS["html"].is_own(save("a.html", f"<title>Rhetorica</title>{TEXT}"))
+    assert not FORMATS["html"].is_own(tmp_path / "missing.html")

@@ -1,0 +1,48 @@
+"""The shipped model en-small, which is whole inside the package."""
+
+import os
+import subprocess
+import sys
+
+from places import ROOT
+from samples import texts
+
+import rhetorica
+from rhetorica.models.registry import read_manifest
+from rhetorica.models.storage.folder import OFFLINE_MODEL, find_model
+from rhetorica.models.training.config import read_config
+from rhetorica.tree.relations import inventory
+
+FOLDER = find_model(OFFLINE_MODEL)
+REFUSING_NETWORK = """
+import sys
+def refuse(event, arguments):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), event
+sys.addaudithook(refuse)
+from rhetorica.cli import main
+main()
+"""
+
+
+def test_the_package_holds_what_the_configuration_describes():
+    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "en-small.toml")
+    assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
+    assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 30_000_000
+
+
+def test_it_needs_neither_the_network_nor_a_cache(tmp_path):
+    empty = {"HF_HOME": str(tmp_path / "hub"), "RHETORICA_CACHE": str(tmp_path / "cache")}
+    own = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    command = [sys.executable, "-c", REFUSING_NETWORK, "parse", "-", "--model", OFFLINE_MODEL]
+    tree = subprocess.check_output(command, input=b"We left because it rained.", env=own | empty)
+    assert b"causal-cause" in tree and not (tmp_path / "hub").exists()
+
+
+def test_it_parses_with_confidence_and_signals(shared_cache):
+    doc = rhetorica.load(OFFLINE_MODEL).parse("We stayed because it rained.", signals=True)
+    assert (texts(doc), doc.tree.nuclearity) == (["We stayed", "because it rained."], "NS")
+    assert doc.tree.children[1].relation == "causal-cause"
+    assert 0.5 < doc.tree.confidence <= 1
+    (marker,) = (signal for signal in doc.signals if signal.type == "dm")
+    assert [doc.text[start:end] for start, end in marker.anchors] == ["because"]
