@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from downloads import downloaded
 
 from rhetorica.server.app import make_app
+from rhetorica.server.connections.listening import listen, server_of
 from rhetorica.server.limits import Limits
-from rhetorica.server.listening import listen, server_of
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from rhetorica._support.progress import tell_of_reading
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import RoutingParser
 from rhetorica.parsing.makers import Maker
-from rhetorica.server.menus import Menus, models_near
+from rhetorica.server.editor.menus import Menus, models_near
 
 ENGLISH = "We stayed in the house, because it was raining. The wind rose, and the lights went out."
 GERMAN = "Wir sind zu Hause geblieben, weil es regnete. Der Wind kam auf, und das Licht ging aus."

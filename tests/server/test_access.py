@@ -13,9 +13,9 @@ from servers import App, ask, outcome, serving
 
 import rhetorica
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.access import Token, page_leading_to
-from rhetorica.server.menus import Menus
-from rhetorica.server.store import FolderStore
+from rhetorica.server.connections.access import Token, page_leading_to
+from rhetorica.server.editor.menus import Menus
+from rhetorica.server.folder.store import FolderStore
 
 RAIN = document("(S:cause 1 N 2)", id="rain")
 PARSER = rhetorica.load("right-branching")
@@ -71,7 +71,7 @@ def started(run, monkeypatch):
 
 def test_only_plain_serve_on_loopback_has_no_token(started, monkeypatch):
     assert started("serve")[1] is None
-    monkeypatch.setattr("rhetorica.server.listening.is_private", lambda listener: False)
+    monkeypatch.setattr("rhetorica.server.connections.listening.is_private", lambda listener: False)
     (said, token), (said_again, other) = started("serve"), started("annotate", ".")
     assert (f"/?token={token} " in said, f"/?token={other} " in said_again) == (True, True)
     assert (len(token), token != other) == (48, True)

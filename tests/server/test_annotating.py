@@ -19,8 +19,8 @@ from rhetorica import Document, InputError, SecondaryEdge
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.inventories import load_definitions, load_inventory
 from rhetorica.models.loading import ParserChoice
-from rhetorica.server.menus import Menus, models_near
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.menus import Menus, models_near
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.pins import decided_share
 
 EDUS = ["Although it rained,", "we went out", "and we swam", "because it was cheap."]

@@ -10,8 +10,8 @@ from servers import App, serving
 
 import rhetorica
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.menus import Menus
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.menus import Menus
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.document import RelationType, unanalysed
 from rhetorica.tree.pins import pins_in
 

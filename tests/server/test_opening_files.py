@@ -8,7 +8,7 @@ from stand_ins import GERMAN, Models
 
 from rhetorica import Document
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.store import FolderStore
+from rhetorica.server.folder.store import FolderStore
 
 OWLS, BEES = "Owls hunt at night, when it is quiet.", "Bees dance <b>to talk</b>."
 

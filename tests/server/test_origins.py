@@ -17,8 +17,8 @@ from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import RoutingParser
 from rhetorica.parsing.makers import Maker
-from rhetorica.server.menus import BY_LANGUAGE, Menus, models_near
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.menus import BY_LANGUAGE, Menus, models_near
+from rhetorica.server.folder.store import FolderStore
 
 SAMPLE = STORED / "editor-1"
 ENGLISH = Document.from_edus(["We stayed in the house,", "because it was raining", "and cold."])

@@ -7,8 +7,8 @@ from servers import App, serving
 import rhetorica
 from rhetorica import Document
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.menus import Menus
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.menus import Menus
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.binary import Split, tree_of
 
 COUNT = 64

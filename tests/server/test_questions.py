@@ -18,8 +18,8 @@ import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 from rhetorica.files.corpora.choices import CHOICES, Choice
 from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.server.messages import caught_warnings
-from rhetorica.server.store import FolderStore
 from rhetorica.tree.document import edus_at
 
 PACKAGE = Path(rhetorica.__file__).parent

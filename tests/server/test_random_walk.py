@@ -14,7 +14,7 @@ from servers import App, serving
 from stand_ins import ENGLISH, Models
 
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.store import FolderStore
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.document import RelationType
 from rhetorica.tree.pins import inner_nodes, pins_in
 

@@ -9,7 +9,7 @@ from stand_ins import ENGLISH, GERMAN, Models
 
 import rhetorica
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.store import FolderStore
+from rhetorica.server.folder.store import FolderStore
 
 HOLD_A_REFILL = """() => {
   const send = window.fetch;

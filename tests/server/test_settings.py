@@ -21,8 +21,8 @@ from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import RoutingParser
 from rhetorica.parsing.assistant import Assistant
-from rhetorica.server.menus import Menus, models_near
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.menus import Menus, models_near
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.document import RelationType, Settings, unanalysed
 from rhetorica.tree.pins import inner_nodes, pins_in
 

@@ -16,10 +16,10 @@ from samples import contents, document, written
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server import store as store_module
-from rhetorica.server.listed import Added
-from rhetorica.server.shelf import shelved
-from rhetorica.server.store import ChangedElsewhereError, FolderStore
+from rhetorica.server.folder import store as store_module
+from rhetorica.server.folder.listed import Added
+from rhetorica.server.folder.shelf import shelved
+from rhetorica.server.folder.store import ChangedElsewhereError, FolderStore
 from rhetorica.tree.document import edus_at
 
 SAMPLE = STORED / "editor-1"

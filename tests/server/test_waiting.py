@@ -30,10 +30,10 @@ from rhetorica.models.loading import ParserChoice
 from rhetorica.models.neural.encoders.hub import _discard_unfinished
 from rhetorica.models.routing import RoutingParser
 from rhetorica.parsing.makers import Maker
-from rhetorica.server.assistants import Assistants, UnofferedModelError
+from rhetorica.server.editor.assistants import Assistants, UnofferedModelError
+from rhetorica.server.editor.menus import BY_LANGUAGE, models_near
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.server.limits import Limits
-from rhetorica.server.menus import BY_LANGUAGE, models_near
-from rhetorica.server.store import FolderStore
 
 ENGLISH = Document.from_edus(["We stayed in the house,", "because it was raining", "and cold."])
 GERMAN = Document.from_edus(["Wir sind zu Hause geblieben,", "weil es regnete", "und kalt war."])

@@ -49,11 +49,11 @@ def annotate(
     The address has a token, which keeps this machine's other users out.
     """
     require_extra("serve", "annotate")
-    from rhetorica.server.access import Token, page_leading_to
     from rhetorica.server.app import make_app
-    from rhetorica.server.listening import listen, server_of, url_of
-    from rhetorica.server.menus import Menus, models_near
-    from rhetorica.server.store import FolderStore
+    from rhetorica.server.connections.access import Token, page_leading_to
+    from rhetorica.server.connections.listening import listen, server_of, url_of
+    from rhetorica.server.editor.menus import Menus, models_near
+    from rhetorica.server.folder.store import FolderStore
 
     choice, name = ParserChoice(model, encoder, threads=threads), annotator or _login_name()
     if (choice := choice.with_inventory_if_own(inventory)).inventory:

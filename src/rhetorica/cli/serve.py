@@ -40,10 +40,10 @@ def serve(
 ) -> None:
     """Serve a page that parses texts and edits their trees, and a JSON API."""
     require_extra("serve", "serve")
-    from rhetorica.server.access import Token
     from rhetorica.server.app import make_app
-    from rhetorica.server.listening import is_private, listen, server_of, url_of
-    from rhetorica.server.menus import Menus, models_near
+    from rhetorica.server.connections.access import Token
+    from rhetorica.server.connections.listening import is_private, listen, server_of, url_of
+    from rhetorica.server.editor.menus import Menus, models_near
 
     with listen(host, port) as listener:
         private, url = is_private(listener), url_of(listener)

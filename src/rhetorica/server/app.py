@@ -14,16 +14,16 @@ from rhetorica._support.version import __version__
 from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.files.formats.json import json_schemas
 from rhetorica.parsing.parser import Parser
-from rhetorica.server.access import Token
-from rhetorica.server.editor import Editor
-from rhetorica.server.gate import Gate
+from rhetorica.server.connections.access import Token
+from rhetorica.server.connections.gate import Gate
+from rhetorica.server.editor.editor import Editor
+from rhetorica.server.editor.menus import Menus
+from rhetorica.server.editor.page import add_page
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.server.jobs import Jobs
 from rhetorica.server.limits import Limits
-from rhetorica.server.menus import Menus
 from rhetorica.server.messages import for_the_api
-from rhetorica.server.page import add_page
 from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
-from rhetorica.server.store import FolderStore
 from rhetorica.server.work import Order, carry_out, uploaded
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule, raw_document

@@ -14,7 +14,7 @@ from samples import document, written
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.server.store import FolderStore
+from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.fields import fields_of
 
 BUILDERS = runpy.run_path(str(ROOT / "tests/files/extraction/prose/builders.py"))

@@ -24,10 +24,10 @@ from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.likeness import digest_of
 from rhetorica.files.formats.json import read_json, write_json
 from rhetorica.files.source import Source, open_source, unreadable
-from rhetorica.server.listed import Added, Listed, as_listed
+from rhetorica.server.folder.listed import Added, Listed, as_listed
+from rhetorica.server.folder.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
+from rhetorica.server.folder.shelf import Text, Work, free_key, shelved
 from rhetorica.server.messages import caught_warnings
-from rhetorica.server.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
-from rhetorica.server.shelf import Text, Work, free_key, shelved
 from rhetorica.tree.document import Document, renamed, unanalysed
 from rhetorica.tree.pins import decided_share
 

@@ -14,13 +14,13 @@ from fastapi.responses import StreamingResponse
 
 from rhetorica._support.progress import Progress, StoppedError
 from rhetorica.errors import InputError, RhetoricaError
-from rhetorica.server.editor import Editor
+from rhetorica.server.editor.editor import Editor
+from rhetorica.server.editor.requests import AnyRequest
 from rhetorica.server.jobs import AwaitingLoad, Jobs
 from rhetorica.server.messages import caught_warnings, for_the_page
-from rhetorica.server.requests import AnyRequest
 from rhetorica.views.page import script_source
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "static"
 # Python would ask Windows's registry, which may call a script plain text.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _LINES = "application/x-ndjson"

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rhetorica.server.access import Token
+from rhetorica.server.connections.access import Token
 from rhetorica.server.limits import Limits
 
 TOO_SLOW = "the request took too long to arrive. Send it again."

@@ -7,9 +7,9 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.inventories import drafted
 from rhetorica.editing.taking import Take
 from rhetorica.parsing.parser import with_warning
-from rhetorica.server.editor import Editor, TextRequest
-from rhetorica.server.revisions import Filled, Patience, Revision, filled, is_filled_in
-from rhetorica.server.settings import is_suggesting, settings_of, with_settings
+from rhetorica.server.editor.editor import Editor, TextRequest
+from rhetorica.server.editor.revisions import Filled, Patience, Revision, filled, is_filled_in
+from rhetorica.server.editor.settings import is_suggesting, settings_of, with_settings
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.node import EduRange
 

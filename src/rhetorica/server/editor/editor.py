@@ -17,10 +17,10 @@ from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import Source
 from rhetorica.parsing.languages import language_names
 from rhetorica.parsing.parser import Parser
-from rhetorica.server.assistants import Assistants
+from rhetorica.server.editor.assistants import Assistants
+from rhetorica.server.editor.menus import BY_LANGUAGE, SIGNAL_TYPES, Menus
+from rhetorica.server.folder.store import FolderStore, Owner
 from rhetorica.server.limits import Limits
-from rhetorica.server.menus import BY_LANGUAGE, SIGNAL_TYPES, Menus
-from rhetorica.server.store import FolderStore, Owner
 from rhetorica.tree.document import Document
 from rhetorica.views.drawing import check_drawable
 

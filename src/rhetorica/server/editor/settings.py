@@ -6,7 +6,7 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.finishing import used_relations
 from rhetorica.errors import warn
 from rhetorica.parsing.languages import with_language
-from rhetorica.server.editor import Editor
+from rhetorica.server.editor.editor import Editor
 from rhetorica.tree.document import Document, RelationType, Settings
 from rhetorica.tree.pins import inner_nodes, is_unjoined
 

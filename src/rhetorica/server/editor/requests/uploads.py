@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.formats.json import write_jsonl
-from rhetorica.server.editor import Editor, Request
-from rhetorica.server.questions import OpenedFile, Question
+from rhetorica.server.editor.editor import Editor, Request
+from rhetorica.server.folder.questions import OpenedFile, Question
 
 MOST_IN_AN_UPLOAD = 1000
 

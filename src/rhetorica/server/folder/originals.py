@@ -18,8 +18,8 @@ from rhetorica.files.corpora.likeness import digest_of
 from rhetorica.files.corpora.metadata import has_usual_name
 from rhetorica.files.corpora.reading import open_corpus
 from rhetorica.files.source import stem_of
-from rhetorica.server.questions import fault_of_the_file, warn_of_records
-from rhetorica.server.shelf import Original
+from rhetorica.server.folder.questions import fault_of_the_file, warn_of_records
+from rhetorica.server.folder.shelf import Original
 
 MOST_TEXTS = 20_000
 _LONGEST_STEM = 100

@@ -7,9 +7,14 @@ import msgspec
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.recutting import Start, kept_edus, recut
 from rhetorica.errors import counted, warn
-from rhetorica.server.editor import Editor, TextRequest
-from rhetorica.server.revisions import Revision, filled
-from rhetorica.server.settings import is_suggesting, settings_of, with_relations, with_settings
+from rhetorica.server.editor.editor import Editor, TextRequest
+from rhetorica.server.editor.revisions import Revision, filled
+from rhetorica.server.editor.settings import (
+    is_suggesting,
+    settings_of,
+    with_relations,
+    with_settings,
+)
 from rhetorica.tree.document import Document, RelationType, unanalysed
 from rhetorica.tree.pins import pins_in
 

@@ -1,6 +1,6 @@
 """The open text in another format."""
 
-from rhetorica.server.editor import Editor, Request
+from rhetorica.server.editor.editor import Editor, Request
 from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.output import header_of, output_format, render
 from rhetorica.views.page import view

@@ -10,11 +10,11 @@ from rhetorica.errors import InputError, warn
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.files.source import unreadable
-from rhetorica.server.editor import Editor, Request
-from rhetorica.server.listed import Added
-from rhetorica.server.originals import MOST_TEXTS
-from rhetorica.server.questions import OpenedFile, Question
-from rhetorica.server.store import FolderStore, Owner
+from rhetorica.server.editor.editor import Editor, Request
+from rhetorica.server.folder.listed import Added
+from rhetorica.server.folder.originals import MOST_TEXTS
+from rhetorica.server.folder.questions import OpenedFile, Question
+from rhetorica.server.folder.store import FolderStore, Owner
 from rhetorica.tree.document import unanalysed
 
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from rhetorica.errors import listed
-from rhetorica.server.shelf import Text
+from rhetorica.server.folder.shelf import Text
 
 
 class Added(msgspec.Struct):

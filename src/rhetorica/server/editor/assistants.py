@@ -16,7 +16,7 @@ from rhetorica.models.loading import ParserChoice, preparing
 from rhetorica.models.routing import ROUTED, DeferredParser, RoutingParser, model_for
 from rhetorica.parsing.assistant import Assistant, inventory_of, reading_key
 from rhetorica.parsing.parser import Parser
-from rhetorica.server.menus import BY_LANGUAGE
+from rhetorica.server.editor.menus import BY_LANGUAGE
 from rhetorica.tree.document import Document, RelationType
 from rhetorica.tree.relations import relation_types_in
 

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from rhetorica.errors import Remedy, RhetoricaError
-from rhetorica.server.gate import TOO_SLOW
+from rhetorica.server.connections.gate import TOO_SLOW
 from rhetorica.server.jobs import Jobs
 
 _TIMED_OUT = (

@@ -5,9 +5,9 @@ from rhetorica.editing.taking import Take
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import open_source
-from rhetorica.server.editor import Editor
-from rhetorica.server.requests.folder import FolderRequest
-from rhetorica.server.store import FolderStore
+from rhetorica.server.editor.editor import Editor
+from rhetorica.server.editor.requests.folder import FolderRequest
+from rhetorica.server.folder.store import FolderStore
 
 
 class Annotators(FolderRequest):

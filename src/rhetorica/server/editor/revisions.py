@@ -12,8 +12,8 @@ from rhetorica.editing.filling import left_open
 from rhetorica.errors import unwarned
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.parsing.assistant import Assistant
-from rhetorica.server.editor import Editor
-from rhetorica.server.settings import is_suggesting, settings_of
+from rhetorica.server.editor.editor import Editor
+from rhetorica.server.editor.settings import is_suggesting, settings_of
 from rhetorica.tree.document import Document, Level
 from rhetorica.tree.node import EduRange
 from rhetorica.tree.pins import inner_nodes, pins_in, stretch_of

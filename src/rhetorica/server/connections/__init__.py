@@ -1,0 +1,1 @@
+"""Listening for requests, and which of them are let in."""
