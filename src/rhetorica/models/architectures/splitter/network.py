@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from rhetorica.models.architectures.splitter.losses import boundary_loss, lesson_loss, tree_loss
 from rhetorica.models.architectures.splitter.settings import (
+    FIRST_HEADS,
     SECOND_HEADS,
     SplitterManifest,
     boundary_head,
@@ -23,7 +24,7 @@ from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.pins import UNDECIDED
 
 
-class Splitter(Network, TreeHeads):
+class Splitter(Network):
     """With second heads, a subword's state is its last vector and then the one that they read.
 
     Inventories share every layer but the last one for boundaries, and the last one for labels.
@@ -35,21 +36,24 @@ class Splitter(Network, TreeHeads):
         labels = self.outputs[-1].rows.stop
         self.boundary_norm = nn.LayerNorm(encoder.size)
         self.boundary = nn.Linear(2 * encoder.size, len(self.outputs))
-        self.add_tree_layers(encoder.size, manifest.network, labels)
-        self.second: TreeHeads | None = None
+        self._segmentation_weight = manifest.network.segmentation_weight
+        self._tree_heads = {FIRST_HEADS: TreeHeads(encoder.size, manifest.network, labels)}
+        # A model's files name the first set's weights with no prefix, as the splitter's own.
+        for name, layer in self._tree_heads[FIRST_HEADS].named_children():
+            self.add_module(name, layer)
         if manifest.second_heads:
-            self.second = TreeHeads()
             settings = manifest.second_heads.beside(manifest.network)
-            self.second.add_tree_layers(encoder.size, settings, labels)
+            self.second = self._tree_heads[SECOND_HEADS] = TreeHeads(encoder.size, settings, labels)
 
     def heads(self) -> dict[str, Head]:
         pairs = self.boundary.weight.new_zeros(3, 2, self.encoder.size)
         heads = {
             boundary_head(output): Head(partial(self._boundaries, output), (pairs,))
             for output in self.outputs
-        } | self.tree_heads()
-        second = self.second.tree_heads() if self.second else {}
-        return heads | {SECOND_HEADS + name: head for name, head in second.items()}
+        }
+        for prefix, tree_heads in self._tree_heads.items():
+            heads |= {prefix + name: head for name, head in tree_heads.heads().items()}
+        return heads
 
     def _boundaries(self, output: Output, pairs: Tensor) -> Tensor:
         """From each piece's first subword and the one before, the log-odds that an EDU starts."""
@@ -70,9 +74,9 @@ class Splitter(Network, TreeHeads):
             taught = None
         scores = self._boundaries(output, pairs)
         segmentation = boundary_loss(scores, subwords, document.edus, taught)
-        loss = self.settings.segmentation_weight * segmentation
-        loss = loss + _tree_loss(self, output, states[:, :size], subwords, document, lesson)
-        if self.second:
+        loss, first = self._segmentation_weight * segmentation, self._tree_heads[FIRST_HEADS]
+        loss = loss + _tree_loss(first, output, states[:, :size], subwords, document, lesson)
+        if SECOND_HEADS in self._tree_heads:
             # They help because their layers are not fitted to the training trees.
             lower = states[:, size:].detach()
             loss = loss + _tree_loss(self.second, output, lower, subwords, document, lesson)
@@ -82,7 +86,6 @@ class Splitter(Network, TreeHeads):
         self, document: Document, lesson: Lesson | None = None, inventory: str | None = None
     ) -> Tensor:
         """That of the second heads alone, which moves no other weight."""
-        assert self.second
         subwords = self.encoder.tokenizer.encode(document)
         with torch.no_grad():
             states = self.encoder(subwords.ids)[:, self.encoder.size :]

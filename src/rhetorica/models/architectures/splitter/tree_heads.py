@@ -9,9 +9,8 @@ from torch.nn import functional
 from rhetorica.models.architectures.splitter.settings import TABLES, SplitterSettings
 from rhetorica.models.architectures.splitter.sides import BREAK_KINDS, LENGTH_KINDS, Sides
 from rhetorica.models.neural.encoders.subwords import EduPlaces
-from rhetorica.models.neural.engines.on_torch import Head
+from rhetorica.models.neural.engines.on_torch import Head, WithHeads
 from rhetorica.models.neural.networks.means import RunMeans
-from rhetorica.models.neural.networks.trained import Trained
 from rhetorica.parsing.decoding.top_down import Rows
 
 TensorScorer = Callable[[Rows], Tensor]
@@ -59,9 +58,9 @@ class SpanHead(nn.Module):
         return scores
 
 
-class TreeHeads(Trained):
-    def add_tree_layers(self, state_size: int, settings: SplitterSettings, labels: int) -> None:
-        """Not in `__init__`, since checkpoints hold a subclass's own layers before these."""
+class TreeHeads(WithHeads):
+    def __init__(self, state_size: int, settings: SplitterSettings, labels: int) -> None:
+        super().__init__()
         self.settings, self._state_size = settings, state_size
         size, dropout = settings.edu_size, settings.dropout
         self.dropout = nn.Dropout(dropout)
@@ -74,7 +73,7 @@ class TreeHeads(Trained):
         nn.init.normal_(self.paragraph_place.weight, std=0.3)
 
     @torch.no_grad()
-    def tree_heads(self) -> dict[str, Head]:
+    def heads(self) -> dict[str, Head]:
         zeros = self.edu_norm.weight.new_zeros
         states, vectors = zeros(5, self._state_size), zeros(3, self.settings.edu_size)
         numbers, sides = zeros(3).long(), [zeros(2).long() + n for n in (0, 1, 2, 0, 1)]
