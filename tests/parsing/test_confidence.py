@@ -1,6 +1,4 @@
 import json
-import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ from samples import document, round_trip
 from tiny import DOCUMENTS, train_project, write_project
 
 import rhetorica
-from rhetorica import Edu, ModelError, RhetoricaWarning
+from rhetorica import ModelError, RhetoricaWarning
 from rhetorica.analysis.scoring.correctness import calibration_error, right_boundaries, right_nodes
 from rhetorica.models.storage.calibration import read_calibration
 from rhetorica.models.storage.folder import CALIBRATION, DEFAULT_MODEL, find_model
@@ -160,13 +158,6 @@ def test_a_bad_calibration_is_refused(model_copy, content, message):
     (model_copy / CALIBRATION).write_text(content)
     with pytest.raises(ModelError, match=message):
         rhetorica.load(model_copy)
-
-
-def test_a_pickle_without_the_later_fields_opens():
-    edu = Edu.__new__(Edu)
-    edu.__setstate__([0, 1, "a"])
-    assert (edu, edu.confidence) == (Edu(0, 1, "a"), None)
-    assert pickle.loads(pickle.dumps(replace(edu, confidence=0.5))).confidence == 0.5
 
 
 def test_short_paragraphs_without_stops_are_no_long_sentence(shipped):

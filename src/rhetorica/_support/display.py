@@ -14,6 +14,10 @@ def harmless(text: str) -> str:
     return _COMMANDS.sub(lambda match: match[0].encode("unicode_escape").decode(), lines)
 
 
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length].rstrip()}…"
+
+
 def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> str:
     return "".join(table_lines(rows, left))
 

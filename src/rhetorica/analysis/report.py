@@ -18,7 +18,7 @@ from rhetorica._support.disk import patiently, write_atomically
 from rhetorica._support.display import table as in_columns
 from rhetorica._support.paths import slug
 from rhetorica._support.version import __version__
-from rhetorica.errors import InputError, RhetoricaError, warn
+from rhetorica.errors import InputError, RhetoricaError, counted, warn
 from rhetorica.files.corpora.corpus import Unused
 from rhetorica.files.tables import csv_file
 
@@ -87,18 +87,24 @@ class Section:
     parts: Sequence[Table | Picture]
 
 
-@dataclass
+@dataclass(repr=False)
 class Report:
-    """`not_run` gives the reason for each model or corpus that could not be had.
+    """What `analyse` or `run_study` found. `to_dict()` has every table.
 
-    `examples` quote the corpus, so they go to a file of their own, and not into the summary.
+    Attributes:
+        title: What it is about.
+        not_run: The reason for each model or corpus that could not be had.
     """
 
     title: str
     description: str
     sections: list[Section] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
+    # They quote the corpus, so they go to a file of their own, and not into the summary.
     examples: Table | None = None
+
+    def __repr__(self) -> str:
+        return f"<Report {self.title!r}: {counted(len(self.sections), 'section')}>"
 
     def leave_out(self, name: str, reason: RhetoricaError) -> None:
         self.not_run[name] = str(reason)

@@ -1,6 +1,6 @@
 """Reading files only to find what is wrong with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rhetorica._support.paths import StrPath
 from rhetorica._support.progress import OnProgress
@@ -21,7 +21,7 @@ class CheckReport(Report):
         irregular: A message for each document that should have one whole tree and has not.
     """
 
-    irregular: tuple[str, ...]
+    irregular: tuple[str, ...] = field(repr=False)
 
     def to_table(self) -> str:
         """Returns the line that `rhetorica check` prints."""

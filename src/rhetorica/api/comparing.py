@@ -59,10 +59,10 @@ class CompareReport(Report):
         output: The report's folder, if one was written.
     """
 
-    groups: list[Row]
+    groups: list[Row] = field(repr=False)
     differences: list[Row] = field(repr=False)
-    cautions: tuple[str, ...]
-    notes: tuple[str, ...]
+    cautions: tuple[str, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
     left_out: list[Row] = field(repr=False)
     shared: list[list[str]] = field(repr=False)
     output: Path | None

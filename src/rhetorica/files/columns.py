@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rhetorica._support.display import cut
+
 _LONGEST_VALUE = 300
 
 
@@ -34,7 +36,3 @@ def columns_of(cells: Iterable[tuple[str, str]]) -> list[Column]:
         if value := cell.strip():
             values.append(cut(value, _LONGEST_VALUE))
     return [Column(*each) for each in found.items()]
-
-
-def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length].rstrip()}…"

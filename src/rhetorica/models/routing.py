@@ -57,6 +57,9 @@ class RoutingParser(Parser):
         self._loaded: dict[str, Parser] = {}
         self._loading: dict[str, Lock] = {}
 
+    def __repr__(self) -> str:
+        return f"<Parser by language: {' or '.join(map(repr, ROUTED))}>"
+
     def _named(self, name: str) -> Parser:
         return self._loaded.get(name) or _loader.get()(name, partial(self._load_once, name))
 
@@ -106,6 +109,9 @@ class DeferredParser(RoutingParser):
     def __init__(self, name: str, load: Callable[[], Parser]) -> None:
         super().__init__(lambda name: load())
         self.name = name
+
+    def __repr__(self) -> str:
+        return f"<Parser {self.name!r}>"
 
     def _for(self, document: Document) -> Parser:
         return self._named(self.name)

@@ -39,7 +39,7 @@ class NoConstraintsError(ModelError):
 
 
 class Parser(ABC):
-    """Builds RST trees. Get one from `rhetorica.load`."""
+    """Builds RST trees. Get one from `rhetorica.load`. Calling it is the same as `parse`."""
 
     # Whoever loads a parser sets these. One that is still being trained has neither.
     _maker: Maker | None = None
@@ -78,6 +78,8 @@ class Parser(ABC):
         work = complete_quietly if complete else parse_quietly
         return with_warning(next(work(self, [source], binary, paragraphs, signals)))
 
+    __call__ = parse
+
     def parse_many(
         self,
         sources: Iterable[Source],
@@ -109,12 +111,14 @@ class Parser(ABC):
         outcomes = outcomes_of(work, sources)
         return map(with_warning, without_errors(_with_numbers(outcomes), on_error))
 
-    def add_signals(self, document: Document, *, replace: bool = False) -> Document:
+    def add_signals(
+        self, document: Document | os.PathLike[str], *, replace: bool = False
+    ) -> Document:
         """Find the signals of a tree that a document already has, as `rhetorica signals` does.
 
         Args:
-            document: A document with a tree, which stays as it is. One that is not in English
-                is returned with no change to its signals.
+            document: A document with a tree, or the `Path` of its file. The tree stays as it is.
+                One that is not in English is returned with no change to its signals.
             replace: Drop the signals and secondary edges that it has. Otherwise they are kept,
                 and a word gains no signal of a type that it has already.
 
@@ -125,7 +129,8 @@ class Parser(ABC):
             InputError: If the document has no tree, or is too long.
             ModelError: If the parser is a baseline.
         """
-        return next(signals_quietly(self, [document], replace))
+        given = opened(document) if isinstance(document, os.PathLike) else document
+        return next(signals_quietly(self, [given], replace))
 
     def segment(self, source: Source, *, paragraphs: ParagraphRule | None = None) -> Document:
         """Cut a text into EDUs.
@@ -159,6 +164,9 @@ class Parser(ABC):
         reading = self._read(prepared(source, paragraphs))
         with_warning(reading._document)
         return reading
+
+    def __repr__(self) -> str:
+        return f"<Parser {self._maker.name!r}>" if self._maker else "<Parser>"
 
     def _for(self, document: Document) -> "Parser":
         """The parser that does the work on this text, which may have to be loaded."""

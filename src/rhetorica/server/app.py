@@ -12,7 +12,6 @@ from fastapi.exceptions import RequestValidationError
 from rhetorica._support.progress import OnProgress, StoppedError, unwatched
 from rhetorica._support.version import __version__
 from rhetorica.errors import InputError, RhetoricaError
-from rhetorica.files.formats.json import json_schemas
 from rhetorica.parsing.parser import Parser
 from rhetorica.server.connections.access import Token
 from rhetorica.server.connections.gate import Gate
@@ -26,6 +25,7 @@ from rhetorica.server.messages import for_the_api
 from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
 from rhetorica.server.work import Order, carry_out, uploaded
 from rhetorica.tree.document import Document
+from rhetorica.tree.json_form import json_schemas
 from rhetorica.tree.text import ParagraphRule, raw_document
 from rhetorica.views.drawing import Layout
 from rhetorica.views.output import OUTPUT_FORMATS, output_format

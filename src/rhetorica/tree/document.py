@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
+from rhetorica._support.display import cut
 from rhetorica.errors import InputError, warn
 from rhetorica.tree.binary import FOREST_RELATION, binarize, join_forest
 from rhetorica.tree.dependencies import Arcs, Scheme, arcs_of, arcs_problem, tree_of_arcs
@@ -17,12 +19,7 @@ Level = Literal["span", "parts", "nuclearity", "relation"]
 """How much of a node is decided. Each includes those before it."""
 
 UNNAMED = "text"
-
-
-def _unpickle(value: Any, state: list[Any]) -> None:
-    """A pickle from an earlier release lacks the last fields, which take their defaults."""
-    for index, entry in enumerate(fields(value)):
-        object.__setattr__(value, entry.name, state[index] if index < len(state) else entry.default)
+_LONGEST_IN_A_REPR = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +37,6 @@ class Edu:
     text: str
     # Not in the repr, from which stored training runs have their hashes.
     confidence: float | None = field(default=None, compare=False, repr=False)
-
-    __setstate__ = _unpickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +74,6 @@ class Signal:
     status: str | None = None
     secondary_target: EduRange | None = None
     confidence: float | None = field(default=None, compare=False, repr=False)
-
-    __setstate__ = _unpickle
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,13 +142,13 @@ class Filing(NamedTuple):
     listed_as: str
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Document:
     """An immutable text, with its EDUs and tree once it has them.
 
-    Documents can be compared, hashed and pickled. Change one with `dataclasses.replace`. Offsets
-    count characters of `text` from 0, and are half-open. Comparisons ignore the attributes from
-    `relation_types` on.
+    Documents can be compared and hashed. Change one with `dataclasses.replace`. Offsets count
+    characters of `text` from 0, and are half-open. Comparisons ignore the attributes from
+    `relation_types` on. To store one, use `to_json`: a pickle is only for the same release.
 
     Attributes:
         id: The file's stem or the record's id, or "text" for a string.
@@ -216,8 +209,6 @@ class Document:
     _markup: Markup | None = field(default=None, compare=False)
     _settings: Settings | None = field(default=None, compare=False)
 
-    __setstate__ = _unpickle
-
     def __post_init__(self) -> None:
         if problem := self._offset_problem() or self._tree_problem():
             raise InputError(problem)
@@ -255,9 +246,63 @@ class Document:
         known_starts = tuple(paragraph_starts) if len(paragraph_starts) > 1 else ()
         return cls(id, "".join(parts), tuple(units), paragraph_starts=known_starts)
 
+    @staticmethod
+    def from_json(text: str | bytes) -> Document:
+        """Read what `to_json` gave, or the content of a .json file that Rhetorica wrote.
+
+        Raises:
+            FormatError: It is not JSON, or not a document of Rhetorica's.
+            InputError: The document is damaged, or needs a later release.
+        """
+        from rhetorica.tree.json_form import from_json
+
+        return from_json(text)
+
+    def to_json(self) -> str:
+        """Returns the document as the text of a .json file, which `from_json` reads."""
+        from rhetorica.tree.json_form import to_json
+
+        return to_json(self)
+
+    def span_of(self, node: Node) -> Offsets:
+        """Returns the half-open character offsets in `text` that a node covers.
+
+        Raises:
+            InputError: The node reaches past the last EDU.
+        """
+        if not 0 <= node.first <= node.last < len(self.edus):
+            raise self._foreign(node)
+        return self.edus[node.first].start, self.edus[node.last].end
+
     def text_of(self, node: Node) -> str:
-        """Returns the stretch of `text` that a node of this document's tree covers."""
-        return self.text[self.edus[node.first].start : self.edus[node.last].end]
+        """Returns the stretch of `text` that a node covers."""
+        start, end = self.span_of(node)
+        return self.text[start:end]
+
+    def parent(self, node: Node) -> Node | None:
+        """Returns the node that has this one among its children, or None for the root.
+
+        Raises:
+            InputError: The node is not in this document's tree.
+        """
+        own, parent = self._places.get((node.first, node.last), (None, None))
+        # Comparing walks both subtrees, so it is left for a node of a copy.
+        if own is not node and own != node:
+            raise self._foreign(node)
+        return parent
+
+    @cached_property
+    def _places(self) -> dict[EduRange, tuple[Node, Node | None]]:
+        """Each node with its parent. No two nodes cover the same EDUs."""
+        if not (root := self.tree):
+            return {}
+        below = {(n.first, n.last): (n, above) for above in root.walk() for n in above.children}
+        return {(root.first, root.last): (root, None), **below}
+
+    def _foreign(self, node: Node) -> InputError:
+        return InputError(
+            f"{node} is not in the tree of {self.id}. Take nodes from this document's own `tree`."
+        )
 
     def arcs(self, scheme: Scheme = "li") -> Arcs:
         """Read the tree as dependencies.
@@ -292,7 +337,12 @@ class Document:
 
     def __repr__(self) -> str:
         tree = "a tree" if self.tree else "dependencies" if self.dependencies else "no tree"
-        return f"<Document {self.id!r}: {len(self.text)} characters, {len(self.edus)} EDUs, {tree}>"
+        name = cut(self.id, _LONGEST_IN_A_REPR)
+        return f"<Document {name!r}: {len(self.text)} characters, {len(self.edus)} EDUs, {tree}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Every node in `_places` would be pickled with all that is below it."""
+        return {name: value for name, value in vars(self).items() if name != "_places"}
 
     def _repr_svg_(self) -> str | None:
         """A notebook shows this in place of the text above."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from operator import is_
 from typing import Literal, TypeVar
 
@@ -126,9 +125,9 @@ class Node:
         )
 
 
-def _from_rows(rows: Sequence[_Row], confidences: Sequence[float | None] = ()) -> Node:
+def _from_rows(rows: Sequence[_Row], confidences: Sequence[float | None]) -> Node:
     finished: list[Node] = []
-    for row, confidence in reversed(list(zip_longest(rows, confidences))):
+    for row, confidence in reversed(list(zip(rows, confidences, strict=True))):
         first, last, role, relation, child_count = row
         children = tuple(finished.pop() for _ in range(child_count))
         finished.append(Node(first, last, role, relation, children, confidence))

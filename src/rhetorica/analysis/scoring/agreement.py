@@ -1,7 +1,7 @@
 """How far annotators agree. docs/reference/agreement.md defines every figure."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -60,7 +60,7 @@ class AnnotatorPair:
 class AgreementReport:
     """How far some annotators agree. Get one from `rhetorica.agree`."""
 
-    _pairs: Sequence[AnnotatorPair] = field(repr=False)
+    _pairs: Sequence[AnnotatorPair]
     _unused: Sequence[Mapping[str, str]] = ()
 
     @property
@@ -105,6 +105,10 @@ class AgreementReport:
             mean = row(f"Mean of {counted(len(parts), 'pair')}", self.mean, items)
             parts.append(table([header, mean]))
         return "\n".join(parts)
+
+    def __repr__(self) -> str:
+        kappas = ", ".join(f"{kind} {_shown(of['kappa'], 2)}" for kind, of in self.mean.items())
+        return f"<AgreementReport of {counted(len(self._pairs), 'pair')}: kappa for {kappas}>"
 
 
 def _mean(each: Iterable[_Figures]) -> _Figures:

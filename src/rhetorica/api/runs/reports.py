@@ -1,7 +1,7 @@
 """What the functions that work through files return."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +21,9 @@ class Report:
     """
 
     documents: int
-    errors: tuple[InputError, ...] = ()
+    errors: tuple[InputError, ...] = field(default=(), repr=False)
     error_count: int = 0
-    unused: tuple[Unused, ...] = ()
+    unused: tuple[Unused, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""

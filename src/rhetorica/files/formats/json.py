@@ -1,9 +1,8 @@
-"""Rhetorica's own format, which holds all of a document. See docs/reference/formats.md."""
+"""Rhetorica's own format as a file. `tree/json_form.py` has what is in it."""
 
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
 
 import msgspec
 
@@ -12,90 +11,11 @@ from rhetorica.files.format import EVERYTHING, Format, whole
 from rhetorica.files.formats.outside.rstfinder import read_rstfinder
 from rhetorica.files.formats.scidtb import read_scidtb
 from rhetorica.files.source import Origin, Source
-from rhetorica.tree.dependencies import Arc
-from rhetorica.tree.document import (
-    Document,
-    Edu,
-    Estimate,
-    Heading,
-    Level,
-    Markup,
-    Offsets,
-    RelationType,
-    SecondaryEdge,
-    Settings,
-    Signal,
-)
-from rhetorica.tree.node import EduRange, Node, Role
+from rhetorica.tree.document import Document
+from rhetorica.tree.json_form import encode, from_fields
 
-FORMAT_VERSION = 1
 TELLTALES = b'"format_version"', b'"edus"'
 _READ_TO_TELL_A_REPORT = 200  # Bytes.
-
-
-class _Edu(msgspec.Struct, omit_defaults=True):
-    start: int
-    end: int
-    text: str | None = None
-    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
-
-
-class _Node(msgspec.Struct, omit_defaults=True):
-    """`parent` is a position in the list, where parents come before their children."""
-
-    first: int
-    last: int
-    parent: int | None
-    role: Role
-    relation: str | None
-    confidence: float | None = None
-
-
-class _Signal(msgspec.Struct):
-    source: EduRange
-    type: str
-    subtype: str
-    anchors: tuple[Offsets, ...] = ()
-    status: str | None = None
-    secondary_target: EduRange | None = None
-    confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType | None = (
-        msgspec.UNSET
-    )
-
-
-class _Document(msgspec.Struct, omit_defaults=True):
-    format_version: int
-    id: str
-    text: str
-    edus: list[_Edu]
-    nodes: list[_Node]
-    genre: str | None = None
-    paragraph_starts: tuple[int, ...] = ()
-    sentence_starts: tuple[int, ...] = ()
-    tokens: tuple[Offsets, ...] = ()
-    secondary_edges: tuple[SecondaryEdge, ...] = ()
-    signals: tuple[_Signal, ...] = ()
-    dependencies: tuple[Arc, ...] = ()
-    relation_types: dict[str, list[str]] = {}
-    metadata: dict[str, Any] = {}
-    expected_full: float | None = None
-    caution: str | None = None
-    headings: tuple[Heading, ...] = ()
-    folder: str | None = None
-    estimate: Estimate | None = None
-    decided: list[tuple[int, int, Level]] | None = None
-    language: str | None = None
-    model: str | None = None
-    model_version: str | None = None
-    markup: Markup | None = None
-    settings: Settings | None = None
-
-
-_COPIED_FIELDS = (
-    *("genre", "paragraph_starts", "sentence_starts", "tokens"),
-    *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
-    *("headings", "folder", "language", "model", "model_version"),
-)
 
 
 def read_json(source: Source) -> Document:
@@ -116,83 +36,14 @@ def read_json(source: Source) -> Document:
 
 
 def stored_document(source: Origin, fields: dict[str, object]) -> Document:
-    version = fields.get("format_version")
-    if not isinstance(version, int) or version < 1:
-        raise source.error(
-            "there is no format_version, so this is not a Rhetorica document. "
-            "Give raw text as txt or, with an object on each line, as jsonl.",
-            kind=FormatError,
-        )
-    if version > FORMAT_VERSION:
-        raise source.error(
-            f"this document has format {version}, and this Rhetorica reads formats up to "
-            f"{FORMAT_VERSION}. Upgrade Rhetorica."
-        )
     try:
-        stored = msgspec.convert(fields, _Document)
-        text = stored.text
-        # Some stored documents name their model only in their estimate.
-        stored.model = stored.model or (stored.estimate.model if stored.estimate else None)
-        return Document(
-            stored.id,
-            text,
-            tuple(
-                Edu(e.start, e.end, e.text or text[e.start : e.end], e.confidence)
-                for e in stored.edus
-            ),
-            _tree(stored.nodes),
-            relation_types=tuple(
-                RelationType(name, kind == "multinuc")
-                for kind, names in stored.relation_types.items()
-                for name in names
-            ),
-            unread=tuple(
-                f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
-            ),
-            signals=tuple(map(_read_signal, stored.signals)),
-            _estimate=stored.estimate,
-            _markup=stored.markup,
-            _settings=stored.settings,
-            decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
-            **{name: getattr(stored, name) for name in _COPIED_FIELDS},
-        )
-    except (msgspec.ValidationError, InputError) as error:
-        raise source.error(f"the document is damaged: {error}.") from None
-
-
-def _read_signal(stored: _Signal) -> Signal:
-    own = stored.source, stored.type, stored.subtype, stored.anchors, stored.status
-    confidence = None if stored.confidence is msgspec.UNSET else stored.confidence
-    return Signal(*own, stored.secondary_target, confidence)
-
-
-def _stored_signal(signal: Signal) -> _Signal:
-    own = signal.source, signal.type, signal.subtype, signal.anchors, signal.status
-    confidence = msgspec.UNSET if signal.confidence is None else signal.confidence
-    return _Signal(*own, signal.secondary_target, confidence)
-
-
-def _tree(nodes: list[_Node]) -> Node | None:
-    children: list[list[Node]] = [[] for _ in nodes]
-    node = None
-    for index, stored in reversed(list(enumerate(nodes))):
-        below = tuple(sorted(children[index], key=lambda child: child.first))
-        node = Node(
-            stored.first, stored.last, stored.role, stored.relation, below, stored.confidence
-        )
-        if stored.parent is not None and 0 <= stored.parent < index:
-            children[stored.parent].append(node)
-        elif index or stored.parent is not None:
-            raise InputError(f"node {index} needs an earlier node as its parent; node 0 has none")
-    return node
-
-
-def write_json(document: Document) -> str:
-    return msgspec.json.format(_encode(document), indent=1).decode() + "\n"
+        return from_fields(fields)
+    except InputError as error:
+        raise error.at(source.name) from None
 
 
 def write_jsonl(document: Document) -> str:
-    return json_line(_encode(document))
+    return json_line(encode(document))
 
 
 def json_line(encoded: bytes) -> str:
@@ -201,46 +52,6 @@ def json_line(encoded: bytes) -> str:
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line + "\n"
-
-
-def json_schemas(reference: str) -> dict[str, Any]:
-    """The JSON Schema of "Document" and of each of its parts. `reference` has {name} in it."""
-    _, schemas = msgspec.json.schema_components([_Document], ref_template=reference)
-    # The names of this module's classes are private, and the schemas' are not.
-    text = msgspec.json.encode(schemas).decode()
-    for kind in _Document, _Node, _Edu, _Signal:
-        text = text.replace(kind.__name__, kind.__name__[1:])
-    return msgspec.json.decode(text, type=dict[str, Any])
-
-
-def _encode(document: Document) -> bytes:
-    nodes: list[_Node] = []
-    pending: list[tuple[Node, int | None]] = [(document.tree, None)] if document.tree else []
-    while pending:
-        node, parent = pending.pop()
-        pending += [(child, len(nodes)) for child in reversed(node.children)]
-        nodes.append(
-            _Node(node.first, node.last, parent, node.role, node.relation, node.confidence)
-        )
-    relation_types: dict[str, list[str]] = {}
-    for kind in document.relation_types:
-        relation_types.setdefault("multinuc" if kind.multinuclear else "rst", []).append(kind.name)
-    decided = document.decided
-    stored = _Document(
-        FORMAT_VERSION,
-        document.id,
-        document.text,
-        [_Edu(edu.start, edu.end, edu.text, edu.confidence) for edu in document.edus],
-        nodes,
-        relation_types=relation_types,
-        signals=tuple(map(_stored_signal, document.signals)),
-        estimate=document._estimate,
-        markup=document._markup,
-        settings=document._settings,
-        decided=None if decided is None else [(*span, level) for span, level in decided.items()],
-        **{name: getattr(document, name) for name in _COPIED_FIELDS},
-    )
-    return msgspec.json.encode(stored)
 
 
 def _is_report(path: Path) -> bool:
@@ -259,7 +70,7 @@ JSON = Format(
     "json",
     "trees",
     whole(read_json),
-    write_json,
+    Document.to_json,
     holds=EVERYTHING,
     is_own=_is_report,
     telltales=TELLTALES,

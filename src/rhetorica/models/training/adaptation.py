@@ -49,12 +49,12 @@ class AdaptationReport:
     """
 
     folder: Path
-    trained_on: list[str]
-    held_out: list[str]
+    trained_on: list[str] = field(repr=False)
+    held_out: list[str] = field(repr=False)
     nodes: int
     before: dict[str, float]
     after: dict[str, float]
-    unused: tuple[Unused, ...] = field(default=(), kw_only=True)
+    unused: tuple[Unused, ...] = field(default=(), kw_only=True, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes in a form that JSON can hold."""

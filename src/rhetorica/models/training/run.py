@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,9 +30,9 @@ class TrainingReport:
 
     folder: Path
     kept: dict[str, float]
-    epochs: list[dict[str, float]]
+    epochs: list[dict[str, float]] = field(repr=False)
     seconds: float
-    _remarks: tuple[str, ...]
+    _remarks: tuple[str, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes in a form that JSON can hold."""

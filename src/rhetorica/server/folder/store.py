@@ -22,7 +22,7 @@ from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK, with_digest, 
 from rhetorica.files.corpora.choices import CHOICES, Choice, with_choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.likeness import digest_of
-from rhetorica.files.formats.json import read_json, write_json
+from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import Source, open_source, unreadable
 from rhetorica.server.folder.listed import Added, Listed, as_listed
 from rhetorica.server.folder.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
@@ -323,7 +323,7 @@ class FolderStore:
 
     def _write(self, path: Path, document: Document) -> str:
         is_implied = document.folder == path.parent.relative_to(self.own_folder).as_posix()
-        content = write_json(replace(document, folder=None) if is_implied else document).encode()
+        content = (replace(document, folder=None) if is_implied else document).to_json().encode()
         with atomic_file(self._inside(path)) as file:
             file.write(content)
             file.flush()

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
+from rhetorica._support.display import cut
 from rhetorica.errors import FieldError, InputError, Remedy, counted, some_of, warn
-from rhetorica.files.columns import Column, Columns, cut
+from rhetorica.files.columns import Column, Columns
 from rhetorica.files.extraction.records import raw_records
 from rhetorica.files.extraction.sheets.layout import columns_in, with_numbers
 from rhetorica.files.extraction.sheets.rows import (
