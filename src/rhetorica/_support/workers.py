@@ -2,6 +2,9 @@
 
 A worker is a new interpreter with pipes of its own. So it is the same on every system, it never
 runs the user's script again, and its death cannot leave a lock or a shared queue stuck.
+
+The pools of loky and the standard library share one pipe among their workers, and hang if one is
+killed while it writes. Their workers also outlive a killed parent.
 """
 
 import gc
