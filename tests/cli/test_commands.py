@@ -1,11 +1,13 @@
 import json
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from samples import document, read_text, rs3, tree
 
 import rhetorica
+from rhetorica.api import conversion
 
 LIST = document("(N (N:joint-list 1 N:joint-list 2 N:joint-list 3) S:own 4)")
 
@@ -47,14 +49,16 @@ def test_several_cores_give_what_one_gives(run, save, monkeypatch):
         rhetorica.write(LIST, f"in/our_news_{number}.rs3")
     save("in/our_news_5.dis", "( Root (leaf 1) (text _!same stem_!) )")
     save("in/our_blog_bad.rs3", "<rst>")
-    results = []
+    results, pools = [], mock.Mock(wraps=conversion.map_in_processes)
+    monkeypatch.setattr(conversion, "map_in_processes", pools)
     for cores in 1, 2:
-        monkeypatch.setattr("rhetorica.api.conversion.usable_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(conversion, "usable_cores", lambda cores=cores: cores)
         outcome = run(
             "convert", "in", "--to", "json", "--binary", "--relations", "gum-classes", "-o", "out"
         )
         results.append((outcome, {path.name: path.read_text() for path in Path("out").iterdir()}))
         shutil.rmtree("out")
+        assert pools.call_count == cores - 1
     assert results[0] == results[1]
     outcome, files = results[0]
     assert (outcome.status, outcome.err.count("error:"), len(files)) == (1, 1, 71)
