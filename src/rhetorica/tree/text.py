@@ -1,6 +1,7 @@
 """Raw text: which characters can be seen, and where paragraphs start."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -44,6 +45,11 @@ def visible(text: str) -> str:
 def bare(text: str) -> str:
     """The characters that every format keeps, however it spaces them."""
     return "".join(_UNPRINTED.sub("", text).split())
+
+
+def letters_of(text: str) -> str:
+    """What copies of a text share, whatever their case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold()) or bare(text)
 
 
 def has_words(text: str) -> bool:

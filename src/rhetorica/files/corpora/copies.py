@@ -13,7 +13,7 @@ from rhetorica.errors import InputError, Remedy, UsageError, listed
 from rhetorica.files.corpora.annotations import Annotation
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.likeness import Likeness, Richness, plain_name
-from rhetorica.files.format import CONSTITUENTS, Format
+from rhetorica.files.format import CONSTITUENTS, EVERYTHING, Format
 from rhetorica.files.registry import FORMATS
 
 # Readers of one text differ in what they leave out. An annotator may mend it, or take a part.
@@ -209,7 +209,9 @@ def _are_apart(one: Copy, other: Copy) -> bool:
 
 def _are_rivals(one: Copy, other: Copy) -> bool:
     """Trees in other formats may differ by what those cannot hold."""
-    are_whole = all(c.format.declares_relations or c.format.name == "json" for c in (one, other))
+    are_whole = all(
+        f.declares_relations or f.holds == EVERYTHING for f in (one.format, other.format)
+    )
     return are_whole and one.like.tree != other.like.tree
 
 

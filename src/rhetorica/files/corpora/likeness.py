@@ -23,14 +23,13 @@ from rhetorica.tree.decisions import has_persons_analysis
 from rhetorica.tree.document import Document
 from rhetorica.tree.estimates import checksum
 from rhetorica.tree.pins import is_persons
-from rhetorica.tree.text import bare
+from rhetorica.tree.text import bare, letters_of
 
 # What file managers and browsers add to the name of a second file.
 _COPY_MARK = re.compile(
     r"^(?:copy of|kopie von) "
     r"|(?:[ _-]+(?:copy|kopie|copie|copia|копия|副本)(?: \d+)?| ?\(\d+\))+$"
 )
-_NO_LETTER = re.compile(r"[\W_]+")
 _RUN = 8
 
 
@@ -50,7 +49,7 @@ class Wording:
 
     @classmethod
     def of(cls, text: str) -> "Wording":
-        return cls(_NO_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold()) or bare(text))
+        return cls(letters_of(text))
 
     def resembles(self, other: "Wording", shared: float, length: float = 0) -> bool:
         """Whether the longer has that `shared` part of the shorter, which has that part of its
