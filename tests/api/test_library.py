@@ -2,6 +2,7 @@
 
 import ast
 import gc
+import inspect
 import os
 import signal
 import subprocess
@@ -104,6 +105,29 @@ def test_an_unknown_argument_is_named_before_anything_is_written(name, argument)
     with pytest.raises(InputError, match="'nonsense'"):
         CALLS[name](**{argument: "nonsense"})
     assert not Path("out").exists()
+
+
+def test_shared_arguments_are_shown_and_checked_as_a_function_s_own():
+    for function in rhetorica.read_many, rhetorica.query:
+        assert inspect.signature(function).parameters["id_field"].default is None
+        assert "\n    id_field: The column or field" in inspect.getdoc(function)
+        # `standing` is an option that only the library sets.
+        for misspelt in "id_feld", "standing", "arguments":
+            with pytest.raises(TypeError, match=f"{function.__name__}.. got an .* '{misspelt}'"):
+                function("in", **{misspelt: "all"})
+
+
+def test_a_sheet_is_checked_by_its_column_of_texts(save):
+    report = rhetorica.check(save("posts.csv", "body\nWe left.\nIt rained.\n"), text_field="body")
+    assert (report.documents, report.error_count) == (2, 0)
+
+
+def test_reprs_do_not_grow_with_the_input(save):
+    long = document("(N 1 S:cause 2)", ["word " * 500, "more"], id="name " * 500)
+    report = rhetorica.check(save("bad.jsonl", "{\n" * 50))
+    assert repr(report) == "CheckReport(documents=0, error_count=50)"
+    shown = long, *long.edus, rhetorica.stats(long), rhetorica.agree(long, long)
+    assert max(len(repr(each)) for each in shown) < 150
 
 
 def test_arguments_that_do_not_fit_together():

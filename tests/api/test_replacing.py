@@ -9,7 +9,7 @@ from samples import contents, document, written
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
-from rhetorica.api import conversion
+from rhetorica.api import convert
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.errors import PersonsWorkError, UsageError
@@ -203,8 +203,8 @@ def test_write_keeps_them_distinct_too():
 def test_several_cores_number_them_as_one_does(monkeypatch):
     for number, doc in enumerate(namesakes("a", "A", "b", "b")):
         rhetorica.write(doc, f"in/{number}.jsonl")
-    monkeypatch.setattr(conversion, "_FILES_PER_WORKER", 1)
-    monkeypatch.setattr(conversion, "usable_cores", lambda: 2)
+    monkeypatch.setattr(convert, "_FILES_PER_WORKER", 1)
+    monkeypatch.setattr(convert, "usable_cores", lambda: 2)
     with pytest.warns(RhetoricaWarning, match="numbered"):
         rhetorica.convert("in", "out", to="json")
     ids = {path.stem: json.loads(content)["id"] for path, content in contents("out").items()}

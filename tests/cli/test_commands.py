@@ -7,7 +7,7 @@ import pytest
 from samples import document, read_text, rs3, tree
 
 import rhetorica
-from rhetorica.api import conversion
+from rhetorica.api import convert
 
 LIST = document("(N (N:joint-list 1 N:joint-list 2 N:joint-list 3) S:own 4)")
 
@@ -49,10 +49,10 @@ def test_several_cores_give_what_one_gives(run, save, monkeypatch):
         rhetorica.write(LIST, f"in/our_news_{number}.rs3")
     save("in/our_news_5.dis", "( Root (leaf 1) (text _!same stem_!) )")
     save("in/our_blog_bad.rs3", "<rst>")
-    results, pools = [], mock.Mock(wraps=conversion.map_in_processes)
-    monkeypatch.setattr(conversion, "map_in_processes", pools)
+    results, pools = [], mock.Mock(wraps=convert.map_in_processes)
+    monkeypatch.setattr(convert, "map_in_processes", pools)
     for cores in 1, 2:
-        monkeypatch.setattr(conversion, "usable_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(convert, "usable_cores", lambda cores=cores: cores)
         outcome = run(
             "convert", "in", "--to", "json", "--binary", "--relations", "gum-classes", "-o", "out"
         )

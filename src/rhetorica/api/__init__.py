@@ -1,1 +1,1 @@
-"""A module for each function that works through files, and the spaCy component."""
+"""A module for each function that matches a command, named as that function or command."""

@@ -6,10 +6,10 @@ from typing import Annotated, Unpack
 import typer
 
 from rhetorica._support.memory import keep_freed_memory
+from rhetorica.api import adapt as api
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json
+from rhetorica.cli.console import emit_report
 from rhetorica.cli.progress import showing_progress
-from rhetorica.models.training import adaptation
 
 
 def adapt(
@@ -30,15 +30,15 @@ def adapt(
     epochs: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="How often each tree is shown, if not 8.")
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    json: options.Json = False,
     device: options.AnyDevice = None,
-    threads: options.LocalThreads = None,
+    threads: options.Threads = None,
     **reading: Unpack[options.Reading],
 ) -> None:
     """Adapt a model to the trees that you have corrected, and show what it gained."""
     keep_freed_memory()
     with showing_progress(at_once=True) as show:
-        report = adaptation.adapt(
+        report = api.adapt(
             trees,
             output,
             model=model,
@@ -49,7 +49,4 @@ def adapt(
             on_progress=show,
             **reading,
         )
-    if json:
-        emit_json(report.to_dict())
-    else:
-        emit(report.to_table())
+    emit_report(report, json)

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Unpack
 
-import typer
-
-from rhetorica.api import agreeing
+from rhetorica.api import agree as api
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json, say_error
+from rhetorica.cli.console import emit_report, say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 
@@ -19,7 +17,7 @@ def agree(
     others: Annotated[
         list[Path] | None, options.path_argument("The same texts by the others.", "[OTHERS]")
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    json: options.Json = False,
     output: Annotated[
         Path | None,
         options.path_option("FILE", "Write the table of matched relations.", "-o", "--output"),
@@ -28,10 +26,7 @@ def agree(
 ) -> None:
     """Measure how far annotators agree on EDUs, nuclearity, relations and attachment."""
     sides = map(source, [first, *(others or ())])
-    report = agreeing.agree(
+    report = api.agree(
         *sides, output=output, on_progress=progress_in_lines(), on_error=say_error, **reading
     )
-    if json:
-        emit_json(report.to_dict())
-    else:
-        emit(report.to_table())
+    emit_report(report, json)

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Annotated, Unpack
 
 from rhetorica._support.paths import given_path
-from rhetorica.api import scoring
+from rhetorica.api import analyse as api
 from rhetorica.cli import options
 from rhetorica.cli.console import say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
-from rhetorica.cli.study import emit_report
+from rhetorica.cli.study import emit_with_page
 
 
 def analyse(
@@ -23,7 +23,7 @@ def analyse(
     **reading: Unpack[options.Reading],
 ) -> None:
     """Show where predictions go wrong: by relation class, by genre, and with examples."""
-    report = scoring.analyse(
+    report = api.analyse(
         source(gold),
         source(predicted),
         output,
@@ -33,4 +33,4 @@ def analyse(
         on_error=say_error,
         **reading,
     )
-    emit_report(report, given_path(output))
+    emit_with_page(report, given_path(output))

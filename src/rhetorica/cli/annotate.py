@@ -40,7 +40,7 @@ def annotate(
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
     model: options.Model = None,
     encoder: options.Encoder = None,
-    threads: options.LocalThreads = None,
+    threads: options.Threads = None,
     **reading: Unpack[options.ReadingSources],
 ) -> None:
     """Correct trees in your browser, with the parser helping.

@@ -10,16 +10,17 @@ from typing import Annotated
 
 import typer
 
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import unusable
 from rhetorica._support.version import __version__
+from rhetorica.cli.command import Command
 from rhetorica.cli.console import emit, reporting_warnings, say_error
-from rhetorica.cli.options import Command, CommandWithRay, with_group_spelt_out
 from rhetorica.cli.process import sound_streams, stopping_cleanly
 from rhetorica.cli.wildcards import expanded
 from rhetorica.errors import RhetoricaError, first_line
 from rhetorica.models.neural.runtime.libraries import explaining_dll_failures
 
-# Each has this name in the module of this name unless another is given.
+# Each is the function of this name, in the module of this name.
 _COMMANDS = (
     "parse",
     "segment",
@@ -44,8 +45,6 @@ _COMMANDS = (
     "study",
     "data",
 )
-_MODULES = {"segment": "parse"}
-_WITH_RAY = "parse", "segment", "study"
 
 
 def make_app(names: Sequence[str] = _COMMANDS) -> typer.Typer:
@@ -58,12 +57,11 @@ def make_app(names: Sequence[str] = _COMMANDS) -> typer.Typer:
         callback=_options,
     )
     for name in names:
-        command = resolve_name(f"rhetorica.cli.{_MODULES.get(name, name)}:{name}")
+        command = resolve_name(f"rhetorica.cli.{name}:{name}")
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            kind = CommandWithRay if name in _WITH_RAY else Command
-            app.command(cls=kind)(with_group_spelt_out(command))
+            app.command(cls=Command)(spelt_out(command))
     return app
 
 

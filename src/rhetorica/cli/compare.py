@@ -5,9 +5,9 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.api import comparing
+from rhetorica.api import compare as api
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say, say_error
+from rhetorica.cli.console import emit_report, exit_if_failed, say, say_error
 from rhetorica.cli.progress import showing_progress
 from rhetorica.cli.streams import source
 
@@ -24,29 +24,24 @@ def compare(
         Path | None,
         options.path_option("FOLDER", "Where the report goes, with its figures.", "-o", "--output"),
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print JSON, with every test.")] = False,
+    json: options.Json = False,
     counts: options.Counts = None,
     signals: options.Signals = False,
-    model: options.Model = None,
-    **reading: Unpack[options.ReadingTrees],
+    **shared: Unpack[options.Parsing],
 ) -> None:
     """Test how groups of texts differ in their trees. Raw text is parsed first."""
     with showing_progress() as on_progress:
-        report = comparing.compare(
+        report = api.compare(
             map(source, paths),
             by,
             output,
             counts=counts,
             signals=signals,
-            model=model,
             on_progress=on_progress,
             on_error=say_error,
-            **reading,
+            **shared,
         )
-    if json:
-        emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
-    else:
-        emit(report.to_table())
+    emit_report(report, json)
     if report.output:
         say(f"the report is {report.output / 'report.html'}")
     exit_if_failed(report)

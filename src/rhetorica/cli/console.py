@@ -6,13 +6,19 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, Protocol, TextIO
 
 from rhetorica._support.display import harmless
 from rhetorica.api.runs.reports import Report
 from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
 
 _FLAGS = {"format": "--from", "output": "-o"}
+
+
+class Printable(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+    def to_table(self) -> str: ...
 
 
 def emit(text: str, *, styled: bool = False, stream: TextIO | None = None) -> None:
@@ -50,6 +56,15 @@ def shows_colour(stream: TextIO) -> bool:
 
 def emit_json(value: object) -> None:
     emit(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def emit_report(report: Printable, as_json: bool) -> None:
+    if not as_json:
+        emit(report.to_table())
+    elif isinstance(report, Report):
+        emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
+    else:
+        emit_json(report.to_dict())
 
 
 def say(message: str) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.api import conversion
+from rhetorica.api import convert as api
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines
@@ -27,10 +27,10 @@ def convert(
     relations: options.Relations = None,
     inventory: options.Inventory = None,
     overwrite: options.Overwrite = False,
-    **reading: Unpack[options.ReadingTexts],
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Write files in another format. What it cannot hold is named in a warning."""
-    report = conversion.convert(
+    report = api.convert(
         map(source, paths),
         target(output),
         to=to,

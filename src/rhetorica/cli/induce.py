@@ -7,7 +7,7 @@ import typer
 
 from rhetorica._support.memory import keep_freed_memory
 from rhetorica._support.progress import Progress
-from rhetorica.api.parsing import induce_files
+from rhetorica.api.induce import induce_files
 from rhetorica.api.runs.inputs import Inputs
 from rhetorica.api.runs.streams import path_of
 from rhetorica.cli import options
@@ -70,10 +70,9 @@ def induce(
     to: options.To = None,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    *,
     device: options.Device = None,
-    threads: options.LocalThreads = None,
-    **reading: Unpack[options.ReadingTexts],
+    threads: options.Threads = None,
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Induce unlabelled trees from a transformer's attention. Input that has EDUs keeps them."""
     attention = {

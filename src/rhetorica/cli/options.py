@@ -1,29 +1,21 @@
 """The arguments and options that several commands share."""
 
-import re
-from collections import Counter
 from collections.abc import Callable
-from inspect import Parameter, Signature, signature
-from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, TypedDict, get_args
+from typing import Annotated, Any, TypedDict
 
 import typer
-from typer.core import TyperCommand
 
 from rhetorica.analysis.measures import Counting
 from rhetorica.analysis.scoring.scorer import Labels
-from rhetorica.api.runs.inputs import BadInputsError
 from rhetorica.api.runs.rows import RowFormat
 from rhetorica.cli.console import for_commands
-from rhetorica.errors import InputError, UsageError
+from rhetorica.errors import InputError
 from rhetorica.files.registry import FORMATS, format_named
 from rhetorica.files.source import checked_encoding
 from rhetorica.models.storage.settings import Precision
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.output import OUTPUT_FORMATS, output_format
-
-_ADDRESS = re.compile(r"auto|local|[^/\\]+:\d+|\w+://.+")
 
 
 def _checking(check: Callable[[str], str]) -> Callable[[str | None], str | None]:
@@ -49,15 +41,6 @@ Inputs = Annotated[
     list[Path],
     path_argument("Files or folders, or - for standard input.", "INPUT"),
 ]
-From = Annotated[
-    str | None,
-    typer.Option(
-        "--from",
-        metavar="FORMAT",
-        callback=_checking(lambda name: format_named(name).name),
-        help=f"The input's format, if its extension does not tell: {', '.join(FORMATS)}.",
-    ),
-]
 To = Annotated[
     str | None,
     typer.Option(
@@ -82,24 +65,6 @@ RowsTo = Annotated[
 RowsOutput = Annotated[
     str | None,
     typer.Option("-o", "--output", metavar="FILE", help="Without it, standard output."),
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME",
-        callback=_checking(checked_encoding),
-        help="The input's encoding, if not UTF-8.",
-    ),
-]
-Paragraphs = Annotated[
-    ParagraphRule | None,
-    typer.Option(
-        help="What ends a paragraph in raw text. By default a blank line does; in a text with "
-        "none, so does a line break after a finished sentence. With none, a <P> in rs3 stays text."
-    ),
-]
-Split = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Only this split of a corpus, such as test.")
 ]
 Inventory = Annotated[
     str | None,
@@ -127,7 +92,7 @@ Signals = Annotated[
     bool,
     typer.Option("--signals", help="Find signals for raw texts, and for trees that have none."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Write JSON, with the counts.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Relations = Annotated[
     str | None,
     typer.Option(
@@ -157,34 +122,7 @@ AnyDevice = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="cpu, cuda or mps. By default a GPU, if there is one."),
 ]
-NumberType = Annotated[
-    Precision | None,
-    typer.Option(help="On a CPU, int8 is the default. float32 is exact, and slower."),
-]
-Threads = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=1, help="The cores to use; with --ray, those of each worker."),
-]
-LocalThreads = Annotated[int | None, typer.Option(metavar="N", min=1, help="The cores to use.")]
-TextField = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME",
-        help="The column or field with the text, if not text. Repeat it if there are several.",
-    ),
-]
-IdField = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The column or field with the id, if not id."),
-]
-Metadata = Annotated[
-    Path | None,
-    path_option("SHEET", "The sheet that describes the files, if it does not lie beside them."),
-]
-Annotator = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Whose trees to read, where several people made them."),
-]
+Threads = Annotated[int | None, typer.Option(metavar="N", min=1, help="The cores to use.")]
 Overwrite = Annotated[
     bool, typer.Option("--overwrite", help="Replace even files that hold a person's decisions.")
 ]
@@ -197,94 +135,77 @@ Ray = Annotated[
     str | None,
     typer.Option(
         metavar="[ADDRESS]",
-        help="Run on the Ray cluster at HOST:PORT or auto. With no address, on a new local one.",
+        help="Run on the Ray cluster at HOST:PORT or auto. With no address, on a new local one. "
+        "Then --threads is for each worker.",
     ),
 ]
 
 
-class ReadingFiles(TypedDict):
+class ReadingSources(TypedDict):
     """Each group of options has the names of the library's arguments."""
 
-    format: From
-    encoding: Encoding
-    split: Split
-    metadata: Metadata
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="FORMAT",
+            callback=_checking(lambda name: format_named(name).name),
+            help=f"The input's format, if its extension does not tell: {', '.join(FORMATS)}.",
+        ),
+    ]
+    encoding: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            callback=_checking(checked_encoding),
+            help="The input's encoding, if not UTF-8.",
+        ),
+    ]
+    paragraphs: Annotated[
+        ParagraphRule | None,
+        typer.Option(
+            help="What ends a paragraph in raw text. By default a blank line does; in a text "
+            "with none, so does a line break after a finished sentence. With none, a <P> in rs3 "
+            "stays text."
+        ),
+    ]
+    text_field: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="The column or field with the text, if not text. Repeat it if there are several.",
+        ),
+    ]
+    id_field: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The column or field with the id, if not id."),
+    ]
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this split of a corpus, such as test.")
+    ]
+    metadata: Annotated[
+        Path | None,
+        path_option("SHEET", "The sheet that describes the files, if it does not lie beside them."),
+    ]
 
 
-class Reading(ReadingFiles):
-    annotator: Annotator
+class Reading(ReadingSources):
+    annotator: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whose trees to read, where several people made them."),
+    ]
 
 
-class ReadingRecords(Reading):
-    text_field: TextField
-    id_field: IdField
-
-
-class ReadingSources(TypedDict):
-    paragraphs: Paragraphs
-    format: From
-    encoding: Encoding
-    text_field: TextField
-    id_field: IdField
-    split: Split
-    metadata: Metadata
-
-
-class ReadingTexts(ReadingSources):
-    annotator: Annotator
-
-
-class ReadingTrees(ReadingTexts):
-    encoder: Encoder
-    threads: LocalThreads
-
-
-class Parsing(ReadingTexts):
+class Running(TypedDict):
+    model: Model
     encoder: Encoder
     device: Device
-    precision: NumberType
+    precision: Annotated[
+        Precision | None,
+        typer.Option(help="On a CPU, int8 is the default. float32 is exact, and slower."),
+    ]
     threads: Threads
-    ray: Ray
 
 
-def with_group_spelt_out(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer a `**group: Unpack[Group]` as its options, before any that are keyword-only."""
-    *own, last = signature(command).parameters.values()
-    if last.kind is Parameter.VAR_KEYWORD:
-        (group,) = get_args(last.annotation)
-        shared = [
-            Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=option)
-            for name, option in group.__annotations__.items()
-        ]
-        command.__annotations__ |= group.__annotations__
-        command.__signature__ = Signature(sorted(own + shared, key=lambda p: p.kind))  # type: ignore[attr-defined]
-    return command
-
-
-class Command(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Of an option that is given twice, Typer would take the last in silence."""
-        *_, given = self.make_parser(ctx).parse_args(list(args))
-        for option, count in Counter(given).items():
-            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
-                ctx.fail(f"{option.opts[0]} is given {count} times. Give it once.")
-        return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except UsageError as error:
-            raise typer.BadParameter(for_commands(error), ctx) from None
-        except BadInputsError:
-            raise typer.Exit(1) from None
-
-
-class CommandWithRay(Command):
-    """Typer has no option whose value may be left out, so a bare --ray is given its default."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        completed = [
-            "--ray=local" if word == "--ray" and not _ADDRESS.fullmatch(following) else word
-            for word, following in pairwise([*args, ""])
-        ]
-        return super().parse_args(ctx, completed)
+class Parsing(Running, Reading):
+    pass

@@ -1,4 +1,4 @@
-"""`rhetorica parse` and `rhetorica segment`."""
+"""`rhetorica parse`."""
 
 import sys
 from contextlib import redirect_stdout
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Unpack
 
 import typer
 
-from rhetorica.api.parsing import parse_files
+from rhetorica.api.parse_files import parse_files
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import showing_progress
@@ -16,7 +16,6 @@ from rhetorica.cli.streams import source, target
 
 def parse(
     paths: options.Inputs,
-    model: options.Model = None,
     to: options.To = None,
     output: options.Output = None,
     binary: options.Binary = False,
@@ -29,6 +28,7 @@ def parse(
     ] = False,
     inventory: options.ModelInventory = None,
     overwrite: options.Overwrite = False,
+    ray: options.Ray = None,
     **shared: Unpack[options.Parsing],
 ) -> None:
     """Build the RST tree of each text. Input that has EDUs keeps them.
@@ -36,26 +36,14 @@ def parse(
     After an interruption, the same command goes on from where it stopped.
     """
     parts = {"binary": binary, "complete": complete, "signals": signals, "overwrite": overwrite}
-    _run(paths, output, model=model, to=to, inventory=inventory, **parts, **shared)
+    write_parses(paths, output, ray, to=to, inventory=inventory, **parts, **shared)
 
 
-def segment(
-    paths: options.Inputs,
-    model: options.Model = None,
-    to: options.To = None,
-    output: options.Output = None,
-    inventory: options.Inventory = None,
-    overwrite: options.Overwrite = False,
-    **shared: Unpack[options.Parsing],
-) -> None:
-    """Cut each text into EDUs, one on each line."""
-    parts = {"segment_only": True, "overwrite": overwrite}
-    _run(paths, output, model=model, to=to, inventory=inventory, **parts, **shared)
-
-
-def _run(paths: list[Path], output: str | None, **settings: Any) -> None:
+def write_parses(paths: list[Path], output: str | None, ray: str | None, **settings: Any) -> None:
     inputs, place = map(source, paths), target(output)
     # Ray prints its news to standard output, where the results may be going.
-    printed = redirect_stdout(sys.stderr if settings["ray"] else sys.stdout)
+    printed = redirect_stdout(sys.stderr if ray else sys.stdout)
     with showing_progress(place) as show, printed:
-        exit_if_failed(parse_files(inputs, place, on_progress=show, on_error=say_error, **settings))
+        exit_if_failed(
+            parse_files(inputs, place, ray=ray, on_progress=show, on_error=say_error, **settings)
+        )

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 import typer
 
 from rhetorica.analysis.query import Search
-from rhetorica.api.querying import write_hits
+from rhetorica.api.query import write_hits
 from rhetorica.cli import options
 from rhetorica.cli.console import for_commands, say
 from rhetorica.cli.streams import target
@@ -68,8 +68,7 @@ def query(
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
     signals: options.Signals = False,
-    model: options.Model = None,
-    **reading: Unpack[options.ReadingTrees],
+    **shared: Unpack[options.Parsing],
 ) -> None:
     """List the relations that pass every filter. Raw text is parsed first.
 
@@ -92,7 +91,7 @@ def query(
         )
     except InputError as error:
         raise typer.BadParameter(for_commands(error)) from None
-    trees = trees_of(paths, model, signals=signals, text_signals=search.needs_signals, **reading)
+    trees = trees_of(paths, shared, signals=signals, text_signals=search.needs_signals)
     if not write_hits(trees, search, signals, target(output), to):
         say("no relation passes the filters.")
 

@@ -8,7 +8,7 @@ import typer
 from rhetorica.analysis.scoring.parseval import Variant
 from rhetorica.analysis.scoring.result import Average
 from rhetorica.api.runs.sides import read_sides
-from rhetorica.api.scoring import scores_of
+from rhetorica.api.score import scores_of
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.progress import progress_in_lines

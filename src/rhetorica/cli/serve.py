@@ -2,7 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
@@ -31,12 +31,8 @@ def serve(
     queue: Annotated[
         int, typer.Option(metavar="N", min=0, help="How many requests may wait for their turn.")
     ] = Limits.queue,
-    model: options.Model = None,
     inventory: options.ModelInventory = None,
-    encoder: options.Encoder = None,
-    device: options.Device = None,
-    precision: options.NumberType = None,
-    threads: options.LocalThreads = None,
+    **running: Unpack[options.Running],
 ) -> None:
     """Serve a page that parses texts and edits their trees, and a JSON API."""
     require_extra("serve", "serve")
@@ -48,7 +44,7 @@ def serve(
     with listen(host, port) as listener:
         private, url = is_private(listener), url_of(listener)
         token = Token.fixed() or (None if private else Token.random())
-        choice = ParserChoice(model, encoder, device, precision, threads, inventory)
+        choice = ParserChoice(**running, inventory=inventory)
         parser = choice.deferred(preparing(tell_the_watcher))
         # Other machines' users must not see what else lies on this one, nor start downloads.
         models = models_near(choice, [Path()] if private else [])

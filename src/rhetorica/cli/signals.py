@@ -4,7 +4,7 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.api.parsing import add_signals
+from rhetorica.api.add_signals import add_signals
 from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import showing_progress
@@ -13,34 +13,24 @@ from rhetorica.cli.streams import source, target
 
 def signals(
     paths: options.Inputs,
-    model: options.Model = None,
     to: options.To = None,
     output: options.Output = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Drop the signals and edges that the trees have.")
     ] = False,
     overwrite: options.Overwrite = False,
-    encoder: options.Encoder = None,
-    device: options.Device = None,
-    precision: options.NumberType = None,
-    threads: options.LocalThreads = None,
-    **reading: Unpack[options.Reading],
+    **shared: Unpack[options.Parsing],
 ) -> None:
     """Add signals and secondary edges to trees, which stay as they are."""
     with showing_progress(place := target(output)) as show:
         report = add_signals(
             map(source, paths),
             place,
-            model=model,
             to=to,
             replace=replace,
             overwrite=overwrite,
-            encoder=encoder,
-            device=device,
-            precision=precision,
-            threads=threads,
             on_progress=show,
             on_error=say_error,
-            **reading,
+            **shared,
         )
         exit_if_failed(report)

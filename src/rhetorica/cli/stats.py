@@ -4,9 +4,9 @@ from typing import Annotated, Unpack
 
 import typer
 
-from rhetorica.api import statistics
+from rhetorica.api import stats as api
 from rhetorica.cli import options
-from rhetorica.cli.console import emit, emit_json, exit_if_failed, for_commands, say_error
+from rhetorica.cli.console import emit_report, exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
 
@@ -20,14 +20,11 @@ def stats(
             metavar="FIELD", help=f"Count by this too: {options.FIELDS}. May be repeated."
         ),
     ] = None,
-    **reading: Unpack[options.ReadingRecords],
+    **reading: Unpack[options.Reading],
 ) -> None:
     """Count documents, tokens, EDUs and relations."""
-    report = statistics.stats(
+    report = api.stats(
         map(source, paths), by=by, on_progress=progress_in_lines(), on_error=say_error, **reading
     )
-    if json:
-        emit_json(report.to_dict() | {"errors": list(map(for_commands, report.errors))})
-    else:
-        emit(report.to_table())
+    emit_report(report, json)
     exit_if_failed(report)

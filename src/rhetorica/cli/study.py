@@ -10,11 +10,11 @@ import typer
 
 from rhetorica._support.memory import keep_freed_memory
 from rhetorica._support.paths import given_path
+from rhetorica.api.run_study import run_study
 from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.progress import showing_progress
 from rhetorica.errors import require_extra
-from rhetorica.studies.run import run_study
 
 if TYPE_CHECKING:
     from rhetorica.analysis.report import Report
@@ -55,10 +55,10 @@ def study(
         report = run_study(
             config, output, data=folders, device=device, threads=threads, ray=ray, on_progress=show
         )
-    emit_report(report, output)
+    emit_with_page(report, output)
 
 
-def emit_report(report: "Report", folder: Path) -> None:
+def emit_with_page(report: "Report", folder: Path) -> None:
     from rhetorica.analysis.report import PAGE
 
     emit(f"{report.to_table()}The report is {folder / PAGE}.\n")

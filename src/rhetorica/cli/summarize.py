@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 import typer
 
 from rhetorica.analysis import salience
-from rhetorica.api.summaries import write_summaries
+from rhetorica.api.summarize import write_summaries
 from rhetorica.cli import options
 from rhetorica.cli.streams import target
 from rhetorica.cli.trees import trees_of
@@ -28,14 +28,13 @@ def summarize(
     ] = None,
     to: options.RowsTo = None,
     output: options.RowsOutput = None,
-    model: options.Model = None,
-    **reading: Unpack[options.ReadingTrees],
+    **shared: Unpack[options.Parsing],
 ) -> None:
     """Extract each text's most salient EDUs. Raw text is parsed first."""
     if central + ranks + (words is not None) > 1:
         raise typer.BadParameter("give only one of --words, --central and --ranks.")
     edus = _edu_range(span) if span else None
-    trees = trees_of(paths, model, **reading)
+    trees = trees_of(paths, shared)
     budget = None if central else words or salience.DEFAULT_WORDS
     write_summaries(trees, target(output), to, edus, budget, ranks)
 

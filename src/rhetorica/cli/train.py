@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 from rhetorica._support.memory import keep_freed_memory
+from rhetorica.api import train as api
 from rhetorica.cli import options
 from rhetorica.cli.console import emit
 from rhetorica.cli.progress import showing_progress
-from rhetorica.models.training import run
 
 
 def train(
@@ -20,12 +20,12 @@ def train(
         options.path_option("FOLDER", "The treebank, instead of the one in the settings."),
     ] = None,
     device: options.AnyDevice = None,
-    threads: options.LocalThreads = None,
+    threads: options.Threads = None,
 ) -> None:
     """Train a model. After an interruption, the same command goes on from where it stopped."""
     keep_freed_memory()
     with showing_progress(at_once=True) as show:
-        report = run.train(
+        report = api.train(
             config, output, data=data, device=device, threads=threads, on_progress=show
         )
     emit(report.to_table())

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Unpack
 
 import typer
 
-from rhetorica.api.viewing import write_views
+from rhetorica.api.view import write_views
 from rhetorica.cli import options
 from rhetorica.cli.streams import source, target
 from rhetorica.cli.trees import trees_of
@@ -26,11 +26,10 @@ def view(
         Literal["html", "svg"] | None, typer.Option(help="The format, if no extension tells.")
     ] = None,
     signals: options.Signals = False,
-    model: options.Model = None,
-    **reading: Unpack[options.ReadingTrees],
+    **shared: Unpack[options.Parsing],
 ) -> None:
     """Make a page for exploring each tree, or a drawing. Raw text is parsed first."""
     if Path(output or "").suffix.lower() in (".pdf", ".png", ".jpg", ".eps"):
         raise typer.BadParameter("view writes html or svg. Convert an svg with rsvg-convert.")
-    trees = trees_of(paths, model, signals=signals, **reading)
+    trees = trees_of(paths, shared, signals=signals)
     write_views(trees, target(output), to, layout, against and source(against))

@@ -35,8 +35,11 @@ class Edu:
     start: int
     end: int
     text: str
-    # Not in the repr, from which stored training runs have their hashes.
-    confidence: float | None = field(default=None, compare=False, repr=False)
+    confidence: float | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        text = cut(self.text, _LONGEST_IN_A_REPR)
+        return f"Edu(start={self.start}, end={self.end}, text={text!r})"
 
 
 @dataclass(frozen=True, slots=True)

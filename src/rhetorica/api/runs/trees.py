@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, groupby, tee
 
+from rhetorica._support.progress import OnProgress
 from rhetorica.api.runs.corpus_run import load_parser, parsable_items
 from rhetorica.api.runs.expectations import Expectations
-from rhetorica.api.runs.inputs import Inputs, Item
-from rhetorica.errors import InputError, UsageError
+from rhetorica.api.runs.inputs import Inputs, Item, Paths
+from rhetorica.errors import InputError, OnError, UsageError
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.job import Job
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import model_for, reason_for_multilingual
@@ -17,6 +19,18 @@ from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
 from rhetorica.parsing.languages import with_language
 from rhetorica.tree.document import Document, filing_of, renamed
 from rhetorica.tree.pins import is_undecided
+
+
+def inputs_for(
+    paths: Paths,
+    options: ReadOptions,
+    choice: ParserChoice,
+    on_progress: OnProgress | None,
+    on_error: OnError | None,
+) -> Inputs:
+    """A model that the user names gets the sources, whatever another has made of them."""
+    options = replace(options, standing="all" if choice.model is None else "persons")
+    return Inputs(paths, options, on_progress, on_error, choice.files())
 
 
 class Trees:

@@ -1,14 +1,17 @@
 """Opening whatever a path names: a file, a folder, or a release of a known treebank."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Unpack
 
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path, identity, is_file
 from rhetorica.errors import InputError, OnError, without_errors
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.choices import choices_for
 from rhetorica.files.corpora.corpus import Corpus, Entry, give_account
 from rhetorica.files.corpora.folder import ReadOptions, open_file, open_folder
@@ -119,34 +122,20 @@ def read(
     return first
 
 
+@spelt_out
 def read_many(
     path: StrPath,
     *,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: str | Sequence[str] | None = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> Iterator[Document]:
     """Read the documents of a file, a folder with its subfolders, or a treebank's release.
 
     Args:
         path: The file or folder. A folder gives every text in it once, from its richest copy.
-        split: Only this split of a corpus, such as "test".
-        format: The format's name, if the extensions do not tell.
-        encoding: The files' encoding, if not UTF-8.
-        paragraphs: What ends a paragraph in raw text: "blank-lines", "lines" or "none". By default
-            a blank line does, or in a text with none, a line break after a finished sentence.
-        text_field, id_field: Where the records of a sheet, JSON Lines or Parquet have their text
-            and their id, if not in "text" and "id". Several text fields give a document each.
-        metadata: A sheet with a row about each file. By default, one beside the files is found.
-        annotator: Whose trees stand for their sources, where several people have annotated a text.
         on_error: Called with each bad file's or record's `InputError`, in its turn. The rest are
             then read too.
+        **arguments: What to read and how. `help(rhetorica.read_many)` describes each.
 
     Returns:
         The documents, lazily, in the order of their paths.
@@ -155,12 +144,10 @@ def read_many(
         InputError: An argument is unknown, or the folder has nothing to read. Without `on_error`,
             it is also raised for the first bad file, after any good records in that file.
     """
-    options = ReadOptions(
-        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
-    )
+    options = ReadOptions(**arguments)
     corpus = open_corpus(given_path(path), options)
     give_account(corpus.unused)
-    entries = corpus.select(split)
+    entries = corpus.select(options.split)
     names = DocumentNames(entries)
     return (
         names.filed(entry, document)

@@ -1,14 +1,13 @@
 """The folder that a comparison is written to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from rhetorica._support.disk import patiently, refuse_read_only, write_atomically
 from rhetorica._support.paths import identity, is_file
 from rhetorica.analysis.groups import TEST_COLUMNS, Comparison
 from rhetorica.analysis.query import Row
-from rhetorica.api.runs.inputs import Inputs
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.lines import one_line
 from rhetorica.files.tables import csv_file
@@ -27,7 +26,7 @@ _EXAMPLE_COLUMNS = (
 _START_SIZE = 500
 
 
-def check_folder(folder: Path, inputs: Inputs | None) -> None:
+def check_folder(folder: Path, inputs: Iterable[Path]) -> None:
     """Only an earlier comparison is written over. Anything else is refused before any work."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file, and a report is a folder. Choose another name.")
@@ -39,7 +38,7 @@ def check_folder(folder: Path, inputs: Inputs | None) -> None:
     taken = [folder / name for name in (PAGE, *_TABLES) if (folder / name).exists()]
     if taken and not _is_a_comparison(folder / PAGE):
         raise UsageError(f"the report would overwrite {taken[0]}. Choose another folder.")
-    read = {identity(entry.path) for entry in inputs.entries} if inputs else set()
+    read = set(map(identity, inputs))
     for path in taken:
         refuse_read_only(path)
         if identity(path) in read:

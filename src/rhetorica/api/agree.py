@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
+from typing import Unpack
 
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.query import Columns
@@ -17,6 +19,7 @@ from rhetorica.api.runs.rows import RowWriter
 from rhetorica.api.runs.streams import StandardInput
 from rhetorica.errors import InputError, OnError, UsageError, counted, listed, some_of, warn
 from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Unused
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.tree.document import UNNAMED, Document, filing_of, renamed, with_constituents
@@ -27,18 +30,15 @@ _Work = tuple[str | None, Sources]
 """An annotator's name, if the editor has recorded it, and what they made."""
 
 
+@spelt_out
 def agree(
     first: Sources,
     second: Sources | None = None,
     *more: Sources,
     output: StrPath | None = None,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> AgreementReport:
     """Measure how far annotators agree, as `rhetorica agree` does.
 
@@ -49,11 +49,9 @@ def agree(
         first, second, more: Each annotator's work: one document or several, or else one path or
             several. A folder alone stands for all who have worked on it in the editor.
         output: A file for the table of matched relations: CSV, JSON Lines or Parquet.
-        split, format, encoding: What to read from paths and how, as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`.
 
     Returns:
         A report. Its `mean` has a `ratio` and a `kappa` for "segmentation", "nuclearity",
@@ -64,13 +62,13 @@ def agree(
         InputError: A file cannot be read, two annotators have decided nothing in the same place,
             or two texts of one name differ by more than spelling.
     """
-    options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
+    options = ReadOptions(**arguments)
     works = _annotators_in(first) if second is None else [(None, s) for s in (first, second, *more)]
     sides: list[list[Document]] = []
     unused: list[Unused] = []
     names, writer = [], None
     for number, (name, source) in enumerate(works, 1):
-        paths, documents = sorted_out(source, split)
+        paths, documents = sorted_out(source, options.split)
         if paths:
             inputs = Inputs(paths, options, on_progress, on_error)
             # Each side's own files must be safe from the output.

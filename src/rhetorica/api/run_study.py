@@ -1,4 +1,4 @@
-"""`rhetorica.run_study`. Nothing heavy is imported until it is called."""
+"""Running a study. Nothing heavy is imported until it is called."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING

@@ -1,26 +1,25 @@
 """Searching documents or files for relations, and writing the hits."""
 
 from collections.abc import Iterator, Mapping
+from typing import Unpack
 
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
 from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.query import Columns, Names, Row, Search
+from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
-from rhetorica.api.runs.model_inputs import inputs_for
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files
+from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
 from rhetorica.errors import OnError
-from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.files.source import TextFields
-from rhetorica.models.loading import ParserChoice
-from rhetorica.tree.text import ParagraphRule
 
 _FOR_READING: Columns = dict.fromkeys(
     ("document", "relation", "offsets", "nucleus", "satellite"), str
 )
 
 
+@spelt_out
 def query(
     documents: Sources,
     *,
@@ -40,19 +39,9 @@ def query(
     secondary: bool = False,
     count_by: Names = (),
     signals: bool = False,
-    model: StrPath | None = None,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: TextFields = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
-    encoder: StrPath | None = None,
-    threads: int | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ParseArguments],
 ) -> Iterator[Row]:
     """Find the relations that pass every filter, as `rhetorica query` does.
 
@@ -78,13 +67,9 @@ def query(
             "nuclearity", "marker", type of "signal", "folder" or other field of the documents, or
             for several at once.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        model, encoder, threads: The model for files of raw text, as for `load`.
-        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
-            as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
 
     Returns:
         A dictionary for each hit or count, lazily. pandas takes them as rows.
@@ -108,13 +93,10 @@ def query(
         secondary=secondary,
         count_by=count_by,
     )
-    options = ReadOptions(
-        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
-    )
-    choice = ParserChoice(model, encoder, threads=threads)
+    options, choice = reading_and_model(arguments)
 
     def rows() -> Iterator[Row]:
-        paths, in_memory = sorted_out(documents, split)
+        paths, in_memory = sorted_out(documents, options.split)
         if not paths:
             check_for_files(signals)
             yield from search.rows(map(as_listed, in_memory))

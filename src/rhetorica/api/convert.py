@@ -1,10 +1,11 @@
 """Converting files, on several cores if they are many, with messages in the order of one."""
 
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Unpack
 
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, files_named
 from rhetorica._support.progress import OnProgress, Progress
 from rhetorica._support.workers import map_in_processes, usable_cores
@@ -12,25 +13,23 @@ from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
-from rhetorica.errors import (
-    InputError,
-    OnError,
-    RhetoricaWarning,
-    warn,
-    without_errors,
-)
+from rhetorica.errors import InputError, OnError, RhetoricaWarning, warn, without_errors
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.inventories import Inventory, declaring, load_inventory
 from rhetorica.files.corpora.names import as_filed
-from rhetorica.files.source import TextFields
 from rhetorica.files.tables import load_relation_map
-from rhetorica.tree import relations as renaming
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document
 from rhetorica.tree.pins import left_undecided
-from rhetorica.tree.relations import MAP_NAMES, TYPED_INVENTORIES, RelationMap, relations_of
-from rhetorica.tree.text import ParagraphRule
+from rhetorica.tree.relations import (
+    MAP_NAMES,
+    TYPED_INVENTORIES,
+    RelationMap,
+    relabel,
+    relations_of,
+)
 from rhetorica.views.output import check_scheme, render
 
 # Below this many files for each, starting a process costs more than it saves.
@@ -56,6 +55,7 @@ class Rendered(NamedTuple):
             inputs.report(error)
 
 
+@spelt_out
 def convert(
     paths: Paths,
     output: StrPath | Sink,
@@ -66,16 +66,9 @@ def convert(
     relations: StrPath | None = None,
     inventory: StrPath | None = None,
     overwrite: bool = False,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: TextFields = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> WriteReport:
     """Write files in another format, as `rhetorica convert` does.
 
@@ -92,12 +85,9 @@ def convert(
         inventory: The relations that rs3 and rs4 declare, as for `write`.
         overwrite: Whether to replace even files that hold a person's decisions. Otherwise one is
             replaced only if the input or the new file has them all.
-        split, format, encoding, paragraphs, text_field, id_field: What to read and how, as for
-            `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`.
 
     Returns:
         A report with the number of `documents` written, the `output` and its `format`, and the
@@ -110,10 +100,7 @@ def convert(
         RhetoricaError: The output cannot be written.
     """
     relation_map = load_relation_map(relations) if relations else None
-    options = ReadOptions(
-        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
-    )
-    options = replace(options, excluded_folder=path_of(output))
+    options = ReadOptions(**arguments, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
     inputs = Inputs(paths, options, on_progress, on_error, tables)
     with Destination(
@@ -133,34 +120,6 @@ def convert(
     return destination.report()
 
 
-def relabel(document: Document, relations: StrPath | Mapping[str, str]) -> Document:
-    """Rename a document's relations, as `rhetorica convert --relations` does.
-
-    A relation that the map lacks keeps its name, with a `RhetoricaWarning`.
-
-    Args:
-        document: The document, which is left as it is.
-        relations: The map: "gum-classes", "rstdt-classes", "gum-to-rstdt", "rstdt-to-gum",
-            "gum-to-disrpt", a file with an old and a new name on each line, or a dictionary.
-
-    Returns:
-        The document with the new names in its tree or dependencies, its secondary edges and the
-        relations that it declares.
-
-    Raises:
-        InputError: The map is unknown, or its file is not such a table.
-        TypeError: `document` is not a `Document`.
-    """
-    if not isinstance(document, Document):
-        raise TypeError("relabel takes one Document. For files, use convert.")
-    return _relabelled(document, load_relation_map(relations))
-
-
-def _relabelled(document: Document, relation_map: RelationMap) -> Document:
-    relation_map.warn_of_unmapped(relations_of(document))
-    return renaming.relabel(document, relation_map)
-
-
 @dataclass(frozen=True)
 class Conversion:
     format: str
@@ -173,7 +132,8 @@ class Conversion:
         if self.binary and (document.tree or document.dependencies):
             document = left_undecided(document).binarized()
         if self.relation_map:
-            document = _relabelled(document, self.relation_map)
+            self.relation_map.warn_of_unmapped(relations_of(document))
+            document = relabel(document, self.relation_map)
         return declaring(document, self.inventory)
 
     def one_by_one(self, items: Iterable[Item], inputs: Inputs, destination: Destination) -> None:

@@ -1,4 +1,4 @@
-"""`rhetorica.train`. Nothing heavy is imported until it is called."""
+"""Training a model. Nothing heavy is imported until it is called."""
 
 from collections.abc import Generator
 from contextlib import closing

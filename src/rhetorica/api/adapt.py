@@ -1,4 +1,4 @@
-"""`rhetorica.adapt`. Nothing heavy is imported until it is called."""
+"""Adapting a model to corrected trees. Nothing heavy is imported until it is called."""
 
 import random
 import tempfile
@@ -8,15 +8,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from rhetorica._support.display import table
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica._support.progress import OnProgress, Progress, unwatched
 from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.api.train import train
 from rhetorica.errors import InputError, OnError, RhetoricaWarning, counted, require_extra, unwarned
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Corpus, Unused, give_account, unmasked
-from rhetorica.models.training.run import train
+from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.reading import open_corpus
 from rhetorica.tree.document import Document, filing_of, renamed, with_constituents
 from rhetorica.tree.pins import UNDECIDED, decided_share, with_only_decided
 
@@ -79,6 +83,7 @@ class AdaptationReport:
         )
 
 
+@spelt_out
 def adapt(
     trees: StrPath,
     output: StrPath,
@@ -86,15 +91,11 @@ def adapt(
     model: StrPath | None = None,
     held_out: float = 0.2,
     epochs: int | None = None,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     device: str | None = None,
     threads: int | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> AdaptationReport:
     """Adapt a model to corrected trees, as `rhetorica adapt` does. It needs the extra `train`.
 
@@ -108,10 +109,8 @@ def adapt(
             if all texts are English, and otherwise "multilingual".
         held_out: The share of the trees that are kept back, to measure the gain on.
         epochs: How often each tree is shown. By default it is 8.
-        split, format, encoding: What to read and how, as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         device, threads, on_progress, on_error: As for `train`.
+        **arguments: How to read paths, as for `read_many`.
 
     Returns:
         A report with `folder`, `trained_on`, `held_out`, `nodes`, and the scores `before` and
@@ -123,8 +122,6 @@ def adapt(
         RhetoricaError: The extra is not installed, or training diverges.
     """
     require_extra("train", "adapting")
-    from rhetorica.files.corpora.folder import ReadOptions
-    from rhetorica.files.corpora.reading import open_corpus
     from rhetorica.models.routing import model_for
     from rhetorica.models.storage.folder import find_model, shipped_folder
     from rhetorica.views.output import write
@@ -132,10 +129,10 @@ def adapt(
     if not 0 < held_out < 1:
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
     tell = on_progress or unwatched
-    options = ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator)
+    options = ReadOptions(**arguments)
     corpus = open_corpus(given_path(trees), options)
     give_account(corpus.unused, lambda line: tell(Progress(line, lasting=True)))
-    texts = _corrected(corpus.reporting_to(on_error) if on_error else corpus, split)
+    texts = _corrected(corpus.reporting_to(on_error) if on_error else corpus, options.split)
     learnt, kept_back = _divided(texts, held_out)
     start = find_model(model).resolve() if model else shipped_folder(model_for(chain(*texts)))
     if not model:

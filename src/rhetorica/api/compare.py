@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from rhetorica._support.display import table
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica._support.progress import OnProgress, Progress
 from rhetorica.analysis.evenness import by_group, check_makers, check_schemes, uneven
@@ -22,19 +23,16 @@ from rhetorica.analysis.measures import (
 )
 from rhetorica.analysis.query import Row
 from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
+from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
-from rhetorica.api.runs.model_inputs import inputs_for
 from rhetorica.api.runs.reports import Report
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files
+from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
 from rhetorica.errors import OnError, some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
-from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.files.source import TextFields
 from rhetorica.models.loading import ParserChoice
 from rhetorica.parsing.languages import with_language
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import fields_of, first_spellings, value_in
-from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.typesetting import is_right_to_left
 
 if TYPE_CHECKING:
@@ -98,6 +96,7 @@ class CompareReport(Report):
         return "".join(lines) + (f"\n{table(rows)}" if rows[1:] else "")
 
 
+@spelt_out
 def compare(
     documents: Sources,
     by: str,
@@ -105,19 +104,9 @@ def compare(
     *,
     counts: Counting | None = None,
     signals: bool = False,
-    model: StrPath | None = None,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: TextFields = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
-    encoder: StrPath | None = None,
-    threads: int | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ParseArguments],
 ) -> CompareReport:
     """Test how groups of documents differ in their trees, as `rhetorica compare` does.
 
@@ -125,21 +114,16 @@ def compare(
 
     Args:
         documents: Documents with trees, or else one path or several. Files of raw text are parsed
-            first.
+            first. With no `model`, all get "multilingual" if any is not English.
         by: What makes a group: "folder", "subfolder", "genre", a field of the records, a column
             of a sheet beside the files, or else "language" or "model".
         output: A folder for report.html, its figures and its tables. Without it, nothing is
             written.
         counts: How relations are counted, as for `measure`.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        model, encoder, threads: The model for files of raw text, as for `load`. By default, all
-            get "multilingual" if any is not English.
-        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
-            as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
 
     Returns:
         A report with the `groups`, a row for each test in `differences`, any `cautions` and
@@ -153,24 +137,21 @@ def compare(
         RhetoricaError: The report cannot be written.
     """
     # Imported late, so that the other commands need no NumPy.
-    from rhetorica.api.runs.group_files import check_folder, write_comparison
     from rhetorica.views.group_report.account import Account
+    from rhetorica.views.group_report.folder import check_folder, write_comparison
 
     check_counting(counts)
     folder = None if output is None else given_path(output)
-    choice = ParserChoice(model, encoder, threads=threads)
-    paths, in_memory = sorted_out(documents, split)
+    options, choice = reading_and_model(arguments)
+    paths, in_memory = sorted_out(documents, options.split)
     inputs = None
     parsed: Iterator[Document] = map(with_language, map(as_listed, in_memory))
     if paths:
-        options = ReadOptions(
-            format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
-        )
         inputs = inputs_for(paths, options, choice, on_progress, on_error)
     else:
         check_for_files(signals)
     if folder:
-        check_folder(folder, inputs)
+        check_folder(folder, [entry.path for entry in inputs.entries] if inputs else [])
     unparsed: list[LeftOut] = []
     if inputs:
         parsed = _parsed(Trees(inputs, choice, signals, one_model=True), by, unparsed)

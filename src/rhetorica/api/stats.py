@@ -3,20 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, Unpack, get_args
 
 from rhetorica._support.display import table
-from rhetorica._support.paths import StrPath
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.measures import relation_counts
 from rhetorica.analysis.query import Names
 from rhetorica.api.runs.inputs import Inputs, Sources, sorted_out
 from rhetorica.api.runs.reports import Report
 from rhetorica.errors import OnError, counted, some_of, warn
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.lines import spaced_tokens
-from rhetorica.files.source import TextFields
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.document import Document, filing_of
 from rhetorica.tree.fields import check_field, fields_of, first_spellings, value_in
@@ -135,19 +135,14 @@ def _row(name: str, counts: Statistics) -> list[str]:
     return [name, *(f"{number:,}" for number in (*sizes, *counts.nuclearity().values()))]
 
 
+@spelt_out
 def stats(
     documents: Sources,
     *,
     by: Names = (),
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    text_field: TextFields = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> StatsReport:
     """Count documents, tokens, EDUs and relations, as `rhetorica stats` does.
 
@@ -157,12 +152,9 @@ def stats(
     Args:
         documents: One document or several, or else one path or several.
         by: A field to count by, such as "folder", or several. Genre and split are always counted.
-        split, format, encoding, text_field, id_field: What to read from paths and how, as for
-            `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`.
 
     Returns:
         A report whose `to_dict()` and `to_table()` give the counts, in all and by genre, split and
@@ -172,16 +164,8 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown, or no document has such a field.
     """
-    options = ReadOptions(
-        format,
-        encoding,
-        split,
-        metadata=metadata,
-        annotator=annotator,
-        text_field=text_field,
-        id_field=id_field,
-    )
-    paths, in_memory = sorted_out(documents, split)
+    options = ReadOptions(**arguments)
+    paths, in_memory = sorted_out(documents, options.split)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
     if inputs := paths and Inputs(paths, options, on_progress, on_error):

@@ -1,43 +1,33 @@
 """A row of measures for each of some documents or files."""
 
+from typing import Unpack
+
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
 from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.measures import Counting, Measured, check_counting, tally_of
 from rhetorica.analysis.query import Row
+from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Sources, sorted_out
-from rhetorica.api.runs.model_inputs import inputs_for
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files
+from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
 from rhetorica.errors import OnError, some_of
-from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.files.source import TextFields
-from rhetorica.models.loading import ParserChoice
 from rhetorica.parsing.languages import with_language
-from rhetorica.tree.text import ParagraphRule
 
 # No screen has room for a column for each relation.
 _FOR_READING = ("document", "edus", "words", "edu_length", "depth_mean", "dependency_distance")
 
 
+@spelt_out
 def measure(
     documents: Sources,
     *,
     counts: Counting | None = None,
     signals: bool = False,
-    model: StrPath | None = None,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    paragraphs: ParagraphRule | None = None,
-    text_field: TextFields = None,
-    id_field: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
-    encoder: StrPath | None = None,
-    threads: int | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ParseArguments],
 ) -> list[Row]:
     """Describe each document's tree in numbers, as `rhetorica measure` does.
 
@@ -47,13 +37,9 @@ def measure(
         counts: Whether relations are counted as the parser "expected" them, or in each "tree". By
             default it is the first, for each document that has such an estimate.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        model, encoder, threads: The model for files of raw text, as for `load`.
-        split, format, encoding, paragraphs, text_field, id_field: What to read from paths and how,
-            as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as files are read.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
 
     Returns:
         A dictionary for each document, all with the same keys, which pandas takes as rows.
@@ -65,15 +51,12 @@ def measure(
         ModelError: Raw text needs a model that cannot be found or loaded.
     """
     check_counting(counts)
-    paths, in_memory = sorted_out(documents, split)
+    options, choice = reading_and_model(arguments)
+    paths, in_memory = sorted_out(documents, options.split)
     if not paths:
         check_for_files(signals)
         tallies = [tally_of(with_language(as_listed(document))) for document in in_memory]
         return Measured(tallies, counts).rows()
-    options = ReadOptions(
-        format, encoding, split, paragraphs, text_field, id_field, metadata, annotator
-    )
-    choice = ParserChoice(model, encoder, threads=threads)
     trees = Trees(inputs_for(paths, options, choice, on_progress, on_error), choice, signals)
     tallies = [tally_of(document, signals) for document in trees.documents()]
     if not on_error:

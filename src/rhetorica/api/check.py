@@ -1,12 +1,14 @@
 """Reading files only to find what is wrong with them."""
 
 from dataclasses import dataclass, field
+from typing import Unpack
 
-from rhetorica._support.paths import StrPath
+from rhetorica._support.keywords import spelt_out
 from rhetorica._support.progress import OnProgress
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.reports import Report
 from rhetorica.errors import OnError, warn
+from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.files.registry import format_of
@@ -29,16 +31,13 @@ class CheckReport(Report):
         return self._summary(f"read ({count:,} without one whole tree)" if count else "read")
 
 
+@spelt_out
 def check(
     paths: Paths,
     *,
-    split: str | None = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    metadata: StrPath | None = None,
-    annotator: str | None = None,
     on_progress: OnProgress | None = None,
     on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
 ) -> CheckReport:
     """Read every file and report each fault, as `rhetorica check` does.
 
@@ -46,11 +45,9 @@ def check(
 
     Args:
         paths: A file, a folder or a treebank's release, or several.
-        split, format, encoding: What to read and how, as for `read_many`.
-        metadata, annotator: The sheet that describes the files, and whose trees to read, as for
-            `read_many`.
         on_progress: Called with a `Progress` as the work goes on.
         on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`.
 
     Returns:
         A report with the number of `documents` read, a message for each `irregular` one, and the
@@ -59,12 +56,7 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(
-        paths,
-        ReadOptions(format, encoding, split, metadata=metadata, annotator=annotator),
-        on_progress,
-        on_error,
-    )
+    inputs = Inputs(paths, ReadOptions(**arguments), on_progress, on_error)
     documents, irregular = 0, []
     for item in inputs.items():
         documents += 1

@@ -1,0 +1,72 @@
+"""Scoring predictions, from files or from memory."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+from rhetorica._support.keywords import spelt_out
+from rhetorica._support.paths import StrPath
+from rhetorica._support.progress import OnProgress
+from rhetorica.analysis.scoring import scorer
+from rhetorica.analysis.scoring.parseval import Variant
+from rhetorica.analysis.scoring.result import Average, Score
+from rhetorica.analysis.scoring.scorer import Labels
+from rhetorica.api.runs.inputs import Sources
+from rhetorica.api.runs.sides import Sides, read_sides
+from rhetorica.errors import OnError
+from rhetorica.files.corpora.arguments import ReadArguments
+from rhetorica.files.corpora.folder import ReadOptions
+
+
+@spelt_out
+def score(
+    gold: Sources,
+    predicted: Sources,
+    *,
+    variant: Variant = "original",
+    labels: Labels = "classes",
+    relations: StrPath | None = None,
+    root: bool = False,
+    average: Average = "micro",
+    signals: bool = False,
+    dependencies: bool = False,
+    on_progress: OnProgress | None = None,
+    on_error: OnError | None = None,
+    **arguments: Unpack[ReadArguments],
+) -> Score:
+    """Score predicted documents against gold ones of the same texts, as `rhetorica score` does.
+
+    Documents pair by their texts, or else by name, or in order if one side's have none. One
+    document a side pairs under any name. Masked documents count only if both sides have them.
+    Where gold has people's trees, only the nodes that they decided are scored.
+
+    Args:
+        gold: One document or several, or else one path or several.
+        predicted: The same texts as a parser or another annotator has analysed them.
+        variant: Which Parseval: "original" or "rst-parseval".
+        labels: Whether relations are compared by "classes" or by their own "fine" names.
+        relations: A map to compare relations through, as for `relabel`.
+        root: Whether UAS and LAS count the root's attachment.
+        average: "micro" pools all counts, and "macro" averages the documents' scores.
+        signals: Whether to score signals and secondary edges too.
+        dependencies: Whether to leave Parseval out, as where some documents have no constituents.
+        on_progress: Called with a `Progress` as files are read.
+        on_error: Called with each bad file's or record's `InputError`, in its turn.
+        **arguments: How to read paths, as for `read_many`.
+
+    Returns:
+        The `Score`.
+
+    Raises:
+        InputError: A file is bad, since a score of the others would mislead. Or the documents do
+            not pair, differ in their texts or lack EDUs, or an argument is unknown.
+    """
+    options = ReadOptions(**arguments)
+    sides = read_sides(gold, [predicted], options, on_progress, on_error)
+    return scores_of(sides, variant, labels, relations, root, average, signals, dependencies)[0]
+
+
+def scores_of(sides: Sides, *method: Any) -> list[Score]:
+    """One for each system. `method` is as for `scorer.score`."""
+    unused = tuple(each.to_dict() for each in sides.unused)
+    scores = (scorer.score(sides.gold, system, *method) for system in sides.systems)
+    return [replace(each, _unused=unused) for each in scores]
