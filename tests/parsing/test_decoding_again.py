@@ -12,9 +12,9 @@ from rhetorica import Constraint, Document, InputError, Reading
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import filled_by, left_open
 from rhetorica.files.formats.json import write_jsonl
-from rhetorica.models.storage.calibration import Fit, Logistic, Profile
 from rhetorica.parsing.decoding import choices, forest, top_down
 from rhetorica.parsing.decoding.forest import decode_forest, likely_splits
+from rhetorica.parsing.trust.calibration import Fit, Logistic, Profile
 from rhetorica.tree.binary import flatten, tree_of
 from rhetorica.tree.constraints import Pins
 from rhetorica.tree.document import Heading

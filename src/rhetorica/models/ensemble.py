@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from rhetorica.models.neural.segmenting import with_edus
+from rhetorica.models.neural.segmenting import SegmentedReading, with_edus
 from rhetorica.parsing.decoding.top_down import Rows, Scorer, Scores
 from rhetorica.parsing.makers import Maker
-from rhetorica.parsing.reading import PieceScores, Reading, SpanScorers
+from rhetorica.parsing.reading import SpanScorers
 from rhetorica.tree.document import Edu
 
 
-def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
+def averaged(readings: Sequence[SegmentedReading], weights: Sequence[float]) -> SegmentedReading:
     """The models must have the same labels.
 
     Their tokenizers may differ. Where those cut an unspaced script into other pieces, the first
@@ -31,13 +31,11 @@ def averaged(readings: Sequence[Reading], weights: Sequence[float]) -> Reading:
 
         return SpanScorers(partial(of_all, splits), partial(of_all, labels), vectors[0])
 
-    first, pieces = readings[0], readings[0]._pieces
-    document, log_odds = first._document, first._boundary_log_odds
-    each = [reading._pieces for reading in readings if reading._pieces]
-    if pieces and all(np.array_equal(own.subwords.start, pieces.subwords.start) for own in each):
-        pieces = PieceScores(pieces.subwords, mean([own.log_odds for own in each]))
-        document, log_odds, *_ = with_edus(document, *pieces, trust=None)
-    documents = [reading._document for reading in readings]
-    name = " + ".join(str(each.model) for each in documents)
-    maker = Maker.of(name, [each.model_version for each in documents], list(weights))
-    return Reading(maker.signed(document), log_odds, score, first._labels, None, pieces)
+    members = [reading._segmented for reading in readings]
+    first, scores = members[0], [m.piece_scores for m in members if m.piece_scores is not None]
+    if scores and all(np.array_equal(m.subwords.start, first.subwords.start) for m in members):
+        first = with_edus(first.document, first.subwords, mean(scores), trust=None)
+    name = " + ".join(str(member.document.model) for member in members)
+    maker = Maker.of(name, [member.document.model_version for member in members], list(weights))
+    together = first._replace(document=maker.signed(first.document), fit=None)
+    return SegmentedReading(together, score, readings[0]._labels)

@@ -17,7 +17,7 @@ from rhetorica.models.neural.runtime import cache
 from rhetorica.models.neural.runtime.libraries import explaining_dll_failures
 from rhetorica.models.neural.runtime.threads import default_threads
 from rhetorica.models.registry import Architecture, architecture_named, read_manifest
-from rhetorica.models.storage.calibration import Calibration, read_calibration
+from rhetorica.models.storage.calibration import read_calibration
 from rhetorica.models.storage.folder import (
     MANIFEST,
     SIGNALS,
@@ -33,6 +33,7 @@ from rhetorica.models.storage.settings import Precision
 from rhetorica.models.storage.weights import read_weights
 from rhetorica.parsing.makers import Maker
 from rhetorica.parsing.parser import NO_SIGNALS, Parser, no_segmenter
+from rhetorica.parsing.trust.calibration import Calibration
 from rhetorica.parsing.trust.judgement import Trust
 
 if TYPE_CHECKING:

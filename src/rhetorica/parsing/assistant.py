@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import filled_by, left_open, translator
-from rhetorica.models.neural.segmenting import SegmentingParser
 from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.parser import NoConstraintsError, Parser
 from rhetorica.parsing.reading import Reading
@@ -106,9 +105,7 @@ class Assistant:
 
 
 def inventory_of(parser: Parser) -> tuple[RelationType, ...]:
-    if isinstance(parser, SegmentingParser):
-        return relation_types_of(parser._labels)
-    return relation_types_in("gum")
+    return relation_types_of(getattr(parser, "_labels", ())) or relation_types_in("gum")
 
 
 def reading_key(document: Document) -> object:

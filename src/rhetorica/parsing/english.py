@@ -2,12 +2,10 @@
 
 import unicodedata
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import regex
-
-from rhetorica.models.storage.calibration import read_calibration
-from rhetorica.models.storage.folder import DEFAULT_MODEL, shipped_folder
 
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}--[\p{Han}\p{Hiragana}\p{Katakana}]]+",
@@ -66,8 +64,12 @@ def count_words(text: str) -> WordCounts:
     return WordCounts(english, others, len(found) - len(words), len(words) - english - others)
 
 
+def common_words() -> tuple[str, ...]:
+    """The thousand words that occur in the most documents of GUM's training set."""
+    return tuple(Path(__file__).with_suffix(".txt").read_text("utf-8").split())
+
+
 @cache
 def _word_lists() -> tuple[set[str], set[str], set[str]]:
-    calibration, foreign = read_calibration(shipped_folder(DEFAULT_MODEL)), set(_FOREIGN.split())
-    assert calibration
-    return set(calibration.profile.common_words) - foreign, set(_SHARED.split()), foreign
+    foreign = set(_FOREIGN.split())
+    return set(common_words()) - foreign, set(_SHARED.split()), foreign

@@ -10,8 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from rhetorica.errors import InputError
-from rhetorica.models.neural.encoders.subwords import Subwords
-from rhetorica.models.storage.calibration import Fit
 from rhetorica.parsing.decoding.forest import (
     Decisions,
     Memory,
@@ -20,6 +18,7 @@ from rhetorica.parsing.decoding.forest import (
     split_shares,
 )
 from rhetorica.parsing.decoding.top_down import Numbers, Scorer, Scores
+from rhetorica.parsing.trust.calibration import Fit
 from rhetorica.parsing.trust.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
@@ -41,13 +40,6 @@ class SpanScorers(NamedTuple):
     vectors: Callable[[], Scores]
 
 
-class PieceScores(NamedTuple):
-    """For each piece of a text, the log-odds that an EDU starts with it."""
-
-    subwords: Subwords
-    log_odds: Scores
-
-
 class Reading:
     """A text that a model has read once, and can now be asked about quickly.
 
@@ -62,9 +54,7 @@ class Reading:
         score: Callable[[tuple[Edu, ...]], SpanScorers],
         labels: Sequence[Label],
         fit: Fit | None,
-        pieces: PieceScores | None = None,
     ) -> None:
-        self._pieces = pieces
         self._document, self._boundary_log_odds = document, boundary_log_odds
         self._score, self._labels, self._fit = score, labels, fit
         self._memory = Memory()

@@ -146,7 +146,7 @@ def test_an_ensemble_has_the_weighted_mean_of_every_score(fitted, student):
     readings = [rhetorica.load(model).read(TEXTS[1]) for model in (fitted, student)]
     both, rows = averaged(readings, (1, 3)), candidate_splits(np.array([[0, 3]]))[0]
     for score in (
-        lambda reading: reading._pieces.log_odds,
+        lambda reading: reading._segmented.piece_scores,
         lambda reading: reading._scorers.splits(rows),
         lambda reading: reading._scorers.labels(rows),
     ):

@@ -26,12 +26,12 @@ from rhetorica.errors import PersonsWorkError
 from rhetorica.models.storage.calibration import public_words, read_calibration, write_calibration
 from rhetorica.models.storage.configs import CorpusSettings
 from rhetorica.models.storage.folder import shipped_folder
-from rhetorica.models.storage.privacy import originals_of
 from rhetorica.models.storage.weights import read_weights
 from rhetorica.models.training.config import open_configured_corpus
 from rhetorica.models.training.data import load_training_data
 from rhetorica.parsing.trust.familiarity import profile_of
 from rhetorica.parsing.trust.judgement import Trust
+from rhetorica.parsing.trust.privacy import originals_of
 from rhetorica.tree.relations import relations_of
 
 RAIN, SHOP, BUS = DOCUMENTS

@@ -1,7 +1,7 @@
 """What parsers share that find the EDUs and the tree from one pass of an encoder."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ import numpy as np
 from rhetorica.errors import TooLargeError
 from rhetorica.models.neural.encoders.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.models.neural.engines.base import Engine, OwnArray
-from rhetorica.models.storage.calibration import Fit, Logistic
 from rhetorica.parsing.decoding.top_down import Numbers, Scores
 from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.reading import Reading, SpanScorers
+from rhetorica.parsing.trust.calibration import Fit, Logistic
 from rhetorica.parsing.trust.confidence import boundary_cues, probabilities
 from rhetorica.parsing.trust.judgement import Trust
 from rhetorica.tree.binary import Label
@@ -38,6 +39,19 @@ class Segmented(NamedTuple):
     subwords: Subwords
     piece_scores: Scores | None
     fit: Fit | None
+
+
+class SegmentedReading(Reading):
+    """It keeps the scores of the pieces too, for an ensemble to average and a student to learn."""
+
+    def __init__(
+        self,
+        segmented: Segmented,
+        score: Callable[[tuple[Edu, ...]], SpanScorers],
+        labels: Sequence[Label],
+    ) -> None:
+        document, log_odds, *_, fit = self._segmented = segmented
+        super().__init__(document, log_odds, score, labels, fit)
 
 
 class SegmentingParser(Parser):

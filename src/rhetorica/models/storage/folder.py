@@ -54,10 +54,6 @@ def read_catalogue() -> dict[str, dict[str, Any]]:
     return tomllib.loads((_SHIPPED / "catalogue.toml").read_text("utf-8"))
 
 
-def is_shipped_for_english(name: StrPath) -> bool:
-    return name in shipped_models() and read_catalogue()[str(name)]["languages"] == ["en"]
-
-
 def is_saved_model(name: str) -> bool:
     return name in shipped_models() or is_file(given_path(name) / MANIFEST)
 

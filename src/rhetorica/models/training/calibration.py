@@ -14,16 +14,11 @@ from rhetorica.analysis.reliability import Reliability, reliability_of
 from rhetorica.analysis.scoring.correctness import right_boundaries, right_nodes
 from rhetorica.analysis.scoring.scorer import label_function
 from rhetorica.models.saved import SavedModel
-from rhetorica.models.storage.calibration import (
-    FORMAT_VERSION,
-    Calibration,
-    Fit,
-    Logistic,
-    public_words,
-)
+from rhetorica.models.storage.calibration import FORMAT_VERSION, public_words
 from rhetorica.models.training.data import TrainingData, Treebank
 from rhetorica.parsing.languages import language_of
 from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.trust.calibration import Calibration, Fit, Logistic
 from rhetorica.parsing.trust.confidence import Cues, boundary_cues, node_cues
 from rhetorica.parsing.trust.familiarity import profile_of
 from rhetorica.tree.constraints import Pins

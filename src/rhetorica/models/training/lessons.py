@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rhetorica.models.neural.segmenting import SegmentedReading
 from rhetorica.parsing.decoding.choices import in_chunks
 from rhetorica.parsing.decoding.forest import likely_splits
 from rhetorica.parsing.decoding.top_down import Rows, Scores, candidate_splits
-from rhetorica.parsing.reading import Reading
 from rhetorica.tree.binary import Label, Split, splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
 
@@ -49,10 +49,11 @@ def tree_notes(parsed: Document, labels: Sequence[Label]) -> Notes:
     }
 
 
-def score_notes(reading: Reading) -> Notes:
+def score_notes(reading: SegmentedReading) -> Notes:
     """Of a reading that has found its own EDUs."""
-    assert reading._pieces
-    (subwords, log_odds), (score_splits, score_labels, _) = reading._pieces, reading._scorers
+    subwords, log_odds = reading._segmented.subwords, reading._segmented.piece_scores
+    assert log_odds is not None
+    score_splits, score_labels, _ = reading._scorers
     rows, shares = np.empty((0, 3), np.int64), np.empty(0)
     if len(reading.edus) > 1:
         rows, shares = likely_splits(len(reading.edus), score_splits)

@@ -27,7 +27,6 @@ from rhetorica.models.storage.calibration import write_calibration
 from rhetorica.models.storage.configs import NetworkConfig, StorageSettings
 from rhetorica.models.storage.folder import WEIGHTS, write_model
 from rhetorica.models.storage.manifest import NetworkManifest
-from rhetorica.models.storage.privacy import originals_of, shareable
 from rhetorica.models.storage.reliability import write_reliability
 from rhetorica.models.storage.settings import EncoderSettings
 from rhetorica.models.storage.weights import packed
@@ -42,6 +41,7 @@ from rhetorica.models.training.treebanks import kept_apart, labels_in, load_tree
 from rhetorica.models.training.unlabelled import read_unlabelled
 from rhetorica.models.training.variations import as_users_write, excerpts, vary
 from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.trust.privacy import originals_of, shareable
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only

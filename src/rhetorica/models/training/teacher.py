@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import torch
 
@@ -16,6 +17,7 @@ from rhetorica.models.loading import ParserChoice
 from rhetorica.models.neural.networks.array_cache import keep_arrays, kept_arrays
 from rhetorica.models.neural.networks.hardware import borrowed_torch
 from rhetorica.models.neural.runtime.threads import Threads
+from rhetorica.models.neural.segmenting import SegmentedReading
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.configs import DistillationSettings
 from rhetorica.models.storage.folder import digest_of, find_model
@@ -95,7 +97,8 @@ class Teacher:
 
     def _read(self, text: Document) -> Notes:
         if self._has_scores:
-            reading = averaged([parser._read(text) for parser in self._parsers], self._weights)
+            readings = [cast(SegmentedReading, parser._read(text)) for parser in self._parsers]
+            reading = averaged(readings, self._weights)
             notes = tree_notes(reading._parse_once(), self.labels) | score_notes(reading)
         else:
             parsed = next(parse_quietly(self._parsers[0], [text], binary=True, paragraphs=None))

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from rhetorica.errors import ModelError
-from rhetorica.models.storage.calibration import Logistic
-from rhetorica.models.storage.folder import CALIBRATION
 from rhetorica.parsing.decoding.forest import Decisions
 from rhetorica.parsing.decoding.top_down import Numbers
+from rhetorica.parsing.trust.calibration import Logistic
 
 Cues = Mapping[str, Numbers]
 """For each cue, a number for each decision."""
@@ -39,7 +38,7 @@ def node_cues(decisions: Decisions, boundary_log_odds: Numbers) -> Cues:
 
 def probabilities(model: Logistic, cues: Cues) -> list[float]:
     if unknown := sorted(model.weights.keys() - cues.keys()):
-        raise ModelError(f"{CALIBRATION} weighs the unknown cue {unknown[0]!r}. Copy it again.")
+        raise ModelError(f"calibration.json weighs the unknown cue {unknown[0]!r}. Copy it again.")
     terms = [weight * cues[name] for name, weight in model.weights.items()]
     log_odds = model.intercept + np.sum(terms, axis=0)
     found: list[float] = np.exp(-np.logaddexp(0, -log_odds)).round(3).tolist()

@@ -6,8 +6,9 @@ from statistics import median
 import regex
 
 from rhetorica.errors import listed
-from rhetorica.models.storage.calibration import Profile, Range
-from rhetorica.models.storage.privacy import originals_of, shareable, words_in
+from rhetorica.parsing.trust.calibration import Profile, Range
+from rhetorica.parsing.trust.cautions import not_prose_in
+from rhetorica.parsing.trust.privacy import originals_of, shareable, words_in
 from rhetorica.tree.text import bare, find_paragraph_starts
 
 _COMMON, _COMMON_WORDS = "common words", 1000
@@ -91,7 +92,7 @@ def caution_for(wording: Wording, profile: Profile, language: str) -> str | None
     """What to say of a text that is unlike the training texts, after its name."""
     words, measures = wording.words, wording.measures(set(profile.common_words))
     if _at_most(measures[_COMMON], len(words)) < _FOREIGN * profile.ranges[_COMMON].usual:
-        return f"does not read as prose in {language}"
+        return not_prose_in(language)
     if len(words) < _SHORTEST_JUDGED:
         return None
     slack = max(1, _STEADY_LENGTH / len(words)) ** 0.5

@@ -1,12 +1,10 @@
 """Which of a model's calibrations holds for a text, and what to tell its user if none does."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-from msgspec.structs import replace
-
-from rhetorica.models.storage.calibration import Calibration, Fit
 from rhetorica.parsing.languages import language_name, language_of
+from rhetorica.parsing.trust.calibration import Calibration, Fit
+from rhetorica.parsing.trust.cautions import not_prose_in
 from rhetorica.parsing.trust.familiarity import Wording, caution_for
 from rhetorica.tree.languages import UNDETERMINED
 
@@ -35,13 +33,9 @@ class Trust:
     def languages(self) -> set[str | None]:
         return {fit.language for fit in self._fits}
 
-    @cached_property
+    @property
     def _fits(self) -> list[Fit]:
-        first = self.calibration
-        # A calibration need not name its language.
-        if not first.language and {"the", "and", "of"} <= set(first.profile.common_words):
-            first = replace(first, language="en")
-        return [first, *first.others]
+        return [self.calibration, *self.calibration.others]
 
     def _caution_for_language(self, language: str) -> str:
         name = language_name(language)
@@ -53,7 +47,7 @@ class Trust:
             outlook = f" (expect up to {loss:.0%} fewer right nodes)" if loss else ""
             return f"is in {name}, which the model was not trained on{outlook}"
         own = _name_of_language(self._fits[0])
-        return f"does not read as prose in {own} but in {name}"
+        return f"{not_prose_in(own)} but in {name}"
 
 
 def _name_of_language(fit: Fit) -> str:

@@ -43,7 +43,6 @@ from rhetorica.models.storage.folder import (
     weights_digest,
     write_model,
 )
-from rhetorica.models.storage.privacy import originals_of, shareable
 from rhetorica.models.storage.weights import packed
 from rhetorica.models.training.data import as_raw_text, load_training_data
 from rhetorica.models.training.history import History, UnscoredEpoch
@@ -52,6 +51,7 @@ from rhetorica.models.training.plan import CREDIT, Plan
 from rhetorica.models.training.trees import ON_PURPOSE
 from rhetorica.parsing.decoding.top_down import Scores
 from rhetorica.parsing.parser import parse_quietly
+from rhetorica.parsing.trust.privacy import originals_of, shareable
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized, text_only
 from rhetorica.tree.relations import relations_of

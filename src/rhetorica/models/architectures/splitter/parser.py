@@ -18,13 +18,18 @@ from rhetorica.models.architectures.splitter.settings import (
 from rhetorica.models.architectures.splitter.sides import Sides
 from rhetorica.models.neural.encoders.subwords import Subwords
 from rhetorica.models.neural.engines.base import Engine, OwnArray, Streamed
-from rhetorica.models.neural.segmenting import SegmentingParser, tokenized, with_edus
+from rhetorica.models.neural.segmenting import (
+    SegmentedReading,
+    SegmentingParser,
+    tokenized,
+    with_edus,
+)
 from rhetorica.models.neural.signals import LoadFinder, with_signals
 from rhetorica.models.saved import SavedModel
 from rhetorica.parsing.decoding.top_down import Rows, Scores
 from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.parser import Parser, Shape
-from rhetorica.parsing.reading import PieceScores, Reading, SpanScorers
+from rhetorica.parsing.reading import Reading, SpanScorers
 from rhetorica.parsing.trust.judgement import Trust
 from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.languages import language_code
@@ -73,7 +78,6 @@ class SplitterParser(SegmentingParser):
         super().__init__(engine, self._output.labels, trust)
         self._finder = load_finder and cache(load_finder)
         self._tree_heads = manifest.tree_heads
-        self._reading = partial(Reading, labels=self._labels)
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         texts = self._tokenized(documents)
@@ -123,26 +127,24 @@ class SplitterParser(SegmentingParser):
 
         def finish() -> Document:
             scores, vectors = pooling.finish()
-            signed = self._signed(document)
-            segmented, log_odds, *_, fit = with_edus(signed, subwords, scores, self._trust)
+            segmented = with_edus(self._signed(document), subwords, scores, self._trust)
             if not tree_heads:
-                return segmented
+                return segmented.document
             score = partial(self._scorers, vectors, subwords, once=True)
-            return self._reading(segmented, log_odds, score, fit=fit)._parse_once()
+            return SegmentedReading(segmented, score, self._labels)._parse_once()
 
         return Streamed(subwords.ids, pooling.take, finish)
 
     def _read(self, document: Document) -> Reading:
         segmented, states = next(self._encode_each([with_language(document)]))
-        document, log_odds, subwords, piece_scores, fit = segmented
-        pieces = None if piece_scores is None else PieceScores(subwords, piece_scores)
+        subwords = segmented.subwords
 
         def score(edus: tuple[Edu, ...]) -> SpanScorers:
             pooling = self._pooling(subwords, edus, self._tree_heads)
             pooling.take(states)
             return self._scorers(pooling.finish()[1], subwords, edus)
 
-        return self._reading(document, log_odds, score, fit=fit, pieces=pieces)
+        return SegmentedReading(segmented, score, self._labels)
 
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:
         pooling = self._pooling(subwords, (), ())

@@ -38,12 +38,12 @@ from rhetorica.models.architectures.two_stage.settings import (
     Vocabulary,
 )
 from rhetorica.models.storage.folder import WEIGHTS, write_model
-from rhetorica.models.storage.privacy import originals_of, shareable
 from rhetorica.models.storage.weights import packed
 from rhetorica.models.training.data import TrainingData, load_training_data
 from rhetorica.models.training.history import History, parseval_line, write_history
 from rhetorica.models.training.plan import CREDIT, TreePlan
 from rhetorica.parsing.decoding.shift_reduce import ACTIONS, State, in_reduction_order, oracle
+from rhetorica.parsing.trust.privacy import originals_of, shareable
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
 
