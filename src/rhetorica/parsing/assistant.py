@@ -105,7 +105,7 @@ class Assistant:
 
 
 def inventory_of(parser: Parser) -> tuple[RelationType, ...]:
-    return relation_types_of(getattr(parser, "_labels", ())) or relation_types_in("gum")
+    return relation_types_of(parser._labels) or relation_types_in("gum")
 
 
 def reading_key(document: Document) -> object:

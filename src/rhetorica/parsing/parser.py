@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby
@@ -13,7 +13,7 @@ from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.makers import Maker
 from rhetorica.parsing.sources import NoTextError, Source, check_parsable, opened, prepared
 from rhetorica.parsing.trust.cautions import warn_of_caution
-from rhetorica.tree.binary import flatten
+from rhetorica.tree.binary import Label, flatten
 from rhetorica.tree.document import Document, tree_required, with_constituents
 from rhetorica.tree.languages import is_english
 from rhetorica.tree.node import SPAN
@@ -41,6 +41,8 @@ class NoConstraintsError(ModelError):
 class Parser(ABC):
     """Builds RST trees. Get one from `rhetorica.load`. Calling it is the same as `parse`."""
 
+    # A baseline knows none.
+    _labels: Sequence[Label] = ()
     # Whoever loads a parser sets these. One that is still being trained has neither.
     _maker: Maker | None = None
     _lender_of_signals: Callable[[], "Parser"] | None = None
