@@ -73,7 +73,13 @@ class _Message(Exception):  # noqa: N818
 
 
 class RhetoricaError(_Message):
-    """Something that the user can put right."""
+    """Something that the user can put right.
+
+    Attributes:
+        problem: The place and the cause.
+        remedy: Where an argument would put it right, its `options` has that argument and a value
+            for it, as in {"encoding": "cp1252"}. Otherwise it is None.
+    """
 
 
 class InputError(RhetoricaError, ValueError):

@@ -121,8 +121,8 @@ class StatsReport(Report):
             parts.append(f"Besides these: {edges} and {counted(total.signals, 'signal')}.\n")
         if raw := total.documents_without_trees:
             parts.append(
-                f"The relations leave out {counted(raw, 'document')} with no tree, and the EDUs "
-                "any raw text. `rhetorica parse` gives them both.\n"
+                f"{counted(raw, 'document')} with no tree added no relations, and raw text adds "
+                "no EDUs. `rhetorica parse` gives them both.\n"
             )
         if masked := total.masked_documents:
             parts.append(f"This counts {counted(masked, 'document')} with masked text.\n")
