@@ -1,5 +1,6 @@
 """A tiny random encoder and a tiny treebank, for tests that train."""
 
+import io
 from dataclasses import replace
 
 import torch
@@ -49,6 +50,29 @@ adapter_learning_rate = 1e-2
 head_learning_rate = 1e-2
 warmup_steps = 5
 """
+
+
+def _converting_each_trace_once(export):
+    """Converting the heads to ONNX is half of a short run's time, and most runs have the same."""
+    graphs = {}
+
+    def export_once(module, example, file, **options):
+        trace, _ = torch.jit._get_trace_graph(module, example)
+        key = str(trace), *module.state_dict(), repr(options)
+        if key not in graphs:
+            export(module, example, graph := io.BytesIO(), **options)
+            graphs[key] = graph.getvalue()
+        file.write(graphs[key])
+
+    return export_once
+
+
+torch.onnx.export = _converting_each_trace_once(torch.onnx.export)
+
+
+def config_for(epochs):
+    """A long run scores only its last epoch, since scoring takes as long as learning."""
+    return CONFIG.format(epochs=epochs) + (f"score_every = {epochs}\n" if epochs >= 20 else "")
 
 
 def write_encoder(folder, seed=0, kind="roberta", layers=1, **settings):
@@ -101,7 +125,7 @@ def write_project(folder, epochs):
     """Write an encoder, trees that are nearly the same in train and dev, and the configuration."""
     write_encoder(folder / "encoder")
     write_splits(DOCUMENTS, folder / "trees")
-    (folder / "run.toml").write_text(CONFIG.format(epochs=epochs))
+    (folder / "run.toml").write_text(config_for(epochs))
     return folder / "run.toml"
 
 
@@ -191,7 +215,7 @@ _NETWORKS = {
 
 def other_config(architecture, tuning, epochs):
     """`CONFIG` for another network. It ends inside `[training]`."""
-    config = CONFIG.format(epochs=epochs).replace(_NETWORKS["splitter"], _NETWORKS[architecture])
+    config = config_for(epochs).replace(_NETWORKS["splitter"], _NETWORKS[architecture])
     config = config.replace("[encoder]", f'[encoder]\ntuning = "{tuning}"')
     return f'architecture = "{architecture}"\n{config}encoder_learning_rate = 3e-3\n'
 

@@ -40,7 +40,7 @@ def parser(name, architecture="bottom-up", tuning="frozen"):
 architecture = "{architecture}"
 encoder = {{ name = "encoder", window = 16, overlap = 4, tuning = "{tuning}" }}
 network = {{ {network} }}
-training = {{ epochs = 3, head_learning_rate = 1e-2, warmup_steps = 2 }}
+training = {{ epochs = 2, head_learning_rate = 1e-2, warmup_steps = 2 }}
 """
 
 
@@ -76,6 +76,7 @@ seeds = 1
 train = "news"
 tests = ["home"]
 """
+ONE_SYSTEM = TRANSFER[: TRANSFER.index('[[systems]]\nname = "=mix"')]
 JOINT = f"""kind = "joint-training"
 folds = 3
 source_to_target = "map.tsv"
@@ -182,8 +183,8 @@ def test_a_held_out_genre_is_not_in_dev_either(study):
 def test_a_dry_run_writes_nothing_and_knows_what_is_done(study, project):
     study(HELD_OUT, "--dry-run")
     assert not (project / "out").exists()
-    study(HELD_OUT.replace("seeds = 2", "seeds = 1"))
-    assert study(HELD_OUT, "--dry-run").out.startswith("8 jobs, 4 to do")
+    study(HELD_OUT.replace("seeds = 2", 'seeds = 1\ngenres = ["bio"]'))
+    assert study(HELD_OUT, "--dry-run").out.startswith("8 jobs, 6 to do")
 
 
 @pytest.mark.slow
@@ -192,7 +193,7 @@ def test_a_killed_study_resumes_and_a_finished_one_needs_no_model(study, project
     seen = []
 
     def die(progress):
-        if progress.message == "without bio, seed 2: step 8 of 18":
+        if progress.message == "without bio, seed 2: step 8 of 12":
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -204,7 +205,7 @@ def test_a_killed_study_resumes_and_a_finished_one_needs_no_model(study, project
         report.to_dict()["tables"][0]
         == json.loads((project / "whole/results.json").read_text("utf-8"))["tables"][0]
     )
-    assert seen[0].message == "without bio, seed 2: step 6 of 18"
+    assert seen[0].message == "without bio, seed 2: step 6 of 12"
     assert predictions(project / "out") == predictions(project / "whole")
 
     before = tables(project / "out")
@@ -233,7 +234,7 @@ def test_transfer(study, project):
 
 
 def test_another_corpus_gets_no_relation_score_and_a_missing_one_is_not_run(study, project):
-    text = TRANSFER.replace('tests = ["away"]', 'tests = ["away", "far"]').replace(
+    text = ONE_SYSTEM.replace('"away"]', '"far"]').replace(
         "[sets]", '[corpora.far]\ncorpus = "far"\n[sets]\nfar = { corpus = "far" }'
     )
     assert "Not run: the corpus far." in study(text).out
@@ -250,7 +251,7 @@ def test_cohorts(study, project):
     sizes = {(r["Cohort"], r["Genre"]): (r["Documents"], r["EDUs"]) for r in found["Cohorts"]}
     assert sizes["A", "total"] == sizes["B", "total"] == (5, 16) and sizes["B", "news"][0] == 3
     assert [(row["Genre"], row["Documents"]) for row in found["Scores"]] == [("vlog", 2)] * 2
-    assert [row["Epoch kept"] for row in found["Training"]] == [3, 3]
+    assert [row["Epoch kept"] for row in found["Training"]] == [2, 2]
 
 
 @pytest.mark.slow
@@ -300,7 +301,7 @@ def test_joint_training(study, project):
         (TRANSFER, '"pointer"\ntask', '"quick"\ntask', "must segment"),
         (HELD_OUT, '"vlog"', '"vlogs"', "genre 'vlogs'. Use one of: bio, news, vlog."),
         (HELD_OUT, "hidden_size", "hiden_size", "`parsers.quick`"),
-        (HELD_OUT, "epochs = 3", "seed = 3", "may not set"),
+        (HELD_OUT, "epochs = 2", "seed = 3", "may not set"),
         (HELD_OUT, '["vlog"]', '["vlog", "news", "bio"]', "nothing is left"),
         (JOINT, 'architecture = "tagger"', 'architecture = "bottom-up"', "These can: tagger"),
         (HELD_OUT, "[corpora.mine]", "sets.all = {}\n[corpora.mine]", "no `sets`"),
@@ -318,13 +319,13 @@ def test_mistakes_are_refused_before_any_training(study, project, text, old, new
 
 
 def test_results_of_a_model_that_came_out_otherwise_are_not_mixed(study, project, monkeypatch):
-    first = TRANSFER.replace('["home", "away"]', '["home"]')
+    first = ONE_SYSTEM.replace('["home", "away"]', '["home"]')
     study(first)
     shutil.rmtree(project / "out" / "models")
     monkeypatch.setattr(
         "torch.manual_seed", lambda seed: torch.default_generator.manual_seed(seed + 1)
     )
-    study(TRANSFER)
+    study(ONE_SYSTEM)
     weights = [
         {json.loads(path.read_text())["settings"]["weights"] for path in project.glob(pattern)}
         for pattern in ("out/news-b-seed-1-on-home-*", "out/news-b-seed-1-on-away-*")
@@ -333,9 +334,9 @@ def test_results_of_a_model_that_came_out_otherwise_are_not_mixed(study, project
 
 
 def test_a_moved_project_goes_on(study, project, run):
-    study(TRANSFER.replace('["home", "away"]', '["home"]'))
+    study(ONE_SYSTEM.replace('["home", "away"]', '["home"]'))
     (project / "encoder").rename(project / "moved")
-    outcome = study(TRANSFER.replace('name = "encoder"', 'name = "moved"'))
+    outcome = study(ONE_SYSTEM.replace('name = "encoder"', 'name = "moved"'))
     assert outcome.status == 0 and "Not run" not in outcome.out
     assert "would overwrite" in run("analyse", "trees", "trees", "-o", "out").err
 

@@ -25,7 +25,10 @@ from rhetorica.tree.relations import RelationMap, relabel
 CONFIG = """
 start_from = "{start}"
 data.corpus = "trees"
-training = {{ epochs = {epochs}, head_learning_rate = 1e-2, warmup_steps = 1 }}
+training.epochs = {epochs}
+training.score_every = {epochs}
+training.head_learning_rate = 1e-2
+training.warmup_steps = 1
 """
 SECOND = "second_heads = { layers = [1, 2], edu_size = 16, split_size = 16, label_size = 32 }"
 RENAMED = [relabel(doc, RelationMap("own", {"concession": "Obwohl"})) for doc in DOCUMENTS[:1]]

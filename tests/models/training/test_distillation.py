@@ -9,7 +9,7 @@ import pytest
 import torch
 from places import ROOT
 from samples import document
-from tiny import CONFIG, DOCUMENTS, other_config, steps, train_project, write_encoder
+from tiny import DOCUMENTS, config_for, other_config, steps, train_project, write_encoder
 
 import rhetorica
 from rhetorica import InputError, ModelError, RhetoricaWarning
@@ -43,7 +43,7 @@ def project(folder, teachers, epochs=1, more="", config=None):
         (folder / "texts" / f"{doc.id}.txt").write_text(doc.text)
     names = [teacher.as_posix() for teacher in teachers]
     taught = f'keep = "last"\n[distillation]\nteachers = {names}\ntexts = "texts"\n{more}'
-    (folder / "run.toml").write_text((config or CONFIG.format(epochs=epochs)) + taught)
+    (folder / "run.toml").write_text((config or config_for(epochs)) + taught)
     return folder / "run.toml"
 
 
@@ -57,10 +57,9 @@ def student(fitted, tmp_path_factory):
     return train_project(project(folder, [fitted], 60, "treebank_repeats = 0"))
 
 
-@pytest.fixture(scope="module")
-def top_down(fitted, tmp_path_factory):
-    folder, config = tmp_path_factory.mktemp("top-down"), other_config("top-down", "adapters", 80)
-    return train_project(project(folder, [fitted], config=config))
+def top_down_student(folder, teacher, epochs):
+    config = other_config("top-down", "adapters", epochs)
+    return train_project(project(folder / "top-down", [teacher], config=config))
 
 
 def test_a_student_learns_edus_trees_and_labels_from_its_teacher_alone(fitted, student):
@@ -70,7 +69,8 @@ def test_a_student_learns_edus_trees_and_labels_from_its_teacher_alone(fitted, s
 
 
 @pytest.mark.slow
-def test_another_network_can_be_the_student_and_then_the_teacher(top_down, tmp_path):
+def test_another_network_can_be_the_student_and_then_the_teacher(fitted, tmp_path):
+    top_down = top_down_student(tmp_path, fitted, epochs=80)
     assert full_from_text(top_down) == 100
     assert full_from_text(train_project(project(tmp_path, [top_down], 60))) == 100
 
@@ -177,7 +177,7 @@ def test_a_lesson_pulls_towards_the_teachers_scores_and_no_further(fitted):
 
 def test_every_form_of_a_text_can_be_taught(fitted, tmp_path):
     shown = "unparagraphed_share = 0.5\ntranscript_share = 0.5\nlist_share = 0.5\nexcerpts = 1"
-    config = CONFIG.format(epochs=6).replace("[data]", f"[data]\n{shown}")
+    config = config_for(6).replace("[data]", f"[data]\n{shown}")
     path = project(tmp_path, [fitted], config=config)
     for name, text in ("word", "Thanks."), ("two", "One.\n\nTwo."), ("marks", "?! \x00 ..."):
         (tmp_path / "texts" / f"{name}.txt").write_text(text)
@@ -220,7 +220,8 @@ def test_a_bad_text_stops_the_run_unless_it_is_reported(fitted, tmp_path):
     assert len(errors) == 1
 
 
-def test_refusals(fitted, top_down, tmp_path):
+def test_refusals(fitted, tmp_path):
+    top_down = top_down_student(tmp_path, fitted, epochs=1)
     with pytest.raises(ModelError, match="can only teach alone"):
         train_project(project(tmp_path / "a", [fitted, top_down]))
     with pytest.raises(ModelError, match="have different labels"):

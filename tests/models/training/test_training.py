@@ -38,7 +38,7 @@ def test_a_finished_folder_holds_the_model_and_its_history(fitted):
         "README.md",
         "training.json",
     }
-    assert len(json.loads((fitted / "training.json").read_text())["epochs"]) == 40
+    assert json.loads((fitted / "training.json").read_text())["epochs"][-1]["number"] == 40
 
 
 def test_a_resumed_run_equals_an_unbroken_one(tmp_path):

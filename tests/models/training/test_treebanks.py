@@ -43,7 +43,7 @@ def write_all(folder, epochs, others=OTHERS):
     for name, documents in ("chinese", CHINESE), ("german", GERMAN):
         write_splits(documents, folder / name)
     settings = config.read_text().replace("[encoder]", "detokenized_share = 0.7\n[encoder]")
-    config.write_text(f"{settings}full_weight_edus = 2\nscore_every = {epochs}\n{others}")
+    config.write_text(f"{settings}full_weight_edus = 2\n{others}")
     return config
 
 
