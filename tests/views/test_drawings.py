@@ -29,10 +29,13 @@ def place_of(svg, text):
     return float(found.get("x")), float(found.get("y"))
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
 @given(documents())
-def test_every_edu_and_relation_is_there_as_text(layout, doc):
-    root = ElementTree.fromstring(draw(doc, layout))
+def test_every_edu_and_relation_is_there_as_text(doc):
+    for layout in LAYOUTS:
+        assert_shows_everything(ElementTree.fromstring(draw(doc, layout)), doc)
+
+
+def assert_shows_everything(root, doc):
     tags = {element.tag.removeprefix(SVG) for element in root.iter()}
     assert tags <= {"svg", "title", "rect", "g", "path", "text"}
     leaves = {

@@ -114,9 +114,9 @@ def test_a_tree_scores_100_against_itself(doc):
         assert list(values.values()) == [100] * 8 * (len(doc.edus) > 1)
 
 
-def test_a_chain_of_20000_edus():
-    long = chain(20_000)
-    assert score([long], [long]).counts("full").correct == 19_999
+def test_a_chain_far_deeper_than_pythons_stack():
+    long = chain(5000)
+    assert score([long], [long]).counts("full").correct == 4999
 
 
 def test_a_forest_is_joined_and_that_is_reported():

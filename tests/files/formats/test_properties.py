@@ -18,33 +18,24 @@ FILE_FORMATS = [name for name in OUTPUT_FORMATS if name not in VIEWS]
 
 
 @pytest.mark.filterwarnings("error::rhetorica.RhetoricaWarning")
-@pytest.mark.parametrize("format", ["json", "jsonl", "rs3", "rs4", "dis", "rsd"])
-@given(doc=documents())
-def test_trees_survive(format, doc):
-    assert round_trip(doc, format) == doc
-
-
-@pytest.mark.parametrize("format", ["json", "rs4"])
-@given(doc=enhanced_documents())
-def test_signals_and_secondary_edges_survive(format, doc):
-    assert round_trip(doc, format) == doc
+@given(documents())
+def test_trees_survive(doc):
+    for format in "json", "jsonl", "rs3", "rs4", "dis", "rsd":
+        assert round_trip(doc, format) == doc, format
 
 
 @given(enhanced_documents())
-def test_secondary_edges_survive_rsd(doc):
+def test_signals_and_secondary_edges_survive(doc):
+    assert round_trip(doc, "json") == round_trip(doc, "rs4") == doc
     back = round_trip(doc, "rsd")
     assert back.secondary_edges == doc.secondary_edges
     assert doc.signals[1] in back.signals
 
 
-@pytest.mark.parametrize("format", ["edus", "tok", "conllu"])
-@given(doc=documents())
-def test_edus_survive(format, doc):
-    assert texts(round_trip(doc, format)) == texts(doc)
-
-
 @given(documents())
-def test_text_survives(doc):
+def test_edus_and_text_survive(doc):
+    for format in "edus", "tok", "conllu":
+        assert texts(round_trip(doc, format)) == texts(doc), format
     assert round_trip(doc, "txt").text == doc.text
 
 
@@ -59,28 +50,33 @@ def test_arcs_survive_rels(doc):
         ]
 
 
-@pytest.mark.parametrize("format", FILE_FORMATS)
-@settings(max_examples=150)
-@given(doc=enhanced_documents(), random=st.randoms(use_true_random=True))
-def test_a_damaged_file_gives_a_result_or_our_error(format, doc, random):
-    content = bytearray(written(doc, format).encode())
+def damaged(content, random):
+    content = bytearray(content.encode())
     for _ in range(random.randint(1, 3)):
         start, elsewhere = (random.randrange(len(content) + 1) for _ in range(2))
         scraps = [b"", b"0", b"-1", b"9" * 30, b"\n", b"\t", b"\xff", b'"', b"span", b")", b" "]
         scrap = random.choice([*scraps, content[elsewhere : elsewhere + 40]])
         content[start : start + random.choice([0, 1, 1, 5, 40])] = scrap
-    try:
-        for damaged in read_all(format, bytes(content)):
-            assert round_trip(damaged, "json") == damaged
-            for other in OUTPUT_FORMATS:
-                written(damaged, other)
-    except rhetorica.RhetoricaError as error:
-        assert "\n" not in str(error)
+    return bytes(content)
+
+
+@settings(max_examples=150)
+@given(enhanced_documents(), st.randoms(use_true_random=True))
+def test_a_damaged_file_gives_a_result_or_our_error(doc, random):
+    for format in FILE_FORMATS:
+        content = damaged(written(doc, format), random)
+        try:
+            for found in read_all(format, content):
+                assert round_trip(found, "json") == found, format
+                for other in OUTPUT_FORMATS:
+                    written(found, other)
+        except rhetorica.RhetoricaError as error:
+            assert "\n" not in str(error), format
 
 
 @pytest.mark.parametrize("format", ["json", "rs3", "dis", "rsd"])
-def test_a_chain_of_20000_edus(format):
-    long = replace(chain(20_000), id="doc")
+def test_a_chain_far_deeper_than_pythons_stack(format):
+    long = replace(chain(5000), id="doc")
     content = written(long, format)
-    assert len(content) < 500 * 20_000
+    assert len(content) < 500 * 5000
     assert read_all(format, content) == [long]
