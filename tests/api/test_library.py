@@ -41,10 +41,12 @@ def folder(save, tmp_path, monkeypatch):
         save(f"in/{name}.rs3", written(DOCUMENT, "rs3"))
 
 
-def uses_of_the_process(source):
-    found = set()
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Name | ast.Attribute):
+def uses_of_the_process(module):
+    found, attributes = set(), {name.rpartition(".")[2] for name in FOR_COMMANDS_ONLY}
+    for node in ast.walk(module):
+        if isinstance(node, ast.Name):
+            found.add(node.id)
+        elif isinstance(node, ast.Attribute) and node.attr in attributes:
             found.add(ast.unparse(node))
         elif isinstance(node, ast.ImportFrom):
             found.update(f"{node.module}.{alias.name}" for alias in node.names)
@@ -57,7 +59,7 @@ def uses_of_the_process(source):
     "source", ["print(1)", "sys.stderr.write('')", "from sys import exit", "raise SystemExit(1)"]
 )
 def test_printing_and_exiting_are_recognised(source):
-    assert uses_of_the_process(source)
+    assert uses_of_the_process(ast.parse(source))
 
 
 def test_only_the_commands_print_or_exit():
@@ -67,7 +69,7 @@ def test_only_the_commands_print_or_exit():
         if path == package / "_support/workers.py":
             # A worker process's own main.
             module.body = [part for part in module.body if getattr(part, "name", "") != "serve"]
-        if uses := uses_of_the_process(ast.unparse(module)):
+        if uses := uses_of_the_process(module):
             found[path.relative_to(package)] = uses
     assert found == {}
 

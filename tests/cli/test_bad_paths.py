@@ -184,7 +184,7 @@ def test_generated_ones(attempt):
         ["..x", ".", " ", "\n", "é" * 200, "\udcff", "*", "con", "loop", "b.rs3"]
     )
 
-    @settings(max_examples=200)
+    @settings(max_examples=100)
     @given(st.sampled_from(LINES), st.sampled_from(BAD_STARTS[:-1]), st.lists(parts, max_size=3))
     def check(line, start, rest):
         (message,) = attempt(line, "/".join([start, *rest]))

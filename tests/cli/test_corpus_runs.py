@@ -1,6 +1,7 @@
 """Long runs: streaming, bad documents, and going on after a kill."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -54,9 +55,24 @@ def parsed_ids(monkeypatch):
     return ids
 
 
-def kill_midway(model, *arguments):
+def kill_midway(model, *arguments, folder=None):
     command = [sys.executable, "-c", KILLED_AT_THE_TENTH, "parse", "in.jsonl", "--model", model]
-    assert subprocess.run([*command, *arguments], capture_output=True).returncode not in (0, 1)
+    done = subprocess.run([*command, *arguments], cwd=folder, capture_output=True)
+    assert done.returncode not in (0, 1)
+
+
+@pytest.fixture(scope="module")
+def left_by_a_kill(fitted, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("killed")
+    (folder / "in.jsonl").write_text(records(range(1, 31)))
+    kill_midway(fitted, "-o", "out.jsonl", folder=folder)
+    return folder
+
+
+@pytest.fixture
+def killed(left_by_a_kill, tmp_path):
+    """A run to out.jsonl has been killed at its tenth document."""
+    shutil.copytree(left_by_a_kill, tmp_path, dirs_exist_ok=True)
 
 
 @pytest.mark.parametrize(("name", "format"), [("all.jsonl", "jsonl"), ("", "json"), ("", "rs3")])
@@ -86,16 +102,14 @@ def test_ctrl_c_says_how_to_go_on(parse, parsed_ids, monkeypatch):
     assert (parse("-o", "out.jsonl").status, len(parsed_ids)) == (0, 29)
 
 
-def test_only_what_has_changed_is_parsed_again(parse, save, fitted, parsed_ids):
-    kill_midway(fitted, "-o", "out.jsonl")
+def test_only_what_has_changed_is_parsed_again(parse, save, killed, parsed_ids):
     save("in.jsonl", records([40, 9, 8]) + records([2]).replace("out.", "home.") + records([1]))
     parse("-o", "out.jsonl")
     assert parsed_ids == ["40", "2"]
     assert [doc.id for doc in rhetorica.read_many("out.jsonl")] == ["40", "9", "8", "2", "1"]
 
 
-def test_a_mistyped_second_run_costs_no_results(parse, fitted, parsed_ids):
-    kill_midway(fitted, "-o", "out.jsonl")
+def test_a_mistyped_second_run_costs_no_results(parse, killed, parsed_ids):
     assert "is kept" in parse("-o", "out.jsonl", "--text-field", "boddy").err
     assert (parse("-o", "out.jsonl").status, len(parsed_ids)) == (0, 20)
     assert not list(Path().glob(".*"))
@@ -103,9 +117,8 @@ def test_a_mistyped_second_run_costs_no_results(parse, fitted, parsed_ids):
 
 @pytest.mark.parametrize(("characters", "starts"), [(2_000_000, 1), (100, 3)])
 def test_new_documents_among_kept_ones_do_not_each_start_workers(
-    parse, save, fitted, monkeypatch, characters, starts
+    parse, save, killed, monkeypatch, characters, starts
 ):
-    kill_midway(fitted, "-o", "out.jsonl")
     numbers = [number for kept in range(1, 10) for number in (100 + kept, kept)]
     save("in.jsonl", records(numbers))
     calls, run_job = [], Job.run
@@ -150,8 +163,7 @@ def test_records_that_would_share_a_file_are_numbered(parse, save):
 
 
 @pytest.mark.parametrize("setting", [("--binary",), ("--precision", "float32")])
-def test_results_of_other_settings_are_not_used(parse, fitted, parsed_ids, setting):
-    kill_midway(fitted, "-o", "out.jsonl")
+def test_results_of_other_settings_are_not_used(parse, killed, parsed_ids, setting):
     parse("-o", "out.jsonl", *setting)
     assert len(parsed_ids) == 30
 

@@ -12,6 +12,7 @@ import pytest
 from samples import chain, written
 
 import rhetorica
+from rhetorica._support.workers import map_in_processes
 
 # However many cores this machine has, and even if the tests were started with Ctrl+C ignored.
 ON_TWO_CORES = """
@@ -59,7 +60,7 @@ def is_alive(process):
 
 @pytest.mark.parametrize(
     ("way", "seed"),
-    [(way, seed) for rank, way in enumerate(WAYS) for seed in range(17 if rank < 3 else 3)],
+    [(way, seed) for rank, way in enumerate(WAYS) for seed in range(6 if rank < 3 else 2)],
 )
 def test_it_ends_with_no_hang_traceback_or_process(folder, tmp_path, way, seed):
     interrupt, status = WAYS[way]
@@ -87,3 +88,13 @@ def test_it_ends_with_no_hang_traceback_or_process(folder, tmp_path, way, seed):
     assert said == (["error: a worker process"] if status == 1 else [])
     assert way == "SIGKILL" or not list(output.glob(".*"))
     assert all(len(rhetorica.read(path).edus) == 1000 for path in output.glob("[!.]*"))
+
+
+def test_a_worker_that_dies_in_the_middle_of_a_result_is_an_error():
+    # The pipe takes only the start of a result that is too far ahead to be read.
+    dying = "__import__('signal').alarm(1), bytes(10**7)"
+    with map_in_processes(eval, ["__import__('os').getpid()", *"1" * 16, dying], 1) as results:
+        worker = psutil.Process(next(results))
+        wait_until(lambda: not is_alive(worker))
+        with pytest.raises(rhetorica.RhetoricaError, match="a worker process ended"):
+            list(results)

@@ -89,13 +89,14 @@ def listening_addresses(process):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="lists sockets as Linux allows")
 @pytest.mark.slow
-def test_a_killed_worker_changes_nothing(run, save, shipped):
+def test_a_killed_worker_changes_nothing(run, save):
     texts = [EXAMPLE.replace("two", str(n)) * (1 + n % 5) for n in range(48)]
     texts[30] += "This batch is doomed."
     for shard in range(2):
         save(f"in/{shard}.jsonl", "\n".join(json.dumps({"text": text}) for text in texts[shard::2]))
-    alone = run("parse", "in", "--to", "jsonl").out
-    command = [sys.executable, "-c", LOSING_A_WORKER, "parse", "--ray", "in", "--to", "jsonl"]
+    arguments = "in", "--to", "jsonl", "--model", "en-small"
+    alone = run("parse", *arguments).out
+    command = [sys.executable, "-c", LOSING_A_WORKER, "parse", "--ray", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         # The rest overflows the pipe, which keeps Ray up until it is read.
         spread = process.stdout.readline()

@@ -10,14 +10,20 @@ from samples import chain, written
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full and a shell")
 
+# With a buffer, a write fails later than without one, and may fail again as Python ends.
+COMMANDS = """
+rhetorica() { "$0" -m rhetorica "$@"; }
+unbuffered() { "$0" -u -m rhetorica "$@"; }
+"""
 
-@pytest.fixture(params=["buffered", "unbuffered"])
-def shell(request, save, tmp_path):
+
+@pytest.fixture
+def shell(save, tmp_path):
     save("a.rs3", written(chain(300), "rs3"))
-    variables = os.environ | {"PYTHONUNBUFFERED": "1" if request.param == "unbuffered" else ""}
+    variables = os.environ | {"PYTHONUNBUFFERED": ""}
 
     def run_line(line):
-        script = f'rhetorica() {{ "$0" -m rhetorica "$@"; }}; {line}'
+        script = f"{COMMANDS}{line}"
         command = ["sh", "-c", script, sys.executable]
         done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
         return done.returncode, done.stdout, done.stderr.splitlines()
@@ -29,9 +35,12 @@ def shell(request, save, tmp_path):
     "line",
     [
         "ulimit -f 20; rhetorica convert a.rs3 --to json > out",
+        "ulimit -f 20; unbuffered convert a.rs3 --to json > out",
         "rhetorica --version > /dev/full",
+        "unbuffered --help > /dev/full",
         "rhetorica --help > /dev/full",
         "rhetorica stats a.rs3 > /dev/full",
+        "unbuffered stats a.rs3 > /dev/full",
         "rhetorica stats a.rs3 >&-",
         "rhetorica convert - --to json <&-",
         pytest.param(
@@ -51,5 +60,6 @@ def test_work_that_needs_no_stream_is_done_without(shell, tmp_path, streams):
     assert len((tmp_path / "a.edus").read_text().splitlines()) == 300
 
 
-def test_a_reader_that_leaves_early_is_no_error(shell):
-    assert shell("rhetorica query a.rs3 --to csv | head -c 8") == (0, "document", [])
+@pytest.mark.parametrize("command", ["rhetorica", "unbuffered"])
+def test_a_reader_that_leaves_early_is_no_error(shell, command):
+    assert shell(f"{command} query a.rs3 --to csv | head -c 8") == (0, "document", [])

@@ -160,8 +160,9 @@ def test_a_bad_calibration_is_refused(model_copy, content, message):
         rhetorica.load(model_copy)
 
 
-def test_short_paragraphs_without_stops_are_no_long_sentence(shipped):
+def test_short_paragraphs_without_stops_are_no_long_sentence():
+    parser = rhetorica.load("en-small")
     words = ["the", "and", "of", "we", "said", "water"] * 150
-    assert shipped.segment("\n\n".join(words)).caution is None
+    assert parser.segment("\n\n".join(words)).caution is None
     with pytest.warns(RhetoricaWarning, match="longer sentences"):
-        shipped.segment(" ".join(words))
+        parser.segment(" ".join(words))

@@ -21,6 +21,7 @@ import huggingface_hub.constants
 from rhetorica.models.neural.encoders import hub
 huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE = hub._SMALLEST_FOLLOWED = 1000
 """
+WITHOUT_WAITING = "import time; time.sleep = lambda seconds: None"
 GATED = 401, {"X-Error-Code": "GatedRepo"}
 
 
@@ -55,10 +56,11 @@ def test_a_download_is_announced_with_its_size_and_followed(hub, stored_models):
     assert shares == [str(share) for share in range(10, 100, 10)]
 
 
-@pytest.mark.parametrize(("status", "times"), [(429, 1), (503, 1), (503, 3)])
+@pytest.mark.parametrize(("status", "times"), [(429, 1), (503, 3)])
 def test_a_busy_hub_is_asked_again(hub, status, times):
     hub.refusals = [(status, {})] * times
-    messages_of_success(hub.start())
+    messages_of_success(hub.start(WITHOUT_WAITING))
+    assert not hub.refusals
 
 
 @pytest.mark.parametrize(
@@ -72,7 +74,7 @@ def test_a_busy_hub_is_asked_again(hub, status, times):
 )
 def test_each_refusal_has_its_remedy(hub, answer, remedy):
     hub.refusals = [answer] * 20
-    error = error_of(hub.start("import time; time.sleep = lambda seconds: None"))
+    error = error_of(hub.start(WITHOUT_WAITING))
     assert remedy in error and "--model en-small needs no download" in error
 
 
@@ -85,15 +87,16 @@ def test_induce_also_says_to_log_in(hub):
 
 
 @pytest.mark.parametrize("links", [True, False], ids=["links", "copies, as on Windows"])
-@pytest.mark.parametrize("damage", ["config.json", "tokenizer.json", "model.safetensors", "zeros"])
 @pytest.mark.slow
-def test_a_download_that_was_damaged_on_disk_is_fetched_again(hub, cache, damage, links):
+def test_a_download_that_was_damaged_on_disk_is_fetched_again(hub, cache, links):
     preamble = "" if links else WITHOUT_LINKS
     messages_of_success(hub.start(preamble))
-    shutil.rmtree(cache)
-    (path,) = hub.home.rglob("model.safetensors" if damage == "zeros" else damage)
-    content = path.read_bytes()
-    zeroed = content[:-30_000] + bytes(20_000) + content[-10_000:]
-    path.write_bytes(zeroed if damage == "zeros" else content[:-9])
-    assert "is damaged, so it is being fetched again" in messages_of_success(hub.start(preamble))
-    assert (path.is_symlink(), path.read_bytes() == content) == (links, True)
+    for damage in "config.json", "tokenizer.json", "model.safetensors", "zeros":
+        shutil.rmtree(cache)
+        (path,) = hub.home.rglob("model.safetensors" if damage == "zeros" else damage)
+        content = path.read_bytes()
+        zeroed = content[:-30_000] + bytes(20_000) + content[-10_000:]
+        path.write_bytes(zeroed if damage == "zeros" else content[:-9])
+        messages = messages_of_success(hub.start(preamble))
+        assert "is damaged, so it is being fetched again" in messages, damage
+        assert (path.is_symlink(), path.read_bytes() == content) == (links, True), damage
