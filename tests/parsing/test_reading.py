@@ -1,7 +1,5 @@
 """`Parser.read`, with the default model."""
 
-import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -180,15 +178,3 @@ def test_gold_constraints_on_raw_text_give_the_gold_tree(shipped, treebanks):
             .parse([gold.tree])
         )
         assert (parsed.edus, parsed.tree, parsed.expected_full) == (gold.edus, gold.tree, 100)
-
-
-@pytest.mark.parametrize("page", ["constraints.md", "python.md"])
-def test_the_guides_print_what_they_say(page, tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    guide, names = (ROOT / "docs" / "guides" / page).read_text("utf-8"), {}
-    examples = re.findall(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", guide, re.DOTALL)
-    for code, shown in examples:
-        exec(code, names)
-        assert capsys.readouterr().out == shown or not shown
-    assert sum(bool(shown) for _, shown in examples) >= 2

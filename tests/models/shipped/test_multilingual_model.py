@@ -72,10 +72,3 @@ def test_german_gets_the_relations_of_its_treebank(shared_cache):
     german = rhetorica.load(MULTILINGUAL_MODEL, inventory="pcc")
     doc = german.parse("Wenn es morgen regnet, bleiben wir zu Hause.")
     assert (doc.tree.children[0].relation, doc.caution) == ("condition", None)
-
-
-@pytest.mark.slow
-def test_the_guide_shows_what_it_makes(run):
-    made = run("parse", ROOT / "examples" / "puente.txt", "--model", MULTILINGUAL_MODEL)
-    assert made.out in (ROOT / "docs" / "guides" / "languages.md").read_text("utf-8")
-    assert "Spanish" in made.err

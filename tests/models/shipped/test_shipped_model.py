@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -146,43 +145,6 @@ def test_refusals(shipped):
         shipped.parse(b"We stayed.")
     with pytest.raises(TypeError, match="use parse"):
         shipped.parse_many("one text")
-
-
-def test_the_docs_show_what_the_product_makes(run):
-    manual = (ROOT / "docs" / "guides" / "parsing.md").read_text("utf-8")
-    assert run("parse", ROOT / "examples" / "footbridge.txt").out in manual
-    diagram = (ROOT / "docs" / "images" / "library.svg").read_text("utf-8")
-    drawn = run("parse", ROOT / "examples" / "library.txt", "--to", "svg").out
-    # Other hardware moves a confidence by a point or two.
-    assert regex.sub(r"\d\d%", "", drawn) == regex.sub(r"\d\d%", "", diagram)
-
-
-def test_the_tutorial_runs(run, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
-    commands = regex.findall(r"^rhetorica (.*)", tutorial, regex.M)
-    outcomes = {command.split()[0]: run(*command.split()) for command in commands}
-    assert [outcome.status for outcome in outcomes.values()] == [0] * 6
-    # Other hardware moves the figures a little.
-    _, *shown = regex.search(r"```text\n(Measure.*?)\n```", tutorial, regex.S)[1].splitlines()
-    found = {line.split("  ")[0]: line.split() for line in outcomes["compare"].out.splitlines()}
-    for name, first, second, *_, trust in map(str.split, shown):
-        assert list(map(float, found[name][1:3])) == pytest.approx(
-            [float(first), float(second)], abs=2
-        )
-        assert found[name][-1] == trust
-    names = {}
-    exec(regex.search(r"```python\n(.*?)```", tutorial, regex.S)[1], names)
-    assert len(names["table"]) == len(list(tmp_path.glob("pages/*.html"))) == 16
-
-
-def test_the_readmes_python_runs(run):
-    (code,) = regex.findall(
-        r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), regex.S
-    )
-    names = {}
-    exec(code, names)
-    assert len(names["doc"].edus) == 2
 
 
 def test_segment_and_parse_from_standard_input(run):

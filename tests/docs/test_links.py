@@ -23,7 +23,8 @@ def anchors_of(page):
 
 def links_of(page):
     """The file and the anchor, which may be empty, of each relative link."""
-    for link in re.findall(r"\]\(([^)]+)\)", prose_of(page)):
+    prose = prose_of(page)
+    for link in re.findall(r"\]\(([^)]+)\)", prose) + re.findall(r"^\[.+\]: (.+)", prose, re.M):
         if not re.match(r"\w+:", link):
             path, _, anchor = link.partition("#")
             yield (page.parent / path if path else page).resolve(), anchor
