@@ -11,8 +11,8 @@ import pytest
 from samples import contents
 
 import rhetorica
+from rhetorica.api.runs.task import Task
 from rhetorica.models.architectures.splitter.parser import SplitterParser
-from rhetorica.models.job import Job
 
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
 KILLED_AT_THE_TENTH = """
@@ -121,8 +121,8 @@ def test_new_documents_among_kept_ones_do_not_each_start_workers(
 ):
     numbers = [number for kept in range(1, 10) for number in (100 + kept, kept)]
     save("in.jsonl", records(numbers))
-    calls, run_job = [], Job.run
-    monkeypatch.setattr(Job, "run", lambda *given: calls.append(given) or run_job(*given))
+    calls, run_task = [], Task.run
+    monkeypatch.setattr(Task, "run", lambda *given: calls.append(given) or run_task(*given))
     monkeypatch.setattr("rhetorica.api.runs.corpus_run._KEPT_IN_MEMORY", characters)
     parse("-o", "out.jsonl")
     assert len(calls) == starts

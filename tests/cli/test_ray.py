@@ -135,12 +135,12 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
 
     from rhetorica import Document
     from rhetorica.api.runs.on_ray import _Worker
-    from rhetorica.models.job import Job
+    from rhetorica.api.runs.task import Task
     from rhetorica.models.loading import ParserChoice
 
     loads, load = [], ParserChoice.load
     monkeypatch.setattr(ParserChoice, "load", lambda self: loads.append(self) or load(self))
-    worker = _Worker(Job(ParserChoice(fitted)))
+    worker = _Worker(ParserChoice(fitted), Task())
     for _ in range(2):
         answer = worker({"batch": pickle.dumps([Document("a", "We went out.")])})["answer"]
         (parsed,), stop = pickle.loads(answer)
@@ -175,16 +175,16 @@ def test_an_address_where_nothing_answers(run, save):
 def test_each_worker_gets_a_gpu_of_its_own(monkeypatch, device, gpus, reserved, loaded_on):
     from rhetorica import Document
     from rhetorica.api.runs import on_ray as parsing
-    from rhetorica.models.job import Job
+    from rhetorica.api.runs.task import Task
     from rhetorica.models.loading import ParserChoice
 
     # No Ray is started: this one only notes what is asked of it.
     data = mock.MagicMock()
     monkeypatch.setattr(parsing.ray, "data", data)
     monkeypatch.setattr(parsing.ray, "cluster_resources", lambda: {"CPU": 8, "GPU": gpus})
-    list(parsing.run_on_ray(Job(ParserChoice(device=device)), [Document("a", "We went out.")]))
+    list(parsing.run_on_ray(ParserChoice(device=device), Task(), [Document("a", "We went out.")]))
     asked = data.from_items().map.call_args.kwargs
-    assert (asked["num_gpus"], asked["fn_constructor_args"][0].choice.device) == (
+    assert (asked["num_gpus"], asked["fn_constructor_args"][0].device) == (
         reserved,
         loaded_on,
     )

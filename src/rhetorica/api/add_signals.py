@@ -12,9 +12,9 @@ from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Paths
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import OnError, unwarned
 from rhetorica.files.formats.rs3 import RS4
-from rhetorica.models.job import Job
 from rhetorica.tree.document import Document
 from rhetorica.views.output import TREE, output_format_of
 
@@ -57,13 +57,13 @@ def add_signals(
     options, choice = reading_and_model(arguments)
     options = dataclasses.replace(options, excluded_folder=path_of(output))
     inputs = Inputs(paths, options, on_progress, on_error, choice.files())
-    job = Job(choice, signals="replaced" if replace else "added")
+    task = Task(signals="replaced" if replace else "added")
     is_open = not to and (path := path_of(output)) and not output_format_of(path)
     lossless = "rs4" if is_open and _fits_rs4(inputs) else "json"
     destination = Destination(
         inputs, output, to, TREE, lossless, overwrite=overwrite, keeps_decisions=True
     )
-    return CorpusRun(job, inputs, destination, None).run()
+    return CorpusRun(choice, task, inputs, destination, None).run()
 
 
 def _fits_rs4(inputs: Inputs) -> bool:

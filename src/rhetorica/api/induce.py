@@ -6,10 +6,10 @@ from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.models.attention.induction import InductionChoice
-from rhetorica.models.job import Job
 from rhetorica.views.output import TREE
 
 
@@ -26,5 +26,5 @@ def induce_files(
             f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold.",
             Remedy("Write rsd or json, or use {decoder}.", decoder="cky"),
         )
-    job = Job(choice, paragraphs=inputs.options.paragraphs)
-    return CorpusRun(job, inputs, destination, None).run()
+    task = Task(paragraphs=inputs.options.paragraphs)
+    return CorpusRun(choice, task, inputs, destination, None).run()

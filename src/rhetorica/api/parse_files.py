@@ -12,9 +12,9 @@ from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Paths
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import OnError, UsageError
 from rhetorica.files.corpora.inventories import load_inventory
-from rhetorica.models.job import Job
 from rhetorica.tree.relations import TYPED_INVENTORIES
 from rhetorica.views.output import TREE
 
@@ -90,7 +90,5 @@ def parse_files(
     destination.inventory = load_inventory(declared)
     if segment_only and not declared and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
-    job = Job(
-        choice, segment_only, binary, options.paragraphs, complete, "too" if signals else None
-    )
-    return CorpusRun(job, inputs, destination, ray).run()
+    task = Task(segment_only, binary, options.paragraphs, complete, "too" if signals else None)
+    return CorpusRun(choice, task, inputs, destination, ray).run()

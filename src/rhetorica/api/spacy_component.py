@@ -9,10 +9,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import raise_error
 
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError
 from rhetorica.files.formats.json import read_json, write_jsonl
 from rhetorica.files.source import Source
-from rhetorica.models.job import Job
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.settings import Precision
 from rhetorica.parsing.parser import Parser, with_warning
@@ -80,7 +80,7 @@ class Component:
         """
         ahead, behind = tee((doc, self._source(doc)) for doc in docs)
         sources = (source for _, source in ahead if source)
-        outcomes = Job(self._choice, binary=self._binary).run(self._parser, sources)
+        outcomes = Task(binary=self._binary).run(self._parser, sources)
         for doc, source in behind:
             outcome = source and next(outcomes)
             if isinstance(outcome, InputError):

@@ -63,6 +63,7 @@ class ParserChoice:
         return self.model is None and not self._needs_multilingual(self.inventory)
 
     def check(self, document: Document) -> None:
+        """Refuse a document that the parser would, as far as that is quick to tell."""
         check_parsable(document)
 
     def for_texts(self, documents: Iterable[Document]) -> "ParserChoice":

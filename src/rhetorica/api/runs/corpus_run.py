@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from rhetorica._support.progress import OnProgress, Pause, Progress, duration
 from rhetorica.api.runs.destination import Destination
@@ -16,10 +15,10 @@ from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.api.runs.journal import Journal, open_journal
 from rhetorica.api.runs.reports import WriteReport
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError, warn
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
-from rhetorica.models.job import Choice, Job
-from rhetorica.models.loading import preparing
+from rhetorica.models.loading import ParserChoice, preparing
 from rhetorica.parsing.parser import Outcome, Parser
 from rhetorica.tree.document import Document, unanalysed
 
@@ -33,15 +32,20 @@ class CorpusRun:
     """`ray` is the address of the cluster to parse on, if any."""
 
     def __init__(
-        self, job: Job[Any], inputs: Inputs, destination: Destination, ray: str | None
+        self,
+        choice: ParserChoice,
+        task: Task,
+        inputs: Inputs,
+        destination: Destination,
+        ray: str | None,
     ) -> None:
-        self._job = job
+        self._choice, self._task = choice, task
         self._inputs = inputs
         self._destination = destination
         self._ray = ray
         self._resources = ExitStack()
         self._journal: Journal | None = None
-        self._prepared: set[Choice] = set()
+        self._prepared: set[ParserChoice] = set()
         self._masked: list[str] = []
         self._expectations = Expectations()
         self._report = inputs.on_progress
@@ -61,7 +65,7 @@ class CorpusRun:
 
     @contextmanager
     def _keeping_results(self, path: Path) -> Iterator[Journal]:
-        with open_journal(path, self._job.identity()) as journal:
+        with open_journal(path, repr((self._choice.identity(), self._task))) as journal:
             if journal.had_results:
                 self._inputs.tell(f"going on from an earlier run, whose results are in {path}")
                 # Where the output goes among the inputs, that run has added to them.
@@ -101,7 +105,8 @@ class CorpusRun:
     def _outcomes(self) -> Iterator[tuple[Item, Outcome, bool]]:
         """Each item in order, with its outcome, and whether that was worked out in this run."""
         masked = None if self._destination.format.keeps_masked else self._masked
-        items = parsable_items(self._inputs.items(quietly=True), self._job, self._inputs, masked)
+        read = self._inputs.items(quietly=True)
+        items = parsable_items(read, self._choice, self._task, self._inputs, masked)
         recalled = ((item, self._without_work(item.document)) for item in items)
         for item, kept in recalled:
             if kept:
@@ -110,7 +115,7 @@ class CorpusRun:
                 yield from self._work(chain([(item, None)], recalled))
 
     def _without_work(self, document: Document) -> Document | None:
-        if _cannot_read(self._job, document):
+        if _cannot_read(self._choice, self._task, document):
             warn("documents with text masked by underscores are passed on with no EDUs marked.")
             # Its own EDUs would pass for the model's.
             return replace(unanalysed(document), edus=())
@@ -136,9 +141,9 @@ class CorpusRun:
         if self._ray and self._cluster_is_ready:
             from rhetorica.api.runs.on_ray import run_on_ray
 
-            outcomes = run_on_ray(self._job, map(self._prepared_for, documents()))
+            outcomes = run_on_ray(self._choice, self._task, map(self._prepared_for, documents()))
         else:
-            outcomes = self._job.run(self._parser, documents())
+            outcomes = self._task.run(self._parser, documents())
         for outcome in outcomes:
             yield from kept_in_front()
             item, _ = waiting.popleft()
@@ -149,7 +154,7 @@ class CorpusRun:
 
     @cached_property
     def _parser(self) -> Parser:
-        parser = load_parser(self._job.choice, self._report)
+        parser = load_parser(self._choice, self._report)
         self._report(Progress("starting"))
         return parser
 
@@ -164,33 +169,37 @@ class CorpusRun:
         """Local workers share this cache, and here the user sees it being filled."""
         from rhetorica._support.cluster.connection import LOCAL
 
-        model = self._ray == LOCAL and self._job.choice.for_texts([document])
+        model = self._ray == LOCAL and self._choice.for_texts([document])
         if model and model not in self._prepared:
             self._prepared.add(model)
             load_parser(model, self._report)
         return document
 
 
-def load_parser(choice: Choice, report: OnProgress) -> Parser:
+def load_parser(choice: ParserChoice, report: OnProgress) -> Parser:
     report(Pause("loading the model"))
     return choice.load(preparing(report))
 
 
-def _cannot_read(job: Job[Any], document: Document) -> bool:
-    return (job.segment_only or job.choice.reads_words) and is_masked(document)
+def _cannot_read(choice: ParserChoice, task: Task, document: Document) -> bool:
+    return (task.segment_only or choice.reads_words) and is_masked(document)
 
 
 def parsable_items(
-    items: Iterable[Item], job: Job[Any], inputs: Inputs, masked: list[str] | None
+    items: Iterable[Item],
+    choice: ParserChoice,
+    task: Task,
+    inputs: Inputs,
+    masked: list[str] | None,
 ) -> Iterator[Item]:
     """The others are reported to `inputs`. With a list for them, masked ones are only noted."""
     for item in items:
-        if masked is not None and _cannot_read(job, item.document):
+        if masked is not None and _cannot_read(choice, task, item.document):
             masked.append(item.document.genre or item.document.id)
             continue
         try:
             # Before the model is loaded, so that a refusal is quick.
-            job.choice.check(item.document)
+            choice.check(item.document)
         except InputError as error:
             inputs.report(error)
         else:

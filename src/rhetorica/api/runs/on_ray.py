@@ -17,8 +17,8 @@ from rhetorica._support.cluster.resources import (
     room_for_workers,
 )
 from rhetorica._support.paths import given_path
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import RhetoricaError
-from rhetorica.models.job import Job
 from rhetorica.models.loading import ParserChoice
 from rhetorica.parsing.parser import Outcome, Parser
 from rhetorica.tree.document import Document
@@ -33,28 +33,30 @@ Row = dict[str, bytes]
 
 
 class _Worker:
-    def __init__(self, job: Job[ParserChoice]) -> None:
-        self._job = job
+    def __init__(self, choice: ParserChoice, task: Task) -> None:
+        self._choice, self._task = choice, task
 
     @cached_property
     def _parser(self) -> Parser:
-        return self._job.choice.load()
+        return self._choice.load()
 
     def __call__(self, row: Row) -> Row:
         outcomes: list[Outcome] = []
         stop = None
         try:
-            outcomes.extend(self._job.run(self._parser, pickle.loads(row["batch"])))
+            outcomes.extend(self._task.run(self._parser, pickle.loads(row["batch"])))
         except RhetoricaError as error:
             # Raised here, it would reach the user inside Ray's traceback.
             stop = error
         return {"answer": pickle.dumps((outcomes, stop))}
 
 
-def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterator[Outcome]:
-    """What `job.run` gives, from a worker on each core or GPU of the connected cluster."""
-    job = _for_workers(job)
-    needs = needs_of(job.choice.threads or 1, job.choice.device)
+def run_on_ray(
+    choice: ParserChoice, task: Task, documents: Iterable[Document]
+) -> Iterator[Outcome]:
+    """What `task.run` gives, from a worker on each core or GPU of the connected cluster."""
+    choice = _for_workers(choice)
+    needs = needs_of(choice.threads or 1, choice.device)
     batches = ({"batch": pickle.dumps(batch)} for batch in _batches(documents))
     _configure()
     while True:
@@ -63,7 +65,7 @@ def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterato
             return
         answers = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
             _Worker,
-            fn_constructor_args=(job,),
+            fn_constructor_args=(choice, task),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(rows))),
             num_cpus=needs["CPU"],
             num_gpus=needs.get("GPU"),
@@ -78,18 +80,14 @@ def run_on_ray(job: Job[ParserChoice], documents: Iterable[Document]) -> Iterato
             raise failure(error) from error
 
 
-def _for_workers(job: Job[ParserChoice]) -> Job[ParserChoice]:
+def _for_workers(choice: ParserChoice) -> ParserChoice:
     """Workers start in another folder, and each keeps to its share of the cores."""
-    choice = job.choice
     return replace(
-        job,
-        choice=replace(
-            choice,
-            model=choice.model_folder() or choice.model,
-            encoder=choice.encoder and given_path(choice.encoder).resolve(),
-            device=device_for_workers(choice.device),
-            threads=choice.threads or 1,
-        ),
+        choice,
+        model=choice.model_folder() or choice.model,
+        encoder=choice.encoder and given_path(choice.encoder).resolve(),
+        device=device_for_workers(choice.device),
+        threads=choice.threads or 1,
     )
 
 

@@ -9,10 +9,10 @@ from rhetorica._support.progress import OnProgress
 from rhetorica.api.runs.corpus_run import load_parser, parsable_items
 from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
+from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError, OnError, UsageError
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.files.corpora.folder import ReadOptions
-from rhetorica.models.job import Job
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import model_for, reason_for_multilingual
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
@@ -51,11 +51,9 @@ class Trees:
         self.inputs, self._choice, self._one_model = inputs, choice, one_model
         self._load = cache(partial(load_parser, report=inputs.on_progress))
         too = signals or text_signals
-        self._parsing = Job(
-            choice, paragraphs=inputs.options.paragraphs, signals="too" if too else None
-        )
+        self._parsing = Task(paragraphs=inputs.options.paragraphs, signals="too" if too else None)
         self._completing = replace(self._parsing, complete=True)
-        self._enriching = Job(choice, signals="added") if signals else None
+        self._enriching = Task(signals="added") if signals else None
 
     def documents(self) -> Iterator[Document]:
         """Named as in a table."""
@@ -70,8 +68,8 @@ class Trees:
             # Held in memory, since standard input can be read only once.
             items = list(items)
             self._choose_for_all([item.document for item in items])
-        for job, run in groupby(items, self._job_for):
-            for item in self._done(job, run, inputs, masked) if job else run:
+        for task, run in groupby(items, self._task_for):
+            for item in self._done(task, run, inputs, masked) if task else run:
                 expectations.add(item.document)
                 yield item
         warn_of_masked(masked)
@@ -90,19 +88,19 @@ class Trees:
         self.inputs.tell(f"all texts get the model {MULTILINGUAL_MODEL}, since {reason}.")
         self._choice = self._choice.shipped(MULTILINGUAL_MODEL)
 
-    def _job_for(self, item: Item) -> Job[ParserChoice] | None:
+    def _task_for(self, item: Item) -> Task | None:
         if _needs_parser(document := item.document):
             return self._completing if document.tree else self._parsing
         return None if document.signals or is_masked(document) else self._enriching
 
     def _done(
-        self, job: Job[ParserChoice], items: Iterable[Item], inputs: Inputs, masked: list[str]
+        self, task: Task, items: Iterable[Item], inputs: Inputs, masked: list[str]
     ) -> Iterator[Item]:
-        parsable = parsable_items(items, job, inputs, masked)
+        parsable = parsable_items(items, self._choice, task, inputs, masked)
         if not (first := next(parsable, None)):
             return
         ahead, behind = tee(chain([first], parsable))
-        outcomes = job.run(self._load(self._choice), (item.document for item in ahead))
+        outcomes = task.run(self._load(self._choice), (item.document for item in ahead))
         for outcome, item in zip(outcomes, behind, strict=True):
             if isinstance(outcome, InputError):
                 inputs.report(outcome)

@@ -25,26 +25,25 @@ from rhetorica.parsing.decoding.rules import (
 )
 from rhetorica.parsing.makers import Maker
 from rhetorica.parsing.parser import Parser
-from rhetorica.parsing.sources import check_parsable
 from rhetorica.tree.document import Document
 
 # Treebanks average 8 to 11, so a text that is refused on this count would be refused anyway.
 _MOST_WORDS_PER_EDU = 15
 
 
-@dataclass(frozen=True)
-class InductionChoice:
-    """`advance` is told how many of a document's windows are done, and how many it has."""
+@dataclass(frozen=True, kw_only=True)
+class InductionChoice(ParserChoice):
+    """Attention builds the trees, and `model` only cuts a raw text into EDUs.
+
+    `advance` is told how many of a document's windows are done, and how many it has.
+    """
 
     attention: AttentionSettings
     heads: tuple[Head, ...]
     decoder: Decoder
     rules: Rules
-    device: str | None = None
-    threads: int | None = None
     cache: bool = True
     advance: Callable[[int, int], None] = lambda done, total: None
-    reads_words = True
 
     def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
         require_extra("induce", "inducing trees")
@@ -52,14 +51,17 @@ class InductionChoice:
         from rhetorica.models.attention.sources import load_source
         from rhetorica.models.neural.networks.hardware import use_threads
 
-        segmenter = ParserChoice(device=self.device, threads=self.threads)
         use_threads(self.threads)
         source = load_source(self.attention, self.device, self.cache, self.advance)
         parser = AttentionParser(
-            source, self.heads, self.decoder, self.rules, lambda: segmenter.load(report)
+            source, self.heads, self.decoder, self.rules, lambda: self._segmenter.load(report)
         )
         parser._maker = self._maker(parser.heads)
         return parser
+
+    @property
+    def _segmenter(self) -> ParserChoice:
+        return ParserChoice(self.model, device=self.device, threads=self.threads)
 
     def _maker(self, heads: Sequence[Head]) -> Maker:
         """A folder's path stays private."""
@@ -74,10 +76,10 @@ class InductionChoice:
         return ParserChoice(self.attention.encoder, self.attention.encoder).files()
 
     def identity(self) -> str:
-        return repr((self._maker(self.heads), ParserChoice(device=self.device).identity()))
+        return repr((self._maker(self.heads), self._segmenter.identity()))
 
     def check(self, document: Document) -> None:
-        check_parsable(document)
+        super().check(document)
         constraint = self.rules.constraint
         if document.edus:
             levels_of(document, constraint)
@@ -104,10 +106,10 @@ def choose_induction(
     """The choice that these settings make, once they have been checked."""
     try:
         choice = InductionChoice(
-            msgspec.convert({"encoder": name, **attention}, AttentionSettings),
-            heads_named(heads),
-            msgspec.convert({"decoder": decoder}, dict[str, Decoder])["decoder"],
-            msgspec.convert(rules, Rules),
+            attention=msgspec.convert({"encoder": name, **attention}, AttentionSettings),
+            heads=heads_named(heads),
+            decoder=msgspec.convert({"decoder": decoder}, dict[str, Decoder])["decoder"],
+            rules=msgspec.convert(rules, Rules),
         )
     except msgspec.ValidationError as error:
         problem = first_line(error).replace("`$.", "`").replace("`$[...]`", "`decoder`")
