@@ -1,16 +1,20 @@
 """Tiny models of each format, with what they parsed. The release f608952 wrote format 1."""
 
 import json
+import shutil
 from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
 import pytest
+import safetensors.numpy
 from places import STORED
-from samples import confidences
+from samples import confidences, every_score
 
 import rhetorica
-from rhetorica.models.storage.folder import DEFAULT_MODEL, digest_of, find_model
+from rhetorica.models.neural.engines.on_onnx import OnnxEngine
+from rhetorica.models.storage.folder import DEFAULT_MODEL, digest_of, find_model, weights_digest
 
 MODELS = STORED / "models-1"
 
@@ -36,6 +40,28 @@ def test_the_default_architecture_with_second_heads_and_calibration(models):
         assert confidences(now) == pytest.approx(confidences(then), abs=0.005)
         assert now.expected_full == pytest.approx(then.expected_full, abs=0.5)
         assert rhetorica.load(models / "splitter").parse(then.text).tree == then.tree
+
+
+@needs_torch
+@pytest.mark.parametrize("tuning", ["frozen", "full"])
+def test_format_1_without_adapters_scores_as_it_did_on_torch(tmp_path, tuning):
+    from tiny import load_on_torch
+
+    model = shutil.copytree(MODELS / "splitter", tmp_path / "model")
+    manifest = model / "model.json"
+    manifest.write_text(manifest.read_text().replace('"adapters"', f'"{tuning}"'))
+    stored = safetensors.numpy.load_file(model / "weights.safetensors")
+    weights = {name: v for name, v in stored.items() if not name.startswith("encoder.")}
+    if tuning == "full":
+        encoder = safetensors.numpy.load_file(MODELS / "encoder" / "model.safetensors")
+        tuned = {name: (1.1 * v).astype(np.float16) for name, v in encoder.items()}
+        weights |= {f"encoder.transformer.{n}": v for n, v in tuned.items() if "pooler" not in n}
+    safetensors.numpy.save_file(weights, model / "weights.safetensors")
+    parser, text = rhetorica.load(model), parses_of("splitter")[0]
+    assert isinstance(parser._engine, OnnxEngine)
+    np.testing.assert_allclose(
+        every_score(parser, text), every_score(load_on_torch(model), text), atol=3e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,3 +95,5 @@ def test_training_histories(path):
 def test_the_default_model_is_the_released_one():
     released = "047aac2c8a2960e760c4496486706f1fe470eb422ba684e89c6442a986ee89ec"
     assert digest_of(find_model(DEFAULT_MODEL)) == released
+    assert weights_digest(find_model(DEFAULT_MODEL)) == "4beda5466ca248e3"
+    assert rhetorica.load(DEFAULT_MODEL).parse("It rained.").model_version == "198704533bd5"

@@ -39,12 +39,11 @@ from rhetorica.parsing.trust.judgement import Trust
 if TYPE_CHECKING:
     from rhetorica.models.neural.engines.base import Engine
     from rhetorica.models.neural.engines.on_onnx import OnnxHeads
-    from rhetorica.models.neural.engines.preparing import BuildHeads
     from rhetorica.models.neural.networks.hardware import Compute
     from rhetorica.models.neural.signals import SignalFinder
 
 # Raise it when a prepared model's files or their arithmetic change, so that they are made again.
-_PREPARED_VERSION = 4
+_PREPARED_VERSION = 5
 _DEFAULT_PRECISION: Precision = "int8"
 
 
@@ -170,14 +169,12 @@ class SavedModel:
         if not cache.is_intact(prepared := self._prepared_folder()):
             from rhetorica.models.neural.engines.preparing import prepare_heads
 
-            write = partial(prepare_heads, self.folder, read_weights(self.folder), None)
+            write = partial(prepare_heads, self.folder, read_weights(self.folder))
             cache.fill(prepared, write, self.report)
         return OnnxHeads(prepared, [path.stem for path in head_graphs(self.folder)])
 
     @explaining_dll_failures()
-    def engine(
-        self, build_heads: "BuildHeads | None" = None, chunked: Collection[str] = ()
-    ) -> "Engine":
+    def engine(self, chunked: Collection[str] = ()) -> "Engine":
         """ONNX Runtime where it can run the model, and otherwise torch.
 
         `chunked` are the heads that the parser calls on inputs of bounded size.
@@ -186,7 +183,7 @@ class SavedModel:
             return self.torch_engine()
         if self.device not in (None, "cpu") and (self.device != "auto" or _has_gpu()):
             return self.torch_engine(f"the device {self.device!r}")
-        if not (prepared := self._prepared(build_heads)):
+        if not (prepared := self._prepared()):
             return self.torch_engine("a model whose encoder is not a plain BERT or RoBERTa")
         from rhetorica.models.neural.engines.on_onnx import OnnxEngine
 
@@ -234,7 +231,7 @@ class SavedModel:
     def _prepared_folder(self) -> Path:
         return cache_folder() / "models" / f"{self.key()}-{self.precision or _DEFAULT_PRECISION}"
 
-    def _prepared(self, build_heads: "BuildHeads | None") -> Path | None:
+    def _prepared(self) -> Path | None:
         """The folder that ONNX Runtime can run, or None if the encoder is not of a kind for it."""
         precision, prepared = self.precision or _DEFAULT_PRECISION, self._prepared_folder()
         if cache.is_intact(prepared):
@@ -247,9 +244,7 @@ class SavedModel:
         files = encoder_of(self.folder, self.manifest, self.encoder, self.report, weights)
         if not read_config(files.folder).is_exportable:
             return None
-        write = partial(
-            prepare, self.folder, self.manifest, weights, files, precision, build_heads, self.report
-        )
+        write = partial(prepare, self.folder, self.manifest, weights, files, precision, self.report)
         cache.fill(prepared, write, self.report)
         return prepared
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any
 
 import numpy as np
 
@@ -42,21 +41,9 @@ def load(model: SavedModel) -> Parser:
     manifest: SplitterManifest = model.manifest
     chunked = [p + head for p in manifest.tree_heads for head in ("edus", *SPAN_HEADS)]
     chunked.append(boundary_head(model.output))
-    if manifest.format_version > 2:
-        engine = model.engine(None, chunked)
-    elif manifest.format_version == 2 or manifest.encoder.tuning == "adapters":
-        engine = model.engine(_build_heads, chunked)
-    else:
-        engine = model.torch_engine("a model of format 1 without adapters")
+    engine = model.engine(chunked)
     parts = model.inventory, model.trust, model.signal_finder if model.signal_heads else None
     return SplitterParser(engine, manifest, *parts)
-
-
-def _build_heads(*arguments: Any) -> None:
-    # Imported late, because a prepared model starts without the onnx library.
-    from rhetorica.models.architectures.splitter.earlier_formats import build_heads
-
-    build_heads(*arguments)
 
 
 def _is_certain(document: Document) -> bool:

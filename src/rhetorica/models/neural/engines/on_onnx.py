@@ -29,10 +29,7 @@ class OnnxHeads:
     def __init__(self, folder: Path, chunked: Collection[str] = ()) -> None:
         self._widen = Session(folder / WIDEN, keep_buffers=True)
         paths = {path.name.removesuffix(HEAD): path for path in folder.glob(f"[!.]*{HEAD}")}
-        self._heads = {
-            name: Session(path, keep_buffers=name in chunked, fold=True)
-            for name, path in paths.items()
-        }
+        self._heads = {name: Session(p, keep_buffers=name in chunked) for name, p in paths.items()}
 
     def run(self, head: str, *inputs: NDArray[Any]) -> list[Array]:
         if head not in self._heads:

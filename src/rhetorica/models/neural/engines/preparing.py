@@ -1,7 +1,7 @@
 """From a saved model and its encoder to the files that `OnnxEngine` runs."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,16 +19,16 @@ from rhetorica.models.neural.encoders.files import (
 )
 from rhetorica.models.neural.encoders.subwords import SubwordTokenizer
 from rhetorica.models.neural.engines.on_onnx import ENCODER, HEAD, WIDEN
-from rhetorica.models.neural.runtime.graph import Graph
+from rhetorica.models.neural.runtime.graph import Graph, with_weights
+from rhetorica.models.neural.runtime.session import write_folded
 from rhetorica.models.storage.folder import WEIGHTS, head_graphs
 from rhetorica.models.storage.json_files import damaged
-from rhetorica.models.storage.manifest import NetworkManifest
+from rhetorica.models.storage.manifest import FORMAT_VERSION, NetworkManifest
 from rhetorica.models.storage.settings import Precision
 from rhetorica.models.storage.weights import ENCODER_PREFIX, Weights, under
 
-NewHead = Callable[[str], Graph]
-"""Starts the graph of the head of this name."""
-BuildHeads = Callable[[NewHead, Weights], None]
+HeadGraph = tuple[str, onnx.ModelProto, Weights]
+"""A head's name and graph, and the weights that the graph names."""
 
 
 def prepare(
@@ -37,37 +37,44 @@ def prepare(
     weights: Weights,
     files: EncoderFiles,
     precision: Precision,
-    build_heads: BuildHeads | None,
     report: Report,
     target: Path,
 ) -> None:
-    """`build_heads` is for a model whose folder holds no usable graphs of its heads."""
-    encoder = Pretrained(files, manifest.encoder, under(ENCODER_PREFIX, weights))
+    settings, heads = manifest.encoder, _stored_heads(model, weights)
+    if manifest.format_version < FORMAT_VERSION:
+        from rhetorica.migrations import models as earlier
+
+        heads = earlier.head_graphs(weights)
+        if earlier.needs_float32(manifest.format_version, settings.tuning):
+            precision = "float32"
     if not manifest.own_encoder:
-        check_fingerprint(fingerprint(encoder.embeddings("word")), files.folder, manifest)
-    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, manifest.encoder)
+        untuned = Pretrained(files, settings, {})
+        check_fingerprint(fingerprint(untuned.embeddings("word")), files.folder, manifest)
+    encoder = Pretrained(files, settings, under(ENCODER_PREFIX, weights))
+    tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, settings)
     shutil.copyfile(files.folder / TOKENIZER, target / TOKENIZER)
     report("joining the model and its encoder")
-    prepare_heads(model, weights, build_heads, target)
     with _naming_missing_weights(model):
+        _write_heads(heads, target)
         appended = manifest.appended_layers
         write_encoder(target / ENCODER, encoder, tokenizer, appended, precision, report)
 
 
-def prepare_heads(
-    model: Path, weights: Weights, build_heads: BuildHeads | None, target: Path
-) -> None:
+def prepare_heads(model: Path, weights: Weights, target: Path) -> None:
+    """For a model that has no encoder."""
+    with _naming_missing_weights(model):
+        _write_heads(_stored_heads(model, weights), target)
+
+
+def _stored_heads(model: Path, weights: Weights) -> Iterator[HeadGraph]:
+    return ((path.stem, _read_graph(path), weights) for path in head_graphs(model))
+
+
+def _write_heads(heads: Iterator[HeadGraph], target: Path) -> None:
     widen = Graph(target / WIDEN)
     widen.save(widen("Cast", widen.input(np.float16), to=onnx.TensorProto.FLOAT))
-
-    def new_head(name: str) -> Graph:
-        return Graph(target / f"{name}{HEAD}")
-
-    with _naming_missing_weights(model):
-        if build_heads:
-            build_heads(new_head, weights)
-        for path in () if build_heads else head_graphs(model):
-            new_head(path.stem).save_with_weights(_read_graph(path), weights)
+    for name, graph, weights in heads:
+        write_folded(with_weights(graph, weights), target / f"{name}{HEAD}")
 
 
 @contextmanager

@@ -65,18 +65,8 @@ class Graph:
         model = helper.make_model(self._graph, opset_imports=opsets, ir_version=_IR_VERSION)
         self._path.write_bytes(model.SerializeToString())
 
-    def save_with_weights(
-        self, model: onnx.ModelProto, weights: Mapping[str, NDArray[Any]]
-    ) -> None:
-        """Save a graph from torch, with `weights` in place of the inputs of their names."""
-        self._graph = model.graph
-        for value in [value for value in model.graph.input if not value.name.startswith(INPUT)]:
-            self._constant(weights[value.name].astype(np.float32), value.name)
-            model.graph.input.remove(value)
-        self._path.write_bytes(model.SerializeToString())
-
-    def _constant(self, array: NDArray[Any], name: str = "") -> Value:
-        name = name or f"constant.{len(self._graph.initializer)}"
+    def _constant(self, array: NDArray[Any]) -> Value:
+        name = f"constant.{len(self._graph.initializer)}"
         if array.nbytes < _ALIGNMENT:
             self._graph.initializer.append(numpy_helper.from_array(array, name))
             return name
@@ -94,3 +84,12 @@ class Graph:
         for key, value in place.items():
             tensor.external_data.add(key=key, value=str(value))
         return name
+
+
+def with_weights(model: onnx.ModelProto, weights: Mapping[str, NDArray[Any]]) -> bytes:
+    """A graph from torch, with `weights` in place of the inputs of their names."""
+    for value in [value for value in model.graph.input if not value.name.startswith(INPUT)]:
+        array = weights[value.name].astype(np.float32)
+        model.graph.initializer.append(numpy_helper.from_array(array, value.name))
+        model.graph.input.remove(value)
+    return model.SerializeToString()
