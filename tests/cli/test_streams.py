@@ -20,7 +20,8 @@ unbuffered() { "$0" -u -m rhetorica "$@"; }
 @pytest.fixture
 def shell(save, tmp_path):
     save("a.rs3", written(chain(300), "rs3"))
-    variables = os.environ | {"PYTHONUNBUFFERED": ""}
+    # Under a limit on files' size, Python would save half a module's bytecode, and break the rest.
+    variables = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": "1"}
 
     def run_line(line):
         script = f"{COMMANDS}{line}"

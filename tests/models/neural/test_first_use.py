@@ -13,7 +13,12 @@ import rhetorica
 from rhetorica import ModelError, RhetoricaWarning
 
 RAIN = DOCUMENTS[0]
-FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))"
+# Python would save half a module's bytecode, and so break every later run.
+FULL_DISK = """
+import resource, sys
+sys.dont_write_bytecode = True
+resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+"""
 KILLED_WHILE_PREPARING = """
 import os, signal, rhetorica.models.neural.encoders.export as export
 export.int8_linear = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
