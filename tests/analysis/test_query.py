@@ -117,7 +117,10 @@ def test_other_schemes_keep_their_own_names():
 
 
 def test_a_typo_is_hinted_at_long_before_a_large_corpus_ends():
-    with pytest.warns(RhetoricaWarning, match="so far"), pytest.raises(InputError):
+    with (
+        pytest.warns(RhetoricaWarning, match="so far"),
+        pytest.raises(InputError, match="concesion"),
+    ):
         list(query([NEWS] * 200, relation="concesion"))
 
 
@@ -155,7 +158,7 @@ def test_a_deep_tree_is_searched_once(monkeypatch):
     searched, fold, doc = [], phrases._folded, chain(300)
     monkeypatch.setattr(phrases, "_folded", lambda text: searched.append(text) or fold(text))
     assert len(list(query(doc, satellite="unit 7"))) == 7
-    assert sum(map(len, searched)) < 2 * len(doc.text)
+    assert 0 < sum(map(len, searched)) < 2 * len(doc.text)
 
 
 def test_every_document_has_a_count_of_every_class():

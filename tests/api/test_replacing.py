@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from samples import contents, document, written
@@ -205,10 +206,12 @@ def test_several_cores_number_them_as_one_does(monkeypatch):
         rhetorica.write(doc, f"in/{number}.jsonl")
     monkeypatch.setattr(convert, "_FILES_PER_WORKER", 1)
     monkeypatch.setattr(convert, "usable_cores", lambda: 2)
+    monkeypatch.setattr(convert, "map_in_processes", pools := Mock(wraps=convert.map_in_processes))
     with pytest.warns(RhetoricaWarning, match="numbered"):
         rhetorica.convert("in", "out", to="json")
     ids = {path.stem: json.loads(content)["id"] for path, content in contents("out").items()}
     assert ids == {"a": "a", "A~2": "A~2", "b": "b", "b~2": "b~2"}
+    assert pools.call_count == 1
 
 
 @pytest.mark.parametrize(

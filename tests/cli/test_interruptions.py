@@ -74,7 +74,7 @@ def test_it_ends_with_no_hang_traceback_or_process(folder, tmp_path, way, seed):
         workers = psutil.Process(run.pid).children()
         # While the workers start, or in the thick of their work.
         if seed % 3:
-            wait_until(output.exists)
+            wait_until(lambda: any(output.glob("[!.]*")))
         time.sleep(chance.uniform(0, 0.1))
         interrupt(run, chance.choice(workers))
         assert run.wait(PATIENCE) == status

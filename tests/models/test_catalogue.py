@@ -18,8 +18,8 @@ def test_it_lists_every_shipped_model_with_the_scores_of_its_card(run):
     models = rhetorica.list_models()
     assert sorted(model.name for model in models) == shipped_models()
     assert json.loads(run("models", "--json").out) == models.to_dict()
-    lines = run("models").out.splitlines()
-    for model, line in zip(models, lines[1:], strict=False):
+    rows = run("models").out.splitlines()[1 : 1 + len(shipped_models())]
+    for model, line in zip(models, rows, strict=True):
         languages = "en, ru, zh, de, fa" if model.name == "multilingual" else "en"
         assert re.split(" {2,}", line)[:3] == [model.name, languages, str(model.full)]
         assert f"| {model.full} |" in (find_model(model.name) / "README.md").read_text("utf-8")

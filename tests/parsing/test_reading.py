@@ -170,10 +170,11 @@ def test_threads_may_share_a_reading(shipped):
 
 @pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 @pytest.mark.slow
-def test_gold_constraints_on_raw_text_give_the_gold_tree(shipped, treebanks):
+def test_gold_constraints_on_raw_text_give_the_gold_tree(treebanks):
+    parser = rhetorica.load("en-small")
     for gold in list(unmasked(rhetorica.read_many(treebanks / "gum/V11.1.0", split="dev")))[::6]:
         parsed = (
-            shipped.read(text_only(gold))
+            parser.read(text_only(gold))
             .with_boundaries(starts(gold), exact=True)
             .parse([gold.tree])
         )

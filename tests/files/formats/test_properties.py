@@ -60,18 +60,22 @@ def damaged(content, random):
     return bytes(content)
 
 
+def unless_refused(work, *arguments):
+    try:
+        return work(*arguments)
+    except rhetorica.RhetoricaError as error:
+        assert "\n" not in str(error)
+
+
 @settings(max_examples=150)
 @given(enhanced_documents(), st.randoms(use_true_random=True))
 def test_a_damaged_file_gives_a_result_or_our_error(doc, random):
     for format in FILE_FORMATS:
         content = damaged(written(doc, format), random)
-        try:
-            for found in read_all(format, content):
-                assert round_trip(found, "json") == found, format
-                for other in OUTPUT_FORMATS:
-                    written(found, other)
-        except rhetorica.RhetoricaError as error:
-            assert "\n" not in str(error), format
+        for found in unless_refused(read_all, format, content) or ():
+            assert round_trip(found, "json") == found, format
+            for other in OUTPUT_FORMATS:
+                unless_refused(written, found, other)
 
 
 @pytest.mark.parametrize("format", ["json", "rs3", "dis", "rsd"])

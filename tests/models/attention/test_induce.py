@@ -54,14 +54,17 @@ def test_raw_text_goes_through_the_default_segmenter(induce, save, shipped):
 
 
 @pytest.mark.parametrize("decoder", ["cky", "eisner", "chu-liu-edmonds"])
-def test_a_folder_is_induced_and_scored(induce, run, tmp_path, cache, decoder):
+def test_a_folder_is_induced_and_scored(induce, run, attending, tmp_path, cache, decoder):
     for doc in DOCUMENTS:
         rhetorica.write(doc, tmp_path / "gold" / f"{doc.id}.json")
     options = "--head", "2.2", "--decoder", decoder, "--no-cache"
     assert induce("gold", *options, "-o", "induced").status == 0
-    assert 0 <= json.loads(run("score", "gold", "induced", "--json").out)["uas"] <= 100
-    assert len(list((tmp_path / "induced").glob("*.json"))) == 3
     assert not (cache / "attention").exists()
+    parser = rhetorica.load_attention(attending, "2.2", stride=4, decoder=decoder)
+    expected = list(parser.parse_many(DOCUMENTS))
+    assert [rhetorica.read(f"induced/{doc.id}.json") for doc in DOCUMENTS] == expected
+    scores = json.loads(run("score", "gold", "induced", "--json").out)
+    assert scores["uas"] == pytest.approx(rhetorica.score(DOCUMENTS, expected).uas, abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import errno
 import runpy
 import sys
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -34,8 +35,9 @@ def without_visual_cpp(monkeypatch):
             raise ImportError(MISSING.format(name))
 
     ours = "runtime.session", "engines.on_onnx", "engines.preparing", "encoders.arrays"
-    for name in [*libraries, *(f"rhetorica.{name}" for name in ours)]:
-        monkeypatch.delitem(sys.modules, name, raising=False)
+    names = [*(f"rhetorica.models.neural.{name}" for name in ours), *libraries]
+    for module in list(map(import_module, names)):
+        monkeypatch.delitem(sys.modules, module.__name__)
     monkeypatch.setattr(sys, "meta_path", [SimpleNamespace(find_spec=find_spec), *sys.meta_path])
 
 
@@ -96,6 +98,6 @@ def test_a_lasting_failure_is_reported_and_loses_nothing(held, save, code, waits
 
 
 def test_a_prepared_model_is_kept_once_a_scanner_lets_go(held, tmp_path):
-    held("rename", 3)
+    pauses = held("rename", 3)
     cache.fill(tmp_path / "model", lambda folder: (folder / "graph").write_text("x"), print)
-    assert cache.is_intact(tmp_path / "model")
+    assert (cache.is_intact(tmp_path / "model"), len(pauses)) == (True, 3)

@@ -2,6 +2,7 @@ import json
 import tomllib
 from itertools import islice
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -76,7 +77,9 @@ def test_recomputing_activations_changes_nothing(tmp_path, monkeypatch):
     config = write_project(tmp_path, epochs=1)
     finish(config, tmp_path / "kept")
     monkeypatch.setattr(windowed, "_LONGEST_KEPT_IN_MEMORY", 0)
+    monkeypatch.setattr(windowed, "checkpoint", recomputing := Mock(wraps=windowed.checkpoint))
     finish(config, tmp_path / "recomputed")
+    assert recomputing.called
     assert weights(tmp_path / "kept") == weights(tmp_path / "recomputed")
 
 
