@@ -3,14 +3,13 @@
     python benchmarks/annotating.py actions GUM_FOLDER [--model NAME]
     python benchmarks/annotating.py times GUM_FOLDER [--model NAME] [--beside CHECKOUT]
 
-`actions` replays the gold trees of dev. `times` needs playwright, and chromium on the path.
+`actions` replays the gold trees of dev. `times` needs the extra dev, and chromium on the path.
 `--beside` times another checkout too, edit by edit in turn, and says how many times as fast this
 one is. `git archive COMMIT | tar -x -C CHECKOUT` makes one.
 """
 
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -37,7 +36,6 @@ AT_AN_EDU = {"Split an EDU": ["s", "Enter"], "Merge two EDUs": ["m"]}
 SIZES = 300, 2000
 ROUNDS = 9
 LEFT_TO_CHECK = 40
-OFFLINE = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 SETTLED = "dialog[open], body[aria-busy=false]:not(.parsing)"
 # From a key to each frame in which the tree has changed, and to when the next key would be taken.
 STOPWATCH = """() => {
@@ -148,14 +146,15 @@ class Tab:
 
 
 def time_edits(gold: list[rhetorica.Document], model: str | None, beside: Path | None) -> None:
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from browsers import launch
     from playwright.sync_api import sync_playwright
 
     edus = [edu.text for document in gold for edu in document.edus]
     checkouts = [Path(__file__).resolve().parents[1], *([beside.resolve()] if beside else [])]
     with ExitStack() as stack:
         urls = [stack.enter_context(served(checkout, edus, model)) for checkout in checkouts]
-        chromium = stack.enter_context(sync_playwright()).chromium
-        browser = chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = launch(stack.enter_context(sync_playwright()), "chromium")
         print("Seconds" + (": this checkout / the other (times as fast)" if beside else ""))
         for size in SIZES:
             tabs = [Tab(browser, url, size) for url in urls]

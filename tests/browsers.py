@@ -4,6 +4,11 @@ import shutil
 
 import pytest
 
+# The headless shell is Chromium without its own windows, which take half of a test's time.
+PROGRAMS = {
+    "chromium": ["chromium-headless-shell", "chromium"],
+    "firefox": ["firefox-esr", "firefox"],
+}
 # Playwright turns off the rest of each browser's reporting and updates.
 CHROMIUM_FLAGS = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FIREFOX_PREFERENCES = {
@@ -18,8 +23,7 @@ FIREFOX_PREFERENCES = {
 
 
 def launch(playwright, name):
-    programs = {"chromium": ["chromium"], "firefox": ["firefox-esr", "firefox"]}[name]
-    if not (program := next(filter(None, map(shutil.which, programs)), None)):
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
         pytest.skip(f"there is no {name} on PATH")
     if name == "chromium":
         return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)

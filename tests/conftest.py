@@ -130,9 +130,23 @@ def shipped(shared_cache):
     return rhetorica.load("gum-en", device="cpu")
 
 
-@pytest.fixture(
-    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
-)
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers",
+        "firefox_too: rests on what browsers do in their own ways, such as focus, the mouse, "
+        "layout, history, storage or downloads, and so runs in Firefox as well, as a slow test",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "browser" in metafunc.fixturenames:
+        names = ["chromium"]
+        if metafunc.definition.get_closest_marker("firefox_too"):
+            names.append(pytest.param("firefox", marks=pytest.mark.slow))
+        metafunc.parametrize("browser", names, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
 def browser(request):
     from browsers import launch
     from playwright.sync_api import sync_playwright

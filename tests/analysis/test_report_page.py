@@ -81,6 +81,7 @@ def test_every_link_has_its_place_and_every_figure_its_file(genres):
 
 
 @pytest.mark.parametrize("width", [pytest.param(1280, marks=pytest.mark.slow), 390])
+@pytest.mark.firefox_too
 def test_a_finding_leads_to_its_figure_and_examples_and_back(tab, genres, width):
     tab.set_viewport_size({"width": width, "height": 800})
     tab.goto(genres.as_uri())
@@ -130,6 +131,7 @@ def test_examples_say_their_side_and_light_the_marker_and_masks_are_explained(ta
     assert "masked in 8 documents of forum" in tab.locator("#groups").inner_text()
 
 
+@pytest.mark.firefox_too
 def test_a_figure_is_saved_as_svg_and_png_from_the_page_alone(tab, genres, tmp_path):
     def saved(format, use):
         button = figure.get_by_role("button", name=f"Save as {format.upper()}")
@@ -169,6 +171,7 @@ def test_printing_unfolds_every_figure_and_example(tab, genres):
     assert tab.locator("figure:visible").count() == 0
 
 
+@pytest.mark.firefox_too
 def test_persian_runs_from_the_right(tab, tmp_path):
     words = "Linux{edu}{number} کار چرا؟ است."
     sides = zip(PERSIAN, (7, 1), strict=True)

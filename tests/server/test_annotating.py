@@ -54,6 +54,7 @@ def saved(folder, key, annotator="ann"):
     return rhetorica.read(folder / "annotations" / annotator / f"{key}.json")
 
 
+@pytest.mark.firefox_too
 def test_a_tree_is_built_blind_by_keyboard_alone(start, folder, tab):
     before = contents(folder)
     app = App(tab, start(blind=True), "bare")
@@ -77,6 +78,7 @@ def test_a_tree_is_built_blind_by_keyboard_alone(start, folder, tab):
     assert before.items() <= contents(folder).items()
 
 
+@pytest.mark.firefox_too
 def test_a_tree_is_corrected_by_mouse_alone(start, folder, tab):
     app = App(tab, start())
     tab.get_by_text("L1/trip").click()
@@ -104,6 +106,7 @@ def test_a_tree_is_corrected_by_mouse_alone(start, folder, tab):
     assert tab.locator("#outline mark").all_text_contents() == ["because"]
 
 
+@pytest.mark.firefox_too
 def test_dragging_attaches_and_the_export_keeps_signals(start, folder, tab):
     app = App(tab, start(), "L1/trip")
     app.row("4").drag_to(app.row("3"))

@@ -79,6 +79,7 @@ def test_only_the_projects_relations_can_be_chosen(editing, tab):
     assert tab.locator("dialog").last.get_by_role("button").all_text_contents() == ["Cancel"]
 
 
+@pytest.mark.firefox_too
 def test_a_double_click_removes_one_signal(editing, saved, tab):
     doc = signalled(TRIP, (1, "dm/dm", "because"), (1, "dm/dm", "then"), (2, "dm/dm", "and"))
     app = editing(doc)
@@ -110,6 +111,7 @@ def test_quick_steps_after_a_merge_hit_no_other_row_and_leave_its_notice(editing
     assert "overruled the pin on 1 (cause)" in tab.inner_text("#notice")
 
 
+@pytest.mark.firefox_too
 def test_keys_typed_ahead_reach_their_dialogs_and_each_command_is_one_undo(editing, saved, tab):
     app = editing(BARE, blind=True, inventory=(*SHEET, RelationType("list", True)))
     attach = "a", "ArrowDown", "Enter", *"reax", "Backspace", "Enter"

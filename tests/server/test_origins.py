@@ -152,7 +152,7 @@ def test_texts_that_the_first_release_kept_in_the_browser_open_whole(tab):
         opened = rhetorica.read(
             App(tab, port, record["key"]).download("For Rhetorica").path(), format="json"
         )
-    # Firefox asks for an icon for the style sheet.
+    # The browser may ask for an icon for the style sheet.
     tab.faults[:] = [fault for fault in tab.faults if "favicon.ico" not in fault]
     kept = read_text("json", record["stored"])
     assert (opened, opened.decided) == (kept, kept.decided)

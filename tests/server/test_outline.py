@@ -41,6 +41,7 @@ def centre(app, name):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+@pytest.mark.firefox_too
 def test_an_edit_draws_only_the_rows_that_change_and_all_look_as_if_drawn_anew(app, tab):
     tab.evaluate("for (const row of document.querySelectorAll('.row')) row.isOld = true")
     app.select("1–2")
@@ -60,6 +61,7 @@ def test_an_edit_draws_only_the_rows_that_change_and_all_look_as_if_drawn_anew(a
     assert tab.evaluate(ROWS) == edited
 
 
+@pytest.mark.firefox_too
 def test_a_dragged_row_scrolls_the_text_and_escape_lets_it_go(app, tab):
     before, (x, y) = app.rows(), centre(app, "2")
     box = tab.locator("#outline").bounding_box()
@@ -77,8 +79,6 @@ def test_a_dragged_row_scrolls_the_text_and_escape_lets_it_go(app, tab):
 
 
 def test_a_finger_drags_a_row_once_it_has_held_it(app, tab):
-    if tab.context.browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium can be sent a finger's moves")
     session = tab.context.new_cdp_session(tab)
 
     def touch(kind, *names):

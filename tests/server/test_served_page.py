@@ -34,6 +34,7 @@ def listed(tab):
     return tab.locator("#texts bdi").all_text_contents()
 
 
+@pytest.mark.firefox_too
 def test_a_pasted_text_and_its_edits_outlast_a_reload(port, tab, parser):
     parsed, app = parser.parse(DOCUMENTS[0].text), App(tab, port)
     tab.fill("#text", parsed.text)
@@ -46,6 +47,7 @@ def test_a_pasted_text_and_its_edits_outlast_a_reload(port, tab, parser):
     assert (app.rows(), tab.locator("#outline .pinned").count()) == (rows, 1)
 
 
+@pytest.mark.firefox_too
 def test_the_example_can_be_explored_and_downloaded_as_it_is_shown(port, tab):
     app = App(tab, port)
     app.click("Try an example")
@@ -53,11 +55,13 @@ def test_the_example_can_be_explored_and_downloaded_as_it_is_shown(port, tab):
     assert saved.suggested_filename == "The footbridge.rs3"
     assert [edu.text for edu in rhetorica.read(saved.path(), format="rs3").edus] == app.edus()
     app.click("Explore")
+    tab.evaluate("addEventListener('message', ({ data }) => { window.told = data; })")
     tab.frame_locator("#frame").locator("[value=dependencies]").check()
-    tab.evaluate("() => new Promise((done) => setTimeout(done, 100))")
+    tab.wait_for_function("() => window.told === 'dependencies'")
     assert ">root<" in app.download("A picture of the dependencies").path().read_text("utf-8")
 
 
+@pytest.mark.firefox_too
 def test_an_encoding_is_chosen_by_its_preview_and_holds_for_one_file(port, tab, save):
     app = App(tab, port)
     choose(app, save("old.edus", "Привет\nмир".encode("cp1251")))
@@ -70,9 +74,7 @@ def test_an_encoding_is_chosen_by_its_preview_and_holds_for_one_file(port, tab, 
     assert app.edus() == ["Café", "noir"]
 
 
-def test_a_folder_can_be_dropped_on_the_frame(port, tab, browser, save, tmp_path):
-    if browser.browser_type.name != "chromium":
-        pytest.skip("only Chromium can be told to drag a folder in from outside")
+def test_a_folder_can_be_dropped_on_the_frame(port, tab, save, tmp_path):
     app = App(tab, port)
     choose(app, save("first.rs3", written(RAIN, "rs3")))
     app.click("Explore")
@@ -99,6 +101,7 @@ def test_errors_name_no_flags(port, tab, save):
     assert ("the limit is 1,000" in said, "odd.xyz" in said, "--" in said) == (True, True, False)
 
 
+@pytest.mark.firefox_too
 def test_a_long_parse_shows_progress_and_stops_when_cancelled(parser, tab, monkeypatch):
     stopped = threading.Event()
 
@@ -125,6 +128,7 @@ def test_a_long_parse_shows_progress_and_stops_when_cancelled(parser, tab, monke
 
 
 @pytest.mark.slow
+@pytest.mark.firefox_too
 def test_two_tabs_of_one_browser_lose_nothing(port, browser, save):
     context = browser.new_context()
     app = App(context.new_page(), port)
@@ -140,6 +144,7 @@ def test_two_tabs_of_one_browser_lose_nothing(port, browser, save):
     context.close()
 
 
+@pytest.mark.firefox_too
 def test_a_phone_needs_no_scrolling_sideways(port, tab):
     tab.set_viewport_size({"width": 360, "height": 700})
     App(tab, port).click("Try an example")

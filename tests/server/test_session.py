@@ -142,6 +142,7 @@ def test_a_tree_that_is_filled_in_under_a_key_is_not_confirmed_unseen(
         assert pins(tab) > 0
 
 
+@pytest.mark.firefox_too
 def test_edits_wait_on_the_page_while_the_server_is_down(annotating, save, tab, tmp_path):
     save("storm.txt", ENGLISH)
     with annotating() as port:
@@ -224,6 +225,7 @@ def test_a_first_parse_is_kept_until_its_source_or_the_settings_change(
 
 
 @pytest.mark.slow
+@pytest.mark.firefox_too
 def test_explore_keeps_the_focus_and_undoes(annotating, save, tab):
     save("storm.txt", ENGLISH), save("sturm.txt", GERMAN)
     with annotating() as port:
@@ -254,6 +256,7 @@ def test_a_notice_spells_names_as_they_are_and_offers_no_fixed_setting(annotatin
         assert tab.inner_text("#notice li").startswith("edus cannot hold")
 
 
+@pytest.mark.firefox_too
 def test_each_text_has_an_address(annotating, save, tab):
     odd = "L1/50% über #2"
     save("storm.txt", ENGLISH)

@@ -149,6 +149,7 @@ def long_tree():
     )
 
 
+@pytest.mark.firefox_too
 def test_next_goes_on_from_what_is_chosen_and_shows_its_hit(show, tab):
     tab.set_viewport_size({"width": 360, "height": 700})
     page = show(long_tree())
@@ -179,6 +180,7 @@ def test_a_folded_row_shows_its_whole_unit_and_that_it_holds_hits(show):
     assert "dim" not in (row(page, 0, 2).get_attribute("class") or "")
 
 
+@pytest.mark.firefox_too
 def test_the_outline_is_one_tab_stop_with_arrow_keys(show):
     page = show(TRIP, layout="outline")
     assert page.locator(".outline button:not([tabindex='-1'])").count() == 0
@@ -191,6 +193,7 @@ def test_the_outline_is_one_tab_stop_with_arrow_keys(show):
     ) == ("2", 3)
 
 
+@pytest.mark.firefox_too
 def test_after_going_back_the_controls_and_the_page_agree(show, save):
     page = show(TRIP)
     page.check("[value=dependencies]")
@@ -207,6 +210,7 @@ def test_after_going_back_the_controls_and_the_page_agree(show, save):
     )
 
 
+@pytest.mark.firefox_too
 def test_a_long_diagram_opens_folded_unfolds_and_prints_whole(show):
     page = show(long_tree(), layout="diagram")
     widths = page.eval_on_selector_all(
@@ -231,6 +235,7 @@ def test_a_long_diagram_opens_folded_unfolds_and_prints_whole(show):
 
 
 @pytest.mark.parametrize("name", CROWDED)
+@pytest.mark.firefox_too
 def test_no_text_overlaps_or_is_clipped(show, tab, name):
     doc = CROWDED[name]
     page = show(with_confidence(doc, {(0, doc.tree.last): 1}), layout="diagram")
@@ -242,6 +247,7 @@ def test_no_text_overlaps_or_is_clipped(show, tab, name):
     assert tab.evaluate(CLASHES) == []
 
 
+@pytest.mark.firefox_too
 def test_a_phone_opens_the_outline_and_needs_no_scrolling_sideways(show, tab):
     tab.set_viewport_size({"width": 360, "height": 700})
     page = show(CROWDED["satellites"])
@@ -252,6 +258,7 @@ def test_a_phone_opens_the_outline_and_needs_no_scrolling_sideways(show, tab):
         )
 
 
+@pytest.mark.firefox_too
 def test_a_tree_2000_levels_deep_can_be_used(show):
     page = show(chain(2000))
     page.locator("#text span").last.click()
@@ -262,6 +269,7 @@ def test_a_tree_2000_levels_deep_can_be_used(show):
     assert page.locator(".outline > :not([hidden])").count() == 3
 
 
+@pytest.mark.firefox_too
 def test_markup_stays_text(show):
     name = '"><img/src=x/onerror=alert`1`>$title'
     doc = document(f"(N 1 S:{name} 2)", [HOSTILE_TEXT, "</script><!-- ${policy}"])
@@ -296,6 +304,7 @@ def test_keep_counts_what_shows_and_escape_clears_a_choice(show):
 
 
 @pytest.mark.parametrize("word", ["word", "واژه"])
+@pytest.mark.firefox_too
 def test_on_a_phone_the_way_up_stays_in_view_and_keeps_the_focus(show, tab, word):
     tab.set_viewport_size({"width": 390, "height": 700})
     page = show(document(nested(40), [word] * 40), layout="diagram")
@@ -326,6 +335,7 @@ def test_a_short_diagram_is_whole_and_no_part_is_tiny():
     assert len(parts) > 1 and all(int(last) - int(first) >= 3 for first, last in parts)
 
 
+@pytest.mark.firefox_too
 def test_compared_dependencies_show_all_of_their_text(show, tab):
     edus = [f"{edu.text} {'and so on, ' * 12}they say" for edu in TRIP.edus]
     one = replace(Document.from_edus(edus), tree=TRIP.tree)
@@ -351,6 +361,7 @@ LEFTS = """([selector, pieces]) => {
 }"""
 
 
+@pytest.mark.firefox_too
 def test_words_run_their_own_way_in_each_layout_and_labels_from_the_left(show):
     edus = ["BBC گفت!", "زیرا باران بارید و ما در خانه ماندیم", "No way?"]
     doc = document("(N (N 1 S:cause 2) S:comment 3)", edus)

@@ -170,10 +170,10 @@ def test_each_relation_lights_its_own_signals_and_is_counted_as_a_query_counts_i
 
 
 @pytest.mark.slow
-def test_so_does_each_relation_of_gum(tab, browser, save, treebanks):
+def test_so_does_each_relation_of_gum(tab, save, treebanks):
     docs = list(rhetorica.read_many(treebanks / "gum/V11.1.0", split="dev"))
     assert (len(docs), sum(len(doc.secondary_edges) for doc in docs)) == (32, 170)
-    for doc in docs[:: 16 if browser.browser_type.name == "firefox" else 1]:
+    for doc in docs:
         # Laying the pages out and scrolling to each hit would take most of the time.
         unpainted = rhetorica.view(doc).replace("<body", "<body style='display: none'", 1)
         tab.goto(save(f"{doc.id}.html", unpainted).as_uri())
@@ -184,6 +184,7 @@ def lit_words(page):
     return page.locator("#text .cue").all_text_contents()
 
 
+@pytest.mark.firefox_too
 def test_the_mouse_finds_the_relation_under_it_and_a_choice_outlasts_the_layout(show):
     page = show(outing(), layout="diagram")
     diagram = page.locator("[data-layout=diagram]")
