@@ -10,6 +10,8 @@ BIN := $(VENV)/$(SCRIPTS)
 PLAIN := $(VENV)/.plain
 INSTALLED := $(VENV)/.installed
 LOWEST := .venv-lowest
+TYPES := build/browser-types
+TO_TYPESCRIPT := npx --no -- openapi-typescript --default-non-nullable=false
 
 # Without saved bytecode, every process that a test starts would compile torch and Ray anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -33,8 +35,12 @@ test-lowest: $(LOWEST)/.installed
 		tests/cli/test_files.py tests/cli/test_inputs_kept.py tests/cli/test_streams.py \
 		tests/files/formats/test_rs3.py
 
-# The code that runs in the browser. Only this target needs Node.js.
-lint-browser: node_modules/.package-lock.json
+# The browser's code, against types that are made from the server's. Only this target needs Node.js.
+lint-browser: node_modules/.package-lock.json $(INSTALLED)
+	$(BIN)/python .ci/browser_schemas.py $(TYPES)
+	$(TO_TYPESCRIPT) $(TYPES)/taken.json --output $(TYPES)/taken.d.ts
+	$(TO_TYPESCRIPT) $(TYPES)/sent.json --output $(TYPES)/sent.d.ts
+	$(TO_TYPESCRIPT) $(TYPES)/stored.json --output $(TYPES)/stored.d.ts
 	npx --no biome ci
 	npx --no tsc
 

@@ -42,10 +42,11 @@ def ask(port, path, body=None, headers=(), **query):
 
 
 def outcome(port, question, **fields):
-    """What the page would get. A request about the folder is the present annotator's."""
-    if question in ("List", "Load", "Save", "Add", "Annotators", "Disagreements"):
-        fields.setdefault("owner", outcome(port, "Setup")["result"]["owner"])
-    return json.loads(ask(port, "/editor", {"ask": question, **fields}).text.splitlines()[-1])
+    """The last line of the answer, or its refusal. The tab is the server's present annotator's."""
+    if question != "Setup" and "owner" not in fields:
+        fields["owner"] = outcome(port, "Setup")["result"]["owner"]
+    line = json.loads(ask(port, "/editor", {"ask": question, **fields}).text.splitlines()[-1])
+    return line.get("refusal", line)
 
 
 class App:
@@ -65,7 +66,12 @@ class App:
 
     def settle(self):
         idle = "body[aria-busy=false]" + (":not(.parsing)" if self.patient else "")
-        self.page.wait_for_selector(f"{idle}, dialog[open], #picking:not([hidden])")
+        # `wait_for_selector` would soon look only every half second.
+        self.page.wait_for_function(
+            "(selector) => document.querySelector(selector) !== null",
+            arg=f"{idle}, dialog[open], #picking:not([hidden])",
+            polling=20,
+        )
 
     def reload(self):
         self.page.reload()

@@ -105,7 +105,7 @@ def test_an_edit_overrules_the_pins_in_its_way_and_says_so():
 def test_the_parser_keeps_to_the_documents_own_relations():
     own = RelationType("Cause", False), RelationType("concession", False)
     doc = rhetorica.Document.from_edus(list("abcdefghijkl"))
-    parsed = by_a_parser(edits.Refill(own).on(doc), own_relations=True)
+    parsed = by_a_parser(edits.Refill().on(replace(doc, relation_types=own)), own_relations=True)
     assert {node.relation for node in parsed.tree.walk()} == {
         None,
         "span",

@@ -106,8 +106,8 @@ def test_a_request_for_another_folder_or_annotator_is_refused(store_of, tmp_path
         with serving(PARSER, store=store) as port:
             answer = outcome(port, "Save", key="rain", stored=stored, version="", owner=owner)
             assert answer["type"] == "OtherOwnerError"
-            unsigned = {"ask": "Save", "key": "rain", "stored": stored, "version": ""}
-            assert ask(port, "/editor", unsigned).status == 422
+            unsigned = outcome(port, "Save", key="rain", stored=stored, version="", owner=None)
+            assert unsigned["type"] == ("OtherOwnerError" if store else "InputError")
     assert list(tmp_path.rglob("*.json")) == []
 
 
@@ -130,6 +130,7 @@ def test_a_tab_of_another_owner_gets_no_edit_or_suggestion_but_may_download(stor
 
 
 @pytest.mark.slow
+@pytest.mark.firefox_too
 def test_a_tab_from_before_a_restart_loses_nothing_and_saves_only_as_its_owner(
     store_of, browser, tmp_path
 ):

@@ -125,10 +125,9 @@ def test_a_survey_that_passes_for_metadata_can_be_read_as_texts(save, tmp_path, 
     save("cy.txt", "It hailed."), save("metadata.csv", "file,level\nann,B1\ncy,B2\n")
     save("poll.csv", f'Name,{other_column},Answer\nAnn,9,{OWLS}\nBo,8,"{CAFE}"\n')
     with serving(BASELINE, store=FolderStore(tmp_path, "ann", ReadOptions())) as port:
-        owner = outcome(port, "Setup")["result"]["owner"]
 
         def read_as(**choice):
-            return outcome(port, "ReadAs", owner=owner, key="poll.csv", choice=choice)["result"]
+            return outcome(port, "ReadAs", key="poll.csv", choice=choice)["result"]
 
         def listing():
             answer = outcome(port, "List")
@@ -166,10 +165,9 @@ def test_a_folders_unread_files_are_listed_and_asked_about(save, tmp_path):
     save("poll.csv", f"by,says\nAl,{OWLS}\n"), save("a.log", CAFE), save("b.doc", "")
     save("old.csv", f"text\nIt rained.\n{CAFE}\n".encode("cp1252"))
     with serving(BASELINE, store=store_in(tmp_path)) as port:
-        owner = outcome(port, "Setup")["result"]["owner"]
 
         def read_as(key, **choice):
-            return outcome(port, "ReadAs", owner=owner, key=key, choice=choice)
+            return outcome(port, "ReadAs", key=key, choice=choice)
 
         def unread():
             return sorted(e["key"] for e in outcome(port, "List")["result"] if e["isFile"])

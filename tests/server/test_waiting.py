@@ -107,7 +107,8 @@ def model_of(answer):
 @contextmanager
 def parsing(port, document):
     """A request that the page gives up at the end of the block. It gives the answer's lines."""
-    asked = {"ask": "Change", "stored": written(document, "json"), "suggest": True}
+    owner = outcome(port, "Setup")["result"]["owner"]
+    asked = {"ask": "Change", "stored": written(document, "json"), "owner": owner}
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
         connection.request("POST", "/editor", json.dumps(asked))
         with connection.getresponse() as answer:
@@ -157,7 +158,9 @@ def test_a_cancelled_download_tells_all_who_wait_and_can_be_made_again(port, mod
         assert next(first) == next(second) == {"loading": True}
         assert models.download.started.wait(60)
         outcome(port, "Loads", stop="multilingual")
-        assert next(first)["type"] == next(second)["type"] == "LoadCancelledError"
+        assert [next(lines)["refusal"]["type"] for lines in (first, second)] == [
+            "LoadCancelledError"
+        ] * 2
     assert models.download.stopped.wait(60)
     models.download.released.set()
     assert (model_of(parse(port, GERMAN)), models.download.starts) == ("multilingual", 2)

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import get_args
+from typing import Literal, get_args
 
 import msgspec
 
@@ -25,7 +25,7 @@ from rhetorica.tree.document import (
     edus_at,
     tree_required,
 )
-from rhetorica.tree.node import Node, leaf
+from rhetorica.tree.node import Node, Role, leaf
 from rhetorica.tree.pins import Pin, pins_in
 from rhetorica.tree.text import bare
 
@@ -36,7 +36,7 @@ class Row(msgspec.Struct, frozen=True):
     """A line of a side's outline. One without `text` has the rows below it as its parts."""
 
     depth: int
-    role: str
+    role: Role | Literal["from", "to"]
     relation: str | None
     text: str | None
 

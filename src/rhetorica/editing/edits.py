@@ -42,17 +42,10 @@ class Edit(msgspec.Struct, frozen=True, tag_field="edit", forbid_unknown_fields=
 
 
 class Refill(Edit, frozen=True):
-    """Nothing changes but what is not pinned, and perhaps the relations on offer."""
-
-    inventory: tuple[RelationType, ...] | None = None
+    """Nothing changes but what is not pinned."""
 
     def on(self, document: Document) -> Draft:
-        return Draft.of(
-            replace(document, relation_types=self.inventory) if self.inventory else document
-        )
-
-    def within(self, inventory: tuple[RelationType, ...]) -> Edit:
-        return Refill()
+        return Draft.of(document)
 
 
 class SplitEdu(Edit, frozen=True):

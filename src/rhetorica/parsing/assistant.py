@@ -1,8 +1,7 @@
 """A parser at an annotator's side, which reads a text once and fills in after each edit."""
 
 from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import filled_by, left_open, translator
@@ -19,12 +18,14 @@ _SUGGESTED = 3
 _LEAST_CHANCE = 0.01
 
 
-class Split(NamedTuple):
+@dataclass(frozen=True)
+class Split:
     after: int
     probability: float
 
 
-class Relation(NamedTuple):
+@dataclass(frozen=True)
+class Relation:
     nuclearity: str
     relation: str
     probability: float

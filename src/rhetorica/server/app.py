@@ -108,7 +108,7 @@ def make_app(
         """Answers at once, however long the queue."""
         return Health(version=__version__)
 
-    add_page(app, Editor(parser, limits, menus or Menus(), store), jobs)
+    add_page(app, Editor(parser, limits, menus or Menus(), store, jobs))
     app.openapi()["components"]["schemas"] |= json_schemas("#/components/schemas/{name}")
     return app
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import msgspec
+
 from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value, warnings_to
 
 Message = RhetoricaError | RhetoricaWarning
@@ -23,13 +25,17 @@ def caught_warnings() -> Iterator[list[RhetoricaWarning]]:
     ours += caught.values()
 
 
-def for_the_page(message: Message) -> dict[str, object]:
-    """The page words the remedy itself, from the type and the options."""
-    return {
-        "problem": _without_options(message).encode(errors="replace").decode(),
-        "type": type(message).__name__,
-        "options": message.remedy.options if message.remedy else {},
-    }
+class Said(msgspec.Struct):
+    """The page words the remedy itself, from the `type` and the `options`."""
+
+    problem: str
+    type: str
+    options: dict[str, Value]
+
+
+def for_the_page(message: Message) -> Said:
+    problem = _without_options(message).encode(errors="replace").decode()
+    return Said(problem, type(message).__name__, message.remedy.options if message.remedy else {})
 
 
 def for_the_api(message: Message) -> dict[str, object]:

@@ -70,13 +70,13 @@ def carry_out(
         else:
             document = document.binarized() if order.binary else document
             document = parser.add_signals(document) if order.signals else document
-        text = _written(document, order)
+        text = written(document, order.to, order.layout)
     return text, list(map(in_api_terms, warnings))
 
 
-def _written(document: Document, order: Order) -> str:
-    if order.to == "svg":
-        return draw(document, order.layout)
-    if order.to == "html":
-        return view(document, layout=order.layout)
-    return header_of(order.to) + render(document, order.to)
+def written(document: Document, to: str, layout: Layout | None) -> str:
+    if to == "svg":
+        return draw(document, layout)
+    if to == "html":
+        return view(document, layout=layout)
+    return header_of(to) + render(document, to)

@@ -5,21 +5,17 @@ only the parser's readings, and a restart costs the page nothing.
 """
 
 from functools import lru_cache
-from typing import Any
 
 import msgspec
 
-from rhetorica.errors import (
-    RhetoricaError,
-    TooLargeError,
-)
+from rhetorica.errors import InputError, RhetoricaError, TooLargeError
 from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import Source
-from rhetorica.parsing.languages import language_names
 from rhetorica.parsing.parser import Parser
 from rhetorica.server.editor.assistants import Assistants
-from rhetorica.server.editor.menus import BY_LANGUAGE, SIGNAL_TYPES, Menus
+from rhetorica.server.editor.menus import Menus
 from rhetorica.server.folder.store import FolderStore, Owner
+from rhetorica.server.jobs import Jobs
 from rhetorica.server.limits import Limits
 from rhetorica.tree.document import Document
 from rhetorica.views.drawing import check_drawable
@@ -33,44 +29,32 @@ class Editor:
     """Without a `store`, the browser keeps the documents."""
 
     def __init__(
-        self, parser: Parser, limits: Limits, menus: Menus, store: FolderStore | None
+        self, parser: Parser, limits: Limits, menus: Menus, store: FolderStore | None, jobs: Jobs
     ) -> None:
-        self.limits, self.menus, self._store = limits, menus, store
+        self.limits, self.menus, self.jobs, self._store = limits, menus, jobs, store
+        self.owner = store.owner if store else None
         self.assistants = Assistants(parser, menus.models)
 
-    def store_of(self, owner: Owner) -> FolderStore:
+    def store_of(self, owner: Owner | None) -> FolderStore:
         self.check_owner(owner)
-        assert self._store
+        if not self._store:
+            raise InputError("Rhetorica has no folder open. Start it with `rhetorica annotate`.")
         return self._store
 
     def check_owner(self, owner: Owner | None) -> None:
-        if owner == (self._store.owner if self._store else None):
+        if owner == self.owner:
             return
         if not owner:
             raise OtherOwnerError(
                 "this tab keeps its texts in the browser, and Rhetorica now has a folder open."
             )
         now = "keeps no files"
-        if self._store and self._store.owner.place == owner.place:
-            now = f"saves the work of {self._store.annotator}"
-        elif self._store:
+        if self.owner and self.owner.place == owner.place:
+            now = f"saves the work of {self.owner.annotator}"
+        elif self.owner:
             now = "has another folder open"
         work = f"the work of {owner.annotator} on {owner.folder}"
         raise OtherOwnerError(f"this tab has {work}, and Rhetorica now {now}.")
-
-    def setup(self) -> dict[str, Any]:
-        return {
-            "owner": self._store and self._store.owner,
-            "blind": self.menus.blind,
-            "models": list(self.menus.models),
-            "byLanguage": BY_LANGUAGE,
-            "languages": language_names(),
-            "inventories": self.menus.inventories(),
-            "fixedInventory": bool(self.menus.inventory),
-            "meanings": self.menus.meanings(),
-            "signalTypes": {name: kinds.split() for name, kinds in SIGNAL_TYPES.items()},
-            "mostBytes": self.limits.request_bytes,
-        }
 
     def checked(self, document: Document) -> Document:
         if len(document.text) > self.limits.characters:
@@ -92,8 +76,12 @@ def _document_in(stored: str) -> Document:
 
 
 class Request(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True, kw_only=True):
-    owner: Owner | msgspec.UnsetType | None = msgspec.UNSET
-    """Whose tab asks, as `Setup` told it. A tab may outlive its server."""
+    """The browser's types are made from its fields, and from the type that `answer` returns.
+
+    The `owner` is the one that `Setup` gave the tab, which may outlive its server.
+    """
+
+    owner: Owner | None = None
 
     def answer(self, editor: Editor) -> object:
         raise NotImplementedError
@@ -105,11 +93,5 @@ class TextRequest(Request):
     stored: str
 
     def document(self, editor: Editor) -> Document:
-        if self.owner is not msgspec.UNSET:
-            editor.check_owner(self.owner)
+        editor.check_owner(self.owner)
         return editor.read(self.stored)
-
-
-class Setup(Request):
-    def answer(self, editor: Editor) -> object:
-        return editor.setup()

@@ -35,6 +35,12 @@ SIGNAL_TYPES = {
 
 
 @dataclass(frozen=True)
+class Meaning:
+    definition: str
+    example: str = ""
+
+
+@dataclass(frozen=True)
 class Menus:
     """The first of the `models` is the server's own. An `inventory` replaces each document's."""
 
@@ -49,22 +55,26 @@ class Menus:
         for name, choice in self.models.items():
             with suppress(RhetoricaError, AttributeError):
                 own = () if choice.is_routed else choice.relation_types()
-                if own and set(own) not in map(set, found.values()):
+                if own and not any(is_same_inventory(own, other) for other in found.values()):
                     found[f"Those of {name}"] = own
         return found
 
-    def meanings(self) -> dict[str, dict[str, str]]:
+    def meanings(self) -> dict[str, Meaning]:
         built_in = {
-            name: {
-                "definition": entry.definition,
-                "example": " ".join(
+            name: Meaning(
+                entry.definition,
+                " ".join(
                     f"[{edu.role[0].upper()}] {edu.text}" if edu.role else edu.text
                     for edu in entry.example
                 ),
-            }
+            )
             for name, entry in gum_definitions().items()
         }
-        return built_in | {name: {"definition": text} for name, text in self.definitions.items()}
+        return built_in | {name: Meaning(text) for name, text in self.definitions.items()}
+
+
+def is_same_inventory(one: Inventory, other: Inventory) -> bool:
+    return set(one) == set(other)
 
 
 def models_near(first: ParserChoice, folders: Iterable[Path]) -> dict[str, ParserChoice]:

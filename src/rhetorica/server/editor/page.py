@@ -4,9 +4,10 @@ That route is the page's own, and no part of the public API.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -16,8 +17,8 @@ from rhetorica._support.progress import Progress, StoppedError
 from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.server.editor.editor import Editor
 from rhetorica.server.editor.requests import AnyRequest
-from rhetorica.server.jobs import AwaitingLoad, Jobs
-from rhetorica.server.messages import caught_warnings, for_the_page
+from rhetorica.server.jobs import AwaitingLoad
+from rhetorica.server.messages import Said, caught_warnings, for_the_page
 from rhetorica.views.page import script_source
 
 _STATIC = Path(__file__).parents[1] / "static"
@@ -26,13 +27,20 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 _LINES = "application/x-ndjson"
 
 
-class Loads(msgspec.Struct, tag_field="ask", forbid_unknown_fields=True):
-    """How far each model is that is being loaded. `stop` names one to give up first."""
+class Line(msgspec.Struct, omit_defaults=True):
+    """Of an answer. The last has a `refusal`, or else the `result` and its `warnings`.
 
-    stop: str | None = None
+    While a model is `loading`, there are `Loads` to follow.
+    """
+
+    progress: Progress | None = None
+    loading: bool = False
+    refusal: Said | None = None
+    result: Any = msgspec.UNSET
+    warnings: list[Said] | None = None
 
 
-def add_page(app: FastAPI, editor: Editor, jobs: Jobs) -> None:
+def add_page(app: FastAPI, editor: Editor) -> None:
     files = {p.name: p for p in _STATIC.iterdir() if p.suffix in _MEDIA_TYPES}
     headers = {
         # The frame that shows a tree inherits this policy, so its script is named too.
@@ -56,51 +64,42 @@ def add_page(app: FastAPI, editor: Editor, jobs: Jobs) -> None:
     @app.post("/editor", include_in_schema=False)
     async def ask(request: Request) -> Response:
         try:
-            asked = msgspec.json.decode(await request.body(), type=AnyRequest | Loads)
+            asked = msgspec.json.decode(await request.body(), type=AnyRequest)
         except (msgspec.DecodeError, ValueError) as error:
             raise InputError(
                 f"the page's request is not understood ({error}). Reload it."
             ) from None
-        return StreamingResponse(_lines(partial(answer, asked), jobs), 200, headers, _LINES)
-
-    def answer(asked: AnyRequest | Loads) -> object:
-        if not isinstance(asked, Loads):
-            return asked.answer(editor)
-        if asked.stop:
-            jobs.stop_loading(asked.stop)
-        return jobs.loads()
+        return StreamingResponse(_lines(asked, editor), 200, headers, _LINES)
 
 
-async def _lines(work: Callable[[], object], jobs: Jobs) -> AsyncIterator[bytes]:
-    """Lines of progress, and then the outcome. The work stops if the page no longer listens.
-
-    A line with `loading` tells the page that there are `Loads` to follow.
-    """
-    loop, news = asyncio.get_running_loop(), asyncio.Queue[object]()
+async def _lines(asked: AnyRequest, editor: Editor) -> AsyncIterator[bytes]:
+    """Lines of progress, and then the outcome. The work stops if the page no longer listens."""
+    loop, news = asyncio.get_running_loop(), asyncio.Queue[Line | None]()
 
     def tell(progress: Progress) -> None:
-        line = {"loading": True} if isinstance(progress, AwaitingLoad) else {"progress": progress}
+        line = Line(loading=True) if isinstance(progress, AwaitingLoad) else Line(progress)
         loop.call_soon_threadsafe(news.put_nowait, line)
 
-    job = jobs.start(partial(_outcome, work), tell)
+    job = editor.jobs.start(partial(_outcome, asked, editor), tell)
     running = asyncio.wrap_future(job.outcome)
     running.add_done_callback(lambda _: news.put_nowait(None))
     try:
         while line := await news.get():
             yield msgspec.json.encode(line) + b"\n"
         if outcome := running.result():
-            yield msgspec.json.encode(outcome | {"loading": bool(jobs.loads())}) + b"\n"
+            outcome.loading = bool(editor.jobs.loads())
+            yield msgspec.json.encode(outcome) + b"\n"
     finally:
         job.stop.set()
         running.cancel()
 
 
-def _outcome(work: Callable[[], object]) -> dict[str, object] | None:
+def _outcome(asked: AnyRequest, editor: Editor) -> Line | None:
     try:
         with caught_warnings() as warnings:
-            result = work()
+            result = asked.answer(editor)
     except StoppedError:
         return None
     except RhetoricaError as error:
-        return for_the_page(error)
-    return {"result": result, "warnings": list(map(for_the_page, warnings))}
+        return Line(refusal=for_the_page(error))
+    return Line(result=result, warnings=list(map(for_the_page, warnings)))

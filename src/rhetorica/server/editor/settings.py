@@ -7,6 +7,7 @@ from rhetorica.editing.finishing import used_relations
 from rhetorica.errors import warn
 from rhetorica.parsing.languages import with_language
 from rhetorica.server.editor.editor import Editor
+from rhetorica.server.editor.menus import is_same_inventory
 from rhetorica.tree.document import Document, RelationType, Settings
 from rhetorica.tree.pins import inner_nodes, is_unjoined
 
@@ -39,7 +40,7 @@ def with_settings(
     if not document._settings:
         document = _with_first_settings(document, editor, model, suggest)
     project = editor.menus.inventory
-    if not project or set(project) == set(document.relation_types):
+    if not project or is_same_inventory(project, document.relation_types):
         return document
     if was_worked_on:
         warn("this text now has the project's relations. What you have pinned stays as it is.")

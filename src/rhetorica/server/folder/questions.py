@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from io import BufferedReader
 from itertools import islice
 from pathlib import Path, PurePath
+from typing import Literal
 
 import msgspec
 
@@ -15,8 +16,10 @@ from rhetorica.errors import EncodingError, InputError, TooLargeError, counted, 
 from rhetorica.files.columns import Column
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.registry import FORMATS, formats_starting_as
-from rhetorica.server.messages import for_the_page
+from rhetorica.server.messages import Said, for_the_page
 from rhetorica.tree.document import Document
+
+Option = Literal["encoding", "format", "text_field"]
 
 _ENCODINGS = {
     "cp1252": "Western European, from Windows",
@@ -67,8 +70,8 @@ class Question(msgspec.Struct, rename="camel"):
     """
 
     file: str
-    said: dict[str, object]
-    option: str
+    said: Said
+    option: Option
     answers: list[Answer]
     likeliest: str
     without_header: list[Answer] = []
@@ -148,7 +151,7 @@ class OpenedFile:
         )
 
     def _asking(
-        self, error: InputError, option: str, answers: list[Answer], likeliest: str
+        self, error: InputError, option: Option, answers: list[Answer], likeliest: str
     ) -> Question | None:
         said = for_the_page(error)
         return Question(self.path.name, said, option, answers, likeliest) if answers else None

@@ -1,4 +1,8 @@
-"""Which saved file belongs to which text. The words decide, since names and row numbers change."""
+"""Which saved file belongs to which text. The words decide, since names and row numbers change.
+
+The words must be exactly the same. `corpora.copies` lets a tree stand for a source that is nearly
+its text, so that the text counts once. Here that would hide a corrected source behind old work.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence

@@ -11,16 +11,12 @@ import { notify } from "./status.js";
 import { isSame } from "./tree.js";
 
 /**
- * An offer has `kept` if the project's relations leave only that much of it.
- * @typedef {{take: Take & {blocks: Span[]}, kept: Take | null}} Offer
- * @typedef {Version & Offer} Side
- * @typedef {Omit<Disagreement, "sides"> & {sides: [Side, Side]}} Dispute
+ * @typedef {Sent["Take"]} Take
+ * @typedef {Sent["Side"]} Side
+ * @typedef {Sent["Dispute"]} Dispute
  */
 
-/**
- * @type {{open: object, names: string[], agreed: Offer, disagreements: Dispute[],
- *   place: number, taken: Set<Version>} | null}
- */
+/** @type {Sent["Adjudication"] & {open: object, names: string[], place: number, taken: Set<Side>} | null} */
 let current = null;
 
 export const isAdjudicating = () => current !== null && current.open === state.open;
@@ -28,9 +24,8 @@ const ongoing = () => /** @type {NonNullable<typeof current>} */ (current);
 
 export async function startAdjudicating() {
   const { key, revision, version, tree } = opened();
-  const [text, own] = [{ key, stored: revision.stored }, state.setup.owner?.annotator];
-  /** @type {string[]} */
-  const annotators = await request("Annotators", text);
+  const [{ stored }, own] = [revision, state.setup.owner?.annotator];
+  const annotators = await request("Annotators", { key, stored });
   if (annotators.length < 2) return notify("fewer than two annotators have worked on this text.");
   const others = annotators.filter((name) => name !== own);
   const usual = others.length > 1 ? others : annotators;
@@ -38,7 +33,7 @@ export async function startAdjudicating() {
   const marks = tree.signals.length + tree.edges.length;
   const hasOwnWork = Boolean(version) && (marks > 0 || tree.nodes.some((node) => node.level));
   const afresh = make("input", { type: "checkbox", checked: !hasOwnWork });
-  /** @type {string[] | undefined} */
+  /** @type {[string, string] | undefined} */
   const names = await dialog("Adjudicate", (close) => {
     const options = annotators.map((name) => /** @type {[string, string]} */ ([name, name]));
     const menus = ["One annotator", "The other"].map((label, side) =>
@@ -46,6 +41,7 @@ export async function startAdjudicating() {
     );
     const [one, other] = menus.map(([, select]) => select);
     // To choose the other side's annotator changes the sides over.
+    /** @type {[string, string]} */
     let sides = [one.value, other.value];
     for (const select of [one, other])
       select.addEventListener("change", () => {
@@ -63,7 +59,7 @@ export async function startAdjudicating() {
     };
   });
   if (!names) return;
-  const found = await request("Disagreements", { ...text, annotators: names });
+  const found = await request("Disagreements", { key, stored, annotators: names });
   if (afresh.checked) await change({ ...found.agreed.take, afresh: true });
   current = { open: opened(), names, ...found, place: 0, taken: new Set() };
   state.exploring = false;
@@ -185,7 +181,7 @@ export const adjudicationCommands = [
   },
 ];
 
-/** @param {Version} side */
+/** @param {Side} side */
 function rowsOf({ rows, take }) {
   if (!rows.length) return [make("li", { class: "faint" }, "No secondary edge")];
   const items = rows.slice(rows[0].text === null ? 1 : 0).map(({ depth, role, relation, text }) => {

@@ -103,6 +103,7 @@ function signalled() {
 export function takeRelation({ span, children }, { nuclearity, relation }) {
   if (nuclearity === "NN") return change({ edit: "Label", span, nucleus: null, relation });
   const after = children[0].last;
+  /** @type {Span} */
   const nucleus = nuclearity === "NS" ? [span[0], after] : [after + 1, span[1]];
   return change({ edit: "Label", span, nucleus, relation, after });
 }

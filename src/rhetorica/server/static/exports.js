@@ -5,8 +5,9 @@ import { request } from "./server.js";
 import { isUnreached, tryAgain, whyUnsaved } from "./session.js";
 import { opened, report, state } from "./state.js";
 
+/** @type {NonNullable<Fields<"Export">["layout"]>[]} */
 const LAYOUTS = ["diagram", "outline", "dependencies"];
-/** @type {string | undefined} */
+/** @type {Fields<"Export">["layout"]} */
 let exploredLayout;
 /** @type {Revision | undefined} */
 let explored;
@@ -48,7 +49,7 @@ export const FORMATS = {
   rels: "Relations for DISRPT",
 };
 
-const isServerDown = () => request("Setup").then(() => false, isUnreached);
+const isServerDown = () => request("Setup", {}).then(() => false, isUnreached);
 
 /** @param {number} count Of the edits that wait. */
 function lacking(count) {

@@ -30,7 +30,6 @@ async function documentsIn(name, file, isAlone) {
       `${name} is larger than ${most.toLocaleString("en")} bytes. Save its text alone, or split it.`,
     );
   const content = await inBase64(name, file);
-  /** @type {{name: string, stored: string}[]} */
   const found = await untilRead(
     (choice) => request("Upload", { name, content, choice }, { doing: `reading ${name}` }),
     () => instead(() => openFiles([[name, file]])),

@@ -1,7 +1,7 @@
 // The model that helps with the open text. It gets ready in the background, and then fills in.
 
 import { isCancelled, request } from "./server.js";
-import { advance, isUnreached, revised, save, show, tryAgain } from "./session.js";
+import { advance, edited, isUnreached, save, show, tryAgain } from "./session.js";
 import { inBackground, inTurn, opened, redraw, state } from "./state.js";
 import { notify } from "./status.js";
 
@@ -89,7 +89,7 @@ function run(own, work) {
   own.job = job;
 }
 
-/** @type {(signal: AbortSignal, wanted?: Wanted) => Promise<unknown>} */
+/** @type {(signal: AbortSignal, wanted?: Wanted) => Promise<Answer<"Prepare">>} */
 const prepare = (signal, wanted) =>
   request(
     "Prepare",
@@ -116,7 +116,7 @@ function getReady(own) {
 async function fillIn() {
   const current = opened();
   if (!current.revision.awaitsParser || current.waiting.length) return;
-  const revision = await revised(current.revision.stored, { edit: "Refill" });
+  const revision = await edited(current.revision.stored, { edit: "Refill" });
   if (revision.awaitsParser) return;
   noteReadiness(true);
   show(revision);
@@ -157,7 +157,7 @@ export function cancelChange() {
   redraw();
 }
 
-/** @type {(wanted: Wanted, starts?: unknown) => Promise<void>} */
+/** @type {(wanted: Wanted, starts?: Answer<"Prepare">) => Promise<void>} */
 async function configure(wanted, starts) {
   const current = opened();
   if (current.waiting.length) await tryAgain();

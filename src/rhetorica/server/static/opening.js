@@ -17,7 +17,7 @@ const parsing = new Map();
 /** The latest first parses of texts that have no file. @type {Map<string, {basis: string, stored: string}>} */
 const parsed = new Map();
 
-/** What a first parse depends on. @param {{stored: string}} source */
+/** What a first parse depends on. @param {Sent["Loaded"]} source */
 const basisOf = ({ stored }) => JSON.stringify(state.forNewTexts) + stored;
 
 /** Whether the document may be left, which with unsaved edits is for the user to say. */
@@ -96,7 +96,7 @@ async function begin(saved, revision) {
   if (version ? revision.isRedrawn : isKept(saved)) await save();
 }
 
-/** @type {(saved: Saved & {stored: string}, model?: string) => void} */
+/** @type {(saved: Sent["Loaded"], model?: string) => void} */
 function parse(saved, model) {
   const { key, stored } = saved;
   const basis = basisOf(saved);
@@ -104,9 +104,10 @@ function parse(saved, model) {
   for (const oldest of parsing.keys()) if (parsing.size >= MOST_PARSING) forget(oldest);
   const job = inBackground(async (signal) => {
     try {
-      const fields = { stored, parser: "wait", ...state.forNewTexts, model };
+      /** @type {Fields<"Change">} */
+      const fields = { stored, parser: "wait", suggest: state.forNewTexts.suggest, model };
       const revision = await request("Change", fields, { doing: `parsing ${key}`, signal });
-      await inTurn(() => signal.aborted || finish(saved, revision, basis));
+      await inTurn(() => signal.aborted || !revision || finish(saved, revision, basis));
     } finally {
       if (parsing.get(key)?.job === job) {
         parsing.delete(key);

@@ -3,9 +3,9 @@
 import { button } from "./dom.js";
 
 /**
- * @typedef {string | boolean | null} Value
- * @typedef {Record<string, Value>} Options
- * @typedef {{problem: string, type?: string, options?: Options}} Said
+ * @typedef {Sent["Said"]} Said
+ * @typedef {Said["options"]} Options
+ * @typedef {Options[string]} Value
  * @typedef {{label: string, run: () => unknown}} Control
  */
 
@@ -52,13 +52,13 @@ export const FIXED = new Set();
 export const CONTROLS = {};
 
 /** @type {(said: Said) => HTMLElement[]} */
-export const controlsOf = ({ options = {} }) =>
+export const controlsOf = ({ options }) =>
   Object.entries(options)
     .flatMap(([name, value]) => CONTROLS[name]?.(value) || [])
     .map(({ label, run }) => button(label, run));
 
 /** @type {(said: Said) => string} */
-export function worded({ problem, type = "", options = {} }) {
+export function worded({ problem, type, options }) {
   const remedies = Object.entries(options)
     .filter(([name]) => !FIXED.has(name))
     .map(([name, value]) => BY_OPTION[name]?.(value, type));

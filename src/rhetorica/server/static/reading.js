@@ -5,10 +5,8 @@ import { Problem } from "./problems.js";
 import { asSentence } from "./status.js";
 
 /**
- * @typedef {{format?: string, encoding?: string, text_field?: string[]}} Choice
- * @typedef {{value: string, label: string, preview: string[]}} Answer
- * @typedef {{file: string, said: import("./problems.js").Said, option: keyof Choice,
- *   answers: Answer[], likeliest: string, withoutHeader: Answer[], hasHeader: boolean}} Question
+ * @typedef {Taken["Choice"]} Choice
+ * @typedef {Sent["Question"]} Question
  */
 
 /** Each question's title, and the label of its menu. */
@@ -84,7 +82,7 @@ function ask(question, isAskedAgain) {
     onEnter([select, header], done);
     offer(offered().findIndex(({ value }) => value === question.likeliest));
     // The title says why it asks, unless an answer has failed or the cause is another.
-    const needsReason = isAskedAgain || !(question.option in (said.options ?? {}));
+    const needsReason = isAskedAgain || !(question.option in said.options);
     return {
       body: [
         needsReason && make("p", { class: "damaged" }, asSentence(said.problem)),

@@ -24,32 +24,30 @@ export const isCancelled = (error) => error instanceof DOMException && error.nam
 
 /**
  * Cancel or the `signal` stops it on the server too, but a model that it needs goes on loading.
- * @param {string} ask
- * @param {object} fields
+ * @template {Ask} Name
+ * @param {Name} ask
+ * @param {Fields<Name>} fields
  * @param {{doing?: string, mayStop?: boolean, signal?: AbortSignal}} options
- * @returns {Promise<any>}
+ * @returns {Promise<Answer<Name>>}
  */
-export async function request(
-  ask,
-  fields = {},
-  { doing = "working", mayStop = true, signal } = {},
-) {
+export async function request(ask, fields, { doing = "working", mayStop = true, signal } = {}) {
   const controller = new AbortController();
   const show = () => showWait(doing, mayStop ? () => controller.abort() : undefined);
   /** @type {Wait | undefined} */
   let wait = show();
   try {
     const stop = AbortSignal.any([controller.signal, ...(signal ? [signal] : [])]);
-    for await (const line of answer({ ask, owner, ...fields }, stop)) {
-      const { loading, progress, problem, type, options, result, warnings } = line;
+    for await (const line of answer(ask, fields, stop)) {
+      const { loading, progress, refusal, result, warnings } = line;
       for (const past of [NO_ANSWER, NO_TOKEN, BUSY]) withdraw(past);
       if (loading) followLoads();
-      if (type === "LoadCancelledError") throw new DOMException(problem, "AbortError");
-      if (problem) throw new Problem(problem, type, options);
+      if (refusal?.type === "LoadCancelledError")
+        throw new DOMException(refusal.problem, "AbortError");
+      if (refusal) throw new Problem(refusal.problem, refusal.type, refusal.options);
       if (warnings) {
         for (const warning of warnings) notify(worded(warning), false, controlsOf(warning));
-        if (ask === "Setup") ({ owner } = result);
-        return result;
+        if (ask === "Setup") ({ owner } = /** @type {Setup} */ (result));
+        return /** @type {Answer<Name>} */ (result);
       }
       if (progress) {
         wait ??= show();
@@ -70,8 +68,10 @@ export async function request(
   }
 }
 
-/** @type {(asked: object, signal?: AbortSignal) => AsyncGenerator<any>} */
-async function* answer(asked, signal) {
+/** @type {<Name extends Ask>(ask: Name, fields: Fields<Name>, signal?: AbortSignal) => AsyncGenerator<Sent["Line"]>} */
+async function* answer(ask, fields, signal) {
+  /** @type {Pick<Taken["Requests"][Ask], "ask" | "owner">} */
+  const asked = { ask, owner, ...fields };
   // To send a long text as a string would hold up the next frame for longer.
   const response = await postWithToken({ body: new Blob([JSON.stringify(asked)]), signal });
   if (response.status in REFUSALS) throw new Problem(...REFUSALS[response.status]);
@@ -111,10 +111,11 @@ async function followLoads() {
   isFollowing = false;
 }
 
-/** @type {(stop?: string) => Promise<Record<string, import("./status.js").Progress>>} */
+/** @type {(stop?: string) => Promise<Answer<"Loads">>} */
 async function loads(stop) {
   try {
-    for await (const { result } of answer({ ask: "Loads", stop })) if (result) return result;
+    for await (const { result } of answer("Loads", { stop }))
+      if (result) return /** @type {Answer<"Loads">} */ (result);
   } catch {
     // The user's next step will tell what is wrong.
   }

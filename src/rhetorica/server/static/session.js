@@ -14,12 +14,18 @@ const CHARACTERS_OF_HISTORY = 80_000_000;
 export const isUnreached = (error) =>
   ["NoAnswer", "NoToken", "Busy", "OtherOwnerError"].includes(error?.type);
 
-/**
- * It waits for no model, and so gives null for a text that has yet to be parsed.
- * @type {(stored: string, edit?: Edit, parser?: "if ready" | "later") => Promise<Revision>}
- */
-export const revised = (stored, edit, parser = "if ready") =>
-  request("Change", { stored, edit, parser, ...state.forNewTexts }, { mayStop: false });
+/** It waits for no model. @type {(stored: string, fields: Omit<Fields<"Change">, "stored">) => Promise<Answer<"Change">>} */
+function changed(stored, fields) {
+  const { model, suggest } = state.forNewTexts;
+  return request("Change", { stored, model, suggest, ...fields }, { mayStop: false });
+}
+
+/** It gives null for a text that has yet to be parsed. @param {string} stored */
+export const revised = (stored) => changed(stored, { parser: "if ready" });
+
+/** @type {(stored: string, edit: Edit, parser?: "if ready" | "later") => Promise<Revision>} */
+export const edited = (stored, edit, parser = "if ready") =>
+  /** @type {Promise<Revision>} */ (changed(stored, { edit, parser }));
 
 /** Why the user's last edits are only on this page, if they are. */
 export const whyUnsaved = () =>
@@ -55,7 +61,7 @@ export async function tryAgain() {
     const [{ edit, selection, turn }, next] = current.waiting;
     try {
       // The next was meant for the nodes that the user saw, which the parser must not move yet.
-      const revision = await revised(current.revision.stored, edit, next ? "later" : "if ready");
+      const revision = await edited(current.revision.stored, edit, next ? "later" : "if ready");
       current.waiting.shift();
       if (revision.stored !== current.revision.stored) advance(revision, selection, turn);
       else if (!current.version) await save();

@@ -66,7 +66,7 @@ function returnFocus() {
   shown?.focus({ preventScroll: true });
 }
 
-/** @typedef {{message: string, share: number | null}} Progress */
+/** @typedef {Pick<Sent["Progress"], "message" | "share">} Progress */
 
 /**
  * A bar of its own for as long as some work lasts.

@@ -14,7 +14,6 @@ const SAVING = { doing: "saving", mayStop: false };
  * @type {(key: string, startAgain: () => unknown) => Promise<string[]>}
  */
 export async function readAnew(key, startAgain) {
-  /** @type {string[]} */
   const keys = await untilRead(
     (choice) => request("ReadAs", { key, choice }, { doing: `reading ${key}` }),
     startAgain,
@@ -48,7 +47,7 @@ export const folderStore = {
     }
     return keys;
   },
-  remove: (key, added) => request("Remove", { key, added }, SAVING),
+  remove: (key, added) => request("Remove", { key, added: /** @type {Added} */ (added) }, SAVING),
 };
 
 const DATABASE_VERSION = 1;

@@ -27,12 +27,11 @@ export async function awaitedSuggestions() {
 
 /** @param {TreeNode} node */
 async function fetchFor(node) {
-  const fields = {
+  const found = await request("Suggest", {
     stored: opened().revision.stored,
     span: node.span,
     after: node.children[0].last,
-  };
-  const found = await request("Suggest", fields).catch(report);
+  }).catch((error) => void report(error));
   noteReadiness(found !== null);
   if (found !== null) latest = { node, found };
   fetching = undefined;

@@ -28,15 +28,15 @@ export const nucleusOf = ({ children }) =>
 export class Tree {
   /** @param {Pick<Revision, "stored" | "colours" | "rightToLeft">} revision */
   constructor({ stored, colours, rightToLeft }) {
-    /** @type {StoredDocument} */
+    /** @type {Stored["Document"]} */
     const document = JSON.parse(stored);
     this.colours = new Map(Object.entries(colours));
     this.rightToLeft = rightToLeft;
     this.model = document.model;
-    this.edus = document.edus;
+    this.edus = /** @type {Edu[]} */ (document.edus);
     this.length = Array.from(document.text).length;
     this.paragraphs = new Set(document.paragraph_starts);
-    this.signals = document.signals ?? [];
+    this.signals = /** @type {Signal[]} */ (document.signals ?? []);
     this.edges = document.secondary_edges ?? [];
     const { rst = [], multinuc = [] } = document.relation_types ?? {};
     /** @type {RelationType[]} */
@@ -89,10 +89,10 @@ export class Tree {
   }
 }
 
-/** @param {StoredDocument} document */
-function linked({ nodes, decided = [] }) {
+/** @param {Stored["Document"]} document */
+function linked({ nodes, decided }) {
   // Those of single EDUs say who cut them, and pin nothing.
-  const pinned = decided.filter(([first, last]) => first < last);
+  const pinned = (decided ?? []).filter(([first, last]) => first < last);
   const levels = new Map(pinned.map(([first, last, level]) => [nameOf([first, last]), level]));
   /** @type {TreeNode[]} */
   const found = [];
@@ -109,7 +109,7 @@ function linked({ nodes, decided = [] }) {
       last,
       role,
       relation,
-      confidence,
+      confidence: confidence ?? undefined,
       span,
       parent,
       depth,

@@ -1,56 +1,68 @@
 """Other annotators' work on the open text."""
 
-from rhetorica.editing.adjudication import disagreements, respaced
+import msgspec
+
+from rhetorica.editing.adjudication import Row, disagreements, respaced
 from rhetorica.editing.taking import Take
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import open_source
-from rhetorica.server.editor.editor import Editor
-from rhetorica.server.editor.requests.folder import FolderRequest
-from rhetorica.server.folder.store import FolderStore
+from rhetorica.server.editor.editor import Editor, TextRequest
 
 
-class Annotators(FolderRequest):
+class Annotators(TextRequest):
     key: str
-    stored: str
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        if editor.menus.blind:
-            return []
-        return list(store.annotations_of(self.key, editor.read(self.stored)))
+    def answer(self, editor: Editor) -> list[str]:
+        store, document = editor.store_of(self.owner), self.document(editor)
+        return [] if editor.menus.blind else list(store.annotations_of(self.key, document))
 
 
-class Disagreements(FolderRequest):
-    """Beside each edit, the answer has what is `kept` of it within the project's relations."""
+class Offer(msgspec.Struct):
+    """Something is `kept` if the project's relations leave only that much of the edit."""
 
+    take: Take
+    kept: Take | None
+
+
+class Side(Offer):
+    rows: list[Row]
+
+
+class Dispute(msgspec.Struct):
+    start: int
+    end: int
+    sides: list[Side]
+
+
+class Adjudication(msgspec.Struct):
+    disagreements: list[Dispute]
+    agreed: Offer
+
+
+class Disagreements(TextRequest):
     key: str
-    stored: str
     annotators: tuple[str, str]
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+    def answer(self, editor: Editor) -> Adjudication:
+        store, document = editor.store_of(self.owner), self.document(editor)
         if editor.menus.blind:
             raise InputError("in blind annotation, other people's trees are not shown.")
         if len(set(self.annotators)) == 1:
             raise InputError("both sides are the same annotator. Choose two.")
-        files = store.annotations_of(self.key, document := editor.read(self.stored))
+        files = store.annotations_of(self.key, document)
         if missing := [name for name in self.annotators if name not in files]:
             raise InputError(f"{missing[0]} has no annotation of {self.key}.")
         sides = (read_json(open_source(files[name])) for name in self.annotators)
         found, agreed = disagreements(*(respaced(side, document.text) for side in sides))
 
-        def offer(take: Take) -> dict[str, object]:
+        def kept(take: Take) -> Take | None:
             with unwarned():
-                kept = take.within(inventory) if (inventory := editor.menus.inventory) else take
-            return {"take": take, "kept": None if kept == take else kept}
+                part = take.within(inventory) if (inventory := editor.menus.inventory) else take
+            return None if part == take else part
 
-        return {
-            "disagreements": [
-                {
-                    "start": each.start,
-                    "end": each.end,
-                    "sides": [{"rows": side.rows, **offer(side.take)} for side in each.sides],
-                }
-                for each in found
-            ],
-            "agreed": offer(agreed),
-        }
+        disputes = [
+            Dispute(each.start, each.end, [Side(s.take, kept(s.take), s.rows) for s in each.sides])
+            for each in found
+        ]
+        return Adjudication(disputes, Offer(agreed, kept(agreed)))

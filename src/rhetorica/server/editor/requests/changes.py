@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+import msgspec
+
 from rhetorica.editing import edits
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.inventories import drafted
 from rhetorica.editing.taking import Take
+from rhetorica.parsing.assistant import Relation, Split
 from rhetorica.parsing.parser import with_warning
 from rhetorica.server.editor.editor import Editor, TextRequest
+from rhetorica.server.editor.menus import is_same_inventory
 from rhetorica.server.editor.revisions import Filled, Patience, Revision, filled, is_filled_in
 from rhetorica.server.editor.settings import is_suggesting, settings_of, with_settings
 from rhetorica.tree.document import Document, tree_required, with_constituents
@@ -49,7 +53,7 @@ class Change(TextRequest):
         if self.edit:
             draft = drafted(self.edit, document, editor.menus.inventory)
             return filled(draft, document, editor, self.parser, self.edit).revision(editor)
-        is_relabelled = set(document.relation_types) != set(stored.relation_types)
+        is_relabelled = not is_same_inventory(document.relation_types, stored.relation_types)
         is_relabelled &= bool(editor.menus.inventory)
         if not (opened := self._opened(document, is_relabelled, editor)):
             return None
@@ -76,21 +80,22 @@ class Change(TextRequest):
         return filled(draft, document, editor, self.parser)
 
 
+class Suggestions(msgspec.Struct):
+    splits: list[Split]
+    relations: list[Relation]
+
+
 class Suggest(TextRequest):
     """The answer is None while the text's model is not ready."""
 
     span: EduRange
     after: int
 
-    def answer(self, editor: Editor) -> object:
+    def answer(self, editor: Editor) -> Suggestions | None:
         document = with_settings(self.document(editor), editor)
         if not is_suggesting(document, editor):
-            return {"splits": [], "relations": []}
+            return Suggestions([], [])
         with editor.assistants.helping(settings_of(document).model, document, False) as assistant:
             if not assistant:
                 return None
-            splits, relations = assistant.alternatives(document, self.span, self.after)
-        return {
-            "splits": [split._asdict() for split in splits],
-            "relations": [relation._asdict() for relation in relations],
-        }
+            return Suggestions(*assistant.alternatives(document, self.span, self.after))

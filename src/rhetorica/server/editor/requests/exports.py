@@ -1,9 +1,9 @@
 """The open text in another format."""
 
 from rhetorica.server.editor.editor import Editor, Request
-from rhetorica.views.drawing import Layout, draw
-from rhetorica.views.output import header_of, output_format, render
-from rhetorica.views.page import view
+from rhetorica.server.work import written
+from rhetorica.views.drawing import Layout
+from rhetorica.views.output import output_format
 
 
 class Export(Request):
@@ -11,8 +11,5 @@ class Export(Request):
     to: str
     layout: Layout | None = None
 
-    def answer(self, editor: Editor) -> object:
-        document, to = editor.read(self.stored), output_format(self.to)
-        if to in ("svg", "html"):
-            return draw(document, self.layout) if to == "svg" else view(document, None, self.layout)
-        return header_of(to) + render(document, to)
+    def answer(self, editor: Editor) -> str:
+        return written(editor.read(self.stored), output_format(self.to), self.layout)

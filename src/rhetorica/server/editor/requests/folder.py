@@ -5,43 +5,42 @@ from functools import partial
 from io import BufferedReader
 from pathlib import Path
 
+import msgspec
+
 from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, warn
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.files.source import unreadable
-from rhetorica.server.editor.editor import Editor, Request
-from rhetorica.server.folder.listed import Added
+from rhetorica.server.editor.editor import Editor, Request, TextRequest
+from rhetorica.server.folder.listed import Added, Listed
 from rhetorica.server.folder.originals import MOST_TEXTS
 from rhetorica.server.folder.questions import OpenedFile, Question
-from rhetorica.server.folder.store import FolderStore, Owner
 from rhetorica.tree.document import unanalysed
 
 
-class FolderRequest(Request):
-    """A tab may outlive its server, and the next one on that port may be someone else's."""
-
-    owner: Owner
-
-    def answer(self, editor: Editor) -> object:
-        return self.answer_from(editor.store_of(self.owner), editor)
-
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        raise NotImplementedError
+class Saved(msgspec.Struct):
+    key: str
+    version: str
 
 
-class List(FolderRequest):
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        return store.listing_with_files()
+class Loaded(Saved):
+    stored: str
 
 
-class Load(FolderRequest):
+class List(Request):
+    def answer(self, editor: Editor) -> list[Listed]:
+        return editor.store_of(self.owner).listing_with_files()
+
+
+class Load(Request):
     """A page that has the text open sends that, since its key may be another's by now."""
 
     key: str
     stored: str | None = None
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+    def answer(self, editor: Editor) -> Loaded:
+        store = editor.store_of(self.owner)
         if self.stored:
             document, version, key = store.load_again(self.key, editor.read(self.stored))
         else:
@@ -49,44 +48,45 @@ class Load(FolderRequest):
         if editor.menus.blind and not version and (document.tree or document.dependencies):
             warn("this is blind annotation, so only the file's EDUs are shown, and not its tree.")
             document = replace(unanalysed(document), relation_types=document.relation_types)
-        return {"key": key, "stored": write_jsonl(editor.checked(document)), "version": version}
+        return Loaded(key, version, write_jsonl(editor.checked(document)))
 
 
-class Save(FolderRequest):
+class Save(TextRequest):
     key: str
-    stored: str
     version: str
     overwrite: bool = False
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        saved = store.save(self.key, editor.read(self.stored), self.version, self.overwrite)
-        return {"key": saved.key, "version": saved.version}
+    def answer(self, editor: Editor) -> Saved:
+        store = editor.store_of(self.owner)
+        saved = store.save(self.key, self.document(editor), self.version, self.overwrite)
+        return Saved(saved.key, saved.version)
 
 
-class Add(FolderRequest):
+class Add(Request):
     documents: list[tuple[str, str]]
     """Each one's name and JSON text."""
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+    def answer(self, editor: Editor) -> list[str]:
+        store = editor.store_of(self.owner)
         return store.add([(name, editor.read(stored)) for name, stored in self.documents])
 
 
-class Remove(FolderRequest):
+class Remove(Request):
     key: str
     added: Added
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
-        store.remove(self.key, self.added)
-        return None
+    def answer(self, editor: Editor) -> None:
+        editor.store_of(self.owner).remove(self.key, self.added)
 
 
-class ReadAs(FolderRequest):
+class ReadAs(Request):
     """The keys of a file's texts, if it can be read with this choice, or else a `Question`."""
 
     key: str
     choice: Choice
 
-    def answer_from(self, store: FolderStore, editor: Editor) -> object:
+    def answer(self, editor: Editor) -> list[str] | Question:
+        store = editor.store_of(self.owner)
         source, options = store.source_of(self.key), store.originals.options.as_chosen(self.choice)
         found = OpenedFile(source, partial(_open, source), options, source)
         if store.describes_files(self.key) and not self.choice.text_field:

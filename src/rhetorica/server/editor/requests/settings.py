@@ -8,6 +8,7 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.recutting import Start, kept_edus, recut
 from rhetorica.errors import counted, warn
 from rhetorica.server.editor.editor import Editor, TextRequest
+from rhetorica.server.editor.menus import is_same_inventory
 from rhetorica.server.editor.revisions import Revision, filled
 from rhetorica.server.editor.settings import (
     is_suggesting,
@@ -80,7 +81,7 @@ class Configure(TextRequest):
 
     def answer(self, editor: Editor) -> Revision:
         document = self.wanted.on(stored := self.document(editor), editor)
-        is_relabelled = set(document.relation_types) != set(stored.relation_types)
+        is_relabelled = not is_same_inventory(document.relation_types, stored.relation_types)
         if is_relabelled and not (self.wanted.inventory or editor.menus.inventory):
             warn(f"this text now has the relations of {settings_of(document).model}.")
         draft = self.wanted.draft_of(document)
