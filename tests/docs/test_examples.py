@@ -30,7 +30,8 @@ from rhetorica.cli.app import make_app
 REFRESH = bool(os.environ.get("RHETORICA_REFRESH_DOCS"))
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md")), *sorted(DOCS.glob("guides/*.md"))]
-SLOW = {"annotating", "languages", "signals", "studies", "training", "treebanks", "tutorial"}
+# The other pages are left to the slow tests.
+QUICK = {"README", "install", "constraints"}
 
 OWN_FILES = {
     "annotating": [own_files.annotated_essays, own_files.partial_tree],
@@ -104,7 +105,7 @@ def check_settings(path):
 
 @pytest.mark.parametrize(
     "page",
-    [pytest.param(p, id=p.stem, marks=[pytest.mark.slow] * (p.stem in SLOW)) for p in PAGES],
+    [pytest.param(p, id=p.stem, marks=[pytest.mark.slow] * (p.stem not in QUICK)) for p in PAGES],
 )
 def test_the_examples_work_and_print_what_the_page_shows(page, run, served, capsys):
     shutil.copytree(ROOT / "examples", "examples")

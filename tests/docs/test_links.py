@@ -5,6 +5,7 @@ import re
 import pytest
 from places import ROOT
 
+import rhetorica
 from rhetorica.tree.definitions import gum_definitions
 
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
@@ -43,6 +44,15 @@ def test_every_relative_link_resolves(page):
 def test_the_readme_links_to_every_page():
     linked = {target for target, _ in links_of(ROOT / "README.md")}
     assert [page for page in MANUAL if page.resolve() not in linked] == []
+
+
+def test_the_readmes_scores_are_those_of_the_cards():
+    readme = prose_of(ROOT / "README.md")
+    rows = re.findall(r"^\| \[`([\w-]+)`\].*? \| ([\d.]+) \| ([\d.]+) \|", readme, re.M)
+    assert {name for name, *_ in rows} == {model.name for model in rhetorica.list_models()}
+    for name, *scores in rows:
+        card = prose_of(ROOT / "src" / "rhetorica" / "models" / "shipped" / name / "README.md")
+        assert [score for score in scores if f"| {score} |" not in card] == []
 
 
 def test_the_page_on_rst_shows_exactly_the_definitions():
