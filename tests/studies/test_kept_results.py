@@ -7,7 +7,7 @@ import pytest
 from places import ROOT
 
 from rhetorica import run_study
-from rhetorica.models.training.trainer import run_hash
+from rhetorica.migrations.training_runs import run_keys
 from rhetorica.studies.study import read_study
 
 SHIPPED = ROOT / "studies"
@@ -22,9 +22,9 @@ def copy_of(corpus, name, treebanks):
     return treebanks / (f"gum/{corpus.version}" if corpus.version else f"other/{name}/rst")
 
 
-def kept_run_hash(plan):
-    """A run's hash covers its texts, so Sum's cannot be worked out from the repository."""
-    return RUN_ON_UNPUBLISHED if plan.config.data.corpus.endswith(UNPUBLISHED) else run_hash(plan)
+def earlier_keys(plan):
+    """A run's key covers its texts, so Sum's results keep the one that they had in format 1."""
+    return [RUN_ON_UNPUBLISHED] if plan.config.data.corpus.endswith(UNPUBLISHED) else run_keys(plan)
 
 
 def exact_part(folder):
@@ -63,7 +63,7 @@ def test_they_are_whole_and_give_the_kept_tables(path, treebanks, tmp_path, monk
         monkeypatch.delattr(f"rhetorica.studies.{work}")
     monkeypatch.setattr("rhetorica.analysis.report._png", lambda figure: b"")
     monkeypatch.setattr("rhetorica.studies.generalisation.study.write_predictions", lambda *_: None)
-    monkeypatch.setattr("rhetorica.studies.attention.baselines.run_hash", kept_run_hash)
+    monkeypatch.setattr("rhetorica.migrations.study_results.run_keys", earlier_keys)
     study = read_study(SHIPPED / f"{path.name}.toml")
     data = {name: copy_of(corpus, name, treebanks) for name, corpus in study.corpora.items()}
     run_study(SHIPPED / f"{path.name}.toml", tmp_path, data=data, device="cpu")

@@ -4,15 +4,12 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from places import STORED
 from samples import document
 from tiny import DOCUMENTS
 
 from rhetorica import InputError
 from rhetorica.analysis.report import Precise, Report, Section, Table, write_report
 from rhetorica.studies.runner import Job, Runner
-
-SAMPLE = STORED / "studies"
 
 
 class Counting:
@@ -51,16 +48,10 @@ def test_other_settings_or_data_make_another_job(tmp_path):
     assert len(list(tmp_path.glob("count-*.json"))) == 4
 
 
-def test_results_of_format_1_are_found_and_read():
-    job = Counting(SAMPLE)
-    job.fatal = "rain"
-    assert job.run() == [2, 4, 4]
-
-
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version":1', '"format_version":2', "format 2.*Upgrade"),
+        ('"format_version":2', '"format_version":3', "format 3.*Upgrade"),
         ("\n]}", "", "is damaged"),
         ('["shop",4],\n', "", "lost some documents"),
     ],

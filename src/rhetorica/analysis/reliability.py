@@ -10,9 +10,8 @@ import msgspec
 from rhetorica.analysis.measures import Counting, Measure, Measured, Value, rounded, tally_of
 from rhetorica.analysis.scoring.alignment import align
 from rhetorica.analysis.scoring.parseval import original_constituents
+from rhetorica.migrations import RELIABILITY_FORMAT
 from rhetorica.tree.document import Document, tree_required
-
-FORMAT_VERSION = 1
 
 _Found = list[tuple[str, str | None]]
 """For each of the parser's nodes, its relation and that of the gold node over the same text."""
@@ -46,7 +45,7 @@ def reliability_of(gold: Sequence[Document], parsed: Sequence[Document]) -> Reli
     sides = {counts: Measured(tallies, counts) for counts in get_args(Counting)}
     found = [pair for documents in zip(gold, parsed, strict=True) for pair in _found(*documents)]
     measures = {m.column: _accuracy(m, wanted, sides, found) for m in sides["tree"].measures}
-    return Reliability(FORMAT_VERSION, len(gold), measures)
+    return Reliability(RELIABILITY_FORMAT.version, len(gold), measures)
 
 
 def _found(gold: Document, parsed: Document) -> _Found:

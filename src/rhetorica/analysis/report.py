@@ -21,8 +21,8 @@ from rhetorica._support.version import __version__
 from rhetorica.errors import InputError, RhetoricaError, counted, warn
 from rhetorica.files.corpora.corpus import Unused
 from rhetorica.files.tables import csv_file
+from rhetorica.migrations import REPORT_FORMAT
 
-FORMAT_VERSION = 1
 PAGE = "report.html"
 SUMMARY = "results.json"
 EXAMPLES = "examples.csv"
@@ -123,7 +123,7 @@ class Report:
         """Returns what results.json holds: the title, the report's files and every table."""
         tables = (part for part in self.parts() if isinstance(part, Table))
         return {
-            "format_version": FORMAT_VERSION,
+            "format_version": REPORT_FORMAT.version,
             "rhetorica": __version__,
             "title": self.title,
             "description": self.description,

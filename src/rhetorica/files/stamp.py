@@ -14,23 +14,20 @@ from typing import Annotated
 import msgspec
 
 from rhetorica.files.source import Origin
+from rhetorica.migrations import STAMP_FORMAT
 from rhetorica.tree.document import Document, Level
 from rhetorica.tree.pins import edus_in, inner_nodes, pins_in
 from rhetorica.tree.signals import wording
 
 NAME = "rhetorica"
-FORMAT_VERSION = 1
 # RSTTool ends a tag at the first angle bracket, and rsd's features are parted by bars.
 _SYNTAX_OF_HOSTS = re.compile(r"[<>&|=]")
 
 
-class _Versioned(msgspec.Struct):
-    format_version: int
-
-
-class _Stamp(_Versioned, omit_defaults=True):
+class _Stamp(msgspec.Struct, omit_defaults=True):
     """`edus` and `analysis` are the checksums. An EDU with a confidence is a segmenter's."""
 
+    format_version: int
     edus: int
     analysis: int
     language: str | None = None
@@ -56,7 +53,7 @@ def stamp_of(document: Document, as_read: Document) -> str:
     """`as_read` is what reading the file gives, which may be less than the document."""
     boundaries = [e.confidence and round(e.confidence, 3) for e in document.edus]
     stamp = _Stamp(
-        FORMAT_VERSION,
+        STAMP_FORMAT.version,
         _checksum(_edus(as_read)),
         _checksum(_analysis(as_read)),
         document.language,
@@ -105,12 +102,7 @@ def with_stamp(document: Document, line: str | None, source: Origin) -> Document
 
 def _decoded(line: str, source: Origin) -> _Stamp:
     try:
-        if (version := msgspec.json.decode(line, type=_Versioned).format_version) > FORMAT_VERSION:
-            raise source.error(
-                f"its note '{NAME}' has format {version}, and this Rhetorica reads formats up to "
-                f"{FORMAT_VERSION}. Upgrade Rhetorica."
-            )
-        return msgspec.json.decode(line, type=_Stamp)
+        return STAMP_FORMAT.decode(line, _Stamp, f"its note '{NAME}'", source.error)
     except (msgspec.DecodeError, RecursionError) as error:
         raise source.error(
             f"its note '{NAME}', which says what a parser made, is damaged ({error}). Remove the "

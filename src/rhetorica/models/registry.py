@@ -10,10 +10,11 @@ from typing import Any, Literal
 
 import msgspec
 
+from rhetorica.migrations import MODEL_FORMAT
 from rhetorica.models.storage.configs import Config
 from rhetorica.models.storage.folder import MANIFEST
 from rhetorica.models.storage.json_files import read_stored, too_new
-from rhetorica.models.storage.manifest import FORMAT_VERSION, Manifest
+from rhetorica.models.storage.manifest import Manifest
 
 # The first is the default.
 ARCHITECTURES = {
@@ -83,6 +84,6 @@ def architecture_for(config: Config) -> Architecture:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    if (name := read_stored(path, _Named, FORMAT_VERSION).architecture) not in ARCHITECTURES:
+    if (name := read_stored(path, _Named, MODEL_FORMAT).architecture) not in ARCHITECTURES:
         raise too_new(path, f"this one has no architecture {name!r}")
-    return read_stored(path, architecture_named(name).manifest, FORMAT_VERSION)
+    return read_stored(path, architecture_named(name).manifest, MODEL_FORMAT)

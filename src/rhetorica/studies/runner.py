@@ -3,17 +3,20 @@
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
 from rhetorica._support.disk import write_atomically
+from rhetorica._support.keys import Keyed, key_of, without_defaults
 from rhetorica._support.paths import slug
 from rhetorica.errors import InputError, first_line
+from rhetorica.migrations import RESULTS_FORMAT
+from rhetorica.migrations.study_results import EarlierStudy
 from rhetorica.tree.document import Document
 
-FORMAT_VERSION = 1
 _WHOLE = "all"
 
 Result = TypeVar("Result")
@@ -23,10 +26,10 @@ Tell = Callable[[str, float | None], object]
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """`settings`, which JSON must be able to hold, and the documents decide the results."""
+    """`settings` and the documents decide the results."""
 
     name: str
-    settings: object
+    settings: dict[str, Any]
     documents: Sequence[Document]
     work: Callable[[Document], Result]
     result_type: type[Result]
@@ -37,13 +40,9 @@ class Task(Generic[Result]):
     """A job with one result, which `settings` alone decide."""
 
     name: str
-    settings: object
+    settings: dict[str, Any]
     work: Callable[[], Result]
     result_type: type[Result]
-
-
-class _Versioned(msgspec.Struct):
-    format_version: int
 
 
 class _Saved(msgspec.Struct):
@@ -57,9 +56,13 @@ class _Saved(msgspec.Struct):
 
 
 class _File(NamedTuple):
-    """`names` are those of all the results that it will hold."""
+    """`names` are those of all the results that it will hold.
+
+    Until it is written, they are read from `source`, which may be an earlier release's file.
+    """
 
     path: Path
+    source: Path
     heading: _Saved
     names: list[str]
 
@@ -89,25 +92,26 @@ class Runner:
         file = self._file(job)
         return len(_read(file, job.result_type)) == len(file.names)
 
+    def model_folder(self, model: Keyed) -> Path:
+        folder = self.folder / "models" / model.key
+        return folder if folder.exists() else self._earlier.model(model) or folder
+
+    @cached_property
+    def _earlier(self) -> EarlierStudy:
+        return EarlierStudy(self.folder)
+
     def _file(self, job: Job[Any] | Task[Any]) -> _File:
         documents = job.documents if isinstance(job, Job) else None
         data = "" if documents is None else fingerprint(documents)
-        # Found by its hash alone, so that renaming a model costs nothing.
-        ending = f"-{digest([job.settings, data])[:12]}.json"
+        # Found by its key alone, so that renaming a model costs nothing.
+        ending = f"-{key_of([job.settings, data])}.json"
         path = min(
             self.folder.glob(f"[!.]*{ending}"), default=self.folder / (slug(job.name) + ending)
         )
+        source = path if path.exists() else self._earlier.results(job.settings, data) or path
+        heading = _Saved(RESULTS_FORMAT.version, job.name, without_defaults(job.settings), data, [])
         names = [_WHOLE] if documents is None else [document.id for document in documents]
-        return _File(path, _Saved(FORMAT_VERSION, job.name, job.settings, data, []), names)
-
-
-def versions(**numbers: int) -> dict[str, int]:
-    """For a job's settings. A first version is left out, as it is from the oldest kept results."""
-    return {f"{name}_version": number for name, number in numbers.items() if number > 1}
-
-
-def digest(settings: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(settings, order="sorted")).hexdigest()
+        return _File(path, source, heading, names)
 
 
 def fingerprint(documents: Iterable[Document]) -> str:
@@ -121,18 +125,10 @@ def fingerprint(documents: Iterable[Document]) -> str:
 
 
 def _read(file: _File, result_type: type[Result]) -> list[Result]:
-    if not (path := file.path).exists():
+    if not (path := file.source).exists():
         return []
     try:
-        content = path.read_bytes()
-        if (
-            version := msgspec.json.decode(content, type=_Versioned).format_version
-        ) > FORMAT_VERSION:
-            raise InputError(
-                f"{path} holds results of format {version}, and this Rhetorica reads formats up "
-                f"to {FORMAT_VERSION}. Upgrade Rhetorica."
-            )
-        saved = msgspec.json.decode(content, type=_Saved)
+        saved = RESULTS_FORMAT.decode(path.read_bytes(), _Saved, path)
         results = [msgspec.json.decode(raw, type=result_type) for _, raw in saved.results]
     except (OSError, msgspec.DecodeError) as error:
         raise InputError(

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 import msgspec
 
 from rhetorica.errors import FormatError, InputError
+from rhetorica.migrations import DOCUMENT_FORMAT
+from rhetorica.migrations.documents import unstated_model
 from rhetorica.tree.dependencies import Arc
 from rhetorica.tree.document import (
     Document,
@@ -20,8 +22,6 @@ from rhetorica.tree.document import (
     Signal,
 )
 from rhetorica.tree.node import EduRange, Node, Role
-
-FORMAT_VERSION = 1
 
 
 class _Edu(msgspec.Struct, omit_defaults=True):
@@ -110,16 +110,11 @@ def from_fields(fields: dict[str, object]) -> Document:
             "there is no format_version, so this is not a Rhetorica document. "
             "Give raw text as txt or, with an object on each line, as jsonl."
         )
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"this document has format {version}, and this Rhetorica reads formats up to "
-            f"{FORMAT_VERSION}. Upgrade Rhetorica."
-        )
+    DOCUMENT_FORMAT.refuse_later(version, "this document")
     try:
         stored = msgspec.convert(fields, _Document)
         text = stored.text
-        # Some stored documents name their model only in their estimate.
-        stored.model = stored.model or (stored.estimate.model if stored.estimate else None)
+        stored.model = stored.model or unstated_model(stored.estimate)
         return Document(
             stored.id,
             text,
@@ -193,7 +188,7 @@ def encode(document: Document) -> bytes:
         relation_types.setdefault("multinuc" if kind.multinuclear else "rst", []).append(kind.name)
     decided = document.decided
     stored = _Document(
-        FORMAT_VERSION,
+        DOCUMENT_FORMAT.version,
         document.id,
         document.text,
         [_Edu(edu.start, edu.end, edu.text, edu.confidence) for edu in document.edus],

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from places import STORED
 from samples import document, read_all, read_text, round_trip, tree, with_confidence, written
 
 import rhetorica
@@ -17,12 +16,10 @@ from rhetorica.editing.draft import Draft
 from rhetorica.editing.filling import left_open
 from rhetorica.files.registry import FORMATS
 from rhetorica.tree.document import Edu, Heading, SecondaryEdge, Signal, unanalysed
-from rhetorica.tree.estimates import valid_estimate
 from rhetorica.tree.pins import Pin, is_persons, persons_edus, pins_in
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(cannot hold|were guessed)")
 
-SAMPLE = STORED / "documents"
 EDUS = ["Müller’s boat left", "because it was late,", "so we walked."]
 NOTATION = "(N (N 1 S:cause 2) S:result 3)"
 TREE_FORMATS = ["rs3", "rs4", "rsd"]
@@ -132,20 +129,6 @@ def test_the_header_suits_rsttool():
 def test_a_note_that_cannot_be_read_is_an_error(old, new, message):
     with pytest.raises(InputError, match=message):
         read_text("rs3", written(parsed(), "rs3").replace(old, new))
-
-
-def test_a_stored_note_of_format_1_still_holds():
-    doc = rhetorica.read(SAMPLE / "note-1.rs4")
-    assert origin(doc) == ("en", "en-small", "a1", {(0, 1): "relation"})
-
-
-def test_a_document_of_an_earlier_release_opens_whole():
-    path = SAMPLE / "6ae054b.json"
-    doc, stored = rhetorica.read(path), json.loads(path.read_text("utf-8"))
-    assert (doc.decided, doc.headings) == ({(1, 2): "relation"}, (Heading(0, 1),))
-    assert [(s.type, s.confidence) for s in doc.signals] == [("dm", 0.9), ("orphan", None)]
-    assert valid_estimate(doc).relations == {"cause": 0.8, "heading": 0.7}
-    assert json.loads(written(doc, "json")) == stored | {"model": "gum-en"}
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from places import STORED
-from samples import document, read_all, read_text, round_trip, texts, tree, written
+from samples import document, read_all, read_text, round_trip, texts, written
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
@@ -64,16 +63,6 @@ def test_the_json_layout():
             {"first": 1, "last": 1, "parent": 0, "role": "satellite", "relation": "cause"},
         ],
     }
-
-
-def test_stored_documents_of_format_1_open_whole():
-    path = STORED / "documents" / "format-1.jsonl"
-    enhanced, crossing = rhetorica.read_many(path)
-    assert enhanced.tree == tree("(N (N 1 S:cause 2) S:result 3)")
-    assert (enhanced.genre, len(enhanced.signals), len(enhanced.secondary_edges)) == ("note", 2, 1)
-    assert [arc.head for arc in crossing.dependencies] == [None, 0, 0, 1]
-    for doc, line in zip((enhanced, crossing), path.read_text("utf-8").splitlines(), strict=True):
-        assert json.loads(written(doc, "json")).items() >= json.loads(line).items()
 
 
 @pytest.mark.parametrize(

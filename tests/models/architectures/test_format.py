@@ -200,6 +200,6 @@ def test_a_model_from_a_later_release_says_upgrade(model_copy, name, change):
 
 def test_a_run_from_a_later_release_says_upgrade(tmp_path):
     history = train_project(config := write_project(tmp_path, 1)) / "training.json"
-    history.write_text('{"format_version": 2}')
+    history.write_text('{"format_version": 99}')
     with pytest.raises(ModelError, match="Upgrade Rhetorica"):
         train_project(config)

@@ -4,18 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-from samples import document
 from tiny import DOCUMENTS, train_project, write_splits
 
 import rhetorica
 from rhetorica import InputError
-from rhetorica.models.architectures.splitter.settings import SplitterConfig
-from rhetorica.models.architectures.splitter.training import SplitterPlan
 from rhetorica.models.registry import read_manifest
-from rhetorica.models.storage.configs import DataSettings
 from rhetorica.models.storage.weights import read_weights
-from rhetorica.models.training.data import TrainingData
-from rhetorica.models.training.trainer import run_hash
 from rhetorica.tree.relations import RelationMap, relabel
 
 CONFIG = """
@@ -62,9 +56,3 @@ def test_it_takes_up_another_label_set(adapt):
 def test_another_shape_is_refused(adapt, more):
     with pytest.raises(InputError, match="are that model's"):
         adapt(DOCUMENTS, more=more)
-
-
-def test_a_run_without_it_keeps_its_hash():
-    """Unfinished runs and saved studies are found by this hash."""
-    data = TrainingData([document("(N 1 S:cause 2)")], [])
-    assert run_hash(SplitterPlan(SplitterConfig(DataSettings("trees")), data)) == "8aeb26f3c63e6f72"

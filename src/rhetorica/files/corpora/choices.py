@@ -12,12 +12,12 @@ from typing import Any
 import msgspec
 
 from rhetorica._support.paths import absolute, is_file
-from rhetorica.errors import InputError, warn
+from rhetorica.errors import warn
 from rhetorica.files.corpora.annotations import ANNOTATIONS
 from rhetorica.files.source import open_source
+from rhetorica.migrations import CHOICES_FORMAT
 
 CHOICES = Path(ANNOTATIONS, ".choices.json")
-FORMAT_VERSION = 1
 
 
 class Choice(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,11 +39,8 @@ class _Kept(msgspec.Struct):
     checksum: str
 
 
-class _Versioned(msgspec.Struct):
+class _Stored(msgspec.Struct):
     format_version: int
-
-
-class _Stored(_Versioned):
     files: dict[str, _Kept]
 
 
@@ -66,7 +63,7 @@ def with_choice(folder: Path, file: Path, choice: Choice, instead_of: Choice) ->
     kept.pop(name := _name(file, absolute(folder)), None)
     if choice.options():
         kept[name] = _Kept(choice, instead_of, _checksum(file))
-    return msgspec.json.format(msgspec.json.encode(_Stored(FORMAT_VERSION, kept))) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(_Stored(CHOICES_FORMAT.version, kept))) + b"\n"
 
 
 def _holding(kept: _Kept, file: Path, given: Choice) -> Choice | None:
@@ -84,9 +81,7 @@ def _kept_in(folder: Path) -> dict[str, _Kept]:
         return {}
     content = open_source(path).content
     try:
-        if msgspec.json.decode(content, type=_Versioned).format_version > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a later Rhetorica. Upgrade this one.")
-        return msgspec.json.decode(content, type=_Stored).files
+        return CHOICES_FORMAT.decode(content, _Stored, path).files
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         warn(f"{path} is damaged, so the editor asks again how to read the files that it named.")
         return {}

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rhetorica._support.disk import write_atomically
+from rhetorica.migrations import CALIBRATION_FORMAT
 from rhetorica.migrations.calibration import unstated_language
 from rhetorica.models.storage.folder import CALIBRATION, MULTILINGUAL_MODEL, shipped_folder
 from rhetorica.models.storage.json_files import formatted, read_stored
@@ -12,13 +13,11 @@ from rhetorica.parsing.english import common_words
 from rhetorica.parsing.trust.calibration import Calibration, Fit, Profile
 from rhetorica.tree.languages import ENGLISH
 
-FORMAT_VERSION = 1
-
 
 def read_calibration(folder: Path) -> Calibration | None:
     if not (path := folder / CALIBRATION).exists():
         return None
-    stored = read_stored(path, Calibration, FORMAT_VERSION)
+    stored = read_stored(path, Calibration, CALIBRATION_FORMAT)
     if stored.language is None:
         stored = replace(stored, language=unstated_language(stored.profile.common_words))
     others = (replace(fit, profile=_whole_profile(fit)) for fit in stored.others)
@@ -30,7 +29,7 @@ def public_words(language: str | None) -> tuple[str, ...]:
     if language == ENGLISH:
         return common_words()
     path = shipped_folder(MULTILINGUAL_MODEL) / CALIBRATION
-    fits = read_stored(path, Calibration, FORMAT_VERSION).others
+    fits = read_stored(path, Calibration, CALIBRATION_FORMAT).others
     return next((fit.profile.common_words for fit in fits if fit.language == language), ())
 
 

@@ -1,8 +1,4 @@
-"""What a training run's TOML file holds. An architecture adds its own settings, by a subclass.
-
-Stored runs and studies are found by a hash of these, in their order. So a new setting's default is
-UNSET, which keeps it out of the hash.
-"""
+"""What a training run's TOML file holds. An architecture adds its own settings, by a subclass."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal, Self
@@ -25,10 +21,8 @@ Rename = Callable[[str], str]
 
 
 class WhoseTrees(Settings, frozen=True, kw_only=True):
-    """`only_decided` holds unless it is false."""
-
-    only_decided: bool | msgspec.UnsetType = msgspec.UNSET
-    annotator: str | msgspec.UnsetType = msgspec.UNSET
+    only_decided: bool = True
+    annotator: str | None = None
 
 
 class CorpusSettings(WhoseTrees, frozen=True):
@@ -39,21 +33,25 @@ class CorpusSettings(WhoseTrees, frozen=True):
 
 
 class DataSettings(CorpusSettings, frozen=True):
+    """With None for `detokenized_share`, each document's script decides."""
+
     tokenized_share: Share = 0.3
     unparagraphed_share: Share = 0.3
-    list_share: Share | msgspec.UnsetType = msgspec.UNSET
-    transcript_share: Share | msgspec.UnsetType = msgspec.UNSET
-    excerpts: NotNegative | msgspec.UnsetType = msgspec.UNSET
-    detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | msgspec.UnsetType = (
-        msgspec.UNSET
-    )
+    list_share: Share = 0.0
+    transcript_share: Share = 0.0
+    excerpts: NotNegative = 0
+    detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 class TreebankSettings(CorpusSettings, frozen=True):
-    """A further treebank. Without an `inventory`, its relations count as the first one's."""
+    """A further treebank. Without an `inventory`, its relations count as the first one's.
+
+    With None for `only_decided`, the first one's holds.
+    """
 
     inventory: Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")] | None = None
     repeats: Positive = 1
+    only_decided: bool | None = None  # type: ignore[assignment]
 
 
 class ScheduleSettings(Settings, frozen=True):
@@ -70,9 +68,9 @@ class ScheduleSettings(Settings, frozen=True):
 class NetworkSchedule(ScheduleSettings, frozen=True):
     encoder_learning_rate: Rate = 2e-5
     keep: Literal["best", "last"] = "best"
-    score_every: Positive | msgspec.UnsetType = msgspec.UNSET
-    masked_share: Share | msgspec.UnsetType = msgspec.UNSET
-    full_weight_edus: Positive | msgspec.UnsetType = msgspec.UNSET
+    score_every: Positive = 1
+    masked_share: Share = 0.0
+    full_weight_edus: Positive | None = None
 
 
 class StorageSettings(Settings, frozen=True):
@@ -124,9 +122,9 @@ class NetworkConfig(EncoderConfig, frozen=True):
     encoder: EncoderSettings = EncoderSettings()
     network: Settings = Settings()
     training: NetworkSchedule = NetworkSchedule()
-    storage: StorageSettings | msgspec.UnsetType = msgspec.UNSET
-    distillation: DistillationSettings | msgspec.UnsetType = msgspec.UNSET
-    treebanks: tuple[TreebankSettings, ...] | msgspec.UnsetType = msgspec.UNSET
+    storage: StorageSettings = StorageSettings()
+    distillation: DistillationSettings | None = None
+    treebanks: tuple[TreebankSettings, ...] = ()
 
     def with_models(self, rename: Rename) -> Self:
         if not self.distillation:

@@ -13,8 +13,9 @@ import msgspec
 from rhetorica._support.disk import patiently, write_atomically
 from rhetorica._support.paths import StrPath, given_path, is_file
 from rhetorica.errors import ModelError, Remedy
+from rhetorica.migrations import MODEL_FORMAT
 from rhetorica.models.storage.json_files import damaged, formatted, read_stored
-from rhetorica.models.storage.manifest import FORMAT_VERSION, Manifest
+from rhetorica.models.storage.manifest import Manifest
 
 DEFAULT_MODEL = "gum-en"
 OFFLINE_MODEL = "en-small"
@@ -114,7 +115,7 @@ def model_files(folder: Path) -> list[Path]:
 def read_checksums(folder: Path) -> Checksums | None:
     """A model may have none, and then it is taken on trust."""
     path = folder / CHECKSUMS
-    return read_stored(path, Checksums, FORMAT_VERSION) if path.exists() else None
+    return read_stored(path, Checksums, MODEL_FORMAT) if path.exists() else None
 
 
 def check_files(folder: Path) -> None:
@@ -184,5 +185,5 @@ def write_model(
     # After the others, because it is what makes the folder a model.
     write_atomically(folder / MANIFEST, formatted(manifest))
     sums = {name: _checksum(folder / name) for name in (MANIFEST, *files)}
-    checksums = Checksums(FORMAT_VERSION, sums.pop(WEIGHTS), encoder_checksum, sums)
+    checksums = Checksums(MODEL_FORMAT.version, sums.pop(WEIGHTS), encoder_checksum, sums)
     write_atomically(folder / CHECKSUMS, formatted(checksums))

@@ -6,20 +6,17 @@ from typing import TypeVar
 import msgspec
 
 from rhetorica.errors import ModelError, first_line
+from rhetorica.migrations import Stored
 
-_Stored = TypeVar("_Stored")
+_Content = TypeVar("_Content")
 
 # How msgspec names a setting, or a choice for one, that it does not know.
 _SIGNS_OF_A_LATER_RELEASE = "Object contains unknown field", "Invalid enum value"
 
 
-class _Versioned(msgspec.Struct):
-    format_version: int
-
-
-def read_stored(path: Path, kind: type[_Stored], newest: int) -> _Stored:
+def read_stored(path: Path, kind: type[_Content], format: Stored) -> _Content:
     try:
-        return decode_stored(path, path.read_bytes(), kind, newest)
+        return format.decode(path.read_bytes(), kind, path, ModelError)
     except (OSError, ValueError, msgspec.DecodeError) as error:
         if str(error).startswith(_SIGNS_OF_A_LATER_RELEASE):
             sign = first_line(error).replace("`$.", "`")
@@ -27,12 +24,6 @@ def read_stored(path: Path, kind: type[_Stored], newest: int) -> _Stored:
                 f"{too_new(path, sign)} If you edited it, check the spelling."
             ) from error
         raise damaged(path, error) from error
-
-
-def decode_stored(path: Path, content: bytes | str, kind: type[_Stored], newest: int) -> _Stored:
-    if (version := msgspec.json.decode(content, type=_Versioned).format_version) > newest:
-        raise too_new(path, f"it has format {version}, and this one reads formats up to {newest}")
-    return msgspec.json.decode(content, type=kind)
 
 
 def formatted(stored: msgspec.Struct, indent: int = 2) -> bytes:

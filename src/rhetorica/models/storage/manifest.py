@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rhetorica.migrations import MODEL_FORMAT
 from rhetorica.models.storage.settings import EncoderName, EncoderSettings, Settings
 from rhetorica.tree.binary import Label
 from rhetorica.tree.relations import relation_types_in
-
-FORMAT_VERSION = 3
 
 
 class Output(NamedTuple):
@@ -32,7 +31,7 @@ def inventory_name(labels: Iterable[Label]) -> str:
 
 class Manifest(Settings, frozen=True, kw_only=True):
     architecture: str
-    format_version: int = FORMAT_VERSION
+    format_version: int = MODEL_FORMAT.version
     labels: tuple[Label, ...] = ()
 
     @property

@@ -23,7 +23,8 @@ class EncoderSettings(EncoderName, frozen=True):
     """With `layers`, only that many are used, from the bottom up.
 
     Layers count from 1. Those below `first_tuned_layer`, and the embeddings, stay as they are, and
-    so cost training half as much.
+    so cost training half as much. With None for `unspaced_scripts`, training turns it on if a
+    document is in such a script.
     """
 
     window: Annotated[int, msgspec.Meta(ge=8)] = 384
@@ -31,11 +32,11 @@ class EncoderSettings(EncoderName, frozen=True):
     tuning: Literal["adapters", "full", "frozen"] = "adapters"
     adapter_rank: Positive = 16
     adapter_scale: Annotated[float, msgspec.Meta(gt=0)] = 2.0
-    layers: Positive | msgspec.UnsetType = msgspec.UNSET
-    first_tuned_layer: Positive | msgspec.UnsetType = msgspec.UNSET
-    word_shapes: bool | msgspec.UnsetType = msgspec.UNSET
-    unspaced_scripts: bool | msgspec.UnsetType = msgspec.UNSET
-    bare_openings: bool | msgspec.UnsetType = msgspec.UNSET
+    layers: Positive | None = None
+    first_tuned_layer: Positive | None = None
+    word_shapes: bool = False
+    unspaced_scripts: bool | None = None
+    bare_openings: bool = False
 
     def __post_init__(self) -> None:
         if self.tuning == "frozen" and (self.first_tuned_layer or self.word_shapes):

@@ -13,8 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from rhetorica.analysis.reliability import Reliability, reliability_of
 from rhetorica.analysis.scoring.correctness import right_boundaries, right_nodes
 from rhetorica.analysis.scoring.scorer import label_function
+from rhetorica.migrations import CALIBRATION_FORMAT
 from rhetorica.models.saved import SavedModel
-from rhetorica.models.storage.calibration import FORMAT_VERSION, public_words
+from rhetorica.models.storage.calibration import public_words
 from rhetorica.models.training.data import TrainingData, Treebank
 from rhetorica.parsing.languages import language_of
 from rhetorica.parsing.parser import Parser
@@ -70,7 +71,9 @@ def calibrate(
             )
         )
     first, *others = fits
-    calibration = Calibration(FORMAT_VERSION, tuple(others), **msgspec.structs.asdict(first))
+    calibration = Calibration(
+        CALIBRATION_FORMAT.version, tuple(others), **msgspec.structs.asdict(first)
+    )
     return calibration, reliability_of(gold, parsed)
 
 

@@ -9,11 +9,12 @@ import torch
 from torch import nn
 
 from rhetorica._support.disk import write_atomically
-from rhetorica.errors import InputError, first_line
-from rhetorica.models.storage.json_files import decode_stored
-from rhetorica.models.training.history import FORMAT_VERSION, History, Read
+from rhetorica.errors import InputError, ModelError, first_line
+from rhetorica.migrations import HISTORY_FORMAT
+from rhetorica.models.training.history import History, Read
 
 CHECKPOINT = "checkpoint.safetensors"
+_DAMAGE = OSError, KeyError, TypeError, safetensors.SafetensorError, msgspec.DecodeError
 
 
 def save_checkpoint(
@@ -30,20 +31,13 @@ def save_checkpoint(
 
 
 def read_checkpoint_history(folder: Path, kind: type[Read]) -> Read:
+    path = folder / CHECKPOINT
     try:
-        with safetensors.safe_open(folder / CHECKPOINT, "pt") as file:
-            return decode_stored(
-                folder / CHECKPOINT, file.metadata()["history"], kind, FORMAT_VERSION
-            )
-    except (
-        OSError,
-        KeyError,
-        TypeError,
-        safetensors.SafetensorError,
-        msgspec.DecodeError,
-    ) as error:
+        with safetensors.safe_open(path, "pt") as file:
+            return HISTORY_FORMAT.decode(file.metadata()["history"], kind, path, ModelError)
+    except _DAMAGE as error:
         raise InputError(
-            f"{folder / CHECKPOINT} is damaged ({first_line(error)}). Delete it to start again."
+            f"{path} is damaged ({first_line(error)}). Delete it to start again."
         ) from error
 
 

@@ -1,6 +1,5 @@
 """The documents that a run learns from and is judged on."""
 
-import hashlib
 import random
 import unicodedata
 from collections import defaultdict
@@ -9,13 +8,14 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TypeVar
 
+from rhetorica._support.keys import digest
 from rhetorica.analysis.scoring.decided import is_unfinished
 from rhetorica.analysis.scoring.inventories import Scheme
 from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.files.corpora.corpus import Corpus, unmasked
 from rhetorica.models.storage.configs import CorpusSettings
 from rhetorica.models.training.trees import TreeChooser, refuse_unfinished
-from rhetorica.tree.binary import Label, splits_of
+from rhetorica.tree.binary import Label, Split, splits_of
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.text import bare
@@ -42,10 +42,12 @@ class TrainingData:
     unlabelled: Sequence[Document] = ()
     others: Sequence[Treebank] = ()
 
+    @staticmethod
+    def splits(document: Document) -> list[Split]:
+        return splits_of(tree_required(document, "training"))
+
     def labels(self) -> tuple[Label, ...]:
-        splits = (
-            s for document in self.train for s in splits_of(tree_required(document, "training"))
-        )
+        splits = (split for document in self.train for split in self.splits(document))
         return tuple(
             sorted({(s.nuclearity, s.relation) for s in splits if s.relation != UNDECIDED})
         )
@@ -58,16 +60,16 @@ class TrainingData:
         others = (f"\nFrom {each.name}: {each.data.summary()}" for each in self.others)
         return f"{len(self.train)} training documents with {edus} EDUs.{''.join(others)}"
 
-    def fingerprint(self) -> str:
-        digest = hashlib.sha256(f"{len(self.train)} {len(self.dev)}".encode())
-        for document in *self.train, *self.dev:
-            splits = splits_of(tree_required(document, "training"))
-            digest.update(repr((document.edus, document.paragraph_starts, splits)).encode())
-        for document in self.unlabelled:
-            digest.update(repr((document.text, document.paragraph_starts)).encode())
-        for treebank in self.others:
-            digest.update(treebank.data.fingerprint().encode())
-        return digest.hexdigest()
+    def fingerprint(self, also: Callable[[Document], object]) -> str:
+        """A hash of the trees and texts, with what an architecture `also` reads of a document."""
+
+        def facts(document: Document) -> object:
+            edus = [(edu.start, edu.end, edu.text) for edu in document.edus]
+            return edus, document.paragraph_starts, self.splits(document), also(document)
+
+        trees = [list(map(facts, split)) for split in (self.train, self.dev)]
+        texts = [(document.text, document.paragraph_starts) for document in self.unlabelled]
+        return digest([trees, texts, [other.data.fingerprint(also) for other in self.others]])
 
 
 def load_training_data(

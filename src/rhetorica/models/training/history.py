@@ -8,11 +8,10 @@ from typing import Any, Generic, Protocol, TypeVar
 import msgspec
 
 from rhetorica._support.disk import write_atomically
-from rhetorica.errors import InputError, first_line
+from rhetorica.errors import InputError, ModelError, first_line
+from rhetorica.migrations import HISTORY_FORMAT
 from rhetorica.models.storage.folder import HISTORY
-from rhetorica.models.storage.json_files import decode_stored, formatted
-
-FORMAT_VERSION = 1
+from rhetorica.models.storage.json_files import formatted
 
 
 class UnscoredEpoch(msgspec.Struct, frozen=True):
@@ -107,7 +106,7 @@ Read = TypeVar("Read")
 
 
 class History(msgspec.Struct, Generic[Scores]):
-    """`run` is a hash of the settings and the data. `epoch_loss` sums the epoch under way."""
+    """`run` is the key of the settings and the data. `epoch_loss` sums the epoch under way."""
 
     format_version: int
     run: str
@@ -131,11 +130,10 @@ def write_history(folder: Path, history: History[Any]) -> None:
 
 
 def read_history(folder: Path, kind: type[Read]) -> Read:
+    path = folder / HISTORY
     try:
-        return decode_stored(
-            folder / HISTORY, (folder / HISTORY).read_bytes(), kind, FORMAT_VERSION
-        )
+        return HISTORY_FORMAT.decode(path.read_bytes(), kind, path, ModelError)
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise InputError(
-            f"{folder / HISTORY} is damaged ({first_line(error)}). Train into another folder."
+            f"{path} is damaged ({first_line(error)}). Train into another folder."
         ) from error

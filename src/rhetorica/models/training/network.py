@@ -7,7 +7,6 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple, Self
 
 import torch
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from rhetorica._support.progress import OnProgress
@@ -24,7 +23,7 @@ from rhetorica.models.neural.networks.hardware import Compute
 from rhetorica.models.registry import architecture_for
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.calibration import write_calibration
-from rhetorica.models.storage.configs import NetworkConfig, StorageSettings
+from rhetorica.models.storage.configs import NetworkConfig
 from rhetorica.models.storage.folder import WEIGHTS, write_model
 from rhetorica.models.storage.manifest import NetworkManifest
 from rhetorica.models.storage.reliability import write_reliability
@@ -60,6 +59,7 @@ class NetworkPlan(TreePlan):
     """
 
     config: NetworkConfig
+    data: TrainingData
     takes_partial_trees = False
     usage = "Use it with `rhetorica parse TEXT --model FOLDER`."
 
@@ -117,8 +117,7 @@ class NetworkPlan(TreePlan):
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
-        sentences = [document.sentence_starts for document in (*self.data.train, *self.data.dev)]
-        return repr((self.data.fingerprint(), sentences))
+        return self.data.fingerprint(lambda document: document.sentence_starts)
 
     def epoch_type(self) -> type[UnscoredEpoch]:
         """What `evaluate` gives."""
@@ -130,7 +129,7 @@ class NetworkPlan(TreePlan):
 
     def encoder_settings(self) -> EncoderSettings:
         settings, texts = self.config.encoder, (each.document.text for each in self._examples)
-        if settings.unspaced_scripts is UNSET and any(map(is_in_unspaced_script, texts)):
+        if settings.unspaced_scripts is None and any(map(is_in_unspaced_script, texts)):
             return replace(settings, unspaced_scripts=True)
         return settings
 
@@ -177,11 +176,10 @@ class NetworkPlan(TreePlan):
     def steps(
         self, folder: Path, history: History[UnscoredEpoch], device: torch.device
     ) -> Iterator[History[UnscoredEpoch]]:
-        config, schedule = self.config, self.config.training
+        config, schedule, storage = self.config, self.config.training, self.config.storage
         compute = Compute.for_training(device, schedule.precision)
         files, settings = self.encoder()
         settings = replace(settings, revision=files.revision)
-        storage = config.storage or StorageSettings()
         torch.manual_seed(schedule.seed)
         encoder = WindowedEncoder(files, settings, compute.dtype, compute.cached)
         if schedule.masked_share:
@@ -217,7 +215,7 @@ class NetworkPlan(TreePlan):
             schedule = replace(schedule, adapter_learning_rate=schedule.encoder_learning_rate)
         history.keeps_last = schedule.keep == "last"
         only_last = self._in_study and history.keeps_last
-        every = schedule.epochs if only_last else schedule.score_every or 1
+        every = schedule.epochs if only_last else schedule.score_every
         loss = partial(self._step_loss, network)
         run = Run(schedule, self._examples, network, loss, evaluate, save_model, folder, every)
         return run_steps(run, history)
@@ -255,7 +253,7 @@ class NetworkPlan(TreePlan):
             document, lesson = self._teacher.lesson(document)
         shown = vary(document, settings, chance)
         total = self.taught_loss(network, shown, lesson) if lesson else loss(shown)
-        for excerpt in excerpts(document, settings.excerpts or 0, chance):
+        for excerpt in excerpts(document, settings.excerpts, chance):
             # So that each of its decisions counts as much as one of the document's.
             weight = len(excerpt.edus) / len(document.edus)
             total = total + weight * loss(vary(excerpt, settings, chance))

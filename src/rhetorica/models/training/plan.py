@@ -1,23 +1,28 @@
 """An architecture's part in a training run."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
 import torch
+from msgspec.structs import replace
 
+from rhetorica._support.keys import Keyed
 from rhetorica._support.progress import OnProgress
 from rhetorica.errors import OnError
 from rhetorica.files.corpora.corpus import Corpus
-from rhetorica.models.neural.encoders.files import is_local
+from rhetorica.models.neural.encoders.files import identity_of, is_local
+from rhetorica.models.registry import architecture_for
 from rhetorica.models.saved import SavedModel
+from rhetorica.models.storage.configs import NetworkConfig
 from rhetorica.models.training.data import TrainingData
 from rhetorica.models.training.history import History
 from rhetorica.tree.binary import Label
 
 CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
 """For the model card that a run starts its user off with."""
+_PLACE_OF_A_CORPUS = "corpus", "version", "text_field"
 
 
 def public_name(encoder: str) -> str:
@@ -25,9 +30,11 @@ def public_name(encoder: str) -> str:
     return Path(encoder).name if is_local(encoder) else encoder
 
 
-class Plan(ABC):
+class Plan(Keyed):
     config: Any
     """Of the architecture's own kind."""
+    data: Any
+    """It has the lists `train` and `dev`."""
     fingerprint: str
     """A hash of the data."""
     total_steps: int
@@ -41,7 +48,20 @@ class Plan(ABC):
         """`on_error` is for any other files that the settings name."""
         return cls(config, corpus)
 
-    def prepare(self, device: torch.device, tell: OnProgress) -> None:  # noqa: B027
+    @property
+    def settings(self) -> dict[str, Any]:
+        # The data and the encoder count by their content, so a run can go on at other paths.
+        config, place = self.config.with_models(identity_of), dict.fromkeys(_PLACE_OF_A_CORPUS)
+        config = replace(config, data=replace(config.data, **place))
+        if isinstance(config, NetworkConfig):
+            treebanks = tuple(replace(treebank, **place) for treebank in config.treebanks)
+            config = replace(config, treebanks=treebanks)
+            if taught := config.distillation:
+                config = replace(config, distillation=replace(taught, texts=None, text_field=None))
+        architecture = architecture_for(config).name
+        return {"architecture": architecture, "config": config, "data": self.fingerprint}
+
+    def prepare(self, device: torch.device, tell: OnProgress) -> None:
         """Do now, and with reports, any long work that the steps would do as they needed it."""
 
     @abstractmethod

@@ -1,12 +1,11 @@
 """Setting up a training run in a folder, or taking up the one that is there."""
 
-import hashlib
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import torch
+from msgspec.structs import replace
 
 from rhetorica._support.disk import locked_folder
 from rhetorica._support.progress import OnProgress, unwatched
@@ -14,13 +13,13 @@ from rhetorica.errors import InputError, OnError, PersonsWorkError
 from rhetorica.files.corpora.corpus import Corpus
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.files.registry import format_of
-from rhetorica.models.neural.encoders.files import identity_of
+from rhetorica.migrations import HISTORY_FORMAT
+from rhetorica.migrations.training_runs import run_keys
 from rhetorica.models.registry import architecture_for
 from rhetorica.models.storage.configs import Config
 from rhetorica.models.storage.folder import HISTORY, model_files
-from rhetorica.models.training import history as histories
 from rhetorica.models.training.checkpoint import CHECKPOINT, read_checkpoint_history
-from rhetorica.models.training.history import History
+from rhetorica.models.training.history import History, read_history, write_history
 from rhetorica.models.training.plan import Plan
 
 
@@ -29,16 +28,6 @@ def plan_for(config: Config, corpus: Corpus, on_error: OnError | None = None) ->
     corpus = corpus.reporting_to(on_error) if on_error else corpus
     plan: Plan = architecture_for(config).part("plan").for_corpus(config, corpus, on_error)
     return plan
-
-
-def run_hash(plan: Plan) -> str:
-    # The data and the encoder count by their content, so a run can go on at other paths.
-    settings = msgspec.to_builtins(plan.config.with_models(identity_of))
-    for corpus in settings["data"], *settings.get("treebanks", ()):
-        corpus |= dict.fromkeys(("corpus", "version", "text_field"))
-    if "distillation" in settings:
-        settings["distillation"] |= {"texts": None, "text_field": None}
-    return hashlib.sha256(msgspec.json.encode([settings, plan.fingerprint])).hexdigest()[:16]
 
 
 def carry_out(
@@ -72,21 +61,22 @@ def _refuse_other_work(folder: Path) -> None:
 
 
 def _history_to_continue(folder: Path, plan: Plan) -> History[Any]:
-    run, earlier = run_hash(plan), None
-    read = read_checkpoint_history if (folder / CHECKPOINT).exists() else histories.read_history
-    if (folder / CHECKPOINT).exists() or (folder / HISTORY).exists():
-        # With epochs of any form, since the run may be of another architecture.
-        earlier = read(folder, History[Any])
-    if not earlier or (not earlier.step and earlier.run != run):
-        _refuse_other_work(folder)
-    if earlier and earlier.step:
-        if earlier.run != run:
+    read = read_checkpoint_history if (folder / CHECKPOINT).exists() else read_history
+    is_begun = (folder / CHECKPOINT).exists() or (folder / HISTORY).exists()
+    # With epochs of any form, since the run may be of another architecture.
+    found = read(folder, History[Any]) if is_begun else None
+    is_same = found and found.run in (run_keys(plan) if found.format_version == 1 else [plan.key])
+    if found and found.step:
+        if not is_same:
             raise InputError(
                 f"{folder} holds a run with other settings or data. "
                 "Choose another folder, or delete this one."
             )
-        return read(folder, plan.history_type)
-    history: History[Any] = History(histories.FORMAT_VERSION, run, plan.total_steps)
+        history = read(folder, plan.history_type)
+        return replace(history, format_version=HISTORY_FORMAT.version, run=plan.key)
+    if not is_same:
+        _refuse_other_work(folder)
+    history = History(HISTORY_FORMAT.version, plan.key, plan.total_steps)
     # Claims the folder, so that a run killed before its first checkpoint can start again.
-    histories.write_history(folder, history)
+    write_history(folder, history)
     return history

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from msgspec import UNSET, structs
+from msgspec import structs
 
 from rhetorica.analysis.scoring.inventories import Scheme
 from rhetorica.errors import InputError, OnError, some_of
@@ -29,7 +29,7 @@ def load_treebanks(
         return []
     names, treebanks = [PurePath(config.data.corpus).name], []
     for number, own in enumerate(config.treebanks, 2):
-        whose = config.data if own.only_decided is UNSET else own
+        whose = config.data if own.only_decided is None else own
         settings = structs.replace(own, only_decided=whose.only_decided)
         corpus = open_configured_corpus(settings)
         give_account(corpus.unused)

@@ -24,7 +24,7 @@ class TreeChooser:
 
     def __init__(self, corpus: Corpus, settings: WhoseTrees, purpose: str) -> None:
         self._name, self._purpose = corpus.name, purpose
-        self._only_decided = settings.only_decided is not False
+        self._only_decided = settings.only_decided
         self._left_out: list[Document] = []
         self._has_chosen = False
 

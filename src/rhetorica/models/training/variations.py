@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import groupby
 
 import regex
-from msgspec import UNSET
 
 from rhetorica.models.storage.configs import DataSettings
 from rhetorica.tree.binary import splits_of, tree_of
@@ -52,7 +51,7 @@ def _detokenized_share(document: Document, settings: DataSettings) -> float:
     if document.tokens and not is_unspaced:
         # Its text is as it was written, and its tokens are known apart from that.
         return 0
-    if settings.detokenized_share is UNSET:
+    if settings.detokenized_share is None:
         return _USUAL_UNSPACED_SHARE * is_unspaced
     return settings.detokenized_share
 

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rhetorica._support.keys import Keyed
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.files.corpora.corpus import Corpus
 from rhetorica.models.attention.settings import WHOLE_LAYER, AttentionSettings, Head
@@ -17,7 +18,7 @@ from rhetorica.models.registry import Architecture, architecture_for
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.configs import Config
 from rhetorica.models.storage.folder import find_model
-from rhetorica.models.training.trainer import carry_out, plan_for, run_hash
+from rhetorica.models.training.trainer import carry_out, plan_for
 from rhetorica.parsing.branching import SHAPES
 from rhetorica.parsing.decoding.rules import Rules
 from rhetorica.studies.attention.definition import Baseline
@@ -43,7 +44,7 @@ class BaselineModel:
     `layers` are those that attend over EDUs, as a summariser's do. Any other model has 0.
     """
 
-    identity: str
+    identity: str | Keyed
     layers: int
     find: Callable[[], str]
 
@@ -83,7 +84,7 @@ def model_to_train(
         # Also when too few are left, since this is then the reason.
         if left_out:
             warn(f"{name} may not learn from {counted(len(left_out), 'document')} under test.")
-    folder = runner.folder / "models" / run_hash(plan)
+    folder = runner.model_folder(plan)
 
     def train() -> str:
         for history in carry_out(plan, folder, choose_device(device)):
@@ -91,7 +92,7 @@ def model_to_train(
             runner.progress(f"{name}: training, {done:,} of {total:,} steps done", done / total)
         return str(folder)
 
-    return BaselineModel(f"run {folder.name}", _layers(architecture_for(config), config), train)
+    return BaselineModel(plan, _layers(architecture_for(config), config), train)
 
 
 def run_baseline(

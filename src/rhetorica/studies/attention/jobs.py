@@ -20,7 +20,7 @@ from rhetorica.studies.attention.structures import (
     code_of_document,
     items_of,
 )
-from rhetorica.studies.runner import Job, versions
+from rhetorica.studies.runner import Job
 from rhetorica.tree.document import Document
 
 Selections = Mapping[Metric, Sequence[Sequence[Head]]]
@@ -75,7 +75,8 @@ class Decoding:
             "dependency_decoder": self.dependency_decoder,
             "heads": heads or "each",
             "trees": keep_trees,
-            **versions(decoder=decoding.VERSION, method=cache.VERSION),
+            "decoder_version": decoding.VERSION,
+            "method_version": cache.VERSION,
         }
         return Job(
             name, settings, documents, lambda d: self._work(d, selections, keep_trees), Tally
@@ -113,5 +114,5 @@ def parsing_job(
         parsed = parse(document).binarized()
         return _tally(document, {m: [code_of_document(parsed, m)] for m in METRICS}, True)
 
-    settings = {"parser": identity, **versions(decoder=decoding.VERSION)}
+    settings = {"parser": identity, "decoder_version": decoding.VERSION}
     return Job(name, settings, documents, work, Tally)

@@ -21,7 +21,7 @@ from rhetorica.models.training.trainer import carry_out
 from rhetorica.parsing import decoding
 from rhetorica.parsing.parser import Parser
 from rhetorica.studies.generalisation.trials import Recipe, Trial
-from rhetorica.studies.runner import Job, Runner, Task, versions
+from rhetorica.studies.runner import Job, Runner, Task
 from rhetorica.tree.binary import Label, Split, splits_of, tree_of
 from rhetorica.tree.document import (
     Document,
@@ -64,7 +64,7 @@ class Model:
 
     @property
     def folder(self) -> Path:
-        return (self.runner.folder / "models" / self.recipe.key).resolve()
+        return self.runner.model_folder(self.recipe).resolve()
 
     def is_done(self, trial: Trial) -> bool:
         if not self.runner.is_done(self._training):
@@ -104,12 +104,12 @@ class Model:
 
     def _jobs(self, trial: Trial, training: Training) -> dict[str, Job[Prediction]]:
         settings = {
-            "model": self.recipe.key,
+            "model": self.recipe,
             # Trained again on other hardware it is another model, whose results must not mix.
             "weights": training.weights,
             "task": "segmentation" if trial.segments else "parsing",
             "labels": self._labels,
-            **versions(decoder=decoding.VERSION),
+            "decoder_version": decoding.VERSION,
         }
         work = self._segment if trial.segments else self._parse
         return {

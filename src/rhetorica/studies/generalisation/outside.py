@@ -11,21 +11,22 @@ from pathlib import Path
 import msgspec
 
 from rhetorica._support.disk import discard, write_atomically
+from rhetorica._support.keys import key_of
 from rhetorica._support.paths import slug
 from rhetorica.errors import ModelError, counted
 from rhetorica.files.corpora.folder import NothingToReadError
+from rhetorica.migrations import OUTSIDE_FORMAT
 from rhetorica.studies.generalisation.definition import Outside
 from rhetorica.studies.generalisation.jobs import Training
 from rhetorica.studies.generalisation.predictions import essentials, file_names
 from rhetorica.studies.generalisation.sets import relabelled
 from rhetorica.studies.generalisation.trials import Trial
 from rhetorica.studies.predicted import on_gold_edus, read_predictions
-from rhetorica.studies.runner import Runner, digest, fingerprint
+from rhetorica.studies.runner import Runner, fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
 from rhetorica.views.output import write
 
-FORMAT_VERSION = 1
 OUTSIDE = "outside"
 _JOB, _FINISHED, _LOG = "job.json", "finished.json", "log.txt"
 _FOLDERS = "train", "dev", "test", "predictions"
@@ -47,7 +48,7 @@ class OutsideJob:
     @cached_property
     def folder(self) -> Path:
         tests = [self.trial.segments, fingerprint(self._tested)]
-        ending = f"-{digest([self.trial.recipe.settings, tests])[:12]}"
+        ending = f"-{key_of([self.trial.recipe.settings, tests])}"
         root = self.runner.folder.resolve() / OUTSIDE
         return min(root.glob(f"*{ending}"), default=root / (slug(self.trial.recipe.name) + ending))
 
@@ -78,7 +79,7 @@ class OutsideJob:
                 overwrite=True,
             )
         task = "segmentation" if segments else "parsing"
-        facts = {"format_version": FORMAT_VERSION, "name": recipe.name, "task": task}
+        facts = {"format_version": OUTSIDE_FORMAT.version, "name": recipe.name, "task": task}
         write_atomically(self.folder / _JOB, msgspec.json.encode(facts | {"seed": self.trial.seed}))
 
     def run(self) -> tuple[Training, dict[str, list[Document]]]:
@@ -88,8 +89,8 @@ class OutsideJob:
         predicted = {name: [found[id(d)] for d in gold] for name, gold in self.trial.tests.items()}
         seconds = 0.0
         if self.parser.command:
-            finished = (self.folder / _FINISHED).read_bytes()
-            seconds = msgspec.json.decode(finished, type=_Finished).seconds
+            path = self.folder / _FINISHED
+            seconds = OUTSIDE_FORMAT.decode(path.read_bytes(), _Finished, path).seconds
         return Training(seconds, {}, "", []), predicted
 
     @cached_property
@@ -144,7 +145,7 @@ class OutsideJob:
             raise ModelError(
                 f"the command for {name} wrote no trees to {{predictions}}. See {log}."
             ) from None
-        finished = _Finished(FORMAT_VERSION, round(time.monotonic() - started, 1))
+        finished = _Finished(OUTSIDE_FORMAT.version, round(time.monotonic() - started, 1))
         write_atomically(self.folder / _FINISHED, msgspec.json.encode(finished))
 
 

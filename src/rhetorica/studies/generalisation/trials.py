@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
+from rhetorica._support.keys import Keyed
 from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, some_of
 from rhetorica.models.neural.encoders.files import identity_of
@@ -17,7 +17,7 @@ from rhetorica.models.registry import architecture_for
 from rhetorica.models.storage.configs import HintKind
 from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import Outside, ParserConfig
-from rhetorica.studies.runner import digest, fingerprint
+from rhetorica.studies.runner import fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 
@@ -27,7 +27,7 @@ _OPENING = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class Recipe(Keyed):
     """A model to train. It takes `hints` from its `source` or, without those, its encoder."""
 
     name: str
@@ -39,22 +39,17 @@ class Recipe:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        """All that decides the model, and nothing that depends on where files lie."""
         if isinstance(self.config, Outside):
             settings = _outside_settings(self.config)
         else:
-            settings = msgspec.to_builtins(self.config.with_models(identity_of))
-            settings["architecture"] = architecture_for(self.config).name
+            config = self.config.with_models(identity_of)
+            settings = {"architecture": architecture_for(config).name, "config": config}
         return settings | {
             "version": _VERSION,
             "documents": {"train": fingerprint(self.data.train), "dev": fingerprint(self.data.dev)},
-            "source": self.source and self.source.key,
+            "source": self.source,
             "hints": self.hints,
         }
-
-    @cached_property
-    def key(self) -> str:
-        return digest(self.settings)[:16]
 
     @property
     def chooses_on_dev(self) -> bool:

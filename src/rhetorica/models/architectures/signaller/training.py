@@ -1,6 +1,5 @@
 """Training signal heads on the vectors of a parser, which stays as it is."""
 
-import hashlib
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -87,7 +86,7 @@ class SignallerPlan(Plan):
         found = (
             d.id for d in (*data.train, *data.dev) for s in d.signals if s.confidence is not None
         )
-        if config.data.only_decided is not False and (name := next(found, None)):
+        if config.data.only_decided and (name := next(found, None)):
             raise InputError(
                 f"a model found signals of {name}, and would learn its own. {ON_PURPOSE}"
             )
@@ -102,8 +101,7 @@ class SignallerPlan(Plan):
         )
         if not self._kinds:
             raise InputError(f"{corpus.name} has no signals to learn. Give rs4 files with some.")
-        signals = [(d.signals, d.secondary_edges) for d in (*data.train, *data.dev)]
-        self.fingerprint = hashlib.sha256(repr((data.fingerprint(), signals)).encode()).hexdigest()
+        self.data, self.fingerprint = data, data.fingerprint(_enhancements)
         self.total_steps = config.training.epochs * len(self._train)
         self._states = StateCache(f"the parser {self._model.key()}")
 
@@ -246,6 +244,11 @@ A kind is left out if its precision is under {least:g}, or if it was hardly ever
 | Kind | For a given tree | From raw text |
 |---|---|---|
 {"".join(rows)}"""
+
+
+def _enhancements(document: Document) -> object:
+    signals = [(s.source, s.secondary_target, kind_of(s), s.anchors) for s in document.signals]
+    return signals, [(edge.source, edge.target, edge.relation) for edge in document.secondary_edges]
 
 
 def _as_read(document: Document) -> Document:

@@ -51,13 +51,13 @@ class Inventory(Settings, frozen=True):
 
 class SplitterManifest(NetworkManifest, frozen=True, kw_only=True):
     network: SplitterSettings
-    second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
-    other_inventories: tuple[Inventory, ...] | msgspec.UnsetType = msgspec.UNSET
+    second_heads: SecondHeadSettings | None = None
+    other_inventories: tuple[Inventory, ...] = ()
 
     @property
     def outputs(self) -> list[Output]:
         outputs = super().outputs
-        for number, own in enumerate(self.other_inventories or (), 1):
+        for number, own in enumerate(self.other_inventories, 1):
             outputs.append(Output(own.name, own.labels, number, outputs[-1].rows.stop))
         return outputs
 
@@ -73,9 +73,9 @@ class SplitterManifest(NetworkManifest, frozen=True, kw_only=True):
 
 class SplitterConfig(NetworkConfig, frozen=True):
     network: SplitterSettings = SplitterSettings()
-    start_from: str | msgspec.UnsetType = msgspec.UNSET
-    second_heads: SecondHeadSettings | msgspec.UnsetType = msgspec.UNSET
+    start_from: str | None = None
+    second_heads: SecondHeadSettings | None = None
 
     def with_models(self, rename: Rename) -> Self:
-        start = rename(self.start_from) if self.start_from else self.start_from
+        start = self.start_from and rename(self.start_from)
         return replace(super().with_models(rename), start_from=start)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any, cast
 
-from msgspec import UNSET
 from torch import Tensor
 
 from rhetorica.models.architectures.splitter.adapting import Start
@@ -58,7 +57,7 @@ class SplitterPlan(NetworkPlan):
     def manifest(self, **fields: Any) -> SplitterManifest:
         others = tuple(Inventory(*each) for each in self._other_inventories.items())
         second = self.config.second_heads
-        return SplitterManifest(**fields, second_heads=second, other_inventories=others or UNSET)
+        return SplitterManifest(**fields, second_heads=second, other_inventories=others)
 
     def network(
         self, manifest: SplitterManifest, encoder: WindowedEncoder, folder: Path, compute: Compute

@@ -1,7 +1,6 @@
 """Training an extractive summariser, for the sake of its attention (Xiao et al. 2021)."""
 
 import dataclasses
-import hashlib
 import random
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 from torch import Tensor
 from torch.nn import functional
 
+from rhetorica._support.keys import digest
 from rhetorica.analysis.scoring.rouge import best_extract, grams, rouge
 from rhetorica.files.corpora.corpus import Corpus
 from rhetorica.files.corpora.summaries import Summarised, summarised
@@ -41,6 +41,15 @@ from rhetorica.parsing.sources import check_parsable
 _MOST_KEPT = 1_000_000
 
 
+class _Data(NamedTuple):
+    train: list[Summarised]
+    dev: list[Summarised]
+
+
+def _facts(item: Summarised) -> object:
+    return item.document.text, [(edu.start, edu.end) for edu in item.document.edus], item.summaries
+
+
 class _Example(NamedTuple):
     """`chosen` lists the EDUs of the best extract."""
 
@@ -63,6 +72,7 @@ class SummariserEpoch(UnscoredEpoch, frozen=True):
 
 class SummariserPlan(Plan):
     config: SummariserConfig
+    data: _Data
     history_type = History[SummariserEpoch]
 
     def __init__(self, config: SummariserConfig, corpus: Corpus) -> None:
@@ -76,16 +86,13 @@ class SummariserPlan(Plan):
 
         document_of = attrgetter("document")
         splits = read_splits(corpus, read, document_of)
-        self._train, self._dev = divided(
-            corpus, *splits, document_of, config.data.dev_share, config.training.seed
-        )
-        digest = hashlib.sha256(f"{len(self._train)} {len(self._dev)}".encode())
-        for document, summaries in *self._train, *self._dev:
+        share, seed = config.data.dev_share, config.training.seed
+        self.data = _Data(*divided(corpus, *splits, document_of, share, seed))
+        for document, _ in *self.data.train, *self.data.dev:
             check_parsable(document)
             check_edu_count(document)
-            digest.update(repr((document.text, document.edus, summaries)).encode())
-        self.fingerprint = digest.hexdigest()
-        self.total_steps = config.training.epochs * len(self._train)
+        self.fingerprint = digest([list(map(_facts, split)) for split in self.data])
+        self.total_steps = config.training.epochs * len(self.data.train)
 
     def steps(
         self, folder: Path, history: History[SummariserEpoch], device: torch.device
@@ -117,7 +124,7 @@ class SummariserPlan(Plan):
         def evaluate(number: int, mean_loss: float) -> SummariserEpoch:
             scores = [
                 _rouge_2(example, network(example.vectors.to(device)), config.data.summary_edus)
-                for example in map(example_of, self._dev)
+                for example in map(example_of, self.data.dev)
             ]
             return SummariserEpoch(number, mean_loss, fmean(scores))
 
@@ -125,7 +132,7 @@ class SummariserPlan(Plan):
             weights = {WEIGHTS: packed(network.export_weights())}
             write_model(folder, manifest, weights, self._card(folder, epoch), files.checksum)
 
-        run = Run(config.training, self._train, network, loss, evaluate, save_model, folder)
+        run = Run(config.training, self.data.train, network, loss, evaluate, save_model, folder)
         return run_steps(run, history)
 
     def _card(self, folder: Path, epoch: SummariserEpoch) -> str:
@@ -139,13 +146,13 @@ It has seen no trees. Decode its attention with
 
 ## Data
 
-{len(self._train)} training documents with summaries.
+{len(self.data.train)} training documents with summaries.
 {CREDIT}
 
 ## Scores
 
-ROUGE-2 is {epoch.rouge_2:.1f} on {len(self._dev)} dev documents, after epoch {epoch.number}. That
-epoch was chosen on the same documents, so expect less on new ones.
+ROUGE-2 is {epoch.rouge_2:.1f} on {len(self.data.dev)} dev documents, after epoch {epoch.number}.
+That epoch was chosen on the same documents, so expect less on new ones.
 """
 
 

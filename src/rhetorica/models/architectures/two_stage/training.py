@@ -1,6 +1,5 @@
 """Fitting the Two-Stage parser's linear support vector machines (Wang et al. 2017)."""
 
-import hashlib
 import time
 import warnings
 from collections import Counter, defaultdict
@@ -74,19 +73,17 @@ class Fit(msgspec.Struct, frozen=True):
 class TwoStagePlan(TreePlan):
     """A step fits one classifier. Those without syntax are always fitted, for raw text."""
 
+    data: TrainingData
     history_type = History[Fit]
 
     def __init__(self, config: TwoStageConfig, data: TrainingData, in_study: bool = False) -> None:
         self._in_study = in_study
-        self.config, self._data, self.labels = config, data, data.labels()
+        self.config, self.data, self.labels = config, data, data.labels()
         with_syntax = sum(map(has_syntax, data.train)) if config.training.syntax else 0
         if 0 < with_syntax < len(data.train):
             warn("the training data has syntax for only some documents, so none is used.")
         self._uses_of_syntax = (False, True) if with_syntax == len(data.train) else (False,)
-        digest = hashlib.sha256(data.fingerprint().encode())
-        for document in *data.train, *data.dev:
-            digest.update(repr((document.sentence_starts, document.syntax)).encode())
-        self.fingerprint = digest.hexdigest()
+        self.fingerprint = data.fingerprint(lambda d: (d.sentence_starts, d.syntax))
         self.total_steps = len(_TASKS) * len(self._uses_of_syntax)
 
     @classmethod
@@ -101,11 +98,11 @@ class TwoStagePlan(TreePlan):
 
     def steps(self, folder: Path, history: History[Fit], device: object) -> Iterator[History[Fit]]:
         yield history
-        started, labels = time.monotonic(), self._data.labels()
+        started, labels = time.monotonic(), self.data.labels()
         relations = sorted({relation for _, relation in labels})
         classifiers = {}
         for use_syntax in self._uses_of_syntax:
-            examples = _examples(self._data.train, use_syntax, self._words(use_syntax))
+            examples = _examples(self.data.train, use_syntax, self._words(use_syntax))
             for task in _TASKS:
                 classes = ACTIONS if task == ACTION else relations
                 classifier = _fit(examples[task], classes, task, self.config.training)
@@ -119,14 +116,14 @@ class TwoStagePlan(TreePlan):
         """Those that its features may spell. A study's may spell any, as the paper's did."""
         if self._in_study:
             return None
-        documents = self._data.train
+        documents = self.data.train
         words = (FeatureMaker(document, use_syntax).spellings for document in documents)
         return shareable(originals_of([document.text for document in documents]), words)
 
     def _finish(
         self, folder: Path, history: History[Fit], classifiers: dict[str, Classifier]
     ) -> None:
-        dev, labels = trees_alone(self._data.dev), self._data.labels()
+        dev, labels = trees_alone(self.data.dev), self.data.labels()
         fit = Fit()
         if dev:
             result = score(
@@ -154,7 +151,7 @@ Use it with `rhetorica parse TEXT --model FOLDER`; the default model finds any m
 
 ## Data
 
-{self._data.summary()}
+{self.data.summary()}
 {CREDIT}
 `model.json` lists the features, which hold words and word pairs of that corpus.{common}
 
@@ -162,7 +159,7 @@ Use it with `rhetorica parse TEXT --model FOLDER`; the default model finds any m
 
 This is {fit}.
 
-Trees are scored by original Parseval, on {len(self._data.dev)} dev documents with gold EDUs.
+Trees are scored by original Parseval, on {len(self.data.dev)} dev documents with gold EDUs.
 """
 
 
