@@ -64,7 +64,8 @@ def test_a_folder_is_induced_and_scored(induce, run, attending, tmp_path, cache,
     expected = list(parser.parse_many(DOCUMENTS))
     assert [rhetorica.read(f"induced/{doc.id}.json") for doc in DOCUMENTS] == expected
     scores = json.loads(run("score", "gold", "induced", "--json").out)
-    assert scores["uas"] == pytest.approx(rhetorica.score(DOCUMENTS, expected).uas, abs=0.01)
+    wanted = rhetorica.score(DOCUMENTS, expected, labels="fine")
+    assert scores["uas"] == pytest.approx(wanted.uas, abs=0.01)
 
 
 @pytest.mark.parametrize(
