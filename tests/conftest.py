@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import io
 import os
 import re
@@ -31,6 +32,15 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+# The commands set this too. Otherwise importing torch would have the collector scan it many times.
+gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    """What has been imported by now stays, so the collector need not scan it again."""
+    gc.freeze()
+
+
 @dataclass
 class Outcome:
     status: int
@@ -41,8 +51,10 @@ class Outcome:
 @pytest.fixture(scope="session", autouse=True)
 def shared_cache(tmp_path_factory):
     """Not the user's cache, and the same for all tests, so that a model is prepared once."""
+    own = tmp_path_factory.getbasetemp()
+    whole_run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RHETORICA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("RHETORICA_CACHE", str(whole_run / "cache"))
         yield
 
 
