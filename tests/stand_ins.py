@@ -30,9 +30,7 @@ class Models:
         self.go_on, self.is_reading = threading.Event(), threading.Event()
         self.go_on.set()
         self._menu = models_near(ParserChoice(), [])
-        monkeypatch.setattr(
-            ParserChoice, "load", lambda own, report: self.named(own._saved_model().name)
-        )
+        monkeypatch.setattr(ParserChoice, "load", lambda own, report: self.named(own.open().name))
 
     def routed(self, **menus):
         """The parser and the menus of a server that was started with no model."""

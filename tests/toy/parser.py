@@ -1,16 +1,17 @@
 from dataclasses import replace
 
-from rhetorica.parsing.parser import ParserOfEdus, no_segmenter
+from rhetorica.models.running import engine_for
+from rhetorica.parsing.parser import ParserOfEdus
 from rhetorica.tree.binary import Split, tree_of
 
 
 def load(model):
-    return ToyParser(model.engine(), model.manifest.labels, model.load_segmenter)
+    return ToyParser(engine_for(model), model.manifest.labels, model.maker, model.helper)
 
 
 class ToyParser(ParserOfEdus):
-    def __init__(self, engine, labels, load_segmenter=no_segmenter):
-        super().__init__(load_segmenter)
+    def __init__(self, engine, labels, maker=None, helper=None):
+        super().__init__(maker, helper)
         self.engine, self.labels = engine, labels
 
     def _analyse(self, document):

@@ -4,6 +4,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from rhetorica._support.display import table
+from rhetorica.models.neural.encoders.files import FILES
+from rhetorica.models.neural.encoders.hub import is_cached
+from rhetorica.models.neural.engines.caching import key_of, place_in_cache
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.folder import DEFAULT_MODEL, read_catalogue, shipped_folder
 
@@ -79,6 +82,13 @@ def list_models() -> Catalogue:
     for name, facts in read_catalogue().items():
         folder = shipped_folder(name)
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-        ready = SavedModel(folder).works_offline()
+        ready = _works_offline(SavedModel(folder))
         models.append(ShippedModel(name, **facts, megabytes=round(size / 1e6), ready=ready))
     return Catalogue(models)
+
+
+def _works_offline(model: SavedModel) -> bool:
+    if not model.borrows_encoder or place_in_cache(key_of(model.folder, model.manifest)).is_dir():
+        return True
+    encoder = model.manifest.encoder
+    return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)

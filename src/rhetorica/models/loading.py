@@ -1,10 +1,14 @@
-"""From a model's name or folder to a parser."""
+"""From a model's name or folder to a parser.
+
+`load` makes a `ParserChoice` of its arguments. That opens the folder as a `SavedModel`, whose
+architecture builds the parser around an engine from `running`.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from rhetorica._support.paths import StrPath, given_path, is_file
 from rhetorica._support.progress import OnProgress, Pause, Progress, unwatched
@@ -12,6 +16,7 @@ from rhetorica._support.workers import check_threads
 from rhetorica.errors import InputError, Remedy, UnfetchedError, UsageError
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.routing import ROUTED, DeferredParser, RoutingParser, model_for
+from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.folder import (
     DEFAULT_MODEL,
     MULTILINGUAL_MODEL,
@@ -28,9 +33,6 @@ from rhetorica.parsing.parser import Parser
 from rhetorica.parsing.sources import check_parsable
 from rhetorica.tree.document import Document, RelationType, relation_types_of
 from rhetorica.tree.relations import TYPED_INVENTORIES
-
-if TYPE_CHECKING:
-    from rhetorica.models.saved import SavedModel
 
 
 @dataclass(frozen=True)
@@ -87,14 +89,23 @@ class ParserChoice:
             self._check_ahead()
             return RoutingParser(lambda name: self.shipped(name).load(report))
         saved = self._usable_model()
-        helper = cache(lambda: self._helper(saved).load(report))
+        # The default model is every other's helper, and has none itself.
+        is_default = saved.folder == shipped_folder(DEFAULT_MODEL)
+        helper = None if is_default else partial(self._helper(saved).load, report)
         try:
-            parser = replace(saved, report=report, load_segmenter=helper).parser()
+            return replace(saved, report=report, helper=helper).parser()
         except UnfetchedError as error:
             raise _with_offline_model(error, saved) from error.__cause__
-        if saved.folder != shipped_folder(DEFAULT_MODEL):
-            parser._lender_of_signals = helper
-        return parser
+
+    def open(self) -> SavedModel:
+        """The model's folder. Where texts are routed, that for English."""
+        if self.model is None:
+            folder = shipped_folder(DEFAULT_MODEL if self.is_routed else MULTILINGUAL_MODEL)
+        else:
+            folder = find_model(self.model, tuple(SHAPES))
+        copy = given_path(self.encoder) if self.encoder else None
+        how = self.device, self.precision, self.threads
+        return SavedModel(folder, copy, *how, inventory=self.inventory)
 
     def deferred(self, report: Callable[[str], None]) -> Parser:
         """Like `load`, but even a model that is named waits until a text needs it."""
@@ -104,8 +115,8 @@ class ParserChoice:
         self._check_ahead()
         return DeferredParser(name, lambda: self.load(report))
 
-    def _usable_model(self) -> "SavedModel":
-        saved = self._saved_model()
+    def _usable_model(self) -> SavedModel:
+        saved = self.open()
         if self.encoder and saved.has_encoder and not saved.borrows_encoder:
             raise UsageError(
                 f"{saved.name} holds its own encoder, and can use no other.",
@@ -117,9 +128,11 @@ class ParserChoice:
     def _check_ahead(self) -> None:
         """What can be refused before a model is loaded."""
         if self.inventory:
-            self._saved_model()
+            self.open()
         if self.device not in (None, "cpu", "auto"):
-            self._saved_model().on_torch(f"the device {self.device!r}")
+            from rhetorica.models.running import compute_for
+
+            compute_for(self.open(), f"the device {self.device!r}")
         if self.encoder:
             from rhetorica.models.neural.encoders.files import encoder_in
 
@@ -129,7 +142,7 @@ class ParserChoice:
         """For a command whose inventory may also be one that the model does not have."""
         if name is None or self.model in SHAPES:
             return self
-        first, *others = (output.name for output in self._saved_model().manifest.outputs)
+        first, *others = (output.name for output in self.open().manifest.outputs)
         is_first = name == first and name not in TYPED_INVENTORIES and not is_file(Path(name))
         is_own = is_first or name in others or self._needs_multilingual(name)
         return replace(self, inventory=str(name)) if is_own else self
@@ -138,7 +151,7 @@ class ParserChoice:
         """This, and its model with each other inventory, by the names that their parses bear."""
         if self.is_routed or self.model in SHAPES:
             return {}
-        saved = self._saved_model()
+        saved = self.open()
         found = {saved.name: self}
         for output in saved.manifest.outputs:
             other = replace(self, model=self.model or saved.folder, inventory=output.name)
@@ -151,16 +164,20 @@ class ParserChoice:
             return repr((self.model, replace(self, model=None).identity()))
         if self.is_routed:
             return repr([self.shipped(name)._own_identity() for name in ROUTED])
-        model = self._saved_model()
+        model = self.open()
         is_whole = model.architecture.can("segment") and model.signal_heads
         return repr((self._own_identity(), None if is_whole else self._helper(model).identity()))
 
     def _own_identity(self) -> str:
-        model = self._saved_model()
-        own = model.key(), model.calibration, model.signal_heads and model.signal_heads.key()
-        return repr((*own, self.device or "cpu", self.precision, model.name, model.output.name))
+        # Imported late, so that commands start without NumPy.
+        from rhetorica.models.neural.engines.caching import key_of
 
-    def _helper(self, model: "SavedModel") -> "ParserChoice":
+        model = self.open()
+        keys = [key_of(m.folder, m.manifest, m.encoder) for m in (model, model.signal_heads) if m]
+        how = self.device or "cpu", self.precision
+        return repr((*keys, model.trust, *how, model.name, model.output.name))
+
+    def _helper(self, model: SavedModel) -> "ParserChoice":
         """For the EDUs or signals that a model cannot find. It gets `encoder` if that has none."""
         encoder = None if model.has_encoder else self.encoder
         return replace(self, model=None, encoder=encoder, inventory=None)
@@ -180,7 +197,7 @@ class ParserChoice:
 
     def relation_types(self) -> tuple[RelationType, ...]:
         """Those that a trained model knows, without loading it."""
-        return () if self.model in SHAPES else relation_types_of(self._saved_model().output.labels)
+        return () if self.model in SHAPES else relation_types_of(self.open().output.labels)
 
     def files(self) -> list[Path]:
         """Those of the user's own model and encoder. They need not exist."""
@@ -191,21 +208,8 @@ class ParserChoice:
         copy = [given_path(self.encoder) / name for name in FILES] if self.encoder else []
         return copy + (model_files(given_path(self.model)) if self.model else [])
 
-    def _saved_model(self) -> "SavedModel":
-        """Where texts are routed, that for English."""
-        # Imported late, so that `import rhetorica` needs no NumPy.
-        from rhetorica.models.saved import SavedModel
 
-        if self.model is None:
-            folder = shipped_folder(DEFAULT_MODEL if self.is_routed else MULTILINGUAL_MODEL)
-        else:
-            folder = find_model(self.model, tuple(SHAPES))
-        copy = given_path(self.encoder) if self.encoder else None
-        how = self.device, self.precision, self.threads
-        return SavedModel(folder, copy, *how, inventory=self.inventory)
-
-
-def _with_offline_model(error: UnfetchedError, model: "SavedModel") -> UnfetchedError:
+def _with_offline_model(error: UnfetchedError, model: SavedModel) -> UnfetchedError:
     if model.trust and not model.trust.languages <= {"en", None}:
         return error
     remedy = error.remedy or Remedy("")

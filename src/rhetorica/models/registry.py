@@ -49,7 +49,7 @@ class Architecture:
     """Each of `parts` is "module:name" within the architecture's folder.
 
     `plan` is a `training.plan.Plan`, and `network` an `engines.on_torch.Network`. The others take
-    a `parsers.saved.SavedModel`, and give a `Parser`, an `AttentionSource` and a `SignalFinder`.
+    a `saved.SavedModel`, and give a `Parser`, an `AttentionSource` and a `SignalFinder`.
     """
 
     name: str

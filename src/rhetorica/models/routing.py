@@ -53,6 +53,7 @@ class RoutingParser(Parser):
     """Each model is loaded, by its name, when the first text needs it."""
 
     def __init__(self, load: Callable[[str], Parser]) -> None:
+        super().__init__()
         self._load = load
         self._loaded: dict[str, Parser] = {}
         self._loading: dict[str, Lock] = {}

@@ -1,11 +1,12 @@
 """Baselines that build a tree from its shape alone."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from rhetorica.errors import ModelError
 from rhetorica.parsing.makers import Maker
-from rhetorica.parsing.parser import Parser, ParserOfEdus
+from rhetorica.parsing.parser import NO_SIGNALS, Helper, ParserOfEdus
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
@@ -53,9 +54,12 @@ SHAPES: dict[str, Callable[[Document], Iterator[Split]]] = {
 
 
 class BranchingParser(ParserOfEdus):
-    def __init__(self, shape: str, load_segmenter: Callable[[], Parser]) -> None:
-        super().__init__(load_segmenter)
-        self._splits, self._maker = SHAPES[shape], Maker.of(shape, shape)
+    def __init__(self, shape: str, helper: Helper) -> None:
+        super().__init__(Maker.of(shape, shape), helper)
+        self._splits = SHAPES[shape]
+
+    def _add_signals(self, documents: Iterable[Document]) -> Iterator[Document]:
+        raise ModelError(NO_SIGNALS)
 
     def _analyse(self, document: Document) -> Document:
         return replace(document, tree=tree_of(self._splits(document)))

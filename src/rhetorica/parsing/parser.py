@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 Outcome = Document | InputError
 Shape = Callable[[Document], Document]
+Helper = Callable[[], "Parser"]
+"""Loads the parser that finds the EDUs or signals which another cannot."""
 _Source = TypeVar("_Source")
 _Step = Callable[[Iterable[Document]], Iterable[Document]]
 
@@ -43,9 +45,10 @@ class Parser(ABC):
 
     # A baseline knows none.
     _labels: Sequence[Label] = ()
-    # Whoever loads a parser sets these. One that is still being trained has neither.
-    _maker: Maker | None = None
-    _lender_of_signals: Callable[[], "Parser"] | None = None
+
+    def __init__(self, maker: Maker | None = None, helper: Helper | None = None) -> None:
+        # A parser that is still being trained has neither.
+        self._maker, self._helper = maker, helper and cache(helper)
 
     def parse(
         self,
@@ -193,9 +196,9 @@ class Parser(ABC):
         return self._add_signals(map(shape, self._parse_each(documents)))
 
     def _add_signals(self, documents: Iterable[Document]) -> Iterator[Document]:
-        if not self._lender_of_signals:
+        if not self._helper:
             raise ModelError(NO_SIGNALS)
-        return self._lender_of_signals()._add_signals(documents)
+        return self._helper()._add_signals(documents)
 
     @abstractmethod
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
@@ -209,10 +212,7 @@ class Parser(ABC):
 
 
 class ParserOfEdus(Parser):
-    """A parser that cannot segment. `load_segmenter` is called only for a text without EDUs."""
-
-    def __init__(self, load_segmenter: Callable[[], Parser]) -> None:
-        self._segmenter = cache(load_segmenter)
+    """A parser that cannot segment. Its helper is loaded only for a text without EDUs."""
 
     @abstractmethod
     def _analyse(self, document: Document) -> Document:
@@ -224,12 +224,8 @@ class ParserOfEdus(Parser):
             yield self._signed(self._analyse(cut))
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return self._segmenter()._segment_each(documents)
-
-
-def no_segmenter() -> Parser:
-    """For a parser that is only ever given EDUs."""
-    raise AssertionError("a document without EDUs reached a parser that has no segmenter")
+        assert self._helper, "a parser with no helper must be given EDUs"
+        return self._helper()._segment_each(documents)
 
 
 def parse_quietly(

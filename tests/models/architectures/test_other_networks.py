@@ -17,6 +17,7 @@ from rhetorica.models.architectures.bottom_up.stacking import GraphHints, load_h
 from rhetorica.models.neural.encoders.files import encoder_in
 from rhetorica.models.neural.encoders.windowed import WindowedEncoder
 from rhetorica.models.neural.engines.storing import export_encoder, load_tuned_encoder
+from rhetorica.models.running import network_of
 from rhetorica.models.storage.settings import EncoderSettings, mixed_layers
 from rhetorica.models.storage.weights import read_weights
 from rhetorica.tree.tags import tags_of
@@ -103,7 +104,7 @@ def test_an_exported_encoder_reads_as_the_tuned_one(tmp_path, tuning):
 
 
 def test_a_tagger_sees_three_edus_and_no_more(tagger):
-    network = on_torch(tagger).network()
+    network = network_of(on_torch(tagger))
     assert [network.tags(doc) for doc in DOCUMENTS] == list(map(tags_of, DOCUMENTS))
     edus = ["we went", "it rained", "a tin", "some eggs", "I will walk"]
     one, other = (

@@ -19,6 +19,7 @@ from tiny import (
 import rhetorica
 from rhetorica import ModelError
 from rhetorica.models import registry
+from rhetorica.parsing.parser import ParserOfEdus
 
 SOURCE = Path(rhetorica.__file__).parent
 TREES = [doc.tree for doc in DOCUMENTS]
@@ -36,6 +37,7 @@ def parses_without_torch(model):
 import sys
 sys.modules["torch"] = None
 import rhetorica
+from rhetorica.parsing.parser import ParserOfEdus
 from rhetorica.models import registry
 registry.ARCHITECTURES["toy"] = "toy"
 rain = rhetorica.Document.from_edus(["Although it rained,", "we went out."])
@@ -98,7 +100,7 @@ def test_its_abilities_are_real(name, tmp_path, attending, fitted, monkeypatch):
     parser = rhetorica.load(model)
     assert can("give confidence") == (parser.parse(DOCUMENTS[1]).expected_full is not None)
     assert can("run without torch") == bool(parses_without_torch(model))
-    assert can("segment") != hasattr(parser, "_segmenter")
+    assert can("segment") != isinstance(parser, ParserOfEdus)
     assert can("carry signal heads") == hasattr(parser, "_finder")
     if can("take constraints"):
         assert parser.read(DOCUMENTS[1]).parse([TREES[1]]).tree == TREES[1]

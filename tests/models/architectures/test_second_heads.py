@@ -19,6 +19,7 @@ from tiny import (
 import rhetorica
 from rhetorica import InputError, ModelError
 from rhetorica.models.registry import read_manifest
+from rhetorica.models.running import network_of
 from rhetorica.models.storage.weights import read_weights
 from rhetorica.tree.relations import RelationMap, relabel
 
@@ -67,7 +68,7 @@ def test_they_learn_and_nothing_else_moves(first, both):
 
 
 def test_they_read_the_layers_that_are_named(both):
-    encoder = on_torch(both).network().encoder
+    encoder = network_of(on_torch(both)).encoder
     marks = encoder.tokenizer.opening_id, encoder.tokenizer.closing_id
     row = torch.tensor([[marks[0], 7, 8, 9, marks[1]]])
     layers = encoder.transformer(input_ids=row, output_hidden_states=True).hidden_states

@@ -125,6 +125,6 @@ def test_new_weights_or_a_new_version_are_prepared_anew(model_copy, cache, monke
     safetensors.numpy.save_file(weights, model_copy / "weights.safetensors")
     (model_copy / "checksums.json").unlink()
     assert len(rhetorica.load(model_copy).segment(RAIN.text).edus) == 6
-    monkeypatch.setattr("rhetorica.models.saved.__version__", "99")
+    monkeypatch.setattr("rhetorica.models.neural.engines.caching.__version__", "99")
     rhetorica.load(model_copy)
     assert len(list(cache.glob("models/*/"))) == 3

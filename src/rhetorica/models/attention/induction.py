@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,17 +48,14 @@ class InductionChoice(ParserChoice):
 
     def load(self, report: Callable[[str], None] = lambda step: None) -> Parser:
         require_extra("induce", "inducing trees")
-        from rhetorica.models.attention.parser import AttentionParser
+        from rhetorica.models.attention.parser import AttentionParser, single_heads
         from rhetorica.models.attention.sources import load_source
         from rhetorica.models.neural.networks.hardware import use_threads
 
         use_threads(self.threads)
         source = load_source(self.attention, self.device, self.cache, self.advance)
-        parser = AttentionParser(
-            source, self.heads, self.decoder, self.rules, lambda: self._segmenter.load(report)
-        )
-        parser._maker = self._maker(parser.heads)
-        return parser
+        heads, helper = single_heads(self.heads, source), partial(self._segmenter.load, report)
+        return AttentionParser(source, heads, self.decoder, self.rules, self._maker(heads), helper)
 
     @property
     def _segmenter(self) -> ParserChoice:

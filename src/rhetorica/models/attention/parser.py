@@ -1,14 +1,26 @@
 """Unlabelled trees from a transformer's attention (Huber & Carenini 2022)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rhetorica.errors import InputError
 from rhetorica.models.attention.settings import Head
 from rhetorica.models.attention.sources import AttentionSource
 from rhetorica.parsing.decoding.induction import combine, decode, with_decoded
 from rhetorica.parsing.decoding.rules import Decoder, Rules, levels_of
-from rhetorica.parsing.parser import Parser, ParserOfEdus
+from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.parser import Helper, ParserOfEdus
 from rhetorica.tree.document import Document
+
+
+def single_heads(heads: Sequence[Head], source: AttentionSource) -> list[Head]:
+    """In order, and with each whole layer spelt out."""
+    for head in heads:
+        if head.layer > source.layers or head.number > source.heads:
+            raise InputError(
+                f"there is no head {head}: the model has {source.layers} layers of "
+                f"{source.heads} heads. Count both from 1."
+            )
+    return sorted({one for head in heads for one in head.members(source.heads)})
 
 
 class AttentionParser(ParserOfEdus):
@@ -18,16 +30,11 @@ class AttentionParser(ParserOfEdus):
         heads: Sequence[Head],
         decoder: Decoder,
         rules: Rules,
-        load_segmenter: Callable[[], Parser],
+        maker: Maker,
+        helper: Helper | None,
     ) -> None:
-        super().__init__(load_segmenter)
-        for head in heads:
-            if head.layer > source.layers or head.number > source.heads:
-                raise InputError(
-                    f"there is no head {head}: the model has {source.layers} layers of "
-                    f"{source.heads} heads. Count both from 1."
-                )
-        self.heads = sorted({one for head in heads for one in head.members(source.heads)})
+        super().__init__(maker, helper)
+        self.heads = single_heads(heads, source)
         self._source, self._decoder, self._rules = source, decoder, rules
 
     def _analyse(self, document: Document) -> Document:

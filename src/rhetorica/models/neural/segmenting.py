@@ -11,7 +11,8 @@ from rhetorica.errors import TooLargeError
 from rhetorica.models.neural.encoders.subwords import Indexes, Subwords, SubwordTokenizer
 from rhetorica.models.neural.engines.base import Engine, OwnArray
 from rhetorica.parsing.decoding.top_down import Numbers, Scores
-from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.parser import Helper, Parser
 from rhetorica.parsing.reading import Reading, SpanScorers
 from rhetorica.parsing.trust.calibration import Fit, Logistic
 from rhetorica.parsing.trust.confidence import boundary_cues, probabilities
@@ -55,7 +56,15 @@ class SegmentedReading(Reading):
 
 
 class SegmentingParser(Parser):
-    def __init__(self, engine: Engine, labels: Sequence[Label], trust: Trust | None = None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        labels: Sequence[Label],
+        trust: Trust | None = None,
+        maker: Maker | None = None,
+        helper: Helper | None = None,
+    ) -> None:
+        super().__init__(maker, helper)
         self._engine, self._labels, self._trust = engine, labels, trust
 
     @abstractmethod

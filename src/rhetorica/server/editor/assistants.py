@@ -175,8 +175,7 @@ class Assistants:
 def _name_of(parser: Parser) -> str:
     if isinstance(parser, RoutingParser):
         return parser.name if isinstance(parser, DeferredParser) else BY_LANGUAGE
-    maker = getattr(parser, "_maker", None)
-    return maker.name if maker else "the parser"
+    return parser._maker.name if parser._maker else "the parser"
 
 
 def _put_last(kept: dict[Key, Value], key: Key, value: Value, most: int) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rhetorica.errors import ModelError
 from rhetorica.models.neural.encoders.subwords import Indexes
+from rhetorica.models.running import network_of
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.configs import HintKind
 from rhetorica.parsing.parser import Parser, parse_quietly
@@ -35,7 +36,7 @@ class Hints(Protocol):
 def load_hints(source: SavedModel, kind: HintKind) -> Hints:
     tags = tag_set(source.manifest.labels)
     if kind == "labels" and source.architecture.can("tag EDUs"):
-        return LabelHints(tags, source.network().tags)
+        return LabelHints(tags, network_of(source).tags)
     if not source.manifest.labels:
         raise ModelError(f"{source.folder} predicts no relations, so it has no hints to give.")
     parser = source.parser()

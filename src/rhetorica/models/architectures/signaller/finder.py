@@ -20,6 +20,7 @@ from rhetorica.models.architectures.signaller.options import (
 from rhetorica.models.architectures.signaller.settings import Limits, SignallerManifest
 from rhetorica.models.architectures.signaller.words import Words, words_of
 from rhetorica.models.neural.encoders.subwords import Indexes, Subwords, SubwordTokenizer
+from rhetorica.models.running import heads_of
 from rhetorica.models.saved import SavedModel
 from rhetorica.parsing.decoding.top_down import Scores
 from rhetorica.tree.document import Document, SecondaryEdge, Signal
@@ -47,7 +48,7 @@ class _Cue(NamedTuple):
 
 
 def load(model: SavedModel) -> "Finder":
-    return Finder(model.manifest, model.heads().run)
+    return Finder(model.manifest, heads_of(model).run)
 
 
 def numbered(names: Sequence[str], first: int) -> dict[str, int]:

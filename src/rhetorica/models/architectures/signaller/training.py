@@ -30,6 +30,7 @@ from rhetorica.models.architectures.signaller.words import form_of, words_of
 from rhetorica.models.neural.encoders.states import StateCache
 from rhetorica.models.neural.encoders.subwords import Subwords
 from rhetorica.models.neural.engines.base import OwnArray
+from rhetorica.models.neural.engines.caching import key_of
 from rhetorica.models.neural.engines.storing import exported_heads
 from rhetorica.models.neural.networks.hardware import borrowed_torch
 from rhetorica.models.neural.runtime.threads import Threads
@@ -103,7 +104,7 @@ class SignallerPlan(Plan):
             raise InputError(f"{corpus.name} has no signals to learn. Give rs4 files with some.")
         self.data, self.fingerprint = data, data.fingerprint(_enhancements)
         self.total_steps = config.training.epochs * len(self._train)
-        self._states = StateCache(f"the parser {self._model.key()}")
+        self._states = StateCache(f"the parser {key_of(self._model.folder, self._model.manifest)}")
 
     def prepare(self, device: torch.device, tell: OnProgress) -> None:
         texts = [*self._train, *self._dev, *map(text_only, self._dev)]

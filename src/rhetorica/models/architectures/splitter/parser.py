@@ -24,10 +24,12 @@ from rhetorica.models.neural.segmenting import (
     with_edus,
 )
 from rhetorica.models.neural.signals import LoadFinder, with_signals
+from rhetorica.models.running import engine_for, signal_finder
 from rhetorica.models.saved import SavedModel
 from rhetorica.parsing.decoding.top_down import Rows, Scores
 from rhetorica.parsing.languages import with_language
-from rhetorica.parsing.parser import Parser, Shape
+from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.parser import Helper, Parser, Shape
 from rhetorica.parsing.reading import Reading, SpanScorers
 from rhetorica.parsing.trust.judgement import Trust
 from rhetorica.tree.document import Document, Edu
@@ -41,8 +43,9 @@ def load(model: SavedModel) -> Parser:
     manifest: SplitterManifest = model.manifest
     chunked = [p + head for p in manifest.tree_heads for head in ("edus", *SPAN_HEADS)]
     chunked.append(boundary_head(model.output))
-    engine = model.engine(chunked)
-    parts = model.inventory, model.trust, model.signal_finder if model.signal_heads else None
+    engine, heads = engine_for(model, chunked), model.signal_heads
+    load_finder = partial(signal_finder, heads) if heads else None
+    parts = model.inventory, model.trust, load_finder, model.maker, model.helper
     return SplitterParser(engine, manifest, *parts)
 
 
@@ -60,9 +63,11 @@ class SplitterParser(SegmentingParser):
         inventory: str | None = None,
         trust: Trust | None = None,
         load_finder: LoadFinder | None = None,
+        maker: Maker | None = None,
+        helper: Helper | None = None,
     ) -> None:
         self._output = manifest.output(inventory)
-        super().__init__(engine, self._output.labels, trust)
+        super().__init__(engine, self._output.labels, trust, maker, helper)
         self._finder = load_finder and cache(load_finder)
         self._tree_heads = manifest.tree_heads
 

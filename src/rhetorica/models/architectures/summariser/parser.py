@@ -12,5 +12,5 @@ def load(model: SavedModel) -> Parser:
     from rhetorica.models.architectures.summariser.attention import SummariserSource
     from rhetorica.models.attention.parser import AttentionParser
 
-    heads, rules = [Head(1, WHOLE_LAYER)], Rules(scoring="xiao")
-    return AttentionParser(SummariserSource(model), heads, "cky", rules, model.load_segmenter)
+    source, heads, rules = SummariserSource(model), [Head(1, WHOLE_LAYER)], Rules(scoring="xiao")
+    return AttentionParser(source, heads, "cky", rules, model.maker, model.helper)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from rhetorica.models.neural.encoders.subwords import Subwords
 from rhetorica.models.neural.engines.base import OwnArray
 from rhetorica.models.neural.segmenting import SegmentingParser
+from rhetorica.models.running import network_of
 from rhetorica.models.saved import SavedModel
 from rhetorica.parsing.decoding.top_down import Scores
-from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.parser import Helper, Parser
 from rhetorica.tree.document import Document, relation_types_of
 
 if TYPE_CHECKING:
@@ -17,14 +19,16 @@ if TYPE_CHECKING:
 
 
 def load(model: SavedModel) -> Parser:
-    return TopDownParser(model.network())
+    return TopDownParser(network_of(model), model.maker, model.helper)
 
 
 class TopDownParser(SegmentingParser):
-    def __init__(self, network: "TopDown") -> None:
+    def __init__(
+        self, network: "TopDown", maker: Maker | None = None, helper: Helper | None = None
+    ) -> None:
         from rhetorica.models.neural.engines.on_torch import TorchEngine
 
-        super().__init__(TorchEngine(network), network.labels)
+        super().__init__(TorchEngine(network), network.labels, None, maker, helper)
         self._network = network
 
     def _boundary_scores(self, states: OwnArray, subwords: Subwords) -> Scores:

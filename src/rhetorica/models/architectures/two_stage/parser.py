@@ -1,6 +1,6 @@
 """The Two-Stage classifiers as a parser."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -11,7 +11,8 @@ from rhetorica.models.storage.folder import WEIGHTS
 from rhetorica.models.storage.json_files import damaged
 from rhetorica.models.storage.weights import read_weights
 from rhetorica.parsing.decoding.shift_reduce import Action, State
-from rhetorica.parsing.parser import Parser, ParserOfEdus, no_segmenter
+from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.parser import Helper, Parser, ParserOfEdus
 from rhetorica.tree.binary import Label, Split, tree_of
 from rhetorica.tree.document import Document, relation_types_of
 
@@ -22,7 +23,7 @@ def load(model: SavedModel) -> Parser:
         classifiers = {name: Classifier(v, weights[name]) for name, v in vocabularies.items()}
     except (KeyError, ValueError) as error:
         raise damaged(model.folder / WEIGHTS, error) from error
-    return TwoStageParser(model.manifest.labels, classifiers, model.load_segmenter)
+    return TwoStageParser(model.manifest.labels, classifiers, model.maker, model.helper)
 
 
 class TwoStageParser(ParserOfEdus):
@@ -30,9 +31,10 @@ class TwoStageParser(ParserOfEdus):
         self,
         labels: Sequence[Label],
         classifiers: Mapping[str, Classifier],
-        load_segmenter: Callable[[], Parser] = no_segmenter,
+        maker: Maker | None = None,
+        helper: Helper | None = None,
     ) -> None:
-        super().__init__(load_segmenter)
+        super().__init__(maker, helper)
         self._labels, self._classifiers = labels, classifiers
 
     def _analyse(self, document: Document) -> Document:
