@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 
+from rhetorica.migrations import MODEL_FORMAT
 from rhetorica.models.neural.encoders.arrays import Pretrained
 from rhetorica.models.neural.encoders.export import write_encoder
 from rhetorica.models.neural.encoders.files import (
@@ -23,7 +24,7 @@ from rhetorica.models.neural.runtime.graph import Graph, with_weights
 from rhetorica.models.neural.runtime.session import write_folded
 from rhetorica.models.storage.folder import WEIGHTS, head_graphs
 from rhetorica.models.storage.json_files import damaged
-from rhetorica.models.storage.manifest import FORMAT_VERSION, NetworkManifest
+from rhetorica.models.storage.manifest import NetworkManifest
 from rhetorica.models.storage.settings import Precision
 from rhetorica.models.storage.weights import ENCODER_PREFIX, Weights, under
 
@@ -41,7 +42,7 @@ def prepare(
     target: Path,
 ) -> None:
     settings, heads = manifest.encoder, _stored_heads(model, weights)
-    if manifest.format_version < FORMAT_VERSION:
+    if manifest.format_version < MODEL_FORMAT.version:
         from rhetorica.migrations import models as earlier
 
         heads = earlier.head_graphs(weights)
