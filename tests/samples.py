@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rhetorica import Document
+from rhetorica.api.runs.output_formats import as_file
 from rhetorica.files.registry import FORMATS, read_stream
 from rhetorica.files.source import Stream
 from rhetorica.parsing.decoding.top_down import candidate_splits
@@ -16,7 +17,6 @@ from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.document import SecondaryEdge, Signal
 from rhetorica.tree.node import attached, branch, fold, leaf
-from rhetorica.views.output import header_of, render
 
 
 def tree(notation):
@@ -86,7 +86,7 @@ def read_text(format, content, id="doc", **options):
 
 
 def written(doc, format):
-    return header_of(format) + render(doc, format)
+    return as_file(doc, format)
 
 
 def round_trip(doc, format):

@@ -21,6 +21,7 @@ from .api.run_study import run_study as run_study
 from .api.score import score as score
 from .api.stats import stats as stats
 from .api.train import train as train
+from .api.write import write as write
 from .errors import EncodingError as EncodingError
 from .errors import FieldError as FieldError
 from .errors import FormatError as FormatError
@@ -47,5 +48,4 @@ from .tree.document import SecondaryEdge as SecondaryEdge
 from .tree.document import Signal as Signal
 from .tree.node import Node as Node
 from .views.drawing import draw as draw
-from .views.output import write as write
 from .views.page import view as view

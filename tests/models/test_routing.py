@@ -15,6 +15,7 @@ from samples import document
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning, Signal
 from rhetorica.api.runs.inputs import Inputs
+from rhetorica.api.runs.output_formats import as_file
 from rhetorica.api.runs.streams import StandardInput
 from rhetorica.api.runs.trees import Trees
 from rhetorica.errors import Remedy, UnfetchedError, UsageError
@@ -28,7 +29,6 @@ from rhetorica.parsing.languages import language_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import RelationType
 from rhetorica.tree.relations import relations_of
-from rhetorica.views.output import render
 
 TINY = STORED / "models-3/splitter"
 FOR_ENGLISH, FOR_OTHERS = "en-small", "./many"
@@ -193,8 +193,8 @@ def test_a_comparison_has_one_model_for_all_its_texts(loads, cause):
         "a tree": replace(tree, model="multilingual"),
         "nothing": tree,
     }[cause]
-    records = render(Document("a", ENGLISH), "jsonl")
-    records += render(other, "jsonl")
+    records = as_file(Document("a", ENGLISH), "jsonl")
+    records += as_file(other, "jsonl")
     stream = StandardInput(io.BufferedReader(io.BytesIO(records.encode())))
     inputs = Inputs(stream, ReadOptions("jsonl"), None, None)
     first, _ = Trees(inputs, ParserChoice(), one_model=True).documents()

@@ -10,13 +10,13 @@ import typer
 import rhetorica
 from rhetorica.analysis.report import Report
 from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.api.runs.output_formats import OUTPUT_FORMATS
 from rhetorica.cli.app import make_app as make_commands
 from rhetorica.files.registry import FORMATS
 from rhetorica.models.catalogue import ShippedModel
 from rhetorica.server.app import make_app
 from rhetorica.server.limits import Limits
 from rhetorica.tree.relations import MAP_NAMES
-from rhetorica.views.output import OUTPUT_FORMATS
 
 DOCUMENTED = tomllib.loads(Path(__file__).with_name("documented.toml").read_text("utf-8"))
 # Those that no signature gives.

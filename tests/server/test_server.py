@@ -15,7 +15,7 @@ from servers import ask, serving
 from tiny import DOCUMENTS
 
 import rhetorica
-from rhetorica.views.output import OUTPUT_FORMATS
+from rhetorica.api.runs.output_formats import OUTPUT_FORMATS
 
 RAIN = document("(S:cause 1 N 2)", id="rain")
 

@@ -21,6 +21,8 @@ from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Corpus, Unused, give_account, unmasked
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.reading import open_corpus
+from rhetorica.files.registry import FORMATS
+from rhetorica.files.writing import write_file
 from rhetorica.tree.document import Document, filing_of, renamed, with_constituents
 from rhetorica.tree.pins import UNDECIDED, decided_share, with_only_decided
 
@@ -124,7 +126,6 @@ def adapt(
     require_extra("train", "adapting")
     from rhetorica.models.routing import model_for
     from rhetorica.models.storage.folder import find_model, shipped_folder
-    from rhetorica.views.output import write
 
     if not 0 < held_out < 1:
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
@@ -140,8 +141,8 @@ def adapt(
     schedule = _SCHEDULE | {"epochs": epochs or _SCHEDULE["epochs"]}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         with unwarned():
-            write(learnt, Path(folder, "train", "trees.jsonl"))
-            write(kept_back, Path(folder, "dev", "trees.jsonl"))
+            for split, documents in ("train", learnt), ("dev", kept_back):
+                write_file(documents, Path(folder, split, "trees.jsonl"), FORMATS["jsonl"])
         config = {
             "start_from": start,
             "data": {"corpus": folder, "only_decided": True},

@@ -10,13 +10,13 @@ from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.corpus_run import CorpusRun
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Paths
+from rhetorica.api.runs.output_formats import TREE, output_format_of
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.api.runs.task import Task
 from rhetorica.errors import OnError, unwarned
 from rhetorica.files.formats.rs3 import RS4
 from rhetorica.tree.document import Document
-from rhetorica.views.output import TREE, output_format_of
 
 
 @spelt_out

@@ -80,10 +80,8 @@ class CompareReport(Report):
             "notes": list(self.notes),
             "left_out": self.left_out,
             "shared": self.shared,
-            "unused": [each.to_dict() for each in self.unused],
             "output": self.output and str(self.output),
-            "errors": list(map(str, self.errors)),
-            "error_count": self.error_count,
+            **self._faults(),
         }
 
     def to_table(self) -> str:

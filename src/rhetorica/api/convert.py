@@ -19,7 +19,9 @@ from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.inventories import Inventory, declaring, load_inventory
 from rhetorica.files.corpora.names import as_filed
+from rhetorica.files.format import Format
 from rhetorica.files.tables import load_relation_map
+from rhetorica.files.writing import check_scheme, render
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document
 from rhetorica.tree.pins import left_undecided
@@ -30,7 +32,6 @@ from rhetorica.tree.relations import (
     relabel,
     relations_of,
 )
-from rhetorica.views.output import check_scheme, render
 
 # Below this many files for each, starting a process costs more than it saves.
 _FILES_PER_WORKER = 32
@@ -107,11 +108,11 @@ def convert(
         inputs, output, to, scheme=scheme or "li", overwrite=overwrite, keeps_decisions=True
     ) as destination:
         target = destination.format
-        check_scheme(target.name, scheme)
+        check_scheme(target, scheme)
         if target.rewrite_warning and target in (options.format_of(e.path) for e in inputs.entries):
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
-        conversion = Conversion(target.name, scheme or "li", binary, relation_map, offered)
+        conversion = Conversion(target, scheme or "li", binary, relation_map, offered)
         workers = min(usable_cores(), _MOST_WORKERS, len(inputs.entries) // _FILES_PER_WORKER)
         if destination.is_folder and workers > 1 and not inputs.has_stream:
             conversion.in_parallel(inputs, destination, workers)
@@ -122,7 +123,7 @@ def convert(
 
 @dataclass(frozen=True)
 class Conversion:
-    format: str
+    format: Format
     scheme: Scheme
     binary: bool
     relation_map: RelationMap | None

@@ -4,13 +4,13 @@ from rhetorica._support.paths import StrPath
 from rhetorica.api.runs.corpus_run import CorpusRun
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs
+from rhetorica.api.runs.output_formats import TREE
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.task import Task
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.models.attention.induction import InductionChoice
-from rhetorica.views.output import TREE
 
 
 def induce_files(

@@ -7,12 +7,10 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import raise_error
 
 from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError
-from rhetorica.files.formats.json import read_json, write_jsonl
-from rhetorica.files.source import Source
+from rhetorica.files.formats.json import write_jsonl
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.settings import Precision
 from rhetorica.parsing.parser import Parser, with_warning
@@ -25,9 +23,7 @@ _STORED = "rhetorica"
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 
 
-@lru_cache(8)
-def _read(stored: str) -> Document:
-    return read_json(Source("the spaCy Doc", UNNAMED, stored.encode()))
+_read = lru_cache(8)(Document.from_json)
 
 
 def _document_of(doc: Doc) -> Document | None:
@@ -47,8 +43,8 @@ class Component:
         choice: ParserChoice,
         binary: bool,
         paragraphs: ParagraphRule | None,
-        name: str = "rhetorica",
-        error_handler: ErrorHandler = raise_error,
+        name: str,
+        error_handler: ErrorHandler,
     ) -> None:
         self._name, self._choice = name, choice
         self._binary, self._paragraphs = binary, paragraphs
@@ -131,7 +127,7 @@ def make_component(
     threads: int | None,
     paragraphs: ParagraphRule | None,
     binary: bool,
-    inventory: str | None = None,
+    inventory: str | None,
 ) -> Component:
     choice = ParserChoice(model, encoder, device, precision, threads, inventory)
     return Component(choice, binary, paragraphs, name, nlp.default_error_handler)

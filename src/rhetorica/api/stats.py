@@ -90,12 +90,7 @@ class StatsReport(Report):
             }
             for kind, members in self._groups.items()
         }
-        uncounted = {
-            "unused": [each.to_dict() for each in self.unused],
-            "errors": list(map(str, self.errors)),
-            "error_count": self.error_count,
-        }
-        return self._total.to_dict() | groups | uncounted
+        return self._total.to_dict() | groups | self._faults()
 
     def to_table(self) -> str:
         """Returns the tables that `rhetorica stats` prints, or "" if there are no documents."""

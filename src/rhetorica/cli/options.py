@@ -8,6 +8,7 @@ import typer
 
 from rhetorica.analysis.measures import Counting
 from rhetorica.analysis.scoring.scorer import Labels
+from rhetorica.api.runs.output_formats import OUTPUT_FORMATS, output_format
 from rhetorica.api.runs.rows import RowFormat
 from rhetorica.cli.console import for_commands
 from rhetorica.errors import InputError
@@ -15,7 +16,6 @@ from rhetorica.files.registry import FORMATS, format_named
 from rhetorica.files.source import checked_encoding
 from rhetorica.models.storage.settings import Precision
 from rhetorica.tree.text import ParagraphRule
-from rhetorica.views.output import OUTPUT_FORMATS, output_format
 
 
 def _checking(check: Callable[[str], str]) -> Callable[[str | None], str | None]:

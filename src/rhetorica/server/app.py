@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 
 from rhetorica._support.progress import OnProgress, StoppedError, unwatched
 from rhetorica._support.version import __version__
+from rhetorica.api.runs.output_formats import OUTPUT_FORMATS, output_format
 from rhetorica.errors import InputError, RhetoricaError
 from rhetorica.parsing.parser import Parser
 from rhetorica.server.connections.access import Token
@@ -28,7 +29,6 @@ from rhetorica.tree.document import Document
 from rhetorica.tree.json_form import json_schemas
 from rhetorica.tree.text import ParagraphRule, raw_document
 from rhetorica.views.drawing import Layout
-from rhetorica.views.output import OUTPUT_FORMATS, output_format
 
 To = Annotated[str, Query(description=f"The answer's format: {', '.join(OUTPUT_FORMATS)}.")]
 

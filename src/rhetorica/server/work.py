@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from starlette.exceptions import HTTPException
 
+from rhetorica.api.runs.output_formats import as_file
 from rhetorica.errors import InputError
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.parsing.parser import Parser
@@ -15,7 +16,6 @@ from rhetorica.server.messages import caught_warnings, in_api_terms
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout, draw
-from rhetorica.views.output import header_of, render
 from rhetorica.views.page import view
 
 
@@ -79,4 +79,4 @@ def written(document: Document, to: str, layout: Layout | None) -> str:
         return draw(document, layout)
     if to == "html":
         return view(document, layout=layout)
-    return header_of(to) + render(document, to)
+    return as_file(document, to)

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from samples import chain, documents, enhanced_documents, read_all, round_trip, texts, written
 
 import rhetorica
+from rhetorica.api.runs.output_formats import OUTPUT_FORMATS, VIEWS
 from rhetorica.tree.dependencies import arcs_of
 from rhetorica.tree.relations import is_same_unit
-from rhetorica.views.output import OUTPUT_FORMATS, VIEWS
 
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 

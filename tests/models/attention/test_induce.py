@@ -40,7 +40,7 @@ def test_the_ways_to_name_an_ensemble_agree(induce, attending):
     spellings = ["1.all"], ["1.2, 1.1"], ["1.1", "--head", "1.2,1.1"]
     (stored,) = {induce("shop.json", "--to", "json", "--head", *heads).out for heads in spellings}
     parsed = rhetorica.load_attention(attending, ["1.1", "1.2"], stride=4).parse(SHOP)
-    assert stored == rhetorica.views.output.render(parsed, "json")
+    assert stored == parsed.to_json()
 
 
 def test_raw_text_goes_through_the_default_segmenter(induce, save, shipped):

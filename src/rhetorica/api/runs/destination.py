@@ -14,6 +14,13 @@ from rhetorica._support.display import harmless
 from rhetorica._support.paths import StrPath, file_stem, given_path, is_file, is_folder
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.api.runs.journal import Journal
+from rhetorica.api.runs.output_formats import (
+    OUTPUT_FORMATS,
+    TREE,
+    format_for,
+    output_format,
+    output_format_of,
+)
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, opened, path_of
 from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError
@@ -23,16 +30,9 @@ from rhetorica.files.corpora.names import as_filed
 from rhetorica.files.names import Names
 from rhetorica.files.registry import format_of
 from rhetorica.files.replacing import Replaced
+from rhetorica.files.writing import render
 from rhetorica.tree.dependencies import Scheme
 from rhetorica.tree.document import Document, renamed
-from rhetorica.views.output import (
-    OUTPUT_FORMATS,
-    TREE,
-    format_for,
-    output_format,
-    output_format_of,
-    render,
-)
 
 # Such a name would otherwise become a folder, or a file that is not what it says.
 _UNWRITTEN_TYPES = (".csv", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -127,7 +127,7 @@ class Destination(ExitStack):
         item = Item(item.entry, declaring(item.document, self.inventory))
 
         def text_of(document: Document, id: str) -> str:
-            return rendered or render(renamed(document, id), self.format.name, self._scheme)
+            return rendered or render(renamed(document, id), self.format, self._scheme)
 
         if self.is_folder:
             document = as_filed(item.entry, item.document)
@@ -235,7 +235,7 @@ class Destination(ExitStack):
             yield outcome
             if isinstance(outcome, Document) and self.format.read:
                 with suppress(InputError):
-                    yield from self.format.read_back(render(outcome, self.format.name))
+                    yield from self.format.read_back(render(outcome, self.format))
 
     def _save(self, entry: Entry, path: Path, content: bytes) -> None:
         if self._journal:

@@ -27,8 +27,11 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        fields = vars(self) | {"unused": [each.to_dict() for each in self.unused]}
-        return dict(json.loads(json.dumps(fields, default=str)))
+        return dict(json.loads(json.dumps(vars(self) | self._faults(), default=str)))
+
+    def _faults(self) -> dict[str, Any]:
+        unused, errors = [each.to_dict() for each in self.unused], list(map(str, self.errors))
+        return {"unused": unused, "errors": errors, "error_count": self.error_count}
 
     def _summary(self, fate: str) -> str:
         return (

@@ -15,6 +15,8 @@ from rhetorica._support.keys import key_of
 from rhetorica._support.paths import slug
 from rhetorica.errors import ModelError, counted
 from rhetorica.files.corpora.folder import NothingToReadError
+from rhetorica.files.registry import FORMATS
+from rhetorica.files.writing import write_file
 from rhetorica.migrations import OUTSIDE_FORMAT
 from rhetorica.studies.generalisation.definition import Outside
 from rhetorica.studies.generalisation.jobs import Training
@@ -25,7 +27,6 @@ from rhetorica.studies.predicted import on_gold_edus, read_predictions
 from rhetorica.studies.runner import Runner, fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
-from rhetorica.views.output import write
 
 OUTSIDE = "outside"
 _JOB, _FINISHED, _LOG = "job.json", "finished.json", "log.txt"
@@ -69,18 +70,18 @@ class OutsideJob:
         for name, documents in ("train", recipe.data.train), ("dev", dev):
             for stem, document in zip(file_names(documents), documents, strict=True):
                 shown = document if self.parser.format == "json" else essentials(document)
-                write(shown, self.folder / name / f"{stem}.{self.parser.format}", overwrite=True)
+                self._hand(shown, name, stem, self.parser.format)
         for stem, gold in zip(self._names, map(space_tokenized, self._tested), strict=True):
             given = Document(stem, gold.text, gold.edus, paragraph_starts=gold.paragraph_starts)
             given = replace(given, edus=()) if segments else given
-            write(
-                given,
-                self.folder / "test" / f"{stem}.{'txt' if segments else 'edus'}",
-                overwrite=True,
-            )
+            self._hand(given, "test", stem, "txt" if segments else "edus")
         task = "segmentation" if segments else "parsing"
         facts = {"format_version": OUTSIDE_FORMAT.version, "name": recipe.name, "task": task}
         write_atomically(self.folder / _JOB, msgspec.json.encode(facts | {"seed": self.trial.seed}))
+
+    def _hand(self, document: Document, split: str, stem: str, format: str) -> None:
+        path = self.folder / split / f"{stem}.{format}"
+        write_file([document], path, FORMATS[format], overwrite=True)
 
     def run(self) -> tuple[Training, dict[str, list[Document]]]:
         if self.parser.command and not self.is_done:

@@ -11,11 +11,12 @@ from rhetorica.analysis.error_analysis import error_report
 from rhetorica.analysis.report import write_report
 from rhetorica.errors import InputError, PersonsWorkError
 from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK
+from rhetorica.files.registry import FORMATS
+from rhetorica.files.writing import write_file
 from rhetorica.studies.generalisation.design import Results
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized
-from rhetorica.views.output import write
 
 _MARK = ".made-by-rhetorica"
 _LONGEST_STEM = 100  # Bytes.
@@ -47,7 +48,8 @@ def write_predictions(results: Results, runner: Runner) -> None:
         for seed, run in enumerate(result.runs, 1):
             for name, document in zip(file_names(run), map(essentials, run), strict=True):
                 for format in ("rs3", "rsd") if parsed else ("edus",):
-                    write(document, folder / f"seed-{seed}" / format / f"{name}.{format}")
+                    path = folder / f"seed-{seed}" / format / f"{name}.{format}"
+                    write_file([document], path, FORMATS[format])
         if parsed and result.labelled:
             write_report(error_report(f"Errors of {title}", result.decisions()), folder)
 

@@ -1,9 +1,9 @@
 """The open text in another format."""
 
+from rhetorica.api.runs.output_formats import output_format
 from rhetorica.server.editor.editor import Editor, Request
 from rhetorica.server.work import written
 from rhetorica.views.drawing import Layout
-from rhetorica.views.output import output_format
 
 
 class Export(Request):
