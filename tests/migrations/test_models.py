@@ -97,3 +97,13 @@ def test_the_default_model_is_the_released_one():
     assert digest_of(find_model(DEFAULT_MODEL)) == released
     assert weights_digest(find_model(DEFAULT_MODEL)) == "4beda5466ca248e3"
     assert rhetorica.load(DEFAULT_MODEL).parse("It rained.").model_version == "198704533bd5"
+
+
+def test_a_changed_copy_of_the_default_model_does_not_pass_for_it(tmp_path):
+    copy = shutil.copytree(find_model(DEFAULT_MODEL), tmp_path / "copy")
+    manifest = copy / "model.json"
+    manifest.write_text(manifest.read_text().replace('"overlap": 48', '"overlap": 24'))
+    with pytest.raises(rhetorica.ModelError, match=r"model\.json is damaged"):
+        digest_of(copy)
+    (copy / "checksums.json").unlink()
+    assert digest_of(copy) != digest_of(find_model(DEFAULT_MODEL))
