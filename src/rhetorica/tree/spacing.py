@@ -22,7 +22,12 @@ _ADDED_SPACE = regex.compile(
     rf"(?<=[{UNSPACED}]) (?=\S)|(?<=\S) (?=[{UNSPACED}])"
     rf"|(?<=\S) (?={_CLOSING}+(?!\S))|(?<=(?<!\S){_OPENING}) (?=\S)"
 )
-_SPACE_IN_RUN = regex.compile(rf"[{UNSPACED}] [{UNSPACED}]")
+_CHINESE_OR_JAPANESE = regex.compile(rf"[{CHINESE_OR_JAPANESE}]")
+SPACE_BESIDE = regex.compile(
+    rf"(?<=[{CHINESE_OR_JAPANESE}]) (?=\S)|(?<=\S) (?=[{CHINESE_OR_JAPANESE}])"
+)
+# Tokenised text has a space to about two characters, and one typed between clauses to about ten.
+_MOST_CHARACTERS_IN_TOKEN = 3
 _LONE_QUOTE = regex.compile(r'(?<!\S)"(?!\S)')
 
 
@@ -31,10 +36,10 @@ def is_in_unspaced_script(text: str) -> bool:
     return 2 * len(_UNSPACED_LETTER.findall(sample)) > len(_LETTER.findall(sample))
 
 
-def is_tokenized(document: Document) -> bool:
-    """Of a document in an unspaced script: whether most EDUs have spaces between its words."""
-    spaced = sum(bool(_SPACE_IN_RUN.search(edu.text)) for edu in document.edus)
-    return 2 * spaced > len(document.edus)
+def is_tokenized(text: str) -> bool:
+    """Whether a tokeniser has put spaces between its Chinese or Japanese words."""
+    spaces, characters = len(SPACE_BESIDE.findall(text)), len(_CHINESE_OR_JAPANESE.findall(text))
+    return _MOST_CHARACTERS_IN_TOKEN * spaces > characters
 
 
 def closed_up(document: Document) -> Document:

@@ -45,7 +45,7 @@ def as_users_write(document: Document, settings: DataSettings) -> Document:
 
 def _detokenized_share(document: Document, settings: DataSettings) -> float:
     is_unspaced = is_in_unspaced_script(document.text)
-    if is_unspaced and not is_tokenized(document):
+    if is_unspaced and not is_tokenized(document.text):
         # A tree file's EDUs are joined by spaces, which would be the only ones.
         return 1
     if document.tokens and not is_unspaced:

@@ -8,7 +8,13 @@ import regex
 
 from rhetorica.models.neural.encoders.pieces import Pieces, find_pieces
 from rhetorica.tree.document import Document
-from rhetorica.tree.spacing import CHINESE_OR_JAPANESE, UNSPACED, is_in_unspaced_script
+from rhetorica.tree.spacing import (
+    CHINESE_OR_JAPANESE,
+    SPACE_BESIDE,
+    UNSPACED,
+    is_in_unspaced_script,
+    is_tokenized,
+)
 from rhetorica.tree.text import INVISIBLE
 
 SubwordStarts = Callable[[str, bool], Iterable[int]]
@@ -19,12 +25,6 @@ _WRAPPING = regex.compile(
     rf"(?<=[{CHINESE_OR_JAPANESE}“”])[^\S\r\n]*+(?:\r*\n|\r)[^\S\r\n]*+"
     rf"(?=[{CHINESE_OR_JAPANESE}“”])"
 )
-_CHINESE_OR_JAPANESE = regex.compile(rf"[{CHINESE_OR_JAPANESE}]")
-_SPACE_BESIDE = regex.compile(
-    rf"(?<=[{CHINESE_OR_JAPANESE}]) (?=\S)|(?<=\S) (?=[{CHINESE_OR_JAPANESE}])"
-)
-# Tokenised text has a space to about two characters, and one typed between clauses to about ten.
-_MOST_CHARACTERS_IN_TOKEN = 3
 _OPENING = r"\p{Ps}\p{Pi}"
 # Where clauses often meet, whatever the subwords. 的 closes a relative clause in Chinese, and
 # encoders often join it to the noun that follows.
@@ -67,8 +67,8 @@ def _added_spaces(document: Document) -> list[tuple[int, int]]:
     text = document.text
     if not is_in_unspaced_script(text):
         return []
-    spaces = [space.span() for space in _SPACE_BESIDE.finditer(text)]
-    if _MOST_CHARACTERS_IN_TOKEN * len(spaces) > len(_CHINESE_OR_JAPANESE.findall(text)):
+    spaces = [space.span() for space in SPACE_BESIDE.finditer(text)]
+    if is_tokenized(text):
         return spaces
     edu_starts = {edu.start for edu in document.edus}
     return [space for space in spaces if space[1] in edu_starts]
