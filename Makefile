@@ -16,7 +16,7 @@ TO_TYPESCRIPT := npx --no -- openapi-typescript --default-non-nullable=false
 # Without saved bytecode, every process that a test starts would compile torch and Ray anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-lowest lint lint-browser install
+.PHONY: demo test test-slow test-lowest lint lint-browser docs install
 
 demo: $(PLAIN)
 	$(BIN)/rhetorica parse examples/footbridge.txt --model en-small
@@ -49,6 +49,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs --doctree-dir build/docs . site
+	@echo Open site/index.html
 
 install: $(INSTALLED)
 

@@ -25,6 +25,7 @@ from rhetorica.files.registry import FORMATS
 from rhetorica.files.writing import write_file
 from rhetorica.tree.document import Document, filing_of, renamed, with_constituents
 from rhetorica.tree.pins import UNDECIDED, decided_share, with_only_decided
+from rhetorica.tree.text import letters_of
 
 _METRICS = "span", "nuclearity", "relation", "full"
 _FEWEST_TREES = 3
@@ -161,7 +162,6 @@ def _corrected(corpus: Corpus, split: str | None) -> list[list[Document]]:
     """The trees of each text, in which a model's nodes and loose parts are undecided."""
     from rhetorica.analysis.scoring.decided import has_decisions, tell_of_left_out
     from rhetorica.files.corpora.names import DocumentNames
-    from rhetorica.models.training.data import wording_of
 
     names = DocumentNames(entries := corpus.select(split))
     found = (names.filed(entry, document) for entry in entries for document in entry.read())
@@ -172,7 +172,7 @@ def _corrected(corpus: Corpus, split: str | None) -> list[list[Document]]:
         if not (document.tree and has_decisions(document)):
             left_out.append(document)
         elif document.edus[1:]:
-            texts[wording_of(document)].append(with_only_decided(document))
+            texts[letters_of(document.text)].append(with_only_decided(document))
     if len(texts) < _FEWEST_TREES:
         raise InputError(
             f"{corpus.name} has {counted(len(texts), 'text')} with a person's decisions, and "

@@ -1,7 +1,6 @@
 """The documents that a run learns from and is judged on."""
 
 import random
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from rhetorica.models.training.trees import TreeChooser, refuse_unfinished
 from rhetorica.tree.binary import Label, Split, splits_of
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.pins import UNDECIDED
-from rhetorica.tree.text import bare
+from rhetorica.tree.text import letters_of
 
 _Item = TypeVar("_Item")
 
@@ -161,8 +160,8 @@ def without_dev_texts(
     name: str, train: list[_Item], document_of: Callable[[_Item], Document], dev: Iterable[Document]
 ) -> list[_Item]:
     """A model that had learnt them would flatter itself on dev."""
-    held_out = set(map(wording_of, dev))
-    is_seen = [wording_of(document_of(item)) in held_out for item in train]
+    held_out = {letters_of(document.text) for document in dev}
+    is_seen = [letters_of(document_of(item).text) in held_out for item in train]
     if train and all(is_seen):
         raise InputError(
             f"dev has every text that {name} has to train on, so none is left to learn from. "
@@ -172,12 +171,6 @@ def without_dev_texts(
         texts = counted(len(seen), "text")
         warn(f"{name}: left out {texts} that dev has too: {some_of(seen)}.")
     return [item for item, own in zip(train, is_seen, strict=True) if not own]
-
-
-def wording_of(document: Document) -> str:
-    """What copies of a text share, however they are spaced and punctuated."""
-    text = unicodedata.normalize("NFKC", document.text).casefold()
-    return "".join(filter(str.isalnum, text)) or bare(text)
 
 
 def as_raw_text(document: Document) -> Document:
