@@ -160,9 +160,12 @@ def test_the_default_model_finds_signals_and_leaves_the_tree_alone(shipped):
     "text", ["?", "And", "\u200b But\u200b so \u200b", "a" * 500 + ", but (x)"]
 )
 def test_odd_texts_get_valid_signals(shipped, text):
-    doc = shipped.parse(text, signals=True)
-    assert doc.tree == shipped.parse(text).tree
-    assert all(text[start:end].strip() for signal in doc.signals for start, end in signal.anchors)
+    assert shipped.parse(text, signals=True).tree == shipped.parse(text).tree
+    # Alone, none of them has a signal.
+    text += "\n\nWe stayed because it rained."
+    signals = shipped.parse(text, signals=True).signals
+    words = [text[start:end].strip() for signal in signals for start, end in signal.anchors]
+    assert "because" in words and all(words)
 
 
 def test_a_tree_of_another_scheme_gets_markers_with_a_warning(shipped):
