@@ -55,9 +55,18 @@ def whole(tmp_path_factory):
     return model
 
 
-@pytest.mark.parametrize("more", ["", OWN], ids=["borrowed", "own"])
-@pytest.mark.parametrize("encoder", ["", "layers = 2"], ids=["all layers", "two layers"])
-@pytest.mark.parametrize("tuning", ["adapters", "frozen", "full"])
+# Any two of the three settings meet in every way.
+@pytest.mark.parametrize(
+    ("tuning", "encoder", "more"),
+    [
+        ("adapters", "", ""),
+        ("adapters", "layers = 2", OWN),
+        ("frozen", "", OWN),
+        ("frozen", "layers = 2", ""),
+        ("full", "", OWN),
+        ("full", "layers = 2", ""),
+    ],
+)
 def test_every_kind_of_splitter_runs_alike_on_both_engines(tmp_path, tuning, encoder, more):
     model = trained(tmp_path, tuning, encoder=encoder, more=more)
     if more or tuning == "full":

@@ -110,6 +110,8 @@ def test_its_abilities_are_real(name, tmp_path, attending, fitted, monkeypatch):
 
 
 def names_of_architectures_in(code):
+    if not any(name in code for name in registry.ARCHITECTURES):
+        return set()
     constants = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant))
     return {node.value for node in constants} & registry.ARCHITECTURES.keys()
 
