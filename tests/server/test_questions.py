@@ -45,7 +45,7 @@ def previews(answers):
 
 
 def texts(uploaded):
-    return [json.loads(each["stored"])["text"] for each in uploaded]
+    return [json.loads(stored)["text"] for _, stored in uploaded]
 
 
 def parquet(records):

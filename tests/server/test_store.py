@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 from places import STORED
 from samples import contents, document, written
+from servers import outcome, serving
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.folder import store as store_module
-from rhetorica.server.folder.listed import Added
-from rhetorica.server.folder.shelf import shelved
+from rhetorica.server.folder.shelf import Added, shelved
 from rhetorica.server.folder.store import ChangedElsewhereError, FolderStore
 from rhetorica.tree.document import edus_at
 
@@ -99,7 +99,7 @@ def test_an_open_page_saves_to_its_own_text_after_the_rows_have_moved(save, stor
     owls = store.load("notes/notes-1").document
     save("notes.csv", f"text\n{BEES}\n{ANTS}\n")
     store = store_of()
-    assert store.load_again("notes/notes-2", bees) == (
+    assert store.load("notes/notes-2", bees) == (
         replace(bees, id="notes-1"),
         version,
         "notes/notes-1",
@@ -253,16 +253,23 @@ def test_what_a_killed_save_left_is_cleared_at_the_next_start(save, store_of, tm
     assert [path.name for path in tmp_path.rglob("*.partial")] == [".notes.partial"]
 
 
-def test_a_thread_waits_while_another_is_in_the_store(save, store_of, monkeypatch):
+def test_a_request_waits_while_another_is_in_the_store(save, store_of, monkeypatch):
     save("a.txt", OWLS)
     store, both_inside, met = store_of(), threading.Barrier(2), []
 
     def shelve_together(*arguments):
         with suppress(threading.BrokenBarrierError):
-            met.append(both_inside.wait(0.2))
+            met.append(both_inside.wait(0.3))
         return shelved(*arguments)
 
     monkeypatch.setattr(store_module, "shelved", shelve_together)
-    with ThreadPoolExecutor(2) as pool:
-        listed, loaded = pool.submit(store.listing), pool.submit(store.load, "a")
-    assert (met, listed.result()[0].key, loaded.result().key) == ([], "a", "a")
+    with (
+        serving(rhetorica.load("right-branching"), store=store) as port,
+        ThreadPoolExecutor() as pool,
+    ):
+        listing, loading = (
+            pool.submit(outcome, port, "List"),
+            pool.submit(outcome, port, "Load", key="a"),
+        )
+        (listed,), loaded = listing.result()["result"], loading.result()["result"]
+    assert (met, listed["key"], loaded["key"]) == ([], "a", "a")

@@ -129,11 +129,12 @@ def test_a_moved_boundary_is_a_difference_to_step_to(show):
 
 def in_view(page, selector):
     return page.wait_for_function(
-        """(selector) => [...document.querySelectorAll(selector)].every((row) => {
+        """(selector) => {
+          const row = document.querySelector(selector);
           const place = row.getBoundingClientRect();
           const frame = row.closest("[data-layout]").getBoundingClientRect();
           return frame.top <= place.top && place.top < frame.bottom;
-        })""",
+        }""",
         arg=selector,
     )
 

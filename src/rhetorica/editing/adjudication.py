@@ -41,9 +41,12 @@ class Row(msgspec.Struct, frozen=True):
     text: str | None
 
 
-class Version(msgspec.Struct, frozen=True):
+class Version(msgspec.Struct):
+    """Something is `kept` if a project's relations leave only that much of the edit."""
+
     rows: list[Row]
     take: Take
+    kept: Take | None = None
 
 
 class Disagreement(msgspec.Struct, frozen=True):

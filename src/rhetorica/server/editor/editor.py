@@ -4,7 +4,10 @@ The page holds the document, as its JSON text, and sends it with each request. S
 only the parser's readings, and a restart costs the page nothing.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from threading import Lock
 
 import msgspec
 
@@ -32,14 +35,17 @@ class Editor:
         self, parser: Parser, limits: Limits, menus: Menus, store: FolderStore | None, jobs: Jobs
     ) -> None:
         self.limits, self.menus, self.jobs, self._store = limits, menus, jobs, store
-        self.owner = store.owner if store else None
+        self.owner, self._turn = store.owner if store else None, Lock()
         self.assistants = Assistants(parser, menus.models)
 
-    def store_of(self, owner: Owner | None) -> FolderStore:
+    @contextmanager
+    def store_of(self, owner: Owner | None) -> Iterator[FolderStore]:
+        """It is the caller's alone within the block."""
         self.check_owner(owner)
         if not self._store:
             raise InputError("Rhetorica has no folder open. Start it with `rhetorica annotate`.")
-        return self._store
+        with self._turn:
+            yield self._store
 
     def check_owner(self, owner: Owner | None) -> None:
         if owner == self.owner:

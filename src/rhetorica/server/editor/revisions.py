@@ -1,6 +1,5 @@
 """From a draft to the state of a text that the page shows and saves."""
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -11,7 +10,6 @@ from rhetorica.editing.edits import Edit
 from rhetorica.editing.filling import left_open
 from rhetorica.errors import unwarned
 from rhetorica.files.formats.json import write_jsonl
-from rhetorica.parsing.assistant import Assistant
 from rhetorica.server.editor.editor import Editor
 from rhetorica.server.editor.settings import is_suggesting, settings_of
 from rhetorica.tree.document import Document, Level
@@ -64,9 +62,11 @@ def filled(
     """`edit` is what made the draft of the `earlier` document."""
     if not is_suggesting(draft.document, editor):
         return Filled(left_open(draft))
-    with _helping(draft.document, editor, parser) as assistant:
-        if assistant:
-            return Filled(assistant.filled(draft, earlier))
+    if parser != "later":
+        model = settings_of(draft.document).model
+        with editor.assistants.helping(model, draft.document, parser == "wait") as assistant:
+            if assistant:
+                return Filled(assistant.filled(draft, earlier))
     if edit and draft.document.edus != earlier.edus:
         with unwarned():
             earlier = left_open(edit.on(_wholly_pinned(earlier)))
@@ -82,14 +82,6 @@ def is_filled_in(document: Document) -> bool:
     pins, nodes = pins_in(document), inner_nodes(document)
     unsure = (pins.get(stretch_of(node)) for node in nodes if node.confidence is None)
     return all(pin and (pin.relations or pin.gaps[3:]) for pin in unsure)
-
-
-def _helping(
-    document: Document, editor: Editor, parser: Patience
-) -> AbstractContextManager[Assistant | None]:
-    if parser == "later":
-        return nullcontext()
-    return editor.assistants.helping(settings_of(document).model, document, parser == "wait")
 
 
 def _wholly_pinned(document: Document) -> Document:

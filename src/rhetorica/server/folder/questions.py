@@ -19,8 +19,6 @@ from rhetorica.files.registry import FORMATS, formats_starting_as
 from rhetorica.server.messages import Said, for_the_page
 from rhetorica.tree.document import Document
 
-Option = Literal["encoding", "format", "text_field"]
-
 _ENCODINGS = {
     "cp1252": "Western European, from Windows",
     "latin-1": "Western European (Latin-1)",
@@ -71,7 +69,7 @@ class Question(msgspec.Struct, rename="camel"):
 
     file: str
     said: Said
-    option: Option
+    option: Literal["encoding", "format", "text_field"]
     answers: list[Answer]
     likeliest: str
     without_header: list[Answer] = []
@@ -111,20 +109,21 @@ class OpenedFile:
     def _question(self, error: InputError, option: str | None) -> Question:
         """It raises the error if no answer would help."""
         ask = {"encoding": self._encoding, "format": self._format, "text_field": self._column}
-        if option not in ask or not (question := ask[option](error)):
+        if option not in ask or not ((question := ask[option](error)) and question.answers):
             raise error
         return question
 
-    def _encoding(self, error: InputError) -> Question | None:
+    def _encoding(self, error: InputError) -> Question:
         with self.open() as file:
             content = file.read(_BYTES_SEARCHED)
         likeliest = _proposed(error, "encoding")
         if likeliest.startswith("utf-16"):
             is_big_endian = content.startswith((codecs.BOM_UTF16_BE, b"\0"))
             likeliest = "utf-16-be" if is_big_endian else "utf-16-le"
-        return self._asking(error, "encoding", list(_decodings(content)), likeliest)
+        answers = list(_decodings(content))
+        return Question(self.path.name, for_the_page(error), "encoding", answers, likeliest)
 
-    def _format(self, error: InputError) -> Question | None:
+    def _format(self, error: InputError) -> Question:
         with self.open() as file:
             start = file.read(_BYTES_TRIED)
         names, preview = formats_starting_as(start), []
@@ -133,7 +132,8 @@ class OpenedFile:
             names = [name for name, each in FORMATS.items() if each.read and not each.leading_bytes]
             preview = [start.decode("utf-16" if is_utf16 else "utf-8", "replace")[:_LENGTH_SHOWN]]
         answers = [Answer(n, f"{_KINDS[FORMATS[n].kind]} (.{n})", preview) for n in names]
-        return self._asking(error, "format", answers, _proposed(error, "format"))
+        likeliest = _proposed(error, "format")
+        return Question(self.path.name, for_the_page(error), "format", answers, likeliest)
 
     def _column(self, error: InputError) -> Question | None:
         if not ((format := self.options.format_of(self.path)) and format.columns):
@@ -149,12 +149,6 @@ class OpenedFile:
         return Question(
             self.path.name, said, "text_field", named, likeliest, numbered, found.has_header
         )
-
-    def _asking(
-        self, error: InputError, option: Option, answers: list[Answer], likeliest: str
-    ) -> Question | None:
-        said = for_the_page(error)
-        return Question(self.path.name, said, option, answers, likeliest) if answers else None
 
 
 def fault_of_the_file(errors: list[InputError], has_documents: bool) -> InputError | None:

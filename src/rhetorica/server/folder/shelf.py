@@ -1,7 +1,8 @@
-"""Which saved file belongs to which text. The words decide, since names and row numbers change.
+"""A folder's texts with their saved work, and what the page's list says of each.
 
-The words must be exactly the same. `corpora.copies` lets a tree stand for a source that is nearly
-its text, so that the text counts once. Here that would hide a corrected source behind old work.
+The words tell which file belongs to which text, since names and row numbers change. They must be
+exactly the same. `corpora.copies` lets a tree stand for a source that is nearly its text, so that
+the text counts once. Here that would hide a corrected source behind the work on its old wording.
 """
 
 from collections import defaultdict
@@ -11,6 +12,9 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from rhetorica.errors import listed
 from rhetorica.tree.document import Document
 
 
@@ -106,3 +110,43 @@ def _unpaired(texts: Sequence[Text], annotator: str, files: Iterable[Work]) -> l
     # A file that cannot be read has only its name to go by.
     pair(name, lambda text, work: None in (text.digest, work.digest))
     return left
+
+
+class Added(msgspec.Struct):
+    """A text that lies only in these annotators' files, and so can be removed."""
+
+    digest: str | None
+    annotators: list[str]
+
+
+class Listed(msgspec.Struct, rename="camel"):
+    """`decided` is the share of its relations that are, or None if no work on it is saved.
+
+    One that `is_file` is no text, but a file that could not be read or, with no `problem`, a sheet
+    about the others. One that `is_chosen` comes from a file that is read as someone has said.
+    """
+
+    key: str
+    decided: float | None = None
+    problem: str | None = None
+    remark: str | None = None
+    added: Added | None = None
+    is_file: bool = False
+    is_chosen: bool = False
+
+
+def as_listed(text: Text, annotator: str, has_changed: bool, is_elsewhere: bool) -> Listed:
+    """The source of one that `is_elsewhere` is in a part of the folder that is not open."""
+    own = text.work.get(annotator)
+    entry = Listed(text.key, own.decided, own.problem) if own else Listed(text.key)
+    if text.original:
+        entry.is_chosen = text.original.is_chosen
+        if has_changed:
+            entry.remark = "its source has changed"
+        elif own and own.name != text.name:
+            entry.remark = f"saved as {own.name}"
+    elif not is_elsewhere:
+        entry.added = Added(text.digest, names := sorted(text.work))
+        others = f"only {listed(names, 'and')} {'have' if names[1:] else 'has'} it"
+        entry.remark = "it has no source" if own else others
+    return entry

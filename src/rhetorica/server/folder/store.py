@@ -2,15 +2,14 @@
 
 import hashlib
 import os
-import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache, wraps
+from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
-from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 import filelock
 import msgspec
@@ -24,18 +23,14 @@ from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.likeness import digest_of
 from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import Source, open_source, unreadable
-from rhetorica.server.folder.listed import Added, Listed, as_listed
 from rhetorica.server.folder.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
-from rhetorica.server.folder.shelf import Text, Work, free_key, shelved
+from rhetorica.server.folder.shelf import Added, Listed, Text, Work, as_listed, free_key, shelved
 from rhetorica.server.messages import caught_warnings
 from rhetorica.tree.document import Document, renamed, unanalysed
 from rhetorica.tree.pins import decided_share
 
 _REPLACED, _REMOVED = ".replaced", ".removed"
 _SECONDS_FOR_ANOTHER_SAVE = 20
-
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class ChangedElsewhereError(RhetoricaError):
@@ -56,25 +51,13 @@ class Opened(NamedTuple):
     key: str
 
 
-def _in_turn(
-    method: Callable[Concatenate["FolderStore", _Arguments], _Result],
-) -> Callable[Concatenate["FolderStore", _Arguments], _Result]:
-    """Requests come on several threads, and each of them may shelve the texts anew."""
-
-    @wraps(method)
-    def alone(store: "FolderStore", /, *args: _Arguments.args, **kw: _Arguments.kwargs) -> _Result:
-        with store._turn:
-            return method(store, *args, **kw)
-
-    return alone
-
-
 class FolderStore:
     """A key names a text in the list. Since the list can change under an open page, a request that
     has the document goes by its words, and takes the key only as a hint.
 
     A version is the hash of the saved file, or "" while there is none. Nothing is remembered of it,
     so a change by another tab, another server or another program is found in the same way.
+    A store is for one thread at a time, since any request may shelve the texts anew.
     """
 
     def __init__(self, path: Path, annotator: str, options: ReadOptions) -> None:
@@ -91,14 +74,12 @@ class FolderStore:
         self.owner = Owner(annotator, real.name, _version(os.fsencode(real)))
         self._texts: dict[str, Text] = {}
         self._told: set[str] = set()
-        self._turn = threading.RLock()
         if not is_file(mark := self._inside(self._root / MARK)):
             with self._locked(self._root):
                 write_atomically(mark, b"")
         self._clear_up(self._root, below=False)
         self._clear_up(self.own_folder, below=True)
 
-    @_in_turn
     def listing(self) -> list[Listed]:
         """It looks at the folder anew."""
         self.originals.find()
@@ -107,7 +88,6 @@ class FolderStore:
         texts = sorted(self._texts.values(), key=lambda text: text.key.casefold())
         return [as_listed(t, self.annotator, t.key in changed, is_elsewhere(t.name)) for t in texts]
 
-    @_in_turn
     def listing_with_files(self) -> list[Listed]:
         """After the texts come the files that gave none. It warns only of what is new."""
         with caught_warnings() as caught:
@@ -117,7 +97,6 @@ class FolderStore:
             warn(warning.problem, warning.remedy)
         return texts + [Listed(key, problem=file.problem, is_file=True) for key, file in unread]
 
-    @_in_turn
     def source_of(self, key: str) -> Path:
         """The file of a text, or one that could not be read."""
         if file := self.originals.unread.get(key):
@@ -126,11 +105,9 @@ class FolderStore:
             raise InputError(f"{key} has no source in the folder.")
         return original.path
 
-    @_in_turn
     def describes_files(self, key: str) -> bool:
         return key in self.originals.unread and not self.originals.unread[key].problem
 
-    @_in_turn
     def read_as(self, source: Path, choice: Choice) -> list[str]:
         """From now on, and for everyone. It gives the keys of the file's texts."""
         with self._locked(self._root):
@@ -140,7 +117,6 @@ class FolderStore:
             self.listing()
         return [key for key, t in self._texts.items() if t.original and t.original.path == source]
 
-    @_in_turn
     def changed_sources(self) -> dict[str, str]:
         """Each text whose name the annotator has used for another, with the key of that other."""
         earlier = {
@@ -154,21 +130,17 @@ class FolderStore:
             if text.original and key.casefold() in earlier and not self._own(text)
         }
 
-    @_in_turn
-    def load(self, key: str) -> Opened:
-        text = self._current(key)
+    def load(self, key: str, shown: Document | None = None) -> Opened:
+        """A text that is `shown` already may have another key by now."""
+        text = self._current(key, shown)
+        if shown:
+            return self._opened(text)
         self._tell_of_change(text)
         if (own := self._own(text)) and own.problem and text.original:
             warn(f"{own.problem} So this is the text as its source has it.")
             return Opened(text.original.read(), "", key)
         return self._opened(text)
 
-    @_in_turn
-    def load_again(self, key: str, document: Document) -> Opened:
-        """What is saved now of an open document's text, which may have another key by now."""
-        return self._opened(self._current(key, document))
-
-    @_in_turn
     def save(self, key: str, document: Document, version: str, overwrite: bool = False) -> Opened:
         """With `overwrite`, a file that has changed is kept in a hidden folder and replaced."""
         digest = digest_of(document)
@@ -189,7 +161,6 @@ class FolderStore:
             version = self._write(path, document)
         return Opened(document, version, text.key if text and own else self._keys_of([path])[0])
 
-    @_in_turn
     def add(self, documents: list[tuple[str, Document]]) -> list[str]:
         """Save named documents, and give their keys. Prose that is listed is not listed twice."""
         with self._locked(self.own_folder):
@@ -216,7 +187,6 @@ class FolderStore:
                 self._write(path, document)
         return self._keys_of(places)
 
-    @_in_turn
     def remove(self, key: str, added: Added) -> None:
         """Only the files of the annotators who are named, and each is kept in a hidden folder."""
         text = self._current(key)
@@ -231,7 +201,6 @@ class FolderStore:
                 except OSError as error:
                     raise InputError(f"{path} cannot be removed ({error.strerror}).") from error
 
-    @_in_turn
     def annotations_of(self, key: str, document: Document) -> dict[str, Path]:
         """By annotator. Someone who has only added the text has none."""
         work = sorted(self._current(key, document).work.items())

@@ -12,8 +12,8 @@ import { isSame } from "./tree.js";
 
 /**
  * @typedef {Sent["Take"]} Take
- * @typedef {Sent["Side"]} Side
- * @typedef {Sent["Dispute"]} Dispute
+ * @typedef {Sent["Version"]} Side
+ * @typedef {Sent["Disagreement"]} Dispute
  */
 
 /** @type {Sent["Adjudication"] & {open: object, names: string[], place: number, taken: Set<Side>} | null} */

@@ -30,13 +30,12 @@ async function documentsIn(name, file, isAlone) {
       `${name} is larger than ${most.toLocaleString("en")} bytes. Save its text alone, or split it.`,
     );
   const content = await inBase64(name, file);
-  const found = await untilRead(
+  return untilRead(
     (choice) => request("Upload", { name, content, choice }, { doing: `reading ${name}` }),
     () => instead(() => openFiles([[name, file]])),
     // A folder may have any number of files that are no texts.
     ({ option }) => isAlone || option !== "format",
   );
-  return found.map((each) => [each.name, each.stored]);
 }
 
 /** Add their documents to the list, and open the first. @param {[name: string, file: Blob][]} files */

@@ -1,6 +1,6 @@
 // A document's tree, to be looked at. Only the server changes it.
 
-export const UNDECIDED = "undecided";
+const UNDECIDED = "undecided";
 
 /** @type {(span: Span) => string} */
 export const nameOf = ([first, last]) =>

@@ -2,8 +2,7 @@
 
 import msgspec
 
-from rhetorica.editing.adjudication import Row, disagreements, respaced
-from rhetorica.editing.taking import Take
+from rhetorica.editing.adjudication import Disagreement, Version, disagreements, respaced
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.formats.json import read_json
 from rhetorica.files.source import open_source
@@ -14,30 +13,14 @@ class Annotators(TextRequest):
     key: str
 
     def answer(self, editor: Editor) -> list[str]:
-        store, document = editor.store_of(self.owner), self.document(editor)
-        return [] if editor.menus.blind else list(store.annotations_of(self.key, document))
-
-
-class Offer(msgspec.Struct):
-    """Something is `kept` if the project's relations leave only that much of the edit."""
-
-    take: Take
-    kept: Take | None
-
-
-class Side(Offer):
-    rows: list[Row]
-
-
-class Dispute(msgspec.Struct):
-    start: int
-    end: int
-    sides: list[Side]
+        document = self.document(editor)
+        with editor.store_of(self.owner) as store:
+            return [] if editor.menus.blind else list(store.annotations_of(self.key, document))
 
 
 class Adjudication(msgspec.Struct):
-    disagreements: list[Dispute]
-    agreed: Offer
+    disagreements: list[Disagreement]
+    agreed: Version
 
 
 class Disagreements(TextRequest):
@@ -45,24 +28,21 @@ class Disagreements(TextRequest):
     annotators: tuple[str, str]
 
     def answer(self, editor: Editor) -> Adjudication:
-        store, document = editor.store_of(self.owner), self.document(editor)
+        document = self.document(editor)
         if editor.menus.blind:
             raise InputError("in blind annotation, other people's trees are not shown.")
         if len(set(self.annotators)) == 1:
             raise InputError("both sides are the same annotator. Choose two.")
-        files = store.annotations_of(self.key, document)
+        with editor.store_of(self.owner) as store:
+            files = store.annotations_of(self.key, document)
         if missing := [name for name in self.annotators if name not in files]:
             raise InputError(f"{missing[0]} has no annotation of {self.key}.")
         sides = (read_json(open_source(files[name])) for name in self.annotators)
-        found, agreed = disagreements(*(respaced(side, document.text) for side in sides))
-
-        def kept(take: Take) -> Take | None:
-            with unwarned():
-                part = take.within(inventory) if (inventory := editor.menus.inventory) else take
-            return None if part == take else part
-
-        disputes = [
-            Dispute(each.start, each.end, [Side(s.take, kept(s.take), s.rows) for s in each.sides])
-            for each in found
-        ]
-        return Adjudication(disputes, Offer(agreed, kept(agreed)))
+        found, take = disagreements(*(respaced(side, document.text) for side in sides))
+        agreed = Version([], take)
+        if inventory := editor.menus.inventory:
+            for version in agreed, *(side for each in found for side in each.sides):
+                with unwarned():
+                    kept = version.take.within(inventory)
+                version.kept = None if kept == version.take else kept
+        return Adjudication(found, agreed)

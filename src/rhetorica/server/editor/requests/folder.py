@@ -13,9 +13,9 @@ from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.files.source import unreadable
 from rhetorica.server.editor.editor import Editor, Request, TextRequest
-from rhetorica.server.folder.listed import Added, Listed
 from rhetorica.server.folder.originals import MOST_TEXTS
 from rhetorica.server.folder.questions import OpenedFile, Question
+from rhetorica.server.folder.shelf import Added, Listed
 from rhetorica.tree.document import unanalysed
 
 
@@ -30,7 +30,8 @@ class Loaded(Saved):
 
 class List(Request):
     def answer(self, editor: Editor) -> list[Listed]:
-        return editor.store_of(self.owner).listing_with_files()
+        with editor.store_of(self.owner) as store:
+            return store.listing_with_files()
 
 
 class Load(Request):
@@ -40,11 +41,9 @@ class Load(Request):
     stored: str | None = None
 
     def answer(self, editor: Editor) -> Loaded:
-        store = editor.store_of(self.owner)
-        if self.stored:
-            document, version, key = store.load_again(self.key, editor.read(self.stored))
-        else:
-            document, version, key = store.load(self.key)
+        shown = editor.read(self.stored) if self.stored else None
+        with editor.store_of(self.owner) as store:
+            document, version, key = store.load(self.key, shown)
         if editor.menus.blind and not version and (document.tree or document.dependencies):
             warn("this is blind annotation, so only the file's EDUs are shown, and not its tree.")
             document = replace(unanalysed(document), relation_types=document.relation_types)
@@ -57,8 +56,8 @@ class Save(TextRequest):
     overwrite: bool = False
 
     def answer(self, editor: Editor) -> Saved:
-        store = editor.store_of(self.owner)
-        saved = store.save(self.key, self.document(editor), self.version, self.overwrite)
+        with editor.store_of(self.owner) as store:
+            saved = store.save(self.key, self.document(editor), self.version, self.overwrite)
         return Saved(saved.key, saved.version)
 
 
@@ -67,8 +66,8 @@ class Add(Request):
     """Each one's name and JSON text."""
 
     def answer(self, editor: Editor) -> list[str]:
-        store = editor.store_of(self.owner)
-        return store.add([(name, editor.read(stored)) for name, stored in self.documents])
+        with editor.store_of(self.owner) as store:
+            return store.add([(name, editor.read(stored)) for name, stored in self.documents])
 
 
 class Remove(Request):
@@ -76,7 +75,8 @@ class Remove(Request):
     added: Added
 
     def answer(self, editor: Editor) -> None:
-        editor.store_of(self.owner).remove(self.key, self.added)
+        with editor.store_of(self.owner) as store:
+            store.remove(self.key, self.added)
 
 
 class ReadAs(Request):
@@ -86,17 +86,18 @@ class ReadAs(Request):
     choice: Choice
 
     def answer(self, editor: Editor) -> list[str] | Question:
-        store = editor.store_of(self.owner)
-        source, options = store.source_of(self.key), store.originals.options.as_chosen(self.choice)
-        found = OpenedFile(source, partial(_open, source), options, source)
-        if store.describes_files(self.key) and not self.choice.text_field:
-            return found.which_column(
-                f"{self.key} names some of the folder's files, so it is taken to describe them. "
-                "Once you choose a column of texts, it describes no file, in any command."
-            )
-        if isinstance(question := found.documents_or_question(MOST_TEXTS), Question):
-            return question
-        return store.read_as(source, self.choice)
+        with editor.store_of(self.owner) as store:
+            source = store.source_of(self.key)
+            options = store.originals.options.as_chosen(self.choice)
+            found = OpenedFile(source, partial(_open, source), options, source)
+            if store.describes_files(self.key) and not self.choice.text_field:
+                return found.which_column(
+                    f"{self.key} names some of the folder's files, so it is taken to describe "
+                    "them. Once you choose a column of texts, it describes no file, in any command."
+                )
+            if isinstance(question := found.documents_or_question(MOST_TEXTS), Question):
+                return question
+            return store.read_as(source, self.choice)
 
 
 def _open(path: Path) -> BufferedReader:

@@ -3,8 +3,6 @@
 import io
 from pathlib import PurePosixPath
 
-import msgspec
-
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.formats.json import write_jsonl
@@ -14,26 +12,21 @@ from rhetorica.server.folder.questions import OpenedFile, Question
 MOST_IN_AN_UPLOAD = 1000
 
 
-class Uploaded(msgspec.Struct):
-    name: str
-    stored: str
-
-
 class Upload(Request):
-    """A file's documents, which are not parsed until they are opened, or else a `Question`."""
+    """A file's documents as `Add` takes them, none of which is parsed yet, or else a `Question`."""
 
     name: str
     content: bytes
     choice: Choice = Choice()
 
-    def answer(self, editor: Editor) -> list[Uploaded] | Question:
+    def answer(self, editor: Editor) -> list[tuple[str, str]] | Question:
         path = PurePosixPath(self.name.replace("\\", "/"))
         file = OpenedFile(path, self._open, ReadOptions().as_chosen(self.choice))
         if isinstance(found := file.documents_or_question(MOST_IN_AN_UPLOAD), Question):
             return found
         place = path.parent / path.stem
         return [
-            Uploaded(str(place / d.id if found[1:] else place), write_jsonl(d))
+            (str(place / d.id if found[1:] else place), write_jsonl(d))
             for d in map(editor.checked, found)
         ]
 
