@@ -102,7 +102,7 @@ def test_the_page_has_words_for_every_remedy_that_can_reach_it():
     paths += (PACKAGE / "models").glob("*.py")
     options = {
         keyword.arg
-        for path in (*paths, PACKAGE / "views/output.py")
+        for path in paths
         if "Remedy(" in (source := path.read_text("utf-8"))
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Remedy"

@@ -2,11 +2,10 @@
 
 from rhetorica.server.editor.requests.adjudication import Annotators, Disagreements
 from rhetorica.server.editor.requests.changes import Change, Suggest
-from rhetorica.server.editor.requests.exports import Export
+from rhetorica.server.editor.requests.files import Export, Upload
 from rhetorica.server.editor.requests.folder import Add, List, Load, ReadAs, Remove, Save
 from rhetorica.server.editor.requests.settings import Configure, Prepare
 from rhetorica.server.editor.requests.setup import Loads, Setup
-from rhetorica.server.editor.requests.uploads import Upload
 
 AnyRequest = (
     Setup

@@ -1,13 +1,16 @@
-"""Reading a file that the user opens on the page."""
+"""Files that the user opens on the page, or downloads from it."""
 
 import io
 from pathlib import PurePosixPath
 
+from rhetorica.api.runs.output_formats import output_format
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.server.editor.editor import Editor, Request
 from rhetorica.server.folder.questions import OpenedFile, Question
+from rhetorica.server.work import written
+from rhetorica.views.drawing import Layout
 
 MOST_IN_AN_UPLOAD = 1000
 
@@ -32,3 +35,12 @@ class Upload(Request):
 
     def _open(self) -> io.BufferedReader:
         return io.BufferedReader(io.BytesIO(self.content))
+
+
+class Export(Request):
+    stored: str
+    to: str
+    layout: Layout | None = None
+
+    def answer(self, editor: Editor) -> str:
+        return written(editor.read(self.stored), output_format(self.to), self.layout)
