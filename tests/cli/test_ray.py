@@ -47,9 +47,9 @@ from rhetorica.api.runs import on_ray as parsing
 attempts = Path("attempts").resolve()
 
 class DiesOnce:
-    def __init__(self, job):
+    def __init__(self, choice, task):
         # This runs in the worker's process, where the class has not been replaced.
-        self.worker = parsing._Worker(job)
+        self.worker = parsing._Worker(choice, task)
 
     def __call__(self, row):
         if any("doomed" in document.text for document in pickle.loads(row["batch"])):
