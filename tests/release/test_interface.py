@@ -74,7 +74,7 @@ def test_commands_and_flags():
 
 
 def test_routes_and_their_parameters():
-    schema = make_app(None, Limits()).openapi()
+    schema = make_app(rhetorica.load(), Limits()).openapi()
 
     def parameters(route):
         method, path = route.split()
