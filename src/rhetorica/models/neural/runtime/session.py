@@ -56,7 +56,7 @@ def write_folded(graph: bytes, target: Path) -> None:
     try:
         onnxruntime.InferenceSession(graph, options, _CPU)
     except Exception as error:  # The library has no OSError for a full disk.
-        raise OSError(errno.EIO, first_line(error)) from error
+        raise OSError(errno.EIO, first_line(error).rpartition(" : ")[2]) from error
 
 
 def _options(level: Any) -> Any:
