@@ -8,6 +8,7 @@ from stand_ins import GERMAN, Models
 
 from rhetorica import Document
 from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.parsing.trust.cautions import not_prose_in
 from rhetorica.server.folder.store import FolderStore
 
 OWLS, BEES = "Owls hunt at night, when it is quiet.", "Bees dance <b>to talk</b>."
@@ -77,7 +78,7 @@ def test_of_several_files_each_that_is_refused_has_its_remedy(port, tab, save):
 def test_a_warning_of_language_has_a_button_for_the_other_model(monkeypatch, tab, save):
     parser, menus = Models(monkeypatch).only("en-small")
     read = parser._read
-    parser._read = lambda doc: read(replace(doc, caution="is not in English"))
+    parser._read = lambda doc: read(replace(doc, caution=not_prose_in("English")))
     with serving(parser, menus) as port:
         app = App(tab, port)
         choose(app, save("sturm.txt", GERMAN))
