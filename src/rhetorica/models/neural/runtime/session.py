@@ -22,7 +22,6 @@ onnxruntime.disable_telemetry_events()
 Array = NDArray[np.float32]
 
 _ONLY_ERRORS = 3
-_LEVELS = onnxruntime.GraphOptimizationLevel
 _CPU = ["CPUExecutionProvider"]
 
 
@@ -32,7 +31,7 @@ class Session:
     def __init__(self, path: Path, *, keep_buffers: bool = False) -> None:
         """`keep_buffers` saves allocating memory for each call. It suits inputs of bounded size."""
         # Graphs are written in their fastest form, which the optimiser would undo.
-        options = _options(_LEVELS.ORT_DISABLE_ALL)
+        options = _options(onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL)
         # It would keep a plan for every size of input that has been seen.
         options.enable_mem_pattern = False
         options.enable_cpu_mem_arena = keep_buffers
@@ -49,7 +48,7 @@ class Session:
 
 def write_folded(graph: bytes, target: Path) -> None:
     """Work out now all that depends on the weights alone, or every start would pay for it."""
-    options = _options(_LEVELS.ORT_ENABLE_BASIC)
+    options = _options(onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC)
     options.optimized_model_filepath = str(target)
     beside = "session.optimized_model_external_initializers_file_name"
     options.add_session_config_entry(beside, target.with_suffix(".data").name)
