@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+from pygments.lexers import TextLexer
+
 import rhetorica
 
 project = "Rhetorica"
@@ -21,7 +23,6 @@ add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "description"
 autodoc_typehints_description_target = "documented"
-autodoc_preserve_defaults = True
 napoleon_use_ivar = True
 
 html_theme = "furo"
@@ -60,5 +61,6 @@ def add_index(app, error):
 
 
 def setup(app):
+    app.add_lexer("csv", TextLexer)
     app.connect("source-read", add_contents)
     app.connect("build-finished", add_index)
