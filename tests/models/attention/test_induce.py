@@ -53,6 +53,7 @@ def test_raw_text_goes_through_the_default_segmenter(induce, save, shipped):
     assert len(stored["edus"]) == 4
 
 
+@pytest.mark.filterwarnings("ignore:.*Parseval is left out")
 @pytest.mark.parametrize("decoder", ["cky", "eisner", "chu-liu-edmonds"])
 def test_a_folder_is_induced_and_scored(induce, run, attending, tmp_path, cache, decoder):
     for doc in DOCUMENTS:
