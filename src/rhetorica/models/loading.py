@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from rhetorica._support.paths import StrPath, given_path, is_file
 from rhetorica._support.progress import OnProgress, Pause, Progress, unwatched
@@ -16,7 +16,6 @@ from rhetorica._support.workers import check_threads
 from rhetorica.errors import InputError, Remedy, UnfetchedError, UsageError
 from rhetorica.models.registry import read_manifest
 from rhetorica.models.routing import ROUTED, DeferredParser, RoutingParser, model_for
-from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.folder import (
     DEFAULT_MODEL,
     MULTILINGUAL_MODEL,
@@ -33,6 +32,9 @@ from rhetorica.parsing.parser import Parser
 from rhetorica.parsing.sources import check_parsable
 from rhetorica.tree.document import Document, RelationType, relation_types_of
 from rhetorica.tree.relations import TYPED_INVENTORIES
+
+if TYPE_CHECKING:
+    from rhetorica.models.saved import SavedModel
 
 
 @dataclass(frozen=True)
@@ -97,8 +99,11 @@ class ParserChoice:
         except UnfetchedError as error:
             raise _with_offline_model(error, saved) from error.__cause__
 
-    def open(self) -> SavedModel:
+    def open(self) -> "SavedModel":
         """The model's folder. Where texts are routed, that for English."""
+        # Imported late, so that commands which need no model start quickly.
+        from rhetorica.models.saved import SavedModel
+
         if self.model is None:
             folder = shipped_folder(DEFAULT_MODEL if self.is_routed else MULTILINGUAL_MODEL)
         else:
@@ -115,7 +120,7 @@ class ParserChoice:
         self._check_ahead()
         return DeferredParser(name, lambda: self.load(report))
 
-    def _usable_model(self) -> SavedModel:
+    def _usable_model(self) -> "SavedModel":
         saved = self.open()
         if self.encoder and saved.has_encoder and not saved.borrows_encoder:
             raise UsageError(
@@ -177,7 +182,7 @@ class ParserChoice:
         how = self.device or "cpu", self.precision
         return repr((*keys, model.trust, *how, model.name, model.output.name))
 
-    def _helper(self, model: SavedModel) -> "ParserChoice":
+    def _helper(self, model: "SavedModel") -> "ParserChoice":
         """For the EDUs or signals that a model cannot find. It gets `encoder` if that has none."""
         encoder = None if model.has_encoder else self.encoder
         return replace(self, model=None, encoder=encoder, inventory=None)
@@ -209,7 +214,7 @@ class ParserChoice:
         return copy + (model_files(given_path(self.model)) if self.model else [])
 
 
-def _with_offline_model(error: UnfetchedError, model: SavedModel) -> UnfetchedError:
+def _with_offline_model(error: UnfetchedError, model: "SavedModel") -> UnfetchedError:
     if model.trust and not model.trust.languages <= {"en", None}:
         return error
     remedy = error.remedy or Remedy("")

@@ -5,12 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
+from rhetorica.parsing.trust.privacy import words_in
 
-_WORD = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}--[\p{Han}\p{Hiragana}\p{Katakana}]]+",
-    regex.VERSION1,
-)
 _PLAIN_SHARE = 0.3
 _WEIGHT_OF_FOREIGN = 2
 # So many words that English has, and such a share, are no coincidence even if some are shared.
@@ -56,7 +52,7 @@ class WordCounts(NamedTuple):
 
 def count_words(text: str) -> WordCounts:
     common, shared, foreign = _word_lists()
-    found = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    found = words_in(unicodedata.normalize("NFKC", text))
     found = [word for word in found if word[1:] or word in shared or not word.isascii()]
     words = [word for word in found if word not in shared]
     english = sum(word in common for word in words)
