@@ -1,6 +1,6 @@
 """What a format says about itself. Code elsewhere asks these fields, and never for its name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from io import BufferedReader, BytesIO
@@ -43,6 +43,7 @@ SOURCE_KINDS = "prose", "document", "sheet"
 """The kinds of format that hold no analysis."""
 
 Outcomes = Iterable[Document | InputError]
+Load = Callable[[], Outcomes]
 Reader = Callable[[Stream], Outcomes]
 
 
@@ -102,15 +103,19 @@ class Format:
     loose_relations: bool = False
     rewrite_warning: str = ""
 
+    def outcomes(self, stream: Stream) -> Iterator[Document | InputError]:
+        """An error that ends the reading is the last of them."""
+        assert self.read
+        try:
+            yield from self.read(stream)
+        except InputError as error:
+            yield error
+
     def read_back(self, rendered: str) -> list[Document | InputError]:
         """What a file would give that has the header and then this."""
-        assert self.read
         file: BufferedReader = BufferedReader(BytesIO((self.header + rendered).encode()))
         with unwarned():
-            try:
-                return list(self.read(Stream(self.name, UNNAMED, file)))
-            except InputError as error:
-                return [error]
+            return list(self.outcomes(Stream(self.name, UNNAMED, file)))
 
     def loses(self, document: Document) -> list[str]:
         held = self.holds + (self.also_holds(document) if self.also_holds else ())

@@ -4,7 +4,7 @@ A file may be replaced unless a decision in it would be lost. One whose format c
 it is read as a person's, so it gives way only to a file that has the same analysis.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,12 +47,12 @@ class Replaced:
         self._texts_by_id: dict[str, int] = {}
         self._has_analysis = self._is_damaged = False
         if self._format and _can_hold_work(self._format) and is_file(path):
-            with unwarned(), suppress(OSError):
-                self._read(self._format)
+            with unwarned(), suppress(OSError), path.open("rb") as file:
+                self._read(self._format, Stream(str(path), stem_of(path), file, path=path))
 
-    def _read(self, format: Format) -> None:
+    def _read(self, format: Format, stream: Stream) -> None:
         has_errors = False
-        for outcome in _outcomes(self._path, format):
+        for outcome in format.outcomes(stream):
             if isinstance(outcome, InputError):
                 has_errors = True
             elif decisions := decisions_in(outcome):
@@ -60,8 +60,8 @@ class Replaced:
                 self._at_risk.setdefault(text, set()).update(decisions)
                 self._has_analysis = self._has_analysis or has_persons_analysis(outcome)
         if has_errors and format.telltales:
-            with self._path.open("rb") as file:
-                start = file.read(_SEARCHED_FOR_TELLTALES)
+            stream.file.seek(0)
+            start = stream.file.read(_SEARCHED_FOR_TELLTALES)
             self._is_damaged = all(telltale in start for telltale in format.telltales)
 
     def keep(self, documents: Iterable[Document | InputError]) -> None:
@@ -111,12 +111,3 @@ class Replaced:
 
 def _can_hold_work(format: Format) -> bool:
     return bool(format.read) and (EDUS in format.holds or format.kind == "trees")
-
-
-def _outcomes(path: Path, format: Format) -> Iterator[Document | InputError]:
-    assert format.read
-    with path.open("rb") as file:
-        try:
-            yield from format.read(Stream(str(path), stem_of(path), file, path=path))
-        except InputError as error:
-            yield error

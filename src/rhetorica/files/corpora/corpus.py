@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple, get_args
 
-from rhetorica.errors import InputError, OnError, counted, some_of, warn, without_errors
+from rhetorica.errors import InputError, OnError, counted, some_of, warn
+from rhetorica.files.format import Load, Outcomes
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import genre_of, value_in
 
@@ -23,7 +24,7 @@ class Entry:
 
     path: Path
     place: PurePath
-    load: Callable[[], Iterable[Document | InputError]]
+    load: Load
     split: str | None = None
     genres: Mapping[str, str] = field(default_factory=dict)
     several: bool = False
@@ -42,14 +43,16 @@ class Entry:
         except InputError as error:
             yield error
 
-    def read(self) -> Iterator[Document]:
-        """Every good document. The error for bad ones comes last, so that they cost no others."""
+    def read(self, on_error: OnError | None = None) -> Iterator[Document]:
+        """Every good document. Without `on_error`, the error for bad ones comes after them all."""
         first_error, errors = None, 0
         for outcome in self.outcomes():
-            if isinstance(outcome, InputError):
-                first_error, errors = first_error or outcome, errors + 1
-            else:
+            if not isinstance(outcome, InputError):
                 yield outcome
+            elif on_error is not None:
+                on_error(outcome)
+            else:
+                first_error, errors = first_error or outcome, errors + 1
         if first_error and errors > 1:
             raise first_error.restated(
                 f"{first_error.problem} Also unreadable: {counted(errors - 1, 'record')}."
@@ -145,17 +148,11 @@ class Corpus:
 
     def reporting_to(self, on_error: OnError) -> "Corpus":
         """The same corpus, whose bad files and records go to `on_error` and are left out."""
-        entries = (replace(e, load=partial(_readable, e, on_error)) for e in self.entries)
+        entries = (replace(e, load=partial(e.read, on_error)) for e in self.entries)
         return replace(self, entries=tuple(entries))
 
 
-def _readable(entry: Entry, on_error: OnError) -> Iterator[Document]:
-    return without_errors(entry.outcomes(), on_error)
-
-
-def _wanted(
-    load: Callable[[], Iterable[Document | InputError]], is_unwanted: Callable[[Document], bool]
-) -> Iterator[Document | InputError]:
+def _wanted(load: Load, is_unwanted: Callable[[Document], bool]) -> Outcomes:
     return (each for each in load() if isinstance(each, InputError) or not is_unwanted(each))
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 from io import BufferedReader
@@ -26,7 +26,7 @@ from rhetorica.files.corpora.merging import each_text_once
 from rhetorica.files.corpora.names import folder_name
 from rhetorica.files.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.files.corpora.tables import Tables
-from rhetorica.files.format import SOURCE_KINDS, Format, Outcomes
+from rhetorica.files.format import SOURCE_KINDS, Format, Load, Outcomes
 from rhetorica.files.registry import format_named, format_of, read_stream
 from rhetorica.files.source import (
     Stream,
@@ -262,7 +262,7 @@ def _told_apart(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
-def _renamed(load: Callable[[], Outcomes], id: str) -> Outcomes:
+def _renamed(load: Load, id: str) -> Outcomes:
     return (each if isinstance(each, InputError) else renamed(each, id) for each in load())
 
 

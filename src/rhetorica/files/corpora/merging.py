@@ -1,7 +1,7 @@
 """A folder's entries, with each text in them once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,10 +12,9 @@ from rhetorica.files.corpora.annotations import Annotation
 from rhetorica.files.corpora.copies import Copy, Standing, Text, leftovers, richest, texts_among
 from rhetorica.files.corpora.corpus import Entry, Unused
 from rhetorica.files.corpora.likeness import Richness, likenesses, plain_name, unpacked
-from rhetorica.files.format import Format, Outcomes
+from rhetorica.files.format import Format, Load, Outcomes
 from rhetorica.tree.document import Document
 
-_Load = Callable[[], Outcomes]
 _LEFT_OVER = "has the parse of a text that has since been changed or removed"
 
 
@@ -31,7 +30,7 @@ def each_text_once(
         for like in likenesses(entry)
     ]
     texts = texts_among(copies)
-    loads: dict[Path, dict[int, _Load | None]] = defaultdict(dict)
+    loads: dict[Path, dict[int, Load | None]] = defaultdict(dict)
     others: dict[Path, list[Path]] = defaultdict(list)
     read, passed = set[Path](), dict[Path, Unused]()
     for copy in (copy for text in leftovers(texts) for copy in text):
@@ -90,7 +89,7 @@ def _kind(entry: Entry, format: Format) -> object:
     return format.kind, first and (format.name, first.richness)
 
 
-def _chosen(text: Text, standing: Standing) -> tuple[Copy, _Load | None]:
+def _chosen(text: Text, standing: Standing) -> tuple[Copy, Load | None]:
     """The richest copy, and what to load in place of the original if that will not do."""
     original = text[0]
     try:
@@ -128,8 +127,8 @@ def _told_of_change(source: Copy, work: Copy, annotator: str) -> Unused:
 
 
 def _standing_for(
-    load: _Load, number: int, id: str, fields: dict[str, object], is_original: bool
-) -> Iterator[Document | InputError]:
+    load: Load, number: int, id: str, fields: dict[str, object], is_original: bool
+) -> Outcomes:
     outcome = next(each for place, each in enumerate(load()) if place == number)
     if isinstance(outcome, Document):
         folder = outcome.folder if is_original else None
@@ -137,9 +136,7 @@ def _standing_for(
     yield outcome
 
 
-def _replaced(
-    load: _Load, by_number: Mapping[int, _Load | None], several: bool
-) -> Iterator[Document | InputError]:
+def _replaced(load: Load, by_number: Mapping[int, Load | None], several: bool) -> Outcomes:
     if not several:
         yield from (by_number.get(0) or load)()
         return

@@ -1,6 +1,6 @@
 """Sheets with a row about each file. A row goes to its own file or to none."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -8,14 +8,18 @@ from pathlib import Path
 from typing import Literal
 
 from rhetorica._support.paths import absolute
-from rhetorica.errors import FieldError, FormatError, InputError, Remedy, some_of, warn
-from rhetorica.files.corpora.corpus import Entry
-from rhetorica.files.corpora.file_names import (
-    FileNames,
-    files_around,
-    loose,
-    without_extension,
+from rhetorica.errors import (
+    FieldError,
+    FormatError,
+    InputError,
+    Remedy,
+    some_of,
+    warn,
+    without_errors,
 )
+from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.corpora.file_names import FileNames, files_around, loose, without_extension
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.key_columns import (
     Naming,
     id_column,
@@ -27,8 +31,8 @@ from rhetorica.files.corpora.sheet_files import could_name, has_prose, is_sheet,
 from rhetorica.files.corpora.tables import TABLE_NAMES
 from rhetorica.files.extraction.records import record_id
 from rhetorica.files.extraction.sheets.rows import Grid, first_rows, records_below
+from rhetorica.files.format import Load, Outcomes
 from rhetorica.files.source import Origin, TextFields
-from rhetorica.tree.document import Document
 from rhetorica.tree.fields import folded, value_key
 
 # A sheet of this name is meant to describe files, however few of them it names.
@@ -63,13 +67,7 @@ def sheets_beside(path: Path) -> list[Path]:
 
 
 def described(
-    entries: Sequence[Entry],
-    sheets: Sequence[Path],
-    options_metadata: Path | None,
-    encoding: str | None,
-    text_field: TextFields = None,
-    beside: Sequence[Path] = (),
-    may_ask: bool = False,
+    entries: Sequence[Entry], sheets: Sequence[Path], beside: Sequence[Path], options: ReadOptions
 ) -> tuple[list[Entry], set[Path]]:
     """The entries with their fields, and the sheets that describe files.
 
@@ -77,20 +75,20 @@ def described(
     user has named takes the place of both. Where one `may_ask` whether a sheet has texts, its
     faults are only warned of.
     """
-    entries, used = list(entries), set()
+    entries, used, named = list(entries), set(), options.sheet
     indexes: dict[Path, _Surroundings] = {}
     found = sorted(filter(is_sheet, {*sheets, *beside}))
-    for path in [options_metadata] if options_metadata else found:
+    for path in [named] if named else found:
         folder = absolute(path).parent
         if folder not in indexes:
-            indexes[folder] = _Surroundings(folder, entries, everywhere=bool(options_metadata))
-        where: _Where = "named" if options_metadata else "inside" if path in sheets else "beside"
+            indexes[folder] = _Surroundings(folder, entries, everywhere=bool(named))
+        where: _Where = "named" if named else "inside" if path in sheets else "beside"
         sheet = _Sheet(path, indexes[folder], where)
         try:
-            if not sheet.read(encoding, text_field):
+            if not sheet.read(options.encoding, options.text_field):
                 continue
         except InputError as error:
-            if not may_ask or where != "inside" or has_usual_name(path):
+            if not options.may_ask or where != "inside" or has_usual_name(path):
                 raise
             warn(error.problem, error.remedy)
             used.add(path)
@@ -202,7 +200,7 @@ class _Sheet:
                 "Head the right one 'file'."
             )
         whole = grid._replace(top=rows, rows=partial(iter, rows))
-        self._pair(list(_sound(records_below(whole, best.header))), best)
+        self._pair(list(without_errors(records_below(whole, best.header), None)), best)
 
     def _lists_files(self, grid: Grid) -> bool:
         """Ids alone do not show it, since trees are named after the records that they came from."""
@@ -231,13 +229,6 @@ class _Sheet:
             self._by_file[path] = _merged(self._by_file.get(path, {}), fields, self.path, path)
 
 
-def _sound(records: Iterable[_Record | InputError]) -> Iterator[_Record]:
-    for record in records:
-        if isinstance(record, InputError):
-            raise record
-        yield record
-
-
 def _merged(earlier: Mapping[str, str], later: _Fields, sheet: Path, file: Path) -> _Fields:
     merged, spellings = dict(earlier), {folded(name): name for name in earlier}
     for name, value in later.items():
@@ -253,9 +244,7 @@ def _merged(earlier: Mapping[str, str], later: _Fields, sheet: Path, file: Path)
     return merged
 
 
-def _by_their_ids(
-    load: Callable[[], Iterable[Document | InputError]], rows: Mapping[str, _Fields], sheet: Path
-) -> Iterator[Document | InputError]:
+def _by_their_ids(load: Load, rows: Mapping[str, _Fields], sheet: Path) -> Outcomes:
     loosely: dict[str, _Fields | None] = {}
     for name, row in rows.items():
         key = loose(without_extension(name))

@@ -10,7 +10,7 @@ from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path, identity, is_file
-from rhetorica.errors import InputError, OnError, without_errors
+from rhetorica.errors import InputError, OnError
 from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.choices import choices_for
 from rhetorica.files.corpora.corpus import Corpus, Entry, give_account
@@ -45,15 +45,7 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
     of_texts = {path for path, choice in choices.items() if choice.text_field}
     sheets, beside = ([path for path in some if path not in of_texts] for some in (sheets, beside))
     entries = [entry for corpus in corpora.values() for entry in corpus.entries]
-    entries, used = described(
-        entries,
-        sheets,
-        options.sheet,
-        options.encoding,
-        options.text_field,
-        beside,
-        options.may_ask,
-    )
+    entries, used = described(entries, sheets, beside, options)
     rest = iter(entries)
     return {
         path: replace(
@@ -74,7 +66,12 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
 def open_undescribed(path: Path, options: ReadOptions) -> Corpus:
     if not path.is_dir():
         return open_file(path, options)
-    corpus = _open_layout(path, options)
+    if not options.format and is_gum(path):
+        corpus = open_gum(path, options.encoding)
+    elif not options.format and (main := find_rstdt(path)):
+        corpus = open_rstdt(main, options.encoding)
+    else:
+        corpus = open_folder(path, options)
     return replace(corpus, entries=tuple(map(_unless_a_pipe, corpus.entries)))
 
 
@@ -83,14 +80,6 @@ def _unless_a_pipe(entry: Entry) -> Entry:
     if identity(entry.path) or not os.access(entry.path, os.F_OK):
         return entry
     return entry.refused(InputError(f"{entry.path} is a pipe or a device. Give it by its name."))
-
-
-def _open_layout(path: Path, options: ReadOptions) -> Corpus:
-    if not options.format and is_gum(path):
-        return open_gum(path, options.encoding)
-    if not options.format and (main := find_rstdt(path)):
-        return open_rstdt(main, options.encoding)
-    return open_folder(path, options)
 
 
 def read(
@@ -149,10 +138,4 @@ def read_many(
     give_account(corpus.unused)
     entries = corpus.select(options.split)
     names = DocumentNames(entries)
-    return (
-        names.filed(entry, document)
-        for entry in entries
-        for document in (
-            entry.read() if on_error is None else without_errors(entry.outcomes(), on_error)
-        )
-    )
+    return (names.filed(entry, each) for entry in entries for each in entry.read(on_error))

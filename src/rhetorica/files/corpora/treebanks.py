@@ -59,12 +59,8 @@ def _unzipped(url: str, path: Path) -> Path:
     return folder
 
 
-def _numbered(**stems: str) -> list[str]:
-    return [stem + number for stem, numbers in stems.items() for number in numbers.split()]
-
-
-def _pcc(numbers: str) -> list[str]:
-    return [f"maz-{number}" for number in numbers.split()]
+def _numbered(stem: str, numbers: str) -> list[str]:
+    return [stem + number for number in numbers.split()]
 
 
 # The splits of PCC and of the Persian treebank are those of the DISRPT shared tasks.
@@ -92,13 +88,15 @@ TREEBANKS = {
         "The Potsdam Commentary Corpus 2.2 (Bourgonje & Stede 2020) is under CC BY-NC-SA 4.0, "
         "for non-commercial use only.",
         {
-            "dev": _pcc(
+            "dev": _numbered(
+                "maz-",
                 "5144 5297 5701 5709 5715 5873 5876 5932 6046 6159 6165 6193 6488 6539 6728 6918 "
-                "6993"
+                "6993",
             ),
-            "test": _pcc(
+            "test": _numbered(
+                "maz-",
                 "3367 3377 3415 3547 4031 4181 4282 4403 4428 4472 4636 4794 4959 5007 5010 5012 "
-                "5039"
+                "5039",
             ),
         },
     ),
@@ -109,16 +107,12 @@ TREEBANKS = {
         "The Persian RST Corpus (Shahmohammadi, Veisi & Darzi 2021) is under CC BY-NC 4.0, "
         "for non-commercial use only.",
         {
-            "dev": _numbered(
-                etemad="001 039 040 041",
-                meidan="001 003 005 015 025 035",
-                shargh="001 022 025 026 033",
-            ),
-            "test": _numbered(
-                etemad="007 008 009 023 024 027 029 036 056 058 060",
-                meidan="002 010 048",
-                shargh="031",
-            ),
+            "dev": _numbered("etemad", "001 039 040 041")
+            + _numbered("meidan", "001 003 005 015 025 035")
+            + _numbered("shargh", "001 022 025 026 033"),
+            "test": _numbered("etemad", "007 008 009 023 024 027 029 036 056 058 060")
+            + _numbered("meidan", "002 010 048")
+            + _numbered("shargh", "031"),
         },
     ),
 }
