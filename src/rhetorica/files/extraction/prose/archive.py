@@ -41,7 +41,7 @@ class Archive:
     def read(self, name: str) -> bytes:
         part = self._parts[_key(name)]
         if part.flag_bits & _ENCRYPTED_FLAG:
-            raise self.encrypted()
+            raise encrypted(self._source, self._program)
         self._bytes.add(part.file_size)
         try:
             with self._zip.open(part) as file:
@@ -74,9 +74,6 @@ class Archive:
             f"the file is damaged ({cause}). Get it again, or open it in {self._program} and "
             "save a new copy."
         )
-
-    def encrypted(self) -> InputError:
-        return encrypted(self._source, self._program)
 
 
 def encrypted(source: Source, program: str) -> InputError:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from rhetorica.errors import check_choice, listed, warn
+from rhetorica.errors import listed, warn
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
 from rhetorica.files.extraction.prose.references import without_reference_lists
@@ -21,10 +21,8 @@ _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
 def document_of(prose: Prose, source: Source) -> Document:
-    if source.paragraphs is not None:
-        check_choice("paragraph rule", source.paragraphs, ParagraphRule)
     size = sum(len(paragraph.text) for paragraph in prose.paragraphs)
-    limits.LINES.check(sum(_line_count(paragraph.text) for paragraph in prose.paragraphs))
+    limits.LINES.check(sum(paragraph.text.count("\n") + 1 for paragraph in prose.paragraphs))
     found = [
         Paragraph(text, whole.level if len(text) <= _LONGEST_HEADING else None)
         for whole in prose.paragraphs
@@ -57,10 +55,6 @@ def document_of(prose: Prose, source: Source) -> Document:
         if paragraph.level is not None
     )
     return Document(source.stem, text, paragraph_starts=starts, headings=headings)
-
-
-def _line_count(text: str) -> int:
-    return text.count("\n") + 1
 
 
 def _split_at_breaks(

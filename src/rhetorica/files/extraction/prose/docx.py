@@ -220,10 +220,7 @@ class _Reader:
 
     def _write(self, text: str) -> None:
         matter = self._fields[-1].matter if self._fields else None
-        if not (matter := matter or self._run_style.unseen_as):
-            self.flow.write(text)
-        elif text.strip():
-            self.flow.left_out.add(matter)
+        self.flow.write(text, matter or self._run_style.unseen_as)
 
 
 def _matter_of_wrapper(element: Element) -> Matter | None:

@@ -40,10 +40,13 @@ class Flow:
         self._tables: list[list[list[Cell]]] = []
         self._characters = Tally(limits.TEXT)
 
-    def write(self, text: str | None) -> None:
-        if text:
+    def write(self, text: str, matter: Matter | None = None) -> None:
+        """Text that is some other `matter` is left out."""
+        if not matter:
             self._characters.add(len(text))
             self._parts.append(text)
+        elif text.strip():
+            self.left_out.add(matter)
 
     def end_paragraph(self) -> None:
         if (text := "".join(self._parts)).strip():

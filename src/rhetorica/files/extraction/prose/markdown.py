@@ -19,6 +19,7 @@ from rhetorica.files.extraction.prose.html.parsing import parsed
 from rhetorica.files.extraction.prose.html.text import prose_of
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.wording import is_finished, is_prose_set_as_code
+from rhetorica.files.lines import LINE_END
 from rhetorica.files.source import Source
 from rhetorica.tree.text import visible
 
@@ -29,7 +30,6 @@ _NESTED_BRACKETS = 10
 # The parser copies a paragraph at marks inside a line. So much takes as long as a mark does.
 _CHARACTERS_IN_A_MARK = 200_000
 _PICTURE = re.compile(r"(data:image/[\w.+-]+;base64,)[A-Za-z0-9+/=]{100,}")
-_LINE_END = re.compile(r"\r*\n|\r")
 _FRONT_MATTER = re.compile(
     r"\s*(?:---[ \t]*\n(?:(?:#.*|[ \t]*)\n){0,20}"
     r"(?:[\w\"'][\w\"' .-]{0,40}:(?:[ \t].*)?\n(?:.*\n)*?)?"
@@ -56,7 +56,7 @@ def extract(source: Source) -> Prose:
     limits.MARKUP_BYTES.check(len(source.content))
     text = _PICTURE.sub(r"\1", source.text())
     limits.TEXT.check(len(text))
-    text = _LINE_END.sub("\n", visible(text))
+    text = LINE_END.sub("\n", visible(text))
     limits.MARKDOWN_LINES.check(text.count("\n") + text.count("|"))
     left_out = set()
     if front_matter := _FRONT_MATTER.match(text):

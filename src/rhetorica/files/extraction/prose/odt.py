@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from rhetorica.errors import FormatError
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.archive import Archive, has_text
+from rhetorica.files.extraction.prose.archive import Archive, encrypted, has_text
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Prose
 from rhetorica.files.extraction.prose.flow import Flow, walk
 from rhetorica.files.extraction.prose.limits import Tally
@@ -39,7 +39,7 @@ def extract(source: Source) -> Prose:
     archive = Archive(source, "LibreOffice")
     manifest = "META-INF/manifest.xml"
     if manifest in archive and b"encryption-data" in archive.read(manifest):
-        raise archive.encrypted()
+        raise encrypted(source, "LibreOffice")
     content, styles = archive.xml("content.xml"), archive.xml("styles.xml")
     body = content.find("body/text")
     if body is None:
@@ -168,7 +168,4 @@ class _Reader:
             self._write(_SPACE.sub(" ", text))
 
     def _write(self, text: str) -> None:
-        if not (matter := Matter.DELETED if self._open_deletions else self._style.unseen_as):
-            self.flow.write(text)
-        elif text.strip():
-            self.flow.left_out.add(matter)
+        self.flow.write(text, Matter.DELETED if self._open_deletions else self._style.unseen_as)

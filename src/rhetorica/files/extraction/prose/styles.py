@@ -1,7 +1,7 @@
 """What a word processor's styles say of the text in them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -62,14 +62,10 @@ def inherited(styles: Mapping[str, Style], parents: Mapping[str, str]) -> dict[s
     """Each style with all that it takes from those that it is based on."""
     resolved = {}
     for name, style in styles.items():
-        for ancestor in _ancestors(name, parents):
+        ancestor = name
+        for _ in range(_LONGEST_LINEAGE):
+            if not (ancestor := parents.get(ancestor, "")):
+                break
             style = style.over(styles.get(ancestor, PLAIN))
         resolved[name] = style
     return resolved
-
-
-def _ancestors(name: str, parents: Mapping[str, str]) -> Iterator[str]:
-    for _ in range(_LONGEST_LINEAGE):
-        if not (name := parents.get(name, "")):
-            return
-        yield name

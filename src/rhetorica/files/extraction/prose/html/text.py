@@ -102,8 +102,7 @@ class _Reader:
     def _write(self, node: LexborNode) -> None:
         text = node.text_content or ""
         if self._furniture.is_outside(node):
-            if text.strip():
-                self.flow.left_out.add(Matter.SURROUNDINGS)
+            self.flow.write(text, Matter.SURROUNDINGS)
         elif self._keeps_lines:
             self.flow.write(text)
         else:

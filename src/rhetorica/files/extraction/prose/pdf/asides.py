@@ -1,7 +1,6 @@
 """What stands in a page's text without being part of it: contents, formulas, tables and notes."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from rhetorica.files.extraction.prose.extracted import Matter
@@ -12,6 +11,7 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     is_smaller,
     remove,
     rows_of,
+    runs,
 )
 from rhetorica.files.extraction.prose.wording import CONTENTS_HEADING, is_finished, word_count
 
@@ -38,21 +38,14 @@ def remove_contents(page: Page, left_out: set[Matter]) -> None:
     if len(entries) < _FEWEST_ROWS:
         return
     # An entry may take several lines, of which only the last has a number.
-    for run in _runs(sorted({*entries, *headings}), widest_step=4):
+    for run in runs(sorted({*entries, *headings}), _follows_closely):
         if len(run) >= _FEWEST_ROWS:
             remove(page, (line for row in rows[run[0] : run[-1] + 1] for line in row))
             left_out.add(Matter.CONTENTS)
 
 
-def _runs(indexes: list[int], widest_step: int) -> Iterator[list[int]]:
-    run: list[int] = []
-    for index in indexes:
-        if run and index - run[-1] > widest_step:
-            yield run
-            run = []
-        run.append(index)
-    if run:
-        yield run
+def _follows_closely(run: list[int], row: int) -> bool:
+    return row - run[-1] <= 4
 
 
 def remove_formulas(page: Page, left_out: set[Matter]) -> None:
@@ -90,7 +83,7 @@ def remove_tables(page: Page, left_out: set[Matter]) -> None:
     """A table is several rows of short cells that stand under one another."""
     rows = rows_of(page.lines)
     cells = {index: found for index, row in enumerate(rows) if (found := _cells(row))}
-    for run in _runs(list(cells), widest_step=4):
+    for run in runs(cells, _follows_closely):
         aligned = [
             cell for above, below in pairwise(run) for cell in _aligned(cells[above], cells[below])
         ]

@@ -1,12 +1,13 @@
 """A page's text as lines. Positions are in points, rightwards and downwards as the text reads."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import regex
 
+_Item = TypeVar("_Item")
 _WORD = regex.compile(r"\p{L}\p{Ll}{2}|\p{Lu}{5}|\p{Lo}")
 # Sizes of type that differ by less are taken for the same.
 _SIZE_TOLERANCE = 0.06
@@ -79,14 +80,21 @@ def commonest_face(lines: Iterable[Line]) -> Face:
     return max(amounts, key=amounts.__getitem__, default=Face(10, False, False))
 
 
+def runs(items: Iterable[_Item], joins: Callable[[list[_Item], _Item], bool]) -> list[list[_Item]]:
+    """Each item starts a new run, unless it `joins` the last one."""
+    found: list[list[_Item]] = []
+    for item in items:
+        if found and joins(found[-1], item):
+            found[-1].append(item)
+        else:
+            found.append([item])
+    return found
+
+
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     """The lines that share a baseline, from the top down and each from the left."""
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.baseline):
-        if rows and line.baseline - rows[-1][0].baseline < 0.35 * line.size:
-            rows[-1].append(line)
-        else:
-            rows.append([line])
+    downwards = sorted(lines, key=lambda line: line.baseline)
+    rows = runs(downwards, lambda row, line: line.baseline - row[0].baseline < 0.35 * line.size)
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 

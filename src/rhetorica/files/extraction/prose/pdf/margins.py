@@ -15,6 +15,7 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     is_smaller,
     remove,
     rows_of,
+    runs,
     same_size,
 )
 from rhetorica.files.extraction.prose.wording import is_finished
@@ -63,7 +64,9 @@ class _Row:
 def remove_running_heads(pages: list[Page], body: Face, left_out: set[Matter]) -> None:
     edges = [list(_edge_rows(page, from_top)) for page in pages for from_top in (True, False)]
     running: set[int] = set()
-    for band in _bands([row for edge in edges for row in edge]):
+    rows = sorted((row for edge in edges for row in edge), key=lambda row: row.offset)
+    # A band has the rows at one height on their pages.
+    for band in runs(rows, lambda band, row: row.offset - band[0].offset <= 3):
         running.update(map(id, _running_rows(band, body, len(pages))))
     for edge in edges:
         for row in edge:
@@ -87,18 +90,6 @@ def _edge_rows(page: Page, from_top: bool) -> Iterator[_Row]:
             return
         is_apart = max(gaps[index:_MOST_ROWS], default=page.height) > 1.25 * usual
         yield _Row(page, row, is_apart, index == 0)
-
-
-def _bands(rows: list[_Row]) -> Iterator[list[_Row]]:
-    """Rows at the same height on their pages."""
-    band: list[_Row] = []
-    for row in sorted(rows, key=lambda row: row.offset):
-        if band and row.offset - band[0].offset > 3:
-            yield band
-            band = []
-        band.append(row)
-    if band:
-        yield band
 
 
 def _running_rows(band: list[_Row], body: Face, page_count: int) -> list[_Row]:

@@ -40,7 +40,8 @@ def weigh(objects: Objects) -> int:
     sizes, shapes, text = Tally(limits.PDF_DRAWING), Tally(limits.PDF_SHAPES), 0
     for page, resources in _pages(objects):
         own = Tally(limits.PAGE_DRAWING), Tally(limits.PAGE_SHAPES), Tally(limits.PAGE_TEXT)
-        contents = Counter(_numbers(objects.items(objects.entry(page, b"/Contents"))))
+        streams = objects.items(objects.entry(page, b"/Contents"))
+        contents = Counter(number for number in streams if isinstance(number, int))
         waiting = [(number, times, resources, 0) for number, times in contents.items()]
         while waiting:
             number, times, named, depth = waiting.pop()
@@ -57,10 +58,6 @@ def weigh(objects: Objects) -> int:
         shapes.add(own[1].count)
         text += own[2].count
     return text
-
-
-def _numbers(values: list[Any]) -> Iterator[int]:
-    return (value for value in values if isinstance(value, int))
 
 
 def _pages(objects: Objects) -> Iterator[tuple[Any, Any]]:
