@@ -1,9 +1,9 @@
 """Files that Rhetorica does not read, and how to save each so that it does."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import PurePath
 
-from rhetorica.errors import Remedy, listed
+from rhetorica.errors import FormatError, Remedy, listed
 
 _AS_DOCX = "Open it in Word or LibreOffice, and save it as .docx."
 _AS_XLSX = "Open it in Excel or LibreOffice, and save it as .xlsx."
@@ -54,24 +54,19 @@ _BY_SIGNATURE = {
 }
 
 
-class Refusal(NamedTuple):
-    problem: str
-    remedy: Remedy
+def refuse_by_extension(name: str) -> None:
+    if found := _BY_SUFFIX.get(PurePath(name).suffix.lower()):
+        kind, advice = found
+        raise FormatError(f"{name}: this is {kind}, which Rhetorica does not read.", Remedy(advice))
 
 
-def foreign_by_name(suffix: str) -> Refusal | None:
-    if not (found := _BY_SUFFIX.get(suffix.lower())):
-        return None
-    return Refusal(f"this is {found[0]}, which Rhetorica does not read.", Remedy(found[1]))
-
-
-def foreign_by_content(start: bytes, suffix: str, readers: Sequence[str]) -> Refusal | None:
+def refuse_by_content(name: str, start: bytes, readers: Sequence[str] = ()) -> None:
     """For a file that was to be text. `readers` are the formats whose files start as it does."""
     for signature, (kind, advice) in _BY_SIGNATURE.items():
         if not start.startswith(signature):
             continue
+        refuse_by_extension(name)
         remedy = Remedy(advice or "Save it as plain text, in UTF-8.")
         if readers and not advice:
             remedy = Remedy(f"Use {listed(['{format}', *readers[1:]], 'or')}.", format=readers[0])
-        return foreign_by_name(suffix) or Refusal(f"this is {kind}, not text.", remedy)
-    return None
+        raise FormatError(f"{name}: this is {kind}, not text.", remedy)

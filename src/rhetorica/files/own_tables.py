@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,33 +20,25 @@ _LONGEST_LINE = 1 << 20
 
 
 def is_own_table(path: Path) -> bool:
-    """In CSV, in JSON Lines or aligned as text."""
-    return _has_own_columns(_in_first_line, path)
-
-
-def is_own_parquet(path: Path) -> bool:
-    return _has_own_columns(_in_schema, path)
-
-
-def _has_own_columns(columns_of: Callable[[Path], Sequence[str]], path: Path) -> bool:
-    # Reading it will say what is wrong.
-    with suppress(OSError, ValueError, RecursionError, ImportError):
-        columns = list(columns_of(path))
-        is_own = (own <= set(columns) for own in _OWN_COLUMNS.values())
-        return columns[:2] == _OF_A_COMPARISON or any(is_own)
+    """In CSV, in JSON Lines or aligned as text. If it is faulty, reading it will say so."""
+    with suppress(OSError, ValueError, RecursionError):
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            line = file.readline(_LONGEST_LINE).strip()
+        if line.startswith("{"):
+            return _are_own(list(json.loads(line)))
+        # Excel may have saved it again, with semicolons.
+        return _are_own([name.strip('"') for name in re.split(r"[,;\t]| {2,}", line)])
     return False
 
 
-def _in_first_line(path: Path) -> Sequence[str]:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        line = file.readline(_LONGEST_LINE).strip()
-    if line.startswith("{"):
-        return list(json.loads(line))
-    # Excel may have saved it again, with semicolons.
-    return [name.strip('"') for name in re.split(r"[,;\t]| {2,}", line)]
+def is_own_parquet(path: Path) -> bool:
+    with suppress(OSError, ValueError, ImportError):
+        import pyarrow.parquet
+
+        return _are_own(pyarrow.parquet.read_schema(path).names)
+    return False
 
 
-def _in_schema(path: Path) -> Sequence[str]:
-    import pyarrow.parquet
-
-    return list(pyarrow.parquet.read_schema(path).names)
+def _are_own(columns: list[str]) -> bool:
+    is_own = (own <= set(columns) for own in _OWN_COLUMNS.values())
+    return columns[:2] == _OF_A_COMPARISON or any(is_own)

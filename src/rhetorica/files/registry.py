@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
 from rhetorica.files.extraction import prose, records, sheets
-from rhetorica.files.foreign import foreign_by_name
+from rhetorica.files.foreign import refuse_by_content, refuse_by_extension
 from rhetorica.files.format import Format, by_extension
 from rhetorica.files.formats import dis, json, outside, plain, rs3, rsd, scidtb
 from rhetorica.files.formats.disrpt import conllu, rels_reader
@@ -52,10 +52,10 @@ def formats_starting_as(start: bytes) -> list[str]:
 def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
     """Where a file holds several documents, a bad one is yielded as its error."""
     start = source.file.peek()
-    if not format and (found := foreign_by_name(PurePath(source.name).suffix)):
-        raise source.error(found.problem, remedy=found.remedy, kind=FormatError)
+    if not format:
+        refuse_by_extension(source.name)
     if not (format and start.startswith(format.leading_bytes)):
-        source.refuse_other_file_types(start, formats_starting_as(start))
+        refuse_by_content(source.name, start, formats_starting_as(start))
     if not (format and format.read):
         raise source.error(
             "its extension names no format that Rhetorica reads.",

@@ -9,8 +9,7 @@ from io import BufferedReader
 from pathlib import Path, PurePath
 
 from rhetorica._support.paths import shown
-from rhetorica.errors import EncodingError, FormatError, InputError, Remedy
-from rhetorica.files.foreign import foreign_by_content
+from rhetorica.errors import EncodingError, InputError, Remedy
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
 # Escape is left out, since coloured logs are full of it.
@@ -74,11 +73,6 @@ class _Input(Origin):
 
     def codec(self) -> str:
         return checked_encoding(self.encoding or "UTF-8")
-
-    def refuse_other_file_types(self, start: bytes, readers: Sequence[str] = ()) -> None:
-        """`readers` are the formats whose files start as this one does."""
-        if found := foreign_by_content(start, PurePath(self.name).suffix, readers):
-            raise self.error(found.problem, remedy=found.remedy, kind=FormatError)
 
     def undecodable(self, byte: int, line: int) -> InputError:
         return self.error(

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica.errors import InputError
+from rhetorica.files.foreign import refuse_by_content
 from rhetorica.files.source import open_source
 from rhetorica.tree.node import SPAN
 from rhetorica.tree.relations import MAP_NAMES, RelationMap, built_in_map
@@ -36,7 +37,7 @@ def _inert(cell: object) -> object:
 def read_pairs(path: Path) -> dict[str, str]:
     """Rows of two names, with a tab, comma or semicolon between them. `#` starts a comment."""
     source = open_source(path)
-    source.refuse_other_file_types(source.content)
+    refuse_by_content(source.name, source.content)
     pairs: dict[str, str] = {}
     delimiter = ""
     for number, line in enumerate(io.StringIO(source.text(), newline=None), 1):

@@ -46,8 +46,10 @@ def render(document: Document, target: Format, scheme: Scheme = "li") -> str:
         tree_required(document := with_constituents(document), target.name)
     if RELATIONS in target.holds and OPEN_NODES not in target.holds:
         document = _only_what_is_joined(document, target)
-    written = with_anchors_apart(document) if SIGNALS in target.holds else document
-    written = space_tokenized(written) if target.spaced else document
+    written = document
+    if target.spaced:
+        apart = with_anchors_apart(document) if SIGNALS in target.holds else document
+        written = space_tokenized(apart)
     if target.write_with_scheme:
         _check_scheme_applies(document, scheme)
         text = target.write_with_scheme(written, scheme)

@@ -21,7 +21,7 @@ class Element(msgspec.Struct):
     text_parts: list[str] = []
 
 
-def read_elements(source: Source, instructions: dict[str, str] | None = None) -> list[Element]:
+def read_elements(source: Source, instructions: dict[str, str]) -> list[Element]:
     """Every element in document order. Entities are refused, so nothing outside is ever opened.
 
     Processing instructions go into `instructions`, by their targets.
@@ -52,8 +52,7 @@ def read_elements(source: Source, instructions: dict[str, str] | None = None) ->
     parser.EndElementHandler = lambda _: open_elements.pop()
     parser.CharacterDataHandler = add_text
     parser.XmlDeclHandler = lambda _, encoding, __: declared_encodings.append(encoding)
-    if instructions is not None:
-        parser.ProcessingInstructionHandler = instructions.__setitem__
+    parser.ProcessingInstructionHandler = instructions.__setitem__
     parser.EntityDeclHandler = parser.SkippedEntityHandler = refuse_entity
     # Given bytes, the parser follows the file's own declaration of its encoding.
     content = source.text() if source.encoding else source.content

@@ -1,17 +1,13 @@
 """The dependency trees of SciDTB and of the treebanks that follow it. Read only."""
 
-import re
-
 import msgspec
 
 from rhetorica.errors import some_of, warn
 from rhetorica.files.format import Format, whole
-from rhetorica.files.lines import from_marked_edus
+from rhetorica.files.lines import BREAK_MARK, from_marked_edus
 from rhetorica.files.source import Source
 from rhetorica.tree.dependencies import Arc, arcs_problem
 from rhetorica.tree.document import Document, with_arcs
-
-_MARK = re.compile(r"<([PS])>")
 
 
 class _Unit(msgspec.Struct):
@@ -37,7 +33,7 @@ def read_scidtb(source: Source) -> Document:
     for number, unit in enumerate(units, 1):
         if unit.id != number:
             raise source.error(f"expected EDU {number}, not {unit.id}. Number them from 1.")
-        if not _MARK.sub("", unit.text).strip():
+        if not BREAK_MARK.sub("", unit.text).strip():
             raise source.error(f"EDU {number} has no text. Fill or remove it.")
         arcs.append(Arc(unit.parent - 1, unit.relation) if unit.parent > 0 else Arc())
     if loose := [str(unit.id) for unit in units if unit.parent < 0]:
@@ -47,7 +43,9 @@ def read_scidtb(source: Source) -> Document:
         )
     if problem := arcs_problem(tuple(arcs)):
         raise source.error(f"{problem[1]}. Correct its entry.")
-    return with_arcs(from_marked_edus([u.text for u in units], source.stem, _MARK), tuple(arcs))
+    return with_arcs(
+        from_marked_edus([u.text for u in units], source.stem, BREAK_MARK), tuple(arcs)
+    )
 
 
 SCIDTB = Format("scidtb", "trees", whole(read_scidtb), aliases=("dep",))

@@ -2,9 +2,10 @@
 
 import ast
 import re
+from functools import partial
 
 from rhetorica.files.format import Format, whole
-from rhetorica.files.formats.outside.trees import Nested, scan
+from rhetorica.files.formats.outside.trees import read_nested
 from rhetorica.files.source import Source
 from rhetorica.tree.document import Document
 
@@ -18,21 +19,14 @@ _TOKEN = re.compile(
 
 
 def read_hilda(source: Source) -> Document:
-    tree = Nested(source)
-    for token in scan(source, source.text(), _TOKEN, "HILDA"):
-        if token["relation"]:
-            tree.open(token["left"] + token["right"], token["relation"])
-        elif token["text"]:
-            tree.add_edu(_unquoted(source, token["text"]).replace("<s>", "<S>"))
-        else:
-            tree.close()
-    return tree.document("HILDA")
+    return read_nested(source, _TOKEN, "HILDA", partial(_text_in, source))
 
 
-def _unquoted(source: Source, literal: str) -> str:
+def _text_in(source: Source, literal: str) -> str:
     """The pattern lets only one string through, so nothing can run."""
     try:
-        return str(ast.literal_eval(literal)).encode("utf-16", "surrogatepass").decode("utf-16")
+        text = str(ast.literal_eval(literal)).replace("<s>", "<S>")
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
     except (SyntaxError, ValueError) as error:
         raise source.error(f"{literal[:40]} has a broken escape. Correct it.") from error
 

@@ -1,18 +1,17 @@
 """Scanning a bracketed tree, and building one from the nodes that a parser lists."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rhetorica.errors import InputError, counted, warn
-from rhetorica.files.lines import from_marked_edus, one_line
+from rhetorica.files.lines import BREAK_MARK, from_marked_edus, one_line
 from rhetorica.files.source import Source
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node, Role, attached, branch, leaf
 from rhetorica.tree.textless import textless
 
 _GAP = re.compile(r"[\s,]*+")
-_MARK = re.compile(r"<([PS])>")
 _ROLES: dict[str, Role] = {"N": "nucleus", "S": "satellite"}
 
 
@@ -29,41 +28,39 @@ def scan(source: Source, text: str, token: re.Pattern[str], kind: str) -> Iterat
         yield found
 
 
-class Nested:
-    """Builds a tree whose inner nodes each name a relation, and their children's nuclearity."""
+def read_nested(
+    source: Source, tokens: re.Pattern[str], model: str, text_of: Callable[[str], str]
+) -> Document:
+    """A tree whose inner nodes each name a relation, and their children's nuclearity.
 
-    def __init__(self, source: Source) -> None:
-        self._source, self._texts = source, list[str]()
-        self._open: list[tuple[str, str, list[Node]]] = [("", "", [])]
-
-    def open(self, nuclearity: str, relation: str) -> None:
-        self._open.append((nuclearity, relation, []))
-
-    def add_edu(self, text: str) -> None:
-        if not _MARK.sub("", text).strip():
-            raise self._source.error(f"EDU {len(self._texts) + 1} has no text. Fill or remove it.")
-        self._open[-1][2].append(leaf(len(self._texts)))
-        self._texts.append(text)
-
-    def close(self) -> None:
-        nuclearity, relation, children = self._open.pop()
-        if not self._open or len(children) != 2:
-            raise self._source.error(
-                f"the node that ends after EDU {len(self._texts)} does not have two children. "
-                "Check the brackets."
-            )
-        names = (SPAN if role == "N" and nuclearity != "NN" else relation for role in nuclearity)
-        places = zip(children, nuclearity, names, strict=True)
-        self._open[-1][2].append(joined(self._source, ((c, _ROLES[r], n) for c, r, n in places)))
-
-    def document(self, model: str) -> Document:
-        if len(self._open) > 1 or len(trees := self._open[0][2]) != 1:
-            raise self._source.error("it does not hold one whole tree. Check the brackets.")
-        edus = from_marked_edus(self._texts, self._source.stem, _MARK)
-        return replace(edus, tree=trees[0], model=model)
+    A token opens a node with its `relation`, `left` and `right`, has an EDU's `text`, or closes.
+    """
+    texts: list[str] = []
+    opened: list[tuple[str, str, list[Node]]] = [("", "", [])]
+    for token in scan(source, source.text(), tokens, model):
+        if token["relation"]:
+            opened.append((token["left"] + token["right"], token["relation"], []))
+        elif token["text"] is not None:
+            opened[-1][2].append(leaf(len(texts)))
+            texts.append(text_of(token["text"]))
+            if not BREAK_MARK.sub("", texts[-1]).strip():
+                raise source.error(f"EDU {len(texts)} has no text. Fill or remove it.")
+        else:
+            roles, relation, children = opened.pop()
+            if not opened or len(children) != 2:
+                raise source.error(
+                    f"the node that ends after EDU {len(texts)} does not have two children. "
+                    "Check the brackets."
+                )
+            names = (SPAN if role == "N" and roles != "NN" else relation for role in roles)
+            places = zip(children, (_ROLES[role] for role in roles), names, strict=True)
+            opened[-1][2].append(_joined(source, places))
+    if len(opened) > 1 or len(trees := opened[0][2]) != 1:
+        raise source.error("it does not hold one whole tree. Check the brackets.")
+    return replace(from_marked_edus(texts, source.stem, BREAK_MARK), tree=trees[0], model=model)
 
 
-def joined(source: Source, children: Iterable[tuple[Node, Role, str]]) -> Node:
+def _joined(source: Source, children: Iterable[tuple[Node, Role, str]]) -> Node:
     try:
         return branch(attached(*child) for child in children)
     except InputError as error:
@@ -97,7 +94,7 @@ def from_parts(source: Source, parts: Sequence[tuple[int, int, str, str]]) -> No
         children = []
         while built and built[-1][0].first >= first:
             children.append(built.pop())
-        node = joined(source, reversed(children)) if children else leaf(first)
+        node = _joined(source, reversed(children)) if children else leaf(first)
         if (node.first, node.last) != (first, last):
             raise source.error(
                 f"the parts of EDUs {first + 1}-{last + 1} do not cover them. "
