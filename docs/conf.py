@@ -23,7 +23,9 @@ add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "description"
 autodoc_typehints_description_target = "documented"
-napoleon_use_ivar = True
+# Like arguments, so that one line may describe two.
+napoleon_custom_sections = [("Attributes", "params_style")]
+python_use_unqualified_type_names = True
 
 html_theme = "furo"
 html_title = f"{project} {release}"
