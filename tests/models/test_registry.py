@@ -121,7 +121,9 @@ def test_nothing_outside_its_folder_names_an_architecture():
     found = {
         path.relative_to(SOURCE).as_posix(): names
         for path in SOURCE.rglob("*.py")
-        if (names := names_of_architectures_in(path.read_text("utf-8")))
+        # A migration must say what each architecture stored at the time.
+        if path.parent.name != "migrations"
+        and (names := names_of_architectures_in(path.read_text("utf-8")))
     }
     assert found.pop("models/registry.py") == registry.ARCHITECTURES.keys()
     for place, names in found.items():
