@@ -38,6 +38,8 @@ _SETTINGS = {
 
 def run_keys(plan: Any) -> Iterator[str]:
     """Every key that the run of this `Plan` may have had."""
+    if plan.settings["version"] > 1:
+        return
     data = _data_hash(plan.settings["architecture"], plan.data)
     for config in spellings("config", plan.settings["config"]):
         yield hashlib.sha256(msgspec.json.encode([config, data])).hexdigest()[:16]

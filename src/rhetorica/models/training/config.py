@@ -31,12 +31,12 @@ def read_config(source: Definition) -> Config:
     kinds = {each.name: each.config for each in architectures()}
     config, path = read_definition(source, "architecture", kinds, "docs/reference/training.md")
     data = replace(config.data, corpus=corpus_beside(path, config.data.corpus))
-    if isinstance(config, NetworkConfig) and (taught := config.distillation):
-        texts = str(given_path(taught.texts, path.parent))
-        config = replace(config, distillation=replace(taught, texts=texts))
-    if isinstance(config, NetworkConfig) and config.treebanks:
+    if isinstance(config, NetworkConfig):
         others = (replace(t, corpus=corpus_beside(path, t.corpus)) for t in config.treebanks)
         config = replace(config, treebanks=tuple(others))
+        if taught := config.distillation:
+            texts = str(given_path(taught.texts, path.parent))
+            config = replace(config, distillation=replace(taught, texts=texts))
     return replace(config, data=data).with_models(partial(folder_or_name, path))
 
 

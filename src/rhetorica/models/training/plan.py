@@ -20,6 +20,9 @@ from rhetorica.models.training.data import TrainingData
 from rhetorica.models.training.history import History
 from rhetorica.tree.binary import Label
 
+# Raise this with any change to a default, or to what the same settings and data would train.
+VERSION = 1
+
 CREDIT = "Before you share the model, name the corpus here, with its authors and terms of use."
 """For the model card that a run starts its user off with."""
 _PLACE_OF_A_CORPUS = "corpus", "version", "text_field"
@@ -58,8 +61,8 @@ class Plan(Keyed):
             config = replace(config, treebanks=treebanks)
             if taught := config.distillation:
                 config = replace(config, distillation=replace(taught, texts=None, text_field=None))
-        architecture = architecture_for(config).name
-        return {"architecture": architecture, "config": config, "data": self.fingerprint}
+        name, data = architecture_for(config).name, self.fingerprint
+        return {"architecture": name, "config": config, "data": data, "version": VERSION}
 
     def prepare(self, device: torch.device, tell: OnProgress) -> None:
         """Do now, and with reports, any long work that the steps would do as they needed it."""

@@ -53,7 +53,7 @@ def _with_first_settings(
     document = with_language(document)
     model = editor.assistants.name_for(document, for_new_texts)
     model = editor.assistants.suited(model, editor.menus.inventory or document.relation_types)
-    # Work from before texts had settings shows by itself whether the parser helped.
+    # Work without settings, as in an exported rs3 file, shows by itself whether the parser helped.
     if is_unjoined(document):
         suggest = False
     elif document.decided and any(node.confidence is not None for node in inner_nodes(document)):

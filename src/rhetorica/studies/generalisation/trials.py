@@ -16,13 +16,12 @@ from rhetorica.models.neural.encoders.files import identity_of
 from rhetorica.models.registry import architecture_for
 from rhetorica.models.storage.configs import HintKind
 from rhetorica.models.training.data import TrainingData
+from rhetorica.models.training.plan import VERSION
 from rhetorica.studies.generalisation.definition import Outside, ParserConfig
 from rhetorica.studies.runner import fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 
-# Raise this with any change to what the same settings and data would train.
-_VERSION = 1
 _OPENING = 40
 
 
@@ -45,7 +44,7 @@ class Recipe(Keyed):
             config = self.config.with_models(identity_of)
             settings = {"architecture": architecture_for(config).name, "config": config}
         return settings | {
-            "version": _VERSION,
+            "version": VERSION,
             "documents": {"train": fingerprint(self.data.train), "dev": fingerprint(self.data.dev)},
             "source": self.source,
             "hints": self.hints,

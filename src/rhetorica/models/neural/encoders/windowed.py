@@ -47,7 +47,7 @@ class WindowedEncoder(Trained):
         self.tokenizer = SubwordTokenizer.from_file(files.folder / TOKENIZER, settings)
         # On a CPU, fused attention is the faster kind in float32, but not in bfloat16.
         fused = dtype == torch.float32
-        self.transformer = load_frozen(files, settings.layers or None, fused=fused)
+        self.transformer = load_frozen(files, settings.layers, fused=fused)
         if (widest := widest_window(self.transformer)) and settings.window > widest:
             raise ModelError(
                 f"this encoder reads {widest} subwords at once. Set `window` no higher."

@@ -76,7 +76,7 @@ def _exported(network: WithHeads, head: Head) -> bytes:
 def own_encoder(files: EncoderFiles, network: Network) -> tuple[dict[str, bytes], Weights]:
     """What a model adds to hold its encoder: two files, and the weights that are not trained."""
     # Loaded anew, since training may have rounded the frozen weights to bfloat16.
-    transformer = load_frozen(files, network.encoder.settings.layers or None)
+    transformer = load_frozen(files, network.encoder.settings.layers)
     stored = {
         f"{OWN_ENCODER}/{CONFIG}": transformer.config.to_json_string().encode(),
         f"{OWN_ENCODER}/{TOKENIZER}": (files.folder / TOKENIZER).read_bytes(),
