@@ -13,7 +13,7 @@ from tiny import DOCUMENTS, on_torch, other_config, steps, train_project, trees,
 
 import rhetorica
 from rhetorica import Document, ModelError
-from rhetorica.models.architectures.bottom_up.stacking import GraphHints, load_hints
+from rhetorica.models.architectures.bottom_up.stacking import attachments, load_hints
 from rhetorica.models.neural.encoders.files import encoder_in
 from rhetorica.models.neural.encoders.windowed import WindowedEncoder
 from rhetorica.models.neural.engines.storing import export_encoder, load_tuned_encoder
@@ -123,7 +123,7 @@ def test_graph_hints_by_hand():
         def _parse_each(self, documents):
             yield gold.binarized()
 
-    assert GraphHints(Knowing())(gold).tolist() == [[2, 1], [0, 0], [3, 1], [1, 2], [1, 1]]
+    assert attachments(Knowing(), gold).tolist() == [[2, 1], [0, 0], [3, 1], [1, 2], [1, 1]]
 
 
 def test_hints_come_from_predictions_and_never_from_the_gold_tree(tagger, fitted):
@@ -131,8 +131,8 @@ def test_hints_come_from_predictions_and_never_from_the_gold_tree(tagger, fitted
     misleading = replace(shop, tree=DOCUMENTS[2].tree)
     for model, kind in (tagger, "labels"), (fitted, "labels"), (fitted, "graph"):
         hints = load_hints(on_torch(model), kind)
-        assert hints(misleading).tolist() == hints(shop).tolist()
-        assert (hints(shop) < hints.sizes).all()
+        assert hints.predict(misleading).tolist() == hints.predict(shop).tolist()
+        assert (hints.predict(shop) < hints.sizes).all()
 
 
 @pytest.mark.parametrize("hints", ["labels", "graph"])

@@ -139,7 +139,7 @@ class BottomUp(Network):
         ends = (states.index_select(0, self.tensor(side)) for side in (places.first, places.last))
         tables = [self.norm(torch.stack(list(ends)).mean(0))]
         if self._hints:
-            columns = self.tensor(self._hints(document)).T
+            columns = self.tensor(self._hints.predict(document)).T
             tables += [embed(c) for embed, c in zip(self.hint_tables, columns, strict=True)]
         return [functional.pad(table, (0, 0, 1, 0)) for table in tables]
 

@@ -1,8 +1,9 @@
 """One model's predictions as hints for another (Liu & Zeldes 2023, section 3.2)."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,62 +25,46 @@ _DISTANCE_BINS = (1, 2, 3, 6)
 _NUCLEARITY_HINTS = {"NS": 1, "SN": 2, "NN": 3}
 
 
-class Hints(Protocol):
+class Hints(NamedTuple):
     """Another model's view of each EDU: for each of `sizes`, a number below it, or 0 for none."""
 
-    @property
-    def sizes(self) -> Sequence[int]: ...
+    sizes: tuple[int, ...]
+    predict: Callable[[Document], Indexes]
 
-    def __call__(self, document: Document) -> Indexes: ...
+    def remembered(self) -> "Hints":
+        """So that they are predicted once, and not again in each epoch."""
+        kept: dict[tuple[tuple[Edu, ...], tuple[int, ...]], Indexes] = {}
+
+        def predict(document: Document) -> Indexes:
+            if (key := (document.edus, document.paragraph_starts)) not in kept:
+                kept[key] = self.predict(document)
+            return kept[key]
+
+        return Hints(self.sizes, predict)
 
 
 def load_hints(source: SavedModel, kind: HintKind) -> Hints:
     tags = tag_set(source.manifest.labels)
     if kind == "labels" and source.architecture.can("tag EDUs"):
-        return LabelHints(tags, network_of(source).tags)
+        return _label_hints(tags, network_of(source).tags)
     if not source.manifest.labels:
         raise ModelError(f"{source.folder} predicts no relations, so it has no hints to give.")
     parser = source.parser()
     if kind == "graph":
-        return GraphHints(parser)
-    return LabelHints(tags, lambda document: tags_of(_parsed(parser, document)))
+        sizes = 1 + len(_NUCLEARITY_HINTS), 1 + len(_DISTANCE_BINS)
+        return Hints(sizes, partial(attachments, parser))
+    return _label_hints(tags, lambda document: tags_of(_parsed(parser, document)))
 
 
-class LabelHints:
-    """Each EDU's predicted dependency label, which is one of `labels`."""
-
-    def __init__(self, labels: list[str], predict: Callable[[Document], list[str]]) -> None:
-        self.sizes = (1 + len(labels),)
-        self._labels, self._predict = labels, predict
-
-    def __call__(self, document: Document) -> Indexes:
-        return np.array([[1 + self._labels.index(label)] for label in self._predict(document)])
+def _label_hints(tags: list[str], tag: Callable[[Document], list[str]]) -> Hints:
+    """Each EDU's predicted dependency label, which is one of `tags`."""
+    return Hints((1 + len(tags),), lambda text: np.array([[1 + tags.index(t)] for t in tag(text)]))
 
 
-class GraphHints:
+def attachments(parser: Parser, document: Document) -> Indexes:
     """The nuclearity with which each EDU is predicted to attach, and how far off its head is."""
-
-    sizes = (1 + len(_NUCLEARITY_HINTS), 1 + len(_DISTANCE_BINS))
-
-    def __init__(self, parser: Parser) -> None:
-        self._parser = parser
-
-    def __call__(self, document: Document) -> Indexes:
-        arcs = _parsed(self._parser, document).arcs()
-        return np.array([_attachment(edu, arc) for edu, arc in enumerate(arcs)])
-
-
-class RememberedHints:
-    """Hints that are predicted once, and not again in each epoch."""
-
-    def __init__(self, hints: Hints) -> None:
-        self.sizes, self._hints = hints.sizes, hints
-        self._kept: dict[tuple[tuple[Edu, ...], tuple[int, ...]], Indexes] = {}
-
-    def __call__(self, document: Document) -> Indexes:
-        if (key := (document.edus, document.paragraph_starts)) not in self._kept:
-            self._kept[key] = self._hints(document)
-        return self._kept[key]
+    arcs = _parsed(parser, document).arcs()
+    return np.array([_attachment(edu, arc) for edu, arc in enumerate(arcs)])
 
 
 def _parsed(parser: Parser, document: Document) -> Document:

@@ -10,7 +10,7 @@ from rhetorica.errors import InputError
 from rhetorica.models.architectures.bottom_up.network import BottomUp
 from rhetorica.models.architectures.bottom_up.parser import BottomUpParser
 from rhetorica.models.architectures.bottom_up.settings import BottomUpConfig, BottomUpManifest
-from rhetorica.models.architectures.bottom_up.stacking import STACKED, RememberedHints, load_hints
+from rhetorica.models.architectures.bottom_up.stacking import STACKED, load_hints
 from rhetorica.models.neural.encoders.windowed import WindowedEncoder
 from rhetorica.models.neural.networks.hardware import Compute
 from rhetorica.models.saved import SavedModel
@@ -34,9 +34,8 @@ class BottomUpPlan(NetworkPlan):
             return BottomUp(manifest, encoder)
         source = find_model(stacking.model)
         helper = SavedModel(source, compute=compute)
-        hints = RememberedHints(load_hints(helper, stacking.hints))
-        storage = self.config.storage
-        if storage and storage.own_encoder and helper.borrows_encoder:
+        hints = load_hints(helper, stacking.hints).remembered()
+        if self.config.storage.own_encoder and helper.borrows_encoder:
             raise InputError(
                 f"{source} does not hold its encoder, so the new model would still need that. "
                 "Train it with `own_encoder` too, or leave that out here."
