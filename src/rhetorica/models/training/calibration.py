@@ -1,7 +1,7 @@
 """Fitting a trained model's confidence on its dev documents, and measuring how it counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from rhetorica.analysis.reliability import Reliability, reliability_of
 from rhetorica.analysis.scoring.correctness import right_boundaries, right_nodes
+from rhetorica.analysis.scoring.decided import is_unfinished
 from rhetorica.analysis.scoring.scorer import label_function
 from rhetorica.migrations import CALIBRATION_FORMAT
 from rhetorica.models.saved import SavedModel
@@ -30,13 +31,8 @@ from rhetorica.tree.layout import text_only
 FEWEST_DEV_EDUS = 200
 
 
-def can_calibrate(data: TrainingData) -> bool:
-    return sum(len(document.edus) for document in _finished(data)) >= FEWEST_DEV_EDUS
-
-
-def _finished(data: TrainingData) -> list[Document]:
-    unfinished = set(map(id, data.unfinished()))
-    return [document for document in data.dev if id(document) not in unfinished]
+def can_calibrate(dev: Iterable[Document]) -> bool:
+    return sum(len(d.edus) for d in dev if not is_unfinished(d)) >= FEWEST_DEV_EDUS
 
 
 def calibrate(
@@ -52,8 +48,8 @@ def calibrate(
     gold: list[Document] = []
     parsed: list[Document] = []
     for (inventory, language), members in groups.items():
-        dev = [as_written(document) for data in members for document in _finished(data)]
-        if fits and not can_calibrate(TrainingData([], dev)):
+        dev = [as_written(d) for data in members for d in data.dev if not is_unfinished(d)]
+        if fits and not can_calibrate(dev):
             nodes, boundaries = fits[0].nodes, fits[0].boundaries
         else:
             nodes, boundaries, trees = _regressions(parser_for(inventory), dev)

@@ -8,7 +8,6 @@ from itertools import compress
 from typing import TypeVar
 
 from rhetorica._support.keys import digest
-from rhetorica.analysis.scoring.decided import is_unfinished
 from rhetorica.analysis.scoring.inventories import Scheme
 from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.files.corpora.corpus import Corpus, unmasked
@@ -50,9 +49,6 @@ class TrainingData:
         return tuple(
             sorted({(s.nuclearity, s.relation) for s in splits if s.relation != UNDECIDED})
         )
-
-    def unfinished(self) -> list[Document]:
-        return [d for d in (*self.train, *self.dev) if is_unfinished(d)]
 
     def summary(self) -> str:
         edus = sum(len(document.edus) for document in self.train)

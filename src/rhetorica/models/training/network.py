@@ -152,12 +152,13 @@ class NetworkPlan(TreePlan):
         loss: torch.Tensor = network.loss(as_raw_text(document))
         return loss
 
-    def loss_in(self, inventory: str | None, network: Any, document: Document) -> torch.Tensor:
-        """Only a network that learns from several treebanks is given an inventory."""
-        return self.loss(network, document)
+    def loss_in(
+        self, inventory: str | None, network: Any, document: Document, lesson: Lesson | None = None
+    ) -> torch.Tensor:
+        """Only a network that learns from several treebanks is given an inventory.
 
-    def taught_loss(self, network: Any, document: Document, lesson: Lesson) -> torch.Tensor:
-        """The document has the teacher's tree, which is all that most networks can learn from."""
+        With a `lesson`, the document has the teacher's tree, which is all that most can learn from.
+        """
         return self.loss(network, document)
 
     def evaluate(self, network: Any, manifest: Any, number: int, loss: float) -> UnscoredEpoch:
@@ -232,7 +233,7 @@ class NetworkPlan(TreePlan):
         vectors.register_hook(may_learn.mul)
 
     def calibrate(self, folder: Path, device: torch.device) -> None:
-        if can_calibrate(self.data):
+        if can_calibrate(self.data.dev):
             written = partial(as_users_write, settings=self.config.data)
             calibration, reliability = calibrate(
                 self.saved(folder, device), self.treebanks, written
@@ -251,8 +252,7 @@ class NetworkPlan(TreePlan):
         loss = partial(self.loss_in, example.inventory, network)
         if self._teacher and not document.tree:
             document, lesson = self._teacher.lesson(document)
-        shown = vary(document, settings, chance)
-        total = self.taught_loss(network, shown, lesson) if lesson else loss(shown)
+        total = loss(vary(document, settings, chance), lesson)
         for excerpt in excerpts(document, settings.excerpts, chance):
             # So that each of its decisions counts as much as one of the document's.
             weight = len(excerpt.edus) / len(document.edus)

@@ -81,9 +81,6 @@ class SplitterPlan(NetworkPlan):
         loss = network.second_loss if only_second else network.loss
         return loss(as_raw_text(document), lesson, inventory)
 
-    def taught_loss(self, network: Splitter, document: Document, lesson: Lesson) -> Tensor:
-        return self.loss_in(None, network, document, lesson)
-
     def parser(self, network: Splitter, manifest: SplitterManifest) -> Parser:
         return SplitterParser(TorchEngine(network), manifest)
 
