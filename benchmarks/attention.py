@@ -50,7 +50,9 @@ def extraction(document):
     encoder = AttentionEncoder(BERT)
     passage, width = passage_of(encoder, document), text_width(encoder)
     starts = window_starts(len(passage.ids), width, BERT.stride)
-    rows = [torch.as_tensor(encoder.wrap(passage.ids[s : s + width]))[None] for s in starts]
+    rows = [
+        torch.as_tensor(encoder.tokenizer.wrap(passage.ids[s : s + width]))[None] for s in starts
+    ]
     # As a user would load it, with fused attention, which never makes the matrices.
     bare = type(encoder.transformer).from_pretrained(BERT.encoder)
 

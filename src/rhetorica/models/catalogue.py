@@ -5,7 +5,7 @@ from typing import Any
 
 from rhetorica._support.display import table
 from rhetorica.models.neural.encoders.files import FILES
-from rhetorica.models.neural.encoders.hub import is_cached
+from rhetorica.models.neural.encoders.hub import cached_file
 from rhetorica.models.neural.engines.caching import key_of, place_in_cache
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.folder import DEFAULT_MODEL, read_catalogue, shipped_folder
@@ -91,4 +91,4 @@ def _works_offline(model: SavedModel) -> bool:
     if not model.borrows_encoder or place_in_cache(key_of(model.folder, model.manifest)).is_dir():
         return True
     encoder = model.manifest.encoder
-    return all(is_cached(encoder.name, file, encoder.revision) for file in FILES)
+    return all(cached_file(encoder.name, file, encoder.revision) for file in FILES)

@@ -49,11 +49,6 @@ class AttentionEncoder:
     def fingerprint(self) -> str:
         return weights_fingerprint(self.transformer)
 
-    def wrap(self, ids: Indexes) -> Indexes:
-        return np.pad(
-            ids, 1, constant_values=(self.tokenizer.opening_id, self.tokenizer.closing_id)
-        )
-
     def read(self, ids: Indexes, last_layer: int, take: Callable[[int, Tensor], None]) -> None:
         """Call `take` with each layer's number and its (head, attending, attended) weights."""
         layer = 0
@@ -91,7 +86,7 @@ class AttentionEncoder:
                     module.register_forward_hook(lambda m, _, output: outputs.append((m, output)))
                 )
             try:
-                ids = self.wrap(np.full(_PROBE_LENGTH - 2, self.tokenizer.closing_id))
+                ids = self.tokenizer.wrap(np.full(_PROBE_LENGTH - 2, self.tokenizer.closing_id))
                 layers = list(self._forward(ids).attentions or ())
             except Exception as error:  # Each architecture fails in its own way.
                 raise ModelError(f"{unsuitable} ({first_line(error)}). {SUITABLE}") from error

@@ -105,4 +105,4 @@ def _add_window(
                 counted = weights[head.number - 1, text, text] * shares
                 total[edus, edus] += means @ counted @ means.T
 
-    encoder.read(encoder.wrap(ids) if wrapped else ids, max(sums).layer, fold)
+    encoder.read(encoder.tokenizer.wrap(ids) if wrapped else ids, max(sums).layer, fold)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rhetorica.errors import TooLargeError
-from rhetorica.models.neural.encoders.subwords import Indexes, Subwords, SubwordTokenizer
+from rhetorica.models.neural.encoders.subwords import Subwords, SubwordTokenizer
 from rhetorica.models.neural.engines.base import Engine, OwnArray
 from rhetorica.parsing.decoding.top_down import Numbers, Scores
 from rhetorica.parsing.makers import Maker
@@ -76,13 +76,13 @@ class SegmentingParser(Parser):
 
     def _encode_each(self, documents: Iterable[Document]) -> Iterator[tuple[Segmented, OwnArray]]:
         """With the vectors of all of each one's subwords."""
-        for (document, subwords), states in self._engine.read(map(self._tokenize, documents)):
+        texts = (((each, subwords), subwords.ids) for each, subwords in self._tokenized(documents))
+        for (document, subwords), states in self._engine.read(texts):
             scores = None if document.edus else self._boundary_scores(states, subwords)
             yield with_edus(self._signed(document), subwords, scores, self._trust), states
 
-    def _tokenize(self, document: Document) -> tuple[tuple[Document, Subwords], Indexes]:
-        subwords = tokenized(document, self._engine.tokenizer)
-        return (document, subwords), subwords.ids
+    def _tokenized(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Subwords]]:
+        return ((each, tokenized(each, self._engine.tokenizer)) for each in documents)
 
 
 def with_edus(

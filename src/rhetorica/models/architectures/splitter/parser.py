@@ -17,12 +17,7 @@ from rhetorica.models.architectures.splitter.settings import (
 from rhetorica.models.architectures.splitter.sides import Sides
 from rhetorica.models.neural.encoders.subwords import Subwords
 from rhetorica.models.neural.engines.base import Engine, OwnArray, Streamed
-from rhetorica.models.neural.segmenting import (
-    SegmentedReading,
-    SegmentingParser,
-    tokenized,
-    with_edus,
-)
+from rhetorica.models.neural.segmenting import SegmentedReading, SegmentingParser, with_edus
 from rhetorica.models.neural.signals import LoadFinder, with_signals
 from rhetorica.models.running import engine_for, signal_finder
 from rhetorica.models.saved import SavedModel
@@ -107,9 +102,6 @@ class SplitterParser(SegmentingParser):
             return with_signals(text, subwords, engine, finder, _is_certain(document))
 
         return engine.stream(streamed(*text) for text in self._tokenized(documents))
-
-    def _tokenized(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Subwords]]:
-        return ((each, tokenized(each, self._engine.tokenizer)) for each in documents)
 
     def _streamed(
         self, document: Document, subwords: Subwords, tree_heads: Sequence[str]

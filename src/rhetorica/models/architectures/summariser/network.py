@@ -52,12 +52,11 @@ class EduEncoder:
         check_edu_count(document)
         subwords = self._tokenizer.encode(without_paragraphs(document))
         places = subwords.locate(document.edus)
-        marks = self._tokenizer.opening_id, self._tokenizer.closing_id
         by_length: dict[int, list[tuple[int, int, Indexes]]] = defaultdict(list)
         for edu, (first, last) in enumerate(zip(places.first, places.last, strict=True)):
             count = (last - first) // self._width + 1
             for part in np.array_split(subwords.ids[first : last + 1], count):
-                by_length[len(part)].append((edu, count, np.pad(part, 1, constant_values=marks)))
+                by_length[len(part)].append((edu, count, self._tokenizer.wrap(part)))
         device = self._transformer.device
         vectors = torch.zeros(len(document.edus), self.size, device=device)
         for length, parts in by_length.items():

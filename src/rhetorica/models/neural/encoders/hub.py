@@ -27,7 +27,7 @@ def fetch(
     name: str, file: str, revision: str | None, report: Callable[[str], None], again: bool = False
 ) -> Path:
     """With `again`, a cached copy is replaced."""
-    if not again and (cached := _cached(name, file, revision)):
+    if not again and (cached := cached_file(name, file, revision)):
         return cached
     if not is_watched():
         return _download(name, file, revision, report, again)
@@ -70,7 +70,7 @@ def _download(
 ) -> Path:
     import huggingface_hub as hub
 
-    size, cached = None, _cached(name, file, revision)
+    size, cached = None, cached_file(name, file, revision)
     try:
         # Without a network, the download would retry for half a minute. Any answer will do here:
         # the download deals with refusals, and waits for a busy hub.
@@ -120,11 +120,7 @@ def _telling_bar(size: int, report: Callable[[str], None]) -> Any:
     return Bar
 
 
-def is_cached(name: str, file: str, revision: str | None) -> bool:
-    return _cached(name, file, revision) is not None
-
-
-def _cached(name: str, file: str, revision: str | None) -> Path | None:
+def cached_file(name: str, file: str, revision: str | None) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     # The download will say what is wrong with a name, or with the cache.

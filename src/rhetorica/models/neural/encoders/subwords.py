@@ -156,6 +156,10 @@ class SubwordTokenizer:
             ) from error
         return cls(tokenizer, str(path), settings)
 
+    def wrap(self, ids: Indexes) -> Indexes:
+        """As the encoder reads them, between its two marks."""
+        return np.concatenate([[self.opening_id], ids, [self.closing_id]])
+
     def mask_id(self) -> int:
         for id, mark in self._marks.items():
             if "mask" in mark.lower():

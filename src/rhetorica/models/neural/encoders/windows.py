@@ -49,6 +49,4 @@ def cut_windows(
     The rows are of one length and one text, so nothing is padded and no other text can matter.
     """
     windows = plan_windows(len(ids), settings.window - 2, settings.overlap)
-    rows = np.stack([ids[window.start : window.end] for window in windows])
-    marks = tokenizer.opening_id, tokenizer.closing_id
-    return windows, np.pad(rows, ((0, 0), (1, 1)), constant_values=marks)
+    return windows, np.stack([tokenizer.wrap(ids[each.start : each.end]) for each in windows])
