@@ -13,8 +13,8 @@ from samples import document, round_trip, signalled, tree
 from rhetorica import Document, InputError, RhetoricaWarning, SecondaryEdge, Signal
 from rhetorica.editing import edits
 from rhetorica.editing.adjudication import disagreements
+from rhetorica.editing.edits import drafted
 from rhetorica.editing.filling import left_open
-from rhetorica.editing.inventories import drafted
 from rhetorica.tree.document import RelationType
 from rhetorica.tree.pins import pins_in
 

@@ -14,7 +14,8 @@ from typing import Literal, get_args
 import msgspec
 
 from rhetorica.editing.draft import Draft
-from rhetorica.editing.taking import Ends, Take, gaps_of, moved_edge, moved_signal, stretches_in
+from rhetorica.editing.following import moved_edge, moved_signal
+from rhetorica.editing.taking import Ends, Take, gaps_of, stretches_in
 from rhetorica.errors import InputError
 from rhetorica.tree.document import (
     Document,
@@ -105,7 +106,7 @@ def _agreed_pins(one: "_Side", other: "_Side", needed: set[Offsets]) -> tuple[Pi
         twin = other.nodes.get(stretch)
         if not twin or node.is_forest or twin.is_forest or not (node.children or twin.children):
             continue
-        depth = max(one.depth(stretch), other.depth(stretch), stretch in needed)
+        depth = max(one.depths.get(stretch, 0), other.depths.get(stretch, 0), stretch in needed)
         for level in _LEVELS[:depth]:
             if one.pin(node, level) == other.pin(twin, level):
                 pins[stretch] = one.pin(node, level)
@@ -150,18 +151,15 @@ class _Side:
         tree = tree_required(document, "adjudication") if document.edus[1:] else leaf(0)
         self.nodes = {self._stretch(node): node for node in tree.walk()}
         pins = list(map(self._by_offsets, pins_in(document).values()))
-        self._decided: dict[Offsets, Level] = {part: "span" for pin in pins for part in pin.parts}
-        self._decided |= {pin.stretch: pin.level for pin in pins}
+        # How many of each node's levels are decided.
+        self.depths = {part: 1 for pin in pins for part in pin.parts}
+        self.depths |= {pin.stretch: 1 + pin.depth for pin in pins}
         edges = (moved_edge(edge, self._offsets) for edge in document.secondary_edges)
         self.edges = {(edge.source, edge.target): edge for edge in edges}
         self.signals = dict.fromkeys(moved_signal(s, self._offsets) for s in document.signals)
         self._signals_at = defaultdict[tuple[Offsets, Offsets | None], list[Signal]](list)
         for signal in self.signals:
             self._signals_at[signal.source, signal.secondary_target].append(signal)
-
-    def depth(self, stretch: Offsets) -> int:
-        """How many of a node's levels are decided."""
-        return _LEVELS.index(self._decided[stretch]) + 1 if stretch in self._decided else 0
 
     def pin(self, node: Node, level: Level = "relation") -> Pin:
         return self._by_offsets(Pin.of(node, level if node.children else "span"))

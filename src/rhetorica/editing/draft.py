@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from rhetorica.editing.following import Ties, ties_in
+from rhetorica.editing.following import Ties, moved_edge, moved_signal, ties_in
 from rhetorica.errors import InputError
 from rhetorica.tree.document import (
     Document,
@@ -135,10 +135,7 @@ class Draft:
             if not (new and pins[new.stretch].says(new))
             or ((new.relations, new.depth) != (old.relations, old.depth) and not lives_on(old, new))
         ]
-        signals = {
-            s: replace(s, source=span(s.source), secondary_target=target and span(target))
-            for s, target in ((signal, signal.secondary_target) for signal in self.signals)
-        }
+        signals = {signal: moved_signal(signal, span) for signal in self.signals}
         ties = {
             signals[s]: tie.moved(span)
             if tie and moved(s.source[0]) < moved(s.source[1] + 1)
@@ -151,9 +148,7 @@ class Draft:
             document=replace(self.document, edus=edus),
             pins=pins,
             signals=tuple(signals[signal] for signal in self.signals),
-            edges=tuple(
-                replace(e, source=span(e.source), target=span(e.target)) for e in self.edges
-            ),
+            edges=tuple(moved_edge(edge, span) for edge in self.edges),
             own_edus=frozenset((*made, *(span((edu, edu))[0] for edu in self.own_edus))),
             ties=ties,
             overruled=tuple((place(stretch), pin) for stretch, pin in (*self.overruled, *lost)),
@@ -185,16 +180,12 @@ def _beside(old: Pin, new: Pin) -> Pin | None:
     first = old.gaps.index(start)
     run = range(first, first + inside + 1)
     head = next((part for part in run if old.roles[part : part + 1] == "N"), first)
-    return _with_parts(old, (*old.gaps[: first + 1], *old.gaps[run.stop :]), run, head)
+    kept = [part for part in range(len(old.parts)) if part == head or part not in run]
+    return _labelled_as(old, (*old.gaps[: first + 1], *old.gaps[run.stop :]), kept)
 
 
 def _gaps_within(pin: Pin, stretch: Stretch) -> int:
     return bisect_left(pin.gaps, stretch[1]) - bisect_right(pin.gaps, stretch[0])
-
-
-def _with_parts(pin: Pin, gaps: tuple[int, ...], run: range, head: int) -> Pin:
-    kept = [part for part in range(len(pin.parts)) if part == head or part not in run]
-    return _labelled_as(pin, gaps, kept)
 
 
 def run_of(pin: Pin, stretch: Stretch) -> Pin:

@@ -241,6 +241,15 @@ class SetEdge(Edit, frozen=True):
         return self
 
 
+def drafted(edit: Edit, document: Document, fixed: tuple[RelationType, ...] = ()) -> Draft:
+    """If some relations are `fixed`, no other can be pinned. What was pinned before stays."""
+    if not fixed:
+        return edit.on(document)
+    if document.relation_types != fixed:
+        document = replace(document, relation_types=fixed)
+    return edit.within(fixed).on(document)
+
+
 def left_unpinned(names: Iterable[str], outcome: str = "that stays open") -> None:
     """Tell of relations that an edit passed over."""
     if some := [f"“{name}”" for name in dict.fromkeys(names)]:

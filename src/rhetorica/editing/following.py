@@ -37,6 +37,15 @@ Ties = Mapping[Signal, Tie | None]
 """None stands for a relation whose carrier has been merged into its neighbour."""
 
 
+def moved_signal(signal: Signal, move: Callable[[EduRange], EduRange]) -> Signal:
+    target = signal.secondary_target
+    return replace(signal, source=move(signal.source), secondary_target=target and move(target))
+
+
+def moved_edge(edge: SecondaryEdge, move: Callable[[EduRange], EduRange]) -> SecondaryEdge:
+    return replace(edge, source=move(edge.source), target=move(edge.target))
+
+
 def ties_in(document: Document) -> Ties:
     """For each signal of a relation in the tree."""
     signals = [s for s in document.signals if not (s.secondary_target or is_loose(s))]
@@ -51,13 +60,8 @@ def ties_in(document: Document) -> Ties:
             if (span := _span(part)) in sources and _carries(part):
                 is_satellite = part.role == "satellite"
                 other = nucleus if nucleus and is_satellite else parts[abs(place - 1)]
-                ties[span] = Tie(
-                    str(part.relation),
-                    is_satellite,
-                    heads[id(part)],
-                    _span(other),
-                    heads[id(other)],
-                )
+                head, other_head = heads[id(part)], heads[id(other)]
+                ties[span] = Tie(str(part.relation), is_satellite, head, _span(other), other_head)
     return {signal: ties[signal.source] for signal in signals if signal.source in ties}
 
 

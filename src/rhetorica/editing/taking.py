@@ -8,6 +8,7 @@ import msgspec
 
 from rhetorica.editing.draft import Draft
 from rhetorica.editing.edits import Edit, left_unpinned, merged, split_at
+from rhetorica.editing.following import moved_edge, moved_signal
 from rhetorica.errors import InputError, counted, warn
 from rhetorica.tree.document import Document, Offsets, RelationType, SecondaryEdge, Signal
 from rhetorica.tree.node import EduRange
@@ -115,15 +116,6 @@ def gaps_of(document: Document) -> list[int]:
 def stretches_in(document: Document) -> Callable[[EduRange], Offsets]:
     gaps = gaps_of(document)
     return lambda span: (gaps[span[0]], gaps[span[1] + 1])
-
-
-def moved_signal(signal: Signal, move: Callable[[Offsets], Offsets]) -> Signal:
-    target = signal.secondary_target
-    return replace(signal, source=move(signal.source), secondary_target=target and move(target))
-
-
-def moved_edge(edge: SecondaryEdge, move: Callable[[Offsets], Offsets]) -> SecondaryEdge:
-    return replace(edge, source=move(edge.source), target=move(edge.target))
 
 
 def _is_below(inner: Offsets, outer: Offsets) -> bool:

@@ -6,7 +6,7 @@ import msgspec
 
 from rhetorica.editing import edits
 from rhetorica.editing.draft import Draft
-from rhetorica.editing.inventories import drafted
+from rhetorica.editing.edits import drafted
 from rhetorica.editing.taking import Take
 from rhetorica.parsing.assistant import Relation, Split
 from rhetorica.parsing.parser import with_warning
