@@ -103,19 +103,11 @@ def _residuals(errors: Counter[tuple[str, str]]) -> list[Table]:
 def _surplus_section(decisions: Sequence[Decision]) -> Section:
     found = surplus_of(decisions)
     rows: list[list[Cell]] = []
-    for row, column in enumerate(abs(found.residuals).argmax(axis=1)):
-        residual, errors, expected = (
-            float(table[row, column]) for table in (found.residuals, found.errors, found.expected)
-        )
-        rows.append(
-            [
-                found.genres[row],
-                found.classes[column],
-                Precise(round(residual, 4)),
-                int(errors),
-                round(expected, 2),
-            ]
-        )
+    for cell in enumerate(abs(found.residuals).argmax(axis=1)):
+        genre, name = found.genres[cell[0]], found.classes[cell[1]]
+        residual = Precise(round(float(found.residuals[cell]), 4))
+        expected = round(float(found.expected[cell]), 2)
+        rows.append([genre, name, residual, int(found.errors[cell]), expected])
     rows.sort(key=lambda row: -abs(float(row[2] or 0)))
     text = (
         "Errors are set against those expected from the number of the class's EDUs in the genre, "

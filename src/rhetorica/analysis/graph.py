@@ -30,11 +30,16 @@ def to_networkx(document: Document, *, dependencies: Scheme | None = None) -> An
     import networkx
 
     graph: Any = networkx.MultiDiGraph(name=document.id)
+
+    def join(head: object, other: object, name: str | None, equal: bool, secondary: bool) -> None:
+        role = "nucleus" if equal else "satellite"
+        graph.add_edge(head, other, relation=name, role=role, secondary=secondary)
+
     if dependencies:
         for edu, arc in enumerate(document.arcs(dependencies)):
             graph.add_node(edu, text=document.edus[edu].text)
             if arc.head is not None:
-                _join(graph, arc.head, edu, arc.relation, arc.multinuclear)
+                join(arc.head, edu, arc.relation, arc.multinuclear, secondary=False)
     else:
         for node in tree_required(document := with_constituents(document), "a graph").walk():
             facts = {"confidence": node.confidence} if node.confidence is not None else {}
@@ -46,17 +51,5 @@ def to_networkx(document: Document, *, dependencies: Scheme | None = None) -> An
     for link in links_of(document, secondary=True) if document.secondary_edges else ():
         if link.secondary:
             ends = [s.head if dependencies else s[:2] for s in (link.nucleus, link.satellite)]
-            _join(graph, ends[0], ends[1], link.relation, link.multinuclear, secondary=True)
+            join(ends[0], ends[1], link.relation, link.multinuclear, secondary=True)
     return graph
-
-
-def _join(
-    graph: Any,
-    head: object,
-    other: object,
-    relation: str | None,
-    equal: bool,
-    secondary: bool = False,
-) -> None:
-    role = "nucleus" if equal else "satellite"
-    graph.add_edge(head, other, relation=relation, role=role, secondary=secondary)

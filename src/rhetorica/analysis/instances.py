@@ -5,12 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from rhetorica.analysis.links import Link
-from rhetorica.analysis.measures import dependency_arcs, levels_of, measured_roots
+from rhetorica.analysis.measures import dependency_arcs, measured_roots
 from rhetorica.analysis.passages import Passage, offsets_of, passage_of
 from rhetorica.errors import counted
 from rhetorica.tree.dependencies import nuclearity_of
 from rhetorica.tree.document import Document
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import EduRange, Node, descend
 from rhetorica.tree.signals import wording
 from rhetorica.tree.words import count_words
 
@@ -73,20 +73,20 @@ class Shapes:
         return Instance((passage_of(self._document, (edu, edu)),), remark=counted(words, "word"))
 
     def _edu_at_depth(self, value: float) -> Instance:
-        leaves = ((node.first, depth) for node, depth in self._levels() if not node.children)
+        levels = descend(measured_roots(self._document))
+        leaves = ((node.first, depth) for node, depth, _ in levels if not node.children)
         edu, depth = min(leaves, key=lambda pair: abs(pair[1] - value))
         remark = f"{counted(depth, 'level')} deep"
         return Instance((passage_of(self._document, (edu, edu)),), remark=remark)
 
     def _widest_node(self) -> Instance:
-        nodes = (node for node, _ in self._levels())
-        node = min(nodes, key=lambda node: (-len(node.children), node.last - node.first))
+        node = min(self._nodes(), key=lambda node: (-len(node.children), node.last - node.first))
         count = len(node.children)
         shown = f", of which these are the first {_MOST_CHILDREN}" * (count > _MOST_CHILDREN)
         return self._of_node(node, f"the widest node, with {count:,} children{shown}")
 
     def _right_branching_node(self) -> Instance | None:
-        pairs = (node for node, _ in self._levels() if len(node.children) == 2)
+        pairs = (node for node in self._nodes() if len(node.children) == 2)
         leaning = [node for node in pairs if _size(node.children[1]) > _size(node.children[0])]
         if not leaning:
             return None
@@ -108,8 +108,8 @@ class Shapes:
         best = min(links, key=partial(rank_of, self._document), default=None)
         return instance_of(self._document, best) if best else None
 
-    def _levels(self) -> Iterator[tuple[Node, int]]:
-        return levels_of(measured_roots(self._document))
+    def _nodes(self) -> Iterator[Node]:
+        return (node for root in measured_roots(self._document) for node in root.walk())
 
     def _of_node(self, node: Node, remark: str) -> Instance:
         spans = [(child.first, child.last) for child in node.children[:_MOST_CHILDREN]]

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -21,7 +21,7 @@ from rhetorica.tree.dependencies import Arcs, chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
 from rhetorica.tree.estimates import valid_estimate
 from rhetorica.tree.fields import fields_of, first_spellings, folded, value_in
-from rhetorica.tree.node import Node
+from rhetorica.tree.node import Node, descend, roots_of
 from rhetorica.tree.pins import UNDECIDED, decided_share
 from rhetorica.tree.relations import classes_for, is_same_unit
 from rhetorica.tree.signals import is_predicted
@@ -96,7 +96,8 @@ class Tally:
 def relation_counts(document: Document) -> Counter[tuple[str, str]]:
     """By name and nuclearity: the inner nodes of the binary tree, which is one for each arc."""
     if tree := document.tree:
-        return Counter((s.relation, s.nuclearity) for root in _roots(tree) for s in splits_of(root))
+        splits = (split for root in roots_of(tree) for split in splits_of(root))
+        return Counter((split.relation, split.nuclearity) for split in splits)
     return Counter(
         (str(arc.relation), nuclearity_of(edu, arc))
         for edu, arc in enumerate(document.dependencies)
@@ -150,20 +151,11 @@ def measured_roots(document: Document) -> list[Node]:
     """Its trees in one form, since files group a list's items and satellites in different ways."""
     if document.dependencies:
         return []
-    return [flatten(binarize(root)) for root in _roots(tree_required(document, "measuring"))]
+    return [flatten(binarize(root)) for root in roots_of(tree_required(document, "measuring"))]
 
 
 def dependency_arcs(document: Document) -> Arcs:
     return chained(document.dependencies) if document.dependencies else document.arcs("chain")
-
-
-def levels_of(roots: Sequence[Node]) -> Iterator[tuple[Node, int]]:
-    """Each node in the order of the text, with the number of nodes above it."""
-    waiting = [(root, 0) for root in reversed(roots)]
-    while waiting:
-        node, depth = waiting.pop()
-        waiting += [(child, depth + 1) for child in reversed(node.children)]
-        yield node, depth
 
 
 def _masks_marks_as_words(document: Document) -> bool:
@@ -177,13 +169,9 @@ def _digest(document: Document) -> bytes:
     return hashlib.sha256(unicodedata.normalize("NFC", text).encode(errors="replace")).digest()
 
 
-def _roots(tree: Node) -> Sequence[Node]:
-    return tree.children if tree.is_forest else (tree,)
-
-
 def _shape_of(roots: Sequence[Node]) -> dict[str, Value]:
     depths, widths = [], []
-    for node, depth in levels_of(roots):
+    for node, depth, _ in descend(roots):
         if node.children:
             widths.append(len(node.children))
         else:

@@ -1,12 +1,11 @@
 """Matching the relations, classes and genres that a query names with those that documents have."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from difflib import SequenceMatcher
 from functools import lru_cache
 
 from rhetorica.errors import InputError, listed, warn
 from rhetorica.tree.relations import (
-    broad_class,
     built_in_map,
     classes_for,
     inventory,
@@ -18,6 +17,10 @@ _MOST_SUGGESTIONS = 5
 _MOST_LISTED = 40
 
 
+def each_of(names: str | Iterable[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
 @lru_cache(4096)
 def relation_names(relation: str) -> frozenset[str]:
     """What finds a relation: its name, that less RST-DT's suffixes, and each half of GUM's name."""
@@ -26,10 +29,6 @@ def relation_names(relation: str) -> frozenset[str]:
     if group := built_in_map("gum-classes").find(without_suffixes(name)):
         names |= {group, without_suffixes(name).removeprefix(f"{group}-")}
     return frozenset(names)
-
-
-def class_names(relation: str) -> frozenset[str]:
-    return frozenset({broad_class(relation)})
 
 
 def own_name(name: str) -> frozenset[str]:
@@ -48,13 +47,9 @@ class Wanted:
     """Some names of one `kind`. `names_of` gives all those that find one of the documents' own."""
 
     def __init__(
-        self,
-        kind: str,
-        names: str | Iterable[str] | None,
-        names_of: Callable[[str], frozenset[str]],
+        self, kind: str, names: str | Iterable[str] | None, names_of: Callable[[str], Set[str]]
     ) -> None:
-        given = [names] if isinstance(names, str) else names or ()
-        self.names = {name.strip().lower() for name in given}
+        self.names = {name.strip().lower() for name in each_of(names)}
         self._kind, self._names_of = kind, names_of
 
     def admits(self, *values: str | None) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rhetorica.tree.document import Document
 from rhetorica.tree.languages import is_english
-from rhetorica.tree.pins import decided_share, inner_nodes, is_persons, is_undecided
+from rhetorica.tree.pins import decided_share, inner_nodes, is_persons, is_undecided, is_unjoined
 
 
 class TreeMaker(NamedTuple):
@@ -44,8 +44,7 @@ def names_of(makers: Iterable[TreeMaker]) -> dict[TreeMaker, str]:
 
 def is_unfinished(document: Document) -> bool:
     """A forest from another tool may be meant as one, as where a title is left unattached."""
-    is_in_pieces = document.tree and document.tree.is_forest and document.decided is not None
-    return bool(is_in_pieces) or any(map(is_undecided, inner_nodes(document)))
+    return is_unjoined(document) or any(map(is_undecided, inner_nodes(document)))
 
 
 def has_known_signals(document: Document, were_sought: bool) -> bool:

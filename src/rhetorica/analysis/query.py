@@ -8,12 +8,13 @@ from typing import Any
 from rhetorica.analysis.links import Link, Side, links_of
 from rhetorica.analysis.names import (
     Wanted,
-    class_names,
+    each_of,
     own_name,
     relation_names,
     with_their_scheme,
 )
 from rhetorica.analysis.origins import has_known_signals, is_unfinished
+from rhetorica.analysis.passages import offsets_of
 from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, Remedy, UsageError, some_of, warn
 from rhetorica.tree.document import Document, Signal
@@ -74,14 +75,14 @@ class Search:
         count_by: Names,
     ) -> None:
         self._relations = Wanted("relation", relation, relation_names)
-        self._classes = Wanted("class", relation_class, class_names)
+        self._classes = Wanted("class", relation_class, lambda name: {broad_class(name)})
         self._genres = Wanted("genre", genre, own_name)
         self._fields = {
-            name: Wanted(name, map(value_key, _each(values)), _value_names)
+            name: Wanted(name, map(value_key, each_of(values)), lambda value: {value_key(value)})
             for name, values in where.items()
         }
         self._signals = Wanted("signal", signal, own_name)
-        self._markers = Wanted("marker", map(marker_name, _each(marker)), _marker_names)
+        self._markers = Wanted("marker", map(marker_name, each_of(marker)), _marker_names)
         self._patterns = Wanted("nuclearity", nuclearity, own_name)
         if not self._patterns.names <= {"ns", "sn", "nn"}:
             raise InputError("a nuclearity is NS, SN or NN, in the order of the text.")
@@ -121,11 +122,10 @@ class Search:
     def _hits(
         self, documents: Iterable[Document], signals_were_sought: Callable[[Document], bool]
     ) -> Iterator[_Hits]:
-        number = 0
-        for number, document in enumerate(documents, 1):
+        for document in documents:
             links = links_of(document, self._secondary)
             self._note(document, links)
-            if number == _DOCUMENTS_BEFORE_A_HINT:
+            if self._documents == _DOCUMENTS_BEFORE_A_HINT:
                 self._relations.warn_if_unknown(with_their_scheme(self._seen["relations"]))
                 try:
                     self._check_fields()
@@ -136,7 +136,7 @@ class Search:
                 wanted.admits(value_in(fields, name)) for name, wanted in self._fields.items()
             ):
                 yield document, self._found_in(document, links, signals_were_sought(document))
-        if number:
+        if self._documents:
             self._explain_absences()
 
     def _found_in(
@@ -242,14 +242,6 @@ class Search:
         return has_the_words
 
 
-def _each(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
-
-
-def _value_names(value: str) -> frozenset[str]:
-    return frozenset({value_key(value)})
-
-
 def _with_certainty(document: Document, links: list[Link]) -> list[Link]:
     """A corrected tree has no confidence in just those relations that a person has settled."""
     decided = document.decided or {}
@@ -281,10 +273,6 @@ def _size(side: Side) -> int:
     return side.last - side.first + 1
 
 
-def _text(document: Document, side: Side) -> str:
-    return document.text[document.edus[side.first].start : document.edus[side.last].end]
-
-
 def _labels(link: Link) -> Row:
     group = broad_class(link.relation)
     return {"relation": link.relation, "class": group, "nuclearity": link.nuclearity}
@@ -293,10 +281,10 @@ def _labels(link: Link) -> Row:
 def _row(document: Document, link: Link) -> Row:
     sides = {"nucleus": link.nucleus, "satellite": link.satellite}
     row: Row = {"document": document.id, "genre": genre_of(document), **_labels(link)}
-    row |= {name: _text(document, side) for name, side in sides.items()}
+    offsets = {name: offsets_of(document, side[:2]) for name, side in sides.items()}
+    row |= {name: document.text[start:end] for name, (start, end) in offsets.items()}
     for name, side in sides.items():
-        offsets = document.edus[side.first].start, document.edus[side.last].end
-        numbers = *offsets, _size(side), side.head + 1
+        numbers = *offsets[name], _size(side), side.head + 1
         row |= {f"{name}_{key}": value for key, value in zip(_NUMBERS, numbers, strict=True)}
     signals = " | ".join(_described(document, signal) for signal in link.signals)
     return row | {
@@ -328,7 +316,7 @@ def _described(document: Document, signal: Signal) -> str:
 
 def _groupings(count_by: Names) -> tuple[str, ...]:
     """Those of texts come before those of relations. Any other name is a field's."""
-    names = _each(count_by)
+    names = each_of(count_by)
     if taken := [name for name in names if name in _COUNTS]:
         raise InputError(f"cannot count by {taken[0]!r}, which is a column of the counts.")
     fields = [name for name in dict.fromkeys(names) if name not in GROUPINGS]

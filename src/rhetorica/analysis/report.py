@@ -170,15 +170,16 @@ def write_report(report: Report, folder: Path) -> None:
     images, files = {}, {}
     for name, part in _files(report).items():
         if isinstance(part, Table):
-            files[name] = _csv([part.columns, *_rows(part)])
+            files[name] = csv_file([part.columns, *_rows(part)])
         else:
             files[name] = images[part.title] = _png(part.figure)
     if report.examples:
-        files[EXAMPLES] = _csv([report.examples.columns, *report.examples.rows])
+        files[EXAMPLES] = csv_file([report.examples.columns, *report.examples.rows])
     # An earlier form of the study would leave files that pass for this one's.
     for stale in set(earlier_files(folder, bool(report.examples))) - files.keys():
         patiently((folder / stale).unlink, missing_ok=True)
-    write_atomically(folder / SUMMARY, _json(report.to_dict()))
+    summary = msgspec.json.format(msgspec.json.encode(report.to_dict()), indent=1)
+    write_atomically(folder / SUMMARY, summary + b"\n")
     for name, content in files.items():
         write_atomically(folder / name, content)
     write_atomically(folder / PAGE, "\n".join(_page(report, images)).encode())
@@ -197,14 +198,6 @@ def _stored(cell: Cell) -> Cell:
     if isinstance(cell, float):
         return float(f"{cell:.4g}") if isinstance(cell, Precise) else round(float(cell), 2)
     return cell
-
-
-def _json(summary: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(summary), indent=1) + b"\n"
-
-
-def _csv(rows: Sequence[Sequence[Cell]]) -> bytes:
-    return csv_file(rows)
 
 
 def _png(figure: Figure) -> bytes:

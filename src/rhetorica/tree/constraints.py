@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 
 from rhetorica.errors import InputError, listed
 from rhetorica.tree.binary import Label, Nuclearity, Split, binarize, places_in, splits_of
-from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf
+from rhetorica.tree.node import SPAN, EduRange, Node, Role, attached, branch, leaf, roots_of
 from rhetorica.tree.relations import relation_class
 
 _NUCLEARITY: dict[tuple[Role, Role], Nuclearity] = {
@@ -170,7 +170,7 @@ def pins_of(
                 wishes[split.first, split.last].append((given, (split.nuclearity, split.relation)))
             continue
         has_leaves |= not given.children and given.role != "root"
-        for root in given.children if given.is_forest else (given,):
+        for root in roots_of(given):
             for split in _add_subtree(pins, binarize(root) if binary else root, given):
                 wishes[split.first, split.last].append((given, (split.nuclearity, split.relation)))
     if has_leaves and not pins.spans:

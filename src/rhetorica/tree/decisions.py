@@ -5,6 +5,7 @@ Places are counted in characters other than white space, which formats lay out i
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from rhetorica.tree.document import Document
 from rhetorica.tree.estimates import valid_estimate
@@ -24,8 +25,7 @@ def decisions_in(document: Document) -> set[int]:
 def decisions_kept_by(document: Document) -> set[int]:
     """A parser keeps the EDUs that it is given, so those count whoever seems to have cut them."""
     text, gaps = text_key(document), solid_gaps(document)
-    edus = (hash((text, (gaps[index], gaps[index + 1]))) for index in range(len(document.edus)))
-    return decisions_in(document).union(edus)
+    return decisions_in(document) | {hash((text, edu)) for edu in pairwise(gaps)}
 
 
 def has_persons_analysis(document: Document) -> bool:

@@ -157,6 +157,20 @@ def with_children(node: Node, children: tuple[Node, ...]) -> Node:
     return Node(node.first, node.last, node.role, node.relation, children, node.confidence)
 
 
+def roots_of(tree: Node) -> Sequence[Node]:
+    """The trees of a forest, or else the tree itself."""
+    return tree.children if tree.is_forest else (tree,)
+
+
+def descend(roots: Sequence[Node]) -> Iterator[tuple[Node, int, Node | None]]:
+    """Each node in the order of the text, with the number of nodes above it, and its parent."""
+    pending: list[tuple[Node, int, Node | None]] = [(root, 0, None) for root in reversed(roots)]
+    while pending:
+        node, depth, parent = pending.pop()
+        yield node, depth, parent
+        pending += [(child, depth + 1, node) for child in reversed(node.children)]
+
+
 def fold(tree: Node, combine: Callable[[Node, list[_T]], _T]) -> _T:
     """Compute a value for each node from its children's values, and return the root's."""
     values: list[_T] = []

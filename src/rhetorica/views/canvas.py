@@ -78,7 +78,7 @@ _reads_backwards = lru_cache(1)(is_right_to_left)
 
 class Canvas:
     def __init__(self, document: Document, width: float) -> None:
-        self._title, self._width = shown(document.id), round(width + 2 * MARGIN)
+        self._title, self._width = document.id, round(width + 2 * MARGIN)
         self._mirrored = _reads_backwards(document.text)
         self._parts: list[str] = []
 
@@ -133,14 +133,8 @@ class Canvas:
             self.mark(plate.mark, middle, top + plate.label.height, centred=True)
 
     def svg(self, height: float) -> str:
-        size = {"width": self._width, "height": round(height + 2 * MARGIN)}
-        frame = {"viewBox": "0 0 {width} {height}".format(**size), "font-family": FONTS}
-        # Or else it would take the direction of a page that it is put into.
-        frame["direction"] = "ltr"
-        start = opening_tag("svg", xmlns="http://www.w3.org/2000/svg", **size, **frame)
-        title = f"<title>{escape(self._title)}</title>"
-        paper = tag("rect", None, fill="#ffffff", **size)
-        return "\n".join([start, title, paper, *self._parts, "</svg>\n"])
+        # With no direction, it would take that of a page that it is put into.
+        return svg_of(self._parts, self._title, self._width, height + 2 * MARGIN, direction="ltr")
 
     def _x(self, x: float) -> str:
         return _number(self._width - MARGIN - x if self._mirrored else MARGIN + x)
@@ -150,6 +144,14 @@ class Canvas:
             step if isinstance(step, str) else f"{self._x(step[0])},{_number(MARGIN + step[1])}"
             for step in steps
         )
+
+
+def svg_of(parts: Sequence[str], title: str, width: float, height: float, **style: str) -> str:
+    size = {"width": round(width), "height": round(height)}
+    frame = {"viewBox": "0 0 {width} {height}".format(**size), "font-family": FONTS}
+    start = opening_tag("svg", xmlns="http://www.w3.org/2000/svg", **size, **frame, **style)
+    paper = tag("rect", None, fill="#ffffff", **size)
+    return "\n".join([start, tag("title", shown(title)), paper, *parts, "</svg>\n"])
 
 
 def _stretch(text: str, cues: Sequence[Cue]) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from rhetorica.tree.document import Document
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import Node
+from rhetorica.tree.pins import numbered
 from rhetorica.views.typesetting import closed_off
 
 _SURE = 0.9
@@ -11,23 +12,14 @@ _SURE = 0.9
 
 def caption_of(document: Document, node: Node) -> str:
     """Its EDUs, counted from 1."""
-    return (
-        f"{node.first + 1}–{node.last + 1}" if node.children else edu_number(document, node.first)
-    )
+    return numbered((node.first, node.last)) if node.children else edu_number(document, node.first)
 
 
 def edu_number(document: Document, edu: int) -> str:
     """With the confidence that an EDU starts there, unless that is high."""
     confidence = document.edus[edu].confidence
-    return (
-        f"{edu + 1}"
-        if confidence is None or confidence >= _SURE
-        else f"{edu + 1} ({confidence:.0%})"
-    )
-
-
-def span_name(edus: EduRange) -> str:
-    return "–".join(str(edu + 1) for edu in dict.fromkeys(edus))
+    doubt = "" if confidence is None or confidence >= _SURE else f" ({confidence:.0%})"
+    return f"{edu + 1}{doubt}"
 
 
 def relation_label(relation: str, confidence: float | None) -> str:

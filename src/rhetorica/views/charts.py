@@ -6,8 +6,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rhetorica.files.xml import escape, opening_tag, tag
+from rhetorica.views.canvas import svg_of
 from rhetorica.views.palette import FAINT, INK
-from rhetorica.views.typesetting import FONTS, is_right_to_left, shown, width_of
+from rhetorica.views.typesetting import is_right_to_left, shown, width_of
 
 MOST_DOTS = 200
 
@@ -124,13 +125,8 @@ class _Chart:
         self._parts.append(f"{start}{escape(before)}{name}{escape(after)}</text>")
 
     def svg(self, title: str, below: float) -> str:
-        width, height = round(self._left + _PLOT_WIDTH + 2 * _MARGIN), self.bottom + below + _MARGIN
-        size = {"width": width, "height": round(height)}
-        frame = {"viewBox": "0 0 {width} {height}".format(**size), "font-family": FONTS}
-        frame |= {"font-size": str(_FONT), "role": "img"}
-        start = opening_tag("svg", xmlns="http://www.w3.org/2000/svg", **size, **frame)
-        paper = tag("rect", None, fill="#ffffff", **size)
-        return "\n".join([start, tag("title", shown(title)), paper, *self._parts, "</svg>\n"])
+        width, height = self._left + _PLOT_WIDTH + 2 * _MARGIN, self.bottom + below + _MARGIN
+        return svg_of(self._parts, title, width, height, **{"font-size": str(_FONT)}, role="img")
 
 
 def _place(x: float, y: float, anchor: str) -> dict[str, str]:

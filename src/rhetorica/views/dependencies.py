@@ -38,14 +38,11 @@ def draw_dependencies(analysis: Analysis) -> str:
     edge = max(lanes) * lane_width + 10
     relations = {r.link.satellite.head: r for r in analysis.relations if not r.link.secondary}
     mismatches = compared.of_arcs if compared else {}
+    marks = {edu: difference_mark(mismatch.kinds) for edu, mismatch in mismatches.items()}
     rows = [
         _Row(
             Block.of(relations[edu].label if edu in relations else "root", LABEL, rooms.label),
-            Block.of(
-                difference_mark(mismatches[edu].kinds if edu in mismatches else ()),
-                LABEL,
-                rooms.label,
-            ),
+            Block.of(marks.get(edu, ""), LABEL, rooms.label),
             Block([edu_number(document, edu)], CAPTION),
             Block.of(unit.text, TEXT, rooms.text, analysis.cues.marks(edu)),
         )

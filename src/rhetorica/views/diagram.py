@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from rhetorica.tree.document import tree_required
-from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.node import EduRange, Node, roots_of
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas, Plate, Point
 from rhetorica.views.captions import caption_of, difference_mark, relation_label
 from rhetorica.views.edges import EdgeLanes
@@ -143,7 +143,7 @@ def room_for(text: str) -> float:
 
 def _places(tree: Node, folded: Container[EduRange]) -> list[_Place]:
     """Level by level. No bar joins the trees of a forest."""
-    places = [_Place(root, 0) for root in (tree.children if tree.is_forest else [tree])]
+    places = [_Place(root, 0) for root in roots_of(tree)]
     for place in places:
         if (place.node.first, place.node.last) not in folded:
             place.children = [_Place(child, place.level + 1) for child in place.node.children]

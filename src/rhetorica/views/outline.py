@@ -1,11 +1,10 @@
 """A tree as an indented outline, with a row for each node. It stays readable at any length."""
 
-from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from rhetorica.tree.document import Document, tree_required
-from rhetorica.tree.node import SPAN, Node
+from rhetorica.tree.node import SPAN, Node, descend, roots_of
 from rhetorica.views.canvas import CAPTION, LABEL, TEXT, Block, Canvas
 from rhetorica.views.captions import caption_of, relation_label
 from rhetorica.views.edges import EdgeLanes
@@ -19,7 +18,7 @@ _GUIDE = "#c4c4c4"
 class Row(NamedTuple):
     node: Node
     depth: int
-    parent: Node | None = None
+    parent: Node | None
 
     @property
     def relation(self) -> str | None:
@@ -42,12 +41,8 @@ class Row(NamedTuple):
         return role
 
 
-def outline_rows(tree: Node) -> Iterator[Row]:
-    pending = [Row(root, 0) for root in (tree.children[::-1] if tree.is_forest else [tree])]
-    while pending:
-        row = pending.pop()
-        yield row
-        pending += [Row(child, row.depth + 1, row.node) for child in reversed(row.node.children)]
+def outline_rows(document: Document) -> list[Row]:
+    return [Row(*place) for place in descend(roots_of(tree_required(document, "the outline")))]
 
 
 class _Line(NamedTuple):
@@ -67,7 +62,7 @@ class _Line(NamedTuple):
 
 
 def draw_outline(document: Document) -> str:
-    rows = list(outline_rows(tree_required(document, "the outline")))
+    rows = outline_rows(document)
     step = min(_STEP, _DEEPEST_INDENT / max(1, *(row.depth for row in rows)))
     analysis = Analysis(document)
     lines = [_line(analysis, row, row.depth * step) for row in rows]

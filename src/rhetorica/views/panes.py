@@ -8,7 +8,8 @@ from rhetorica.files.xml import escape, opening_tag, tag
 from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.layout import edus_starting
 from rhetorica.tree.node import EduRange
-from rhetorica.views.captions import caption_of, span_name
+from rhetorica.tree.pins import numbered
+from rhetorica.views.captions import caption_of
 from rhetorica.views.dependencies import draw_dependencies
 from rhetorica.views.diagram import draw_diagram
 from rhetorica.views.folding import Part, parts_of
@@ -86,7 +87,7 @@ def _part(part: Part, analysis: Analysis) -> str:
     caption = tag("small", " ".join(filter(None, notes)))
     if above:
         way_up = {"data-up": f"{above[0]}-{above[1]}"}
-        caption = f"{tag('button', f'↑ Up to {span_name(above)}', **way_up)} {caption}"
+        caption = f"{tag('button', f'↑ Up to {numbered(above)}', **way_up)} {caption}"
     caption += tag("small", " Click it to unfold it.", **{"class": "hint"}) if part.gists else ""
     heading = f'<p dir="ltr" lang="en">{caption}</p>' if above or part.gists else ""
     return f"{start}{heading}{draw_diagram(analysis, top, part.gists)}</div>"
@@ -95,7 +96,7 @@ def _part(part: Part, analysis: Analysis) -> str:
 def _outline(analysis: Analysis, ids: Iterator[str]) -> Iterator[str]:
     """Rows stand side by side, since a browser flattens elements that nest 512 deep."""
     tree = tree_required(analysis.document, "the outline")
-    rows, words = list(outline_rows(tree)), _Words(analysis.document, analysis.cues)
+    rows, words = outline_rows(analysis.document), _Words(analysis.document, analysis.cues)
     edges = defaultdict[EduRange, list[Relation]](list)
     for edge in analysis.edges:
         edges[edge.source].append(edge)
@@ -127,7 +128,7 @@ def _node_row(row: Row, analysis: Analysis, words: _Words, id: str) -> str:
 
 
 def _edge_row(edge: Relation, analysis: Analysis, depth: int, id: str) -> str:
-    label = _label(f"{edge.label} → {span_name(edge.target)}", edge, analysis)
+    label = _label(f"{edge.label} → {numbered(edge.target)}", edge, analysis)
     content = f"{label} {tag('small', 'secondary', dir='ltr', lang='en')}"
     return _row(content, depth, edge.link.relation, id=id, **handle(stands_for=edge))
 

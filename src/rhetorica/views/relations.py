@@ -9,8 +9,9 @@ from rhetorica.analysis.comparison import Compared, Mismatch
 from rhetorica.analysis.links import Link, links_of
 from rhetorica.tree.document import Document, Offsets, Signal
 from rhetorica.tree.node import EduRange, Node
+from rhetorica.tree.pins import numbered
 from rhetorica.tree.signals import is_marker
-from rhetorica.views.captions import difference_mark, relation_label, span_name
+from rhetorica.views.captions import difference_mark, relation_label
 from rhetorica.views.signals import Cue, Cues, described, quoted_markers
 
 
@@ -36,7 +37,7 @@ class Relation(NamedTuple):
 
     @property
     def ends(self) -> str:
-        return f"{span_name(self.source)} → {span_name(self.target)}"
+        return f"{numbered(self.source)} → {numbered(self.target)}"
 
     @property
     def mark(self) -> str:

@@ -9,8 +9,8 @@ from rhetorica._support.display import harmless
 from rhetorica.files.lines import one_line
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import SPAN, Node
+from rhetorica.tree.pins import numbered
 from rhetorica.tree.signals import is_loose, signals_by_relation
-from rhetorica.views.captions import span_name
 from rhetorica.views.relations import Analysis
 from rhetorica.views.signals import described
 
@@ -61,7 +61,7 @@ def draw_tree(document: Document, width: int | None = None, colour: bool = False
     for edge in Analysis(document).edges if document.secondary_edges else ():
         drawn.append(harmless(one_line(f"secondary edge {edge.ends}: {edge.label}")))
     for signal in filter(is_loose, document.signals):
-        found = f"{described(document, signal)} in {span_name(signal.source)}"
+        found = f"{described(document, signal)} in {numbered(signal.source)}"
         drawn.append(harmless(f"{found} signals no relation of the tree"))
     return "\n".join(drawn) + "\n"
 

@@ -69,18 +69,15 @@ class Scale(NamedTuple):
 
 
 Alignment = tuple[Scale, Scale]
-_NAMES = "gold", "the prediction"
 
 
-def align(
-    gold: Document, predicted: Document, names: tuple[str, str] = _NAMES
-) -> tuple[list[int], list[int]]:
-    ((gold_scale, scale),) = alignments_of([(gold, predicted)], names)
+def align(gold: Document, predicted: Document) -> tuple[list[int], list[int]]:
+    ((gold_scale, scale),) = alignments_of([(gold, predicted)])
     return gold_scale.bounds, scale.bounds
 
 
 def alignments_of(
-    pairs: Iterable[tuple[Document, Document]], names: tuple[str, str] = _NAMES
+    pairs: Iterable[tuple[Document, Document]], names: tuple[str, str] = ("gold", "the prediction")
 ) -> list[Alignment]:
     """With one warning for all that are spelt differently."""
     respelt: list[str] = []

@@ -3,26 +3,30 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from rhetorica.analysis.scoring.counts import Counts
-from rhetorica.analysis.scoring.parseval import Constituent, parseval
+from rhetorica.analysis.scoring.parseval import Constituent
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import edus_starting, sentence_edus
 
 LEVELS = ("within sentences", "within paragraphs", "above paragraphs", "above sentences")
 """The last stands for the two before it, in a text whose paragraphs are not known."""
 
-Breakdown = dict[str, dict[str, Counts]]
+_Item = TypeVar("_Item")
 
 
 def grouped(
-    gold: Sequence[Constituent], predicted: Sequence[Constituent], key: Callable[[Constituent], str]
-) -> Breakdown:
-    groups: dict[str, tuple[list[Constituent], list[Constituent]]] = defaultdict(lambda: ([], []))
-    for side, constituents in enumerate((gold, predicted)):
-        for constituent in constituents:
-            groups[key(constituent)][side].append(constituent)
-    return {name: parseval(*sides) for name, sides in groups.items()}
+    sides: Sequence[Sequence[_Item]],
+    key: Callable[[_Item], str],
+    count: Callable[[list[_Item], list[_Item]], dict[str, Counts]],
+) -> dict[str, dict[str, Counts]]:
+    """`sides` are the gold items and the predicted ones."""
+    groups: dict[str, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
+    for side, items in enumerate(sides):
+        for item in items:
+            groups[key(item)][side].append(item)
+    return {name: count(*group) for name, group in groups.items()}
 
 
 def level_finder(gold: Document, bounds: Sequence[int]) -> Callable[[Constituent], str]:

@@ -11,6 +11,7 @@ from rhetorica.tree.pins import (
     inner_nodes,
     is_persons,
     is_undecided,
+    is_unjoined,
     pins_in,
     with_only_decided,
 )
@@ -32,13 +33,8 @@ def as_decided(document: Document) -> Document:
     if not document.tree:
         return document
     settled = sum(bool(pin.relations) for pin in pins_in(document).values())
-    is_finished = settled == len(inner_nodes(document)) and not is_left_open(document)
+    is_finished = settled == len(inner_nodes(document)) and not is_unjoined(document)
     return document if is_finished else with_only_decided(document)
-
-
-def is_left_open(document: Document) -> bool:
-    """An annotator's forest is unfinished, whereas a treebank's has a loose title."""
-    return bool(document.tree and document.tree.is_forest and document.decided is not None)
 
 
 def is_unfinished(document: Document) -> bool:

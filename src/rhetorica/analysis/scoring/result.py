@@ -145,9 +145,8 @@ class Score:
             if grouping == "genre":
                 groups.setdefault(spelling(document.genre or "unknown"), []).append(document)
             elif grouping == "document":
-                groups[f"{UNNAMED} {number}" if document.id == UNNAMED else document.id] = [
-                    document
-                ]
+                name = f"{UNNAMED} {number}" if document.id == UNNAMED else document.id
+                groups[name] = [document]
             elif grouping in _OF_PARTS:
                 for name, counts in document.parts.get(grouping, {}).items():
                     groups.setdefault(name, []).append(replace(document, counts=counts, parts={}))

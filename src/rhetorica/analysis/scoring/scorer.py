@@ -224,8 +224,8 @@ def _score_document(
     gold_items = [item for item in gold_items if item.relation != UNDECIDED]
     totals = parseval(gold_items, predicted_items)
     parts = {
-        "relation": grouped(gold_items, predicted_items, lambda item: item.relation),
-        "level": grouped(gold_items, predicted_items, level_finder(gold, bounds[0])),
+        "relation": grouped((gold_items, predicted_items), lambda item: item.relation, parseval),
+        "level": grouped((gold_items, predicted_items), level_finder(gold, bounds[0]), parseval),
     }
     if is_partial:
         totals = _of_gold_alone(totals)

@@ -1,13 +1,14 @@
 """Matching eRST's signals and secondary edges. docs/reference/scoring.md defines the metrics."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from rhetorica.analysis.scoring.alignment import Alignment, Scale, alignments_of
 from rhetorica.analysis.scoring.attachment import Extent, compared_arcs
+from rhetorica.analysis.scoring.breakdown import grouped
 from rhetorica.analysis.scoring.counts import Counts
 from rhetorica.tree.dependencies import head_places
 from rhetorica.tree.document import Document, Signal
@@ -48,18 +49,19 @@ def signal_counts(
     markers = [[cue for cue in side if cue.kind == MARKER] for side in cues]
     on_the_tree = [[cue for cue in side if cue.is_primary] for side in markers]
     totals = {
-        "marker_words": _cue_counts(markers)["signal_words"],
-        "markers": _cue_counts(on_the_tree)["signal_anchoring"],
-        **_cue_counts(cues),
+        "marker_words": _cue_counts(*markers)["signal_words"],
+        "markers": _cue_counts(*on_the_tree)["signal_anchoring"],
+        **_cue_counts(*cues),
         **_edge_counts([_edges(*side, label) for side in sides]),
     }
     groupings = {"signal": lambda cue: cue.type, "subtype": lambda cue: cue.kind}
-    return totals, {name: _grouped(cues, key) for name, key in groupings.items()}
+    return totals, {name: grouped(cues, key, _cue_counts) for name, key in groupings.items()}
 
 
 def words_by_kind(gold: Document, predicted: Document) -> dict[str, Counts]:
     cues = list(map(_cues, (gold, predicted), alignments_of([(gold, predicted)])[0]))
-    return {kind: c["signal_words"] for kind, c in _grouped(cues, lambda cue: cue.kind).items()}
+    by_kind = grouped(cues, lambda cue: cue.kind, _cue_counts)
+    return {kind: counts["signal_words"] for kind, counts in by_kind.items()}
 
 
 def edge_items(gold: Document, predicted: Document) -> list[list[Edge]]:
@@ -116,7 +118,7 @@ def _matches(sides: Iterable[Iterable[Hashable]]) -> Counts:
     return Counts((gold & predicted).total(), gold.total(), predicted.total())
 
 
-def _cue_counts(sides: Sequence[list[_Cue]]) -> _Metrics:
+def _cue_counts(*sides: list[_Cue]) -> _Metrics:
     return {
         "signal_words": _matches({(c.type, w) for c in side for w in c.words} for side in sides),
         "signal_detection": _matches([(c.kind, c.relation) for c in side] for side in sides),
@@ -124,14 +126,6 @@ def _cue_counts(sides: Sequence[list[_Cue]]) -> _Metrics:
             [(c.kind, c.relation, c.characters) for c in side] for side in sides
         ),
     }
-
-
-def _grouped(sides: Sequence[list[_Cue]], key: Callable[[_Cue], str]) -> dict[str, _Metrics]:
-    groups: dict[str, tuple[list[_Cue], list[_Cue]]] = defaultdict(lambda: ([], []))
-    for side, cues in enumerate(sides):
-        for cue in cues:
-            groups[key(cue)][side].append(cue)
-    return {name: _cue_counts(group) for name, group in groups.items()}
 
 
 def _edge_counts(sides: Sequence[list[Edge]]) -> _Metrics:

@@ -142,9 +142,10 @@ def _segmentation(first: _Work, second: _Work) -> Figure:
     own = [has_own_edus(work.document) for work in (first, second)]
     if all(own):
         words = max(_words(first.document), _words(second.document))
-        gaps = [(gap in ours, gap in theirs) for gap in ours | theirs]
-        gaps += [(False, False)] * (words - 1 - len(gaps))
-        return {"ratio": _f1(ours, theirs), "kappa": kappa(*_columns(gaps))}
+        cut = ours | theirs
+        uncut = [False] * (words - 1 - len(cut))
+        choices = ([gap in side for gap in cut] + uncut for side in (ours, theirs))
+        return {"ratio": _f1(ours, theirs), "kappa": kappa(*choices)}
     if any(own):
         return _NO_FIGURE
     # Both began with a parser's EDUs, so only what they changed is theirs.
@@ -157,10 +158,6 @@ def _segmentation(first: _Work, second: _Work) -> Figure:
 
 def _f1(ours: set[int], theirs: set[int]) -> float | None:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else None
-
-
-def _columns(gaps: Sequence[tuple[bool, bool]]) -> tuple[list[bool], list[bool]]:
-    return [ours for ours, _ in gaps], [theirs for _, theirs in gaps]
 
 
 def _words(document: Document) -> int:

@@ -6,7 +6,6 @@ from rhetorica.analysis.scoring.decided import (
     as_decided,
     has_decisions,
     has_tree,
-    is_left_open,
     is_unfinished,
     tell_of_left_out,
 )
@@ -15,6 +14,7 @@ from rhetorica.files.corpora.corpus import Corpus
 from rhetorica.models.storage.configs import WhoseTrees
 from rhetorica.parsing.sources import check_parsable
 from rhetorica.tree.document import Document, single_tree
+from rhetorica.tree.pins import is_unjoined
 
 ON_PURPOSE = "To take a parser's work as right too, set `only_decided = false` beside `corpus`."
 
@@ -34,7 +34,7 @@ class TreeChooser:
             if not (has_decisions if self._only_decided else has_tree)(document):
                 self._left_out.append(document)
             else:
-                is_reduced = self._only_decided or is_left_open(document)
+                is_reduced = self._only_decided or is_unjoined(document)
                 trees.append(as_decided(document) if is_reduced else document)
                 single_tree(trees[-1], self._purpose)
                 check_parsable(trees[-1])

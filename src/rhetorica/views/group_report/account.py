@@ -39,12 +39,12 @@ class Account:
             cautions.append(f"Left out, for an error in reading: {counted(count, 'input')}.")
         yield from (element("p", names.within(text), class_="caution") for text in cautions)
         yield from (element("p", names.within(text)) for text in self.notes)
-        if self.unused or self._has_gaps:
+        if self._has_gaps:
             files = f"{counted(len(self.unused), 'file')} gave no document. " * bool(self.unused)
             yield element("p", files, link(NOT_USED, "All that was not used"), " is listed below.")
 
     def not_used(self, comparison: Comparison) -> Iterator[Html]:
-        if not (self.unused or self._has_gaps):
+        if not self._has_gaps:
             yield element("p", "Nothing was left out.")
         if self.left_out:
             names = self._names(comparison)
@@ -66,7 +66,7 @@ class Account:
 
     @property
     def _has_gaps(self) -> bool:
-        return bool(self.left_out or self.errors)
+        return bool(self.unused or self.left_out or self.errors)
 
     def _names(self, comparison: Comparison) -> Names:
         documents = (tally.name for tally in comparison.measured.tallies)

@@ -7,7 +7,7 @@ from rhetorica.analysis.groups import Comparison, Difference, Evidence
 from rhetorica.analysis.measures import Measure
 from rhetorica.analysis.passages import Passage
 from rhetorica.errors import listed
-from rhetorica.views.captions import span_name
+from rhetorica.tree.pins import numbered
 from rhetorica.views.group_report.markup import Html, element, joined, named
 from rhetorica.views.group_report.wording import amount
 from rhetorica.views.typesetting import runs_backwards
@@ -75,7 +75,7 @@ def _example(example: Example, measure: Measure) -> Html:
 
 def _passage(passage: Passage) -> Html:
     role = element("abbr", passage.role, title=_ROLES[passage.role]) if passage.role else ""
-    label = element("b", joined(role, span_name(passage.edus), between=" "), dir="ltr")
+    label = element("b", joined(role, numbered(passage.edus), between=" "), dir="ltr")
     pieces = (element("mark", text) if is_marker else text for text, is_marker in passage.pieces)
     return joined(label, element("p", *pieces))
 
@@ -84,7 +84,7 @@ def _source(example: Example, measure: Measure) -> Iterator[str]:
     passages, relation, confidence, markers, remark = example.instance
     yield element("b", named(example.group))
     yield named(example.document)
-    spans = [span_name(passage.edus) for passage in passages]
+    spans = [numbered(passage.edus) for passage in passages]
     yield f"EDU{'s' * (len(spans) > 1)} {listed(spans, 'and')}"
     yield named(relation)
     yield remark

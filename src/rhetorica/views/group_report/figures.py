@@ -1,6 +1,5 @@
 """The report's figures, each with its number, its place in the page and its file."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from rhetorica.views.group_report.markup import Html, element
@@ -46,15 +45,9 @@ class Figure(NamedTuple):
         )
 
 
-class Figures:
+class Figures(list[Figure]):
     """Numbered in the order in which they are added, which should be that of the page."""
 
-    def __init__(self) -> None:
-        self._figures: list[Figure] = []
-
     def add(self, name: str, svg: str, caption: str) -> Figure:
-        self._figures.append(Figure(len(self._figures) + 1, name, svg, caption))
-        return self._figures[-1]
-
-    def __iter__(self) -> Iterator[Figure]:
-        return iter(self._figures)
+        self.append(Figure(len(self) + 1, name, svg, caption))
+        return self[-1]

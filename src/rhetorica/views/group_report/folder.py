@@ -11,10 +11,10 @@ from rhetorica.analysis.query import Row
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.lines import one_line
 from rhetorica.files.tables import csv_file
-from rhetorica.views.captions import span_name
+from rhetorica.tree.pins import numbered
 from rhetorica.views.group_report.account import Account
 from rhetorica.views.group_report.figures import FOLDER
-from rhetorica.views.group_report.page import MARK, GroupReport
+from rhetorica.views.group_report.page import MARK, report_of
 
 PAGE = "report.html"
 _TABLES = "differences.csv", "measures.csv", "examples.csv"
@@ -46,9 +46,9 @@ def check_folder(folder: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_comparison(comparison: Comparison, account: Account, folder: Path) -> None:
-    report = GroupReport(comparison, account)
+    page, figures = report_of(comparison, account)
     # First, since it is what marks the folder as a comparison's.
-    write_atomically(folder / PAGE, report.page.encode(errors="replace"))
+    write_atomically(folder / PAGE, page.encode(errors="replace"))
     differences = [difference.to_row() for difference in comparison.differences]
     tables = differences, comparison.measured.rows(), list(_examples(comparison))
     headers = TEST_COLUMNS, comparison.measured.columns, _EXAMPLE_COLUMNS
@@ -58,7 +58,7 @@ def write_comparison(comparison: Comparison, account: Account, folder: Path) -> 
     for path in (folder / FOLDER).glob("*.svg"):
         if _OWN_FIGURE.fullmatch(path.name):
             patiently(path.unlink, missing_ok=True)
-    for figure in report.figures:
+    for figure in figures:
         write_atomically(folder / figure.path, figure.svg.encode(errors="replace"))
 
 
@@ -83,7 +83,7 @@ def _examples(comparison: Comparison) -> Iterator[Row]:
         (first, second), relation, confidence, markers, _ = example.instance
         cells = (
             *(measure, example.group, example.document, relation, first.role + second.role),
-            *(first.text, second.text, confidence, span_name(first.edus), span_name(second.edus)),
+            *(first.text, second.text, confidence, numbered(first.edus), numbered(second.edus)),
             one_line("; ".join(markers)),
         )
         yield dict(zip(_EXAMPLE_COLUMNS, cells, strict=True))
