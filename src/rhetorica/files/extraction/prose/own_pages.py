@@ -3,14 +3,10 @@
 import re
 from pathlib import Path
 
+from rhetorica.migrations.pages import UNMARKED_START
+
 _START_SIZE = 4096
-_OWN_START = re.compile(
-    rb'<meta name="generator" content="Rhetorica[" ]'
-    # Pages and study reports from before there was that mark.
-    rb"|content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-[^']+'; "
-    rb'img-src data:">\s*<meta name="viewport"[^>]*>\s*<link rel="icon" href="data:,">'
-    rb"|</title><style>\s*body \{ font: 15px/1\.5 system-ui, sans-serif; max-width: 75rem;"
-)
+_OWN_START = re.compile(rb'<meta name="generator" content="Rhetorica[" ]|' + UNMARKED_START)
 
 
 def starts_own_page(content: bytes) -> bool:
