@@ -43,7 +43,7 @@ class DataSettings(CorpusSettings, frozen=True):
     detokenized_share: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
-class TreebankSettings(CorpusSettings, frozen=True):
+class TreebankSettings(CorpusSettings, frozen=True, kw_only=True):
     """A further treebank. Without an `inventory`, its relations count as the first one's.
 
     With None for `only_decided`, the first one's holds.
