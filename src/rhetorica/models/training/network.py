@@ -106,10 +106,6 @@ class NetworkPlan(TreePlan):
         texts = read_unlabelled(config.distillation, dev, on_error) if config.distillation else ()
         return cls(config, TrainingData(first.data.train, data.dev, texts, others))
 
-    @classmethod
-    def for_study(cls, config: NetworkConfig, data: TrainingData) -> Self:
-        return cls(config, data, in_study=True)
-
     def prepare(self, device: torch.device, tell: OnProgress) -> None:
         if self._teacher:
             self._teacher.device = device

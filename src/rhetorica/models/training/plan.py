@@ -83,10 +83,9 @@ class TreePlan(Plan):
 
     labels: tuple[Label, ...]
 
-    @classmethod
     @abstractmethod
-    def for_study(cls, config: Any, data: TrainingData) -> Self:
-        """Dev may be empty."""
+    def __init__(self, config: Any, data: TrainingData, in_study: bool = False) -> None:
+        """In a study, dev may be empty."""
 
     def saved(self, folder: Path, device: torch.device) -> SavedModel:
         """The finished model, to be run as it was in training."""

@@ -9,10 +9,9 @@ from rhetorica.files.corpora.treebanks import TREEBANKS
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL, shipped_models
 from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import LearningCurve, Selection
-from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
 from rhetorica.studies.generalisation.sets import Sets, dealt_out
-from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
+from rhetorica.studies.generalisation.trials import Design, Recipe, Results, Trial, seeded
 from rhetorica.tree.document import Document
 
 _TEST = "all folds"

@@ -15,7 +15,6 @@ from rhetorica.studies.generalisation.definition import (
     HeldOutGenres,
     Selection,
 )
-from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import (
     METHOD,
     TESTS,
@@ -24,7 +23,7 @@ from rhetorica.studies.generalisation.results import (
     score_table,
 )
 from rhetorica.studies.generalisation.sets import Sets, check_genres
-from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
+from rhetorica.studies.generalisation.trials import Design, Recipe, Results, Trial, seeded
 from rhetorica.tree.document import Document
 
 _TEST = "dev and test"

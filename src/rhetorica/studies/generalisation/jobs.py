@@ -133,7 +133,7 @@ class Model:
 
     def _plan(self, config: Any) -> TreePlan:
         kind: type[TreePlan] = architecture_for(config).part("plan")
-        return kind.for_study(config, self.recipe.data)
+        return kind(config, self.recipe.data, in_study=True)
 
     @cached_property
     def _labels(self) -> tuple[Label, ...]:

@@ -6,10 +6,9 @@ from rhetorica.analysis.report import Section
 from rhetorica.models.storage.configs import HintKind
 from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import JointTraining
-from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import METHOD, TESTS, difference_table, score_table
 from rhetorica.studies.generalisation.sets import Sets, dealt_out, relabelled
-from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
+from rhetorica.studies.generalisation.trials import Design, Recipe, Results, Trial, seeded
 from rhetorica.tree.document import Document
 
 _BASELINE = "target alone"

@@ -13,7 +13,7 @@ from rhetorica.errors import InputError, PersonsWorkError
 from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK
 from rhetorica.files.registry import FORMATS
 from rhetorica.files.writing import write_file
-from rhetorica.studies.generalisation.design import Results
+from rhetorica.studies.generalisation.trials import Results
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized

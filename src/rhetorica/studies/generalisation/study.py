@@ -20,14 +20,13 @@ from rhetorica.studies.generalisation.definition import (
     Outside,
     Transfer,
 )
-from rhetorica.studies.generalisation.design import Design
 from rhetorica.studies.generalisation.jobs import Model, Training
 from rhetorica.studies.generalisation.on_ray import run_on_ray
 from rhetorica.studies.generalisation.outside import OutsideJob, awaited
 from rhetorica.studies.generalisation.predictions import predictions_folder, write_predictions
 from rhetorica.studies.generalisation.results import METRICS, Result, joined
 from rhetorica.studies.generalisation.sets import Sets
-from rhetorica.studies.generalisation.trials import Trial, refuse_overlap
+from rhetorica.studies.generalisation.trials import Design, Trial, refuse_overlap
 from rhetorica.studies.runner import Runner
 from rhetorica.tree.document import Document
 from rhetorica.tree.relations import classes_for, relations_of

@@ -7,7 +7,6 @@ from rhetorica.analysis.report import Cell, Section, Table
 from rhetorica.analysis.scoring.counts import Counts
 from rhetorica.models.training.data import TrainingData
 from rhetorica.studies.generalisation.definition import Transfer
-from rhetorica.studies.generalisation.design import Design, Results
 from rhetorica.studies.generalisation.results import (
     METHOD,
     TESTS,
@@ -16,7 +15,7 @@ from rhetorica.studies.generalisation.results import (
     score_table,
 )
 from rhetorica.studies.generalisation.sets import Sets
-from rhetorica.studies.generalisation.trials import Recipe, Trial, seeded
+from rhetorica.studies.generalisation.trials import Design, Recipe, Results, Trial, seeded
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Document, tree_required
 

@@ -1,16 +1,17 @@
 """What an experiment asks for: models to train, and the documents to try them on."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from rhetorica._support.keys import Keyed
 from rhetorica._support.paths import is_file
+from rhetorica.analysis.report import Section
 from rhetorica.errors import InputError, some_of
 from rhetorica.models.neural.encoders.files import identity_of
 from rhetorica.models.registry import architecture_for
@@ -18,6 +19,7 @@ from rhetorica.models.storage.configs import HintKind
 from rhetorica.models.training.data import TrainingData
 from rhetorica.models.training.plan import VERSION
 from rhetorica.studies.generalisation.definition import Outside, ParserConfig
+from rhetorica.studies.generalisation.results import Result
 from rhetorica.studies.runner import fingerprint
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
@@ -75,6 +77,21 @@ class Trial:
     @property
     def seed(self) -> int:
         return int(self.recipe.config.training.seed)
+
+
+Results = Mapping[tuple[str, str], Result]
+"""By system and test set. A system that could not be run is absent."""
+
+
+class Design(NamedTuple):
+    """What each kind of experiment gives to the code that runs them all.
+
+    `unlabelled` names the results whose gold relations are not of the model's scheme.
+    """
+
+    trials: list[Trial]
+    sections: Callable[[Results], list[Section]]
+    unlabelled: frozenset[tuple[str, str]] = frozenset()
 
 
 def seeded(config: Any, seed: int, keep_last: bool = False) -> ParserConfig:

@@ -92,10 +92,6 @@ class TwoStagePlan(TreePlan):
     ) -> Self:
         return cls(config, load_training_data(corpus, config.data, config.training.seed))
 
-    @classmethod
-    def for_study(cls, config: TwoStageConfig, data: TrainingData) -> Self:
-        return cls(config, data, in_study=True)
-
     def steps(self, folder: Path, history: History[Fit], device: object) -> Iterator[History[Fit]]:
         yield history
         started, labels = time.monotonic(), self.data.labels()
