@@ -10,12 +10,7 @@ from itertools import islice
 import ray
 import ray.data
 
-from rhetorica._support.cluster.resources import (
-    device_for_workers,
-    failure,
-    needs_of,
-    room_for_workers,
-)
+from rhetorica._support.cluster.tasks import device_for_workers, failure, needs_of, room_for_workers
 from rhetorica._support.paths import given_path
 from rhetorica.api.runs.task import Task
 from rhetorica.errors import RhetoricaError

@@ -18,8 +18,7 @@ def run_on_ray(trials: Sequence[Trial], runner: Runner, device: str, address: st
     threads, folder = torch.get_num_threads(), runner.folder.resolve()
     sources = [Trial("", trial.recipe.source) for trial in trials if trial.recipe.source]
     with connected(address):
-        from rhetorica._support.cluster.resources import device_for_workers
-        from rhetorica._support.cluster.tasks import run_tasks
+        from rhetorica._support.cluster.tasks import device_for_workers, run_tasks
 
         device = device_for_workers(device) or device
         for stage, members in ("sources", sources), ("models", trials):
