@@ -8,10 +8,11 @@ from pathlib import Path
 from rhetorica._support.paths import StrPath, file_stem, given_path
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Input, Inputs, Item
+from rhetorica.api.runs.output_formats import as_file
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.trees import Trees
 from rhetorica.errors import InputError, UsageError, counted
-from rhetorica.views.drawing import Layout, draw
+from rhetorica.views.drawing import Layout
 from rhetorica.views.page import page
 
 
@@ -40,10 +41,8 @@ def write_views(
                     other = others.partner_of(_names_of(inputs, item), not inputs.may_be_several)
                     names = [_short(each.entry.path) for each in (item, other)]
                     rendered = page([item.document, other.document], layout, names)
-                elif destination.format.name == "svg":
-                    rendered = draw(item.document, layout)
                 else:
-                    rendered = page([item.document], layout)
+                    rendered = as_file(item.document, destination.format.name, layout)
                 destination.write(item, rendered)
     inputs.raise_if_failed()
 
@@ -81,6 +80,6 @@ def _short(path: Path) -> str:
 
 def _names_of(inputs: Inputs, item: Item) -> list[str]:
     """With its subfolders first. Two annotators' files may both pair with one bare name."""
-    own = inputs.names.of(item.entry, item.document)
+    own = inputs.names.of(*item)
     names = own, file_stem(own), item.entry.name_of(item.document)
     return list(dict.fromkeys(unicodedata.normalize("NFC", name) for name in names))

@@ -15,8 +15,7 @@ from rhetorica.parsing.parser import Parser
 from rhetorica.server.messages import caught_warnings, in_api_terms
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
-from rhetorica.views.drawing import Layout, draw
-from rhetorica.views.page import view
+from rhetorica.views.drawing import Layout
 
 
 @dataclass(frozen=True)
@@ -70,13 +69,5 @@ def carry_out(
         else:
             document = document.binarized() if order.binary else document
             document = parser.add_signals(document) if order.signals else document
-        text = written(document, order.to, order.layout)
+        text = as_file(document, order.to, order.layout)
     return text, list(map(in_api_terms, warnings))
-
-
-def written(document: Document, to: str, layout: Layout | None) -> str:
-    if to == "svg":
-        return draw(document, layout)
-    if to == "html":
-        return view(document, layout=layout)
-    return as_file(document, to)

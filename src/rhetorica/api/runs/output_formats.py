@@ -3,15 +3,11 @@
 from pathlib import PurePath
 
 from rhetorica.errors import InputError, UsageError
-from rhetorica.files.format import (
-    EDUS,
-    Format,
-    by_extension,
-)
+from rhetorica.files.format import EDUS, Format, by_extension
 from rhetorica.files.registry import FORMATS, format_of
 from rhetorica.files.writing import render
 from rhetorica.tree.document import Document
-from rhetorica.views.drawing import draw
+from rhetorica.views.drawing import Layout, draw
 from rhetorica.views.page import view
 
 TREE = "tree"
@@ -46,7 +42,11 @@ def output_format_of(path: PurePath) -> str | None:
     return format.name if format else None
 
 
-def as_file(document: Document, format: str) -> str:
+def as_file(document: Document, format: str, layout: Layout | None = None) -> str:
+    if format == "svg":
+        return draw(document, layout)
+    if format == "html":
+        return view(document, layout=layout)
     return OUTPUT_FORMATS[format].header + render(document, OUTPUT_FORMATS[format])
 
 

@@ -3,13 +3,12 @@
 import io
 from pathlib import PurePosixPath
 
-from rhetorica.api.runs.output_formats import output_format
+from rhetorica.api.runs.output_formats import as_file, output_format
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.server.editor.editor import Editor, Request
 from rhetorica.server.folder.questions import OpenedFile, Question
-from rhetorica.server.work import written
 from rhetorica.views.drawing import Layout
 
 MOST_IN_AN_UPLOAD = 1000
@@ -43,4 +42,4 @@ class Export(Request):
     layout: Layout | None = None
 
     def answer(self, editor: Editor) -> str:
-        return written(editor.read(self.stored), output_format(self.to), self.layout)
+        return as_file(editor.read(self.stored), output_format(self.to), self.layout)
