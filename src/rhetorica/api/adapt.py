@@ -2,7 +2,6 @@
 
 import random
 import tempfile
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,16 +14,24 @@ from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica._support.progress import OnProgress, Progress, unwatched
 from rhetorica.analysis.scoring.counts import Counts
+from rhetorica.analysis.scoring.decided import has_decisions, tell_of_left_out
+from rhetorica.analysis.scoring.parseval import original_constituents, parseval
 from rhetorica.api.train import train
-from rhetorica.errors import InputError, OnError, RhetoricaWarning, counted, require_extra, unwarned
+from rhetorica.errors import InputError, OnError, counted, require_extra, unwarned
 from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Corpus, Unused, give_account, unmasked
 from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.files.corpora.names import DocumentNames
 from rhetorica.files.corpora.reading import open_corpus
 from rhetorica.files.registry import FORMATS
 from rhetorica.files.writing import write_file
+from rhetorica.models.loading import load
+from rhetorica.models.registry import read_manifest
+from rhetorica.models.routing import model_for
+from rhetorica.models.storage.folder import find_model, shipped_folder
 from rhetorica.tree.document import Document, filing_of, renamed, with_constituents
 from rhetorica.tree.pins import UNDECIDED, decided_share, with_only_decided
+from rhetorica.tree.relations import relations_of
 from rhetorica.tree.text import letters_of
 
 _METRICS = "span", "nuclearity", "relation", "full"
@@ -125,9 +132,6 @@ def adapt(
         RhetoricaError: The extra is not installed, or training diverges.
     """
     require_extra("train", "adapting")
-    from rhetorica.models.routing import model_for
-    from rhetorica.models.storage.folder import find_model, shipped_folder
-
     if not 0 < held_out < 1:
         raise InputError("the share that is held out must lie between 0 and 1, such as 0.2.")
     tell = on_progress or unwatched
@@ -160,9 +164,6 @@ def adapt(
 
 def _corrected(corpus: Corpus, split: str | None) -> list[list[Document]]:
     """The trees of each text, in which a model's nodes and loose parts are undecided."""
-    from rhetorica.analysis.scoring.decided import has_decisions, tell_of_left_out
-    from rhetorica.files.corpora.names import DocumentNames
-
     names = DocumentNames(entries := corpus.select(split))
     found = (names.filed(entry, document) for entry in entries for document in entry.read())
     texts, left_out = defaultdict(list), []
@@ -191,14 +192,9 @@ def _divided(texts: list[list[Document]], share: float) -> tuple[list[Document],
 
 
 def _scores(model: Path, gold: Sequence[Document], threads: int | None) -> dict[str, Counts]:
-    from rhetorica.analysis.scoring.parseval import original_constituents, parseval
-    from rhetorica.models.loading import load
-    from rhetorica.models.registry import read_manifest
-    from rhetorica.tree.relations import relations_of
-
     nearest = read_manifest(model).nearest_output(r for each in gold for r in relations_of(each))
     totals = dict.fromkeys(_METRICS, Counts())
-    with warnings.catch_warnings(action="ignore", category=RhetoricaWarning):
+    with unwarned():
         parsed = list(load(model, inventory=nearest.name, threads=threads).parse_many(gold))
     for documents in zip(gold, parsed, strict=True):
         bounds = range(len(documents[0].edus) + 1)

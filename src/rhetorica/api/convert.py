@@ -1,6 +1,5 @@
 """Converting files, on several cores if they are many, with messages in the order of one."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Unpack
@@ -13,7 +12,14 @@ from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
-from rhetorica.errors import InputError, OnError, RhetoricaWarning, warn, without_errors
+from rhetorica.errors import (
+    InputError,
+    OnError,
+    RhetoricaWarning,
+    warn,
+    warnings_to,
+    without_errors,
+)
 from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.folder import ReadOptions
@@ -155,17 +161,12 @@ class Conversion:
                 inputs.on_progress(Progress(f"file {done:,} of {total:,}", done / total))
 
     def rendered(self, entry: Entry) -> Rendered:
-        texts, errors = [], []
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", RhetoricaWarning)
-            for outcome in entry.outcomes():
+        made = Rendered([], [], [])
+        with warnings_to(made.warnings.append):
+            for document in without_errors(entry.outcomes(), made.errors.append):
                 try:
-                    if isinstance(outcome, InputError):
-                        raise outcome
-                    text = render(as_filed(entry, self.changed(outcome)), self.format, self.scheme)
-                    texts.append((outcome.id, text))
+                    filed = as_filed(entry, self.changed(document))
+                    made.texts.append((document.id, render(filed, self.format, self.scheme)))
                 except InputError as error:
-                    errors.append(error)
-        said = (warning.message for warning in caught)
-        ours = [m if isinstance(m, RhetoricaWarning) else RhetoricaWarning(str(m)) for m in said]
-        return Rendered(texts, ours, errors)
+                    made.errors.append(error)
+        return made

@@ -122,10 +122,7 @@ def _follow(steps: "Generator[History[Any]]", folder: Path, tell: OnProgress) ->
             tell(Progress(f"step {step:,} of {total:,}, about {left} left", step / total))
             for epoch in history.epochs[epochs_told:]:
                 is_best = epoch is history.kept and not history.keeps_last
-                tell(
-                    Progress(
-                        f"{epoch} (best so far)" if is_best else str(epoch), step / total, True
-                    )
-                )
+                news = f"{epoch} (best so far)" if is_best else str(epoch)
+                tell(Progress(news, step / total, lasting=True))
             epochs_told = len(history.epochs)
     return history

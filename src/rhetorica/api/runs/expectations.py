@@ -13,17 +13,15 @@ _NAMED = 3
 class Expectations:
     def __init__(self) -> None:
         self._cautions: Counter[str] = Counter()
-        self._examples: dict[str, list[str]] = defaultdict(list)
-        self._first: dict[str, Document] = {}
+        self._examples: dict[str, list[Document]] = defaultdict(list)
         self._documents = self._nodes = 0
         self._right_nodes, self._lowest, self._highest = 0.0, 100.0, 0.0
 
     def add(self, document: Document) -> None:
         if document.caution:
             self._cautions[document.caution] += 1
-            self._first.setdefault(document.caution, document)
             if self._cautions[document.caution] <= _NAMED:
-                self._examples[document.caution].append(document.id)
+                self._examples[document.caution].append(document)
         if (expected := document.expected_full) is not None:
             self._documents += 1
             self._nodes += len(document.edus) - 1
@@ -32,9 +30,9 @@ class Expectations:
 
     def warn_of_unfamiliar(self) -> None:
         for caution, count in self._cautions.items():
-            others = ", ".join(self._examples[caution][1:]) + ", …" * (count > _NAMED)
-            addition = others and f" The same holds for {count - 1:,} more: {others}."
-            warn_of_caution(self._first[caution], addition)
+            first, *named = self._examples[caution]
+            others = ", ".join(each.id for each in named) + ", …" * (count > _NAMED)
+            warn_of_caution(first, others and f" The same holds for {count - 1:,} more: {others}.")
 
     def tell_expected_score(self, on_progress: OnProgress) -> None:
         if not self._nodes:
