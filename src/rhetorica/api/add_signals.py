@@ -63,7 +63,7 @@ def add_signals(
     destination = Destination(
         inputs, output, to, TREE, lossless, overwrite=overwrite, keeps_decisions=True
     )
-    return CorpusRun(choice, task, inputs, destination, None).run()
+    return CorpusRun(choice, task, inputs, destination).run()
 
 
 def _fits_rs4(inputs: Inputs) -> bool:

@@ -26,7 +26,7 @@ from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_or
 from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
 from rhetorica.api.runs.reports import Report
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
+from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import OnError, some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.models.loading import ParserChoice
@@ -142,17 +142,14 @@ def compare(
     folder = None if output is None else given_path(output)
     options, choice = reading_and_model(arguments)
     paths, in_memory = sorted_out(documents, options.split)
-    inputs = None
-    parsed: Iterator[Document] = map(with_language, map(as_listed, in_memory))
+    unparsed: list[LeftOut] = []
     if paths:
-        inputs = inputs_for(paths, options, choice, on_progress, on_error)
+        trees = Trees(paths, options, choice, on_progress, on_error, signals, one_model=True)
+        inputs, parsed = trees.inputs, _parsed(trees, by, unparsed)
     else:
-        check_for_files(signals)
+        inputs, parsed = None, map(with_language, from_memory(in_memory, signals))
     if folder:
         check_folder(folder, [entry.path for entry in inputs.entries] if inputs else [])
-    unparsed: list[LeftOut] = []
-    if inputs:
-        parsed = _parsed(Trees(inputs, choice, signals, one_model=True), by, unparsed)
     tallies, examples = _tallied(parsed, by, signals)
     selection = Selection(by, tallies)
     comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
@@ -203,10 +200,10 @@ def _parsed(trees: Trees, by: str, unparsed: list[LeftOut]) -> Iterator[Document
     elif not (is_origin(by) or any(value_in(each, by) for each in fields)):
         warn(f"so far, no document has the field {by!r}. The work goes on.")
     total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
-    for done, item in enumerate(trees.of(inputs, chain(ahead, items)), 1):
+    for done, document in enumerate(trees.documents(chain(ahead, items)), 1):
         of_all = f" of {total:,}" if total else ""
         inputs.on_progress(Progress(f"document {done:,}{of_all}", done / total if total else None))
-        yield inputs.names.placed(*item)
+        yield document
 
 
 def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[list[Tally], Examples]:

@@ -14,11 +14,7 @@ from rhetorica.models.attention.induction import InductionChoice
 
 
 def induce_files(
-    choice: InductionChoice,
-    inputs: Inputs,
-    output: StrPath | Sink,
-    to: str | None,
-    overwrite: bool = False,
+    choice: InductionChoice, inputs: Inputs, output: StrPath | Sink, to: str | None, overwrite: bool
 ) -> WriteReport:
     destination = Destination(inputs, output, to, TREE, "json", overwrite=overwrite)
     if choice.decoder != "cky" and CONSTITUENTS in destination.format.needs:
@@ -27,4 +23,4 @@ def induce_files(
             Remedy("Write rsd or json, or use {decoder}.", decoder="cky"),
         )
     task = Task(paragraphs=inputs.options.paragraphs)
-    return CorpusRun(choice, task, inputs, destination, None).run()
+    return CorpusRun(choice, task, inputs, destination).run()

@@ -11,7 +11,7 @@ from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Sources, sorted_out
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
+from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import OnError, some_of
 from rhetorica.parsing.languages import with_language
 
@@ -54,25 +54,20 @@ def measure(
     options, choice = reading_and_model(arguments)
     paths, in_memory = sorted_out(documents, options.split)
     if not paths:
-        check_for_files(signals)
-        tallies = [tally_of(with_language(as_listed(document))) for document in in_memory]
-        return Measured(tallies, counts).rows()
-    trees = Trees(inputs_for(paths, options, choice, on_progress, on_error), choice, signals)
-    tallies = [tally_of(document, signals) for document in trees.documents()]
-    if not on_error:
-        trees.inputs.raise_if_failed()
+        tallies = [tally_of(with_language(each)) for each in from_memory(in_memory, signals)]
+    else:
+        trees = Trees(paths, options, choice, on_progress, on_error, signals)
+        tallies = [tally_of(document, signals) for document in trees.documents()]
+        if not on_error:
+            trees.inputs.raise_if_failed()
     return Measured(tallies, counts).rows()
 
 
 def write_measures(
-    trees: Trees,
-    counts: Counting | None,
-    signals: bool,
-    output: StrPath | Sink,
-    to: RowFormat | None,
+    trees: Trees, counts: Counting | None, output: StrPath | Sink, to: RowFormat | None
 ) -> None:
     writer = RowWriter(output, to, trees.inputs)
-    measured = Measured([tally_of(document, signals) for document in trees.documents()], counts)
+    measured = Measured([tally_of(each, trees.signals) for each in trees.documents()], counts)
     rows, columns = measured.rows(), measured.columns
     if writer.format == "table" and isinstance(output, Sink) and output.is_terminal:
         trees.inputs.tell(f"for all {len(columns)} columns, add -o measures.csv")

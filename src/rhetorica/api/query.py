@@ -11,7 +11,7 @@ from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
-from rhetorica.api.runs.trees import Trees, as_listed, check_for_files, inputs_for
+from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import OnError
 
 _FOR_READING: Columns = dict.fromkeys(
@@ -98,24 +98,20 @@ def query(
     def rows() -> Iterator[Row]:
         paths, in_memory = sorted_out(documents, options.split)
         if not paths:
-            check_for_files(signals)
-            yield from search.rows(map(as_listed, in_memory))
+            yield from search.rows(from_memory(in_memory, signals))
             return
-        inputs = inputs_for(paths, options, choice, on_progress, on_error)
-        trees = Trees(inputs, choice, signals, search.needs_signals)
-        yield from _rows_in(trees, search, signals)
+        trees = Trees(paths, options, choice, on_progress, on_error, signals, search.needs_signals)
+        yield from _rows_in(trees, search)
         if not on_error:
             trees.inputs.raise_if_failed()
 
     return rows()
 
 
-def write_hits(
-    trees: Trees, search: Search, signals: bool, output: StrPath | Sink, to: RowFormat | None
-) -> int:
+def write_hits(trees: Trees, search: Search, output: StrPath | Sink, to: RowFormat | None) -> int:
     """Returns the number of rows."""
     writer = RowWriter(output, to, trees.inputs)
-    rows, columns = _rows_in(trees, search, signals), search.columns
+    rows, columns = _rows_in(trees, search), search.columns
     if writer.format == "table" and "count" not in columns:
         rows, columns = map(_for_reading, rows), _FOR_READING
     elif writer.format == "table":
@@ -125,18 +121,18 @@ def write_hits(
     return count
 
 
-def _rows_in(trees: Trees, search: Search, signals: bool) -> Iterator[Row]:
-    """Without `signals`, they are sought only in the texts that are parsed on the way."""
+def _rows_in(trees: Trees, search: Search) -> Iterator[Row]:
+    """Without `trees.signals`, they are sought only in the texts that are parsed on the way."""
     inputs, unsought = trees.inputs, set()
 
     def noted(item: Item) -> Item:
         document = item.document
-        is_left_as_it_is = (document.tree or document.dependencies) and not signals
+        is_left_as_it_is = (document.tree or document.dependencies) and not trees.signals
         if search.needs_signals and is_left_as_it_is and not document.signals:
             unsought.add(inputs.names.placed(*item).id)
         return item
 
-    documents = (inputs.names.placed(*i) for i in trees.of(inputs, map(noted, inputs.items())))
+    documents = trees.documents(map(noted, inputs.items()))
     return search.rows(documents, lambda document: document.id not in unsought)
 
 

@@ -14,9 +14,7 @@ from rhetorica.cli.progress import showing_progress
 
 def adapt(
     trees: Annotated[Path, options.path_argument("A folder with corrected trees.")],
-    output: Annotated[
-        Path, options.path_option("FOLDER", "Where the new model goes.", "-o", "--output")
-    ],
+    output: Annotated[Path, options.output_option("FOLDER", "Where the new model goes.")],
     model: Annotated[
         str | None,
         typer.Option(

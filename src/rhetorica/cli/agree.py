@@ -19,8 +19,7 @@ def agree(
     ] = None,
     json: options.Json = False,
     output: Annotated[
-        Path | None,
-        options.path_option("FILE", "Write the table of matched relations.", "-o", "--output"),
+        Path | None, options.output_option("FILE", "Write the table of matched relations.")
     ] = None,
     **reading: Unpack[options.Reading],
 ) -> None:

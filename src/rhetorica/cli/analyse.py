@@ -15,9 +15,7 @@ from rhetorica.cli.study import emit_with_page
 def analyse(
     gold: options.Gold,
     predicted: options.Predicted,
-    output: Annotated[
-        Path, options.path_option("FOLDER", "Where the report goes.", "-o", "--output")
-    ],
+    output: Annotated[Path, options.output_option("FOLDER", "Where the report goes.")],
     labels: options.RelationLabels = "classes",
     relations: options.Relations = None,
     **reading: Unpack[options.Reading],

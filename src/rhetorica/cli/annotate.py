@@ -87,7 +87,5 @@ def _login_name() -> str:
 
 def _has_a_screen() -> bool:
     """Without one, a text browser would take over the terminal."""
-    is_desktop = sys.platform in ("win32", "darwin") or {"DISPLAY", "WAYLAND_DISPLAY"} & {
-        *os.environ
-    }
-    return bool(is_desktop) and sys.stderr.isatty()
+    has_display = "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    return (has_display or sys.platform in ("win32", "darwin")) and sys.stderr.isatty()

@@ -21,8 +21,7 @@ def compare(
         ),
     ],
     output: Annotated[
-        Path | None,
-        options.path_option("FOLDER", "Where the report goes, with its figures.", "-o", "--output"),
+        Path | None, options.output_option("FOLDER", "Where the report goes, with its figures.")
     ] = None,
     json: options.Json = False,
     counts: options.Counts = None,

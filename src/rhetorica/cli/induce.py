@@ -11,10 +11,10 @@ from rhetorica.api.induce import induce_files
 from rhetorica.api.runs.inputs import Inputs
 from rhetorica.api.runs.streams import path_of
 from rhetorica.cli import options
-from rhetorica.cli.console import exit_if_failed, for_commands, say_error
+from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import progress_in_lines, showing_progress
 from rhetorica.cli.streams import source, target
-from rhetorica.errors import InputError, require_extra
+from rhetorica.errors import require_extra
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.attention.induction import choose_induction, encoder_name
 from rhetorica.models.attention.settings import DEFAULT_STRIDE
@@ -83,10 +83,8 @@ def induce(
     }
     rules = {"scoring": scoring, "constraint": constraint, "root": root, "ties": ties}
     name = encoder_name(encoder)
-    try:
+    with options.checking_arguments():
         choice = choose_induction(name, head, decoder, attention, rules)
-    except InputError as error:
-        raise typer.BadParameter(for_commands(error)) from None
     require_extra("induce", "inducing trees")
     keep_freed_memory()
     report, place = progress_in_lines(), target(output)

@@ -21,5 +21,4 @@ def measure(
     They are the rates of relations and classes, nuclearity, EDU length, depth, branching and
     dependency distance.
     """
-    trees = trees_of(paths, shared, signals=signals)
-    write_measures(trees, counts, signals, target(output), to)
+    write_measures(trees_of(paths, shared, signals), counts, target(output), to)

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -18,12 +19,19 @@ from rhetorica.models.storage.settings import Precision
 from rhetorica.tree.text import ParagraphRule
 
 
+@contextmanager
+def checking_arguments() -> Iterator[None]:
+    """What is refused here is a mistake in the command, and is shown with its usage."""
+    try:
+        yield
+    except InputError as error:
+        raise typer.BadParameter(for_commands(error)) from None
+
+
 def _checking(check: Callable[[str], str]) -> Callable[[str | None], str | None]:
     def callback(name: str | None) -> str | None:
-        try:
+        with checking_arguments():
             return name and check(name)
-        except InputError as error:
-            raise typer.BadParameter(for_commands(error)) from None
 
     return callback
 
@@ -37,10 +45,11 @@ def path_option(metavar: str, help: str, *flags: str) -> Any:
     return typer.Option(*flags, metavar=metavar, help=help, readable=False)
 
 
-Inputs = Annotated[
-    list[Path],
-    path_argument("Files or folders, or - for standard input.", "INPUT"),
-]
+def output_option(metavar: str, help: str) -> Any:
+    return path_option(metavar, help, "-o", "--output")
+
+
+Inputs = Annotated[list[Path], path_argument("Files or folders, or - for standard input.", "INPUT")]
 To = Annotated[
     str | None,
     typer.Option(

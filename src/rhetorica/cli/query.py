@@ -7,10 +7,9 @@ import typer
 from rhetorica.analysis.query import Search
 from rhetorica.api.query import write_hits
 from rhetorica.cli import options
-from rhetorica.cli.console import for_commands, say
+from rhetorica.cli.console import say
 from rhetorica.cli.streams import target
 from rhetorica.cli.trees import trees_of
-from rhetorica.errors import InputError
 
 Names = list[str] | None
 
@@ -74,7 +73,7 @@ def query(
 
     An option that takes a name may be repeated, or take several with commas between them.
     """
-    try:
+    with options.checking_arguments():
         search = Search(
             relation=_names(relation),
             relation_class=_names(relation_class),
@@ -89,10 +88,8 @@ def query(
             secondary=secondary,
             count_by=_names(count_by),
         )
-    except InputError as error:
-        raise typer.BadParameter(for_commands(error)) from None
     trees = trees_of(paths, shared, signals=signals, text_signals=search.needs_signals)
-    if not write_hits(trees, search, signals, target(output), to):
+    if not write_hits(trees, search, target(output), to):
         say("no relation passes the filters.")
 
 

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 
 def study(
     config: Annotated[Path, options.path_argument("The study's definition.", "CONFIG.toml")],
-    output: Annotated[
-        Path, options.path_option("FOLDER", "Where the results go.", "-o", "--output")
-    ],
+    output: Annotated[Path, options.output_option("FOLDER", "Where the results go.")],
     data: Annotated[
         list[str] | None,
         typer.Option(

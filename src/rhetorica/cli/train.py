@@ -12,9 +12,7 @@ from rhetorica.cli.progress import showing_progress
 
 def train(
     config: Annotated[Path, options.path_argument("The run's settings.", "CONFIG.toml")],
-    output: Annotated[
-        Path, options.path_option("FOLDER", "Where the model goes.", "-o", "--output")
-    ],
+    output: Annotated[Path, options.output_option("FOLDER", "Where the model goes.")],
     data: Annotated[
         Path | None,
         options.path_option("FOLDER", "The treebank, instead of the one in the settings."),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rhetorica.api.runs.arguments import reading_and_model
-from rhetorica.api.runs.trees import Trees, inputs_for
+from rhetorica.api.runs.trees import Trees
 from rhetorica.cli.console import say_error
 from rhetorica.cli.options import Parsing
 from rhetorica.cli.progress import progress_in_lines
@@ -14,5 +14,5 @@ def trees_of(
     paths: list[Path], shared: Parsing, signals: bool = False, text_signals: bool = False
 ) -> Trees:
     options, choice = reading_and_model(shared)
-    inputs = inputs_for(map(source, paths), options, choice, progress_in_lines(), say_error)
-    return Trees(inputs, choice, signals, text_signals)
+    show = progress_in_lines()
+    return Trees(map(source, paths), options, choice, show, say_error, signals, text_signals)

@@ -37,7 +37,7 @@ class CorpusRun:
         task: Task,
         inputs: Inputs,
         destination: Destination,
-        ray: str | None,
+        ray: str | None = None,
     ) -> None:
         self._choice, self._task = choice, task
         self._inputs = inputs

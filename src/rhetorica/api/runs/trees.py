@@ -21,18 +21,6 @@ from rhetorica.tree.document import Document, filing_of, renamed
 from rhetorica.tree.pins import is_undecided
 
 
-def inputs_for(
-    paths: Paths,
-    options: ReadOptions,
-    choice: ParserChoice,
-    on_progress: OnProgress | None,
-    on_error: OnError | None,
-) -> Inputs:
-    """A model that the user names gets the sources, whatever another has made of them."""
-    options = replace(options, standing="all" if choice.model is None else "persons")
-    return Inputs(paths, options, on_progress, on_error, choice.files())
-
-
 class Trees:
     """The model is loaded only if some input needs it.
 
@@ -42,22 +30,28 @@ class Trees:
 
     def __init__(
         self,
-        inputs: Inputs,
+        paths: Paths,
+        options: ReadOptions,
         choice: ParserChoice,
+        on_progress: OnProgress | None,
+        on_error: OnError | None,
         signals: bool = False,
         text_signals: bool = False,
         one_model: bool = False,
     ) -> None:
-        self.inputs, self._choice, self._one_model = inputs, choice, one_model
-        self._load = cache(partial(load_parser, report=inputs.on_progress))
+        # A model that the user names gets the sources, whatever another has made of them.
+        options = replace(options, standing="all" if choice.model is None else "persons")
+        self.inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+        self.signals, self._choice, self._one_model = signals, choice, one_model
+        self._load = cache(partial(load_parser, report=self.inputs.on_progress))
         too = signals or text_signals
-        self._parsing = Task(paragraphs=inputs.options.paragraphs, signals="too" if too else None)
+        self._parsing = Task(paragraphs=options.paragraphs, signals="too" if too else None)
         self._completing = replace(self._parsing, complete=True)
         self._enriching = Task(signals="added") if signals else None
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self, items: Iterable[Item] | None = None) -> Iterator[Document]:
         """Named as in a table."""
-        return (self.inputs.names.placed(*item) for item in self.of(self.inputs))
+        return (self.inputs.names.placed(*item) for item in self.of(self.inputs, items))
 
     def of(self, inputs: Inputs, items: Iterable[Item] | None = None) -> Iterator[Item]:
         """`items` are those of the inputs, if the caller reads them itself."""
@@ -117,11 +111,8 @@ def _needs_parser(document: Document) -> bool:
     return tree.is_forest or any(map(is_undecided, tree.walk()))
 
 
-def as_listed(document: Document) -> Document:
-    """One from memory, named as in a table."""
-    return renamed(document, filing_of(document).listed_as)
-
-
-def check_for_files(signals: bool) -> None:
+def from_memory(documents: Iterable[Document], signals: bool) -> Iterator[Document]:
+    """Named as in a table. No model is run on them."""
     if signals:
         raise UsageError("`signals` is for files. For documents in memory, use Parser.add_signals.")
+    return (renamed(document, filing_of(document).listed_as) for document in documents)
