@@ -108,6 +108,8 @@ def test_a_full_queue_is_503_while_health_answers():
     started, released = threading.Event(), threading.Event()
 
     class Stuck:
+        _maker = None
+
         def parse(self, source, **options):
             started.set()
             released.wait()
