@@ -92,4 +92,4 @@ def with_weights(model: onnx.ModelProto, weights: Mapping[str, NDArray[Any]]) ->
         array = weights[value.name].astype(np.float32)
         model.graph.initializer.append(numpy_helper.from_array(array, value.name))
         model.graph.input.remove(value)
-    return model.SerializeToString()
+    return bytes(model.SerializeToString())
