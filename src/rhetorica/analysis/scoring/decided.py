@@ -37,7 +37,7 @@ def as_decided(document: Document) -> Document:
     return document if is_finished else with_only_decided(document)
 
 
-def is_unfinished(document: Document) -> bool:
+def has_undecided_nodes(document: Document) -> bool:
     """Of a document as `as_decided` gives it."""
     return any(map(is_undecided, inner_nodes(document)))
 

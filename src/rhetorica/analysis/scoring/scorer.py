@@ -16,7 +16,11 @@ from rhetorica.analysis.scoring.attachment import (
 )
 from rhetorica.analysis.scoring.breakdown import grouped, level_finder
 from rhetorica.analysis.scoring.counts import Counts
-from rhetorica.analysis.scoring.decided import edus_with_settled_heads, has_tree, is_unfinished
+from rhetorica.analysis.scoring.decided import (
+    edus_with_settled_heads,
+    has_tree,
+    has_undecided_nodes,
+)
 from rhetorica.analysis.scoring.inventories import Scheme
 from rhetorica.analysis.scoring.pairing import pair
 from rhetorica.analysis.scoring.parseval import CONSTITUENTS, Variant, parseval
@@ -85,7 +89,7 @@ def score(
         # The start of a text is nobody's choice.
         documents = [replace(d, counts=dict.fromkeys(d.counts, Counts())) for d in documents]
     same_edus = all(ours.bounds == theirs.bounds for ours, theirs in alignments)
-    is_partial = any(is_unfinished(document) for document, _ in pairs)
+    is_partial = any(has_undecided_nodes(document) for document, _ in pairs)
     return Score(
         signature(variant, label_name, root, same_edus, average, is_partial),
         tuple(documents),
@@ -195,7 +199,7 @@ def _check_signals(pairs: list[_Pair], method: _Method) -> None:
         raise InputError("signals belong to a tree's nodes, so both sides need trees.")
     if not any(gold.signals or gold.secondary_edges for gold, _ in pairs):
         raise InputError("the gold side has no signals to score against. Give rs4 or rsd files.")
-    if unfinished := [gold.id for gold, _ in pairs if is_unfinished(gold)]:
+    if unfinished := [gold.id for gold, _ in pairs if has_undecided_nodes(gold)]:
         raise InputError(
             f"signals are scored on finished trees, and a person has not decided every node of "
             f"{some_of(unfinished)}. Finish those, or leave them out."
@@ -208,7 +212,7 @@ def _score_document(
     names = gold.id, filing_of(gold).paired_as, genre_of(gold)
     scored = partial(DocumentScore, *names, fields=fields_of(predicted) | fields_of(gold))
     bounds = [scale.bounds for scale in alignment]
-    is_partial = is_unfinished(gold)
+    is_partial = has_undecided_nodes(gold)
     counts = {"segmentation": Counts.of(bounds[0][:-1], bounds[1][:-1])}
     if is_partial and any(edu.confidence is not None for edu in gold.edus):
         # A parser made these EDUs, and nobody need have read them all.
@@ -250,7 +254,7 @@ def _arc_counts(
     centres = Counts.of([wanted[central].dependent], [found[central_edu(predicted)].dependent])
     if len(wanted) == len(found) == 1:
         centres = Counts()
-    if not (gold.tree and is_unfinished(gold)):
+    if not (gold.tree and has_undecided_nodes(gold)):
         return attachment_counts(wanted, found, method.count_root) | {"central_unit": centres}
     settled = edus_with_settled_heads(gold.tree)
     counts = attachment_counts([wanted[edu] for edu in settled], found, method.count_root)

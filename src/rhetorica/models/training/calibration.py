@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from rhetorica.analysis.reliability import Reliability, reliability_of
 from rhetorica.analysis.scoring.correctness import right_boundaries, right_nodes
-from rhetorica.analysis.scoring.decided import is_unfinished
+from rhetorica.analysis.scoring.decided import has_undecided_nodes
 from rhetorica.analysis.scoring.scorer import label_function
 from rhetorica.migrations import CALIBRATION_FORMAT
 from rhetorica.models.saved import SavedModel
@@ -32,7 +32,7 @@ FEWEST_DEV_EDUS = 200
 
 
 def can_calibrate(dev: Iterable[Document]) -> bool:
-    return sum(len(d.edus) for d in dev if not is_unfinished(d)) >= FEWEST_DEV_EDUS
+    return sum(len(d.edus) for d in dev if not has_undecided_nodes(d)) >= FEWEST_DEV_EDUS
 
 
 def calibrate(
@@ -48,7 +48,7 @@ def calibrate(
     gold: list[Document] = []
     parsed: list[Document] = []
     for (inventory, language), members in groups.items():
-        dev = [as_written(d) for data in members for d in data.dev if not is_unfinished(d)]
+        dev = [as_written(d) for data in members for d in data.dev if not has_undecided_nodes(d)]
         if fits and not can_calibrate(dev):
             nodes, boundaries = fits[0].nodes, fits[0].boundaries
         else:

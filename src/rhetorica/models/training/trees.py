@@ -6,7 +6,7 @@ from rhetorica.analysis.scoring.decided import (
     as_decided,
     has_decisions,
     has_tree,
-    is_unfinished,
+    has_undecided_nodes,
     tell_of_left_out,
 )
 from rhetorica.errors import InputError
@@ -53,7 +53,7 @@ class TreeChooser:
 
 
 def refuse_unfinished(documents: Iterable[Document], what_needs_them: str) -> None:
-    if unfinished := next(filter(is_unfinished, documents), None):
+    if unfinished := next(filter(has_undecided_nodes, documents), None):
         raise InputError(
             f"{what_needs_them} needs finished trees, and a person has not decided every node of "
             f"{unfinished.id}. Finish it in `rhetorica annotate`. {ON_PURPOSE}"

@@ -1,12 +1,12 @@
 """From attention matrices to trees, under either paper's rules."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
+from rhetorica._support.workers import usable_cores
 from rhetorica.parsing.decoding.chu_liu_edmonds import decode_chu_liu_edmonds
 from rhetorica.parsing.decoding.cky import decode_cky
 from rhetorica.parsing.decoding.eisner import decode_eisner
@@ -54,7 +54,7 @@ def decode_each(
     matrices: Sequence[Matrix], decoder: Decoder, rules: Rules, levels: Levels
 ) -> list[Integers]:
     """`decode` for each matrix, on every core."""
-    threads = os.cpu_count() or 1
+    threads = usable_cores()
     size = max(1, -(-len(matrices) // threads))
 
     def decode_share(start: int) -> list[Integers]:
