@@ -11,10 +11,10 @@ from samples import contents, document, written
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning
 from rhetorica.api import convert
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.errors import PersonsWorkError, UsageError
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.replacing import refuse_persons_work
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.dependencies import Arc
@@ -38,7 +38,7 @@ def in_a_folder(monkeypatch, tmp_path):
 def parse(result, output, to=None, **options):
     """As a run does whose parser gives this result."""
     Path("a.txt").write_text(result.text)
-    inputs = Inputs("a.txt", ReadOptions(), None, None)
+    inputs = Inputs("a.txt", Call.of())
     with Destination(inputs, output, to, **options) as destination:
         destination.write(Item(inputs.entries[0], result))
 
@@ -49,7 +49,7 @@ def test_a_persons_file_is_refused_before_any_work(format, work):
     rhetorica.write(work, path := Path(f"out.{format}"))
     Path("a.txt").write_text(work.text)
     with pytest.raises(PersonsWorkError, match="holds a person's decisions") as refusal:
-        Destination(Inputs("a.txt", ReadOptions(), None, None), path, None)
+        Destination(Inputs("a.txt", Call.of()), path, None)
     assert refusal.value.remedy.options == {"overwrite": True}
     parse(PARSED, path, overwrite=True)
     assert rhetorica.read(path).decided is None

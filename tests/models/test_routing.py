@@ -14,11 +14,11 @@ from samples import document
 
 import rhetorica
 from rhetorica import Document, InputError, RhetoricaWarning, Signal
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.output_formats import as_file
 from rhetorica.api.runs.streams import StandardInput
 from rhetorica.api.runs.trees import Trees
 from rhetorica.errors import Remedy, UnfetchedError, UsageError
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.ensemble import averaged
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import model_for
@@ -195,7 +195,7 @@ def test_a_comparison_has_one_model_for_all_its_texts(loads, cause):
     records = as_file(Document("a", ENGLISH), "jsonl")
     records += as_file(other, "jsonl")
     stream = StandardInput(io.BufferedReader(io.BytesIO(records.encode())))
-    trees = Trees(stream, ReadOptions("jsonl"), ParserChoice(), None, None, one_model=True)
+    trees = Trees(stream, Call.of(format="jsonl"), ParserChoice(), one_model=True)
     first, _ = trees.documents()
     assert [first.model] == loads == [FOR_ENGLISH if cause == "nothing" else FOR_OTHERS]
 
@@ -206,7 +206,7 @@ def test_an_unfinished_annotation_is_completed_within_its_scheme(loads, tmp_path
     half = document("(R (N 1 S:own 2) R 3)", edus)
     half = replace(half, decided={(0, 1): "relation"}, relation_types=scheme)
     rhetorica.write(half, tmp_path / "a.json")
-    (whole,) = Trees(tmp_path / "a.json", ReadOptions(), ParserChoice(), None, None).documents()
+    (whole,) = Trees(tmp_path / "a.json", Call.of(), ParserChoice()).documents()
     assert (0, 0, 1, "NS", "own") in splits_of(whole.tree)
     assert (relations_of(whole), whole.language) == ({"own", "concession"}, "en")
 

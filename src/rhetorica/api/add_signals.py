@@ -1,12 +1,10 @@
 """Finding the signals of the trees in some files."""
 
-import dataclasses
 from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
-from rhetorica._support.progress import OnProgress
-from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
+from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.corpus_run import CorpusRun
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Paths
@@ -14,7 +12,7 @@ from rhetorica.api.runs.output_formats import TREE, output_format_of
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.api.runs.task import Task
-from rhetorica.errors import OnError, unwarned
+from rhetorica.errors import unwarned
 from rhetorica.files.formats.rs3 import RS4
 from rhetorica.tree.document import Document
 
@@ -27,8 +25,6 @@ def add_signals(
     to: str | None = None,
     replace: bool = False,
     overwrite: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
     **arguments: Unpack[ParseArguments],
 ) -> WriteReport:
     """Add signals and secondary edges to the trees in some files, as `rhetorica signals` does.
@@ -42,9 +38,7 @@ def add_signals(
             would lose anything of the input.
         replace: Whether to drop the signals and secondary edges that the trees have.
         overwrite: Whether to replace even files that hold other decisions of a person's.
-        on_progress: Called with a `Progress` as the work goes on.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
+        **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report, as for `parse_files`.
@@ -54,9 +48,9 @@ def add_signals(
         ModelError: The model cannot be found or loaded, or is a baseline.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    options, choice = reading_and_model(arguments)
-    options = dataclasses.replace(options, excluded_folder=path_of(output))
-    inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+    call, choice = call_and_model(arguments)
+    call = call.reading(excluded_folder=path_of(output))
+    inputs = Inputs(paths, call, choice.files())
     task = Task(signals="replaced" if replace else "added")
     is_open = not to and (path := path_of(output)) and not output_format_of(path)
     lossless = "rs4" if is_open and _fits_rs4(inputs) else "json"

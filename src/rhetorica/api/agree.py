@@ -8,20 +8,18 @@ from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.query import Columns
 from rhetorica.analysis.scoring.agreement import AgreementReport, AnnotatorPair
 from rhetorica.analysis.scoring.decided import tell_of_left_out
 from rhetorica.analysis.scoring.pairing import pair, partners
 from rhetorica.analysis.scoring.two_analyses import MATCH_COLUMNS, has_own_edus
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Inputs, Sources, sorted_out
 from rhetorica.api.runs.rows import RowWriter
 from rhetorica.api.runs.streams import StandardInput
-from rhetorica.errors import InputError, OnError, UsageError, counted, listed, some_of, warn
+from rhetorica.errors import InputError, UsageError, counted, listed, some_of, warn
 from rhetorica.files.corpora.annotations import ANNOTATIONS, MARK
-from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Unused
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.tree.document import UNNAMED, Document, filing_of, renamed, with_constituents
 from rhetorica.tree.pins import is_persons
 from rhetorica.tree.text import bare
@@ -36,9 +34,7 @@ def agree(
     second: Sources | None = None,
     *more: Sources,
     output: StrPath | None = None,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
+    **arguments: Unpack[CallArguments],
 ) -> AgreementReport:
     """Measure how far annotators agree, as `rhetorica agree` does.
 
@@ -49,9 +45,7 @@ def agree(
         first, second, more: Each annotator's work: one document or several, or else one path or
             several. A folder alone stands for all who have worked on it in the editor.
         output: A file for the table of matched relations: CSV, JSON Lines or Parquet.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report. Its `mean` has a `ratio` and a `kappa` for "segmentation", "nuclearity",
@@ -62,15 +56,15 @@ def agree(
         InputError: A file cannot be read, two annotators have decided nothing in the same place,
             or two texts of one name differ by more than spelling.
     """
-    options = ReadOptions(**arguments)
+    call = Call.of(**arguments)
     works = _annotators_in(first) if second is None else [(None, s) for s in (first, second, *more)]
     sides: list[list[Document]] = []
     unused: list[Unused] = []
     names, writer = [], None
     for number, (name, source) in enumerate(works, 1):
-        paths, documents = sorted_out(source, options.split)
+        paths, documents = sorted_out(source, call.options.split)
         if paths:
-            inputs = Inputs(paths, options, on_progress, on_error)
+            inputs = Inputs(paths, call)
             # Each side's own files must be safe from the output.
             writer = output and RowWriter(output, None, inputs)
             documents = iter([renamed(d, inputs.names.of(e, d)) for e, d in inputs.items()])

@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Unpack
 from rhetorica._support.disk import locked_folder
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.scoring.decisions import decisions_of
 from rhetorica.analysis.scoring.pairing import pair
 from rhetorica.analysis.scoring.scorer import GIVE_A_MAP, Labels, unlike_inventories
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Sources
 from rhetorica.api.runs.sides import read_sides
 from rhetorica.api.runs.streams import StandardInput
-from rhetorica.errors import InputError, OnError, check_choice, require_extra
-from rhetorica.files.corpora.arguments import ReadArguments
-from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.errors import InputError, check_choice, require_extra
 
 if TYPE_CHECKING:
     from rhetorica.analysis.report import Report
@@ -29,9 +27,7 @@ def analyse(
     *,
     labels: Labels = "classes",
     relations: StrPath | None = None,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
+    **arguments: Unpack[CallArguments],
 ) -> "Report":
     """Show where predictions go wrong, by relation class and genre, as `rhetorica analyse` does.
 
@@ -42,9 +38,7 @@ def analyse(
         output: A folder for report.html, results.json, the tables and figures, and examples.csv
             with every EDU. Without it, nothing is written.
         labels, relations: What relations are compared as, as for `score`.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report. Its `to_dict()` has every table, as results.json does, and its `to_table()` is
@@ -61,8 +55,8 @@ def analyse(
 
     check_choice("kind of labels", labels, Labels)
     folder = None if output is None else given_path(output)
-    options = ReadOptions(**arguments)
-    documents, (system,), unused = read_sides(gold, [predicted], options, on_progress, on_error)
+    call = Call.of(**arguments)
+    documents, (system,), unused = read_sides(gold, [predicted], call)
     pairs = pair(documents, system)
     if unlike := unlike_inventories(pairs, labels, relations):
         raise InputError(f"{unlike}, so errors cannot be told by relation.", GIVE_A_MAP)

@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
-from rhetorica._support.progress import OnProgress
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.reports import Report
-from rhetorica.errors import OnError, warn
-from rhetorica.files.corpora.arguments import ReadArguments
-from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.errors import warn
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.files.registry import format_of
 from rhetorica.tree.dependencies import tree_of_arcs
@@ -32,22 +30,14 @@ class CheckReport(Report):
 
 
 @spelt_out
-def check(
-    paths: Paths,
-    *,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
-) -> CheckReport:
+def check(paths: Paths, **arguments: Unpack[CallArguments]) -> CheckReport:
     """Read every file and report each fault, as `rhetorica check` does.
 
     Whatever can be read but is irregular, such as a forest, is a `RhetoricaWarning`.
 
     Args:
         paths: A file, a folder or a treebank's release, or several.
-        on_progress: Called with a `Progress` as the work goes on.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report with the number of `documents` read, a message for each `irregular` one, and the
@@ -56,7 +46,7 @@ def check(
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(paths, ReadOptions(**arguments), on_progress, on_error)
+    inputs = Inputs(paths, Call.of(**arguments))
     documents, irregular = 0, []
     for item in inputs.items():
         documents += 1

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from rhetorica._support.display import table
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
-from rhetorica._support.progress import OnProgress, Progress
+from rhetorica._support.progress import Progress
 from rhetorica.analysis.evenness import by_group, check_makers, check_schemes, uneven
 from rhetorica.analysis.examples import Examples
 from rhetorica.analysis.measures import (
@@ -23,11 +23,11 @@ from rhetorica.analysis.measures import (
 )
 from rhetorica.analysis.query import Row
 from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
-from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
+from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
 from rhetorica.api.runs.reports import Report
 from rhetorica.api.runs.trees import Trees, from_memory
-from rhetorica.errors import OnError, some_of, warn
+from rhetorica.errors import some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.models.loading import ParserChoice
 from rhetorica.parsing.languages import with_language
@@ -102,8 +102,6 @@ def compare(
     *,
     counts: Counting | None = None,
     signals: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
     **arguments: Unpack[ParseArguments],
 ) -> CompareReport:
     """Test how groups of documents differ in their trees, as `rhetorica compare` does.
@@ -119,9 +117,7 @@ def compare(
             written.
         counts: How relations are counted, as for `measure`.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        on_progress: Called with a `Progress` as the work goes on.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
+        **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report with the `groups`, a row for each test in `differences`, any `cautions` and
@@ -140,11 +136,11 @@ def compare(
 
     check_counting(counts)
     folder = None if output is None else given_path(output)
-    options, choice = reading_and_model(arguments)
-    paths, in_memory = sorted_out(documents, options.split)
+    call, choice = call_and_model(arguments)
+    paths, in_memory = sorted_out(documents, call.options.split)
     unparsed: list[LeftOut] = []
     if paths:
-        trees = Trees(paths, options, choice, on_progress, on_error, signals, one_model=True)
+        trees = Trees(paths, call, choice, signals, one_model=True)
         inputs, parsed = trees.inputs, _parsed(trees, by, unparsed)
     else:
         inputs, parsed = None, map(with_language, from_memory(in_memory, signals))

@@ -6,23 +6,21 @@ from typing import NamedTuple, Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, files_named
-from rhetorica._support.progress import OnProgress, Progress
+from rhetorica._support.progress import Progress
 from rhetorica._support.workers import map_in_processes, usable_cores
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.errors import (
     InputError,
-    OnError,
     RhetoricaWarning,
     warn,
     warnings_to,
     without_errors,
 )
-from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.corpus import Entry
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.inventories import Inventory, declaring, load_inventory
 from rhetorica.files.corpora.names import as_filed
 from rhetorica.files.format import Format
@@ -73,9 +71,7 @@ def convert(
     relations: StrPath | None = None,
     inventory: StrPath | None = None,
     overwrite: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
+    **arguments: Unpack[CallArguments],
 ) -> WriteReport:
     """Write files in another format, as `rhetorica convert` does.
 
@@ -92,9 +88,7 @@ def convert(
         inventory: The relations that rs3 and rs4 declare, as for `write`.
         overwrite: Whether to replace even files that hold a person's decisions. Otherwise one is
             replaced only if the input or the new file has them all.
-        on_progress: Called with a `Progress` as the work goes on.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report with the number of `documents` written, the `output` and its `format`, and the
@@ -107,15 +101,17 @@ def convert(
         RhetoricaError: The output cannot be written.
     """
     relation_map = load_relation_map(relations) if relations else None
-    options = ReadOptions(**arguments, excluded_folder=path_of(output))
+    call = Call.of(**arguments, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
-    inputs = Inputs(paths, options, on_progress, on_error, tables)
+    inputs = Inputs(paths, call, tables)
     with Destination(
         inputs, output, to, scheme=scheme or "li", overwrite=overwrite, keeps_decisions=True
     ) as destination:
         target = destination.format
         check_scheme(target, scheme)
-        if target.rewrite_warning and target in (options.format_of(e.path) for e in inputs.entries):
+        if target.rewrite_warning and target in (
+            call.options.format_of(e.path) for e in inputs.entries
+        ):
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
         conversion = Conversion(target, scheme or "li", binary, relation_map, offered)

@@ -22,5 +22,5 @@ def induce_files(
             f"{choice.decoder} gives dependencies, which {destination.format.name} cannot hold.",
             Remedy("Write rsd or json, or use {decoder}.", decoder="cky"),
         )
-    task = Task(paragraphs=inputs.options.paragraphs)
+    task = Task(paragraphs=inputs.call.options.paragraphs)
     return CorpusRun(choice, task, inputs, destination).run()

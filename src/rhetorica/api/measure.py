@@ -4,15 +4,14 @@ from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.measures import Counting, Measured, check_counting, tally_of
 from rhetorica.analysis.query import Row
-from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
+from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Sources, sorted_out
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.trees import Trees, from_memory
-from rhetorica.errors import OnError, some_of
+from rhetorica.errors import some_of
 from rhetorica.parsing.languages import with_language
 
 # No screen has room for a column for each relation.
@@ -25,8 +24,6 @@ def measure(
     *,
     counts: Counting | None = None,
     signals: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
     **arguments: Unpack[ParseArguments],
 ) -> list[Row]:
     """Describe each document's tree in numbers, as `rhetorica measure` does.
@@ -37,9 +34,7 @@ def measure(
         counts: Whether relations are counted as the parser "expected" them, or in each "tree". By
             default it is the first, for each document that has such an estimate.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
+        **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
         A dictionary for each document, all with the same keys, which pandas takes as rows.
@@ -51,14 +46,14 @@ def measure(
         ModelError: Raw text needs a model that cannot be found or loaded.
     """
     check_counting(counts)
-    options, choice = reading_and_model(arguments)
-    paths, in_memory = sorted_out(documents, options.split)
+    call, choice = call_and_model(arguments)
+    paths, in_memory = sorted_out(documents, call.options.split)
     if not paths:
         tallies = [tally_of(with_language(each)) for each in from_memory(in_memory, signals)]
     else:
-        trees = Trees(paths, options, choice, on_progress, on_error, signals)
+        trees = Trees(paths, call, choice, signals)
         tallies = [tally_of(document, signals) for document in trees.documents()]
-        if not on_error:
+        if not call.on_error:
             trees.inputs.raise_if_failed()
     return Measured(tallies, counts).rows()
 

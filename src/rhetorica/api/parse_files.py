@@ -5,8 +5,7 @@ from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, files_named
-from rhetorica._support.progress import OnProgress
-from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
+from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.corpus_run import CorpusRun
 from rhetorica.api.runs.destination import Destination
 from rhetorica.api.runs.inputs import Inputs, Paths
@@ -14,7 +13,7 @@ from rhetorica.api.runs.output_formats import TREE
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.api.runs.task import Task
-from rhetorica.errors import OnError, UsageError
+from rhetorica.errors import UsageError
 from rhetorica.files.corpora.inventories import load_inventory
 from rhetorica.tree.relations import TYPED_INVENTORIES
 
@@ -32,8 +31,6 @@ def parse_files(
     inventory: StrPath | None = None,
     overwrite: bool = False,
     ray: str | None = None,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
     **arguments: Unpack[ParseArguments],
 ) -> WriteReport:
     """Build the tree of each text in some files and write it, as `rhetorica parse` does.
@@ -56,9 +53,7 @@ def parse_files(
         overwrite: Whether to replace even files that hold a person's decisions.
         ray: A Ray cluster to parse on: "HOST:PORT", "auto", or "local" for a new one. Ray takes
             its settings from environment variables, so this option sets some.
-        on_progress: Called with a `Progress` as the work goes on.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
+        **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report with the number of `documents` written, the `output` and its `format`, and the
@@ -72,17 +67,15 @@ def parse_files(
     """
     if (binary or complete or signals) and segment_only:
         raise UsageError("binary, complete and signals are for parsing. Leave it out.")
-    options, choice = reading_and_model(arguments)
-    options = replace(
-        options, standing="persons" if complete else "none", excluded_folder=path_of(output)
-    )
+    call, choice = call_and_model(arguments)
+    call = call.reading(standing="persons" if complete else "none", excluded_folder=path_of(output))
     if inventory and not segment_only:
         choice = replace(choice, inventory=str(inventory))
     else:
         choice = choice.with_inventory_if_own(inventory)
     declared = None if choice.inventory else inventory
     also_read = choice.files() + files_named(declared, TYPED_INVENTORIES)
-    inputs = Inputs(paths, options, on_progress, on_error, also_read)
+    inputs = Inputs(paths, call, also_read)
     defaults = ("edus", "edus") if segment_only else (TREE, "json")
     destination = Destination(
         inputs, output, to, *defaults, overwrite=overwrite, keeps_decisions=complete
@@ -90,5 +83,5 @@ def parse_files(
     destination.inventory = load_inventory(declared)
     if segment_only and not declared and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
-    task = Task(segment_only, binary, options.paragraphs, complete, "too" if signals else None)
+    task = Task(segment_only, binary, call.options.paragraphs, complete, "too" if signals else None)
     return CorpusRun(choice, task, inputs, destination, ray).run()

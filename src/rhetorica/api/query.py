@@ -5,14 +5,12 @@ from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.query import Columns, Names, Row, Search
-from rhetorica.api.runs.arguments import ParseArguments, reading_and_model
+from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.trees import Trees, from_memory
-from rhetorica.errors import OnError
 
 _FOR_READING: Columns = dict.fromkeys(
     ("document", "relation", "offsets", "nucleus", "satellite"), str
@@ -39,8 +37,6 @@ def query(
     secondary: bool = False,
     count_by: Names = (),
     signals: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
     **arguments: Unpack[ParseArguments],
 ) -> Iterator[Row]:
     """Find the relations that pass every filter, as `rhetorica query` does.
@@ -67,9 +63,7 @@ def query(
             "nuclearity", "marker", type of "signal", "folder" or other field of the documents, or
             for several at once.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`, and the model, as for `load`.
+        **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
         A dictionary for each hit or count, lazily. pandas takes them as rows.
@@ -93,16 +87,16 @@ def query(
         secondary=secondary,
         count_by=count_by,
     )
-    options, choice = reading_and_model(arguments)
+    call, choice = call_and_model(arguments)
 
     def rows() -> Iterator[Row]:
-        paths, in_memory = sorted_out(documents, options.split)
+        paths, in_memory = sorted_out(documents, call.options.split)
         if not paths:
             yield from search.rows(from_memory(in_memory, signals))
             return
-        trees = Trees(paths, options, choice, on_progress, on_error, signals, search.needs_signals)
+        trees = Trees(paths, call, choice, signals, search.needs_signals)
         yield from _rows_in(trees, search)
-        if not on_error:
+        if not call.on_error:
             trees.inputs.raise_if_failed()
 
     return rows()

@@ -5,16 +5,13 @@ from typing import Any, Unpack
 
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.scoring import scorer
 from rhetorica.analysis.scoring.parseval import Variant
 from rhetorica.analysis.scoring.result import Average, Score
 from rhetorica.analysis.scoring.scorer import Labels
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Sources
 from rhetorica.api.runs.sides import Sides, read_sides
-from rhetorica.errors import OnError
-from rhetorica.files.corpora.arguments import ReadArguments
-from rhetorica.files.corpora.folder import ReadOptions
 
 
 @spelt_out
@@ -29,9 +26,7 @@ def score(
     average: Average = "micro",
     signals: bool = False,
     dependencies: bool = False,
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
+    **arguments: Unpack[CallArguments],
 ) -> Score:
     """Score predicted documents against gold ones of the same texts, as `rhetorica score` does.
 
@@ -49,9 +44,7 @@ def score(
         average: "micro" pools all counts, and "macro" averages the documents' scores.
         signals: Whether to score signals and secondary edges too.
         dependencies: Whether to leave Parseval out, as where some documents have no constituents.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         The `Score`.
@@ -60,8 +53,8 @@ def score(
         InputError: A file is bad, since a score of the others would mislead. Or the documents do
             not pair, differ in their texts or lack EDUs, or an argument is unknown.
     """
-    options = ReadOptions(**arguments)
-    sides = read_sides(gold, [predicted], options, on_progress, on_error)
+    call = Call.of(**arguments)
+    sides = read_sides(gold, [predicted], call)
     return scores_of(sides, variant, labels, relations, root, average, signals, dependencies)[0]
 
 

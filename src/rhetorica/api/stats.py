@@ -7,15 +7,13 @@ from typing import Any, Unpack, get_args
 
 from rhetorica._support.display import table
 from rhetorica._support.keywords import spelt_out
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.measures import relation_counts
 from rhetorica.analysis.query import Names
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Inputs, Sources, sorted_out
 from rhetorica.api.runs.reports import Report
-from rhetorica.errors import OnError, counted, some_of, warn
-from rhetorica.files.corpora.arguments import ReadArguments
+from rhetorica.errors import counted, some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.lines import spaced_tokens
 from rhetorica.tree.binary import Nuclearity
 from rhetorica.tree.document import Document, filing_of
@@ -135,9 +133,7 @@ def stats(
     documents: Sources,
     *,
     by: Names = (),
-    on_progress: OnProgress | None = None,
-    on_error: OnError | None = None,
-    **arguments: Unpack[ReadArguments],
+    **arguments: Unpack[CallArguments],
 ) -> StatsReport:
     """Count documents, tokens, EDUs and relations, as `rhetorica stats` does.
 
@@ -147,9 +143,7 @@ def stats(
     Args:
         documents: One document or several, or else one path or several.
         by: A field to count by, such as "folder", or several. Genre and split are always counted.
-        on_progress: Called with a `Progress` as files are read.
-        on_error: Called with each bad file's or record's `InputError`, in its turn.
-        **arguments: How to read paths, as for `read_many`.
+        **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
         A report whose `to_dict()` and `to_table()` give the counts, in all and by genre, split and
@@ -159,11 +153,11 @@ def stats(
     Raises:
         InputError: The format or the encoding is unknown, or no document has such a field.
     """
-    options = ReadOptions(**arguments)
-    paths, in_memory = sorted_out(documents, options.split)
+    call = Call.of(**arguments)
+    paths, in_memory = sorted_out(documents, call.options.split)
     found: Iterator[tuple[str, str | None, Document]]
     found = ((filing_of(document).paired_as, None, document) for document in in_memory)
-    if inputs := paths and Inputs(paths, options, on_progress, on_error):
+    if inputs := paths and Inputs(paths, call):
         found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items())
     total = Statistics()
     wanted = ["genre", "split", *([by] if isinstance(by, str) else by or ())]

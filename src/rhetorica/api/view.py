@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from rhetorica._support.paths import StrPath, file_stem, given_path
@@ -51,9 +50,9 @@ class _Others:
     """The analyses to compare with, by name."""
 
     def __init__(self, path: Input, trees: Trees) -> None:
-        options = replace(trees.inputs.options, format=None, split=None, standing="all")
+        call = trees.inputs.call.reading(format=None, split=None, standing="all")
         self._path = path
-        self.inputs = Inputs(path, options, trees.inputs.on_progress, trees.inputs.on_error)
+        self.inputs = Inputs(path, call)
         self._items = list(trees.of(self.inputs))
         self.inputs.raise_if_failed()
         self._by_name: dict[str, list[Item]] = defaultdict(list)

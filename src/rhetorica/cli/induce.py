@@ -8,6 +8,7 @@ import typer
 from rhetorica._support.memory import keep_freed_memory
 from rhetorica._support.progress import Progress
 from rhetorica.api.induce import induce_files
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.inputs import Inputs
 from rhetorica.api.runs.streams import path_of
 from rhetorica.cli import options
@@ -95,5 +96,5 @@ def induce(
     choice = replace(choice, device=device, threads=threads, cache=not no_cache, advance=advance)
     how = ReadOptions(**reading, standing="none", excluded_folder=path_of(place))
     with showing_progress(place) as show:
-        inputs = Inputs(map(source, paths), how, show, say_error, choice.files())
+        inputs = Inputs(map(source, paths), Call(how, show, say_error), choice.files())
         exit_if_failed(induce_files(choice, inputs, place, to, overwrite))

@@ -7,13 +7,13 @@ import typer
 
 from rhetorica.analysis.scoring.parseval import Variant
 from rhetorica.analysis.scoring.result import Average
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.sides import read_sides
 from rhetorica.api.score import scores_of
 from rhetorica.cli import options
 from rhetorica.cli.console import emit, emit_json, say_error
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
-from rhetorica.files.corpora.folder import ReadOptions
 
 
 def score(
@@ -52,7 +52,7 @@ def score(
 ) -> None:
     """Score predictions against gold trees."""
     paths = [source(path) for path in (predicted, against) if path]
-    sides = read_sides(source(gold), paths, ReadOptions(**reading), progress_in_lines(), say_error)
+    sides = read_sides(source(gold), paths, Call.of(progress_in_lines(), say_error, **reading))
     method = variant, labels, relations, root, average, signals, dependencies
     result, *others = scores_of(sides, *method)
     other = others[0] if others else None

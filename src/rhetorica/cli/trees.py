@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rhetorica.api.runs.arguments import reading_and_model
+from rhetorica.api.runs.arguments import call_and_model
 from rhetorica.api.runs.trees import Trees
 from rhetorica.cli.console import say_error
 from rhetorica.cli.options import Parsing
@@ -13,6 +13,5 @@ from rhetorica.cli.streams import source
 def trees_of(
     paths: list[Path], shared: Parsing, signals: bool = False, text_signals: bool = False
 ) -> Trees:
-    options, choice = reading_and_model(shared)
-    show = progress_in_lines()
-    return Trees(map(source, paths), options, choice, show, say_error, signals, text_signals)
+    call, choice = call_and_model(dict(shared, on_progress=progress_in_lines(), on_error=say_error))
+    return Trees(map(source, paths), call, choice, signals, text_signals)

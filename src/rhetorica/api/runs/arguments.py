@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypedDict
 
 from rhetorica._support.paths import StrPath
-from rhetorica.files.corpora.arguments import ReadArguments
-from rhetorica.files.corpora.folder import ReadOptions
+from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.settings import Precision
 
@@ -18,11 +17,11 @@ class _ModelArguments(TypedDict, total=False):
     threads: Annotated[int | None, "How many cores the model may use."]
 
 
-class ParseArguments(_ModelArguments, ReadArguments):
+class ParseArguments(_ModelArguments, CallArguments):
     pass
 
 
-def reading_and_model(arguments: Mapping[str, object]) -> tuple[ReadOptions, ParserChoice]:
+def call_and_model(arguments: Mapping[str, object]) -> tuple[Call, ParserChoice]:
     given: dict[str, Any] = dict(arguments)
     model = {name: given.pop(name, None) for name in _ModelArguments.__annotations__}
-    return ReadOptions(**given), ParserChoice(**model)
+    return Call.of(**given), ParserChoice(**model)

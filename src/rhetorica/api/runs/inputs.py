@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from rhetorica._support.disk import refuse_read_only
 from rhetorica._support.paths import InputGuard, StrPath, given_path, shown
-from rhetorica._support.progress import OnProgress, Progress, unwatched
+from rhetorica._support.progress import Progress, unwatched
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.streams import StandardInput
-from rhetorica.errors import InputError, OnError, UsageError, counted, warn, without_errors
+from rhetorica.errors import InputError, UsageError, counted, warn, without_errors
 from rhetorica.files.corpora.corpus import Corpus, Entry, Unused, give_account
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.names import DocumentNames, with_folders
@@ -43,15 +44,9 @@ class BadInputsError(InputError):
 class Inputs:
     """`also_read` are the run's other files, such as a relation map or a model's."""
 
-    def __init__(
-        self,
-        paths: Paths,
-        options: ReadOptions,
-        on_progress: OnProgress | None,
-        on_error: OnError | None,
-        also_read: Iterable[Path] = (),
-    ) -> None:
-        self.options, self.on_progress, self.on_error = options, on_progress or unwatched, on_error
+    def __init__(self, paths: Paths, call: Call, also_read: Iterable[Path] = ()) -> None:
+        self.call, options = call, call.options
+        self.on_progress = call.on_progress or unwatched
         self.failures = 0
         self.unused: list[Unused] = []
         self._errors: list[InputError] = []
@@ -116,10 +111,10 @@ class Inputs:
 
     def _count(self, entry: Entry) -> int | None:
         # Counting would use up a pipe. Reading a file says what is wrong with it.
-        format = self.options.format_of(entry.path)
+        format = self.call.options.format_of(entry.path)
         if format and format.count and entry.path.is_file():
             with suppress(OSError, ImportError, ValueError):
-                return format.count(entry.path) * len(text_fields(self.options.text_field))
+                return format.count(entry.path) * len(text_fields(self.call.options.text_field))
         return None
 
     def items(self, quietly: bool = False) -> Iterator[Item]:
@@ -150,15 +145,15 @@ class Inputs:
             # A copy, since a traceback would keep the whole file in memory.
             self._errors.append(error.restated(error.problem))
         try:
-            if self.on_error:
-                self.on_error(error)
+            if self.call.on_error:
+                self.call.on_error(error)
         except InputError as stop:
             self._callers_error = stop
             raise
 
     def faults(self, *, expected: bool = False) -> dict[str, Any]:
         """The fields that every report has for them. A caller may never look, and so is warned."""
-        if self.failures and not (self.on_error or expected):
+        if self.failures and not (self.call.on_error or expected):
             warn(self._summary(), self._errors[0].remedy)
         errors, unused = tuple(self._errors), tuple(self.unused)
         return {"errors": errors, "error_count": self.failures, "unused": unused}

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rhetorica._support.progress import OnProgress
 from rhetorica.analysis.scoring.decided import as_decided, has_decisions, has_tree, tell_of_left_out
 from rhetorica.analysis.scoring.pairing import partners
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.inputs import Input, Inputs, Sources, sorted_out
-from rhetorica.errors import InputError, OnError, counted, some_of, warn
+from rhetorica.errors import InputError, counted, some_of, warn
 from rhetorica.files.corpora.corpus import Corpus, Unused, is_masked, warn_of_masked
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.tree.document import Document, filing_of, renamed
 
 
@@ -22,23 +21,17 @@ class Sides(NamedTuple):
     unused: list[Unused]
 
 
-def read_sides(
-    gold: Sources,
-    predicted: Sequence[Sources],
-    options: ReadOptions,
-    on_progress: OnProgress | None,
-    on_error: OnError | None,
-) -> Sides:
+def read_sides(gold: Sources, predicted: Sequence[Sources], call: Call) -> Sides:
     unused: list[Unused] = []
     # A correction that stood for the parse beside it would be scored against itself.
-    of_systems = replace(options, split=None, metadata=None, annotator=None, sources_only=True)
+    of_systems = call.reading(split=None, metadata=None, annotator=None, sources_only=True)
 
     def read(paths: list[Input], in_memory: Iterator[Document], is_gold: bool) -> list[Document]:
         if not paths:
             return list(in_memory)
-        inputs = Inputs(paths, options if is_gold else of_systems, on_progress, on_error)
+        inputs = Inputs(paths, call if is_gold else of_systems)
         # Predictions are often those of one split alone, and name none.
-        if (split := options.split) and any(entry.split == split for entry in inputs.entries):
+        if (split := call.options.split) and any(entry.split == split for entry in inputs.entries):
             inputs.entries = Corpus("", tuple(inputs.entries)).select(split)
         documents = [renamed(d, inputs.names.of(e, d)) for e, d in inputs.items()]
         # A score over whichever files happened to be readable would mislead.

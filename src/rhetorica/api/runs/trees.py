@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, groupby, tee
 
-from rhetorica._support.progress import OnProgress
+from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.corpus_run import load_parser, parsable_items
 from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
 from rhetorica.api.runs.task import Task
-from rhetorica.errors import InputError, OnError, UsageError
+from rhetorica.errors import InputError, UsageError
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
-from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import model_for, reason_for_multilingual
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
@@ -31,21 +30,19 @@ class Trees:
     def __init__(
         self,
         paths: Paths,
-        options: ReadOptions,
+        call: Call,
         choice: ParserChoice,
-        on_progress: OnProgress | None,
-        on_error: OnError | None,
         signals: bool = False,
         text_signals: bool = False,
         one_model: bool = False,
     ) -> None:
         # A model that the user names gets the sources, whatever another has made of them.
-        options = replace(options, standing="all" if choice.model is None else "persons")
-        self.inputs = Inputs(paths, options, on_progress, on_error, choice.files())
+        call = call.reading(standing="all" if choice.model is None else "persons")
+        self.inputs = Inputs(paths, call, choice.files())
         self.signals, self._choice, self._one_model = signals, choice, one_model
         self._load = cache(partial(load_parser, report=self.inputs.on_progress))
         too = signals or text_signals
-        self._parsing = Task(paragraphs=options.paragraphs, signals="too" if too else None)
+        self._parsing = Task(paragraphs=call.options.paragraphs, signals="too" if too else None)
         self._completing = replace(self._parsing, complete=True)
         self._enriching = Task(signals="added") if signals else None
 
