@@ -96,6 +96,12 @@ def test_new_ones_replace_a_models_own(both, tmp_path):
     assert rhetorica.load(model).parse(DOCUMENTS[0]).tree
 
 
+def test_replacing_them_does_not_pass_for_adapting_them(both, tmp_path):
+    train_from(both, tmp_path, more="")
+    with pytest.raises(InputError, match="other settings or data"):
+        train_from(both, tmp_path, more=SECOND)
+
+
 def test_labels_that_the_model_lacks_are_refused(first, tmp_path):
     with pytest.raises(InputError, match=r"lacks SN Obwohl.*First adapt"):
         train_from(first, tmp_path, RENAMED)

@@ -45,6 +45,13 @@ class SplitterPlan(NetworkPlan):
                 f"\nIt was adapted from `{origin}`, whose credit and terms hold for it too."
             )
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        # The shaped configuration has the start's second heads, whether they are kept or replaced.
+        if (start := self._start) and start.adds_second_heads and start.manifest.second_heads:
+            return super().settings | {"replaces_second_heads": True}
+        return super().settings
+
     def encoder(self) -> tuple[EncoderFiles, EncoderSettings]:
         if not self._start:
             return super().encoder()
