@@ -11,8 +11,8 @@ import pytest
 from samples import contents
 
 import rhetorica
-from rhetorica.api.runs.task import Task
 from rhetorica.models.architectures.splitter.parser import SplitterParser
+from rhetorica.parsing.task import Task
 
 TEXTS = ["Although it rained, we went out.", "The bus was late because a tree fell."]
 KILLED_AT_THE_TENTH = """

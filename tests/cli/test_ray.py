@@ -135,8 +135,8 @@ def test_a_worker_loads_its_model_once(fitted, monkeypatch):
 
     from rhetorica import Document
     from rhetorica.api.runs.on_ray import _Worker
-    from rhetorica.api.runs.task import Task
     from rhetorica.models.loading import ParserChoice
+    from rhetorica.parsing.task import Task
 
     loads, load = [], ParserChoice.load
     monkeypatch.setattr(ParserChoice, "load", lambda self: loads.append(self) or load(self))
@@ -175,8 +175,8 @@ def test_an_address_where_nothing_answers(run, save):
 def test_each_worker_gets_a_gpu_of_its_own(monkeypatch, device, gpus, reserved, loaded_on):
     from rhetorica import Document
     from rhetorica.api.runs import on_ray as parsing
-    from rhetorica.api.runs.task import Task
     from rhetorica.models.loading import ParserChoice
+    from rhetorica.parsing.task import Task
 
     # No Ray is started: this one only notes what is asked of it.
     data = mock.MagicMock()

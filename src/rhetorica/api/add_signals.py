@@ -11,9 +11,9 @@ from rhetorica.api.runs.inputs import Inputs, Paths
 from rhetorica.api.runs.output_formats import TREE, output_format_of
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import unwarned
 from rhetorica.files.formats.rs3 import RS4
+from rhetorica.parsing.task import Task
 from rhetorica.tree.document import Document
 
 

@@ -109,9 +109,8 @@ def convert(
     ) as destination:
         target = destination.format
         check_scheme(target, scheme)
-        if target.rewrite_warning and target in (
-            call.options.format_of(e.path) for e in inputs.entries
-        ):
+        sources = (call.options.format_of(entry.path) for entry in inputs.entries)
+        if target.rewrite_warning and target in sources:
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
         conversion = Conversion(target, scheme or "li", binary, relation_map, offered)

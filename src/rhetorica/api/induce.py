@@ -7,10 +7,10 @@ from rhetorica.api.runs.inputs import Inputs
 from rhetorica.api.runs.output_formats import TREE
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.format import CONSTITUENTS
 from rhetorica.models.attention.induction import InductionChoice
+from rhetorica.parsing.task import Task
 
 
 def induce_files(

@@ -12,9 +12,9 @@ from rhetorica.api.runs.inputs import Inputs, Paths
 from rhetorica.api.runs.output_formats import TREE
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import UsageError
 from rhetorica.files.corpora.inventories import load_inventory
+from rhetorica.parsing.task import Task
 from rhetorica.tree.relations import TYPED_INVENTORIES
 
 

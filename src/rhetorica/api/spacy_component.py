@@ -8,12 +8,12 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.settings import Precision
 from rhetorica.parsing.parser import Parser, with_warning
+from rhetorica.parsing.task import Task
 from rhetorica.tree.document import UNNAMED, Document, Offsets
 from rhetorica.tree.text import ParagraphRule, find_paragraph_starts, has_words
 

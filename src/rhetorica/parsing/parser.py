@@ -3,32 +3,25 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache, partial
-from itertools import groupby
-from typing import TYPE_CHECKING, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING
 
-from rhetorica.errors import InputError, ModelError, OnError, some_of, warn, without_errors
-from rhetorica.parsing.languages import with_language
+from rhetorica.errors import InputError, ModelError, OnError, without_errors
 from rhetorica.parsing.makers import Maker
-from rhetorica.parsing.sources import NoTextError, Source, check_parsable, opened, prepared
+from rhetorica.parsing.sources import Source, opened, prepared
+from rhetorica.parsing.task import Outcome, Task
 from rhetorica.parsing.trust.cautions import warn_of_caution
-from rhetorica.tree.binary import Label, flatten
-from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.binary import Label
+from rhetorica.tree.document import Document
 from rhetorica.tree.languages import is_english
-from rhetorica.tree.node import SPAN
-from rhetorica.tree.signals import without_signals
 from rhetorica.tree.text import ParagraphRule
 
 if TYPE_CHECKING:
     from rhetorica.parsing.reading import Reading
 
-Outcome = Document | InputError
 Shape = Callable[[Document], Document]
 Helper = Callable[[], "Parser"]
 """Loads the parser that finds the EDUs or signals which another cannot."""
-_Source = TypeVar("_Source")
-_Step = Callable[[Iterable[Document]], Iterable[Document]]
 
 NO_SIGNALS = (
     "this parser has no signal heads. Parse without signals. The default model can then add them "
@@ -80,8 +73,8 @@ class Parser(ABC):
             ModelError: If the model for its language cannot be had, or the parser is a baseline
                 and is to `complete` a tree or find `signals`.
         """
-        work = complete_quietly if complete else parse_quietly
-        return with_warning(next(work(self, [source], binary, paragraphs, signals)))
+        task = Task(False, binary, paragraphs, complete, "too" if signals else None)
+        return with_warning(task.result(self, source))
 
     __call__ = parse
 
@@ -112,9 +105,8 @@ class Parser(ABC):
                 "parse_many takes several texts, paths or documents. For one, use parse. For a "
                 "folder or a sheet, give it rhetorica.read_many(path)."
             )
-        work = partial(parse_quietly, self, binary=binary, paragraphs=paragraphs, signals=signals)
-        outcomes = outcomes_of(work, sources)
-        return map(with_warning, without_errors(_with_numbers(outcomes), on_error))
+        task = Task(binary=binary, paragraphs=paragraphs, signals="too" if signals else None)
+        return map(with_warning, without_errors(_with_numbers(task.run(self, sources)), on_error))
 
     def add_signals(
         self, document: Document | os.PathLike[str], *, replace: bool = False
@@ -135,7 +127,7 @@ class Parser(ABC):
             ModelError: If the parser is a baseline.
         """
         given = opened(document) if isinstance(document, os.PathLike) else document
-        return next(signals_quietly(self, [given], replace))
+        return Task(signals="replaced" if replace else "added").result(self, given)
 
     def segment(self, source: Source, *, paragraphs: ParagraphRule | None = None) -> Document:
         """Cut a text into EDUs.
@@ -150,7 +142,7 @@ class Parser(ABC):
         Raises:
             InputError: If the text has no words, or is too long.
         """
-        return with_warning(next(segment_many(self, [source], paragraphs)))
+        return with_warning(Task(segment_only=True, paragraphs=paragraphs).result(self, source))
 
     def read(self, source: Source, *, paragraphs: ParagraphRule | None = None) -> "Reading":
         """Read a text once, in order to ask for several trees, for alternatives or for vectors.
@@ -228,108 +220,6 @@ class ParserOfEdus(Parser):
         return self._helper()._segment_each(documents)
 
 
-def parse_quietly(
-    parser: Parser,
-    sources: Iterable[Source],
-    binary: bool,
-    paragraphs: ParagraphRule | None,
-    signals: bool = False,
-) -> Iterator[Document]:
-    """With no warning for each unfamiliar text, for a caller that sums those up."""
-
-    def shape(parsed: Document) -> Document:
-        return parsed if binary or not parsed.tree else replace(parsed, tree=flatten(parsed.tree))
-
-    def without(documents: Iterable[Document]) -> Iterator[Document]:
-        return map(shape, parser._parse_each(documents))
-
-    documents = (prepared(source, paragraphs) for source in sources)
-    if not signals:
-        return without(documents)
-    return _by_language(
-        parser, documents, partial(parser._parse_with_signals, shape=shape), without
-    )
-
-
-def signals_quietly(
-    parser: Parser, documents: Iterable[Document], afresh: bool = False
-) -> Iterator[Document]:
-    def checked(document: Document) -> Document:
-        if not isinstance(document, Document):
-            raise NoTextError("signals are added to a Document with a tree. Parse a text first.")
-        tree_required(document := with_constituents(document), "adding signals")
-        check_parsable(document)
-        return with_language(document)
-
-    def added(trees: Iterable[Document]) -> Iterator[Document]:
-        return parser._add_signals(map(without_signals, trees) if afresh else trees)
-
-    return _by_language(parser, map(checked, documents), added, iter)
-
-
-def _by_language(
-    parser: Parser, documents: Iterable[Document], with_signals: _Step, without: _Step
-) -> Iterator[Document]:
-    for is_sought, run in groupby(documents, parser._finds_signals_in):
-        if not is_sought:
-            warn("signals are found only in English, so texts in other languages get none.")
-        yield from (with_signals if is_sought else without)(run)
-
-
-def complete_quietly(
-    parser: Parser,
-    sources: Iterable[Source],
-    binary: bool,
-    paragraphs: ParagraphRule | None,
-    signals: bool = False,
-) -> Iterator[Document]:
-    from rhetorica.editing.draft import Draft
-    from rhetorica.editing.filling import filled_by
-
-    for source in (opened(source, paragraphs) for source in sources):
-        if not (source.tree or source.dependencies):
-            yield from parse_quietly(parser, [source], binary, None, signals)
-            continue
-        tree_required(source := with_constituents(source), "completing")
-        reading, draft = parser._read(prepared(source)), Draft.of(source)
-        kept = {name for pin in draft.pins.values() for name in pin.relations} - {SPAN}
-        # An annotator's file declares the scheme that they work in, and is filled in within it.
-        has_scheme = source.decided is not None and bool(source.relation_types)
-        foreign = sorted(kept - {relation for _, relation in reading._labels})
-        if foreign and not has_scheme:
-            warn(f"the model lacks {some_of(foreign)}, so trees will mix its relations with yours.")
-        completed = filled_by(reading.parse, draft, own_relations=has_scheme)
-        completed = completed.binarized() if binary else completed
-        yield from signals_quietly(parser, [completed]) if signals else [completed]
-
-
-def outcomes_of(
-    work: Callable[[Iterator[_Source]], Iterator[Document]], sources: Iterable[_Source]
-) -> Iterator[Outcome]:
-    """For each source in order, its result or the error that refused it."""
-    unanswered = 0
-
-    def counted() -> Iterator[_Source]:
-        nonlocal unanswered
-        for source in sources:
-            unanswered += 1
-            yield source
-
-    remaining = counted()
-    while True:
-        try:
-            for result in work(remaining):
-                unanswered -= 1
-                yield result
-            return
-        except InputError as error:
-            # With no source waiting, the fault is not a source's.
-            if unanswered != 1:
-                raise
-            unanswered = 0
-            yield error
-
-
 def _with_numbers(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     for number, outcome in enumerate(outcomes, 1):
         yield outcome.at(f"item {number}") if isinstance(outcome, InputError) else outcome
@@ -339,9 +229,3 @@ def with_warning(document: Document) -> Document:
     if document.caution:
         warn_of_caution(document)
     return document
-
-
-def segment_many(
-    parser: Parser, sources: Iterable[Source], paragraphs: ParagraphRule | None = None
-) -> Iterator[Document]:
-    return parser._segment_each(replace(prepared(s, paragraphs), edus=()) for s in sources)

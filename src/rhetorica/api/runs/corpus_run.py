@@ -15,11 +15,11 @@ from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.api.runs.journal import Journal, open_journal
 from rhetorica.api.runs.reports import WriteReport
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError, warn
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.models.loading import ParserChoice, preparing
-from rhetorica.parsing.parser import Outcome, Parser
+from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.task import Outcome, Task
 from rhetorica.tree.document import Document, unanalysed
 
 _KEPT_IN_MEMORY = 2_000_000  # Characters.

@@ -12,10 +12,10 @@ import ray.data
 
 from rhetorica._support.cluster.tasks import device_for_workers, failure, needs_of, room_for_workers
 from rhetorica._support.paths import given_path
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import RhetoricaError
 from rhetorica.models.loading import ParserChoice
-from rhetorica.parsing.parser import Outcome, Parser
+from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.task import Outcome, Task
 from rhetorica.tree.document import Document
 
 # A batch is a few seconds' work for one core, and is what a killed worker loses.

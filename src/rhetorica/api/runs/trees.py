@@ -9,13 +9,13 @@ from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.corpus_run import load_parser, parsable_items
 from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
-from rhetorica.api.runs.task import Task
 from rhetorica.errors import InputError, UsageError
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.routing import model_for, reason_for_multilingual
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
 from rhetorica.parsing.languages import with_language
+from rhetorica.parsing.task import Task
 from rhetorica.tree.document import Document, filing_of, renamed
 from rhetorica.tree.pins import is_undecided
 

@@ -22,7 +22,8 @@ from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.configs import DistillationSettings
 from rhetorica.models.storage.folder import digest_of, find_model
 from rhetorica.models.training.lessons import Lesson, Notes, from_notes, score_notes, tree_notes
-from rhetorica.parsing.parser import Parser, parse_quietly
+from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.task import Task
 from rhetorica.tree.binary import Label
 from rhetorica.tree.document import Document
 
@@ -101,7 +102,7 @@ class Teacher:
             reading = averaged(readings, self._weights)
             notes = tree_notes(reading._parse_once(), self.labels) | score_notes(reading)
         else:
-            parsed = next(parse_quietly(self._parsers[0], [text], binary=True, paragraphs=None))
+            parsed = Task(binary=True).result(self._parsers[0], text)
             notes = tree_notes(parsed, self.labels)
         keep_arrays(self._path(text), notes)
         return notes

@@ -12,7 +12,8 @@ from rhetorica.models.neural.encoders.subwords import Indexes
 from rhetorica.models.running import network_of
 from rhetorica.models.saved import SavedModel
 from rhetorica.models.storage.configs import HintKind
-from rhetorica.parsing.parser import Parser, parse_quietly
+from rhetorica.parsing.parser import Parser
+from rhetorica.parsing.task import Task
 from rhetorica.tree.dependencies import Arc, nuclearity_of
 from rhetorica.tree.document import Document, Edu
 from rhetorica.tree.tags import tag_set, tags_of
@@ -68,7 +69,7 @@ def attachments(parser: Parser, document: Document) -> Indexes:
 
 
 def _parsed(parser: Parser, document: Document) -> Document:
-    return next(parse_quietly(parser, [document], True, None))
+    return Task(binary=True).result(parser, document)
 
 
 def _attachment(edu: int, arc: Arc) -> tuple[int, int]:

@@ -50,7 +50,7 @@ from rhetorica.models.training.loop import Run, run_steps
 from rhetorica.models.training.plan import CREDIT, Plan
 from rhetorica.models.training.trees import ON_PURPOSE
 from rhetorica.parsing.decoding.top_down import Scores
-from rhetorica.parsing.parser import parse_quietly
+from rhetorica.parsing.task import Task
 from rhetorica.parsing.trust.privacy import originals_of, shareable
 from rhetorica.tree.document import Document
 from rhetorica.tree.layout import space_tokenized, text_only
@@ -203,7 +203,7 @@ class SignallerPlan(Plan):
             return finder.find(tree, subwords, tokenizer, narrowed, is_given)
 
         heads, finder = network.heads(), Finder(manifest, run)
-        parsed = parse_quietly(self._parser, map(text_only, self._dev), False, None)
+        parsed = Task().results(self._parser, map(text_only, self._dev))
         return (
             [(gold, found(gold, gold, True)) for gold in self._dev],
             [(g, found(p, text_only(g), False)) for g, p in zip(self._dev, parsed, strict=True)],
