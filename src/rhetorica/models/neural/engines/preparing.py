@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from rhetorica.migrations import MODEL_FORMAT
 from rhetorica.models.neural.encoders.arrays import Pretrained
 from rhetorica.models.neural.encoders.export import write_encoder
 from rhetorica.models.neural.encoders.files import (
@@ -31,6 +30,8 @@ from rhetorica.models.storage.weights import ENCODER_PREFIX, Weights, under
 HeadGraph = tuple[str, onnx.ModelProto, Weights]
 """A head's name and graph, and the weights that the graph names."""
 
+_FIRST_FORMAT_WITH_HEADS = 3
+
 
 def prepare(
     model: Path,
@@ -42,7 +43,7 @@ def prepare(
     target: Path,
 ) -> None:
     settings, heads = manifest.encoder, _stored_heads(model, weights)
-    if manifest.format_version < MODEL_FORMAT.version:
+    if manifest.format_version < _FIRST_FORMAT_WITH_HEADS:
         from rhetorica.migrations import models as earlier
 
         heads = earlier.head_graphs(weights)
