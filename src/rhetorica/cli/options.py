@@ -178,6 +178,15 @@ class ReadingSources(TypedDict):
             "stays text."
         ),
     ]
+    whole: Annotated[
+        bool,
+        typer.Option(
+            "--whole", help="Keep what is not prose too, such as references and name blocks."
+        ),
+    ]
+    speaker: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this speaker's turns of a transcript.")
+    ]
     text_field: Annotated[
         list[str] | None,
         typer.Option(

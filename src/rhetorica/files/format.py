@@ -24,6 +24,8 @@ SIGNALS = "signals"
 SECONDARY_EDGES = "secondary edges"
 METADATA = "a record's other fields"
 HEADINGS = "headings"
+SPEAKERS = "speakers"
+PAGES = "page numbers"
 CONFIDENCE = "confidence"
 DECISIONS = "the record of a person's decisions"
 MODEL = "the model's name"
@@ -36,7 +38,7 @@ ORIGIN = (DECISIONS, MODEL)
 EVERYTHING = (
     *ENHANCED_TREE,
     *ORIGIN,
-    *(PARAGRAPHS, SENTENCES, METADATA, HEADINGS, CONFIDENCE, FORESTS, OPEN_NODES),
+    *(PARAGRAPHS, SENTENCES, METADATA, HEADINGS, SPEAKERS, PAGES, CONFIDENCE, FORESTS, OPEN_NODES),
 )
 
 SOURCE_KINDS = "prose", "document", "sheet"
@@ -136,7 +138,7 @@ def whole(read: Callable[[Source], Document | Outcomes]) -> Reader:
 
 
 def _read_whole(read: Callable[[Source], Document | Outcomes], stream: Stream) -> Outcomes:
-    found = read(stream.whole())
+    found = read(stream.read())
     return [found] if isinstance(found, Document) else found
 
 
@@ -155,6 +157,8 @@ def contents(document: Document) -> list[str]:
         SIGNALS: bool(document.signals),
         SECONDARY_EDGES: bool(document.secondary_edges),
         HEADINGS: bool(document.headings),
+        SPEAKERS: bool(document.turns),
+        PAGES: bool(document.pages),
         CONFIDENCE: any(node.confidence is not None for node in nodes)
         or any(signal.confidence is not None for signal in document.signals),
         DECISIONS: bool(document.decided),

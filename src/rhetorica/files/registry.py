@@ -13,7 +13,7 @@ from rhetorica.files.source import Stream
 from rhetorica.tree.document import Document
 
 _LISTED = (
-    plain.TXT,
+    prose.TXT,
     plain.EDU_LINES,
     json.JSON,
     records.JSONL,

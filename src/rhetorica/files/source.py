@@ -64,6 +64,8 @@ class _Input(Origin):
     _: KW_ONLY
     encoding: str | None = None
     paragraphs: ParagraphRule | None = None
+    whole: bool = False
+    speaker: str | None = None
     path: Path | None = None
 
     def beside(self, suffix: str) -> "Source | None":
@@ -95,13 +97,15 @@ class Stream(_Input):
     text_field: TextFields = None
     id_field: str | None = None
 
-    def whole(self) -> "Source":
+    def read(self) -> "Source":
         return Source(
             self.name,
             self.stem,
             self.file.read(),
             encoding=self.encoding,
             paragraphs=self.paragraphs,
+            whole=self.whole,
+            speaker=self.speaker,
             path=self.path,
         )
 

@@ -13,6 +13,7 @@ from rhetorica._support.progress import OnProgress, StoppedError, unwatched
 from rhetorica._support.version import __version__
 from rhetorica.api.runs.output_formats import OUTPUT_FORMATS, output_format
 from rhetorica.errors import InputError, RhetoricaError
+from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.parsing.parser import Parser
 from rhetorica.server.connections.access import Token
 from rhetorica.server.connections.gate import Gate
@@ -96,11 +97,14 @@ def make_app(
         signals: bool = False,
         encoding: str | None = None,
         paragraphs: ParagraphRule | None = None,
+        whole: bool = False,
+        speaker: str | None = None,
     ) -> Response:
         """Write the file in the body in another format. If it has no tree, it is parsed first."""
         if request.headers.get("content-type", "").lower().startswith("multipart/"):
             raise InputError("send the file itself as the body, as curl's --data-binary does.")
-        read = partial(uploaded, await request.body(), name, format, encoding, paragraphs)
+        options = ReadOptions(format, encoding, paragraphs=paragraphs, whole=whole, speaker=speaker)
+        read = partial(uploaded, await request.body(), name, options)
         return await answer(request, Order(output_format(to), layout, binary, signals), read)
 
     @app.get("/health")

@@ -11,7 +11,8 @@ Message = RhetoricaError | RhetoricaWarning
 
 # The API's parameters, by their names in Python.
 _PARAMETERS = {"format": "from"} | {
-    name: name for name in ("to", "layout", "encoding", "paragraphs", "binary", "signals")
+    name: name
+    for name in ("to", "layout", "encoding", "paragraphs", "whole", "speaker", "binary", "signals")
 }
 
 

@@ -14,7 +14,6 @@ from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.parsing.parser import Parser
 from rhetorica.server.messages import caught_warnings, in_api_terms
 from rhetorica.tree.document import Document
-from rhetorica.tree.text import ParagraphRule
 from rhetorica.views.drawing import Layout
 
 
@@ -28,16 +27,9 @@ class Order:
     signals: bool = False
 
 
-def uploaded(
-    content: bytes,
-    name: str,
-    format: str | None,
-    encoding: str | None,
-    paragraphs: ParagraphRule | None,
-) -> Document:
+def uploaded(content: bytes, name: str, options: ReadOptions) -> Document:
     """`name` gives the format and the id, and is never looked up."""
     path = PurePosixPath(name.replace("\\", "/"))
-    options = ReadOptions(format, encoding, paragraphs=paragraphs)
     if (kind := options.format_of(path)) and kind.is_binary_table:
         raise InputError(
             f"the format {kind.name} is for corpora. Use `rhetorica parse`, or send one text."

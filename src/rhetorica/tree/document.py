@@ -103,6 +103,27 @@ class Heading(NamedTuple):
     level: int
 
 
+class Turn(NamedTuple):
+    """A paragraph that someone spoke. `start` is its offset."""
+
+    start: int
+    speaker: str
+
+
+class Page(NamedTuple):
+    """The text from the offset `start` to the next page's is on the page that `label` cites."""
+
+    start: int
+    label: str
+
+
+class Omission(NamedTuple):
+    """Something in a file that is not its prose. `text` is empty where the reader has none."""
+
+    kind: str
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Estimate:
     """The `relations` that a `model` expected, when it chose the tree with the checksum `tree`."""
@@ -170,6 +191,9 @@ class Document:
         expected_full: The Full score that the tree's model expects of it, or None.
         caution: How the text is unlike those that the model learnt from, or None.
         headings: The `start` and `level` of each paragraph that its file declares to be a heading.
+        turns: The `start` and `speaker` of each paragraph of a transcript that names its speaker.
+        pages: The `start` and `label` of each page that has some of the text, if it has pages.
+        left_out: The `kind` and `text` of what its file has besides prose. It is never written.
         folder: The subfolders that its file lay in, as in "2020/spring", or None.
         decided: For a corrected tree, the first and last EDU of each node that a person decided,
             and how far: its "span", its "parts", their "nuclearity" or their "relation" too. The
@@ -203,6 +227,9 @@ class Document:
     caution: str | None = field(default=None, compare=False)
     _filing: Filing | None = field(default=None, compare=False)
     headings: tuple[Heading, ...] = field(default=(), compare=False)
+    turns: tuple[Turn, ...] = field(default=(), compare=False)
+    pages: tuple[Page, ...] = field(default=(), compare=False)
+    left_out: tuple[Omission, ...] = field(default=(), compare=False)
     folder: str | None = field(default=None, compare=False)
     _estimate: Estimate | None = field(default=None, compare=False)
     decided: Mapping[EduRange, Level] | None = field(default=None, compare=False)
@@ -377,6 +404,8 @@ class Document:
             ("paragraph", self.paragraph_starts),
             ("sentence", self.sentence_starts),
             ("heading", [heading.start for heading in self.headings]),
+            ("turn", [turn.start for turn in self.turns]),
+            ("page", [page.start for page in self.pages]),
         ):
             if any(a >= b for a, b in pairwise((-1, *starts, size))):
                 return f"{name} starts must ascend and lie within the text"

@@ -16,10 +16,12 @@ from rhetorica.tree.document import (
     Level,
     Markup,
     Offsets,
+    Page,
     RelationType,
     SecondaryEdge,
     Settings,
     Signal,
+    Turn,
 )
 from rhetorica.tree.node import EduRange, Node, Role
 
@@ -72,6 +74,8 @@ class _Document(msgspec.Struct, omit_defaults=True):
     expected_full: float | None = None
     caution: str | None = None
     headings: tuple[Heading, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    pages: tuple[Page, ...] = ()
     folder: str | None = None
     estimate: Estimate | None = None
     decided: list[tuple[int, int, Level]] | None = None
@@ -85,7 +89,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
     *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
-    *("headings", "folder", "language", "model", "model_version"),
+    *("headings", "turns", "pages", "folder", "language", "model", "model_version"),
 )
 
 

@@ -45,6 +45,8 @@ def respaced(
         paragraph_starts=tuple(map(new_start, document.paragraph_starts)),
         sentence_starts=tuple(map(new_start, document.sentence_starts)),
         headings=tuple(h._replace(start=new_start(h.start)) for h in document.headings),
+        turns=tuple(turn._replace(start=new_start(turn.start)) for turn in document.turns),
+        pages=tuple(page._replace(start=new_start(page.start)) for page in document.pages),
         tokens=tokens,
         signals=tuple(
             replace(signal, anchors=tuple((new_start(a), new_end(b)) for a, b in signal.anchors))

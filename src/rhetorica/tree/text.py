@@ -25,7 +25,7 @@ INVISIBLE = re.compile(
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _SHORTEST_WRAPPED = 50
 SPACED_WORD = re.compile(r"\S+")
-_LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
+LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
 _FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
 _ABBREVIATION = re.compile(
     r"[\"'“‘(\[]*(Mr|Mrs|Ms|Dr|Prof|St|Mt|Rev|Gen|Sen|Gov|Fig|vs|cf|e\.g|i\.e|[A-HJ-Z])\."
@@ -91,7 +91,7 @@ def find_paragraph_starts(text: str, rule: ParagraphRule | None = None) -> tuple
 
 def _lines_with_words(text: str) -> Iterator[_Line]:
     blank_above, start = True, 0
-    for end, next_start in [*(m.span() for m in _LINE_BREAK.finditer(text)), (len(text), 0)]:
+    for end, next_start in [*(m.span() for m in LINE_BREAK.finditer(text)), (len(text), 0)]:
         line = text[start:end]
         if first_word := next((w for w in SPACED_WORD.finditer(line) if visible(w[0])), None):
             yield _Line(start + first_word.start(), " ".join(visible(line).split()), blank_above)

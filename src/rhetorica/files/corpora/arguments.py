@@ -16,6 +16,8 @@ class ReadArguments(TypedDict, total=False):
         'What ends a paragraph in raw text: "blank-lines", "lines" or "none". By default\n'
         "a blank line does, or in a text with none, a line break after a finished sentence.",
     ]
+    whole: Annotated[bool, "Keep what is not prose too, such as references and name blocks."]
+    speaker: Annotated[str | None, "Read only this speaker's turns of a transcript."]
     text_field: Annotated[
         TextFields,
         'The column or field with the text, if not "text". Several give a document each.',

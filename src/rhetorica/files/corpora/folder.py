@@ -64,6 +64,8 @@ class ReadOptions:
     metadata: StrPath | None = None
     annotator: str | None = None
     _: KW_ONLY
+    whole: bool = False
+    speaker: str | None = None
     standing: Standing = "all"
     excluded_folder: Path | None = None
     sources_only: bool = False
@@ -111,6 +113,8 @@ class ReadOptions:
             self.id_field,
             encoding=self.encoding,
             paragraphs=self.paragraphs,
+            whole=self.whole,
+            speaker=self.speaker,
             path=on_disk,
         )
 

@@ -15,8 +15,8 @@ from typing import Any
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.corpora.annotations import without_digest
 from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.extraction.prose.apparatus.references import reference_lists
 from rhetorica.files.extraction.prose.extracted import Paragraph
-from rhetorica.files.extraction.prose.references import without_reference_lists
 from rhetorica.files.registry import format_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.decisions import has_persons_analysis
@@ -117,7 +117,7 @@ def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
     richness, wording = _richness(document), Wording.of(document.text)
     # Only some formats' readers leave a list of references out.
     lines = [Paragraph(line.strip()) for line in document.text.splitlines() if line.strip()]
-    kept = without_reference_lists(lines)
+    kept = _without_lists(lines)
     splits = splits_of(document.tree) if document.tree else None
     return Likeness(
         number,
@@ -146,3 +146,8 @@ def _richness(document: Document) -> Richness:
 
 def _runs(letters: str) -> set[str]:
     return {letters[start : start + _RUN] for start in range(len(letters) - _RUN + 1)}
+
+
+def _without_lists(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    listed = set(reference_lists(paragraphs))
+    return [each for index, each in enumerate(paragraphs) if index not in listed]

@@ -88,12 +88,14 @@ def read(
     format: str | None = None,
     encoding: str | None = None,
     paragraphs: ParagraphRule | None = None,
+    whole: bool = False,
+    speaker: str | None = None,
 ) -> Document:
     """Read the one document in a file.
 
     Args:
         path: The file.
-        format, encoding, paragraphs: How to read it, as for `read_many`.
+        format, encoding, paragraphs, whole, speaker: How to read it, as for `read_many`.
 
     Returns:
         The document. Its id is the file's stem, unless the file stores one.
@@ -104,7 +106,9 @@ def read(
     """
     if given_path(path).is_dir():
         raise InputError(f"{path} is a folder. Use rhetorica.read_many.")
-    documents = read_many(path, format=format, encoding=encoding, paragraphs=paragraphs)
+    documents = read_many(
+        path, format=format, encoding=encoding, paragraphs=paragraphs, whole=whole, speaker=speaker
+    )
     first, *others = islice(documents, 2)
     if others:
         raise InputError(f"{path} holds several documents. Use rhetorica.read_many.")

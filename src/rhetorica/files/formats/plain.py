@@ -6,18 +6,13 @@ from itertools import pairwise
 from rhetorica.errors import warn
 from rhetorica.files.format import EDUS, PARAGRAPHS, Format, whole
 from rhetorica.files.lines import LINE_END, one_line
-from rhetorica.files.own_tables import is_own_table
 from rhetorica.files.source import Source
 from rhetorica.tree.document import Document, Edu, edus_at
-from rhetorica.tree.text import check_length, find_paragraph_starts, has_words, raw_document
-
-
-def read_txt(source: Source) -> Document:
-    return raw_document(_text_with_words(source), source.stem, source.paragraphs)
+from rhetorica.tree.text import check_length, find_paragraph_starts, has_words
 
 
 def read_edus(source: Source) -> Document:
-    text = _text_with_words(source)
+    text = text_with_words(source)
     spans, paragraph_starts = [], []
     start, blank_above = 0, True
     for end, next_start in [*(match.span() for match in LINE_END.finditer(text)), (len(text), 0)]:
@@ -33,7 +28,7 @@ def read_edus(source: Source) -> Document:
     return replace(document, paragraph_starts=tuple(paragraph_starts))
 
 
-def _text_with_words(source: Source) -> str:
+def text_with_words(source: Source) -> str:
     text = source.text()
     check_length(text, source.name)
     if not has_words(text):
@@ -68,7 +63,6 @@ def _line_of(edu: Edu, number: int, name: str) -> str:
     return "\ufffd"
 
 
-TXT = Format("txt", "prose", whole(read_txt), write_txt, holds=(PARAGRAPHS,), is_own=is_own_table)
 EDU_LINES = Format(
     "edus", "edus", whole(read_edus), write_edus, holds=(EDUS, PARAGRAPHS), needs=(EDUS,)
 )

@@ -9,7 +9,9 @@ from importlib import import_module
 
 from rhetorica.errors import TooLargeError
 from rhetorica.files.extraction.prose.own_pages import is_own_page
-from rhetorica.files.format import Format, Reader, whole
+from rhetorica.files.format import PARAGRAPHS, Format, Reader, whole
+from rhetorica.files.formats.plain import write_txt
+from rhetorica.files.own_tables import is_own_table
 from rhetorica.files.source import Source
 from rhetorica.tree.document import Document
 
@@ -33,6 +35,7 @@ def _reader(module: str) -> Reader:
     return whole(partial(_read, module))
 
 
+TXT = Format("txt", "prose", _reader("plain"), write_txt, holds=(PARAGRAPHS,), is_own=is_own_table)
 # In order of preference among files of the same stem.
 FORMATS: tuple[Format, ...] = (
     Format("docx", "document", _reader("docx"), leading_bytes=(ZIP, COMPOUND_FILE)),

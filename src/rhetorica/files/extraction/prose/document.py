@@ -2,38 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from dataclasses import replace
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 
 from rhetorica.errors import listed, warn
 from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.apparatus.stage import with_apparatus_marked
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
-from rhetorica.files.extraction.prose.references import without_reference_lists
-from rhetorica.files.extraction.prose.wording import CONTENTS_HEADING, LIST_MARKER, run_on
+from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on
 from rhetorica.files.lines import one_line
 from rhetorica.files.source import Source
-from rhetorica.tree.document import Document, Heading
-from rhetorica.tree.text import ParagraphRule, check_length, ends_sentence, visible
+from rhetorica.tree.document import Document, Heading, Omission, Page, Turn
+from rhetorica.tree.text import ParagraphRule, check_length, ends_sentence, raw_document, visible
 
 # A longer paragraph in a heading's style is body text that was formatted by hand.
 _LONGEST_HEADING = 400
-_NOTES_HEADING = re.compile(r"(?:foot|end)?notes|anmerkungen|fußnoten|notas", re.IGNORECASE)
 _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
 def document_of(prose: Prose, source: Source) -> Document:
-    size = sum(len(paragraph.text) for paragraph in prose.paragraphs)
-    limits.LINES.check(sum(paragraph.text.count("\n") + 1 for paragraph in prose.paragraphs))
-    found = [
-        Paragraph(text, whole.level if len(text) <= _LONGEST_HEADING else None)
-        for whole in prose.paragraphs
-        for text in _split_at_breaks(whole, source.paragraphs, 2 * len(whole.text) > size)
-    ]
-    if Matter.CONTENTS in prose.left_out:
-        found = [paragraph for paragraph in found if not CONTENTS_HEADING.fullmatch(paragraph.text)]
-    if Matter.NOTES in prose.left_out and found and _NOTES_HEADING.fullmatch(found[-1].text):
-        found.pop()
-    paragraphs = without_reference_lists(found)
-    left_out = prose.left_out | ({Matter.REFERENCES} if len(paragraphs) < len(found) else set())
+    blocks = _paragraphs_in(prose, source.paragraphs)
+    if not source.whole:
+        blocks = with_apparatus_marked(blocks, prose.left_out)
+    paragraphs = [each for each in blocks if source.whole or not each.matter]
+    omitted = [] if source.whole else [each for each in blocks if each.matter]
+    left_out = prose.left_out | {each.matter for each in omitted}
     kinds = [str(matter) for matter in Matter if matter in left_out]
     if not paragraphs:
         only = f", only {listed(kinds, 'and')}" if kinds else ""
@@ -41,20 +35,53 @@ def document_of(prose: Prose, source: Source) -> Document:
             f"there is no prose in it{only}. Check that it is the file you meant, or save the "
             "text that you want as a .txt file."
         )
-    text = "\n\n".join(paragraph.text for paragraph in paragraphs) + "\n"
-    check_length(text, "its prose")
+    if prose.verbatim is not None and paragraphs == prose.paragraphs:
+        return raw_document(prose.verbatim, source.stem, source.paragraphs)
+    document = _laid_out(paragraphs, source)
     if said := "; ".join(filter(None, [prose.unread_pages, ", ".join(kinds)])):
         warn(f"{source.name}: left out {said}.")
+    omissions = (Omission(str(each.matter), _on_one_line(each.text)) for each in omitted)
+    return replace(document, left_out=tuple(omissions))
+
+
+def _paragraphs_in(prose: Prose, rule: ParagraphRule | None) -> list[Paragraph]:
+    """Their lines are still apart."""
+    if prose.verbatim is not None:
+        return prose.paragraphs
+    shown = [paragraph for paragraph in prose.paragraphs if not paragraph.matter]
+    size = sum(len(paragraph.text) for paragraph in shown)
+    limits.LINES.check(sum(paragraph.text.count("\n") + 1 for paragraph in shown))
+    return [
+        replace(block, text=text, level=block.level if len(text) <= _LONGEST_HEADING else None)
+        for block in prose.paragraphs
+        for text in _split_at_breaks(block, rule, 2 * len(block.text) > size)
+    ]
+
+
+def _laid_out(paragraphs: list[Paragraph], source: Source) -> Document:
+    texts = [_on_one_line(paragraph.text) for paragraph in paragraphs]
+    text = "\n\n".join(texts) + "\n"
+    check_length(text, "its prose")
+    starts = tuple(accumulate((len(above) + 2 for above in texts[:-1]), initial=0))
+    placed = list(zip(starts, paragraphs, strict=True))
+    turns = tuple(Turn(start, each.speaker) for start, each in placed if each.speaker)
+    on_pages = (Page(start, each.page) for start, each in placed if each.page)
+    pages = tuple(next(same) for _, same in groupby(on_pages, attrgetter("label")))
+    document = Document(source.stem, text, turns=turns, pages=pages)
     if source.paragraphs == "none":
-        return Document(source.stem, text)
-    starts = tuple(accumulate((len(above.text) + 2 for above in paragraphs[:-1]), initial=0))
+        return document
     below_title = any(paragraph.level == TITLE for paragraph in paragraphs)
     headings = tuple(
-        Heading(start, paragraph.level + below_title)
-        for start, paragraph in zip(starts, paragraphs, strict=True)
-        if paragraph.level is not None
+        Heading(start, each.level + below_title) for start, each in placed if each.level is not None
     )
-    return Document(source.stem, text, paragraph_starts=starts, headings=headings)
+    return replace(document, paragraph_starts=starts, headings=headings)
+
+
+def _on_one_line(text: str) -> str:
+    lines = filter(None, map(one_line, visible(text).split("\n")))
+    return "".join(
+        run_on(above, line) + line if above else line for above, line in pairwise(["", *lines])
+    )
 
 
 def _split_at_breaks(
@@ -74,11 +101,11 @@ def _split_at_breaks(
                 and _starts_paragraph(above, line, is_most_of_text)
             )
         ):
-            yield "".join(parts)
+            yield "\n".join(parts)
             parts = []
-        parts += [run_on(parts[-1], words), words] if parts else [words]
+        parts.append(words)
     if parts:
-        yield "".join(parts)
+        yield "\n".join(parts)
 
 
 def _starts_paragraph(above: str, line: str, is_most_of_text: bool) -> bool:

@@ -41,17 +41,29 @@ class Matter(StrEnum):
 
 @dataclass(slots=True)
 class Paragraph:
-    """In `text`, "\\n" is a line break that the author made. Only a heading has a `level`."""
+    """In `text`, "\\n" is a line break that the author made. Only a heading has a `level`.
+
+    One with a `matter` is not prose. It is left out in the end, unless the user keeps everything.
+    `page` is the label of the page on which it starts.
+    """
 
     text: str
     level: int | None = None
     is_set_as_code: bool = False
+    matter: Matter | None = None
+    speaker: str | None = None
+    page: str | None = None
 
 
 @dataclass
 class Prose:
-    """`unread_pages` describes whole pages that gave no text."""
+    """`left_out` has the kinds of matter that are in no paragraph.
+
+    `unread_pages` describes whole pages that gave no text. `verbatim` is the text of a plain file,
+    which stays as it is unless something about its paragraphs changes.
+    """
 
     paragraphs: list[Paragraph] = field(default_factory=list)
     left_out: set[Matter] = field(default_factory=set)
     unread_pages: str = ""
+    verbatim: str | None = None

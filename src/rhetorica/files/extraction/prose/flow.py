@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from typing import TypeVar
@@ -56,15 +57,15 @@ class Flow:
 
     def prose(self) -> Prose:
         self.end_paragraph()
-        typed = [paragraph for paragraph in self._paragraphs if paragraph.is_set_as_code]
+        shown = [paragraph for paragraph in self._paragraphs if not paragraph.matter]
         # A text file that was opened in a word processor is set as code throughout.
-        if len(typed) == len(self._paragraphs) and has_sentence(_text_of(typed)):
+        if all(each.is_set_as_code for each in shown) and has_sentence(_text_of(shown)):
             return Prose(self._paragraphs, self.left_out)
         kept = []
         for is_set_as_code, group in groupby(self._paragraphs, attrgetter("is_set_as_code")):
             paragraphs = list(group)
             if is_set_as_code and not is_prose_set_as_code(_text_of(paragraphs)):
-                self.left_out.add(Matter.CODE)
+                kept += _marked(paragraphs, Matter.CODE)
             else:
                 kept += paragraphs
         return Prose(kept, self.left_out)
@@ -91,9 +92,11 @@ class Flow:
         with self._apart() as paragraphs:
             yield
         if matter is Matter.CODE:
-            self._paragraphs += [Paragraph(each.text, is_set_as_code=True) for each in paragraphs]
-        elif paragraphs:
-            self.left_out.add(matter)
+            self._paragraphs += [
+                replace(each, level=None, is_set_as_code=True) for each in paragraphs
+            ]
+        else:
+            self._paragraphs += _marked(paragraphs, matter)
 
     @contextmanager
     def table(self) -> Iterator[None]:
@@ -102,13 +105,13 @@ class Flow:
         self._tables.append([])
         limits.NESTED_TABLES.check(len(self._tables))
         yield
-        rows = [filled for row in self._tables.pop() if (filled := [cell for cell in row if cell])]
-        is_layout = _lays_out_prose(rows)
+        rows = self._tables.pop()
+        is_layout = _lays_out_prose([[cell for cell in row if _text_of(cell)] for row in rows])
         for cell in (cell for row in rows for cell in row):
             if is_layout or has_words(_text_of(cell), _PASSAGE_WORDS):
                 self._paragraphs += cell
             else:
-                self.left_out.add(Matter.TABLES)
+                self._paragraphs += _marked(cell, Matter.TABLES)
 
     def start_row(self) -> None:
         if self._tables:
@@ -125,11 +128,15 @@ class Flow:
 
 
 def _text_of(paragraphs: list[Paragraph]) -> str:
-    return " ".join(paragraph.text for paragraph in paragraphs)
+    return " ".join(paragraph.text for paragraph in paragraphs if not paragraph.matter)
+
+
+def _marked(paragraphs: list[Paragraph], matter: Matter) -> list[Paragraph]:
+    return [each if each.matter else Paragraph(each.text, matter=matter) for each in paragraphs]
 
 
 def _lays_out_prose(rows: list[list[Cell]]) -> bool:
-    if all(len(row) == 1 for row in rows):
+    if all(len(row) <= 1 for row in rows):
         return True
     texts = [_text_of(cell) for row in rows for cell in row]
     return 2 * sum(len(text) for text in texts if has_sentence(text)) >= sum(map(len, texts))

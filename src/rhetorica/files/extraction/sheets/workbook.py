@@ -39,7 +39,7 @@ def read_workbook(stream: Stream) -> list[Grid]:
     """Its visible sheets."""
     from rhetorica.files.extraction.sheets.workbook_cells import visible_sheets
 
-    source = stream.whole()
+    source = stream.read()
     if source.content.startswith(COMPOUND_FILE):
         raise source.error(
             "the file is encrypted, or in the older format xls. Open it in Excel, and save a copy "

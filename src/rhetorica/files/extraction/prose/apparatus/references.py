@@ -17,16 +17,15 @@ _LONGEST_ENTRY = 700
 _MOST_ODD_ENTRIES = 2
 
 
-def without_reference_lists(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    kept = []
+def reference_lists(paragraphs: list[Paragraph]) -> list[int]:
+    found: list[int] = []
     index = 0
     while index < len(paragraphs):
         is_heading = _HEADING.fullmatch(paragraphs[index].text)
         end = _end_of_entries(paragraphs, index) if is_heading else 0
-        if not end:
-            kept.append(paragraphs[index])
+        found += range(index, end)
         index = end or index + 1
-    return kept
+    return found
 
 
 def _end_of_entries(paragraphs: list[Paragraph], heading: int) -> int:

@@ -1,0 +1,1 @@
+"""What the wording shows to be apparatus and not prose, in a file of any format."""
