@@ -93,7 +93,9 @@ def could_name(sheet: Path, entries: Sequence[Entry], encoding: str | None) -> b
     plain = (_PLAIN.findall(normalize("NFC", stem)) for stem in stems)
     words = [max(found, key=len, default="").encode() for found in plain]
     try:
-        content = unpacked(sheet, _SEARCHED).lower()
+        content = unpacked(sheet, _SEARCHED)
     except OSError:
         return False
-    return len(content) >= _SEARCHED or any(word in content for word in words)
+    # UTF-16 has a zero beside each plain letter.
+    letters = content.replace(b"\0", b"").lower()
+    return len(content) >= _SEARCHED or any(word in letters for word in words)

@@ -7,14 +7,15 @@ from rhetorica.files.extraction.prose import COMPOUND_FILE, ZIP
 from rhetorica.files.extraction.sheets.delimited import read_delimited
 from rhetorica.files.extraction.sheets.records import read_columns, read_records
 from rhetorica.files.extraction.sheets.rows import SheetReader
+from rhetorica.files.extraction.sheets.surveys import read_surveys
 from rhetorica.files.extraction.sheets.workbook import read_workbook
 from rhetorica.files.format import Format
 from rhetorica.files.own_tables import is_own_table
 
 READERS: dict[str, SheetReader] = {
-    "csv": read_delimited,
-    "tsv": read_delimited,
-    "xlsx": read_workbook,
+    "csv": partial(read_surveys, read_delimited),
+    "tsv": partial(read_surveys, read_delimited),
+    "xlsx": partial(read_surveys, read_workbook),
 }
 
 

@@ -47,7 +47,8 @@ def with_numbers(grids: Sequence[Grid], names: Sequence[str]) -> list[Grid]:
         first, width = _table(grid)[0], _width(grid)
         if not (wanted := [column for column in range(width) if numbered(column) in keys]):
             continue
-        if _has_header(grid) and not any(column_name(first.cell(column)) for column in wanted):
+        is_unnamed = not any(column_name(first.cell(column)) for column in wanted)
+        if grid.is_survey or (is_unnamed and _has_header(grid)):
             cells = [numbered(c) if c in wanted else first.cell(c) for c in range(width)]
             top = [row._replace(cells=cells) if row is first else row for row in grid.top]
             found.append(grid._replace(top=top))
@@ -115,7 +116,7 @@ def _has_header(grid: Grid) -> bool:
     """Each column has a vote, and most sheets have one."""
     first, *below = _table(grid)
     columns = ([row.cell(column).strip() for row in below] for column in range(len(first.cells)))
-    return sum(map(_vote, map(str.strip, first.cells), columns)) >= 0
+    return grid.is_survey or sum(map(_vote, map(str.strip, first.cells), columns)) >= 0
 
 
 def _vote(first: str, below: list[str]) -> int:

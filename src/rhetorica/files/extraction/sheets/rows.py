@@ -18,7 +18,7 @@ _CELLS_OF_A_ROW, _CHARACTERS_AT_A_GLANCE = 400, 5_000_000
 
 
 class Row(NamedTuple):
-    """One with something in it. A row that cannot be divided into cells has a `fault`."""
+    """One with something in it. A row whose cells cannot all be read has a `fault`."""
 
     origin: Origin
     cells: list[str]
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
     """A workbook's sheet, or a text file as read with one delimiter.
 
     Only in a file that `can_slip` does a stray delimiter move the cells after it. One with
-    a space after it throughout `may_be_punctuation`.
+    a space after it throughout `may_be_punctuation`. One that `is_survey` surely has a header.
     """
 
     top: list[Row]
@@ -44,6 +44,7 @@ class Grid(NamedTuple):
     name: str = ""
     can_slip: bool = False
     may_be_punctuation: bool = False
+    is_survey: bool = False
 
 
 SheetReader = Callable[[Stream], Sequence[Grid]]

@@ -25,6 +25,8 @@ from rhetorica.files.extraction.sheets.workbook_parts import (
     check_size,
     survey,
     too_large,
+    transitional,
+    was_never_calculated,
 )
 from rhetorica.files.source import Origin, Source, Stream
 
@@ -48,16 +50,17 @@ def read_workbook(stream: Stream) -> list[Grid]:
         )
     with _reading(source):
         check_size(source)
-        sheets = visible_sheets(source.content)
+        sheets = visible_sheets(transitional(source.content))
+        is_uncalculated = was_never_calculated(source.content)
     if not sheets:
         raise source.error(
-            "no sheet of it can be read, as happens with Strict Open XML. Open it in Excel, and "
-            "save a copy as an ordinary Excel Workbook (.xlsx).",
+            "it has no visible sheet of cells. Open it in Excel, and save the one that you need "
+            "as a new workbook (.xlsx).",
             kind=FormatError,
         )
     grids = []
     for sheet in sheets:
-        top = first_rows(rest := _rows(source, sheet), TOP_ROWS)
+        top = first_rows(rest := _rows(source, sheet, is_uncalculated), TOP_ROWS)
         grids.append(Grid(top, partial(chain, top, rest), sheet.title))
     return grids
 
@@ -78,12 +81,12 @@ def _reading(source: Source) -> Iterator[None]:
         ) from None
 
 
-def _rows(source: Source, sheet: Any) -> Iterator[Row]:
-    from rhetorica.files.extraction.sheets.workbook_cells import filled_cells
+def _rows(source: Source, sheet: Any, is_uncalculated: bool) -> Iterator[Row]:
+    from rhetorica.files.extraction.sheets.workbook_cells import UNCALCULATED, filled_cells
 
     with _reading(source), sheet._get_source() as part:
         merged, end_of_values = survey(part)
-    rows, spanned = filled_cells(sheet, end_of_values), 0
+    rows, spanned = filled_cells(sheet, end_of_values, is_uncalculated), 0
     held: dict[int, tuple[int, str]] = {}
     while True:
         with _reading(source):
@@ -91,7 +94,8 @@ def _rows(source: Source, sheet: Any) -> Iterator[Row]:
             shown = {cell.column - 1: _shown(cell) for cell in found}
         if not found:
             return
-        if is_blank(list(shown.values())):
+        formula = next((cell for cell in found if cell.data_type == UNCALCULATED), None)
+        if not formula and is_blank(list(shown.values())):
             continue
         # A merged cell holds for all of its rows.
         held = {column: kept for column, kept in held.items() if kept[0] >= number}
@@ -105,7 +109,15 @@ def _rows(source: Source, sheet: Any) -> Iterator[Row]:
         cells = [""] * (max(shown) + 1)
         for column, value in shown.items():
             cells[column] = value
-        yield Row(Origin(f"{source.name}, sheet {sheet.title!r}, row {number}"), cells)
+        origin = Origin(f"{source.name}, sheet {sheet.title!r}, row {number}")
+        yield Row(origin, cells, _without_value(origin, formula.column_letter) if formula else None)
+
+
+def _without_value(origin: Origin, column: str) -> InputError:
+    return origin.error(
+        f"the formula in column {column} has no saved value. Open the workbook in Excel, enable "
+        "editing, and save it."
+    )
 
 
 def _shown(cell: Any) -> str:

@@ -14,7 +14,11 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-_STRING, _INLINE, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "is", "r", "t"))
+UNCALCULATED = "f"
+"""The type of a cell with a formula whose value was not saved."""
+_STRING, _INLINE, _RUN, _TEXT, _FORMULA, _VALUE = (
+    f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "is", "r", "t", "f", "v")
+)
 # Well over what the XML parser has taken in and not yet handed on.
 _READ_AHEAD = 1 << 18
 
@@ -25,7 +29,9 @@ def visible_sheets(content: bytes) -> list[Any]:
     return [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
 
 
-def filled_cells(sheet: Any, end: int | None) -> Iterator[tuple[int, list[ReadOnlyCell]]]:
+def filled_cells(
+    sheet: Any, end: int | None, is_uncalculated: bool
+) -> Iterator[tuple[int, list[ReadOnlyCell]]]:
     """With the number of their row, as far as the byte `end`.
 
     The size that a sheet declares may be wrong, and is ignored.
@@ -40,6 +46,7 @@ def filled_cells(sheet: Any, end: int | None) -> Iterator[tuple[int, list[ReadOn
             date_formats=book._date_formats,
             timedelta_formats=getattr(book, "_timedelta_formats", set()),
         )
+        parser.is_uncalculated = is_uncalculated
         for number, cells in parser.parse():
             if filled := [ReadOnlyCell(sheet, **c) for c in cells if c["value"] is not None]:
                 yield number, filled
@@ -71,6 +78,8 @@ class _Reader(ExcelReader):
 
 
 class _Parser(WorkSheetParser):
+    is_uncalculated = False
+
     def parse_row(self, row: Any) -> tuple[int, list[dict[str, Any]]]:
         # The library would keep each row's formatting, and read cells that have nothing else.
         row.attrib = {"r": row.attrib["r"]} if "r" in row.attrib else {}
@@ -79,11 +88,19 @@ class _Parser(WorkSheetParser):
         return super().parse_row(row)
 
     def parse_cell(self, element: Any) -> dict[str, Any]:
+        if element.find(_FORMULA) is not None and self._lacks_value(element):
+            return super().parse_cell(element) | {"value": "", "data_type": UNCALCULATED}
         # The library builds an object for each such text, which takes most of its time.
         if (inline := element.find(_INLINE)) is None:
             return super().parse_cell(element)
         element.remove(inline)
         return super().parse_cell(element) | {"value": _text_of(inline), "data_type": "s"}
+
+    def _lacks_value(self, cell: Element) -> bool:
+        """An empty text is a value. The 0 that some libraries put for every formula is none."""
+        if (value := cell.findtext(_VALUE)) is None:
+            return cell.find(_INLINE) is None
+        return (self.is_uncalculated and value == "0") or (not value and cell.get("t") != "str")
 
 
 def _text_of(string: Element) -> str:

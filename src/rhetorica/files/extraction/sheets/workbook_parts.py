@@ -21,7 +21,12 @@ _ELEMENTS_OF_A_CELL = 2
 _BYTES_OF_A_CHARACTER = 4
 _CHUNK = 1 << 20
 _NEVER_READ = re.compile(r"/(?:media|embeddings|pivotCache|externalLinks|model)/|/calcChain\.xml")
-_ENDS_OF_VALUES = b"v>", b"is>"
+_ENDS_OF_VALUES = b"v>", b"is>", b"</f>"
+_WORKBOOK = re.compile(r"(?:.*/)?workbook\.xml")
+_STRICT_NAME = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
+_TRANSITIONAL_NAME = rb"\1http://schemas.openxmlformats.org/\2/2006/"
+# XlsxWriter's request that Excel work out every formula, which Excel removes when it saves.
+_NEVER_CALCULATED = b'calcId="124519" fullCalcOnLoad="1"'
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)[\"']")
 
 
@@ -43,6 +48,28 @@ def check_size(source: Source) -> None:
     if (cells := elements // _ELEMENTS_OF_A_CELL) > MAX_CELLS:
         problem = f"with its texts and formatting, it is as large as {cells:,} cells"
         raise too_large(source, problem, f"{MAX_CELLS:,}")
+
+
+def transitional(content: bytes) -> bytes:
+    """Strict Open XML has other namespaces, which the library does not know."""
+    if not _STRICT_NAME.search(_main_part(content)):
+        return content
+    archive, copy = ZipFile(BytesIO(content)), BytesIO()
+    with ZipFile(copy, "w") as converted:
+        for name in dict.fromkeys(archive.namelist()):
+            if not _NEVER_READ.search(name):
+                converted.writestr(name, _STRICT_NAME.sub(_TRANSITIONAL_NAME, archive.read(name)))
+    return copy.getvalue()
+
+
+def was_never_calculated(content: bytes) -> bool:
+    return _NEVER_CALCULATED in _main_part(content)
+
+
+def _main_part(content: bytes) -> bytes:
+    archive = ZipFile(BytesIO(content))
+    name = next(filter(_WORKBOOK.fullmatch, archive.namelist()), None)
+    return archive.read(name) if name and not _NEVER_READ.search(name) else b""
 
 
 def too_large(origin: Origin, problem: str, limit: str) -> InputError:
