@@ -179,3 +179,9 @@ def test_untokenised_chinese_is_never_shown_with_the_spaces_that_join_its_edus()
     doc = document("(S:cause 1 N 2)", ["因为下雨，风大，", "我们没去。"])
     settings = DataSettings("trees", transcript_share=0.5)
     assert not any(" " in vary(doc, settings, random.Random(seed)).text for seed in range(20))
+
+
+def test_sentencepiece_keeps_its_mark_at_a_bare_opening():
+    _, opening_bare = sentencepiece(EncoderSettings(unspaced_scripts=True, bare_openings=True))
+    doc = raw_document(f"{RAIN}\n\n{RAIN}", "text")
+    assert opening_bare.encode(doc).ids.tolist() == CUTTING.encode(doc).ids.tolist()

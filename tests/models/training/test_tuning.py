@@ -14,6 +14,7 @@ from rhetorica import Document, InputError, ModelError
 from rhetorica.models.neural.encoders.files import encoder_in
 from rhetorica.models.neural.encoders.subwords import SHAPE_STEP, SubwordTokenizer
 from rhetorica.models.neural.encoders.windowed import WindowedEncoder
+from rhetorica.models.registry import read_manifest
 from rhetorica.models.storage.settings import EncoderSettings
 from rhetorica.models.storage.weights import read_weights
 
@@ -110,3 +111,9 @@ def test_a_bare_opening_is_spelt_as_in_pretraining(tmp_path):
         assert "".join(map(spelt, ids)).replace("Ġ", " ") == expected
         [comma] = tokenizer.subwords_at(doc.text, subwords, np.array([22]))
         assert spelt(subwords.ids[comma]) == ","
+
+
+def test_a_new_model_has_bare_openings_unless_told_otherwise(fitted, tmp_path):
+    assert read_manifest(fitted).encoder.bare_openings
+    spaced = train_project(project(tmp_path, "adapters", "bare_openings = false", epochs=1))
+    assert read_manifest(spaced).encoder.bare_openings is False

@@ -55,7 +55,7 @@ class Example(NamedTuple):
 class NetworkPlan(TreePlan):
     """A plan that is `in_study` scores only those epochs that could be kept.
 
-    It also learns from rare words, as the papers' parsers did.
+    Like the papers' parsers, it learns from rare words, and it has a space before every word.
     """
 
     config: NetworkConfig
@@ -121,6 +121,8 @@ class NetworkPlan(TreePlan):
 
     def encoder(self) -> tuple[EncoderFiles, EncoderSettings]:
         settings = self.encoder_settings()
+        if settings.bare_openings is None and not self._in_study:
+            settings = replace(settings, bare_openings=True)
         return find_encoder(settings.name, settings.revision), settings
 
     def encoder_settings(self) -> EncoderSettings:

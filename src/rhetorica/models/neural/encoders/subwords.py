@@ -117,6 +117,7 @@ class SubwordTokenizer:
 
     With `bare_openings`, no space is put before a paragraph's first word. RoBERTa was pretrained
     without one, and with one it reads that word poorly, which is often the marker of a relation.
+    It changes nothing for SentencePiece, which was pretrained with its mark at a text's start too.
     """
 
     def __init__(
@@ -125,7 +126,7 @@ class SubwordTokenizer:
         self._tokenizer = tokenizer
         self._marks_shapes = bool(settings and settings.word_shapes)
         self._cuts_runs = bool(settings and settings.unspaced_scripts)
-        self._has_bare_openings = bool(settings and settings.bare_openings)
+        self._has_bare_openings = bool(settings and settings.bare_openings and not _mark(tokenizer))
         # Other models have learnt to find a word's mark after a dash, so they keep it.
         is_exact = self._cuts_runs or not settings
         self._inside_words = _marking_no_word(tokenizer) if is_exact else tokenizer
@@ -248,10 +249,15 @@ class SubwordTokenizer:
         return spelt or [self.closing_id]
 
 
-def _marking_no_word(tokenizer: Tokenizer) -> Tokenizer:
-    """For a piece inside a word. SentencePiece would mark the start of any text as a word's."""
+def _mark(tokenizer: Tokenizer) -> str:
+    """What it puts before any text, if anything. SentencePiece marks the start as a word's."""
     splitter = tokenizer.pre_tokenizer
-    if not splitter or not (mark := splitter.pre_tokenize_str("a")[0][0].removesuffix("a")):
+    return str(splitter.pre_tokenize_str("a")[0][0]).removesuffix("a") if splitter else ""
+
+
+def _marking_no_word(tokenizer: Tokenizer) -> Tokenizer:
+    """For a piece inside a word."""
+    if not (mark := _mark(tokenizer)):
         return tokenizer
     inner = Tokenizer(tokenizer.model)
     inner.normalizer = tokenizer.normalizer
