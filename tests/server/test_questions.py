@@ -81,10 +81,9 @@ def test_the_encoding_is_asked_before_the_column_and_only_those_that_fit(upload)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_a_byte_order_mark_tells_which_utf16(upload, encoding):
-    content = f"\ufeff{CAFE}".encode(encoding)
-    assert upload("a.txt", content)["likeliest"] == encoding
-    assert texts(upload("a.txt", content, encoding=encoding)) == [CAFE]
+def test_only_utf16_without_a_byte_order_mark_is_asked_about(upload, encoding):
+    assert texts(upload("a.txt", f"\ufeff{CAFE}".encode(encoding))) == [CAFE]
+    assert upload("a.txt", OWLS.encode(encoding))["likeliest"] == encoding
 
 
 def test_a_format_is_offered_only_where_one_could_fit(upload):

@@ -8,6 +8,8 @@ from dataclasses import KW_ONLY, dataclass
 from io import BufferedReader
 from pathlib import Path, PurePath
 
+import webencodings
+
 from rhetorica._support.paths import shown
 from rhetorica.errors import EncodingError, InputError, Remedy
 from rhetorica.tree.text import SURROGATE, ParagraphRule
@@ -34,6 +36,17 @@ def checked_encoding(name: str) -> str:
         if codecs.lookup(name).name not in _NOT_FOR_FILES:
             return name
     raise InputError(f"unknown text encoding {name!r}. Use a name such as cp1252 or utf-16.")
+
+
+def codec_for(start: bytes, encoding: str | None = None) -> str:
+    """That of a file's byte-order mark, since one `encoding` is given for a whole folder."""
+    name = checked_encoding(encoding or "UTF-8")
+    given = webencodings.Encoding(name, codecs.lookup(name))
+    # The mark of UTF-32 starts as that of UTF-16 does.
+    if given.codec_info.name.startswith("utf-32"):
+        return name
+    found: str = webencodings.decode(start[:3], given, "ignore")[1].name
+    return name if found == name.lower() else found
 
 
 @dataclass(frozen=True)
@@ -83,7 +96,7 @@ class _Input(Origin):
             remedy=Remedy(
                 "Save this file as UTF-8, or give it alone with its encoding, such as {encoding}. "
                 "That option holds for every file of a folder.",
-                encoding="utf-16" if line == 1 and byte in codecs.BOM_UTF16 else "cp1252",
+                encoding="cp1252",
             ),
             kind=EncodingError,
         )
@@ -116,11 +129,14 @@ class Source(_Input):
 
     content: bytes
 
+    def codec(self) -> str:
+        return codec_for(self.content, self.encoding)
+
     def text(self) -> str:
         try:
             text = self.content.decode(self.codec()).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
-            line = self.content.count(b"\n", 0, error.start) + 1
+            line = self.content[: error.start].decode(self.codec(), "ignore").count("\n") + 1
             raise self.undecodable(self.content[error.start], line) from None
         if self.encoding and SURROGATE.search(text):
             raise self.error(

@@ -33,6 +33,7 @@ def test_a_record_has_an_id_a_text_and_other_fields():
         (LINES + "\n \n", None),
         ("\ufeff" + LINES.replace("}\n", "}\n\ufeff"), None),
         (LINES.encode("utf-16"), "utf-16"),
+        (LINES.encode("utf-16"), None),
         (LINES.encode("cp1252"), "cp1252"),
     ],
 )

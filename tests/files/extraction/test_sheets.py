@@ -139,10 +139,9 @@ def test_a_long_text_leaves_the_limit_of_the_csv_module_alone(read):
     assert csv.field_size_limit() == before
 
 
-def test_excels_unicode_text_needs_its_encoding(read):
+def test_excels_unicode_text_is_read_by_its_mark(read):
     content = delimited(delimiter="\t").encode("utf-16")
-    assert "encoding='utf-16'" in read("a.tsv", content)[0]
-    assert read("a.tsv", content, encoding="utf-16") == RECORDS
+    assert read("a.tsv", content) == read("a.tsv", content, encoding="cp1252") == RECORDS
 
 
 def test_a_workbook_gives_the_same_records(read):

@@ -3,7 +3,6 @@
 A bad record is yielded as an error and not raised, so that it costs no others.
 """
 
-import codecs
 import io
 import json
 import re
@@ -31,7 +30,7 @@ from rhetorica.files.columns import Columns, columns_of
 from rhetorica.files.format import EVERYTHING, Format, Outcomes
 from rhetorica.files.formats.json import TELLTALES, stored_document, write_jsonl
 from rhetorica.files.own_tables import is_own_parquet, is_own_table
-from rhetorica.files.source import NAME_THE_ENCODING, Origin, Stream, text_fields
+from rhetorica.files.source import NAME_THE_ENCODING, Origin, Stream, codec_for, text_fields
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import SURROGATE, check_length, has_words, raw_document
 
@@ -93,8 +92,7 @@ def _fields_with_text(records: Iterable[Fields], codec: str = "utf-8") -> Column
 
 def decoded_lines(stream: Stream, newline: str | None = None, longest: int = -1) -> Iterator[str]:
     """A byte that cannot be decoded becomes an `UNDECODED_BYTE`, so that it costs one record."""
-    # An encoding that is given for a folder's texts need not be that of the sheet beside them.
-    codec = "utf-8" if stream.file.peek().startswith(codecs.BOM_UTF8) else stream.codec()
+    codec = codec_for(stream.file.peek(), stream.encoding)
     lines = io.TextIOWrapper(stream.file, codec, "surrogateescape", newline)
     number = 0
     try:
@@ -102,14 +100,11 @@ def decoded_lines(stream: Stream, newline: str | None = None, longest: int = -1)
             if len(line) == longest:
                 problem = f"it is too long: the limit is {longest:,} characters. Split its text."
                 raise stream.error(problem, number, kind=TooLargeError)
-            # UTF-16 read as UTF-8: every line would fail.
-            if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-                raise stream.undecodable(ord(line[0]) - 0xDC00, number)
             # Files that were joined end to end have a byte-order mark at each seam.
             yield line.lstrip("\ufeff")
     except UnicodeError as error:
         raise stream.error(
-            f"what follows line {number} is not {stream.encoding} ({first_line(error)}).",
+            f"what follows line {number} is not {codec} ({first_line(error)}).",
             remedy=NAME_THE_ENCODING,
             kind=EncodingError,
         ) from None

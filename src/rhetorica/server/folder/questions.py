@@ -16,6 +16,7 @@ from rhetorica.errors import EncodingError, InputError, TooLargeError, counted, 
 from rhetorica.files.columns import Column
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.registry import FORMATS, formats_starting_as
+from rhetorica.files.source import codec_for
 from rhetorica.server.messages import Said, for_the_page
 from rhetorica.tree.document import Document
 
@@ -118,7 +119,7 @@ class OpenedFile:
             content = file.read(_BYTES_SEARCHED)
         likeliest = _proposed(error, "encoding")
         if likeliest.startswith("utf-16"):
-            is_big_endian = content.startswith((codecs.BOM_UTF16_BE, b"\0"))
+            is_big_endian = content.startswith(b"\0")
             likeliest = "utf-16-be" if is_big_endian else "utf-16-le"
         answers = list(_decodings(content))
         return Question(self.path.name, for_the_page(error), "encoding", answers, likeliest)
@@ -127,10 +128,10 @@ class OpenedFile:
         with self.open() as file:
             start = file.read(_BYTES_TRIED)
         names, preview = formats_starting_as(start), []
-        is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if not names and (is_utf16 or b"\0" not in start):
+        text = start.decode(codec_for(start), "replace").removeprefix("\ufeff")
+        if not names and "\0" not in text:
             names = [name for name, each in FORMATS.items() if each.read and not each.leading_bytes]
-            preview = [start.decode("utf-16" if is_utf16 else "utf-8", "replace")[:_LENGTH_SHOWN]]
+            preview = [text[:_LENGTH_SHOWN]]
         answers = [Answer(n, f"{_KINDS[FORMATS[n].kind]} (.{n})", preview) for n in names]
         likeliest = _proposed(error, "format")
         return Question(self.path.name, for_the_page(error), "format", answers, likeliest)

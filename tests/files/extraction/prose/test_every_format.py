@@ -58,7 +58,7 @@ def test_the_formats_reach_worker_processes_in_their_order_of_preference():
 def test_listing_the_formats_imports_no_reader():
     program = "import sys, rhetorica.files.extraction.prose; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"pypdfium2", "selectolax", "markdown_it", "webencodings"} & set(modules)
+    assert not {"pypdfium2", "selectolax", "markdown_it"} & set(modules)
     assert [name for name in modules if ".prose." in name] == [
         "rhetorica.files.extraction.prose.own_pages"
     ]
