@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 # The level of a document's title, above all its headings.
 TITLE = 0
@@ -39,12 +40,22 @@ class Matter(StrEnum):
     COPYRIGHT = "copyright lines"
 
 
+class Look(NamedTuple):
+    """How a word processor sets a line. `size` is in points, and `list_level` counts from 1."""
+
+    size: float
+    is_bold: bool = False
+    is_italic: bool = False
+    is_centred: bool = False
+    list_level: int = 0
+
+
 @dataclass(slots=True)
 class Paragraph:
     """In `text`, "\\n" is a line break that the author made. Only a heading has a `level`.
 
     One with a `matter` is not prose. It is left out in the end, unless the user keeps everything.
-    `page` is the label of the page on which it starts.
+    `page` is the label of the page on which it starts. `looks` has one for each line, if any.
     """
 
     text: str
@@ -53,6 +64,7 @@ class Paragraph:
     matter: Matter | None = None
     speaker: str | None = None
     page: str | None = None
+    looks: tuple[Look | None, ...] = ()
 
 
 @dataclass

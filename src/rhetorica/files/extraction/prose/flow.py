@@ -1,5 +1,6 @@
 """Gathering paragraphs while walking a tree of markup."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,14 +9,17 @@ from operator import attrgetter
 from typing import TypeVar
 
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
+from rhetorica.files.extraction.prose.extracted import Look, Matter, Paragraph, Prose
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.shifted import Shift, joined
 from rhetorica.files.extraction.prose.wording import has_sentence, has_words, is_prose_set_as_code
 
 _Node = TypeVar("_Node")
 Cell = list[Paragraph]
+_Part = tuple[str, Shift, Look | None]
 # So long a cell holds a passage, whatever the rest of its table does.
 _PASSAGE_WORDS = 60
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def walk(root: _Node, visit: Callable[[_Node], Iterable[_Node]]) -> None:
@@ -36,27 +40,39 @@ class Flow:
         self.level: int | None = None
         self.left_out: set[Matter] = set()
         self._paragraphs: list[Paragraph] = []
-        self._parts: list[str] = []
+        self._parts: list[_Part] = []
+        self._asides: list[Paragraph] = []
         self._anchored: list[Paragraph] = []
         self._tables: list[list[list[Cell]]] = []
         self._characters = Tally(limits.TEXT)
 
-    def write(self, text: str, matter: Matter | None = None) -> None:
+    def write(
+        self,
+        text: str,
+        matter: Matter | None = None,
+        shift: Shift = Shift.NONE,
+        look: Look | None = None,
+    ) -> None:
         """Text that is some other `matter` is left out."""
         if not matter:
             self._characters.add(len(text))
-            self._parts.append(text)
+            self._parts.append((text, shift, look))
         elif text.strip():
             self.left_out.add(matter)
 
     def end_paragraph(self) -> None:
-        if (text := "".join(self._parts)).strip():
-            self._paragraphs.append(Paragraph(text, self.level))
+        if self._parts:
+            text, had_note_mark = joined(part[:2] for part in self._parts)
+            if had_note_mark:
+                self.left_out.add(Matter.NOTE_MARKS)
+            if text.strip():
+                self._paragraphs.append(Paragraph(text, self.level, looks=_looks(self._parts)))
         self._paragraphs += self._anchored
         self._parts, self._anchored = [], []
 
     def prose(self) -> Prose:
         self.end_paragraph()
+        self._paragraphs += sorted(self._asides, key=lambda paragraph: str(paragraph.matter))
         shown = [paragraph for paragraph in self._paragraphs if not paragraph.matter]
         # A text file that was opened in a word processor is set as code throughout.
         if all(each.is_set_as_code for each in shown) and has_sentence(_text_of(shown)):
@@ -83,7 +99,14 @@ class Flow:
         """A text box follows the paragraph that it is anchored in, so as not to cut a sentence."""
         with self._apart() as paragraphs:
             yield
-        self._anchored += paragraphs
+        self._anchored += _without_looks(paragraphs)
+
+    @contextmanager
+    def aside(self, matter: Matter) -> Iterator[None]:
+        """Notes and the like follow the whole text, wherever the file has them."""
+        with self._apart() as paragraphs:
+            yield
+        self._asides += _marked(paragraphs, matter)
 
     @contextmanager
     def set_as(self, matter: Matter) -> Iterator[None]:
@@ -107,6 +130,8 @@ class Flow:
         yield
         rows = self._tables.pop()
         is_layout = _lays_out_prose([[cell for cell in row if _text_of(cell)] for row in rows])
+        for cell in (cell for row in rows if len(row) > 1 for cell in row):
+            _without_looks(cell)
         for cell in (cell for row in rows for cell in row):
             if is_layout or has_words(_text_of(cell), _PASSAGE_WORDS):
                 self._paragraphs += cell
@@ -125,6 +150,26 @@ class Flow:
             self._tables[-1][-1].append(paragraphs)
         else:
             self._paragraphs += paragraphs
+
+
+def _looks(parts: list[_Part]) -> tuple[Look | None, ...]:
+    """For each line, that of its plainest letters."""
+    if not any(look for _, _, look in parts):
+        return ()
+    lines: list[Look | None] = [None]
+    for text, shift, look in parts:
+        lines += [None] * text.count("\n")
+        if look and shift is Shift.NONE and _LETTER.search(text):
+            plainest = lines[-1] or look
+            lines[-1] = look if look == plainest else Look._make(map(min, look, plainest))
+    return tuple(lines)
+
+
+def _without_looks(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """A bold line in a box or a row is a label, and heads none of the text that follows."""
+    for paragraph in paragraphs:
+        paragraph.looks = ()
+    return paragraphs
 
 
 def _text_of(paragraphs: list[Paragraph]) -> str:

@@ -1,12 +1,15 @@
 """Raised and lowered text, written so that it gives no other number than the one shown."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import regex
 
 # How much of the text on either side has a say.
-CONTEXT = 40
+_CONTEXT = 40
 _LONGEST = 30
 _ABOVE = str.maketrans("0123456789+-−–=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ")
 _BELOW = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
@@ -38,12 +41,33 @@ class Shift(Enum):
     LOWERED = 2
 
 
+def joined(pieces: Iterable[tuple[str, Shift]]) -> tuple[str, bool]:
+    """A paragraph's text, and whether a note's mark was left out of it."""
+    runs = [
+        ("".join(text for text, _ in run), shift) for shift, run in groupby(pieces, itemgetter(1))
+    ]
+    parts, before, had_mark = [], "", False
+    for (text, shift), (after, _) in pairwise([*runs, ("", Shift.NONE)]):
+        if shift is Shift.NONE:
+            written = text
+        elif shift is Shift.LOWERED:
+            written = lowered(text)
+        elif (shown := raised(before, text, after[:_CONTEXT])) is None:
+            # The space after a mark may have been raised with it.
+            written, had_mark = text[len(text.rstrip()) :], True
+        else:
+            written = shown
+        parts.append(written)
+        before = (before + written[-_CONTEXT:])[-_CONTEXT:]
+    return "".join(parts), had_mark
+
+
 def raised(before: str, text: str, after: str = "") -> str | None:
     """What stands for raised `text` between its neighbours, or None if it is a note's mark.
 
     Where that is in doubt it is kept as it is shown, as in "UK²".
     """
-    before, core = before[-CONTEXT:], text.strip()
+    before, core = before[-_CONTEXT:], text.strip()
     if not core or len(core) > _LONGEST:
         return text
     if _is_note_mark(before, core, after):
