@@ -10,6 +10,7 @@ from rhetorica.tree.layout import text_only
 
 BOOK = Document.from_edus([t for doc in DOCUMENTS * 20 for t in [*(e.text for e in doc.edus), ""]])
 ODD = Document.from_edus(["\x00", "We left", BOOK.text[:900], *["\u200b"] * 9, "at last.", "\x00"])
+DASHED = BOOK.text.replace(", ", " — ").replace(". ", ". … — ")
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def most_held(monkeypatch):
     return held
 
 
-@pytest.mark.parametrize("source", [BOOK, text_only(BOOK), ODD])
+@pytest.mark.parametrize("source", [BOOK, text_only(BOOK), ODD, DASHED], ids=range(4))
 @pytest.mark.parametrize("threads", [1, 3])
 def test_streaming_changes_nothing(fitted, most_held, source, threads):
     parser = rhetorica.load(fitted, threads=threads)

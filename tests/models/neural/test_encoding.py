@@ -13,6 +13,7 @@ from rhetorica import Document
 from rhetorica.models.neural.encoders.pieces import find_pieces
 from rhetorica.models.neural.encoders.subwords import SubwordTokenizer
 from rhetorica.models.neural.encoders.windows import plan_windows
+from rhetorica.models.storage.settings import EncoderSettings
 from rhetorica.tree.text import has_words, raw_document
 
 
@@ -101,3 +102,17 @@ def test_a_mark_in_the_text_is_text_with_sentencepiece_too(mark):
     backend.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
     ids = SubwordTokenizer(backend, "test").encode(Document("a", f"a{mark} 雨")).ids
     assert [backend.id_to_token(id) for id in ids] == [*f"▁a{mark}▁", "<unk>"]
+
+
+@pytest.mark.parametrize(
+    ("joins", "expected"),
+    [
+        (True, "… a —|b … !|* *|“ c|d—|e"),
+        (None, "…|a|—|b|…|!|* *|“|c|d|—|e"),
+    ],
+)
+def test_punctuation_is_no_edu_alone_in_a_model_that_joins_it(tmp_path, joins, expected):
+    path = write_encoder(tmp_path) / "tokenizer.json"
+    tokenizer = SubwordTokenizer.from_file(path, EncoderSettings(joins_punctuation=joins))
+    doc = raw_document("… a — b … !\n\n* *\n\n“ c d—e", "text")
+    assert "|".join(edu.text for edu in finest_edus(tokenizer, doc)) == expected

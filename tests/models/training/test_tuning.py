@@ -114,6 +114,7 @@ def test_a_bare_opening_is_spelt_as_in_pretraining(tmp_path):
 
 
 def test_a_new_model_has_bare_openings_unless_told_otherwise(fitted, tmp_path):
-    assert read_manifest(fitted).encoder.bare_openings
+    new = read_manifest(fitted).encoder
+    assert (new.bare_openings, new.joins_punctuation) == (True, True)
     spaced = train_project(project(tmp_path, "adapters", "bare_openings = false", epochs=1))
     assert read_manifest(spaced).encoder.bare_openings is False

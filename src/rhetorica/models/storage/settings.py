@@ -24,7 +24,7 @@ class EncoderSettings(EncoderName, frozen=True):
 
     Layers count from 1. Those below `first_tuned_layer`, and the embeddings, stay as they are, and
     so cost training half as much. With None for `unspaced_scripts`, training turns it on if a
-    document is in such a script. With None for `bare_openings`, it turns that on for a new model.
+    document is in such a script. With None for the last two, it turns them on for a new model.
     """
 
     window: Annotated[int, msgspec.Meta(ge=8)] = 384
@@ -37,6 +37,7 @@ class EncoderSettings(EncoderName, frozen=True):
     word_shapes: bool = False
     unspaced_scripts: bool | None = None
     bare_openings: bool | None = None
+    joins_punctuation: bool | None = None
 
     def __post_init__(self) -> None:
         if self.tuning == "frozen" and (self.first_tuned_layer or self.word_shapes):

@@ -46,6 +46,8 @@ from rhetorica.tree.document import Document
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.spacing import is_in_unspaced_script
 
+_ON_IN_NEW_MODELS = "bare_openings", "joins_punctuation"
+
 
 class Example(NamedTuple):
     document: Document
@@ -55,7 +57,7 @@ class Example(NamedTuple):
 class NetworkPlan(TreePlan):
     """A plan that is `in_study` scores only those epochs that could be kept.
 
-    Like the papers' parsers, it learns from rare words, and it has a space before every word.
+    Like the papers' parsers, it learns from rare words, and goes without `_ON_IN_NEW_MODELS`.
     """
 
     config: NetworkConfig
@@ -121,8 +123,9 @@ class NetworkPlan(TreePlan):
 
     def encoder(self) -> tuple[EncoderFiles, EncoderSettings]:
         settings = self.encoder_settings()
-        if settings.bare_openings is None and not self._in_study:
-            settings = replace(settings, bare_openings=True)
+        if not self._in_study:
+            unset = [name for name in _ON_IN_NEW_MODELS if getattr(settings, name) is None]
+            settings = replace(settings, **dict.fromkeys(unset, True))
         return find_encoder(settings.name, settings.revision), settings
 
     def encoder_settings(self) -> EncoderSettings:

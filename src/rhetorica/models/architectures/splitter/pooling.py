@@ -39,7 +39,7 @@ class Pooling:
         self._held_from = self._held_to = self._pieces_done = self._edus_done = 0
         self._next_pass = _SUBWORDS_HELD
         self._scores: list[Scores] = []
-        self._starts = np.empty(0, np.int64)
+        self._wanted = np.zeros(len(self._pairs), np.bool_)
         self._vectors: dict[str, list[Scores]] = {name: [] for name in tree_heads}
 
     def take(self, states: OwnArray) -> None:
@@ -75,14 +75,13 @@ class Pooling:
     def _segment(self, states: OwnArray) -> EduPlaces:
         """The EDUs so far. The last of them seems to run to the end of the text."""
         done, reached = self._pieces_done, self._subwords.first_subword.searchsorted(self._held_to)
-        starts = [self._starts]
         for first in range(done, reached, _PIECES_PER_CALL):
             pairs = self._pairs[first:reached][:_PIECES_PER_CALL] - self._held_from
             prior = self._subwords.prior[first : first + len(pairs)]
             self._scores.append(self._run(self._boundary_head, states[pairs]) + prior)
-            starts.append(self._subwords.edu_starts(self._scores[-1] > 0, first))
-        self._pieces_done, self._starts = int(reached), np.concatenate(starts)
-        return self._subwords.locate_starts(self._starts)
+            self._wanted[first : first + len(pairs)] = self._scores[-1] > 0
+        self._pieces_done = int(reached)
+        return self._subwords.locate_starts(self._subwords.edu_starts(self._wanted[:reached]))
 
     def _pool(self, states: OwnArray, width: int, places: EduPlaces) -> None:
         start = places.first[0]

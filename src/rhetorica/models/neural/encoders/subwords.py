@@ -4,10 +4,11 @@ The encoder sees words and paragraph breaks only. How lines are wrapped, how the
 spaces stand between words can therefore never change a parse.
 """
 
+import re
 import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,7 @@ SHAPE_STEP = 1 << 24
 _SPELLINGS_REMEMBERED = 30_000
 _LONGEST_REMEMBERED = 40
 _LONGEST_SEARCHED = 200
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 class EduPlaces(NamedTuple):
@@ -53,7 +55,8 @@ class EduPlaces(NamedTuple):
 class Subwords:
     """Subword `ids`, and arrays with one entry for each piece of the text.
 
-    `prior` is what grammar adds to the log-odds that an EDU starts there.
+    `prior` is what grammar adds to the log-odds that an EDU starts there. `words_before` counts the
+    pieces that could be an EDU alone, and has one more entry for the text's end.
     """
 
     ids: Indexes
@@ -65,6 +68,7 @@ class Subwords:
     must_start_edu: Flags
     may_start_edu: Flags
     prior: NDArray[np.float32]
+    words_before: Indexes
 
     def first_pieces(self, edus: tuple[Edu, ...]) -> Indexes:
         starts = np.searchsorted(self.start, [edu.start for edu in edus])
@@ -84,12 +88,13 @@ class Subwords:
         """For each piece, its first subword and the last one of the piece before."""
         return np.stack([self.first_subword, np.append(0, self.last_subword[:-1])], axis=1)
 
-    def edu_starts(self, wanted: Flags, first: int = 0) -> Indexes:
-        """The `wanted` ones of the pieces from `first` on, as far as the text allows or demands."""
-        pieces = slice(first, first + len(wanted))
-        starts = wanted & self.may_start_edu[pieces] | self.must_start_edu[pieces]
-        numbers: Indexes = first + np.flatnonzero(starts)
-        return numbers
+    def edu_starts(self, wanted: Flags) -> Indexes:
+        """The `wanted` ones of the first so many pieces, as far as the text allows or demands."""
+        forced = self.must_start_edu[: len(wanted)]
+        starts = np.flatnonzero(wanted & self.may_start_edu[: len(wanted)] | forced)
+        words = np.diff(self.words_before[np.append(starts, len(wanted))])
+        kept: Indexes = starts[forced[starts] | (words > 0)]
+        return kept
 
     def edus(self, text: str, firsts: Indexes) -> tuple[Edu, ...]:
         """The EDUs that start with these pieces."""
@@ -118,6 +123,8 @@ class SubwordTokenizer:
     With `bare_openings`, no space is put before a paragraph's first word. RoBERTa was pretrained
     without one, and with one it reads that word poorly, which is often the marker of a relation.
     It changes nothing for SentencePiece, which was pretrained with its mark at a text's start too.
+
+    With `joins_punctuation`, a dash or other mark is no EDU alone, unless it is a whole sentence.
     """
 
     def __init__(
@@ -127,6 +134,7 @@ class SubwordTokenizer:
         self._marks_shapes = bool(settings and settings.word_shapes)
         self._cuts_runs = bool(settings and settings.unspaced_scripts)
         self._has_bare_openings = bool(settings and settings.bare_openings and not _mark(tokenizer))
+        self._joins_punctuation = bool(settings and settings.joins_punctuation)
         # Other models have learnt to find a word's mark after a dash, so they keep it.
         is_exact = self._cuts_runs or not settings
         self._inside_words = _marking_no_word(tokenizer) if is_exact else tokenizer
@@ -183,6 +191,11 @@ class SubwordTokenizer:
         may_start_edu = free & ~must_start_edu & ~joined
         if document.tokens:
             may_start_edu &= np.isin(start, [offset for offset, _ in document.tokens])
+        words_before = np.arange(len(start) + 1)
+        if self._joins_punctuation:
+            words_before[1:] = _flag_words(text, start, end).cumsum()
+            at_opening = np.maximum.accumulate(words_before[:-1] * must_start_edu)
+            may_start_edu &= words_before[:-1] > at_opening
         if self._has_bare_openings:
             spaced = spaced & ~starts_paragraph
         pieces = zip(start.tolist(), end.tolist(), spaced.tolist(), strict=True)
@@ -199,9 +212,8 @@ class SubwordTokenizer:
         firsts += follows_break.cumsum()
         lasts = firsts + counts - 1
         prior = clause_prior(text, start) if self._cuts_runs else np.zeros(len(start), np.float32)
-        return Subwords(
-            ids, firsts, lasts, start, end, starts_paragraph, must_start_edu, may_start_edu, prior
-        )
+        flags = starts_paragraph, must_start_edu, may_start_edu
+        return Subwords(ids, firsts, lasts, start, end, *flags, prior, words_before)
 
     def subwords_at(self, text: str, subwords: Subwords, offsets: Indexes) -> Indexes:
         """The subword that has each of these characters, such as a word's comma."""
@@ -288,6 +300,11 @@ def _joined_to_markers(document: Document, piece_starts: Indexes) -> Flags:
     openers = [start for start, _ in (*spans, *document.headings)]
     flags[piece_starts.searchsorted(openers)] = False
     return flags[:-1]
+
+
+def _flag_words(text: str, start: Indexes, end: Indexes) -> Flags:
+    letters = map(partial(_LETTER_OR_DIGIT.search, text), start.tolist(), end.tolist())
+    return np.fromiter(map(bool, letters), np.bool_)
 
 
 def _flag_pieces(piece_starts: Indexes, offsets: tuple[int, ...]) -> Flags:
