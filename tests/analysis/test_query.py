@@ -14,6 +14,7 @@ from samples import chain, document, documents, with_confidence, written
 import rhetorica
 from rhetorica import Arc, Document, InputError, RhetoricaWarning, SecondaryEdge, Signal, query
 from rhetorica.analysis import phrases
+from rhetorica.tree.document import Page
 
 EDUS = ["Although it rained,", "we went", "and we swam", "and we ate.", "It was cheap."]
 TRIP = replace(
@@ -50,10 +51,11 @@ def test_a_row_has_both_sides_and_their_places():
         **{"satellite_start": 0, "satellite_end": 19, "satellite_edus": 1, "satellite_head": 1},
         "confidence": None,
         "boundary_confidence": None,
+        "page": None,
         "signals": "dm/dm: Although",
         "secondary": False,
     }
-    assert pandas.DataFrame(query(TRIP)).shape == (4, 19)
+    assert pandas.DataFrame(query(TRIP)).shape == (4, 20)
 
 
 @pytest.mark.parametrize(
@@ -297,3 +299,12 @@ def test_it_finds_exactly_the_concessions_of_gums_own_dependencies(treebanks, ve
     rows = query(rhetorica.read_many(release), relation="concession")
     found = [(r["document"], r["satellite_head"], r["nucleus_head"]) for r in rows]
     assert sorted(hit for hit in found if hit[0] in names) == sorted(listed) != []
+
+
+def test_a_hit_has_the_pages_that_it_is_on():
+    pages = (Page(0, "iv"), Page(TRIP.edus[2].start, "1"))
+    stored = Document.from_json(replace(TRIP, pages=pages).to_json())
+    assert {row["satellite"]: row["page"] for row in query(stored, nuclearity="NN")} == {
+        "and we swam": "iv–1",
+        "and we ate.": "1",
+    }

@@ -1,7 +1,9 @@
 """Stretches of a document's EDUs as an example quotes them: cut short, with the markers known."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from rhetorica.files.lines import one_line
@@ -55,6 +57,17 @@ def passage_of(
 
 def offsets_of(document: Document, edus: EduRange) -> Offsets:
     return document.edus[edus[0]].start, document.edus[edus[1]].end
+
+
+def pages_of(document: Document, offsets: Offsets) -> str | None:
+    """As a citation gives them. A spreadsheet would take a range with a hyphen for a date."""
+    if not (pages := document.pages):
+        return None
+    first, last = (
+        pages[max(bisect_right(pages, at, key=attrgetter("start")) - 1, 0)].label
+        for at in (offsets[0], offsets[1] - 1)
+    )
+    return first if first == last else f"{first}–{last}"
 
 
 def _broken_word(text: str) -> str:

@@ -14,7 +14,7 @@ from rhetorica.analysis.names import (
     with_their_scheme,
 )
 from rhetorica.analysis.origins import has_known_signals, is_unfinished
-from rhetorica.analysis.passages import offsets_of
+from rhetorica.analysis.passages import offsets_of, pages_of
 from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, Remedy, UsageError, some_of, warn
 from rhetorica.tree.document import Document, Signal
@@ -50,6 +50,7 @@ HIT_COLUMNS: Columns = {
     "boundary_confidence": float,
     "signals": str,
     "secondary": bool,
+    "page": str,
 }
 # A mistyped name is certain only at the end, which in a large corpus is long to wait for.
 _DOCUMENTS_BEFORE_A_HINT = 200
@@ -292,6 +293,7 @@ def _row(document: Document, link: Link) -> Row:
         "boundary_confidence": document.edus[max(side.first for side in sides.values())].confidence,
         "signals": signals or None,
         "secondary": link.secondary,
+        "page": pages_of(document, (min(offsets.values())[0], max(offsets.values())[1])),
     }
 
 

@@ -140,4 +140,6 @@ def _for_reading(row: Row) -> Row:
     notes += [] if row["confidence"] is None else [f"{row['confidence']:.0%}"]
     offsets = (f"{row[f'{side}_start']}-{row[f'{side}_end']}" for side in ("nucleus", "satellite"))
     shorter = {"relation": f"{row['relation']} ({', '.join(notes)})", "offsets": " ".join(offsets)}
+    if page := row["page"]:
+        shorter["document"] = f"{row['document']}, {'pp.' if '–' in page else 'p.'} {page}"
     return {name: shorter.get(name) or row[name] for name in _FOR_READING}
