@@ -52,10 +52,11 @@ def test_a_row_has_both_sides_and_their_places():
         "confidence": None,
         "boundary_confidence": None,
         "page": None,
+        "speaker": None,
         "signals": "dm/dm: Although",
         "secondary": False,
     }
-    assert pandas.DataFrame(query(TRIP)).shape == (4, 20)
+    assert pandas.DataFrame(query(TRIP)).shape == (4, 21)
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ from rhetorica.tree.fields import (
 )
 from rhetorica.tree.relations import broad_class
 from rhetorica.tree.signals import wording
+from rhetorica.tree.turns import speakers_of
 
 Row = dict[str, Any]
 Columns = dict[str, type]
@@ -51,6 +52,7 @@ HIT_COLUMNS: Columns = {
     "signals": str,
     "secondary": bool,
     "page": str,
+    "speaker": str,
 }
 # A mistyped name is certain only at the end, which in a large corpus is long to wait for.
 _DOCUMENTS_BEFORE_A_HINT = 200
@@ -288,12 +290,14 @@ def _row(document: Document, link: Link) -> Row:
         numbers = *offsets[name], _size(side), side.head + 1
         row |= {f"{name}_{key}": value for key, value in zip(_NUMBERS, numbers, strict=True)}
     signals = " | ".join(_described(document, signal) for signal in link.signals)
+    speakers = (name for span in sorted(offsets.values()) for name in speakers_of(document, span))
     return row | {
         "confidence": link.confidence,
         "boundary_confidence": document.edus[max(side.first for side in sides.values())].confidence,
         "signals": signals or None,
         "secondary": link.secondary,
         "page": pages_of(document, (min(offsets.values())[0], max(offsets.values())[1])),
+        "speaker": " | ".join(dict.fromkeys(speakers)) or None,
     }
 
 

@@ -142,4 +142,6 @@ def _for_reading(row: Row) -> Row:
     shorter = {"relation": f"{row['relation']} ({', '.join(notes)})", "offsets": " ".join(offsets)}
     if page := row["page"]:
         shorter["document"] = f"{row['document']}, {'pp.' if '–' in page else 'p.'} {page}"
+    if speaker := row["speaker"]:
+        shorter["document"] = f"{shorter.get('document', row['document'])} ({speaker})"
     return {name: shorter.get(name) or row[name] for name in _FOR_READING}

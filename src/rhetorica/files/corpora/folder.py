@@ -25,6 +25,7 @@ from rhetorica.files.corpora.listing import list_files
 from rhetorica.files.corpora.merging import each_text_once
 from rhetorica.files.corpora.names import folder_name
 from rhetorica.files.corpora.sheet_files import has_texts, is_sheet
+from rhetorica.files.corpora.speakers import only_by
 from rhetorica.files.corpora.tables import Tables
 from rhetorica.files.format import SOURCE_KINDS, Format, Load, Outcomes
 from rhetorica.files.registry import format_named, format_of, read_stream
@@ -39,6 +40,7 @@ from rhetorica.files.source import (
 from rhetorica.tree.document import Document, renamed
 from rhetorica.tree.text import ParagraphRule
 
+_EARLIER_TEXT = "a text that has since been changed or removed"
 _DISRPT_SPLIT = re.compile(r"_(train|dev|test)$")
 
 
@@ -100,7 +102,8 @@ class ReadOptions:
         self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
     ) -> Iterator[Document | InputError]:
         """`name` is for messages. `path` gives the format and the id, and is never looked up."""
-        return read_stream(self.stream(name, path, file, on_disk), self.format_of(path))
+        found = read_stream(self.stream(name, path, file, on_disk), self.format_of(path))
+        return found if self.speaker is None else only_by(self.speaker, found, name)
 
     def stream(
         self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
@@ -220,7 +223,8 @@ def _with_annotations(
     files = list(sources)
     for path, own in wanted.items():
         place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
-        files.append((replace(file_entry(path, ReadOptions()), place=place), format_of(path)))
+        entry = file_entry(path, ReadOptions(speaker=options.speaker))
+        files.append((replace(entry, place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
     merged, unused = each_text_once(known, wanted, options.standing)
     # Work with no source is a text that was added in the editor, unless a source has its place.
@@ -232,7 +236,8 @@ def _with_annotations(
         and (entry.path not in inside or _source_places(entry.place) & taken)
     }
     reasons = {path: f"is not the work of {chosen}" for path in found if path not in wanted}
-    reasons |= dict.fromkeys(earlier, "is work on a text that has since been changed or removed")
+    other = "other words than that speaker's" if options.speaker else _EARLIER_TEXT
+    reasons |= dict.fromkeys(earlier, f"is work on {other}")
     unused += [Unused(path, reason, "left out") for path, reason in reasons.items()]
     # An added text goes by its file's name, as in the editor. Its own id may be another text's.
     return [

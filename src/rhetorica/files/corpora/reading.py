@@ -19,6 +19,7 @@ from rhetorica.files.corpora.gum import is_gum, open_gum
 from rhetorica.files.corpora.metadata import described, sheets_beside
 from rhetorica.files.corpora.names import DocumentNames
 from rhetorica.files.corpora.rstdt import find_rstdt, open_rstdt
+from rhetorica.files.corpora.speakers import with_speaker
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -47,7 +48,7 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
     entries = [entry for corpus in corpora.values() for entry in corpus.entries]
     entries, used = described(entries, sheets, beside, options)
     rest = iter(entries)
-    return {
+    found = {
         path: replace(
             corpus,
             entries=tuple(
@@ -61,6 +62,7 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
         )
         for path, corpus in corpora.items()
     }
+    return found if options.speaker is None else with_speaker(found, options.speaker)
 
 
 def open_undescribed(path: Path, options: ReadOptions) -> Corpus:

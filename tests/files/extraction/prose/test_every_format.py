@@ -52,7 +52,8 @@ def test_prose_under_the_heading_references_is_kept(read):
 
 
 def test_the_formats_reach_worker_processes_in_their_order_of_preference():
-    assert [format.name for format in pickle.loads(pickle.dumps(FORMATS))] == list(FILES)
+    names = [format.name for format in pickle.loads(pickle.dumps(FORMATS))]
+    assert names == [*FILES, "vtt", "srt", "cha"]
 
 
 def test_listing_the_formats_imports_no_reader():

@@ -43,4 +43,5 @@ FORMATS: tuple[Format, ...] = (
     Format("md", "document", _reader("markdown"), aliases=("markdown",)),
     Format("html", "document", _reader("html.page"), aliases=("htm", "xhtml"), is_own=is_own_page),
     Format("pdf", "document", _reader("pdf.file"), leading_bytes=(b"%PDF-",)),
+    *(Format(name, "document", _reader("talk.file")) for name in ("vtt", "srt", "cha")),
 )

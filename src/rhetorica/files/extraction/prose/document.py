@@ -9,7 +9,9 @@ from operator import attrgetter
 from rhetorica.errors import listed, warn
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.apparatus.stage import with_apparatus_marked
+from rhetorica.files.extraction.prose.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
+from rhetorica.files.extraction.prose.talk.turns import with_turns
 from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on
 from rhetorica.files.lines import one_line
 from rhetorica.files.source import Source
@@ -22,6 +24,9 @@ _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
 def document_of(prose: Prose, source: Source) -> Document:
+    if not (source.whole or prose.is_transcript):
+        prose = without_tags(prose)
+    prose = with_turns(prose, source)
     blocks = _paragraphs_in(prose, source.paragraphs)
     if not source.whole:
         blocks = with_apparatus_marked(blocks, prose.left_out)

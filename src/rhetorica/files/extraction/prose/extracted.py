@@ -38,6 +38,11 @@ class Matter(StrEnum):
     UNREADABLE = "characters that the file does not identify"
     EMBEDDED = "embedded or linked documents"
     COPYRIGHT = "copyright lines"
+    SPEAKERS = "speakers' names and times"
+    CORPUS_TAGS = "corpus tags"
+    RULES = "dividing lines"
+    SOUNDS = "notes of sounds and pauses"
+    NOTICES = "a meeting's notices"
 
 
 class Look(NamedTuple):
@@ -79,3 +84,5 @@ class Prose:
     left_out: set[Matter] = field(default_factory=set)
     unread_pages: str = ""
     verbatim: str | None = None
+    is_transcript: bool = False
+    """Its format says so. Otherwise its wording decides."""

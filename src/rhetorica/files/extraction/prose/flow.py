@@ -12,6 +12,7 @@ from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Look, Matter, Paragraph, Prose
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.shifted import Shift, joined
+from rhetorica.files.extraction.prose.talk.tables import Layout, layout_of
 from rhetorica.files.extraction.prose.wording import has_sentence, has_words, is_prose_set_as_code
 
 _Node = TypeVar("_Node")
@@ -129,6 +130,9 @@ class Flow:
         limits.NESTED_TABLES.check(len(self._tables))
         yield
         rows = self._tables.pop()
+        if layout := layout_of([list(map(_text_of, row)) for row in rows]):
+            self._paragraphs += _turns(rows, layout)
+            return
         is_layout = _lays_out_prose([[cell for cell in row if _text_of(cell)] for row in rows])
         for cell in (cell for row in rows if len(row) > 1 for cell in row):
             _without_looks(cell)
@@ -178,6 +182,18 @@ def _text_of(paragraphs: list[Paragraph]) -> str:
 
 def _marked(paragraphs: list[Paragraph], matter: Matter) -> list[Paragraph]:
     return [each if each.matter else Paragraph(each.text, matter=matter) for each in paragraphs]
+
+
+def _turns(rows: list[list[Cell]], layout: Layout) -> Iterator[Paragraph]:
+    """Of a transcript's table. A row that is one cell heads a part, or is a remark on it."""
+    for row, speaker in zip(rows, [None] * layout.first + layout.speakers, strict=True):
+        for column, cell in enumerate(row):
+            if speaker and column == layout.words:
+                yield from (replace(each, speaker=speaker) for each in cell)
+            elif len(row) == 1 or (column == layout.words and row is not rows[0]):
+                yield from cell
+            else:
+                yield from _marked(cell, Matter.SPEAKERS if layout.is_plain else Matter.TABLES)
 
 
 def _lays_out_prose(rows: list[list[Cell]]) -> bool:

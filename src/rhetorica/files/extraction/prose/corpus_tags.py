@@ -1,0 +1,50 @@
+"""The tags that a corpus's compilers put into its texts, and rules that are typed between parts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
+
+# Addresses and comparisons, as in "<a@b.org>" and "x < y > z", do not fit.
+_TAG = r"<(?!\w+://)/?[A-Za-z$#&*?][^\s<>@]{0,80}(?:\s[^<>\n]{0,200})?(?<!\s)>"
+_ANY_TAG = re.compile(rf"[ \t]?{_TAG}")
+_ONLY_TAGS = re.compile(rf"^(?:[ \t]*{_TAG})+[ \t]*$", re.MULTILINE)
+# What stands for a quotation, a reference and an illegible word in the learner corpus ICLE
+_GAP = re.compile(r"(?:^|[ \t])<[*R?]>(?![\w(])", re.MULTILINE)
+# The speakers of LINDSEI and ICE
+_SPEAKER = re.compile(r"^<\$?([A-H])>\s?", re.MULTILINE)
+_RULE = re.compile(r"[-‐‑‒–—―−*_=~#⁂\s]+")
+_HEADER_PARAGRAPHS = 2
+
+
+def without_tags(prose: Prose) -> Prose:
+    """A text that does not open with tags may be about them, and keeps those in its sentences."""
+    blocks = prose.paragraphs
+    top = [block.text[:2000] for block in blocks if not block.matter][:_HEADER_PARAGRAPHS]
+    is_tagged = any(_ONLY_TAGS.search(text) or _SPEAKER.match(text) for text in top)
+    speakers = {name for block in blocks if is_tagged for name in _SPEAKER.findall(block.text)}
+    parts = [part for block in blocks for part in _parts(block, is_tagged, len(speakers) > 1)]
+    return prose if parts == blocks else replace(prose, paragraphs=parts, verbatim=None)
+
+
+def _parts(block: Paragraph, is_tagged: bool, has_speakers: bool) -> Iterator[Paragraph]:
+    if block.matter or "<" not in block.text:
+        is_rule = not block.matter and _RULE.fullmatch(block.text) and block.text.strip()
+        yield replace(block, matter=Matter.RULES) if is_rule else block
+        return
+    text, tags = _SPEAKER.sub(r"\1: ", block.text) if has_speakers else block.text, []
+    for pattern in (_ONLY_TAGS, _ANY_TAG if is_tagged else _GAP):
+        tags += [match[0].strip() for match in pattern.finditer(text)]
+        text = pattern.sub(_in_its_place, text)
+    if not tags:
+        yield replace(block, text=text)
+        return
+    yield Paragraph(" ".join(tags), matter=Matter.CORPUS_TAGS)
+    if any(map(str.isalnum, text)):
+        yield replace(block, text="\n".join(filter(str.strip, text.split("\n"))))
+
+
+def _in_its_place(tag: re.Match[str]) -> str:
+    """The space before it stays if a word follows directly."""
+    return " " if tag[0][0] != "<" and tag.string[tag.end() : tag.end() + 1].isalnum() else ""

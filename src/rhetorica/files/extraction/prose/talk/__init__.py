@@ -1,0 +1,1 @@
+"""Transcripts, from which the turns are taken. `turns.py` is the way in, for every format."""

@@ -1,0 +1,77 @@
+"""CHAT, the format of CHILDES and TalkBank. The words are those that its program CLAN analyses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rhetorica.files.extraction.prose.talk.lines import Line
+
+_TIER = re.compile(r"[@%]\w|\*([^\s:]{1,30}):\s?")
+_OPENINGS = "@UTF8", "@Begin", "@Font", "@PID", "@Window", "@Languages", "@Participants"
+# The marks around a time are control characters, which have gone by now.
+_BULLET = re.compile(r'(?<!\d)•?(?:%\w{3}:"[^"]*"_)?\d+_\d+-?•?(?!\w)')
+_TOKEN = re.compile(r"\[[^\[\]]*\]|\+<|[<>]|[^\s<>\[\]]+")
+_RETRACING = re.compile(r"\[(?:/{1,3}|/[-?]|e)\]")
+_PAUSE = re.compile(r"\([\d:.]+\)|#[\d_#]*")
+_FILLER = re.compile(r"&(?:[-+~]|(?=\w))")
+_UNSPOKEN = re.compile(r"(?:xxx?|yyy?|www)(?:@|$)|[0&]")
+_ENDING = re.compile(r"\+[./!?\"=,^+<≈≋]*")
+_STUTTER = re.compile("↫[^↫]*↫")
+_FORM = re.compile(r"[@$][\w:$&+-]*")
+_DELIVERY = re.compile(r"[⌈⌉⌊⌋]\d?|[()^ˈˌ⁑↑↓↻≠∙∾⤆⤇Ἡ⁇§⁎°∆∇∬∮▁▔◉☺♋Ϋ≈≋≡∞‹›]|(?<=\w):+")
+# Tags and vocatives are set off as by a comma, and these tones end an utterance.
+_PUNCTUATION = str.maketrans(dict.fromkeys("„‡", ",") | dict.fromkeys("⇗↗→↘⇘", "") | {"_": " "})
+_SPACE_BEFORE_MARK = re.compile(r" (?=[.,;?!”。？！，])|(?<=“) ")
+_STRAY_COMMA = re.compile(r"^[,; ]+|,(?=[,.?!])")
+
+
+def is_chat(lines: Sequence[Line]) -> bool:
+    return bool(lines) and lines[0].text.startswith(_OPENINGS)
+
+
+def with_tiers_read(lines: Sequence[Line], whole: bool) -> Iterator[Line]:
+    """Each utterance. With `whole`, it keeps its fillers and what was retraced."""
+    tiers: list[list[Line]] = []
+    for line in lines:
+        if _TIER.match(line.text) or not tiers:
+            tiers.append([])
+        tiers[-1].append(line)
+    for first, *others in tiers:
+        if (tier := _TIER.match(first.text)) and tier[1]:
+            text = " ".join([first.text[tier.end() :], *(line.text for line in others)])
+            if any(map(str.isalnum, words := _utterance(text, whole))):
+                yield replace(first, text=words, speaker=tier[1], is_marked=True)
+
+
+def _utterance(text: str, whole: bool) -> str:
+    words: list[str] = []
+    groups: list[int] = []
+    # Where the word or group starts that a code in brackets is about.
+    scope = 0
+    for token in _TOKEN.findall(_BULLET.sub(" ", text)):
+        if token == "<":
+            groups.append(len(words))
+        elif token == ">":
+            scope = groups.pop() if groups else scope
+        elif token.startswith("[: "):
+            words[scope:] = [_word(word, whole) for word in token[3:-1].split()]
+        elif _RETRACING.fullmatch(token) and not whole:
+            del words[scope:]
+        elif token[0] != "[" and not _PAUSE.fullmatch(token):
+            scope = len(words)
+            words.append(_word(token, whole))
+    spaced = " ".join(" ".join(words).split())
+    said = _STRAY_COMMA.sub("", _SPACE_BEFORE_MARK.sub("", spaced))
+    # Conversation analysts end an utterance with a tone, or with nothing.
+    return f"{said}." if said[-1:].isalnum() else said
+
+
+def _word(token: str, whole: bool) -> str:
+    if _ENDING.fullmatch(token):
+        return "..." if token == "+..." else token[-1] if token[-1] in ".?!" else ""
+    if whole and (filler := _FILLER.match(token)):
+        token = token[filler.end() :]
+    if _UNSPOKEN.match(token):
+        return ""
+    token = _DELIVERY.sub("", _FORM.sub("", _STUTTER.sub("", token)))
+    return token.replace("+", " ").translate(_PUNCTUATION)

@@ -1,0 +1,71 @@
+"""A text as lines, which is how every transcript shows who speaks and when."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from rhetorica.files.extraction.prose.extracted import Matter, Paragraph
+from rhetorica.tree.text import LINE_BREAK, visible
+
+TIME = r"\d{1,3}:(?:\d\d?:\d\d?(?::\d\d)?|\d\d)(?:[.,;]\d{1,7})?"
+# The second form is that of f4transkript.
+STAMP = rf"(?:[\[(]?{TIME}(?: ?[-–] ?{TIME})?[\])]?|#{TIME}-\d#)"
+_GAP = re.compile(r"\s{2,}")
+# An answer may run to so many paragraphs, and still be taken for one.
+_REACH = 5
+
+
+@dataclass(slots=True)
+class Line:
+    """In `text`, a tab stands for any wide gap. It `opens` a paragraph, as its file is laid out.
+
+    One that `is_marked` follows a name or a time, so the file's layout says nothing about it.
+    `is_apart` starts a paragraph even if the `speaker` stays the same, or is not known.
+    """
+
+    text: str
+    block: Paragraph
+    opens: bool
+    speaker: str | None = None
+    is_marked: bool = False
+    is_apart: bool = False
+    matter: Matter | None = None
+
+
+def lines_of(blocks: Iterable[Paragraph]) -> Iterator[Line]:
+    for block in blocks:
+        texts = [visible(text).strip() for text in LINE_BREAK.split(block.text)]
+        for above, text in pairwise(["", *texts]):
+            if text:
+                spaced = _GAP.sub("\t", text).replace("\xa0", " ")
+                yield Line(spaced, block, not above, block.speaker)
+
+
+def are_throughout(marks: Sequence[int], lines: Sequence[Line]) -> bool:
+    """Whether these lines open most of the text, unlike those of a dialogue that it only quotes."""
+    sizes = list(accumulate((len(line.text) for line in lines), initial=0))
+    paragraphs = list(accumulate(line.opens for line in lines))
+    reaches = [_REACH] * len(marks)
+    # After an introduction, what follows the last turn may be the author's own again.
+    if marks and any(line.text.endswith(".") for line in lines[: marks[0]]):
+        reaches[-1] = 1
+    covered = sum(
+        sizes[min(following, bisect_left(paragraphs, paragraphs[mark] + reach))] - sizes[mark]
+        for (mark, following), reach in zip(pairwise([*marks, len(lines)]), reaches, strict=True)
+    )
+    return bool(marks) and 2 * covered >= sum(
+        len(each.text) for each in lines[_body(marks, lines) :]
+    )
+
+
+def _body(marks: Sequence[int], lines: Sequence[Line]) -> int:
+    """Where it starts. A title, a date and a list of names are not prose that would outweigh it."""
+    return next((n for n in range(marks[0]) if lines[n].text.endswith(".")), marks[0])
+
+
+def seconds(time: str) -> float:
+    whole, _, fraction = re.sub("[,;]", ".", time).partition(".")
+    parts = reversed(whole.split(":")[:3])
+    return sum(int(part) * 60.0**place for place, part in enumerate(parts)) + float(f"0.{fraction}")
