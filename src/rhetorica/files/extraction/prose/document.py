@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 from operator import attrgetter
 
 from rhetorica.errors import listed, warn
@@ -70,7 +70,7 @@ def _laid_out(paragraphs: list[Paragraph], source: Source) -> Document:
     starts = tuple(accumulate((len(above) + 2 for above in texts[:-1]), initial=0))
     placed = list(zip(starts, paragraphs, strict=True))
     turns = tuple(Turn(start, each.speaker) for start, each in placed if each.speaker)
-    on_pages = (Page(start, each.page) for start, each in placed if each.page)
+    on_pages = chain.from_iterable(map(_pages_of, paragraphs, starts, map(len, texts)))
     pages = tuple(next(same) for _, same in groupby(on_pages, attrgetter("label")))
     document = Document(source.stem, text, turns=turns, pages=pages)
     if source.paragraphs == "none":
@@ -80,6 +80,14 @@ def _laid_out(paragraphs: list[Paragraph], source: Source) -> Document:
         Heading(start, each.level + below_title) for start, each in placed if each.level is not None
     )
     return replace(document, paragraph_starts=starts, headings=headings)
+
+
+def _pages_of(paragraph: Paragraph, start: int, size: int) -> Iterator[Page]:
+    if paragraph.page:
+        yield Page(start, paragraph.page)
+    for rest, label in paragraph.later_pages:
+        if 0 < rest < size:
+            yield Page(start + size - rest, label)
 
 
 def _on_one_line(text: str) -> str:

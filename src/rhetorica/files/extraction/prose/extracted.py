@@ -61,6 +61,8 @@ class Paragraph:
 
     One with a `matter` is not prose. It is left out in the end, unless the user keeps everything.
     `page` is the label of the page on which it starts. `looks` has one for each line, if any.
+    `later_pages` has the label of each page that it runs on to, after the number of its last
+    characters that are on that page or beyond it.
     """
 
     text: str
@@ -70,6 +72,7 @@ class Paragraph:
     speaker: str | None = None
     page: str | None = None
     looks: tuple[Look | None, ...] = ()
+    later_pages: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass

@@ -9,9 +9,9 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     Line,
     Page,
     is_smaller,
-    remove,
     rows_of,
     runs,
+    set_aside,
 )
 from rhetorica.files.extraction.prose.wording import CONTENTS_HEADING, is_finished, word_count
 
@@ -27,7 +27,7 @@ _MOST_COLUMNS = 50
 _MOST_LINES = 2000
 
 
-def remove_contents(page: Page, left_out: set[Matter]) -> None:
+def remove_contents(page: Page) -> None:
     rows = rows_of(page.lines)
     texts = [" ".join(line.text for line in row) for row in rows]
     headings = [index for index, text in enumerate(texts) if CONTENTS_HEADING.fullmatch(text)]
@@ -40,15 +40,14 @@ def remove_contents(page: Page, left_out: set[Matter]) -> None:
     # An entry may take several lines, of which only the last has a number.
     for run in runs(sorted({*entries, *headings}), _follows_closely):
         if len(run) >= _FEWEST_ROWS:
-            remove(page, (line for row in rows[run[0] : run[-1] + 1] for line in row))
-            left_out.add(Matter.CONTENTS)
+            set_aside(page, Matter.CONTENTS, rows[run[0] : run[-1] + 1])
 
 
 def _follows_closely(run: list[int], row: int) -> bool:
     return row - run[-1] <= 4
 
 
-def remove_formulas(page: Page, left_out: set[Matter]) -> None:
+def remove_formulas(page: Page) -> None:
     """Rows of mathematics with no words, and the indexes and numbers that stand around them."""
     if len(page.lines) > _MOST_LINES or not any(line.has_mathematics for line in page.lines):
         return
@@ -63,8 +62,7 @@ def remove_formulas(page: Page, left_out: set[Matter]) -> None:
         for line in apart
         if any(abs(line.baseline - other.baseline) < 1.5 * other.size for other in formulas)
     ]
-    if remove(page, near):
-        left_out.add(Matter.FORMULAS)
+    set_aside(page, Matter.FORMULAS, rows_of(near))
 
 
 def _ends_paragraph(line: Line, worded: list[Line]) -> bool:
@@ -79,7 +77,7 @@ def _is_beside(line: Line, other: Line) -> bool:
     return abs(line.baseline - other.baseline) < 0.6 * other.size and gap < 4 * other.size
 
 
-def remove_tables(page: Page, left_out: set[Matter]) -> None:
+def remove_tables(page: Page) -> None:
     """A table is several rows of short cells that stand under one another."""
     rows = rows_of(page.lines)
     cells = {index: found for index, row in enumerate(rows) if (found := _cells(row))}
@@ -102,8 +100,8 @@ def remove_tables(page: Page, left_out: set[Matter]) -> None:
         is_data = 2 * sum(len(line.text) for line in passages) < sum(len(x.text) for x in inside)
         is_short = 2 * sum(map(_is_cell, inside)) > len(inside)
         if is_data and is_short and 5 * sum(map(_ends_sentence, inside)) < len(inside):
-            remove(page, (line for line in inside if line not in passages))
-            left_out.add(Matter.TABLES)
+            data = (line for line in inside if line not in passages and not line.bookmark)
+            set_aside(page, Matter.TABLES, rows_of(data))
 
 
 def _last_wrapped(cell: Line, columns: set[int], rows: list[list[Line]], direction: int) -> float:
@@ -150,7 +148,7 @@ def _aligned(above: list[Line], below: list[Line]) -> list[Line]:
     return upper + lower if len(upper) >= max(2, 0.6 * min(len(above), len(below))) else []
 
 
-def remove_footnotes(pages: list[Page], body: Face, left_out: set[Matter]) -> None:
+def remove_footnotes(pages: list[Page], body: Face) -> None:
     """Small print under a column's text, from a note's mark on, or carried over from before."""
     unfinished: Line | None = None
     for page in pages:
@@ -163,8 +161,11 @@ def remove_footnotes(pages: list[Page], body: Face, left_out: set[Matter]) -> No
             notes += foot[first:]
         is_cut = notes and not is_finished(notes[-1].text) and len(notes[-1].text) > 40
         unfinished = notes[-1] if is_cut else None
-        if remove(page, notes):
-            left_out.add(Matter.NOTES)
+        set_aside(page, Matter.NOTES, runs(notes, _goes_on_in_note))
+
+
+def _goes_on_in_note(note: list[Line], line: Line) -> bool:
+    return not (line.starts_raised or (is_finished(note[-1].text) and _NOTE_START.match(line.text)))
 
 
 def _starts_note(foot: list[Line], index: int, page: Page) -> bool:

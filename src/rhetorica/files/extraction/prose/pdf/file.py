@@ -1,7 +1,7 @@
 """A PDF file, from its bytes to its prose."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from threading import Lock
 from typing import Any
 
@@ -17,36 +17,48 @@ from rhetorica.files.extraction.prose.pdf.asides import (
     remove_formulas,
     remove_tables,
 )
-from rhetorica.files.extraction.prose.pdf.characters import PageReader
+from rhetorica.files.extraction.prose.pdf.bookmarks import bookmarks_of, mark_headings
 from rhetorica.files.extraction.prose.pdf.checks import (
     check_parts,
     check_whole,
     damaged,
     is_encrypted,
 )
+from rhetorica.files.extraction.prose.pdf.letters import Letters
 from rhetorica.files.extraction.prose.pdf.lines import Page, commonest_face
 from rhetorica.files.extraction.prose.pdf.margins import remove_line_numbers, remove_running_heads
 from rhetorica.files.extraction.prose.pdf.objects import Objects
 from rhetorica.files.extraction.prose.pdf.order import blocks_in_order, close_gaps
 from rhetorica.files.extraction.prose.pdf.paragraphs import passages_of
 from rhetorica.files.extraction.prose.pdf.roles import paragraphs_of
+from rhetorica.files.extraction.prose.pdf.rows import PageReader
 from rhetorica.files.extraction.prose.pdf.weighing import weigh
-from rhetorica.files.lines import format_ranges
+from rhetorica.files.lines import format_ranges, one_line
 from rhetorica.files.source import Source
+from rhetorica.tree.text import visible
 
 # A scan may still have this many characters, in a stamp or a notice of download.
 _LONGEST_STAMP = 200
+_LONGEST_LABEL = 30
+_AROUND_THE_TEXT = (Matter.RUNNING_HEADS, Matter.PAGE_NUMBERS)
 # PDFium must not be used by two threads at once, even for different files.
 _PDFIUM = Lock()
 _OCR = "Run text recognition (OCR) on it, or use the file that it was made from."
+# Text recognition passes over a page that has text already.
+_RECOGNISE_ANEW = (
+    "Use the file that it was made from, or run text recognition (OCR) that replaces its text, "
+    "such as `ocrmypdf --force-ocr -l LANGUAGE`."
+)
 
 
 def extract(source: Source) -> Prose:
     check_whole(source)
     left_out: set[Matter] = set()
     with _PDFIUM, closing(_opened(source)) as file:
-        _check_size(source, file)
-        pages, scans = _read_pages(source, file, left_out)
+        letters = Letters(_weighed_objects(source, file))
+        pages, scans = _read_pages(source, file, letters, left_out)
+        bookmarks = bookmarks_of(file)
+        labels = {page.number: _label(file, page.number) for page in pages}
     if scans and not any(page.lines for page in pages):
         raise source.error(f"its pages are scans or pictures, with no text to read. {_OCR}")
     if len(scans) > len(pages):
@@ -58,15 +70,16 @@ def extract(source: Source) -> Prose:
         )
     body = commonest_face(line for page in pages for line in page.lines)
     remove_line_numbers(pages, left_out)
-    remove_running_heads(pages, body, left_out)
+    remove_running_heads(pages, body)
+    mark_headings(pages, bookmarks)
     for page in pages:
-        remove_contents(page, left_out)
-        remove_formulas(page, left_out)
-        remove_tables(page, left_out)
+        remove_contents(page)
+        remove_formulas(page)
+        remove_tables(page)
         close_gaps(page)
-    remove_footnotes(pages, body, left_out)
+    remove_footnotes(pages, body)
     blocks = [block for page in pages for block in blocks_in_order(page)]
-    paragraphs = paragraphs_of(passages_of(blocks, body), body, left_out)
+    paragraphs = paragraphs_of(passages_of(blocks, body), pages, _as_printed(labels, pages), body)
     return Prose(paragraphs, left_out, _described(scans))
 
 
@@ -81,7 +94,7 @@ def _opened(source: Source) -> Any:
         raise damaged(source, "its pages cannot be found") from None
 
 
-def _check_size(source: Source, file: Any) -> None:
+def _weighed_objects(source: Source, file: Any) -> Objects:
     limits.PDF_PAGES.check(len(file))
     try:
         objects = Objects(file)
@@ -95,6 +108,7 @@ def _check_size(source: Source, file: Any) -> None:
         for number in range(1, len(file) + 1):
             with _loaded(source, file, number) as (_, text):
                 characters.add(text.count_chars())
+    return objects
 
 
 @contextmanager
@@ -107,15 +121,18 @@ def _loaded(source: Source, file: Any, number: int) -> Iterator[tuple[Any, Any]]
         raise damaged(source, f"page {number} cannot be read") from None
 
 
-def _read_pages(source: Source, file: Any, left_out: set[Matter]) -> tuple[list[Page], list[int]]:
+def _read_pages(
+    source: Source, file: Any, letters: Letters, left_out: set[Matter]
+) -> tuple[list[Page], list[int]]:
     """The pages that have text, and the numbers of those that are only pictures."""
     pages, scans = [], []
     characters = unidentified = 0
     for number in range(1, len(file) + 1):
         with _loaded(source, file, number) as (drawn, text):
             limits.TEXT.check(characters + text.count_chars())
-            reader = PageReader(drawn, text, left_out)
-            page = reader.read(number)
+            reader = PageReader(drawn.get_bbox(), left_out)
+            words, is_mirrored = letters.words(number, text)
+            page = reader.read(words, number, is_mirrored)
             size = sum(len(line.text) for line in page.lines)
             if size <= _LONGEST_STAMP and _is_picture(drawn, has_text=size > 0):
                 scans.append(number)
@@ -125,10 +142,30 @@ def _read_pages(source: Source, file: Any, left_out: set[Matter]) -> tuple[list[
         characters += size
         unidentified += reader.unidentified
     if 5 * unidentified > characters:
-        raise source.error(f"its fonts do not say which letters they draw. {_OCR}")
+        raise source.error(f"its fonts do not say which letters they draw. {_RECOGNISE_ANEW}")
+    if fault := letters.fault():
+        raise source.error(f"{fault}. {_RECOGNISE_ANEW}")
     if unidentified:
         left_out.add(Matter.UNREADABLE)
     return pages, scans
+
+
+def _label(file: Any, number: int) -> str:
+    with suppress(UnicodeError):
+        label = one_line(visible(file.get_page_label(number - 1)))
+        if 0 < len(label) <= _LONGEST_LABEL:
+            return label
+    return str(number)
+
+
+def _as_printed(labels: dict[int, str], pages: list[Page]) -> dict[int, str]:
+    """Some publishers' labels count from 0, though their pages are printed from 1."""
+    votes = 0
+    for page in pages:
+        heads = (lines for matter, lines in page.asides if matter in _AROUND_THE_TEXT)
+        words = {word for lines in heads for line in lines for word in line.text.split()}
+        votes += (str(page.number) in words) - (labels[page.number] in words)
+    return {number: str(number) for number in labels} if 2 * votes > len(pages) else labels
 
 
 def _is_picture(page: Any, has_text: bool) -> bool:

@@ -38,10 +38,11 @@ class Joiner:
         self._hyphenates = 2 * mended > kept or len(breaks) > 0.08 * line_count
 
     def join(self, lines: list[str]) -> str:
-        return (
-            "".join(self._ending(line, following) for line, following in pairwise(lines))
-            + lines[-1]
-        )
+        return "".join(self.parts(lines))
+
+    def parts(self, lines: list[str]) -> list[str]:
+        """What each line adds to their text."""
+        return [*(self._ending(line, following) for line, following in pairwise(lines)), lines[-1]]
 
     def _ending(self, line: str, following: str) -> str:
         """The line, with what stands between it and the next."""

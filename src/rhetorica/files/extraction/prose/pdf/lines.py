@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 import regex
+
+from rhetorica.files.extraction.prose.extracted import Matter
 
 _Item = TypeVar("_Item")
 _WORD = regex.compile(r"\p{L}\p{Ll}{2}|\p{Lu}{5}|\p{Lo}")
@@ -19,6 +21,13 @@ class Face(NamedTuple):
     is_monospaced: bool
 
 
+@dataclass(eq=False)
+class Bookmark:
+    title: str
+    depth: int
+    page: int
+
+
 @dataclass(slots=True)
 class Line:
     """Words on one baseline with no wide gap between them.
@@ -30,6 +39,7 @@ class Line:
         starts_raised: Whether it starts with a superscript, as a footnote does.
         has_mathematics: Whether any of it is in a font for mathematics.
         follows_gap: Whether it goes on from the line drawn before it, on the same baseline.
+        bookmark: The one that names it as a heading, or as a part of one.
     """
 
     text: str
@@ -42,6 +52,7 @@ class Line:
     starts_raised: bool = False
     has_mathematics: bool = False
     follows_gap: bool = False
+    bookmark: Bookmark | None = None
 
     @property
     def size(self) -> float:
@@ -57,12 +68,16 @@ class Line:
 
 @dataclass(slots=True)
 class Page:
-    """Its lines are in the order of drawing. `raised_marks` may point to its footnotes."""
+    """Its lines are in the order of drawing. `raised_marks` may point to its footnotes.
+
+    `asides` has the lines of each passage that was taken out of them.
+    """
 
     number: int
     height: float
     lines: list[Line]
     raised_marks: set[str]
+    asides: list[tuple[Matter, list[Line]]] = field(default_factory=list)
 
 
 def same_size(one: float, other: float) -> bool:
@@ -98,8 +113,12 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
-def remove(page: Page, unwanted: Iterable[Line]) -> bool:
-    """Returns whether there were any."""
+def set_aside(page: Page, matter: Matter, passages: list[list[Line]]) -> None:
+    page.asides += [(matter, lines) for lines in passages]
+    remove(page, (line for lines in passages for line in lines))
+
+
+def remove(page: Page, unwanted: Iterable[Line]) -> None:
     ids = set(map(id, unwanted))
     if ids:
         kept: list[Line] = []
@@ -110,4 +129,3 @@ def remove(page: Page, unwanted: Iterable[Line]) -> bool:
                 kept.append(line)
             is_after_removed = id(line) in ids
         page.lines = kept
-    return bool(ids)

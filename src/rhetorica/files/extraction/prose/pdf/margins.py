@@ -17,6 +17,7 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     rows_of,
     runs,
     same_size,
+    set_aside,
 )
 from rhetorica.files.extraction.prose.wording import is_finished
 
@@ -61,7 +62,7 @@ class _Row:
         return {_NUMBER.sub("#", self.text), *(number - self.page.number for number in ends)}
 
 
-def remove_running_heads(pages: list[Page], body: Face, left_out: set[Matter]) -> None:
+def remove_running_heads(pages: list[Page], body: Face) -> None:
     edges = [list(_edge_rows(page, from_top)) for page in pages for from_top in (True, False)]
     running: set[int] = set()
     rows = sorted((row for edge in edges for row in edge), key=lambda row: row.offset)
@@ -73,11 +74,12 @@ def remove_running_heads(pages: list[Page], body: Face, left_out: set[Matter]) -
             is_number = row.is_apart and row.is_outermost and _PAGE_NUMBER.fullmatch(row.text)
             if not (is_number or id(row) in running or _is_lone_head(row, body)):
                 break
-            remove(row.page, row.lines)
-            if not _PAGE_NUMBER.fullmatch(row.text):
-                left_out.add(Matter.RUNNING_HEADS)
-            if any(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines):
-                left_out.add(Matter.PAGE_NUMBERS)
+            for lines in (
+                [row.lines] if _PAGE_NUMBER.fullmatch(row.text) else [[x] for x in row.lines]
+            ):
+                is_number = _PAGE_NUMBER.fullmatch(" ".join(line.text for line in lines))
+                matter = Matter.PAGE_NUMBERS if is_number else Matter.RUNNING_HEADS
+                set_aside(row.page, matter, [lines])
 
 
 def _edge_rows(page: Page, from_top: bool) -> Iterator[_Row]:
@@ -115,9 +117,24 @@ def _is_lone_head(row: _Row, body: Face) -> bool:
         return False
     depth = abs(row.offset) / row.page.height
     is_numbered = row.text.split()[-1] == str(row.page.number) and len(row.text) < 60
+    if _is_beside_its_number(row) and row.is_apart and row.is_outermost and row.offset > 0:
+        return True
     if depth < _RIM:
         return is_numbered or (row.is_apart and is_smaller(row.size, body.size))
     return is_numbered and row.is_apart and depth < _INCH
+
+
+def _is_beside_its_number(row: _Row) -> bool:
+    """A section's number stands closer to its heading, and a list's has a stop."""
+    if len(row.lines) < 2 or row.page.number == 1:
+        return False
+    ends = (row.lines[0], row.lines[1]), (row.lines[-1], row.lines[-2])
+    return any(
+        _NUMBER.fullmatch(end.text)
+        and max(end.left - other.right, other.left - end.right) > 2 * end.size
+        and (int(end.text) == row.page.number or end.left > other.left)
+        for end, other in ends
+    )
 
 
 def remove_line_numbers(pages: list[Page], left_out: set[Matter]) -> None:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from base64 import a85decode
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
@@ -18,6 +19,9 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _STREAM = b"stream\r\n"
+_NUMBER = re.compile(rb"[-+]?(?:\d{1,20}(?:\.\d*)?|\.\d+)")
+# PDFium follows a form that draws itself down to this depth.
+DEEPEST_FORM = 40
 
 
 class Objects:
@@ -52,6 +56,29 @@ class Objects:
         """Where a list is allowed, one item may stand for it."""
         found = self.value(value)
         return found if isinstance(found, list) else [] if found is None else [value]
+
+    def name(self, value: Any) -> bytes:
+        """Or a string, as it is written."""
+        return found if isinstance(found := self.value(value), bytes) else b""
+
+    def number(self, value: Any, default: float = 0) -> float:
+        return float(found) if _NUMBER.fullmatch(found := self.name(value)) else default
+
+    def numbers(self, value: Any) -> list[float]:
+        return [self.number(item) for item in self.items(value)]
+
+    def pages(self) -> Iterator[tuple[Any, Any]]:
+        """Each with its resources, which it may take from a node above it."""
+        waiting = [(self.entry(self.entry(self.trailer, b"/Root"), b"/Pages"), None)]
+        entered = set()
+        while waiting:
+            node, inherited = waiting.pop()
+            resources = self.entry(node, b"/Resources") or inherited
+            if not (children := self.items(self.entry(node, b"/Kids"))):
+                yield node, resources
+            elif id(children) not in entered:
+                entered.add(id(children))
+                waiting += [(child, resources) for child in reversed(children)]
 
     def stream(self, number: int, most: int) -> bytes:
         """Unpacked, up to `most` bytes. LZW and run lengths, long out of use, stay packed."""

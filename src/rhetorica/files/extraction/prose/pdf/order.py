@@ -42,7 +42,7 @@ def close_gaps(page: Page) -> None:
     lines: list[Line] = []
     for line in page.lines:
         is_column = any(-1 <= line.left - left < 3 * line.size for left in gutters)
-        if lines and line.follows_gap and not is_column:
+        if lines and line.follows_gap and not is_column and lines[-1].bookmark is line.bookmark:
             lines[-1] = _joined(lines[-1], line)
         else:
             lines.append(line)

@@ -21,7 +21,7 @@ _MOST_INTERRUPTIONS = 60
 _Passage = list[Placed]
 
 
-def passages_of(blocks: list[Block], body: Face) -> list[list[Line]]:
+def passages_of(blocks: list[Block], body: Face) -> list[list[Placed]]:
     """The lines of each paragraph, heading or caption. What interrupts one comes after it."""
     passages: list[_Passage] = []
     current: _Passage = []
@@ -31,16 +31,20 @@ def passages_of(blocks: list[Block], body: Face) -> list[list[Line]]:
             if not current:
                 passages.append(current)
         current.append(placed)
-    return [[placed.line for placed in passage] for passage in passages]
+    return passages
 
 
 def _interrupted(recent: list[_Passage], current: _Passage, line: Line, body: Face) -> _Passage:
     """The paragraph that a line takes up in mid-sentence, or else a new one."""
+    if line.bookmark:
+        return []
     if not same_size(line.size, body.size) or LIST_MARKER.match(line.text) or line.face.is_bold:
         return []
     is_mid_sentence = line.text[0].islower()
     for passage in reversed(recent):
         last = passage[-1]
+        if last.line.bookmark:
+            break
         is_body = same_size(last.line.size, line.size) and not last.line.face.is_bold
         is_caption = CAPTION.match(passage[0].line.text)
         if is_body and not is_caption:
@@ -57,6 +61,8 @@ def _interrupted(recent: list[_Passage], current: _Passage, line: Line, body: Fa
 
 def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
     last, above, line = passage[-1], passage[-1].line, placed.line
+    if above.bookmark or line.bookmark:
+        return above.bookmark is line.bookmark
     if not same_size(above.size, line.size) or _starts_item(passage, line):
         return False
     is_open, is_short = not is_finished(above.text), last.has_room_for(line)

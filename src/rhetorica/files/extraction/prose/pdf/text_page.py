@@ -4,6 +4,7 @@ Reading makes several calls for each word, so their overhead is most of its time
 """
 
 import ctypes
+import re
 import sys
 from collections import deque
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from itertools import repeat
 from typing import Any
 
 import pypdfium2.raw as pdfium
+
+_BEYOND_LATIN = re.compile(r"[^\x00-\xff]")
 
 
 def _quick(function: Any, result: Any, *outputs: Any) -> Any:
@@ -22,6 +25,7 @@ def _quick(function: Any, result: Any, *outputs: Any) -> Any:
 
 
 _unicode = _quick(pdfium.FPDFText_GetUnicode, c_uint)
+_is_unmapped = _quick(pdfium.FPDFText_HasUnicodeMapError, c_int)
 _text_object = _quick(pdfium.FPDFText_GetTextObject, c_void_p)
 _loose_box = _quick(pdfium.FPDFText_GetLooseCharBox, c_int, c_void_p)
 _origin = _quick(pdfium.FPDFText_GetCharOrigin, c_int, c_void_p, c_void_p)
@@ -37,7 +41,12 @@ class TextPage:
     def text(self) -> str:
         # Asking for the text whole would skip characters, and so lose their places.
         codes = map(_unicode, self._handle, range(self._count))
-        return "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
+        text = "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
+        return _BEYOND_LATIN.sub(self._if_identified, text)
+
+    def _if_identified(self, found: re.Match[str]) -> str:
+        """Where a font names no letter, PDFium gives the glyph's number as if it were one."""
+        return "\ufffd" if _is_unmapped(next(self._handle), found.start()) == 1 else found[0]
 
     def objects(self, indexes: Sequence[int]) -> list[int | None]:
         """Characters that have the same number were drawn together."""
@@ -53,10 +62,15 @@ class TextPage:
         return (start, end) if turn < 2 else (_negated(end), _negated(start))
 
     def baselines(self, indexes: Sequence[int], turn: int) -> list[float]:
+        xs, ys = self.origins(indexes)
+        across = xs if turn % 2 else ys
+        return across if turn in (1, 2) else _negated(across)
+
+    def origins(self, indexes: Sequence[int]) -> tuple[list[float], list[float]]:
+        """In the page's own coordinates."""
         xs, ys = (c_double * len(indexes))(), (c_double * len(indexes))()
         deque(map(_origin, self._handle, indexes, _addresses(xs), _addresses(ys)), maxlen=0)
-        across = xs[:] if turn % 2 else ys[:]
-        return across if turn in (1, 2) else _negated(across)
+        return xs[:], ys[:]
 
 
 def _addresses(array: "ctypes.Array[Any]") -> range:

@@ -5,13 +5,12 @@ A page may use a stream or a form many times, and so hold far more than the file
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.pdf.objects import Objects
+from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 
 _INLINE_PICTURE = re.compile(rb"BI\s+/.*?(?:\sEI\b|\Z)", re.DOTALL)
 _STRING = re.compile(rb"\((?:[^\\()]++|\\.)*+\)", re.DOTALL)
@@ -21,8 +20,6 @@ _USE = re.compile(rb"(/[^\s/<>\[\]()]++)\s+Do\b")
 _ALIKE = bytes.maketrans(b'sfFBbJ"\t\r\n]*', b"SSSSSj'     ")
 # PDFium sets up a form or a picture anew at each use, which takes as long as so many shapes.
 _SHAPES_IN_A_USE = 4
-# PDFium follows a form that draws itself down to this depth.
-_DEEPEST_FORM = 40
 
 
 class _Weight(NamedTuple):
@@ -38,7 +35,7 @@ def weigh(objects: Objects) -> int:
     """Refuse what is past a limit. Returns the bytes of text, of which a character has 1 or 2."""
     weight_of = cache(partial(_weight, objects))
     sizes, shapes, text = Tally(limits.PDF_DRAWING), Tally(limits.PDF_SHAPES), 0
-    for page, resources in _pages(objects):
+    for page, resources in objects.pages():
         own = Tally(limits.PAGE_DRAWING), Tally(limits.PAGE_SHAPES), Tally(limits.PAGE_TEXT)
         streams = objects.items(objects.entry(page, b"/Contents"))
         contents = Counter(number for number in streams if isinstance(number, int))
@@ -51,27 +48,13 @@ def weigh(objects: Objects) -> int:
             for name, count in weight.uses.items():
                 form = objects.entry(objects.entry(named, b"/XObject"), name)
                 is_form = objects.value(objects.entry(form, b"/Subtype")) == b"/Form"
-                if is_form and isinstance(form, int) and depth < _DEEPEST_FORM:
+                if is_form and isinstance(form, int) and depth < DEEPEST_FORM:
                     inner = objects.entry(form, b"/Resources") or named
                     waiting.append((form, times * count, inner, depth + 1))
         sizes.add(own[0].count)
         shapes.add(own[1].count)
         text += own[2].count
     return text
-
-
-def _pages(objects: Objects) -> Iterator[tuple[Any, Any]]:
-    """Each with its resources, which it may take from a node above it."""
-    waiting = [(objects.entry(objects.entry(objects.trailer, b"/Root"), b"/Pages"), None)]
-    entered = set()
-    while waiting:
-        node, inherited = waiting.pop()
-        resources = objects.entry(node, b"/Resources") or inherited
-        if not (children := objects.items(objects.entry(node, b"/Kids"))):
-            yield node, resources
-        elif id(children) not in entered:
-            entered.add(id(children))
-            waiting += [(child, resources) for child in reversed(children)]
 
 
 def _weight(objects: Objects, number: int) -> _Weight:
