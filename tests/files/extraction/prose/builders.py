@@ -29,22 +29,26 @@ def _relations(**targets):
     return f"<Relationships>{''.join(listed)}</Relationships>"
 
 
-def docx(body, styles="", header="", main="document.xml", namespace=_WORD):
+def docx(body, styles="", header="", main="document.xml", namespace=_WORD, footnotes=""):
     space = f'xmlns:w="{namespace}" xmlns:mc="urn:compatibility"'
     return zipped(
         {
             "_rels/.rels": _relations(officeDocument=f"/word/{main}"),
-            f"word/_rels/{main}.rels": _relations(styles="styles.xml", header="header1.xml"),
+            f"word/_rels/{main}.rels": _relations(
+                styles="styles.xml", header="header1.xml", footnotes="footnotes.xml"
+            ),
             f"word/{main}": f"<w:document {space}><w:body>{body}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {space}>{styles}</w:styles>",
             "word/header1.xml": f"<w:hdr {space}>{header}</w:hdr>",
+            "word/footnotes.xml": f"<w:footnotes {space}>{footnotes}</w:footnotes>",
         }
     )
 
 
-def odt(body, styles="", header="", manifest=""):
+def odt(body, styles="", header="", manifest="", parts=()):
     return zipped(
         {
+            **dict(parts),
             "META-INF/manifest.xml": f"<manifest>{manifest}</manifest>",
             "content.xml": f"<office:document-content {_OPEN_DOCUMENT}><office:body><office:text>"
             f"{body}</office:text></office:body></office:document-content>",
@@ -54,6 +58,18 @@ def odt(body, styles="", header="", manifest=""):
             "</office:document-styles>",
         }
     )
+
+
+def rtf(body):
+    return (r"{\rtf1\ansi\deff0 " + body + "}").encode()
+
+
+def tei(body, front="", back=""):
+    header = (
+        "<teiHeader><fileDesc><title>Bridges</title><p>Free to copy.</p></fileDesc></teiHeader>"
+    )
+    text = f"<text>{front}<body>{body}</body>{back}</text>"
+    return f'<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}{text}</TEI>'
 
 
 def at(x, y, text, size=10, font="Courier"):

@@ -36,7 +36,7 @@ def test_an_essay_without_styles_is_its_paragraphs(read):
     found = read("essay.docx", docx(body))
     assert found.document.text == f"My essay\n\nIt was closed.\n\n{OTHER}\n"
     assert found.document.paragraph_starts == (0, 10, 26)
-    assert (found.headings, found.left_out) == ([], "")
+    assert (found.headings, found.left_out) == ([("My essay", 1)], "")
 
 
 def test_headings_are_known_in_any_language_and_by_what_their_style_is_based_on(read):
@@ -176,3 +176,80 @@ def test_deep_nesting_is_read(read):
 )
 def test_refusals(refusal, content, cause):
     assert cause in refusal("a.docx", content)
+
+
+def math(tag, *parts, **named):
+    inside = "".join(parts) + "".join(f"<w:{k}>{v}</w:{k}>" for k, v in named.items())
+    return f"<w:{tag}>{inside}</w:{tag}>"
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (math("f", num=run("2"), den=run("5")), "2/5"),
+        (run("3") + math("f", num=run("1"), den=run("4")) + run("x"), "3 1/4 x"),
+        (math("f", num=run("a+b"), den=run("2n")), "(a+b)/(2n)"),
+        (math("sSup", e=run("10"), sup=run("-6")), "10⁻⁶"),
+        (math("sSup", e=run("e"), sup=run("k")) + run("y"), "e^k y"),
+        (math("sSubSup", e=run("χ"), sub=run("1"), sup=run("2")), "χ₁²"),
+        (math("rad", deg=run("3"), e=run("x+1")), "³√(x+1)"),
+        (run("F") + math("d", e=run("2,40")), "F(2,40)"),
+        (math("d", '<w:dPr><w:begChr w:val="["/><w:endChr w:val=""/></w:dPr>', e=run("0")), "[0"),
+        (math("nary", '<w:naryPr><w:chr w:val="∑"/></w:naryPr>', sub=run("1"), e=run("𝑥")), "∑₁ x"),
+        (math("func", fName=run("log"), e=run("8")), "log 8"),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_an_equation_in_a_sentence_keeps_its_value(read, formula, shown):
+    body = p(run("It is ") + math("oMath", formula) + run(" here."))
+    assert read("a.docx", docx(body)).paragraphs == [f"It is {shown} here."]
+
+
+def test_an_equation_with_a_paragraph_to_itself_is_left_out(read):
+    found = read("a.docx", docx(p(SENTENCE) + p(math("oMath", run("y=2x")) + run(" (1)"))))
+    assert (found.paragraphs, found.left_out) == ([SENTENCE], "formulas")
+
+
+def test_raised_and_lowered_text_gives_no_other_number(read):
+    up, down = (f'<w:vertAlign w:val="{way}script"/>' for way in ("super", "sub"))
+    styles = style("Mark", "Mark", f"<w:rPr>{up}</w:rPr>")
+    body = p(
+        run("In 1998") + run("4", up) + run("1", '<w:rStyle w:val="Mark"/>') + run(" the 2")
+        + run("nd", up) + run(" shed held 10") + run("3", '<w:position w:val="6"/>')
+        + run(" m") + run("3", up) + run(" of CO") + run("2", down) + run(".") + run("5–7", up)
+    )  # fmt: skip
+    found = read("a.docx", docx(body, styles))
+    assert found.paragraphs == ["In 1998 the 2nd shed held 10³ m³ of CO₂."]
+    assert found.left_out == "note marks"
+
+
+def test_a_symbol_font_gives_the_signs_that_it_draws(read):
+    symbol, wingdings = (f'<w:rFonts w:ascii="{name}"/>' for name in ("Symbol", "Wingdings"))
+    field = mark("begin") + r'<w:r><w:instrText>SYMBOL 176 \f "Symbol"</w:instrText></w:r>'
+    body = p(
+        run("Add 5 ") + run("m", symbol) + run("l at ") + run("\uf0a3 4", symbol) + field
+        + mark("end") + run("C ") + '<w:r><w:sym w:font="Wingdings" w:char="F0E0"/></w:r>'
+        + run(" done ") + run("Jb", wingdings)
+    )  # fmt: skip
+    found = read("a.docx", docx(body))
+    assert found.paragraphs == ["Add 5 μl at ≤ 4°C → done ☺"]
+    assert found.left_out == "characters that the file does not identify"
+
+
+def test_the_fallback_stands_for_a_choice_that_is_not_understood(read):
+    both = (
+        '<mc:Choice Requires="w16se"><w:symEx/></mc:Choice><mc:Fallback><w:t>🌉</w:t></mc:Fallback>'
+    )
+    body = p(run("It reopened ") + f"<w:r><mc:AlternateContent>{both}</mc:AlternateContent></w:r>")
+    assert read("a.docx", docx(body)).paragraphs == ["It reopened 🌉"]
+
+
+def test_notes_and_generated_lists_can_be_kept(read):
+    cited = field_start("ADDIN ZOTERO_BIBL {}") + run("Lee 2020") + mark("end")
+    body = p(run(SENTENCE) + '<w:r><w:footnoteReference w:id="2"/></w:r>') + p(cited)
+    notes = (
+        f'<w:footnote w:id="0">{p("-")}</w:footnote><w:footnote w:id="2">{p(OTHER)}</w:footnote>'
+    )
+    file = docx(body, header=p("Draft"), footnotes=notes)
+    assert read("a.docx", file).paragraphs == [SENTENCE]
+    assert read("a.docx", file, whole=True).paragraphs == [SENTENCE, "Lee 2020", OTHER, "Draft"]

@@ -73,3 +73,39 @@ def test_refusals(refusal):
     )
     assert "damaged" in refusal("a.odt", odt(p(SENTENCE))[:200])
     assert "no OpenDocument text" in refusal("a.odt", zipped({"content.xml": "<sheet/>"}))
+
+
+def text_style(name, properties):
+    inside = f"<style:text-properties {properties}/>"
+    return f'<style:style style:name="{name}" style:family="text">{inside}</style:style>'
+
+
+def span(style, text):
+    return f'<text:span text:style-name="{style}">{text}</text:span>'
+
+
+def test_numbers_symbols_and_bold_headings_are_as_shown(read):
+    styles = (
+        text_style("Up", 'style:text-position="super 58%"')
+        + text_style("Down", 'style:text-position="-33% 58%"')
+        + text_style("Sign", 'style:font-name="Symbol"')
+        + text_style("Bold", 'style:font-weight="bold"')
+    )
+    text = (
+        f"In 1998{span('Up', 4)} the X\u2011ray found 10{span('Up', 3)} {span('Sign', 'm')}g of "
+        f"CO{span('Down', 2)}."
+    )
+    found = read("a.odt", odt(p(span("Bold", "Findings")) + p(text), styles))
+    assert found.paragraphs == ["Findings", "In 1998 the X-ray found 10³ μg of CO₂."]
+    assert found.headings == [("Findings", 1)]
+
+
+def test_a_formula_is_read_in_a_sentence_and_left_out_by_itself(read):
+    frame = '<draw:frame><draw:object draw:href="./Object 1"/></draw:frame>'
+    formula = (
+        '<math xmlns="http://www.w3.org/1998/Math/MathML"><semantics><mfrac><mn>2</mn><msup><mi>n'
+        "</mi><mn>3</mn></msup></mfrac><annotation>2 over n^3</annotation></semantics></math>"
+    )
+    file = odt(p(f"About {frame} rot.") + p(frame), parts={"Object 1/content.xml": formula})
+    found = read("a.odt", file)
+    assert (found.paragraphs, found.left_out) == (["About 2/n³ rot."], "formulas")

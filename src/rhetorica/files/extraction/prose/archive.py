@@ -63,11 +63,7 @@ class Archive:
             root: Element = parser.close()
         except (ParseError, LookupError, ValueError) as error:
             raise self.damaged(f"{_key(name)}: {first_line(error)}") from None
-        for element in root.iter():
-            element.tag = _local(element.tag)
-            if pairs := element.items():
-                element.attrib = {_local(key): value for key, value in pairs}
-        return root
+        return without_namespaces(root)
 
     def damaged(self, cause: str) -> InputError:
         return self._source.error(
@@ -82,8 +78,12 @@ def encrypted(source: Source, program: str) -> InputError:
     )
 
 
-def has_text(element: Element) -> bool:
-    return any(text.strip() for text in element.itertext())
+def without_namespaces(root: Element) -> Element:
+    for element in root.iter():
+        element.tag = _local(element.tag)
+        if pairs := element.items():
+            element.attrib = {_local(key): value for key, value in pairs}
+    return root
 
 
 def _key(name: str) -> str:

@@ -5,24 +5,45 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from xml.etree.ElementTree import Element
 
-from rhetorica.errors import FormatError
+from rhetorica.errors import FormatError, InputError, TooLargeError
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.archive import Archive, encrypted, has_text
+from rhetorica.files.extraction.prose.archive import Archive, encrypted
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Prose
 from rhetorica.files.extraction.prose.flow import Flow, walk
+from rhetorica.files.extraction.prose.formulas import mathml
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.styles import BODY, PLAIN, Style, built_in, inherited
+from rhetorica.files.extraction.prose.shifted import Shift
+from rhetorica.files.extraction.prose.styles import (
+    BODY,
+    PLAIN,
+    Style,
+    built_in,
+    inherited,
+    number_in,
+    shift_by,
+    write_styled,
+)
+from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
 from rhetorica.files.source import Source
 
 _SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _INDEXES = ("alphabetical", "illustration", "table", "object", "user")
-_LEFT_OUT = {
+_ASIDES = {
     "note": Matter.NOTES,
     "annotation": Matter.COMMENTS,
+    **{
+        f"{margin}{page}": Matter.RUNNING_HEADS
+        for margin in ("header", "footer")
+        for page in ("", "-left", "-first")
+    },
+}
+_GENERATED = {
     "table-of-content": Matter.CONTENTS,
     **{f"{kind}-index": Matter.CONTENTS for kind in _INDEXES},
     "bibliography": Matter.REFERENCES,
+}
+_LEFT_OUT = {
     "hidden-text": Matter.HIDDEN,
     "placeholder": Matter.PLACEHOLDERS,
     "script": Matter.SCRIPTS,
@@ -32,7 +53,7 @@ _LEFT_OUT = {
 # A list's own numbers, pronunciations, and what describes or holds a picture.
 _NOT_SHOWN = {"number", "ruby-text", "desc", "binary-data", "forms"}
 _SHAPES = {"frame", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "line", "g"}
-_MARGIN = re.compile(r"(header|footer)(-left|-first)?")
+_POSITIONS = {"super": Shift.RAISED, "sub": Shift.LOWERED}
 
 
 def extract(source: Source) -> Prose:
@@ -48,36 +69,60 @@ def extract(source: Source) -> Prose:
             "save it as .odt.",
             kind=FormatError,
         )
-    reader = _Reader(_styles([*styles.findall("styles/style"), *content.findall("*/style")]))
+    body.extend(each for each in styles.findall("master-styles/*/*") if each.tag in _ASIDES)
+    reader = _Reader(_styles(content, styles), archive)
     walk(body, reader.visit)
-    margins = styles.findall("master-styles/master-page/*")
-    if any(_MARGIN.fullmatch(margin.tag) and has_text(margin) for margin in margins):
-        reader.flow.left_out.add(Matter.RUNNING_HEADS)
-    return reader.flow.prose()
+    return with_unstyled_headings(reader.flow.prose())
 
 
-def _styles(elements: list[Element]) -> dict[str, Style]:
+def _styles(content: Element, styles: Element) -> dict[str, Style]:
+    """That of a paragraph which names none is under the empty name."""
+    fonts = {
+        face.get("name", ""): face.get("font-family", "")
+        for part in (styles, content)
+        for face in part.findall("font-face-decls/font-face")
+    }
     defined = {
         style.get("name", ""): style
-        for style in elements
+        for style in (*styles.findall("styles/*"), *content.findall("*/style"))
         if style.get("family") in ("paragraph", "text")
     }
-    return inherited(
-        {name: _style(name, style) for name, style in defined.items()},
+    return {"": PLAIN} | inherited(
+        {name: _style(name, style, fonts) for name, style in defined.items()},
         {name: style.get("parent-style-name", "") for name, style in defined.items()},
     )
 
 
-def _style(name: str, element: Element) -> Style:
-    properties = element.find("text-properties")
-    settings = {} if properties is None else properties.attrib
-    display, stroke = settings.get("display"), settings.get("text-line-through-style")
+def _style(name: str, element: Element, fonts: dict[str, str]) -> Style:
+    settings = {key: value for properties in element for key, value in properties.items()}
+
+    def differs(setting: str, *plain: str) -> bool | None:
+        return settings[setting] not in plain if setting in settings else None
+
+    font, size = settings.get("font-name", ""), settings.get("font-size", "")
+    shift, nudge = _position(settings.get("text-position", "").split())
     own = Style(
         level=_level(element.get("default-outline-level")),
-        is_hidden=None if display is None else display == "none",
-        is_struck=None if stroke is None else stroke != "none",
+        is_hidden=settings["display"] == "none" if "display" in settings else None,
+        is_struck=differs("text-line-through-style", "none"),
+        shift=shift,
+        nudge=nudge,
+        font=fonts.get(font) or font or settings.get("font-family"),
+        size=number_in(size) if size.endswith("pt") else None,
+        is_bold=differs("font-weight", "normal", "100", "200", "300", "400", "500"),
+        is_italic=differs("font-style", "normal"),
+        is_centred=settings["text-align"] == "center" if "text-align" in settings else None,
     )
     return built_in(name.replace("_20_", " ")).over(own)
+
+
+def _position(setting: list[str]) -> tuple[Shift | None, Shift | None]:
+    """A style's shift and nudge, from a height and perhaps a size, as in "33% 58%"."""
+    if not setting:
+        return None, None
+    shift = _POSITIONS.get(setting[0]) or shift_by(number_in(setting[0]) or 0, 15)
+    is_nudge = setting[0] not in _POSITIONS and setting[1:] in ([], ["100%"])
+    return (Shift.NONE, shift) if is_nudge else (shift, Shift.NONE)
 
 
 def _level(value: str | None) -> int | None:
@@ -85,9 +130,10 @@ def _level(value: str | None) -> int | None:
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, Style]) -> None:
+    def __init__(self, styles: dict[str, Style], archive: Archive) -> None:
         self.flow = Flow()
-        self._styles = styles
+        self._styles, self._archive = styles, archive
+        self._list_level = 0
         self._style = PLAIN
         self._is_in_paragraph = False
         self._paragraphs, self._characters = Tally(limits.XML_PARAGRAPHS), Tally(limits.TEXT)
@@ -101,6 +147,17 @@ class _Reader:
             return
         if tag in _LEFT_OUT:
             flow.left_out.add(_LEFT_OUT[tag])
+        elif tag in _ASIDES:
+            yield from self._aside(element)
+        elif tag in _GENERATED:
+            with flow.set_as(_GENERATED[tag]):
+                yield from element
+        elif tag == "list":
+            self._list_level += 1
+            yield from element
+            self._list_level -= 1
+        elif tag == "frame" and (formula := self._formula_in(element)):
+            self._write(formula, self._style._replace(font=None))
         elif tag == "section" and element.get("display") == "none":
             flow.left_out.add(Matter.HIDDEN)
         elif tag in _CHARACTERS:
@@ -126,15 +183,44 @@ class _Reader:
                 flow.start_row()
             yield from element
 
+    def _aside(self, element: Element) -> Iterator[Element]:
+        matter = _ASIDES[element.tag]
+        if matter is not Matter.RUNNING_HEADS:
+            self.flow.left_out.add(matter)
+        outer, self._is_in_paragraph = self._is_in_paragraph, False
+        with self.flow.aside(matter):
+            yield from element
+        self._is_in_paragraph = outer
+
+    def _formula_in(self, frame: Element) -> str:
+        if (held := frame.find("object")) is None:
+            return ""
+        if (formula := held.find("math")) is not None:
+            return mathml(formula)
+        part = f"{held.get('href', '').removeprefix('./').rstrip('/')}/content.xml"
+        if part not in self._archive or b"MathML" not in self._archive.read(part)[:1000]:
+            return ""
+        try:
+            formula = self._archive.xml(part)
+        except TooLargeError:
+            raise
+        except InputError:
+            # The earliest formulas declare a document type.
+            return ""
+        return mathml(formula) if formula.tag == "math" else ""
+
     def _style_of(self, element: Element) -> Style:
         name = element.get("style-name", "")
         return self._styles.get(name) or built_in(name.replace("_20_", " ")) if name else PLAIN
 
     def _paragraph(self, element: Element) -> Iterator[Element]:
         self._paragraphs.add(1)
-        style = self._style_of(element)
+        style = Style(list_level=self._list_level).over(self._style_of(element))
+        style = style.over(self._styles[""])
+        is_displayed = _is_one_object(element) and self._formula_in(element[0])
+        matter = style.matter or (Matter.FORMULAS if is_displayed else None)
         outer, self._is_in_paragraph = self._is_in_paragraph, True
-        with self.flow.set_as(style.matter) if style.matter else nullcontext():
+        with self.flow.set_as(matter) if matter else nullcontext():
             self.flow.level = style.heading_level
             if element.tag == "h" and style.level != TITLE:
                 self.flow.level = max(_level(element.get("outline-level")) or 1, 1)
@@ -165,7 +251,17 @@ class _Reader:
     def _write_spaced(self, text: str | None) -> None:
         if text:
             self._characters.add(len(text))
-            self._write(_SPACE.sub(" ", text))
+            # That is how this format has the hyphen at which no line may end.
+            self._write(_SPACE.sub(" ", text).replace("\u2011", "-"))
 
-    def _write(self, text: str) -> None:
-        self.flow.write(text, Matter.DELETED if self._open_deletions else self._style.unseen_as)
+    def _write(self, text: str, style: Style | None = None) -> None:
+        matter = Matter.DELETED if self._open_deletions else None
+        write_styled(self.flow, text, style or self._style, matter)
+
+
+def _is_one_object(paragraph: Element) -> bool:
+    """Perhaps with a number or a full stop beside it."""
+    if not (len(paragraph) and paragraph[0].tag == "frame"):
+        return False
+    beside = [paragraph.text, *(each.tail for each in paragraph), *(e.text for e in paragraph[1:])]
+    return not any(character.isalpha() for text in beside if text for character in text)

@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from rhetorica.files.extraction.prose.extracted import TITLE, Matter
+from rhetorica.files.extraction.prose.extracted import TITLE, Look, Matter
+from rhetorica.files.extraction.prose.flow import Flow
+from rhetorica.files.extraction.prose.shifted import Shift
+from rhetorica.files.extraction.prose.symbol_fonts import UNKNOWN, shown_in
 
 # An outline level that says "not a heading", whatever the style is based on.
 BODY = -1
 _LONGEST_LINEAGE = 100
+_USUAL_SIZE = 11
+_NUMBERS = re.compile(r"[\d,–−+-]+ ?")
 # Files have the built-in styles under these names, in whatever language they are shown.
 _HEADING = re.compile(r"heading ?([1-9]|10)")
 _MATTER_BY_NAME = {
@@ -21,18 +26,26 @@ _MATTER_BY_NAME = {
 
 
 class Style(NamedTuple):
-    """None leaves the choice to the style beneath."""
+    """None leaves the choice to the style beneath.
+
+    `nudge` is a move off the line at full size, which may only be there to align the text.
+    """
 
     level: int | None = None
     matter: Matter | None = None
     is_hidden: bool | None = None
     is_struck: bool | None = None
+    shift: Shift | None = None
+    nudge: Shift | None = None
+    font: str | None = None
+    size: float | None = None
+    is_bold: bool | None = None
+    is_italic: bool | None = None
+    is_centred: bool | None = None
+    list_level: int | None = None
 
     def over(self, beneath: "Style") -> "Style":
-        if self == PLAIN:
-            return beneath
-        pairs = zip(self, beneath, strict=True)
-        return Style._make(other if own is None else own for own, other in pairs)
+        return _over(self, beneath)
 
     @property
     def heading_level(self) -> int | None:
@@ -44,6 +57,41 @@ class Style(NamedTuple):
 
 
 PLAIN = Style()
+
+
+@lru_cache(maxsize=4096)
+def _over(style: Style, beneath: Style) -> Style:
+    pairs = zip(style, beneath, strict=True)
+    return Style._make(other if own is None else own for own, other in pairs)
+
+
+@lru_cache(maxsize=4096)
+def _look(style: Style) -> Look:
+    switches = map(bool, (style.is_bold, style.is_italic, style.is_centred))
+    return Look._make((style.size or _USUAL_SIZE, *switches, style.list_level or 0))
+
+
+def write_styled(flow: Flow, text: str, style: Style, matter: Matter | None = None) -> None:
+    if style.font:
+        text = shown_in(style.font, text)
+    if UNKNOWN in text:
+        flow.left_out.add(Matter.UNREADABLE)
+        text = text.replace(UNKNOWN, "")
+    shift = style.shift or Shift.NONE
+    if style.nudge and shift is Shift.NONE and _NUMBERS.fullmatch(text):
+        shift = style.nudge
+    flow.write(text, matter or style.unseen_as, shift, _look(style))
+
+
+def shift_by(offset: float, least: float) -> Shift:
+    """That of text which stands so far above the line. Less than `least` does not show."""
+    return Shift.RAISED if offset >= least else Shift.LOWERED if offset <= -least else Shift.NONE
+
+
+def number_in(setting: str | None) -> float | None:
+    """Without its unit."""
+    number = re.match(r"-?\d{1,6}(?:\.\d{1,6})?", setting or "")
+    return float(number[0]) if number else None
 
 
 @lru_cache(maxsize=1024)
