@@ -106,7 +106,7 @@ def test_a_device_is_written_to_and_not_replaced(run, save):
     [
         ("parse",),
         ("parse", "a.edus", "--to", "pdf"),
-        ("parse", "a.edus", "--from", "rtf"),
+        ("parse", "a.edus", "--from", "wpd"),
         ("parse", "a.edus", "--encoding", "klingon"),
         ("parse", "a.edus", "--paragraphs", "pages"),
         ("parse", "a.edus", "-o", "out.xyz"),

@@ -2,8 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 from rhetorica.errors import FormatError, Remedy, listed
+
+
+class Kind(NamedTuple):
+    name: str
+    advice: str
+
 
 _AS_DOCX = "Open it in Word or LibreOffice, and save it as .docx."
 _AS_XLSX = "Open it in Excel or LibreOffice, and save it as .xlsx."
@@ -12,8 +19,8 @@ _RECOGNISE = "Have its text recognised (OCR), and save that as .docx or .txt."
 
 _NAMED = {
     "doc dot": ("a Word file in the older format", _AS_DOCX),
-    "rtf": ("an RTF file", _AS_DOCX),
-    "rtfd": ("a TextEdit file", "Open it in TextEdit, and export it as a PDF."),
+    "xml": ("XML of another kind than TEI", "Save its text as a .txt file."),
+    "rtfd": ("a TextEdit file", "Give the file TXT.rtf that is inside it."),
     "docm dotx dotm ott fodt sxw wpd wps abw": ("a word processor's file", _AS_DOCX),
     "pages": ("a Pages file", "In Pages, choose File > Export To > Word."),
     "gdoc": ("a link to Google Docs", "There, choose File > Download > Microsoft Word."),
@@ -37,7 +44,7 @@ _NAMED = {
     "mp3 wav m4a ogg flac mp4 mov": ("a recording", "Save its transcript as .docx or .txt."),
 }
 _BY_SUFFIX = {
-    f".{suffix}": kind for suffixes, kind in _NAMED.items() for suffix in suffixes.split()
+    f".{suffix}": Kind(*kind) for suffixes, kind in _NAMED.items() for suffix in suffixes.split()
 }
 # Where there is advice, no reader would get further.
 _BY_SIGNATURE = {
@@ -47,17 +54,22 @@ _BY_SIGNATURE = {
         "an older or encrypted Word or Excel file",
         "Open it there, and save it as .docx or .xlsx without a password.",
     ),
-    b"{\\rtf": _BY_SUFFIX[".rtf"],
+    b"{\\rtf": ("an RTF file", None),
     b"\x1f\x8b": ("a gzip file", _UNPACK),
     b"\x89PNG": _BY_SUFFIX[".png"],
     b"\xff\xd8\xff": _BY_SUFFIX[".jpg"],
 }
 
 
+def foreign_kind(path: PurePath) -> Kind | None:
+    return _BY_SUFFIX.get(path.suffix.lower())
+
+
 def refuse_by_extension(name: str) -> None:
-    if found := _BY_SUFFIX.get(PurePath(name).suffix.lower()):
-        kind, advice = found
-        raise FormatError(f"{name}: this is {kind}, which Rhetorica does not read.", Remedy(advice))
+    if kind := foreign_kind(PurePath(name)):
+        raise FormatError(
+            f"{name}: this is {kind.name}, which Rhetorica does not read. {kind.advice}"
+        )
 
 
 def refuse_by_content(name: str, start: bytes, readers: Sequence[str] = ()) -> None:
@@ -66,7 +78,8 @@ def refuse_by_content(name: str, start: bytes, readers: Sequence[str] = ()) -> N
         if not start.startswith(signature):
             continue
         refuse_by_extension(name)
-        remedy = Remedy(advice or "Save it as plain text, in UTF-8.")
+        problem = f"{name}: this is {kind}, not text."
         if readers and not advice:
-            remedy = Remedy(f"Use {listed(['{format}', *readers[1:]], 'or')}.", format=readers[0])
-        raise FormatError(f"{name}: this is {kind}, not text.", remedy)
+            use = f"Use {listed(['{format}', *readers[1:]], 'or')}."
+            raise FormatError(problem, Remedy(use, format=readers[0]))
+        raise FormatError(f"{problem} {advice or 'Save it as plain text, in UTF-8.'}")

@@ -6,7 +6,7 @@ from functools import partial
 from io import BufferedReader, BytesIO
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.columns import Columns
@@ -49,6 +49,13 @@ Load = Callable[[], Outcomes]
 Reader = Callable[[Stream], Outcomes]
 
 
+class Disguise(NamedTuple):
+    """Extensions that files of other kinds have too, and the pattern that starts its own."""
+
+    extensions: tuple[str, ...]
+    start: bytes
+
+
 @dataclass(frozen=True)
 class Format:
     """A type of file, whose `name` is also its extension.
@@ -65,6 +72,7 @@ class Format:
         also_holds: What survives of one document besides.
         needs: EDUS if a document must have them, and CONSTITUENTS if dependencies will not do.
         aliases: Further extensions.
+        disguise: How to know its files where their extension does not tell.
         leading_bytes: How a binary format's files start. Others refuse such files as no text.
         telltales: What even a damaged file has in it, which is then not written over.
         extra: The extra that reading needs, followed by the modules that it installs.
@@ -91,6 +99,7 @@ class Format:
     also_holds: Callable[[Document], tuple[str, ...]] | None = None
     needs: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    disguise: Disguise | None = None
     leading_bytes: tuple[bytes, ...] = ()
     telltales: tuple[bytes, ...] = ()
     extra: tuple[str, ...] = ()

@@ -1,8 +1,11 @@
 """Which formats there are. Each describes itself in its own module, and has a line here."""
 
+import re
 from collections.abc import Iterator
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 
+from rhetorica._support.paths import is_file
 from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
 from rhetorica.files.extraction import prose, records, sheets
 from rhetorica.files.foreign import refuse_by_content, refuse_by_extension
@@ -32,6 +35,8 @@ _LISTED = (
 )
 FORMATS = {format.name: format for format in _LISTED}
 _BY_EXTENSION = by_extension([*_LISTED, rs3.REFUSED_RS2])
+_DISGUISED = [(format, format.disguise) for format in _LISTED if format.disguise]
+_TELLING_BYTES = 65536
 
 
 def format_named(name: str) -> Format:
@@ -44,6 +49,26 @@ def format_of(path: PurePath) -> Format | None:
     return _BY_EXTENSION.get(path.suffix.lower())
 
 
+def format_found(path: PurePath) -> Format | None:
+    """As `format_of`, but a file on disk is looked into where its extension does not tell."""
+    suffix = path.suffix.lower()
+    is_open = any(suffix in disguise.extensions for _, disguise in _DISGUISED)
+    # Opening a pipe would wait for a writer.
+    if is_open and isinstance(path, Path) and is_file(path):
+        with suppress(OSError), path.open("rb") as file:
+            return _undisguised(suffix, file.read(_TELLING_BYTES)) or format_of(path)
+    return format_of(path)
+
+
+def _undisguised(suffix: str, start: bytes) -> Format | None:
+    # Without its zeros, the markup of UTF-16 is that of ASCII.
+    start = start.replace(b"\0", b"")
+    for format, disguise in _DISGUISED:
+        if suffix in disguise.extensions and re.match(disguise.start, start):
+            return format
+    return None
+
+
 def formats_starting_as(start: bytes) -> list[str]:
     """The binary formats that a file may be of."""
     return [format.name for format in _LISTED if start.startswith(format.leading_bytes)]
@@ -52,6 +77,7 @@ def formats_starting_as(start: bytes) -> list[str]:
 def read_stream(source: Stream, format: Format | None) -> Iterator[Document | InputError]:
     """Where a file holds several documents, a bad one is yielded as its error."""
     start = source.file.peek()
+    format = format or _undisguised(PurePath(source.name).suffix.lower(), start)
     if not format:
         refuse_by_extension(source.name)
     if not (format and start.startswith(format.leading_bytes)):

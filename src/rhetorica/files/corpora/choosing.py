@@ -7,8 +7,9 @@ from pathlib import Path
 
 from rhetorica._support.paths import identity, is_file
 from rhetorica.files.corpora.corpus import Unused
+from rhetorica.files.foreign import foreign_kind
 from rhetorica.files.format import SOURCE_KINDS
-from rhetorica.files.registry import format_named, format_of
+from rhetorica.files.registry import format_found, format_named, format_of
 
 _ABOUT_THE_FOLDER = re.compile(r"readme|licen[cs]e|changelog", re.IGNORECASE)
 # Office keeps such a file beside each one that is open.
@@ -28,12 +29,18 @@ def choose_files(found: list[Path], format: str | None) -> tuple[list[Path], lis
     unused = [Unused(path, reason) for path, reason in reasons.items() if reason]
     rest = [path for path in found if not reasons[path]]
     if format:
-        chosen = [path for path in rest if format_of(path) == format_named(format)] or rest
+        chosen = [path for path in rest if format_found(path) == format_named(format)] or rest
         others = sorted(set(rest).difference(chosen))
         return chosen, unused + [Unused(p, f"is no {format} file", "left out") for p in others]
-    reason = "is of no format that Rhetorica reads; if it is a text, save it as .docx or .txt"
-    unused += [Unused(path, reason, "not readable") for path in rest if not format_of(path)]
-    return list(filter(format_of, rest)), unused
+    formats = {path: format_found(path) for path in rest}
+    unused += [Unused(p, _why_unreadable(p), "not readable") for p in rest if not formats[p]]
+    return [path for path in rest if formats[path]], unused
+
+
+def _why_unreadable(path: Path) -> str:
+    if foreign := foreign_kind(path):
+        return f"is {foreign.name}, which Rhetorica does not read. {foreign.advice.rstrip('.')}"
+    return "is of no format that Rhetorica reads; if it is a text, save it as .docx or .txt"
 
 
 def is_own_output(path: Path) -> bool:

@@ -28,7 +28,7 @@ from rhetorica.files.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.files.corpora.speakers import only_by
 from rhetorica.files.corpora.tables import Tables
 from rhetorica.files.format import SOURCE_KINDS, Format, Load, Outcomes
-from rhetorica.files.registry import format_named, format_of, read_stream
+from rhetorica.files.registry import format_found, format_named, format_of, read_stream
 from rhetorica.files.source import (
     Stream,
     TextFields,
@@ -96,12 +96,12 @@ class ReadOptions:
         return replace(self, **choice.options()) if choice else self
 
     def format_of(self, path: PurePath) -> Format | None:
-        return format_named(self.format) if self.format else format_of(path)
+        return format_named(self.format) if self.format else format_found(path)
 
     def read(
         self, name: str, path: PurePath, file: BufferedReader, on_disk: Path | None = None
     ) -> Iterator[Document | InputError]:
-        """`name` is for messages. `path` gives the format and the id, and is never looked up."""
+        """`name` is for messages. `path` gives the format and the id. A pure one is not opened."""
         found = read_stream(self.stream(name, path, file, on_disk), self.format_of(path))
         return found if self.speaker is None else only_by(self.speaker, found, name)
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from files.extraction.prose.builders import OTHER, SENTENCE, at, docx, odt, pdf
+from files.extraction.prose.builders import OTHER, SENTENCE, at, docx, odt, pdf, rtf, tei
 
 import rhetorica
 from rhetorica.files.extraction.prose import FORMATS
@@ -13,6 +13,8 @@ from rhetorica.tree import text
 FILES = {
     "docx": docx("".join(f"<w:p><w:r><w:t>{s}</w:t></w:r></w:p>" for s in (SENTENCE, OTHER))),
     "odt": odt(f"<text:h>{SENTENCE}</text:h><text:p>{OTHER}</text:p>"),
+    "rtf": rtf(rf"{SENTENCE}\par {OTHER}"),
+    "tei": tei(f"<head>{SENTENCE}</head><p>{OTHER}</p>").encode(),
     "md": f"# {SENTENCE}\n\n{OTHER}".encode(),
     "html": f"<h1>{SENTENCE}</h1>{OTHER}".encode(),
     "pdf": pdf(at(72, 100, SENTENCE) + at(72, 130, OTHER)),
@@ -53,7 +55,7 @@ def test_prose_under_the_heading_references_is_kept(read):
 
 def test_the_formats_reach_worker_processes_in_their_order_of_preference():
     names = [format.name for format in pickle.loads(pickle.dumps(FORMATS))]
-    assert names == [*FILES, "vtt", "srt", "cha"]
+    assert names == [*FILES, "vtt", "srt", "cha", "teicorpus"]
 
 
 def test_listing_the_formats_imports_no_reader():

@@ -35,10 +35,13 @@ def walk(root: _Node, visit: Callable[[_Node], Iterable[_Node]]) -> None:
 
 
 class Flow:
-    """`level` is that of the paragraph being written."""
+    """`level` and `speaker` are those of the paragraph being written. `page` is the open one."""
 
     def __init__(self) -> None:
         self.level: int | None = None
+        self.speaker: str | None = None
+        self.page: str | None = None
+        self._first_page: str | None = None
         self.left_out: set[Matter] = set()
         self._paragraphs: list[Paragraph] = []
         self._parts: list[_Part] = []
@@ -58,6 +61,8 @@ class Flow:
         if not matter:
             self._characters.add(len(text))
             self._parts.append((text, shift, look))
+            if self._first_page is None and text.strip():
+                self._first_page = self.page or ""
         elif text.strip():
             self.left_out.add(matter)
 
@@ -67,9 +72,12 @@ class Flow:
             if had_note_mark:
                 self.left_out.add(Matter.NOTE_MARKS)
             if text.strip():
-                self._paragraphs.append(Paragraph(text, self.level, looks=_looks(self._parts)))
+                page, looks = self._first_page or None, _looks(self._parts)
+                self._paragraphs.append(
+                    Paragraph(text, self.level, speaker=self.speaker, page=page, looks=looks)
+                )
         self._paragraphs += self._anchored
-        self._parts, self._anchored = [], []
+        self._parts, self._anchored, self._first_page = [], [], None
 
     def prose(self) -> Prose:
         self.end_paragraph()
@@ -91,9 +99,11 @@ class Flow:
     def _apart(self) -> Iterator[list[Paragraph]]:
         outer = self._paragraphs, self._parts, self._anchored, self.level
         self._paragraphs, self._parts, self._anchored, self.level = [], [], [], None
+        first_page, self._first_page = self._first_page, None
         yield self._paragraphs
         self.end_paragraph()
         self._paragraphs, self._parts, self._anchored, self.level = outer
+        self._first_page = first_page
 
     @contextmanager
     def box(self) -> Iterator[None]:

@@ -49,6 +49,14 @@ XML_ELEMENTS = Limit(1_000_000, "XML elements", _AS_TEXT)
 XML_ATTRIBUTES = Limit(2_000_000, "XML attributes", _AS_TEXT)
 XML_PARAGRAPHS = Limit(150_000, "paragraphs, with empty ones", _AS_TEXT)
 
+RTF_BYTES = Limit(300 * _MB, "bytes", "Save it as .docx, or split it.")
+RTF_MARKS = Limit(4_000_000, "control words and groups", "Save it as .docx, or split it.")
+RTF_RUNS = Limit(300_000, "runs of text", _AS_TEXT)
+RTF_DEPTH = Limit(10_000, "groups inside one another", "Save it as .docx.")
+
+TEI_BYTES = Limit(50 * _MB, "bytes")
+TEI_ENTITIES = Limit(2_000_000, "uses of entities")
+
 HTML_ELEMENTS = Limit(100_000, "HTML elements", _AS_TEXT)
 HTML_END_TAGS = Limit(200_000, "end tags", _AS_TEXT)
 HTML_DEPTH = Limit(6_000, "elements that are open at once", "Save its text as a .txt file.")

@@ -1,0 +1,1 @@
+"""Rich Text Format, which spells a Word document in another way."""

@@ -1,0 +1,1 @@
+"""Texts that are encoded by the guidelines of the Text Encoding Initiative."""

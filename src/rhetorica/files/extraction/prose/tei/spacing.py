@@ -1,0 +1,70 @@
+"""Where a TEI text has spaces, since its own white space may only lay out the XML.
+
+Marks are written among the words, and `Spacing.resolved` reads them once a paragraph is whole.
+"""
+
+import re
+from itertools import islice
+from xml.etree.ElementTree import Element
+
+from rhetorica.files.extraction.prose.wording import is_unspaced
+
+# XML forbids these codes, and Python takes them for white space.
+GLUE, SPACE, LINE_END, BROKEN_WORD = "\x1c\x1d\x1e\x1f"
+TOKENS = ("w", "pc", "c")
+_GAP = re.compile("([-‐¬⸗\xad]?)([ \x1c-\x1f]{2,}+|[\x1c-\x1f])")
+_COMPOUND = re.compile(r"\b\w++-\w++")
+_LAST_WORD, _WORD = re.compile(r"\w+$"), re.compile(r"\w*")
+# As in "Vor- und Nachteile".
+_CONJUNCTIONS = {"and", "or", "und", "oder", "en", "of", "och", "og", "eller"}
+_CLOSING = re.compile(r"[.,;:!?…)\]}”%。，、]+|n['’]t|['’](?:s|m|d|ll|re|ve)")
+_OPENING = re.compile(r"[(\[{„¿¡]|\w{1,6}['’](?<![sn]['’])")
+_SAMPLE = 2000
+
+
+class Spacing:
+    """Corpora that mark each token say in several ways where the spaces are."""
+
+    def __init__(self, text: Element) -> None:
+        tokens = list(islice((each for each in text.iter() if each.tag in TOKENS), _SAMPLE))
+        spelt_out = sum(
+            (token.text or "").endswith(" ") and "\n" not in (token.text or "") for token in tokens
+        )
+        self._has_own_spaces = 4 * spelt_out > len(tokens)
+        self._has_joins = any(token.get("join") for token in tokens)
+        self._is_running_text = any(
+            " " in token.tail and "\n" not in token.tail for token in tokens if token.tail
+        )
+        self._compounds = set(_COMPOUND.findall(" ".join(text.itertext()).lower()))
+
+    def around(self, token: Element) -> tuple[str, str]:
+        """What to write before it and after it."""
+        word, join = (token.text or "").strip(), token.get("join")
+        if self._has_own_spaces:
+            return GLUE, SPACE if (token.text or "").endswith(" ") else GLUE
+        if token.tag == "c" and word.isalnum():
+            # One letter of a word, such as a decorated initial.
+            return "", ""
+        if self._has_joins:
+            joins_left, joins_right = join in ("left", "both"), join in ("right", "both")
+        else:
+            joins_left = bool(_CLOSING.fullmatch(word)) or is_unspaced(word[:1])
+            joins_right = bool(_OPENING.fullmatch(word))
+        before = "" if self._is_running_text else " "
+        return GLUE if joins_left else before, GLUE if joins_right else ""
+
+    def resolved(self, text: str) -> str:
+        lines = (line.strip() for line in _GAP.sub(self._gap, text).split("\n"))
+        return "\n".join(filter(None, lines))
+
+    def _gap(self, gap: re.Match[str]) -> str:
+        hyphen, marks = gap.groups()
+        before = _LAST_WORD.search(gap.string[max(gap.start() - 30, 0) : gap.start()])
+        after = word[0] if (word := _WORD.match(gap.string, gap.end(), gap.end() + 30)) else ""
+        is_hyphenated = hyphen and LINE_END in marks and after and after not in _CONJUNCTIONS
+        if BROKEN_WORD in marks or (before and is_hyphenated):
+            is_known = before and f"{before[0]}-{after}".lower() in self._compounds
+            is_split = after.islower() or (before and (before[0] + after).isupper())
+            return "-" if hyphen and (is_known or not is_split) else ""
+        is_joined = GLUE in marks or (before and is_unspaced(before[0][-1]) and is_unspaced(after))
+        return hyphen + ("" if is_joined and SPACE not in marks else " ")
