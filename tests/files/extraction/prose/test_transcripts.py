@@ -3,6 +3,9 @@ from files.extraction.prose.builders import OTHER, SENTENCE, docx
 
 import rhetorica
 from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.document import document_of
+from rhetorica.files.extraction.prose.extracted import Paragraph, Prose
+from rhetorica.files.source import Source
 
 ASKED, SAID = "Why did you leave the farm?", "Because the well ran dry."
 TALK = [("Speaker 1", ASKED), ("Speaker 2", SAID), ("Speaker 1", "I see.")]
@@ -59,6 +62,8 @@ LAYOUTS = {
     "time below": "{name}\n00:0{s}\n{words}",
     "time first": "[00:0{s}] {name}: {words}",
     "typed": "{name}:\t{words}",
+    "typed with dashes": "{name} – {words}",
+    "Teams, late": "{name}   2:1{s}\n{words}",
     "numbered": "{s}. {name}: {words}",
 }
 
@@ -275,3 +280,37 @@ def test_a_file_without_cues_or_words_is_refused_with_its_cause(refusal):
 def test_a_transcript_past_its_limit_is_refused(save):
     with pytest.raises(rhetorica.TooLargeError, match="200,000 lines"):
         rhetorica.read(save("long.srt", "\n" * (limits.TRANSCRIPT_LINES.most + 1)))
+
+
+def test_turns_that_a_file_has_run_together_are_cut_and_keep_their_pages(read):
+    text = f"Dr. Reed: {ASKED} Farmer: {SAID} Dr. Reed: I see. Farmer: Do you?"
+    expected = [
+        ("Dr. Reed", ASKED),
+        ("Farmer", SAID),
+        ("Dr. Reed", "I see."),
+        ("Farmer", "Do you?"),
+    ]
+    assert turns(read("soft.md", text.replace("? ", "?\n"))) == expected
+    text = f"I: {ASKED} P1: {SAID} I: I see. P1: Do you?"
+    block = Paragraph(text, page="4", later_pages=((len(text) - text.index("dry"), "5"),))
+    with pytest.warns(rhetorica.RhetoricaWarning):
+        found = document_of(Prose([block]), Source("a.pdf", "a", b""))
+    assert found.pages == ((0, "4"), (found.text.index("dry"), "5"))
+    assert [turn.speaker for turn in found.turns] == ["I", "P1", "I", "P1"]
+
+
+def test_a_table_may_have_its_names_among_the_words_or_only_times(read):
+    numbered = table(*((str(n), f"{name}: {words}") for n, (name, words) in enumerate(TALK)))
+    assert turns(read("numbered.docx", numbered)) == [(None, "Farms"), *TALK]
+    rows = ("Time", "Content"), ("00:00:01", "Because the well"), ("00:00:03", "ran dry.")
+    assert read("timed.docx", table(*rows)).paragraphs[-1] == SAID
+
+
+def test_words_that_only_look_like_a_notice_or_a_sound_stay(read):
+    said = "She left the meeting\nbecause of the band (which played loud music) next door."
+    text = f"I: {ASKED}\nP1: Well.\n{said}\nI: I see.\nP1 (laughing): Good."
+    assert turns(read("typed.txt", text))[-3:] == [
+        ("P1", said.replace("\n", " ")),
+        ("I", "I see."),
+        ("P1", "Good."),
+    ]

@@ -195,13 +195,12 @@ def _marked(paragraphs: list[Paragraph], matter: Matter) -> list[Paragraph]:
 
 
 def _turns(rows: list[list[Cell]], layout: Layout) -> Iterator[Paragraph]:
-    """Of a transcript's table. A row that is one cell heads a part, or is a remark on it."""
-    for row, speaker in zip(rows, [None] * layout.first + layout.speakers, strict=True):
+    """Of a transcript's table. A row of merged cells heads a part, or is a remark on it."""
+    width = max(map(len, rows))
+    for number, (row, speaker) in enumerate(zip(rows, layout.speakers, strict=True)):
         for column, cell in enumerate(row):
-            if speaker and column == layout.words:
+            if len(row) < width or (column in layout.kept and number not in layout.headers):
                 yield from (replace(each, speaker=speaker) for each in cell)
-            elif len(row) == 1 or (column == layout.words and row is not rows[0]):
-                yield from cell
             else:
                 yield from _marked(cell, Matter.SPEAKERS if layout.is_plain else Matter.TABLES)
 

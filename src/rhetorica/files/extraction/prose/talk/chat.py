@@ -7,7 +7,9 @@ from dataclasses import replace
 from rhetorica.files.extraction.prose.talk.lines import Line
 
 _TIER = re.compile(r"[@%]\w|\*([^\s:]{1,30}):\s?")
-_OPENINGS = "@UTF8", "@Begin", "@Font", "@PID", "@Window", "@Languages", "@Participants"
+_OPENING = re.compile(
+    r"@(?:UTF8|Begin)$|@(?:Font|PID|Window|Languages|Participants):|\*[A-Z][A-Z\d]{2}:\t"
+)
 # The marks around a time are control characters, which have gone by now.
 _BULLET = re.compile(r'(?<!\d)•?(?:%\w{3}:"[^"]*"_)?\d+_\d+-?•?(?!\w)')
 _TOKEN = re.compile(r"\[[^\[\]]*\]|\+<|[<>]|[^\s<>\[\]]+")
@@ -26,7 +28,7 @@ _STRAY_COMMA = re.compile(r"^[,; ]+|,(?=[,.?!])")
 
 
 def is_chat(lines: Sequence[Line]) -> bool:
-    return bool(lines) and lines[0].text.startswith(_OPENINGS)
+    return bool(lines and _OPENING.match(lines[0].text))
 
 
 def with_tiers_read(lines: Sequence[Line], whole: bool) -> Iterator[Line]:

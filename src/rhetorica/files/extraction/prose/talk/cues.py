@@ -21,9 +21,10 @@ _TIMING = re.compile(
 _IDENTIFIER = re.compile(r"\d+|[\w-]+/\d+-\d+|[\da-f]{8}-[\da-f-]{27}(?:-\d+)?")
 _NO_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>")
-# A ruby text repeats the words in another script.
+# A ruby text repeats the words in another script. No character has so long a number.
 _MARKUP = re.compile(
-    r"<rt>[^<]*|</?(?:[a-zA-Z]|\d+:)[^<>]*>|\{(?:\\|/?[biu]\}|[yY]:)(?:(?<!\})[^{}]*\})?"
+    r"&#\d{9,};?|<rt>[^<]*"
+    r"|</?(?:[a-zA-Z]|\d+:)[^<>]*>|\{(?:\\|/?[biu]\}|[yY]:)(?:(?<!\})[^{}]*\})?"
 )
 _CHANGE = re.compile(r">{2,3}\s?")
 _DASH = re.compile(r"[-‐–—](?![-\d])\s?")

@@ -2,11 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rhetorica.files.extraction.prose.talk.lines import STAMP, TIME, Line, are_throughout, seconds
+from rhetorica.files.extraction.prose.talk.lines import (
+    STAMP,
+    TIME,
+    Line,
+    are_throughout,
+    cut,
+    seconds,
+)
 from rhetorica.files.extraction.prose.talk.names import (
     is_dialogue,
     is_field,
@@ -15,25 +22,33 @@ from rhetorica.files.extraction.prose.talk.names import (
     speakers_among,
 )
 from rhetorica.files.extraction.prose.wording import is_finished
+from rhetorica.tree.text import ends_sentence
 
 _NAME = r"[*\[]?(?P<name>[^\W\d_][^:：\t]{0,69}?)"
 _AND = r"(?:\s[-–|])?\s?"
 _OPENING = re.compile(rf"(?:\d{{1,4}}[.)]?\s)?(?P<time>{STAMP})?:?{_AND}")
 _LABEL = re.compile(
-    rf"(?:From\s)?{_NAME}(?:\sto\sEveryone)?\]?(?:{_AND}(?P<time>{STAMP}))?\s?(?::(?:\s|$)|：|:(?=[A-Z]))"
+    rf"(?:From\s)?{_NAME}(?:\sto\sEveryone)?\]?(?:{_AND}(?P<time>{STAMP}))?"
+    r"\s?(?::(?:\s|$)|：|:(?=[A-Z]))"
     rf"(?:(?P<later>[\[(]{TIME}[\])]|{TIME}(?=\t|$))\s?)?"
 )
 # Teams, Otter and Zoom's captions
 _NAME_AND_TIME = re.compile(rf"{_NAME}\]?{_AND}(?<=[\s\]])(?P<time>{STAMP})(?:\s(?![a-z])|$)")
 # Word's Transcribe, and whatever has the time on a line of its own
 _NAME_ALONE = re.compile(rf"{_NAME}\]?(?:(?<=[A-Z]{{2}})\.)?$")
-_TABBED = re.compile(rf"{_NAME}\t")
+_TABBED = re.compile(rf"{_NAME}(?:\t|\s[-–—]\s|(?<=\b[QA])\.\s)")
+# A PDF or a Markdown file may have run one turn into the next.
+_LATER_LABEL = re.compile(
+    rf"(?<=[^\W\d][.?!…]) (?=(?:{STAMP} )?"
+    rf"((?:(?i:dr|mr|mrs|ms|prof)\. )?[^\s:.?!]{{1,25}}"
+    rf"(?: [^\s:.?!]{{1,25}}){{0,4}}?)(?:: | {STAMP}))"
+)
 _TIME = re.compile(TIME)
 _TIME_ALONE = re.compile(rf"({STAMP}):?(?:{_AND}(?<=[\s\])])(?![a-z]\.?m\b)|$)")
 _TIME_OF_DAY = re.compile(r"[12]?\d:\d\d")
 _SET_OFF = re.compile(r"\t|\] ")
 _LONGEST_HEADER = 30
-_FEWEST_BARE_NAMES = 12
+_FEWEST_BARE_NAMES, _FEWEST_CHAPTERS = 12, 4
 _RECORDED = re.compile(r"0?0:|\d+:\d+:")
 
 
@@ -50,12 +65,12 @@ class _Mark(NamedTuple):
 
 def with_labels_read(lines: Sequence[Line]) -> list[Line] | None:
     """Each line with its speaker and without its label, or None if this is no transcript."""
+    lines = list(_cut_before_labels(lines))
     forms = _LABEL, _NAME_AND_TIME, _NAME_ALONE, _TABBED
     found = [marks for form in forms if _are_turns(marks := _marks(lines, form), lines, form)]
     if found:
-        return _attributed(
-            lines, max(found, key=lambda marks: sum(m.weight for m in marks.values()))
-        )
+        best = max(found, key=lambda marks: sum(mark.weight for mark in marks.values()))
+        return _attributed(lines, best)
     timed = {n: match for n, line in enumerate(lines) if (match := _TIME_ALONE.match(line.text))}
     times = [_time_in(match[1]) for match in timed.values()]
     if len(times) > 1 and _is_recording(times) and are_throughout(list(timed), lines):
@@ -67,6 +82,30 @@ def label_of(text: str) -> tuple[str, str] | None:
     """What stands before a colon as a name would, and the words after it."""
     mark = _mark(text, _LABEL)
     return (mark.name, mark.words) if mark else None
+
+
+def _cut_before_labels(lines: Sequence[Line]) -> Iterator[Line]:
+    later = {n: found for n, line in enumerate(lines) if (found := _later_labels(line.text))}
+    forms = (_LABEL, _NAME_AND_TIME) if later else ()
+    opening = [mark.name for form in forms for line in lines if (mark := _mark(line.text, form))]
+    counts = Counter(name for found in later.values() for name in found.values())
+    names = set(opening)
+    # Where most turns have a line of their own, a name that never opens one is no speaker's.
+    if counts.total() >= max(len(opening), len(lines) / 4):
+        names |= {name for name, count in counts.items() if count > 1 or is_role(name)}
+    for number, line in enumerate(lines):
+        places = [at for at, name in later.get(number, {}).items() if name in names]
+        yield from cut(line, places) if places else [line]
+
+
+def _later_labels(text: str) -> dict[int, str]:
+    return {
+        match.end(): match[1]
+        for match in _LATER_LABEL.finditer(text)
+        if is_proper(match[1])
+        and not is_field(match[1])
+        and ends_sentence(text[max(0, match.start() - 20) : match.start()], match[1])
+    }
 
 
 def _mark(text: str, form: re.Pattern[str]) -> _Mark | None:
@@ -100,7 +139,9 @@ def _marks(lines: Sequence[Line], form: re.Pattern[str]) -> dict[int, _Mark]:
         is_answer = form is _NAME_ALONE and number - 1 in marks and not is_role(mark.name)
         is_sure = counts[mark.name] > 1 or is_role(mark.name) or _opens_turn(number, mark, lines)
         if mark.name in names and number >= start and is_sure and not is_answer:
-            marks[number] = mark
+            # "P1 (laughing)" is P1.
+            plain = mark.name.partition(" (")[0]
+            marks[number] = mark._replace(name=plain) if plain in names else mark
     return marks
 
 
@@ -130,10 +171,12 @@ def _end_of_header(lines: Sequence[Line], counts: Counter[str]) -> int:
         if not (label := label_of(line.text)):
             continue
         name, words = label
-        is_entry = is_field(name) or (is_proper(words) and not is_finished(words))
-        if not is_entry and (counts[name] > 1 or is_finished(words) or is_role(name)):
+        is_named = is_proper(words) and not (is_finished(words) or words.isalpha())
+        if not (is_field(name) or is_named) and (
+            counts[name] > 1 or is_finished(words) or is_role(name)
+        ):
             break
-        end, has_fields = number + 1, has_fields or is_field(name) or (is_entry and " " in words)
+        end, has_fields = number + 1, has_fields or is_field(name) or (is_named and " " in words)
     return end if has_fields else 0
 
 
@@ -147,22 +190,21 @@ def _are_turns(marks: dict[int, _Mark], lines: Sequence[Line], form: re.Pattern[
     ]
     if 2 * sum(bool(text.strip()) for text in texts) <= len(texts):
         return False
+    are_roles = 2 * sum(map(is_role, names)) >= len(names)
     if 2 * len(times) <= len(marks):
         # Without a colon, a few headings or cells may recur as names do.
-        alternate = len(marks) >= _FEWEST_BARE_NAMES and 10 * sum(
-            a != b for a, b in pairwise(names)
-        ) >= 8 * len(names)
-        is_plain = form is _LABEL or alternate or 2 * sum(map(is_role, names)) >= len(names)
-        return is_plain and is_dialogue(names, texts)
-    if not _is_recording(times):
-        opens_sentences = form is _NAME_AND_TIME and any(mark.words for mark in marks.values())
-        return not opens_sentences and _ascend(times) and is_dialogue(names, texts)
-    # A recording's chapters have their time first, and titles that never recur.
-    is_chapter = all(_TIME_ALONE.match(lines[n].text) and not m.words for n, m in marks.items())
-    has_names = not is_chapter or len(set(names)) < len(names) or all(map(is_role, names))
-    return has_names and (
-        len(marks) > 1 or all(map(is_role, names)) or "\t" in lines[min(marks)].text
-    )
+        changes = sum(a != b for a, b in pairwise(names))
+        alternate = changes >= max(_FEWEST_BARE_NAMES, 0.8 * len(names))
+        return (form is _LABEL or are_roles or alternate) and is_dialogue(names, texts)
+    recur = 3 * len(set(names)) <= 2 * len(names)
+    are_set_off = form is _NAME_AND_TIME and all(_SET_OFF.search(lines[n].text) for n in marks)
+    if _is_recording(times):
+        # A recording's chapters have titles that never recur.
+        is_short = form in (_LABEL, _NAME_AND_TIME) and 1 < len(marks) < _FEWEST_CHAPTERS
+        return recur or are_roles or are_set_off or is_short
+    if not _ascend(times) or (form is _NAME_AND_TIME and any(m.words for m in marks.values())):
+        return False
+    return (recur and (are_roles or are_set_off)) or is_dialogue(names, texts)
 
 
 def _is_recording(times: Sequence[str]) -> bool:

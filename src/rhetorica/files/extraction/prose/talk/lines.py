@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from rhetorica.files.extraction.prose.extracted import Matter, Paragraph
@@ -41,6 +42,22 @@ def lines_of(blocks: Iterable[Paragraph]) -> Iterator[Line]:
             if text:
                 spaced = _GAP.sub("\t", text).replace("\xa0", " ")
                 yield Line(spaced, block, not above, block.speaker)
+
+
+def cut(line: Line, places: Sequence[int]) -> Iterator[Line]:
+    """Each part has the pages that it is on."""
+    text, block = line.text, line.block
+    page, later = block.page, deque(block.later_pages)
+    for start, end in pairwise([0, *places, len(text)]):
+        while later and len(text) - later[0][0] <= start:
+            page = later.popleft()[1]
+        words, own = text[start:end].rstrip(), list[tuple[int, str]]()
+        while later and len(text) - later[0][0] < start + len(words):
+            rest, label = later.popleft()
+            own.append((start + len(words) - (len(text) - rest), label))
+        part = replace(block, page=page, later_pages=tuple(own))
+        yield replace(line, text=words, block=part, opens=line.opens or start > 0)
+        page = own[-1][1] if own else page
 
 
 def are_throughout(marks: Sequence[int], lines: Sequence[Line]) -> bool:

@@ -19,7 +19,8 @@ _TIME_OR_PAUSE = re.compile(
     rf"{TIME}(?: ?[-–] ?{TIME})?|\.{{1,3}}|\d{{0,2}}\.\d|\d+ ?s(?:ec|ek)?\w*\.?"
 )
 _STOPS = ".!?…。！？؟"
-_MOST_WORDS = 6
+# Speakers of a published interview have asides in round brackets.
+_MOST_WORDS, _MOST_IN_ROUND = 12, 3
 
 
 def without_sounds(text: str, above: str, following: str) -> tuple[str, list[str]]:
@@ -55,7 +56,9 @@ def _is_added(bracket: str, is_apart: bool) -> bool:
     inside = bracket[1:-1].strip()
     if bracket.startswith(("((", "#", "♪", "♫")) or _TIME_OR_PAUSE.fullmatch(inside):
         return True
-    if len(inside.split()) > _MOST_WORDS * (2 if bracket[0] == "[" else 1):
+    if not bracket.isupper() and len(inside.split()) > (
+        _MOST_IN_ROUND if bracket[0] == "(" else _MOST_WORDS
+    ):
         return False
     is_sentence = bracket[0] == "(" and inside[-1:] in _STOPS
     return bool(_SOUND.search(inside)) or (is_apart and not is_sentence)
