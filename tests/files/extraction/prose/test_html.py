@@ -124,3 +124,76 @@ def test_our_own_pages_are_known_and_refused(save, refusal, start):
 def test_a_page_that_speaks_of_rhetorica_is_not_our_own(save, tmp_path):
     assert not FORMATS["html"].is_own(save("a.html", f"<title>Rhetorica</title>{TEXT}"))
     assert not FORMATS["html"].is_own(tmp_path / "missing.html")
+
+
+@pytest.mark.parametrize(
+    ("label", "content", "expected"),
+    [
+        ("gb2312", "桥上的镕㐀".encode("gb18030") + b"\x80", "桥上的镕㐀€"),
+        ("latin1", b"caf\xe9\x9d \x93so\x94", "café “so”"),
+        ("shift_jis", "①橋の髙さ".encode("cp932"), "①橋の髙さ"),
+        ("euc-jp", b"\xad\xa1\xfc\xe2" + "橋".encode("euc-jp"), "①髙橋"),
+        ("euc-kr", "똠 다리".encode("cp949"), "똠 다리"),
+        ("big5", "橋€".encode("cp950"), "橋€"),
+        ("iso-2022-jp", "橋ｱ".encode("iso2022_jp_ext"), "橋ｱ"),
+    ],
+)
+def test_an_encoding_has_all_that_the_standard_gives_it(read, label, content, expected):
+    page = f"<meta charset={label}><p>".encode() + content
+    assert read("a.html", page).paragraphs == [expected]
+
+
+@pytest.mark.parametrize("label", ["latin1", "gb2312"])
+def test_a_page_saved_as_utf_8_under_its_old_declaration_is_not_garbled(refusal, label):
+    assert "encoding='utf-8'" in refusal("a.html", f"<meta charset={label}><p>桥上".encode())
+
+
+def test_an_export_of_google_docs_gives_the_authors_text_alone(read):
+    page = (
+        "<style>ol{margin:0}.c1{color:#000;vertical-align:super}.c2{text-decoration:line-through}"
+        '</style><body class="c5 doc-content"><div><p>Draft two</p></div><p class="c3 title">Oak'
+        f'</p><p><span>{SENTENCE}</span><sup><a href="#cmnt1" id="cmnt_ref1">[a]</a></sup></p>'
+        "<p>It bears <span class=c2>just </span>10<span class=c1>4</span> kg."
+        '<sup><a href="#ftnt1" id="ftnt_ref1">[1]</a></sup></p><hr>'
+        '<div><p><a href="#ftnt_ref1" id="ftnt1">[1]</a> By the last survey.</p></div>'
+        f'<div><p><a href="#cmnt_ref1" id="cmnt1">[a]</a>Say why.</p>{TEXT * 3}</div></body>'
+    )
+    found = read("a.html", page)
+    assert found.paragraphs == ["Oak", SENTENCE, "It bears 10⁴ kg."]
+    assert found.headings == [("Oak", 1)]
+    assert ("comments", "[a]Say why.") in found.document.left_out
+
+
+def test_the_page_marks_and_notes_of_a_transcribed_book(read):
+    page = (
+        '<p><span class="pagenum"><a id="Page_iv">[Pg iv]</a></span>The beams were rot'
+        '<span class="pagenum">[Pg 5]</span>ten.<a name="m"></a><a href="#n">[1]</a></p>'
+        '<p>So<span class="pagenum"> p. 6 </span>it fell.</p><p><img alt="N">obody saw it.</p>'
+        '<p><a name="n"></a><a href="#m">[1]</a> They were of oak.</p>'
+    )
+    found = read("a.html", page)
+    assert found.paragraphs == ["The beams were rotten.", "So it fell.", "Nobody saw it."]
+    assert [label for _, label in found.document.pages] == ["iv", "5", "6"]
+
+
+def test_a_link_to_a_numbered_paragraph_makes_no_note_of_it(read):
+    page = f'<p>See <a href="#p2">[2]</a> below.</p><p id="p2"><a href="#p2">[2]</a> {SENTENCE}'
+    assert read("a.html", page).paragraphs == ["See [2] below.", f"[2] {SENTENCE}"]
+
+
+THIRD = "<math><mfrac><mn>1</mn><mn>3</mn></mfrac></math>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("10<sup>4</sup> m<sup>2</sup> of H<sub>2</sub>O", "10⁴ m² of H₂O"),
+        ('10<span style="vertical-align: super">-3</span>', "10⁻³"),
+        ("the 21<sup>st</sup> in 2019<sup>12</sup>", "the 21st in 2019"),
+        (THIRD, "1/3"),
+        ("<math>\n<msup>\n<mn>10</mn>\n<mn>4</mn>\n</msup>\n</math>", "10⁴"),
+        (f'<span><span>{THIRD}</span><span aria-hidden="true">31</span></span>', "1/3"),
+    ],
+)
+def test_no_number_is_other_than_the_one_shown(read, markup, expected):
+    assert read("a.html", f"<p>It was {markup} then.").paragraphs == [f"It was {expected} then."]

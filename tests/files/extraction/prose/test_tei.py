@@ -64,7 +64,7 @@ def test_a_book_has_headings_pages_and_verse_and_no_apparatus(read):
     ]
     assert found.headings == [("Timber", 1), ("Oak", 2)]
     pages = [(found.document.text[start:][:3], label) for start, label in found.document.pages]
-    assert pages == [("Tim", "3"), ("Oak", "4"), ("Nob", "5")]
+    assert pages == [("Tim", "3"), ("shu", "4"), ("Nob", "5")]
     assert found.left_out == (
         "front matter, tables of contents and indexes, footnotes and endnotes, reference lists, "
         "captions"

@@ -14,6 +14,8 @@ from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.shifted import Shift, joined
 from rhetorica.files.extraction.prose.talk.tables import Layout, layout_of
 from rhetorica.files.extraction.prose.wording import has_sentence, has_words, is_prose_set_as_code
+from rhetorica.files.lines import one_line
+from rhetorica.tree.text import visible
 
 _Node = TypeVar("_Node")
 Cell = list[Paragraph]
@@ -41,7 +43,8 @@ class Flow:
         self.level: int | None = None
         self.speaker: str | None = None
         self.page: str | None = None
-        self._first_page: str | None = None
+        # Each page of the paragraph, after the index of its first part there.
+        self._pages: list[tuple[int, str | None]] = []
         self.left_out: set[Matter] = set()
         self._paragraphs: list[Paragraph] = []
         self._parts: list[_Part] = []
@@ -61,8 +64,8 @@ class Flow:
         if not matter:
             self._characters.add(len(text))
             self._parts.append((text, shift, look))
-            if self._first_page is None and text.strip():
-                self._first_page = self.page or ""
+            if (not self._pages or self._pages[-1][1] != self.page) and text.strip():
+                self._pages.append((len(self._parts) - 1, self.page))
         elif text.strip():
             self.left_out.add(matter)
 
@@ -72,12 +75,22 @@ class Flow:
             if had_note_mark:
                 self.left_out.add(Matter.NOTE_MARKS)
             if text.strip():
-                page, looks = self._first_page or None, _looks(self._parts)
-                self._paragraphs.append(
-                    Paragraph(text, self.level, speaker=self.speaker, page=page, looks=looks)
-                )
+                paragraph = Paragraph(text, self.level, speaker=self.speaker)
+                paragraph.page, paragraph.looks = self._pages[0][1], _looks(self._parts)
+                # Lines may yet become paragraphs of their own.
+                paragraph.later_pages = () if "\n" in text else self._later_pages()
+                self._paragraphs.append(paragraph)
         self._paragraphs += self._anchored
-        self._parts, self._anchored, self._first_page = [], [], None
+        self._parts, self._anchored, self._pages = [], [], []
+
+    def _later_pages(self) -> tuple[tuple[int, str], ...]:
+        later, rest, end = [], 0, len(self._parts)
+        for start, label in reversed(self._pages[1:]):
+            text = "".join(part[0] for part in self._parts[start:end])
+            rest += len(one_line(visible(text))) + (rest > 0 and text[-1].isspace())
+            later.append((rest, label or ""))
+            rest, end = rest + text[0].isspace(), start
+        return tuple(reversed(later))
 
     def prose(self) -> Prose:
         self.end_paragraph()
@@ -99,11 +112,11 @@ class Flow:
     def _apart(self) -> Iterator[list[Paragraph]]:
         outer = self._paragraphs, self._parts, self._anchored, self.level
         self._paragraphs, self._parts, self._anchored, self.level = [], [], [], None
-        first_page, self._first_page = self._first_page, None
+        pages, self._pages = self._pages, []
         yield self._paragraphs
         self.end_paragraph()
         self._paragraphs, self._parts, self._anchored, self.level = outer
-        self._first_page = first_page
+        self._pages = pages
 
     @contextmanager
     def box(self) -> Iterator[None]:
@@ -131,6 +144,14 @@ class Flow:
             ]
         else:
             self._paragraphs += _marked(paragraphs, matter)
+
+    @contextmanager
+    def left_out_as(self, matter: Matter) -> Iterator[None]:
+        """Where `set_as` would still ask whether code is prose."""
+        self.end_paragraph()
+        with self._apart() as paragraphs:
+            yield
+        self._paragraphs += _marked(paragraphs, matter)
 
     @contextmanager
     def table(self) -> Iterator[None]:

@@ -17,6 +17,9 @@ _TAG = re.compile(
     r"|(?P<end>/?)(?P<name>[a-z][^\s/<>]*+)[^<>]*+)",
     re.DOTALL | re.IGNORECASE,
 )
+_SELF_CLOSED = re.compile(
+    r"<(?!br\b)([a-z][a-z0-9:]*+)((?:\s[^<>]*)?)(?<=[\s\"'a-z0-9])/>", re.IGNORECASE
+)
 # Each is empty, or cannot stand inside another of its kind.
 _NEVER_PILE_UP = {
     *("a", "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "option"),
@@ -28,8 +31,14 @@ _FORMATTING = "b", "big", "code", "em", "font", "i", "s", "small", "strike", "st
 _USUAL_FORMATTING = 10
 
 
-def parsed(markup: str) -> LexborHTMLParser:
-    elements, ends = Tally(limits.HTML_ELEMENTS), Tally(limits.HTML_END_TAGS)
+def with_end_tags(markup: str) -> str:
+    """XHTML may close any element at once. To an HTML parser, such a script runs to the end."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+
+
+def parsed(markup: str, tallies: tuple[Tally, Tally] | None = None) -> LexborHTMLParser:
+    """The files of a book share their `tallies` of elements and end tags."""
+    elements, ends = tallies or (Tally(limits.HTML_ELEMENTS), Tally(limits.HTML_END_TAGS))
     nesting, formatting = _Nesting(), _Formatting()
     for tag in _TAG.finditer(markup):
         name = (tag["name"] or "").lower()

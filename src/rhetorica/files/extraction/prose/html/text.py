@@ -1,35 +1,153 @@
 """The paragraphs of parsed HTML, as a browser would lay them out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from xml.etree.ElementTree import Element, SubElement
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Prose
 from rhetorica.files.extraction.prose.flow import Flow, walk
+from rhetorica.files.extraction.prose.formulas import mathml
+from rhetorica.files.extraction.prose.html.amounts import Amounts
 from rhetorica.files.extraction.prose.html.elements import (
     BLOCKS,
     attribute,
     children,
     declared_matter,
     heading_level,
+    is_formula,
+    is_title,
     is_unshown,
+    page_label,
 )
-from rhetorica.files.extraction.prose.html.furniture import Furniture
+from rhetorica.files.extraction.prose.html.furniture import furniture_in
+from rhetorica.files.extraction.prose.html.main_text import surroundings_in
+from rhetorica.files.extraction.prose.html.notes import Part, linked_notes
+from rhetorica.files.extraction.prose.html.styling import Styling
+from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.extraction.prose.wording import run_on
 
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _WRAP = re.compile(r"(?<=[^\s\x00-\u0dff])[ \t]*\n[ \t]*(?=\S)")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
+_WORD_JOINER = "\u2060"
+# These are not in the text even where everything is kept.
+_DROPPED = {
+    *(Matter.HIDDEN, Matter.DELETED, Matter.NOTE_MARKS, Matter.PAGE_NUMBERS),
+    *(Matter.EMBEDDED, Matter.FIGURE_TEXT, Matter.FORMULAS, Matter.FORMS),
+}
 
 
 def prose_of(page: LexborHTMLParser, is_web_page: bool) -> Prose:
-    if page.body is None:
+    if (body := page.body) is None:
         # Only a set of frames has no body.
         return Prose(left_out={Matter.EMBEDDED})
-    reader = _Reader(Furniture(page.body, is_web_page))
-    walk(page.body, reader.visit)
-    return reader.flow.prose()
+    amounts = Amounts(body, is_web_page, Tally(limits.TEXT))
+    notes = linked_notes([Part("", page, amounts)])
+    matters = furniture_in(body, amounts, notes, is_web_page)
+    if is_web_page:
+        outside = surroundings_in(page, body, amounts, matters)
+        matters = dict.fromkeys(outside, Matter.SURROUNDINGS) | matters
+    flow = Flow()
+    styling = Styling(style.text() for style in page.css("style"))
+    walk(body, Reader(flow, amounts, matters, styling, {}).visit)
+    return flow.prose()
+
+
+class Reader:
+    """`matters` has what is not prose, by `mem_id`. `pages` has the pages' labels, by anchor."""
+
+    def __init__(
+        self,
+        flow: Flow,
+        amounts: Amounts,
+        matters: Mapping[int, Matter],
+        styling: Styling,
+        pages: Mapping[str, str],
+    ) -> None:
+        self._flow, self._amounts, self._matters = flow, amounts, matters
+        self._styling, self._pages = styling, pages
+        self._keeps_lines = self._is_left_out = False
+        self._shift = Shift.NONE
+
+    def visit(self, node: LexborNode) -> Iterator[LexborNode]:
+        matter = self._matters.get(node.mem_id)
+        if node.is_element_node:
+            if is_unshown(node):
+                return
+            if label := self._pages.get(node.id or "") or page_label(node):
+                self._flow.page = label
+            if self._styling.is_struck(node):
+                matter = Matter.DELETED
+            elif self._is_left_out:
+                matter = declared_matter(node)
+        if matter in _DROPPED:
+            self._drop(node, matter)
+        elif self._is_left_out or not (matter or _is_code(node)):
+            yield from self._content(node)
+        else:
+            # What stands inside a sentence must not cut it.
+            is_apart = node.tag in BLOCKS or matter is Matter.SURROUNDINGS
+            is_apart |= self._amounts[node].has_blocks
+            self._is_left_out = True
+            with (self._flow.left_out_as if is_apart else self._flow.aside)(matter or Matter.CODE):
+                yield from self._content(node)
+            self._is_left_out = False
+
+    def _drop(self, node: LexborNode, matter: Matter) -> None:
+        if not self._is_left_out and (self._amounts[node].text or matter is Matter.EMBEDDED):
+            self._flow.left_out.add(matter)
+        if node.tag in BLOCKS:
+            self._flow.end_paragraph()
+        elif matter is Matter.PAGE_NUMBERS and (text := node.text()) != text.strip():
+            self._flow.write(" ")
+
+    def _content(self, node: LexborNode) -> Iterator[LexborNode]:
+        flow, tag = self._flow, node.tag or ""
+        scope = {"table": flow.table, "td": flow.cell, "th": flow.cell}.get(tag)
+        if node.is_text_node:
+            text = (node.text_content or "").replace(_WORD_JOINER, "")
+            shown = text if self._keeps_lines else _SPACE.sub(" ", _unwrapped(text))
+            flow.write(shown, shift=self._shift)
+        elif tag == "br":
+            flow.write("\n")
+        elif tag == "img":
+            flow.write(_initial(node))
+        elif tag == "q":
+            flow.write("“")
+            yield from children(node)
+            flow.write("”")
+        elif is_formula(node):
+            flow.write(mathml(_as_element(node)))
+        elif tag == "pre" and not self._is_left_out:
+            with flow.set_as(Matter.CODE):
+                yield from self._block(node)
+        elif scope and not self._is_left_out:
+            with scope():
+                yield from children(node)
+        elif tag in BLOCKS:
+            if tag == "tr" and not self._is_left_out:
+                flow.start_row()
+            yield from self._block(node)
+        else:
+            outer, self._shift = self._shift, self._styling.shift_of(node) or self._shift
+            yield from children(node)
+            self._shift = outer
+
+    def _block(self, node: LexborNode) -> Iterator[LexborNode]:
+        flow = self._flow
+        flow.end_paragraph()
+        outer = flow.level, self._keeps_lines
+        flow.level = TITLE if is_title(node) else heading_level(node) or flow.level
+        self._keeps_lines |= node.tag == "pre" or bool(
+            _KEEPS_LINES.search(attribute(node, "style"))
+        )
+        yield from children(node)
+        flow.end_paragraph()
+        flow.level, self._keeps_lines = outer
 
 
 def _is_code(node: LexborNode) -> bool:
@@ -40,73 +158,28 @@ def _is_code(node: LexborNode) -> bool:
     return [child.tag for child in children(node) if not child.is_empty_text_node] == ["code"]
 
 
-class _Reader:
-    def __init__(self, furniture: Furniture) -> None:
-        self.flow = Flow()
-        self._furniture = furniture
-        self._keeps_lines = False
+def _initial(picture: LexborNode) -> str:
+    """The first letter of a word, where a picture stands for it."""
+    letter, after = attribute(picture, "alt").strip(), picture.next
+    rest = (after.text_content or "") if after is not None and after.is_text_node else ""
+    return letter if len(letter) == 1 and letter.isupper() and rest[:1].islower() else ""
 
-    def visit(self, node: LexborNode) -> Iterator[LexborNode]:
-        flow, tag = self.flow, node.tag or ""
-        if node.is_text_node:
-            self._write(node)
-        elif is_unshown(node):
+
+def _as_element(formula: LexborNode) -> Element:
+    open_elements = [Element("math")]
+
+    def visit(node: LexborNode) -> Iterator[LexborNode]:
+        attributes = {name: value or "" for name, value in node.attributes.items()}
+        element = SubElement(open_elements[-1], (node.tag or "").rpartition(":")[2], attributes)
+        if element.tag in ("mi", "mn", "mo", "mtext", "ms"):
+            element.text = node.text()
             return
-        elif matter := self._matter_of(node):
-            if self._furniture.has_text(node) or matter is Matter.EMBEDDED:
-                flow.left_out.add(matter)
-            if tag in BLOCKS:
-                flow.end_paragraph()
-        elif tag == "br":
-            flow.write("\n")
-        elif tag == "q":
-            flow.write("“")
-            yield from children(node)
-            flow.write("”")
-        elif _is_code(node):
-            flow.left_out.add(Matter.CODE)
-            flow.end_paragraph()
-        elif tag == "pre":
-            with flow.set_as(Matter.CODE):
-                yield from self._block(node)
-        elif scope := {"table": flow.table, "td": flow.cell, "th": flow.cell}.get(tag):
-            with scope():
-                yield from children(node)
-        elif tag in BLOCKS:
-            if tag == "tr":
-                flow.start_row()
-            yield from self._block(node)
-        else:
-            yield from children(node)
+        open_elements.append(element)
+        yield from (child for child in node.iter() if child.is_element_node)
+        open_elements.pop()
 
-    def _matter_of(self, node: LexborNode) -> Matter | None:
-        matter = declared_matter(node)
-        # Pages hide their whole text until a script has run, and leave a <nav> unclosed.
-        if matter in (Matter.HIDDEN, Matter.NAVIGATION) and self._furniture.holds_most_prose(node):
-            matter = None
-        return matter or self._furniture.matter_of(node)
-
-    def _block(self, node: LexborNode) -> Iterator[LexborNode]:
-        flow = self.flow
-        flow.end_paragraph()
-        outer = flow.level, self._keeps_lines
-        if level := heading_level(node):
-            flow.level = TITLE if level == 1 and attribute(node, "class") == "title" else level
-        self._keeps_lines |= node.tag == "pre" or bool(
-            _KEEPS_LINES.search(attribute(node, "style"))
-        )
-        yield from children(node)
-        flow.end_paragraph()
-        flow.level, self._keeps_lines = outer
-
-    def _write(self, node: LexborNode) -> None:
-        text = node.text_content or ""
-        if self._furniture.is_outside(node):
-            self.flow.write(text, Matter.SURROUNDINGS)
-        elif self._keeps_lines:
-            self.flow.write(text)
-        else:
-            self.flow.write(_SPACE.sub(" ", _unwrapped(text)))
+    walk(formula, visit)
+    return open_elements[0]
 
 
 def _unwrapped(text: str) -> str:
