@@ -34,7 +34,7 @@ _NAMED = {
         "Open it in PowerPoint or LibreOffice, and export it as a PDF.",
     ),
     "key": ("a Keynote file", "In Keynote, choose File > Export To > PDF."),
-    "epub mobi azw azw3": ("an e-book", "Convert it to .docx or .txt, for instance with Calibre."),
+    "mobi azw azw3": ("a Kindle book", "Convert it to .epub, for instance with Calibre."),
     "msg mht mhtml webarchive": (
         "a saved mail or web page",
         "Open it, and save it as .html or print it to a PDF.",

@@ -135,3 +135,29 @@ def pdf_of(objects, trailer=""):
     size = len(objects) + 1
     end = f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(content)}\n%%EOF\n"
     return content + b"xref\n0 %d\n" % size + table + end.encode()
+
+
+def _xhtml(body):
+    return f'<?xml version="1.0"?><html><head><title/></head><body>{body}</body></html>'
+
+
+def epub(chapters, files=(), manifest="", guide="", nonlinear=()):
+    """`chapters` are bodies by name, in the order of reading."""
+    items = "".join(
+        f'<item id="{name}" href="text/{name.replace(" ", "%20")}.xhtml" '
+        'media-type="application/xhtml+xml"/>'
+        for name in sorted(chapters)
+    )
+    spine = "".join(
+        f'<itemref idref="{name}" linear="{"no" if name in nonlinear else "yes"}"/>'
+        for name in chapters
+    )
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfile full-path="book/a.opf"/></container>',
+        "book/a.opf": f"<package><dc:title>Oak & ash</dc:title><manifest>{items}"
+        f"{manifest}</manifest><spine>{spine}</spine><guide>{guide}</guide></package>",
+        **{f"book/text/{name}.xhtml": _xhtml(chapters[name]) for name in sorted(chapters)},
+        **dict(files),
+    }
+    return zipped({name: part for name, part in parts.items() if part is not None})

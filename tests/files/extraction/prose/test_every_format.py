@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from files.extraction.prose.builders import OTHER, SENTENCE, at, docx, odt, pdf, rtf, tei
+from files.extraction.prose.builders import OTHER, SENTENCE, at, docx, epub, odt, pdf, rtf, tei
 
 import rhetorica
 from rhetorica.files.extraction.prose import FORMATS
@@ -15,6 +15,7 @@ FILES = {
     "odt": odt(f"<text:h>{SENTENCE}</text:h><text:p>{OTHER}</text:p>"),
     "rtf": rtf(rf"{SENTENCE}\par {OTHER}"),
     "tei": tei(f"<head>{SENTENCE}</head><p>{OTHER}</p>").encode(),
+    "epub": epub({"a": f"<h1>{SENTENCE}</h1>{OTHER}"}),
     "md": f"# {SENTENCE}\n\n{OTHER}".encode(),
     "html": f"<h1>{SENTENCE}</h1>{OTHER}".encode(),
     "pdf": pdf(at(72, 100, SENTENCE) + at(72, 130, OTHER)),

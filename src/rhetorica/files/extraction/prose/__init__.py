@@ -62,6 +62,7 @@ FORMATS: tuple[Format, ...] = (
         disguise=Disguise((".doc",), re.escape(RTF)),
     ),
     Format("tei", "document", _reader("tei.file"), disguise=_xml_of(b"TEI")),
+    Format("epub", "document", _reader("epub.book"), leading_bytes=(ZIP,)),
     Format("md", "document", _reader("markdown"), aliases=("markdown",)),
     Format("html", "document", _reader("html.page"), aliases=("htm", "xhtml"), is_own=is_own_page),
     Format("pdf", "document", _reader("pdf.file"), leading_bytes=(b"%PDF-",)),

@@ -1,0 +1,1 @@
+"""EPUB books: `package` says what a book's files are, and `book` reads them."""
