@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import islice
 
 from rhetorica.files.extraction.prose.pdf.text_page import TextPage
 
@@ -14,11 +15,14 @@ _MARKS = dict(
         strict=True,
     )
 )
+_ACCENT = re.compile(f"[{''.join(_MARKS).removesuffix('.')}]")
 # The dot under a letter is a lowered full stop.
-_ACCENT = re.compile(rf"[{''.join(_MARKS).removesuffix('.')}]|\.(?= ?[^\W\dA-Z_])")
+_STOP = re.compile(r"[^\W\d]\s{0,2}\.")
 _DOTTED = {"ı": "i", "ȷ": "j"}
 # PDFium puts an accent that was raised or lowered after the rest of its line.
-_REACH = 150
+_REACH = 120
+# A page of more is a drawing made of signs.
+_MOST_ACCENTS = 1000
 # It keeps the place of an accent that has gone to its letter, and is not part of a word.
 _GONE = " "
 
@@ -27,15 +31,13 @@ def with_accents_placed(
     text: str, page: TextPage, turn_at: Callable[[int], int]
 ) -> tuple[str, dict[int, str]]:
     """The text with a space for each such accent, and what stands for the letters that have one."""
-    accents = [found.start() for found in _ACCENT.finditer(text)]
+    accents = [found.start() for found in _ACCENT.finditer(text)] + _lowered_stops(text, page)
     if not accents:
         return text, {}
-    turn, characters, accented = turn_at(accents[0]), list(text), {}
+    turn, characters, accented = turn_at(accents[0]), list(text), dict[int, str]()
     places = zip(accents, *page.edges(accents, turn), page.baselines(accents, turn), strict=True)
-    for index, left, right, baseline in places:
-        is_dot = text[index] == "."
-        reach = 2 if is_dot else _REACH
-        near = range(max(index - reach, 0), min(index + reach + 1, len(text)))
+    for index, left, right, baseline in islice(places, _MOST_ACCENTS):
+        near = range(max(index - _REACH, 0), min(index + _REACH, len(text)))
         letters = [at for at in near if text[at].isalpha() and text[at] not in _MARKS]
         middle, width = (left + right) / 2, right - left
         under = [
@@ -45,7 +47,6 @@ def with_accents_placed(
             )
             if abs(start + end - 2 * middle) < 0.8 * (end - start)
             and abs(own - baseline) < 1.2 * width
-            and not (is_dot and baseline - own < 0.3 * width)
         ]
         if under:
             at = min(under)[1]
@@ -53,3 +54,11 @@ def with_accents_placed(
             accented[at] = unicodedata.normalize("NFC", letter + _MARKS[text[index]])
             characters[index] = _GONE
     return "".join(characters), accented
+
+
+def _lowered_stops(text: str, page: TextPage) -> list[int]:
+    spans = [found.span() for found in _STOP.finditer(text)]
+    stops = [end - 1 for _, end in spans]
+    letters = page.baselines([start for start, _ in spans], 0)
+    heights = zip(stops, page.baselines(stops, 0), letters, strict=True)
+    return [stop for stop, own, letter in heights if 0.5 < own - letter < 6]

@@ -18,6 +18,7 @@ from rhetorica.files.extraction.prose.pdf.text_page import TextPage
 
 # PDFium writes U+0002 for a hyphen at a line's end, and goes straight on with the next line.
 _WORD = re.compile(r"[^ \t\r\n\x02]+\x02?|\x02")
+_SPACE = re.compile(r"[\s\x02]")
 _DIGIT = re.compile(r"\d")
 
 _Piece = tuple[int, int, Drawing, bool]
@@ -32,7 +33,8 @@ class Characters:
 
     def words(self) -> list[Word]:
         text, accented = with_accents_placed(self.text, self._page, self._turn_at)
-        words = []
+        words: list[Word] = []
+        last_end = 0
         for turn, group in groupby(self._pieces(text), lambda piece: piece[2].turn or 0):
             pieces = list(group)
             for piece, place in zip(pieces, self._places(pieces, turn), strict=True):
@@ -40,7 +42,10 @@ class Characters:
                 spelt = text[start:end]
                 if accented:
                     spelt = "".join(accented.get(at, text[at]) for at in range(start, end))
-                words.append(Word(spelt, *place, drawing.face, is_attached, drawing))
+                    is_attached |= bool(words) and not _SPACE.search(self.text, last_end - 1, start)
+                last_end = end
+                ends_spaced = text.startswith(" \r", end)
+                words.append(Word(spelt, *place, drawing.face, is_attached, drawing, ends_spaced))
         return words
 
     def found_at(self, x: float, y: float) -> tuple[str, float] | None:

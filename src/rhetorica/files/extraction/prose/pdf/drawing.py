@@ -46,6 +46,7 @@ class Word:
     face: Face
     is_attached: bool
     drawing: Drawing
+    ends_line_with_space: bool = False
 
 
 @lru_cache(maxsize=1024)

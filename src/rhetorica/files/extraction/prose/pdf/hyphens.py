@@ -4,11 +4,12 @@ from itertools import pairwise
 
 import regex
 
+from rhetorica.files.extraction.prose.pdf.lines import Line
 from rhetorica.files.extraction.prose.wording import run_on
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}[\p{L}\p{M}]*)*")
 _BROKEN = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}-]*)[-‐]$")
-_JOINING_END = regex.compile(r"[^\s-](?:--|[-‐–—/])$")
+_JOINING_END = regex.compile(r"[^\s-](?:--|[-‐–—/])$|[(\[]$")
 _DASHED = regex.compile(r"—\S")
 _ADDRESS = regex.compile(r"(?:https?:/|www\.)\S*$")
 # As in "pre- and post-war".
@@ -37,12 +38,15 @@ class Joiner:
         # Word processors seldom hyphenate, and then a line ends only at a word's own hyphen.
         self._hyphenates = 2 * mended > kept or len(breaks) > 0.08 * line_count
 
-    def join(self, lines: list[str]) -> str:
-        return "".join(self.parts(lines))
-
-    def parts(self, lines: list[str]) -> list[str]:
+    def parts(self, lines: list[Line]) -> list[str]:
         """What each line adds to their text."""
-        return [*(self._ending(line, following) for line, following in pairwise(lines)), lines[-1]]
+        endings = (
+            f"{line.text} "
+            if line.ends_with_space and line.text[-1] in "/–—"
+            else self._ending(line.text, following.text)
+            for line, following in pairwise(lines)
+        )
+        return [*endings, lines[-1].text]
 
     def _ending(self, line: str, following: str) -> str:
         """The line, with what stands between it and the next."""

@@ -39,6 +39,7 @@ class Line:
         starts_raised: Whether it starts with a superscript, as a footnote does.
         has_mathematics: Whether any of it is in a font for mathematics.
         follows_gap: Whether it goes on from the line drawn before it, on the same baseline.
+        ends_with_space: Whether the file draws one there, which not every program does.
         bookmark: The one that names it as a heading, or as a part of one.
     """
 
@@ -52,6 +53,7 @@ class Line:
     starts_raised: bool = False
     has_mathematics: bool = False
     follows_gap: bool = False
+    ends_with_space: bool = False
     bookmark: Bookmark | None = None
 
     @property

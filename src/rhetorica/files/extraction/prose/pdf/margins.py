@@ -23,8 +23,8 @@ from rhetorica.files.extraction.prose.wording import is_finished
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(
-    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.) )?(?:\d{1,4}|(?-i:[ivx]{1,6}))"
-    r"(?: ?(?:/|of|von|de|sur|di) ?\d{1,4})?[-–—|\]) ]*",
+    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.|صفح[هة]|עמוד|पृष्ठ) )?(?:\d{1,4}|(?-i:[ivx]{1,6}))"
+    r"(?: ?(?:/|of|von|de|sur|di|از|من|מתוך) ?\d{1,4})?[-–—|\]) ]*",
     re.IGNORECASE,
 )
 _MOST_ROWS = 4
@@ -51,6 +51,11 @@ class _Row:
         baseline = self.lines[0].baseline
         # From the nearer edge, and negative from the bottom, so that pages may differ in height.
         self.offset = baseline if 2 * baseline < self.page.height else baseline - self.page.height
+
+    @property
+    def may_be_title(self) -> bool:
+        """Which a title page has too, where the text starts."""
+        return self.offset > _INCH * self.page.height and not _NUMBER.search(self.text)
 
     def marks(self, body: Face) -> set[object]:
         """What it would share with the same head on other pages."""
@@ -100,7 +105,8 @@ def _running_rows(band: list[_Row], body: Face, page_count: int) -> list[_Row]:
     repeated = [
         row
         for row, count in zip(band, repeats, strict=True)
-        if count > 1 and (row.is_apart or (2 * count > page_count and not is_finished(row.text)))
+        if count > 1 + row.may_be_title
+        and (row.is_apart or (2 * count > page_count and not is_finished(row.text)))
     ]
     # Where the band is that of the text's first lines, only a few repeat, by chance.
     if 2 * len(repeated) < len(band):
@@ -117,24 +123,34 @@ def _is_lone_head(row: _Row, body: Face) -> bool:
         return False
     depth = abs(row.offset) / row.page.height
     is_numbered = row.text.split()[-1] == str(row.page.number) and len(row.text) < 60
-    if _is_beside_its_number(row) and row.is_apart and row.is_outermost and row.offset > 0:
-        return True
+    is_small = is_smaller(row.size, body.size)
+    if row.is_apart and row.is_outermost:
+        is_at_top = row.offset > 0 and not is_finished(row.text)
+        if (is_at_top and _is_above_text(row, is_small)) or _is_beside_a_number(row, is_small):
+            return True
     if depth < _RIM:
-        return is_numbered or (row.is_apart and is_smaller(row.size, body.size))
+        return is_numbered or (row.is_apart and is_small)
     return is_numbered and row.is_apart and depth < _INCH
 
 
-def _is_beside_its_number(row: _Row) -> bool:
-    """A section's number stands closer to its heading, and a list's has a stop."""
-    if len(row.lines) < 2 or row.page.number == 1:
+def _is_above_text(row: _Row, is_small: bool) -> bool:
+    """It is in the page's margin, or else in the middle of a sentence."""
+    rows, depth = rows_of(row.page.lines), row.offset / row.page.height
+    if len(rows) < 2:
         return False
-    ends = (row.lines[0], row.lines[1]), (row.lines[-1], row.lines[-2])
-    return any(
-        _NUMBER.fullmatch(end.text)
-        and max(end.left - other.right, other.left - end.right) > 2 * end.size
-        and (int(end.text) == row.page.number or end.left > other.left)
-        for end, other in ends
-    )
+    if is_small and row.page.number > 1:
+        return depth < _INCH or (rows[1][0].text[0].islower() and not row.text[0].islower())
+    return depth < _RIM and rows[1][0].baseline - row.offset > 2.5 * row.size
+
+
+def _is_beside_a_number(row: _Row, is_small: bool) -> bool:
+    """That of a section, a list's item or a footnote stands closer to its words."""
+    if len(row.lines) < 2:
+        return False
+    least = (2 if is_small and row.offset > 0 else 8) * row.size
+    (first, second), (before, last) = row.lines[:2], row.lines[-2:]
+    ends = (first, second.left - first.right), (last, last.left - before.right)
+    return any(_PAGE_NUMBER.fullmatch(end.text) and gap > least for end, gap in ends)
 
 
 def remove_line_numbers(pages: list[Page], left_out: set[Matter]) -> None:

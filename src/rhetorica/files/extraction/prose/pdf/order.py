@@ -57,6 +57,7 @@ def _joined(first: Line, second: Line) -> Line:
         left=min(first.left, second.left),
         right=max(first.right, second.right),
         baseline=longer.baseline,
+        ends_with_space=second.ends_with_space,
         after_marker=first.after_marker if " " in first.text else second.left,
         face=Face(
             longer.size,

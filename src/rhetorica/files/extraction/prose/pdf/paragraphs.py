@@ -9,11 +9,13 @@ from rhetorica.files.extraction.prose.wording import LIST_MARKER, is_finished
 from rhetorica.tree.markers import BULLETS
 
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura)?|table(?:au)?|tab(?:elle|la|ella)?|abb(?:ildung)?|рис(?:унок)?|таблица)"
+    r"(?i:fig(?:ure|ura)?|table(?:au)?|tab(?:elle|la|ella)?|abb(?:ildung)?|рис(?:унок)?|таблица"
+    r"|ش[کك]ل|جدول|نمودار|איור|טבלה|चित्र|तालिका)"
     r"\.? ?[A-Z]?\d+(?:[.-]\d+)?(?P<stop>\s?[.:|–—](?!\d))?(?: [^a-z]|$)"
 )
 # In multiples of the size of type.
 _INDENT = 0.6
+_WIDEST_INDENT = 4
 _EXTRA_SPACE = 0.2
 # How many captions, cells or labels may interrupt a paragraph at a column's end.
 _MOST_INTERRUPTIONS = 60
@@ -27,16 +29,17 @@ def passages_of(blocks: list[Block], body: Face) -> list[list[Placed]]:
     current: _Passage = []
     for placed in placed_lines(blocks):
         if not (current and _continues(current, placed, body)):
-            current = _interrupted(passages[-_MOST_INTERRUPTIONS:], current, placed.line, body)
+            current = _interrupted(passages[-_MOST_INTERRUPTIONS:], current, placed, body)
             if not current:
                 passages.append(current)
         current.append(placed)
     return passages
 
 
-def _interrupted(recent: list[_Passage], current: _Passage, line: Line, body: Face) -> _Passage:
+def _interrupted(recent: list[_Passage], current: _Passage, placed: Placed, body: Face) -> _Passage:
     """The paragraph that a line takes up in mid-sentence, or else a new one."""
-    if line.bookmark:
+    line = placed.line
+    if line.bookmark or _is_set_off(placed) or (current and _repeats_indent(current, placed)):
         return []
     if not same_size(line.size, body.size) or LIST_MARKER.match(line.text) or line.face.is_bold:
         return []
@@ -65,6 +68,8 @@ def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
         return above.bookmark is line.bookmark
     if not same_size(above.size, line.size) or _starts_item(passage, line):
         return False
+    if _repeats_indent(passage, placed):
+        return False
     is_open, is_short = not is_finished(above.text), last.has_room_for(line)
     step = line.baseline - above.baseline
     is_under = last.block is placed.block
@@ -80,13 +85,28 @@ def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
         return True
     if line.face.is_bold and not above.face.is_bold and not is_open:
         return False
-    if _is_centred_under(above, line) and is_open:
-        return above.face == line.face
+    if _are_centred(above, line) and is_open:
+        is_full = above.right - above.left > 30 * line.size
+        if is_full or line.size <= body.size:
+            return is_full and above.face == line.face
     # Near the margin, a line that ends in mid-sentence is likelier full than a paragraph's last.
     is_mid_sentence = is_open and len(passage) > 1 and not line.text[0].isupper()
     if is_short and (last.is_far_short or not is_mid_sentence):
         return False
     return not _is_indented_anew(passage, placed)
+
+
+def _repeats_indent(passage: _Passage, placed: Placed) -> bool:
+    """Whether it is set in as the paragraph's first line was, and the others are not."""
+    first, line, below = passage[0].line, placed.line, placed.below
+    other = passage[-1].line if len(passage) > 1 else below
+    if not other or abs(line.left - first.left) > 1 or LIST_MARKER.match(first.text):
+        return False
+    is_full = len(passage) > 1 or not placed.has_room_for(other)
+    is_outdented = _INDENT * line.size < line.left - other.left < _WIDEST_INDENT * line.size
+    # Lines that flow round a picture are set in one after another.
+    flows = below and abs(below.left - line.left) < 1 and not placed.has_room_for(below)
+    return is_full and is_outdented and not (flows and not is_finished(line.text))
 
 
 def _starts_item(passage: _Passage, line: Line) -> bool:
@@ -110,12 +130,8 @@ def _leading(passage: _Passage) -> float:
     return last.leading
 
 
-def _is_centred_under(above: Line, line: Line) -> bool:
-    return (
-        abs(above.left + above.right - line.left - line.right) < 3
-        and above.left < line.left - 1
-        and above.right - above.left > 30 * line.size
-    )
+def _are_centred(above: Line, line: Line) -> bool:
+    return abs(above.left + above.right - line.left - line.right) < 3 and above.left < line.left - 1
 
 
 def _continues_elsewhere(passage: _Passage, placed: Placed, runs_on: bool) -> bool:
@@ -128,12 +144,21 @@ def _continues_elsewhere(passage: _Passage, placed: Placed, runs_on: bool) -> bo
     is_further_down = last.block.page == placed.block.page and line.baseline > last.line.baseline
     if is_further_down or last.has_room_for(line) or last.line.face != line.face:
         return False
+    if _is_set_off(placed):
+        return False
     if not is_finished(last.line.text):
         return True
     # A full line ends a sentence far more often than it ends a paragraph.
     is_hanging = last.block is first.block and last.line.left > first.line.left + 1
     is_indented = placed.is_set_in or placed.indent > _INDENT * line.size
     return not LIST_MARKER.match(line.text) and is_hanging == is_indented
+
+
+def _is_set_off(placed: Placed) -> bool:
+    """Whether it is short and far from its column's edge, as a centred heading is."""
+    line, below = placed.line, placed.below
+    is_far = placed.indent > _WIDEST_INDENT * line.size
+    return is_far and not (below and abs(below.left - line.left) < 1)
 
 
 def _is_indented_anew(passage: _Passage, placed: Placed) -> bool:

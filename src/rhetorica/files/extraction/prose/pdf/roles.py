@@ -34,14 +34,14 @@ def paragraphs_of(
         (page.number, Paragraph(text, matter=matter, page=labels[page.number]))
         for page in pages
         for matter, lines in page.asides
-        for text in [joiner.join([line.text for line in lines])]
+        for text in ["".join(joiner.parts(lines))]
     )
     both = merge(zip(starts, paragraphs, strict=True), asides, key=itemgetter(0))
     return [paragraph for _, paragraph in both if paragraph.text.strip(BULLETS)]
 
 
 def _paragraph(passage: list[Placed], joiner: Joiner, labels: Mapping[int, str]) -> Paragraph:
-    parts = joiner.parts([placed.line.text for placed in passage])
+    parts = joiner.parts([placed.line for placed in passage])
     text, numbers = "".join(parts), [placed.block.page for placed in passage]
     breaks = zip(accumulate(map(len, parts)), numbers, numbers[1:], strict=False)
     later = tuple(
@@ -72,7 +72,7 @@ def _prose(
         is_small = is_smaller(face.size, body.size)
         if (caption := CAPTION.match(text)) and (caption["stop"] or face != body):
             paragraph.matter = Matter.CAPTIONS
-            under_caption = Matter.TABLES if text[0] in "TtТ" else Matter.FIGURE_TEXT
+            under_caption = Matter.TABLES if text[0] in "TtТجטत" else Matter.FIGURE_TEXT
         elif bookmark:
             under_caption = None
             yield paragraph, Candidate(face, bookmark)

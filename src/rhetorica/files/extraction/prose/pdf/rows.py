@@ -10,13 +10,15 @@ from itertools import groupby, zip_longest
 from rhetorica.files.extraction.prose.extracted import Matter
 from rhetorica.files.extraction.prose.pdf.drawing import Word
 from rhetorica.files.extraction.prose.pdf.lines import Face, Line, Page
-from rhetorica.files.extraction.prose.shifted import Shift, lowered, raised
+from rhetorica.files.extraction.prose.shifted import Shift, lowered, raised, superscript
 from rhetorica.files.extraction.prose.wording import LIST_MARKER
 from rhetorica.tree.markers import BULLETS
 from rhetorica.tree.text import visible
 
 _UNIDENTIFIED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# TeX raises a ring for them.
+_DEGREES = str.maketrans("◦∘", "°°")
 _SPELLINGS = {**_LIGATURES, 2: "-"}
 # In multiples of the size of type.
 _WIDE_GAP = 1.0
@@ -102,6 +104,7 @@ class PageReader:
             face,
             words[0].right - words[0].left,
             words[1].left if len(words) > 1 else words[0].right,
+            ends_with_space=words[-1].ends_line_with_space,
             starts_raised=shifts[0] is Shift.RAISED,
             has_mathematics=any(
                 word.drawing.is_mathematical and word.text not in BULLETS for word in words
@@ -111,7 +114,9 @@ class PageReader:
     def _text(self, words: list[Word], shifts: list[Shift], size: float) -> str:
         spaced, end = [], -math.inf
         for word in words:
-            is_touching = word.is_attached or abs(word.left - end) < 0.05 * size or word.text == ","
+            # Mathematics leaves a little room before a comma.
+            widest = 0.18 if word.text == "," else 0.05
+            is_touching = word.is_attached or abs(word.left - end) < widest * size
             spaced.append(word.text if is_touching else f" {word.text}")
             end = word.right
         text, at = "", 0
@@ -121,13 +126,25 @@ class PageReader:
             if shift is Shift.LOWERED:
                 part = lowered(part)
             elif shift is Shift.RAISED:
-                self._raised_marks.update(part.replace(",", " ").split())
-                written = raised(text, part, "".join(spaced[at : at + 1]))
-                if written is None:
-                    self._left_out.add(Matter.NOTE_MARKS)
-                part = written or ""
+                is_stacked = shifts[at : at + 1] == [Shift.LOWERED] and _is_under(
+                    *words[at - 1 : at + 1]
+                )
+                if is_stacked:
+                    spaced[at] = words[at].text
+                is_index = text[-1:].isalpha() and not part.startswith(" ")
+                if is_stacked and not is_index:
+                    part = part.replace(core := part.strip(), superscript(core)) + "⁄"
+                else:
+                    part = self._raised(text, part, "".join(spaced[at : at + 1]))
             text += part
         return text.lstrip(" ")
+
+    def _raised(self, before: str, text: str, after: str) -> str:
+        self._raised_marks.update(text.replace(",", " ").split())
+        written = raised(before, text.translate(_DEGREES), after)
+        if written is None:
+            self._left_out.add(Matter.NOTE_MARKS)
+        return written or ""
 
     def _spelt(self, text: str) -> str:
         text = text.translate(_SPELLINGS)
@@ -148,6 +165,10 @@ def _shift(word: Word, size: float, baseline: float) -> Shift:
     if word.baseline < baseline - 0.15 * size:
         return Shift.RAISED
     return Shift.LOWERED if word.baseline > baseline + 0.04 * size else Shift.NONE
+
+
+def _is_under(upper: Word, lower: Word) -> bool:
+    return lower.left < (upper.left + upper.right) / 2
 
 
 def _is_near(before: Word, word: Word, sizes: float) -> bool:

@@ -20,6 +20,8 @@ _FROM_THE_LEFT = re.compile(r"L(?:[^RAN]*(?:L|E%*))?")
 _FROM_THE_RIGHT = re.compile(
     r"(?<![LE])(?<![LE].)[EN][^LRA]{0,20}[RA](?:[^L]*[RA])?|[RAN](?:[^L]*[RAN])?"
 )
+# A run that goes on in the next line has its last sign on the right.
+_BEFORE_NEXT_LINE = re.compile(r"[,-](?: ?(?=[()])|(?= ))")
 _BRACKET = re.compile(r"[()]")
 _RIGHT_LETTER = re.compile(r"[RA]")
 
@@ -53,6 +55,11 @@ def _from_right(kinds: str, offset: int) -> list[tuple[int, bool]]:
         rest[start:end] = "L" * (end - start)
     kept += _numbers("".join(rest))
     for start, end in kept:
+        if start == 0 and (sign := _BEFORE_NEXT_LINE.match(kinds, end)):
+            end = sign.end()
+        # The line above may have ended with a Latin word, and so made them run from the left.
+        if kinds[start - 1 : start] + kinds[end : end + 1] == "()":
+            start, end = start - 1, end + 1
         order[start:end] = [(offset + index, False) for index in reversed(range(start, end))]
     return order[::-1]
 
@@ -61,8 +68,6 @@ def _latin_runs(kinds: str) -> Iterator[tuple[int, int]]:
     """A pair of brackets belongs to a run only if its first is inside it."""
     for run in _FROM_THE_LEFT.finditer(kinds):
         start, end = run.span()
-        # The run goes on in the next line, and so has its comma on the right.
-        end += start == 0 and kinds[end : end + 2] in (", ", ",(", ",)")
         unclosed: list[int] = []
         for bracket in _BRACKET.finditer(kinds, start, end):
             if unclosed and kinds[unclosed[-1]] != bracket[0]:

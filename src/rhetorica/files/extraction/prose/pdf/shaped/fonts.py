@@ -19,13 +19,17 @@ class UnknownEncodingError(Exception):
 
 @dataclass
 class Font:
-    """Widths are in multiples of the size of type. A code has two bytes if it `is_composite`."""
+    """Widths are in multiples of the size of type. A code has two bytes if it `is_composite`.
+
+    `names_all` if a code that is not in `texts` has no text by any other means.
+    """
 
     name: bytes
     is_composite: bool
     texts: dict[int, str]
     widths: dict[int, float]
     usual_width: float | None
+    names_all: bool
 
 
 class Fonts:
@@ -53,12 +57,13 @@ class Fonts:
                 raise UnknownEncodingError
             widths = dict(self._widths(objects.items(objects.entry(descendants[0], b"/W"))))
             usual = objects.number(objects.entry(descendants[0], b"/DW"), 1000) / 1000
-            return Font(name, True, texts, widths, usual)
+            return Font(name, True, texts, widths, usual, bool(texts))
         unit = [*objects.numbers(objects.entry(font, b"/FontMatrix")), 0.001][0]
         first = int(objects.number(objects.entry(font, b"/FirstChar")))
         listed = objects.numbers(objects.entry(font, b"/Widths"))
         widths = {code: unit * width for code, width in enumerate(listed, first)}
-        return Font(name, False, texts, widths, None)
+        names_all = bool(texts) and objects.entry(font, b"/Encoding") is None
+        return Font(name, False, texts, widths, None, names_all)
 
     def _widths(self, items: list[Any]) -> Iterator[tuple[int, float]]:
         """A first code is followed by a list of widths, or else by a last code and one width."""

@@ -1,11 +1,12 @@
 """The glyphs that a page draws, found by following its instructions for text."""
 
 import codecs
+import math
 import re
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from rhetorica.files.extraction.prose import limits
@@ -14,11 +15,15 @@ from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 from rhetorica.files.extraction.prose.pdf.shaped.fonts import Font, Fonts, hex_bytes
 
 UNIDENTIFIED = "\ufffd"
+_ELONGATION = "\u0640"
+# In points. A glyph may start a little outside what is shown of it.
+_OVERHANG = 10
 _Matrix = tuple[float, ...]
 _UNMOVED: _Matrix = (1, 0, 0, 1, 0, 0)
 _TOKEN = re.compile(
-    # Paths are most of a drawing, and are passed over many at a time.
-    rb"(?:[-+.\d\s]{1,120}+(?:re|[mlcvyh])\b)++|BI\s+/.*?(?:\sEI\b|\Z)|%[^\r\n]*+|<<|>>"
+    # Paths are most of a drawing, and are passed over many at a time, but for a box that clips.
+    rb"(?:[-+.\d\s]{1,120}+(?:re(?!\s+W)|[mlcvyh])\b)++(?:[-+.\d\s]{1,120}+re\b)?"
+    rb"|BI\s+/.*?(?:\sEI\b|\Z)|%[^\r\n]*+|<<|>>"
     rb"|(?P<number>[-+]?(?:\d++\.?\d*+|\.\d++))|<(?P<hex>[0-9A-Fa-f\s]*+)>"
     rb"|\((?P<string>(?:[^\\()]++|\\.|\((?:[^\\()]++|\\.)*+\))*+)\)"
     rb"|(?P<name>/[^\s/<>\[\]()%]*+)|(?P<operator>[A-Za-z'\"*]++)",
@@ -56,6 +61,7 @@ class Glyph:
 @dataclass(slots=True)
 class _State:
     matrix: _Matrix = _UNMOVED
+    clip: tuple[float, ...] = (-math.inf, -math.inf, math.inf, math.inf)
     font: Font | None = None
     size: float = 0
     letter_spacing: float = 0
@@ -72,6 +78,7 @@ class Pen:
     def __init__(self, objects: Objects, fonts: Fonts, find: Finder) -> None:
         self._objects, self._fonts, self._find = objects, fonts, find
         self._glyphs: list[Glyph] = []
+        self._unidentified: list[tuple[Glyph, Font, int]] = []
         self._state = _State()
         self._line = _UNMOVED
         self._advance = 0.0
@@ -79,7 +86,17 @@ class Pen:
     def glyphs(self, page: Any, resources: Any) -> list[Glyph]:
         streams = self._objects.items(self._objects.entry(page, b"/Contents"))
         self._draw(b"\n".join(map(self._content, streams)), resources, 0)
+        self._identify_elongation()
         return self._glyphs
+
+    def _identify_elongation(self) -> None:
+        """LibreOffice gives no text for the stroke, which alone is drawn over itself."""
+        for (last, font, code), (glyph, own_font, own) in pairwise(self._unidentified):
+            is_over = last.baseline == glyph.baseline and last.left < glyph.left < last.right - 0.1
+            if is_over and font is own_font and code == own:
+                font.texts[code] = _ELONGATION
+        for glyph, font, code in self._unidentified:
+            glyph.text = font.texts.get(code, glyph.text)
 
     def _content(self, stream: Any) -> bytes:
         is_stream = isinstance(stream, int)
@@ -118,6 +135,8 @@ class Pen:
                 case b"Tf", [str(name), float(size)]:
                     self._state.font = self._fonts.font(named(b"/Font", name))
                     self._state.size = size
+                case b"re", [float(x), float(y), float(width), float(height)]:
+                    self._clip(x, y, width, height)
                 case b"q", _:
                     saved.append(replace(self._state))
                 case b"Q", _ if saved:
@@ -143,12 +162,22 @@ class Pen:
             self._draw(self._content(form), objects.entry(form, b"/Resources") or resources, depth)
             self._state = outer
 
+    def _clip(self, x: float, y: float, width: float, height: float) -> None:
+        """A browser draws the lines just beyond a page's end, and hides them in this way."""
+        corners = product((x, x + width), (y, y + height))
+        xs, ys = zip(
+            *(_product((1, 0, 0, 1, *at), self._state.matrix)[4:] for at in corners), strict=True
+        )
+        left, bottom, right, top = self._state.clip
+        start = max(left, min(xs) - _OVERHANG), max(bottom, min(ys) - 1)
+        self._state.clip = *start, min(right, max(xs) + _OVERHANG), min(top, max(ys) + 1)
+
     def _move(self, x: float, y: float) -> None:
         a, b, c, d, e, f = self._line
         self._line, self._advance = (a, b, c, d, x * a + y * c + e, x * b + y * d + f), 0
 
     def _show(self, items: list[Any]) -> None:
-        state = self._state
+        state, clip = self._state, self._state.clip
         if not (font := state.font):
             return
         a, b, c, d, e, f = _product(self._line, state.matrix)
@@ -170,14 +199,18 @@ class Pen:
                         text, width = self._learn(font, code, x, y)
                     start = x * cos + y * sin
                     left, right = sorted((start, start + width * scale))
-                    self._glyphs.append(Glyph(text, left, right, x * sin - y * cos, drawing))
+                    glyph = Glyph(text, left, right, x * sin - y * cos, drawing)
+                    if clip[0] <= x <= clip[2] and clip[1] <= y <= clip[3]:
+                        self._glyphs.append(glyph)
+                    if text == UNIDENTIFIED:
+                        self._unidentified.append((glyph, font, code))
                     is_space = code == 32 and not font.is_composite
                     spacing = state.letter_spacing + is_space * state.word_spacing
                     self._advance += (width * state.size + spacing) * stretch
 
     def _learn(self, font: Font, code: int, x: float, y: float) -> tuple[str, float]:
         text, width = font.texts.get(code), font.widths.get(code, font.usual_width)
-        if text is None and font.is_composite and font.texts:
+        if text is None and font.names_all:
             return UNIDENTIFIED, width or 0
         found, found_width = self._find(x, y) or (None, 0.25)
         if not font.is_composite and chr(code) in _AS_CODED and (found or " ") in _AS_CODED:
@@ -190,17 +223,19 @@ class Pen:
     def _spell_out(self, first: int, written: bytes | None) -> None:
         if written is None or not self._glyphs:
             return
-        # A non-joiner may have no glyph.
-        last = self._glyphs[-1]
-        glyphs = self._glyphs[first:] or [replace(last, left=last.right)]
+        text, glyphs = _string_text(written), self._glyphs[first:]
+        if not glyphs:
+            # A joiner may have no glyph.
+            self._glyphs[-1].text += text if text in ("\u200c", "\u200d") else ""
+            return
         spacing = [glyph for glyph in glyphs if glyph.right > glyph.left] or glyphs
         widest = max(spacing, key=lambda glyph: glyph.right - glyph.left)
         left, right = min(glyph.left for glyph in spacing), max(glyph.right for glyph in spacing)
-        whole = Glyph(string_text(written), left, right, widest.baseline, widest.drawing, True)
+        whole = Glyph(text, left, right, widest.baseline, widest.drawing, True)
         self._glyphs[first:] = [whole]
 
 
-def string_text(written: bytes) -> str:
+def _string_text(written: bytes) -> str:
     for mark, encoding in (codecs.BOM_UTF16_BE, "utf-16-be"), (codecs.BOM_UTF8, "utf-8"):
         if written.startswith(mark):
             return written.removeprefix(mark).decode(encoding, "replace")

@@ -22,11 +22,16 @@ from rhetorica.files.extraction.prose.pdf.shaped.spelling import (
     starts_with_vowel_sign,
 )
 
-# In multiples of the size of type. A page that draws its spaces leaves wider gaps inside words.
-_SPACE, _SPACE_AMONG_SPACES = 0.13, 0.2
+# In multiples of the size of type.
+_SPACE = 0.13
 _WIDE_GAP = 1.5
 _NO_WIDTH = 0.03
+_WIDEST_INDENT = 4
+# How many rows above and below tell of a column's edges.
+_NEIGHBOURS = 8
+_MOST_COLUMNS = 6
 
+_Span = tuple[float, float]
 _Run = list[Glyph]
 """Glyphs on one baseline with no wide gap between them."""
 
@@ -34,22 +39,27 @@ _Run = list[Glyph]
 def words_of(glyphs: list[Glyph]) -> tuple[list[Word], bool]:
     """Also whether their places are as in a mirror, since most are read from the right."""
     has_spaces = 20 * sum(glyph.text == " " for glyph in glyphs) > len(glyphs)
-    space = _SPACE_AMONG_SPACES if has_spaces else _SPACE
     glyphs = _with_marks(_without_echoes(glyphs))
     is_leftwards = _is_drawn_leftwards(glyphs)
-    rows = [list(_runs(_from_left(row, is_leftwards), space)) for row in _rows(glyphs)]
+    rows = [list(_runs(_from_left(row, is_leftwards), has_spaces)) for row in _rows(glyphs)]
     kinds = [["".join(kind_of(glyph.text) for glyph in run) for run in row] for row in rows]
     leanings = [_leaning("".join(row)) for row in kinds]
     is_mirrored = sum(leanings) > 0
+    spans = [[_span(run) for run in row[:_MOST_COLUMNS]] for row in rows]
     typed: list[_Run] = []
     from_right: list[Glyph] = []
     for index, row in enumerate(rows):
         around = sum(leanings[max(index - 1, 0) : index + 2])
         for run, own in list(zip(row, kinds[index], strict=True))[:: -1 if is_mirrored else 1]:
-            order = typed_order(own, _is_from_right(own, around, is_mirrored))
+            is_from_right = _is_from_right(own, around, is_mirrored)
+            order = typed_order(own, is_from_right)
             from_right += [run[at] for at, is_turned in order if is_turned]
-            start = -run[-1].right if is_mirrored else run[0].left
-            typed.append(_laid_out([run[at] for at, _ in order], start))
+            span = _span(run)
+            if is_from_right != is_mirrored and len(row) <= _MOST_COLUMNS:
+                near = spans[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS]
+                span = _across_column(span, near, is_from_right, _size(run[0]))
+            left, right = (-span[1], -span[0]) if is_mirrored else span
+            typed.append(_laid_out([run[at] for at, _ in order], left, right))
     if are_brackets_as_seen([glyph.text for glyph in from_right]):
         for glyph in from_right:
             glyph.text = glyph.text.translate(MIRRORED)
@@ -117,7 +127,7 @@ def _rows(glyphs: list[Glyph]) -> list[list[Glyph]]:
     return runs(glyphs, joins)
 
 
-def _runs(row: list[Glyph], space: float) -> Iterator[_Run]:
+def _runs(row: list[Glyph], has_spaces: bool) -> Iterator[_Run]:
     """With one space for each gap between words, and as wide."""
     baselines = {}
     for size, alike in groupby(sorted(row, key=_size), _size):
@@ -136,13 +146,23 @@ def _runs(row: list[Glyph], space: float) -> Iterator[_Run]:
         if run and gap > _WIDE_GAP:
             yield run
             run = []
-        elif run and (drawn_space or gap > space):
+        elif run and (drawn_space or gap > _least_space(run[-1], glyph, has_spaces)):
             run += _between(run[-1], drawn_space, glyph, gap)
         glyph.baseline = baselines[size]
         run.append(glyph)
         edge, drawn_space = max(edge, glyph.right), None
     if run:
         yield run
+
+
+def _least_space(left: Glyph, right: Glyph, has_spaces: bool) -> float:
+    """A page that draws its spaces may leave one out where the direction changes."""
+    if _is_mark(right.text):
+        return _WIDE_GAP
+    if not has_spaces:
+        return _SPACE
+    kinds = {kind_of(left.text), kind_of(right.text)}
+    return 0.2 if len(kinds) == 2 and kinds & {"R", "A"} and "," not in kinds else 0.6
 
 
 def _between(left: Glyph, drawn: Glyph | None, right: Glyph, gap: float) -> list[Glyph]:
@@ -196,16 +216,26 @@ def _is_from_right(kinds: str, around: int, is_mirrored: bool) -> bool:
         return is_mirrored and kinds.lstrip("()")[:1] == "," and kinds[-1] != ","
     if has_right and not has_left:
         return around > 0 or kinds[-1] != ","
-    return around > 0 if around else is_mirrored
+    return is_mirrored if (_leaning(kinds) > 0) == is_mirrored else around > 0
 
 
-def _laid_out(run: _Run, start: float) -> _Run:
+def _span(run: _Run) -> _Span:
+    return min(glyph.left for glyph in run), max(glyph.right for glyph in run)
+
+
+def _across_column(span: _Span, near: list[list[_Span]], is_from_right: bool, size: float) -> _Span:
+    """Where a line of the other direction would stand if it ran as its page does."""
+    left, right = span
+    column = [other for row in near for other in row if other[0] < right and left < other[1]]
+    first, last = min(start for start, _ in [span, *column]), max(end for _, end in [span, *column])
+    indent = last - right if is_from_right else left - first
+    return (first + last - right, first + last - left) if indent < _WIDEST_INDENT * size else span
+
+
+def _laid_out(run: _Run, start: float, end: float) -> _Run:
     """Side by side in this order, so that what follows need know of no direction."""
-    extent, total = (
-        max(glyph.right for glyph in run) - min(glyph.left for glyph in run),
-        sum(glyph.right - glyph.left for glyph in run),
-    )
-    scale = extent / total if total > 0 else 0
+    total = sum(glyph.right - glyph.left for glyph in run)
+    scale = (end - start) / total if total > 0 else 0
     for glyph in run:
         glyph.left, glyph.right = start, start + scale * (glyph.right - glyph.left)
         start = glyph.right
