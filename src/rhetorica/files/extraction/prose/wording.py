@@ -13,8 +13,8 @@ CONTENTS_HEADING = re.compile(
     r"(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|sommaire|[ií]ndice",
     re.IGNORECASE,
 )
-_FINISHED = re.compile(r"[.!?…:。！？؟।](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
-_SENTENCE_END = regex.compile(r"[\p{L}\p{M})\]\"”’»][.!?…][\"'”’“»)]*(?:\s|$)|[。！？؟।]")
+_FINISHED = re.compile(r"[.!?…:。！？؟۔।॥](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
+_SENTENCE_END = regex.compile(r"[\p{L}\p{M})\]\"”’»][.!?…][\"'”’“»)]*(?:\s|$)|[。！？؟۔।॥]")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uff65]")
 _CODE_SIGN = re.compile(r"[{}<>=_|\\$#@]|\w\(|//|--\w")
 
