@@ -19,6 +19,7 @@ from rhetorica.files.extraction.prose.pdf.text_page import TextPage
 # PDFium writes U+0002 for a hyphen at a line's end, and goes straight on with the next line.
 _WORD = re.compile(r"[^ \t\r\n\x02]+\x02?|\x02")
 _SPACE = re.compile(r"[\s\x02]")
+_MOST_AT_A_POINT = 10
 _DIGIT = re.compile(r"\d")
 
 _Piece = tuple[int, int, Drawing, bool]
@@ -53,7 +54,11 @@ class Characters:
         if not isfinite(x + y):
             return None
         squares = {*product((floor(x), ceil(x)), (floor(y), ceil(y)))}
-        near = [(dist(at, (x, y)), index) for key in squares for at, index in self._origins[key]]
+        near = [
+            (dist(at, (x, y)), index)
+            for key in squares
+            for at, index in self._origins[key][:_MOST_AT_A_POINT]
+        ]
         least = min(near, default=(0, 0))[0]
         indexes = sorted(index for distance, index in near if distance == least)
         if not indexes or least > 0.3:

@@ -23,7 +23,8 @@ from rhetorica.files.extraction.prose.wording import is_finished
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(
-    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.|صفح[هة]|עמוד|पृष्ठ) )?(?:\d{1,4}|(?-i:[ivx]{1,6}))"
+    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.|صفح[هة]|עמוד|पृष्ठ) )?"
+    r"(?:\d{1,4}|(?-i:[ivx]{1,6}))"
     r"(?: ?(?:/|of|von|de|sur|di|از|من|מתוך) ?\d{1,4})?[-–—|\]) ]*",
     re.IGNORECASE,
 )

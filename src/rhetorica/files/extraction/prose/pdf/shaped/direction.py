@@ -23,7 +23,6 @@ _FROM_THE_RIGHT = re.compile(
 # A run that goes on in the next line has its last sign on the right.
 _BEFORE_NEXT_LINE = re.compile(r"[,-](?: ?(?=[()])|(?= ))")
 _BRACKET = re.compile(r"[()]")
-_RIGHT_LETTER = re.compile(r"[RA]")
 
 
 @lru_cache(maxsize=4096)
@@ -66,6 +65,8 @@ def _from_right(kinds: str, offset: int) -> list[tuple[int, bool]]:
 
 def _latin_runs(kinds: str) -> Iterator[tuple[int, int]]:
     """A pair of brackets belongs to a run only if its first is inside it."""
+    letters = kinds.replace("A", "R")
+    first, last = letters.find("R"), letters.rfind("R")
     for run in _FROM_THE_LEFT.finditer(kinds):
         start, end = run.span()
         unclosed: list[int] = []
@@ -77,7 +78,7 @@ def _latin_runs(kinds: str) -> Iterator[tuple[int, int]]:
         if unclosed and kinds[unclosed[-1]] + kinds[end : end + 1] == "()":
             unclosed.pop()
             end += 1
-        if unclosed and _RIGHT_LETTER.search(kinds, end) and _RIGHT_LETTER.search(kinds, 0, start):
+        if unclosed and first < start < last:
             yield from (part.span() for part in _FROM_THE_LEFT.finditer(kinds, start, unclosed[0]))
             yield from (part.span() for part in _FROM_THE_LEFT.finditer(kinds, unclosed[0], end))
         else:

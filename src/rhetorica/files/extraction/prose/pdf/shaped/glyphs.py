@@ -10,6 +10,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.pdf.drawing import Drawing, drawing_of
 from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 from rhetorica.files.extraction.prose.pdf.shaped.fonts import Font, Fonts, hex_bytes
@@ -25,7 +26,7 @@ _TOKEN = re.compile(
     rb"(?:[-+.\d\s]{1,120}+(?:re(?!\s+W)|[mlcvyh])\b)++(?:[-+.\d\s]{1,120}+re\b)?"
     rb"|BI\s+/.*?(?:\sEI\b|\Z)|%[^\r\n]*+|<<|>>"
     rb"|(?P<number>[-+]?(?:\d++\.?\d*+|\.\d++))|<(?P<hex>[0-9A-Fa-f\s]*+)>"
-    rb"|\((?P<string>(?:[^\\()]++|\\.|\((?:[^\\()]++|\\.)*+\))*+)\)"
+    rb"|\((?P<string>(?:[^\\()]++|\\.|\((?:[^\\()]++|\\.)*+\))*+)\)?"
     rb"|(?P<name>/[^\s/<>\[\]()%]*+)|(?P<operator>[A-Za-z'\"*]++)",
     re.DOTALL,
 )
@@ -79,6 +80,7 @@ class Pen:
         self._objects, self._fonts, self._find = objects, fonts, find
         self._glyphs: list[Glyph] = []
         self._unidentified: list[tuple[Glyph, Font, int]] = []
+        self._tokens = Tally(limits.PAGE_INSTRUCTIONS)
         self._state = _State()
         self._line = _UNMOVED
         self._advance = 0.0
@@ -108,7 +110,7 @@ class Pen:
 
         saved: list[_State] = []
         marked: list[tuple[int, bytes | None]] = []
-        for operator, operands in _instructions(content):
+        for operator, operands in _instructions(content, self._tokens):
             match operator, operands:
                 case b"Td" | b"TD", [float(x), float(y)]:
                     self._move(x, y)
@@ -119,7 +121,12 @@ class Pen:
                 case b"BDC", [_, str(name)]:
                     text = self._objects.entry(named(b"/Properties", name), b"/ActualText")
                     written = self._objects.name(text) + b" Tj"
-                    marked.append((len(self._glyphs), [*next(_instructions(written))[1], None][0]))
+                    marked.append(
+                        (
+                            len(self._glyphs),
+                            [*next(_instructions(written, self._tokens))[1], None][0],
+                        )
+                    )
                 case b"BDC" | b"BMC", _:
                     pairs = pairwise(operands)
                     texts = (v for key, v in pairs if key == "/ActualText" and isinstance(v, bytes))
@@ -242,10 +249,11 @@ def _string_text(written: bytes) -> str:
     return written.decode("latin-1")
 
 
-def _instructions(content: bytes) -> Iterator[tuple[bytes, list[Any]]]:
+def _instructions(content: bytes, tokens: Tally) -> Iterator[tuple[bytes, list[Any]]]:
     """Each operator with its numbers, strings as bytes and names as text, all in one flat list."""
     operands: list[Any] = []
     for token in _TOKEN.finditer(content):
+        tokens.add(1)
         match token.lastgroup:
             case "number":
                 operands.append(float(token[0]))
