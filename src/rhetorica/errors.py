@@ -121,6 +121,9 @@ class UnfetchedError(ModelError):
 class RhetoricaWarning(_Message, UserWarning):
     """The work went on, but something was left out or read in a way worth knowing."""
 
+    # The kinds of matter, if it tells only what one text has besides its prose.
+    left_out: Sequence[str] = ()
+
 
 OnError = Callable[[InputError], object]
 _Result = TypeVar("_Result")
@@ -140,10 +143,15 @@ def without_errors(
 
 
 def warn(message: str, remedy: Remedy | None = None) -> None:
-    if listener := _listener.get():
-        listener(RhetoricaWarning(message, remedy))
-    else:
-        warnings.warn(RhetoricaWarning(message, remedy), stacklevel=2)
+    pass_on(RhetoricaWarning(message, remedy))
+
+
+def pass_on(warning: RhetoricaWarning) -> None:
+    (_listener.get() or _in_python)(warning)
+
+
+def _in_python(warning: RhetoricaWarning) -> None:
+    warnings.warn(warning, stacklevel=4)
 
 
 @contextmanager
@@ -154,6 +162,14 @@ def warnings_to(listener: Callable[[RhetoricaWarning], object]) -> Iterator[None
         yield
     finally:
         _listener.reset(token)
+
+
+def holding_back(
+    is_held: Callable[[RhetoricaWarning], bool], hold: Callable[[RhetoricaWarning], object]
+) -> AbstractContextManager[None]:
+    """The other warnings go where they would have gone."""
+    outer = _listener.get() or _in_python
+    return warnings_to(lambda warning: (hold if is_held(warning) else outer)(warning))
 
 
 def unwarned() -> AbstractContextManager[None]:

@@ -18,6 +18,14 @@ def first_words(text, rule=None):
         ("\n\nOne ends.\nTwo ends.\n\n\n", ["One", "Two"]),
         ('She said "no."\nHe left.[3]\nThen rain', ["She", "He", "Then"]),
         ("We met Dr.\nLee and J.\nSmith, etc.\nand left.", ["We"]),
+        ("A title\n\nOne ends.\nTwo ends.\nThree", ["A", "One", "Two", "Three"]),
+        ("Why?\n\nOne ends.\nTwo ends.\n\n(9 words)", ["Why?", "One", "Two", "(9"]),
+        ("A title\n\nOne is\nwrapped here.\nAnd goes\non.", ["A", "One"]),
+        ("A title\n\nOne ends.\nStill one.\n\nTwo.", ["A", "One", "Two."]),
+        (
+            f"First.\n\n{'One ends. ' * 12}\n{'Two ends. ' * 2}\n\nLast.",
+            ["First.", "One", "Two", "Last."],
+        ),
         ("we left .\nthey stayed .", ["we", "they"]),
     ],
 )

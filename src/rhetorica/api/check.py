@@ -1,6 +1,8 @@
 """Reading files only to find what is wrong with them."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Unpack
 
 from rhetorica._support.keywords import spelt_out
@@ -19,24 +21,36 @@ class CheckReport(Report):
 
     Attributes:
         irregular: A message for each document that should have one whole tree and has not.
+        left_out: If asked for, the `place`, `kind` and `text` of each thing that is not prose.
     """
 
     irregular: tuple[str, ...] = field(repr=False)
+    left_out: tuple[dict[str, str], ...] = field(default=(), repr=False)
 
     def to_table(self) -> str:
-        """Returns the line that `rhetorica check` prints."""
+        """Returns what `rhetorica check` prints."""
         count = len(self.irregular)
-        return self._summary(f"read ({count:,} without one whole tree)" if count else "read")
+        lines = []
+        for place, own in groupby(self.left_out, itemgetter("place")):
+            lines.append(f"{place}\n")
+            lines += [
+                f"  {': '.join(filter(None, [each['kind'], each['text']]))}\n" for each in own
+            ]
+        summary = self._summary(f"read ({count:,} without one whole tree)" if count else "read")
+        return "".join(lines) + summary
 
 
 @spelt_out
-def check(paths: Paths, **arguments: Unpack[CallArguments]) -> CheckReport:
+def check(
+    paths: Paths, *, left_out: bool = False, **arguments: Unpack[CallArguments]
+) -> CheckReport:
     """Read every file and report each fault, as `rhetorica check` does.
 
     Whatever can be read but is irregular, such as a forest, is a `RhetoricaWarning`.
 
     Args:
         paths: A file, a folder or a treebank's release, or several.
+        left_out: Also list what is left out of each text, since it is not prose.
         **arguments: How to read paths, and whom to tell of progress and errors.
 
     Returns:
@@ -46,16 +60,24 @@ def check(paths: Paths, **arguments: Unpack[CallArguments]) -> CheckReport:
     Raises:
         InputError: The format or the encoding is unknown.
     """
-    inputs = Inputs(paths, Call.of(**arguments))
-    documents, irregular = 0, []
+    # A parse that stands for its source has nothing left out.
+    inputs = Inputs(paths, Call.of(**arguments, standing="none" if left_out else "all"))
+    documents, irregular, omissions = 0, [], []
     for item in inputs.items():
         documents += 1
+        place = (
+            f"{item.entry.path}, {item.document.id}" if item.entry.several else str(item.entry.path)
+        )
         if remark := _remark(item):
-            which = f", {item.document.id}" if item.entry.several else ""
-            irregular.append(f"{item.entry.path}{which}: {remark}.")
+            irregular.append(f"{place}: {remark}.")
             warn(irregular[-1])
+        if left_out:
+            omissions += [{"place": place, **each._asdict()} for each in item.document.left_out]
     return CheckReport(
-        documents=documents, irregular=tuple(irregular), **inputs.faults(expected=True)
+        documents=documents,
+        irregular=tuple(irregular),
+        left_out=tuple(omissions),
+        **inputs.faults(expected=True),
     )
 
 

@@ -16,6 +16,7 @@ from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.errors import (
     InputError,
     RhetoricaWarning,
+    pass_on,
     warn,
     warnings_to,
     without_errors,
@@ -24,6 +25,7 @@ from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.inventories import Inventory, declaring, load_inventory
 from rhetorica.files.corpora.names import as_filed
 from rhetorica.files.format import Format
+from rhetorica.files.omissions import Omissions
 from rhetorica.files.tables import load_relation_map
 from rhetorica.files.writing import check_scheme, render
 from rhetorica.tree.dependencies import Scheme
@@ -51,7 +53,7 @@ class Rendered(NamedTuple):
 
     def save(self, entry: Entry, inputs: Inputs, destination: Destination) -> None:
         for warning in self.warnings:
-            warn(warning.problem, warning.remedy)
+            pass_on(warning)
         by_id = dict(self.texts)
         for id in by_id:
             with inputs.reporting_errors():
@@ -144,8 +146,11 @@ class Conversion:
                 destination.write(Item(entry, self.changed(document)))
 
     def in_parallel(self, inputs: Inputs, destination: Destination, workers: int) -> None:
-        total = len(inputs.entries)
-        with map_in_processes(self.rendered, inputs.entries, workers) as results:
+        total, omissions = len(inputs.entries), Omissions()
+        with (
+            map_in_processes(self.rendered, inputs.entries, workers) as results,
+            omissions.gathering(),
+        ):
             for done, (entry, rendered) in enumerate(zip(inputs.entries, results, strict=True), 1):
                 if destination.has_names_for(entry, [id for id, _ in rendered.texts]):
                     rendered.save(entry, inputs, destination)
@@ -154,6 +159,7 @@ class Conversion:
                     documents = without_errors(entry.outcomes(), inputs.report)
                     self.one_by_one((Item(entry, d) for d in documents), inputs, destination)
                 inputs.on_progress(Progress(f"file {done:,} of {total:,}", done / total))
+        omissions.tell()
 
     def rendered(self, entry: Entry) -> Rendered:
         made = Rendered([], [], [])

@@ -23,10 +23,11 @@ INVISIBLE = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]"
 )
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
-_SHORTEST_WRAPPED = 50
+_SHORTEST_WRAPPED, _LONGEST_WRAPPED = 50, 100
 SPACED_WORD = re.compile(r"\S+")
 LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
 _FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
+_BETWEEN_SENTENCES = re.compile(r"[^\s.]{3}[.!?؟।][\"”’»)]? \S|[。！？][^”」』]")
 _ABBREVIATION = re.compile(
     r"[\"'“‘(\[]*(Mr|Mrs|Ms|Dr|Prof|St|Mt|Rev|Gen|Sen|Gov|Fig|vs|cf|e\.g|i\.e|[A-HJ-Z])\."
 )
@@ -118,7 +119,27 @@ def _starts_by_wording(lines: list[_Line], has_blanks: bool) -> set[int]:
         and (after_sentence[index + 1] or len(texts[index]) < len(texts[index + 1]))
         and len(texts[index]) < _SHORTEST_WRAPPED
     }
-    return starts if has_blanks else starts | {n for n, is_so in enumerate(after_sentence) if is_so}
+    unwrapped = _a_paragraph_each(lines) if has_blanks else range(len(lines))
+    return starts | {index for index in unwrapped if after_sentence[index]}
+
+
+def _a_paragraph_each(lines: list[_Line]) -> Iterator[int]:
+    """The lines that are paragraphs, in a text whose blank lines set off only its parts.
+
+    Most of a part's lines are then finished. Unlike sentences that have a line each, they hold
+    several, or else no other part has a finished one, but for a title.
+    """
+    firsts = [index for index, line in enumerate(lines) if line.follows_a_blank]
+    parts = [range(*bounds) for bounds in pairwise([*firsts, len(lines)])]
+    is_finished = [bool(_FINISHED_SENTENCE.search(line.text[-40:])) for line in lines]
+    has_title = len(parts[0]) == 1 and len(lines[0].text) <= _LONGEST_WRAPPED
+    bodies = [part for part in parts[has_title:] if any(is_finished[index] for index in part)]
+    for part in (part for part in bodies if len(part) > 1):
+        texts = [lines[index].text for index in part if is_finished[index]]
+        several = sum(bool(_BETWEEN_SENTENCES.search(text)) for text in texts)
+        are_long = 2 * several >= len(texts) and max(map(len, texts)) > _LONGEST_WRAPPED
+        if 2 * len(texts) > len(part) and (are_long or len(bodies) == 1):
+            yield from part
 
 
 def ends_sentence(text: str, following: str) -> bool:

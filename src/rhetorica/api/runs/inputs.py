@@ -18,6 +18,7 @@ from rhetorica.files.corpora.corpus import Corpus, Entry, Unused, give_account
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.names import DocumentNames, with_folders
 from rhetorica.files.corpora.reading import open_undescribed, with_fields
+from rhetorica.files.omissions import with_omissions_summed
 from rhetorica.files.registry import format_named, format_of
 from rhetorica.files.source import text_fields
 from rhetorica.tree.document import Document
@@ -118,6 +119,9 @@ class Inputs:
         return None
 
     def items(self, quietly: bool = False) -> Iterator[Item]:
+        return with_omissions_summed(self._items(quietly))
+
+    def _items(self, quietly: bool) -> Iterator[Item]:
         number = 0
         for place, entry in enumerate(self.entries):
             for document in without_errors(entry.outcomes(), self.report):

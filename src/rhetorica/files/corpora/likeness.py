@@ -15,8 +15,6 @@ from typing import Any
 from rhetorica.errors import InputError, unwarned
 from rhetorica.files.corpora.annotations import without_digest
 from rhetorica.files.corpora.corpus import Entry
-from rhetorica.files.extraction.prose.apparatus.references import reference_lists
-from rhetorica.files.extraction.prose.extracted import Paragraph
 from rhetorica.files.registry import format_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.decisions import has_persons_analysis
@@ -115,16 +113,13 @@ def plain_name(name: str) -> str:
 
 def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
     richness, wording = _richness(document), Wording.of(document.text)
-    # Only some formats' readers leave a list of references out.
-    lines = [Paragraph(line.strip()) for line in document.text.splitlines() if line.strip()]
-    kept = _without_lists(lines)
     splits = splits_of(document.tree) if document.tree else None
     return Likeness(
         number,
         entry.name_of(document),
         richness,
         wording,
-        wording if kept == lines else Wording.of(" ".join(line.text for line in kept)),
+        wording,
         digest_of(document),
         (splits and checksum((*split[:4], split.relation.lower()) for split in splits)) or None,
         document.model,
@@ -146,8 +141,3 @@ def _richness(document: Document) -> Richness:
 
 def _runs(letters: str) -> set[str]:
     return {letters[start : start + _RUN] for start in range(len(letters) - _RUN + 1)}
-
-
-def _without_lists(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    listed = set(reference_lists(paragraphs))
-    return [each for index, each in enumerate(paragraphs) if index not in listed]

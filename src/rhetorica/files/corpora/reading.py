@@ -20,6 +20,7 @@ from rhetorica.files.corpora.metadata import described, sheets_beside
 from rhetorica.files.corpora.names import DocumentNames
 from rhetorica.files.corpora.rstdt import find_rstdt, open_rstdt
 from rhetorica.files.corpora.speakers import with_speaker
+from rhetorica.files.omissions import with_omissions_summed
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
@@ -144,4 +145,5 @@ def read_many(
     give_account(corpus.unused)
     entries = corpus.select(options.split)
     names = DocumentNames(entries)
-    return (names.filed(entry, each) for entry in entries for each in entry.read(on_error))
+    documents = (names.filed(entry, each) for entry in entries for each in entry.read(on_error))
+    return with_omissions_summed(documents)

@@ -6,7 +6,7 @@ A bad record is yielded as an error and not raised, so that it costs no others.
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -220,8 +220,17 @@ def _is_too_deep(fields: Fields) -> bool:
     return True
 
 
+def _as_given(text: str, id: str, stream: Stream) -> Document:
+    """A program wrote the record, and may count on its offsets."""
+    return raw_document(text, id, stream.paragraphs)
+
+
 def raw_records(
-    stream: Stream, fields: Fields, origin: Origin, default_id: str
+    stream: Stream,
+    fields: Fields,
+    origin: Origin,
+    default_id: str,
+    read: Callable[[str, str, Stream], Document] = _as_given,
 ) -> Iterator[Document | InputError]:
     """A document for each of the record's text fields. With several, its id ends in the field."""
     names, id_field = text_fields(stream.text_field), stream.id_field or "id"
@@ -236,7 +245,7 @@ def raw_records(
         except InputError as error:
             yield error
             continue
-        document = raw_document(text, f"{id}-{name}" if names[1:] else id, stream.paragraphs)
+        document = read(text, f"{id}-{name}" if names[1:] else id, stream)
         added = {_TEXT_FIELD: name, id_field: id} if names[1:] else {}
         yield replace(document, metadata=others | added)
 

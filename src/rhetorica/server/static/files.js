@@ -2,7 +2,7 @@
 
 import { instead } from "./library.js";
 import { open } from "./opening.js";
-import { Problem } from "./problems.js";
+import { CONTROLS, Problem } from "./problems.js";
 import { untilRead } from "./reading.js";
 import { request } from "./server.js";
 import { redraw, state } from "./state.js";
@@ -20,9 +20,9 @@ const inBase64 = (name, file) =>
 
 /**
  * Whatever the user answers holds for this file alone.
- * @type {(name: string, file: Blob, isAlone: boolean) => Promise<[string, string][]>}
+ * @type {(name: string, file: Blob, isAlone: boolean, whole: boolean) => Promise<[string, string][]>}
  */
-async function documentsIn(name, file, isAlone) {
+async function documentsIn(name, file, isAlone, whole) {
   // Base 64 takes four bytes for every three.
   const most = Math.floor(0.74 * state.setup.mostBytes);
   if (file.size > most)
@@ -30,26 +30,31 @@ async function documentsIn(name, file, isAlone) {
       `${name} is larger than ${most.toLocaleString("en")} bytes. Save its text alone, or split it.`,
     );
   const content = await inBase64(name, file);
+  CONTROLS.whole = () => ({
+    label: "Keep everything",
+    run: () => instead(() => openFiles([[name, file]], true)),
+  });
   return untilRead(
-    (choice) => request("Upload", { name, content, choice }, { doing: `reading ${name}` }),
-    () => instead(() => openFiles([[name, file]])),
+    (choice) => request("Upload", { name, content, choice, whole }, { doing: `reading ${name}` }),
+    () => instead(() => openFiles([[name, file]], whole)),
     // A folder may have any number of files that are no texts.
     ({ option }) => isAlone || option !== "format",
-  );
+  ).finally(() => delete CONTROLS.whole);
 }
 
 /** Add their documents to the list, and open the first. @param {[name: string, file: Blob][]} files */
-export async function openFiles(files) {
-  const [first] = await addFiles(files);
+export async function openFiles(files, whole = false) {
+  const [first] = await addFiles(files, whole);
   if (first) await open(first);
 }
 
 /** Add their documents to the list, and give their keys. @param {[name: string, file: Blob][]} files */
-export async function addFiles(files) {
+export async function addFiles(files, whole = false) {
   const keys = [];
   for (const [name, file] of files) {
     try {
-      keys.push(...(await state.store.add(await documentsIn(name, file, files.length === 1))));
+      const documents = await documentsIn(name, file, files.length === 1, whole);
+      keys.push(...(await state.store.add(documents)));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       notify(error.message, true, error.controls);

@@ -29,7 +29,7 @@ def read(save):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             document = rhetorica.read(save(name, content), **options)
-        said = [str(w.message) for w in caught if w.category is rhetorica.RhetoricaWarning]
+        said = [w.message.problem for w in caught if w.category is rhetorica.RhetoricaWarning]
         assert len(said) <= 1
         return Read(document, said[0].partition(": left out ")[2].rstrip(".") if said else "")
 

@@ -6,17 +6,27 @@ from dataclasses import replace
 from itertools import accumulate, chain, groupby, pairwise
 from operator import attrgetter
 
-from rhetorica.errors import listed, warn
+from rhetorica.errors import Remedy, listed, warn
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.apparatus.stage import with_apparatus_marked
+from rhetorica.files.extraction.prose.apparatus.stage import (
+    with_apparatus_marked,
+    with_wrapping_marked,
+)
 from rhetorica.files.extraction.prose.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
 from rhetorica.files.extraction.prose.talk.turns import with_turns
 from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on
 from rhetorica.files.lines import one_line
+from rhetorica.files.omissions import warn_of_omissions
 from rhetorica.files.source import Source
 from rhetorica.tree.document import Document, Heading, Omission, Page, Turn
-from rhetorica.tree.text import ParagraphRule, check_length, ends_sentence, raw_document, visible
+from rhetorica.tree.text import (
+    ParagraphRule,
+    check_length,
+    ends_sentence,
+    raw_document,
+    visible,
+)
 
 # A longer paragraph in a heading's style is body text that was formatted by hand.
 _LONGEST_HEADING = 400
@@ -24,12 +34,15 @@ _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
 def document_of(prose: Prose, source: Source) -> Document:
+    book = None if source.whole else with_wrapping_marked(prose.paragraphs)
+    if book:
+        prose = replace(prose, paragraphs=book)
     if not (source.whole or prose.is_transcript):
         prose = without_tags(prose)
     prose = with_turns(prose, source)
     blocks = _paragraphs_in(prose, source.paragraphs)
     if not source.whole:
-        blocks = with_apparatus_marked(blocks, prose.left_out)
+        blocks = with_apparatus_marked(blocks, prose.left_out, bool(book))
     paragraphs = [each for each in blocks if source.whole or not each.matter]
     omitted = [] if source.whole else [each for each in blocks if each.matter]
     left_out = prose.left_out | {each.matter for each in omitted}
@@ -37,15 +50,25 @@ def document_of(prose: Prose, source: Source) -> Document:
     if not paragraphs:
         only = f", only {listed(kinds, 'and')}" if kinds else ""
         raise source.error(
-            f"there is no prose in it{only}. Check that it is the file you meant, or save the "
-            "text that you want as a .txt file."
+            f"there is no prose in it{only}.",
+            remedy=Remedy(
+                "Check that it is the file you meant, or keep everything with {whole}.", whole=True
+            )
+            if omitted
+            else Remedy("Check that it is the file you meant, or save its text as a .txt file."),
         )
     if prose.verbatim is not None and paragraphs == prose.paragraphs:
         return raw_document(prose.verbatim, source.stem, source.paragraphs)
     document = _laid_out(paragraphs, source)
-    if said := "; ".join(filter(None, [prose.unread_pages, ", ".join(kinds)])):
+    if prose.unread_pages:
+        # Prose may be missing, so this one is not summed up with those of other files.
+        said = "; ".join(filter(None, [prose.unread_pages, ", ".join(kinds)]))
         warn(f"{source.name}: left out {said}.")
-    omissions = (Omission(str(each.matter), _on_one_line(each.text)) for each in omitted)
+    elif kinds:
+        warn_of_omissions(source.name, kinds, can_be_kept=bool(omitted))
+    omissions = [Omission(str(each.matter), _on_one_line(each.text)) for each in omitted]
+    with_text = {kind for kind, _ in omissions}
+    omissions += [Omission(kind, "") for kind in kinds if kind not in with_text]
     return replace(document, left_out=tuple(omissions))
 
 

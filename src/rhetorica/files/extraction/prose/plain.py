@@ -2,14 +2,24 @@
 
 from itertools import pairwise
 
-from rhetorica.files.extraction.prose.extracted import Paragraph, Prose
+from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
 from rhetorica.files.formats.plain import text_with_words
 from rhetorica.files.source import Source
-from rhetorica.tree.text import LINE_BREAK, find_paragraph_starts
+from rhetorica.tree.text import LINE_BREAK, ParagraphRule, find_paragraph_starts
 
 
 def extract(source: Source) -> Prose:
-    text = text_with_words(source)
-    starts = find_paragraph_starts(text, None if source.paragraphs == "none" else source.paragraphs)
-    blocks = (LINE_BREAK.sub("\n", text[a:b]).strip() for a, b in pairwise([*starts, len(text)]))
-    return Prose([Paragraph(block) for block in blocks], verbatim=text)
+    return prose_in(text_with_words(source), source.paragraphs)
+
+
+def prose_in(text: str, rule: ParagraphRule | None) -> Prose:
+    starts = find_paragraph_starts(text, None if rule == "none" else rule)
+    blocks = [_block(text, start, end) for start, end in pairwise([*starts, len(text)])]
+    return Prose(blocks, verbatim=text)
+
+
+def _block(text: str, start: int, end: int) -> Paragraph:
+    words = LINE_BREAK.sub("\n", text[start:end]).strip()
+    # Text that was taken from a PDF has a form feed between its pages.
+    is_page_number = words.isdecimal() and "\f" in text[max(0, start - 1) : end]
+    return Paragraph(words, matter=Matter.PAGE_NUMBERS if is_page_number else None)

@@ -7,6 +7,7 @@ from itertools import count
 from rhetorica._support.display import cut
 from rhetorica.errors import FieldError, InputError, Remedy, counted, some_of, warn
 from rhetorica.files.columns import Column, Columns
+from rhetorica.files.extraction.prose.cells import cell_document
 from rhetorica.files.extraction.records import raw_records
 from rhetorica.files.extraction.sheets.layout import columns_in, with_numbers
 from rhetorica.files.extraction.sheets.rows import (
@@ -39,7 +40,7 @@ def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | Input
                 continue
             origin, fields = record
             fields = {"sheet": grid.name} | fields if found[1:] else fields
-            yield from raw_records(named, fields, origin, f"{stream.stem}-{number}")
+            yield from raw_records(named, fields, origin, f"{stream.stem}-{number}", cell_document)
 
 
 def read_columns(read: SheetReader, stream: Stream) -> Columns:

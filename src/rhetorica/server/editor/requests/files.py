@@ -20,10 +20,11 @@ class Upload(Request):
     name: str
     content: bytes
     choice: Choice = Choice()
+    whole: bool = False
 
     def answer(self, editor: Editor) -> list[tuple[str, str]] | Question:
         path = PurePosixPath(self.name.replace("\\", "/"))
-        file = OpenedFile(path, self._open, ReadOptions().as_chosen(self.choice))
+        file = OpenedFile(path, self._open, ReadOptions(whole=self.whole).as_chosen(self.choice))
         if isinstance(found := file.documents_or_question(MOST_IN_AN_UPLOAD), Question):
             return found
         place = path.parent / path.stem

@@ -1,0 +1,171 @@
+"""What a line at the top of a piece of coursework says, if it is not the title."""
+
+import re
+from enum import Enum, auto
+
+import regex
+
+from rhetorica.files.extraction.prose.apparatus.lines import as_key, keys_of
+from rhetorica.files.extraction.prose.wording import word_count
+
+
+class Item(Enum):
+    NAME = auto()
+    LABELLED_NAME = auto()
+    BYLINE = auto()
+    LABELLED = auto()
+    COURSE = auto()
+    """Or a class, or a student's number."""
+    TEACHER = auto()
+    DATE = auto()
+    INSTITUTION = auto()
+    EMAIL = auto()
+
+
+_NAME_LABELS = keys_of(
+    """name, names, full name, first name, last name, surname, student, student name, pupil,
+    student's name, name of student, candidate, author, authors, by, written by, submitted by,
+    prepared by, vorname, nachname, verfasser, verfasserin, autor, autorin, vorgelegt von, nom,
+    prénom, nom et prénom, élève, étudiant, étudiante, auteur, nombre, apellidos, alumno, alumna,
+    nombre y apellidos, estudiante, autora, nome, cognome, nome e cognome, studente, aluno, aluna,
+    naam, leerling, namn, navn, nimi, imię i nazwisko, jméno, név, nume, adı soyadı, ad soyad,
+    ονοματεπώνυμο, имя, фамилия, фио, ф.и.о, студент, студентка, выполнил, выполнила, автор, ученик,
+    ученица, виконав, виконала, 姓名, 学生, 學生, 学生姓名, 作者, 氏名, 名前, 이름, نام,
+    نام و نام خانوادگی, نام خانوادگی, دانشجو, نام دانشجو, نویسنده, الاسم"""
+)
+_LABELS = keys_of(
+    """id, student id, student number, student no, student id number, id number, candidate number,
+    roll no, roll number, registration number, course, course code, course name, course title,
+    course number, module, module code, module title, unit, class, section, period, block, hour,
+    group, grade, year, semester, term, subject, teacher, instructor, professor, lecturer, tutor,
+    supervisor, submitted to, date, due date, due, date submitted, submission date,
+    date of submission, school, university, college, department, faculty, programme, program,
+    major, email, e-mail, assignment, running head""",
+    """matrikelnummer, matrikelnr, matrikel-nr, matr.-nr, kurs, klasse, fach, seminar, modul,
+    studiengang, fachsemester, dozent, dozentin, lehrer, lehrerin, lehrkraft, betreuer, betreuerin,
+    prüfer, prüferin, datum, abgabedatum, abgabetermin, abgabe, schule""",
+    """numéro d'étudiant, numéro étudiant, cours, classe, groupe, matière, professeur, enseignant,
+    enseignante, curso, clase, grupo, asignatura, materia, profesor, profesora, docente, fecha,
+    matrícula, matricola, corso, insegnante, data, turma, disciplina, professora, studentnummer,
+    klas, vak, docent, cursus, klass, lärare, dato, fag, luokka, kurssi, klasa, grupa, przedmiot,
+    prowadzący, nr albumu, třída, osztály, dátum, sınıf, ders, tarih, τάξη, ημερομηνία""",
+    """группа, класс, курс, предмет, дисциплина, преподаватель, учитель, проверил, проверила,
+    руководитель, научный руководитель, факультет, кафедра, дата, група, викладач""",
+    """学号, 學號, 班级, 班級, 课程, 課程, 课程名称, 专业, 专业班级, 学院, 院系, 年级, 教师, 老师,
+    指导教师, 指导老师, 任课教师, 日期, 学籍番号, 학번""",
+    "شماره دانشجویی, درس, نام درس, کلاس, رشته, استاد, نام استاد, استاد راهنما, تاریخ, التاریخ",
+)
+_COLON = re.compile(r" ?[:：] ?")
+_LONGEST_VALUE = 10
+_MONTH = (
+    r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|o[ck]t|nov|de[cz]|mär|mai|maa|mei|maj"
+    r"|fév|avr|jui|aoû|déc|ene|abr|ago|dic|gen|mag|giu|lug|set|ott|fev|out"
+    r"|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\p{L}{0,7}\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th|er|\.)?"
+_DATES = (
+    rf"\b(?:{_DAY} (?:de |of )?{_MONTH}(?: de)?|{_MONTH} {_DAY}),? \d{{4}}(?: г\.| года)?",
+    r"\b(?:\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|\d{4}[./-]\d{1,2}[./-]\d)",
+    r"(?:January|February|March|April|May|June|July|August|September|October|November|December"
+    r"|(?:Fall|Autumn|Winter|Spring|Summer)(?: Semester| Term)?),? \d{4}",
+    r"(?:Winter|Sommer)semester [\d/]{4,9}",
+    r"\d{4} ?年 ?\d{1,2} ?月(?: ?\d{1,2} ?日)?",
+    r"\d{1,2} \p{Arabic}{2,9} \d{4}",
+)
+_WORD = r"\p{Lu}[\p{L}\p{M}'’._-]{0,25}"
+_PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|ten|bin|al|el|y|and|&)"
+_NAME = regex.compile(
+    rf"{_WORD}(?:(?:,? |_)(?:{_PARTICLE} ){{0,2}}{_WORD}){{1,4}}"
+    r"|\p{Han}{2,3}|\p{Arabic}{2,12}(?:[ \u200c]\p{Arabic}{2,12}){1,2}"
+)
+_BY = re.compile(r"(?i:(?:written |submitted )?by|(?:vorgelegt )?von) ")
+_SUBJECT = (
+    r"(?:English|History|Biology|Chemistry|Physics|Psychology|Sociology|Philosophy|Economics"
+    r"|Writing|Composition|Literature|Linguistics|Rhetoric|Science|Studies|Arts|Humanities"
+    r"|Communications?|Anthropology|Geography|Government|Education|Business|Nursing|Spanish|French"
+    r"|German|Language|Eng|Engl|Comp|Lit|Psych|Bio|Hist|Phil|Soc|Econ|ELA|ESL)"
+)
+_COURSES = (
+    # HIS 210: Roads and Rivers
+    rf"(?:\p{{Lu}}{{2,5}}[ -]?|(?:{_WORD} )?{_SUBJECT}\.? )\d{{3,5}}\p{{Lu}}?(?:[-.]\w{{1,4}})?"
+    r"(?:(?::| [-–]) [^.!?]{3,60}$)?",
+    rf"(?:(?:AP|IB|Honors) (?:{_WORD} )?)?{_SUBJECT} (?:\d{{1,2}}\p{{Lu}}?|I{{1,3}}|IV)",
+    rf"(?:AP|IB|Honors) (?:{_WORD} )?{_SUBJECT}(?: (?:and |& )?{_SUBJECT}){{0,2}}",
+    r"(?:Period|Block|Grade|Year|Klasse) \d{1,2}\p{L}?|\d(?:st|nd|rd|th) (?i:period|hour|block)",
+    r"\p{L}?\d{6,12}",
+)
+_BEFORE_A_DATE = r"(?:(?:Due|Submitted|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day),? ){0,2}"
+_ADDRESSED_AS = r"(?:Prof(?:essor|esora?|esseur)?|Dr|Mrs?|Ms|Miss|Mx|Instructor|Herr|Frau|Mme)\.?"
+# In this order, since a course's title runs to the end of its line.
+_CUES = {
+    Item.EMAIL: regex.compile(r"[\w.+-]{1,60}@[\w.-]{3,60}"),
+    Item.DATE: regex.compile(rf"{_BEFORE_A_DATE}(?:{'|'.join(_DATES)})(?!\d)"),
+    Item.TEACHER: regex.compile(
+        rf"\b{_ADDRESSED_AS}(?: Dr\.)? (?:{_PARTICLE} )?{_WORD}"
+        rf"(?: (?!\p{{Lu}}{{2}}|{_SUBJECT}|Period){_WORD}){{0,2}}"
+    ),
+    Item.COURSE: regex.compile(rf"\b(?:{'|'.join(_COURSES)})(?!\w)"),
+}
+_INSTITUTION = regex.compile(
+    r"(?i)\b(?:universi[tdw]\w+|college|department of|faculty of|school of|high school|institut\w*"
+    r"|hochschule|gymnasium|fakultät|lycée|университет|институт|دانشگاه)\b|大学|大學|学院"
+)
+_SEPARATORS = " ,;|/·•–—-()_"
+
+
+def items_in(line: str) -> set[Item]:
+    """It is empty unless they are all that the line has. Markdown and PDF may join several."""
+    if labelled := _labelled(line):
+        return labelled
+    if (by := _BY.match(line)) and _NAME.fullmatch(line, by.end()):
+        return {Item.BYLINE}
+    items, rest = set(), line
+    for item, cue in _CUES.items():
+        rest, count = cue.subn("|", rest)
+        items |= {item} if count else set()
+    parts = [
+        part for part in (part.strip(_SEPARATORS) for part in rest.split("|")) if part.strip(".")
+    ]
+    for part in parts:
+        if _INSTITUTION.search(part) and _is_all_names(part):
+            items.add(Item.INSTITUTION)
+        elif (
+            _NAME.fullmatch(part)
+            and Item.NAME not in items
+            and (items != {Item.DATE} or rest[0] != "|")
+        ):
+            items.add(Item.NAME)
+        else:
+            return set()
+    return items
+
+
+def _is_all_names(text: str) -> bool:
+    """Unlike a sentence about a college."""
+    small = [word for word in text.split() if word.islower() and len(word) > 3]
+    return (
+        word_count(text) <= 14
+        and not any(mark in text for mark in "?!:。؟")
+        and (text[0] >= "Ѐ" or not small)
+    )
+
+
+def label_of(line: str) -> str:
+    label, *value = _COLON.split(line, maxsplit=1)
+    return as_key(label) if value else ""
+
+
+def _labelled(line: str) -> set[Item]:
+    label, value = label_of(line), _COLON.split(line, maxsplit=1)[-1]
+    if label not in _NAME_LABELS and label not in _LABELS:
+        return set()
+    # What a teacher or a student says, or is set to do, is prose.
+    words = value.split()
+    is_sentence = value.endswith((".", "?", "!", "。", "？", "؟")) and not items_in(
+        _COLON.split(value)[-1]
+    )
+    if is_sentence or any(len(part.split()) > _LONGEST_VALUE for part in _COLON.split(value)):
+        return set()
+    is_name = label in _NAME_LABELS and words and not any(word.islower() for word in words[2:])
+    has_more = any(as_key(word) in _LABELS for word in re.findall(r"(\w{1,30}) ?[:：]", value))
+    return {Item.LABELLED_NAME if is_name or has_more else Item.LABELLED}
