@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rhetorica.files.lines import one_line
-from rhetorica.tree.document import Document, Offsets
+from rhetorica.tree.document import Document, Offsets, stored_index
 from rhetorica.tree.node import EduRange
 
 # In characters.
@@ -52,7 +52,8 @@ def passage_of(
             pieces += [Piece(text[first:marker_start]), Piece(text[marker_start:marker_end], True)]
             first = marker_end
         pieces.append(Piece(text[first:after]))
-    return Passage(role, edus, tuple(piece for piece in pieces if piece.text))
+    stored = stored_index(document, edus[0]), stored_index(document, edus[1])
+    return Passage(role, stored, tuple(piece for piece in pieces if piece.text))
 
 
 def offsets_of(document: Document, edus: EduRange) -> Offsets:

@@ -17,7 +17,7 @@ from rhetorica.analysis.origins import has_known_signals, is_unfinished
 from rhetorica.analysis.passages import offsets_of, pages_of
 from rhetorica.analysis.phrases import marker_name, phrase_finder, phrase_pattern
 from rhetorica.errors import InputError, Remedy, UsageError, some_of, warn
-from rhetorica.tree.document import Document, Signal
+from rhetorica.tree.document import Document, Signal, stored_index
 from rhetorica.tree.fields import (
     check_field,
     fields_of,
@@ -287,7 +287,7 @@ def _row(document: Document, link: Link) -> Row:
     offsets = {name: offsets_of(document, side[:2]) for name, side in sides.items()}
     row |= {name: document.text[start:end] for name, (start, end) in offsets.items()}
     for name, side in sides.items():
-        numbers = *offsets[name], _size(side), side.head + 1
+        numbers = *offsets[name], _size(side), stored_index(document, side.head) + 1
         row |= {f"{name}_{key}": value for key, value in zip(_NUMBERS, numbers, strict=True)}
     signals = " | ".join(_described(document, signal) for signal in link.signals)
     speakers = (name for span in sorted(offsets.values()) for name in speakers_of(document, span))

@@ -1,6 +1,6 @@
 """Comparing groups of documents or files."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -25,6 +25,7 @@ from rhetorica.analysis.query import Row
 from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
 from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
+from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.reports import Report
 from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import some_of, warn
@@ -54,6 +55,10 @@ class CompareReport(Report):
         notes: How the trees were made and counted, where that is not the same for all.
         left_out: Each `document` that is out of some `tests` or of "all", and the `reason`.
         shared: For each text that counts in several groups, its documents.
+        recurring: Each `text` that was left out because it recurs, as a prompt does, and the
+            `documents` that had it.
+        not_prose: For each kind of matter that reading left out, such as name blocks, the number
+            of documents that had some.
         output: The report's folder, if one was written.
     """
 
@@ -63,6 +68,8 @@ class CompareReport(Report):
     notes: tuple[str, ...] = field(repr=False)
     left_out: list[Row] = field(repr=False)
     shared: list[list[str]] = field(repr=False)
+    recurring: list[Row] = field(repr=False)
+    not_prose: dict[str, int] = field(repr=False)
     output: Path | None
     _comparison: "Comparison" = field(repr=False, compare=False)
 
@@ -80,6 +87,8 @@ class CompareReport(Report):
             "notes": list(self.notes),
             "left_out": self.left_out,
             "shared": self.shared,
+            "recurring": self.recurring,
+            "not_prose": self.not_prose,
             "output": self.output and str(self.output),
             **self._faults(),
         }
@@ -107,6 +116,7 @@ def compare(
     """Test how groups of documents differ in their trees, as `rhetorica compare` does.
 
     Identical texts count once. A bad file or record does not stop the rest, and is in the report.
+    So is matter that recurs across the texts, such as a prompt, which only `whole` keeps.
 
     Args:
         documents: Documents with trees, or else one path or several. Files of raw text are parsed
@@ -121,8 +131,8 @@ def compare(
 
     Returns:
         A report with the `groups`, a row for each test in `differences`, any `cautions` and
-        `notes`, the number of `documents`, those `left_out`, the `unused` files, and the `errors`
-        and their `error_count`. It has `to_dict()` and `to_table()`.
+        `notes`, the number of `documents`, those `left_out`, what is `recurring` or `not_prose`,
+        the `unused` files, and the `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
 
     Raises:
         InputError: No document has the field, it makes fewer than two groups or more than 100, the
@@ -139,14 +149,16 @@ def compare(
     call, choice = call_and_model(arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
     unparsed: list[LeftOut] = []
+    screening = Screening(call.options.whole)
     if paths:
         trees = Trees(paths, call, choice, signals, one_model=True)
-        inputs, parsed = trees.inputs, _parsed(trees, by, unparsed)
+        inputs, parsed = trees.inputs, _parsed(trees, by, screening, unparsed)
     else:
-        inputs, parsed = None, map(with_language, from_memory(in_memory, signals))
+        found = screening.documents(from_memory(in_memory, signals))
+        inputs, parsed = None, map(with_language, found)
     if folder:
         check_folder(folder, [entry.path for entry in inputs.entries] if inputs else [])
-    tallies, examples = _tallied(parsed, by, signals)
+    tallies, examples, not_prose = _tallied(parsed, by, signals)
     selection = Selection(by, tallies)
     comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
     left_out = [*selection.left_out, *comparison.untested()]
@@ -156,13 +168,15 @@ def compare(
         cautions.append(f"some texts are in several groups, and count once in each: {named}.")
     for caution in cautions:
         warn(caution)
+    recurring = screening.recurring
     # Parsing has warned of these already.
     if unfamiliar := [tally.name for tally in comparison.measured.tallies if tally.caution]:
         cautions.append(f"the parser may do poorly on texts unlike its own: {some_of(unfamiliar)}.")
     left_out += unparsed
     faults = inputs.faults() if inputs else {}
     if folder:
-        write_comparison(comparison, Account(cautions, notes, left_out, shared, **faults), folder)
+        account = Account(cautions, notes, left_out, shared, recurring, not_prose, **faults)
+        write_comparison(comparison, account, folder)
     return CompareReport(
         documents=len(comparison.members),
         groups=[group._asdict() for group in comparison.groups],
@@ -171,13 +185,17 @@ def compare(
         notes=tuple(notes),
         left_out=[each._asdict() for each in left_out],
         shared=shared,
+        recurring=[each._asdict() for each in recurring],
+        not_prose=not_prose,
         output=folder,
         _comparison=comparison,
         **faults,
     )
 
 
-def _parsed(trees: Trees, by: str, unparsed: list[LeftOut]) -> Iterator[Document]:
+def _parsed(
+    trees: Trees, by: str, screening: Screening, unparsed: list[LeftOut]
+) -> Iterator[Document]:
     """Masked texts with no tree are added to `unparsed`."""
     inputs = trees.inputs
 
@@ -196,16 +214,21 @@ def _parsed(trees: Trees, by: str, unparsed: list[LeftOut]) -> Iterator[Document
     elif not (is_origin(by) or any(value_in(each, by) for each in fields)):
         warn(f"so far, no document has the field {by!r}. The work goes on.")
     total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
-    for done, document in enumerate(trees.documents(chain(ahead, items)), 1):
+    for done, document in enumerate(trees.to_be_measured(screening, chain(ahead, items)), 1):
         of_all = f" of {total:,}" if total else ""
         inputs.on_progress(Progress(f"document {done:,}{of_all}", done / total if total else None))
         yield document
 
 
-def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[list[Tally], Examples]:
+def _tallied(
+    documents: Iterable[Document], by: str, signals: bool
+) -> tuple[list[Tally], Examples, dict[str, int]]:
+    """With the number of documents that had each kind of matter other than prose."""
+    not_prose = Counter[str]()
     tallies, examples, spelling, seen = [], Examples(), first_spellings(), set()
     for number, document in enumerate(documents):
         tallies.append(tally := tally_of(document, signals))
+        not_prose.update(sorted({str(omission.kind) for omission in document.left_out}))
         group = value_in(tally.fields, by)
         kind = group and spelling(group), tally.language, tally.maker
         # Copies of one text would crowd out the others' examples.
@@ -213,7 +236,7 @@ def _tallied(documents: Iterable[Document], by: str, signals: bool) -> tuple[lis
         if tally.has_rates and copy not in seen:
             examples.add(document, tally, number, kind, is_right_to_left(document.text))
         seen.add(copy)
-    return tallies, examples
+    return tallies, examples, dict(not_prose.most_common())
 
 
 def _compared(

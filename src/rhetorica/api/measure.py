@@ -8,6 +8,7 @@ from rhetorica.analysis.measures import Counting, Measured, check_counting, tall
 from rhetorica.analysis.query import Row
 from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Sources, sorted_out
+from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.trees import Trees, from_memory
@@ -27,6 +28,8 @@ def measure(
     **arguments: Unpack[ParseArguments],
 ) -> list[Row]:
     """Describe each document's tree in numbers, as `rhetorica measure` does.
+
+    Matter that recurs across the documents, such as a prompt, is left out unless `whole` is set.
 
     Args:
         documents: One document with a tree or several, or else one path or several. Files of raw
@@ -48,11 +51,13 @@ def measure(
     check_counting(counts)
     call, choice = call_and_model(arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
+    screening = Screening(call.options.whole)
     if not paths:
-        tallies = [tally_of(with_language(each)) for each in from_memory(in_memory, signals)]
+        found = screening.documents(from_memory(in_memory, signals))
+        tallies = [tally_of(with_language(each)) for each in found]
     else:
         trees = Trees(paths, call, choice, signals)
-        tallies = [tally_of(document, signals) for document in trees.documents()]
+        tallies = [tally_of(document, signals) for document in trees.to_be_measured(screening)]
         if not call.on_error:
             trees.inputs.raise_if_failed()
     return Measured(tallies, counts).rows()
@@ -62,7 +67,8 @@ def write_measures(
     trees: Trees, counts: Counting | None, output: StrPath | Sink, to: RowFormat | None
 ) -> None:
     writer = RowWriter(output, to, trees.inputs)
-    measured = Measured([tally_of(each, trees.signals) for each in trees.documents()], counts)
+    documents = trees.to_be_measured(Screening(trees.inputs.call.options.whole))
+    measured = Measured([tally_of(each, trees.signals) for each in documents], counts)
     rows, columns = measured.rows(), measured.columns
     if writer.format == "table" and isinstance(output, Sink) and output.is_terminal:
         trees.inputs.tell(f"for all {len(columns)} columns, add -o measures.csv")

@@ -8,6 +8,7 @@ from rhetorica._support.paths import StrPath
 from rhetorica.analysis.query import Columns, Names, Row, Search
 from rhetorica.api.runs.arguments import ParseArguments, call_and_model
 from rhetorica.api.runs.inputs import Item, Sources, sorted_out
+from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.rows import RowFormat, RowWriter
 from rhetorica.api.runs.streams import Sink
 from rhetorica.api.runs.trees import Trees, from_memory
@@ -44,6 +45,9 @@ def query(
     A filter that takes a name also takes several, of which any one must fit. Rows name a file's
     document with its subfolders, as in "2020/speech". They name a `Document` by its id, unless it
     came from `read_many` of a folder in which two files share a name.
+
+    Matter that recurs across the documents, such as a prompt, is left out unless `whole` is set.
+    So all of them are read before the first row is given.
 
     Args:
         documents: One document with a tree or several, or else one path or several. Files of raw
@@ -92,7 +96,9 @@ def query(
     def rows() -> Iterator[Row]:
         paths, in_memory = sorted_out(documents, call.options.split)
         if not paths:
-            yield from search.rows(from_memory(in_memory, signals))
+            yield from search.rows(
+                Screening(call.options.whole).documents(from_memory(in_memory, signals))
+            )
             return
         trees = Trees(paths, call, choice, signals, search.needs_signals)
         yield from _rows_in(trees, search)
@@ -126,7 +132,8 @@ def _rows_in(trees: Trees, search: Search) -> Iterator[Row]:
             unsought.add(inputs.names.placed(*item).id)
         return item
 
-    documents = trees.documents(map(noted, inputs.items()))
+    items = Screening(inputs.call.options.whole).items(inputs, inputs.items())
+    documents = trees.documents(map(noted, items))
     return search.rows(documents, lambda document: document.id not in unsought)
 
 

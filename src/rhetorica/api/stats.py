@@ -11,6 +11,7 @@ from rhetorica.analysis.measures import relation_counts
 from rhetorica.analysis.query import Names
 from rhetorica.api.runs.call import Call, CallArguments
 from rhetorica.api.runs.inputs import Inputs, Sources, sorted_out
+from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.reports import Report
 from rhetorica.errors import counted, some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
@@ -138,7 +139,8 @@ def stats(
     """Count documents, tokens, EDUs and relations, as `rhetorica stats` does.
 
     Nothing is parsed, so raw text adds only to the documents and tokens. A bad file or record does
-    not stop the rest, and is not counted.
+    not stop the rest, and is not counted. Nor is matter that recurs across the documents, such as a
+    prompt, unless `whole` is set.
 
     Args:
         documents: One document or several, or else one path or several.
@@ -156,9 +158,11 @@ def stats(
     call = Call.of(**arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
     found: Iterator[tuple[str, str | None, Document]]
-    found = ((filing_of(document).paired_as, None, document) for document in in_memory)
+    screening = Screening(call.options.whole)
+    found = ((filing_of(each).paired_as, None, each) for each in screening.documents(in_memory))
     if inputs := paths and Inputs(paths, call):
-        found = ((inputs.names.of(e, d), e.split, d) for e, d in inputs.items())
+        items = screening.items(inputs, inputs.items())
+        found = ((inputs.names.of(e, d), e.split, d) for e, d in items)
     total = Statistics()
     wanted = ["genre", "split", *([by] if isinstance(by, str) else by or ())]
     groups: dict[str, dict[str, Statistics]] = {name: defaultdict(Statistics) for name in wanted}

@@ -238,6 +238,7 @@ class Document:
     model_version: str | None = field(default=None, compare=False)
     _markup: Markup | None = field(default=None, compare=False)
     _settings: Settings | None = field(default=None, compare=False)
+    _edu_numbers: tuple[int, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if problem := self._offset_problem() or self._tree_problem():
@@ -457,6 +458,11 @@ def filing_of(document: Document) -> Filing:
     return filing if filing and filing.id == id else Filing(id, id, id)
 
 
+def stored_index(document: Document, edu: int) -> int:
+    """The index that an EDU had before any were taken out, by which users can look it up."""
+    return document._edu_numbers[edu] if document._edu_numbers else edu
+
+
 def renamed(document: Document, id: str) -> Document:
     return document if id == document.id else replace(document, id=id)
 
@@ -515,6 +521,7 @@ def unanalysed(document: Document) -> Document:
         model_version=None,
         _markup=None,
         _settings=None,
+        _edu_numbers=(),
     )
 
 

@@ -9,6 +9,7 @@ from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.corpus_run import load_parser, parsable_items
 from rhetorica.api.runs.expectations import Expectations
 from rhetorica.api.runs.inputs import Inputs, Item, Paths
+from rhetorica.api.runs.recurring import ParsingAgain, Screening
 from rhetorica.errors import InputError, UsageError
 from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.models.loading import ParserChoice
@@ -49,6 +50,13 @@ class Trees:
     def documents(self, items: Iterable[Item] | None = None) -> Iterator[Document]:
         """Named as in a table."""
         return (self.inputs.names.placed(*item) for item in self.of(self.inputs, items))
+
+    def to_be_measured(
+        self, screening: Screening, items: Iterable[Item] | None = None
+    ) -> Iterator[Document]:
+        """Without what recurs, and alike whether they were parsed earlier or are parsed now."""
+        redo = ParsingAgain(self.inputs, self._choice, self._load)
+        return self.documents(screening.items(self.inputs, items or self.inputs.items(), redo))
 
     def of(self, inputs: Inputs, items: Iterable[Item] | None = None) -> Iterator[Item]:
         """`items` are those of the inputs, if the caller reads them itself."""

@@ -1,9 +1,11 @@
 """What a comparison's report says besides its tests: cautions, groups, and all that it left out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from rhetorica._support.display import cut
 from rhetorica.analysis.groups import Comparison
+from rhetorica.analysis.recurring.screening import Recurring
 from rhetorica.analysis.selection import LeftOut
 from rhetorica.errors import InputError, counted
 from rhetorica.files.corpora.corpus import Unused
@@ -18,6 +20,7 @@ from rhetorica.views.group_report.markup import (
 )
 
 NOT_USED = "not-used"
+_MOST_AT_THE_TOP, _LONGEST_AT_THE_TOP = 3, 100
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Account:
     notes: Sequence[str]
     left_out: Sequence[LeftOut]
     shared: Sequence[Sequence[str]]
+    recurring: Sequence[Recurring]
+    not_prose: Mapping[str, int]
     unused: Sequence[Unused] = ()
     errors: Sequence[InputError] = ()
     error_count: int = 0
@@ -39,6 +44,8 @@ class Account:
             cautions.append(f"Left out, for an error in reading: {counted(count, 'input')}.")
         yield from (element("p", names.within(text), class_="caution") for text in cautions)
         yield from (element("p", names.within(text)) for text in self.notes)
+        if self.recurring:
+            yield element("p", "Left out, as it recurs across the texts: ", self._commonest(), ".")
         if self._has_gaps:
             files = f"{counted(len(self.unused), 'file')} gave no document. " * bool(self.unused)
             yield element("p", files, link(NOT_USED, "All that was not used"), " is listed below.")
@@ -46,6 +53,20 @@ class Account:
     def not_used(self, comparison: Comparison) -> Iterator[Html]:
         if not self._has_gaps:
             yield element("p", "Nothing was left out.")
+        if self.recurring:
+            matter = (
+                (element("span", text, dir="auto"), _how_many(documents))
+                for text, documents in self.recurring
+            )
+            yield element("h3", "Matter that recurs across the texts")
+            yield element(
+                "p", "It is in no count or example. ", element("code", "--whole"), " keeps it."
+            )
+            yield table([("Wording", "Found in"), *matter], "prose")
+        if self.not_prose:
+            yield element("h3", "What the files have besides prose")
+            kinds = ((kind, counted(count, "text")) for kind, count in self.not_prose.items())
+            yield table([("Kind", "Found in"), *kinds], "prose")
         if self.left_out:
             names = self._names(comparison)
             rows = ((name, names.within(why), tests) for name, why, tests in self.left_out)
@@ -66,7 +87,19 @@ class Account:
 
     @property
     def _has_gaps(self) -> bool:
-        return bool(self.unused or self.left_out or self.errors)
+        return any((self.unused, self.left_out, self.errors, self.recurring, self.not_prose))
+
+    def _commonest(self) -> Html:
+        first, others = self.recurring[:_MOST_AT_THE_TOP], len(self.recurring[_MOST_AT_THE_TOP:])
+        quoted = (
+            joined(
+                "“",
+                element("bdi", cut(text, _LONGEST_AT_THE_TOP)),
+                f"” ({counted(len(documents), 'text')})",
+            )
+            for text, documents in first
+        )
+        return joined(joined(*quoted, between=", "), f" and {others:,} more" * bool(others))
 
     def _names(self, comparison: Comparison) -> Names:
         documents = (tally.name for tally in comparison.measured.tallies)
@@ -87,6 +120,11 @@ def groups_of(comparison: Comparison) -> Iterator[Html]:
             ": the corpus has only underscores for it. Those trees count in full, but give no "
             "passage to read.",
         )
+
+
+def _how_many(documents: Sequence[str]) -> Html:
+    names = element("p", joined(*map(named, documents), between=", "))
+    return element("details", element("summary", counted(len(documents), "text")), names)
 
 
 def _bullets(items: Iterable[str]) -> Html:
