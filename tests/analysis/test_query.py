@@ -272,6 +272,8 @@ def test_only_texts_without_a_tree_are_parsed(run, save, fitted):
 
 
 def test_memory_does_not_grow_with_the_corpus(run, save, monkeypatch):
+    monkeypatch.setattr("rhetorica.analysis.recurring.screening._TEXTS_IN_A_BATCH", 20)
+
     def peak(count):
         save("many.jsonl", written(TRIP, "jsonl") * count)
         tracemalloc.start()

@@ -69,6 +69,11 @@ def test_a_prompt_of_one_small_group_goes():
     assert left_of(texts, lambda n: str(n < 4)) == own
 
 
+def test_a_sentence_that_goes_on_from_the_prompt_stays():
+    own = f"{PROMPT.partition('.')[0]}, not me. {prose(9)}"
+    assert left_of([own, *(f"{PROMPT} {prose(n)}" for n in range(8))])[0] == own
+
+
 def test_a_title_above_the_prompt_and_the_writers_echo_of_it_stay():
     own = [f"{PROMPT} {prose(n)}" if n == 0 else prose(n) for n in range(8)]
     texts = [f"{WORDS[n]}\n\n{PROMPT}\n\n{text}" for n, text in enumerate(own)]
@@ -100,7 +105,8 @@ def test_the_writers_own_words_stay(way):
 
 
 def test_a_large_corpus_waits_outside_memory(monkeypatch):
-    monkeypatch.setattr(screening, "_CHARACTERS_IN_MEMORY", 1000)
+    monkeypatch.setattr(screening, "_CHARACTERS_IN_MEMORY", 500)
+    monkeypatch.setattr(screening, "_TEXTS_IN_A_BATCH", 5)
     own = list(map(prose, range(12)))
     assert left_of(f"{PROMPT} {text}" for text in own) == own
 

@@ -132,7 +132,8 @@ def compare(
     Returns:
         A report with the `groups`, a row for each test in `differences`, any `cautions` and
         `notes`, the number of `documents`, those `left_out`, what is `recurring` or `not_prose`,
-        the `unused` files, and the `errors` and their `error_count`. It has `to_dict()` and `to_table()`.
+        the `unused` files, and the `errors` and their `error_count`. It has `to_dict()` and
+        `to_table()`.
 
     Raises:
         InputError: No document has the field, it makes fewer than two groups or more than 100, the

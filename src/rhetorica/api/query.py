@@ -47,7 +47,7 @@ def query(
     came from `read_many` of a folder in which two files share a name.
 
     Matter that recurs across the documents, such as a prompt, is left out unless `whole` is set.
-    So all of them are read before the first row is given.
+    So thousands of them are read before the first row is given.
 
     Args:
         documents: One document with a tree or several, or else one path or several. Files of raw

@@ -6,7 +6,7 @@ those with one value of a field, or those that share something already found.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -14,9 +14,6 @@ from typing import NamedTuple
 from rhetorica.analysis.recurring.drafts import have_enough_writers
 from rhetorica.analysis.recurring.texts import FEWEST_WORDS, Piece, Seams, Text
 from rhetorica.analysis.recurring.wordings import Wordings
-from rhetorica.files.corpora.corpus import is_masked
-from rhetorica.tree.document import Document
-from rhetorica.tree.fields import fields_of, folded, value_key
 
 _FEWEST, _MANY = 3, 10
 _FEWEST_SET_APART, _SHARE_SET_APART = 6, 1 / 5
@@ -74,38 +71,32 @@ class _End:
     next: list[_Next] = field(default_factory=list)
 
 
-class Finder:
-    """It keeps a few thousand characters of each text, and a hash of each paragraph."""
+def recurring_in(texts: Iterable[Text]) -> list[list[Stretch]]:
+    """For each text, in the order in which they stand in it."""
+    return _Finder().stretches_in(texts)
 
+
+class _Finder:
     def __init__(self) -> None:
-        self._members: dict[int, _Member] = {}
-        self._added: list[_Member | None] = []
         self._seams, self._wordings = Seams(), Wordings()
         self._found: set[int] = set()
         self._sizes = Counter[Cohort]()
         self._verdicts: dict[tuple[int, tuple[_Member, ...]], bool] = {}
 
-    def add(self, document: Document) -> None:
-        if is_masked(document):
-            self._added.append(None)
-            return
+    def stretches_in(self, texts: Iterable[Text]) -> list[list[Stretch]]:
         # Identical texts count once.
-        key = hash((document.text, document.paragraph_starts))
-        if not (member := self._members.get(key)):
-            member = self._members[key] = _Member(Text.of(document), set())
-            self._seams.add(member.text)
-        fields = fields_of(document).items()
-        self._join(member, [None, *(hash((folded(n), value_key(v))) for n, v in fields)])
-        self._added.append(member)
-
-    def stretches(self) -> Iterator[list[Stretch]]:
-        """For each document that was added. It can be asked once."""
-        members = list(self._members.values())
-        if len(members) >= _FEWEST:
+        distinct: dict[int, _Member] = {}
+        given = []
+        for text in texts:
+            given.append(member := distinct.setdefault(text.digest, _Member(text, set())))
+            self._join(member, [None, *text.fields] if text.paragraphs else ())
+        if len(members := list(distinct.values())) >= _FEWEST:
+            for member in members:
+                self._seams.add(member.text)
             self._peel([_End(member, is_last=False) for member in members])
             self._peel([_End(member, is_last=True) for member in members])
             self._find_paragraphs(members)
-        return (_joined(member) if member else [] for member in self._added)
+        return list(map(_joined, given))
 
     def _join(self, member: _Member, cohorts: Iterable[Cohort]) -> None:
         self._sizes.update(new := set(cohorts) - member.cohorts)

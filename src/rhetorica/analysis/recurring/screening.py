@@ -1,20 +1,24 @@
 """A stream of documents, each with the stretches of it that recur."""
 
 import pickle
+import sys
 import tempfile
 import weakref
 import zlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from statistics import mode
 from typing import IO, NamedTuple
 
 from rhetorica._support.display import cut
-from rhetorica.analysis.recurring.finding import Finder
+from rhetorica.analysis.recurring.finding import recurring_in
+from rhetorica.analysis.recurring.texts import Text
 from rhetorica.errors import Remedy, RhetoricaError, counted, some_of, warn
 from rhetorica.tree.blanking import blanked
 from rhetorica.tree.document import Document, Offsets
 
-_CHARACTERS_IN_MEMORY = 2_000_000
+_TEXTS_IN_A_BATCH, _CHARACTERS_IN_MEMORY = 10_000, 2_000_000
 _LONGEST_NAMED = 60
 _KEEP_IT = Remedy("To keep it, use {whole}.", whole=True)
 
@@ -27,18 +31,14 @@ class Recurring(NamedTuple):
 
 
 class Screened:
-    """All documents are read at once, since any may show that the first has a prompt.
+    """The documents can be gone through once. By then, `recurring` has what was found in them.
 
-    They can then be gone through once. By the end, `recurring` has what was found in them.
+    Thousands are read before the first is given, since any may show that it has a prompt.
     """
 
     def __init__(self, documents: Iterable[Document]) -> None:
-        self._finder, self._held = Finder(), _Held()
-        self._texts: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
-        self._names: dict[tuple[int, ...], list[str]] = defaultdict(list)
-        for document in documents:
-            self._finder.add(document)
-            self._held.add(document)
+        self._documents = documents
+        self._names: dict[str, list[str]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Document]:
         """Without what recurs."""
@@ -46,21 +46,24 @@ class Screened:
 
     def with_originals(self) -> Iterator[tuple[Document, Document, list[Offsets]]]:
         """Each as it came and without what recurs, and where that is."""
-        for document, stretches in zip(self._held, self._finder.stretches(), strict=True):
-            spans = [(start, end) for start, end, _ in stretches]
-            shorter = blanked(document, spans) if spans else document
-            for start, end, matter in stretches if shorter is not document else ():
-                self._texts[matter][" ".join(document.text[start:end].split())] += 1
-                self._names[matter].append(document.id)
-            yield document, shorter, spans
+        for batch in _batches(iter(self._documents)):
+            found = recurring_in(text for held in batch for text in held.texts)
+            typed: dict[tuple[int, ...], list[tuple[str, str]]] = defaultdict(list)
+            for document, stretches in zip(chain(*batch), found, strict=True):
+                spans = [(start, end) for start, end, _ in stretches]
+                shorter = blanked(document, spans) if spans else document
+                for start, end, matter in stretches if shorter is not document else ():
+                    text = sys.intern(" ".join(document.text[start:end].split()))
+                    typed[matter].append((text, document.id))
+                yield document, shorter, spans
+            for each in typed.values():
+                self._names[mode(text for text, _ in each)] += [name for _, name in each]
 
     @property
     def recurring(self) -> list[Recurring]:
         """The commonest first."""
-        names: dict[str, list[str]] = defaultdict(list)
-        for matter, texts in self._texts.items():
-            names[texts.most_common(1)[0][0]] += self._names[matter]
-        return sorted(map(Recurring._make, names.items()), key=lambda each: -len(each.documents))
+        found = map(Recurring._make, self._names.items())
+        return sorted(found, key=lambda each: -len(each.documents))
 
 
 def warn_of(recurring: Iterable[Recurring]) -> None:
@@ -72,16 +75,31 @@ def warn_of(recurring: Iterable[Recurring]) -> None:
         warn(f"left out matter that recurs across the texts: {some_of(named)}.", _KEEP_IT)
 
 
+def _batches(documents: Iterator[Document]) -> Iterator[list["_Held"]]:
+    """The last few join the batch before them, since alone they would show nothing."""
+    batch = _Held(islice(documents, _TEXTS_IN_A_BATCH))
+    while (
+        len((following := _Held(islice(documents, _TEXTS_IN_A_BATCH))).texts) == _TEXTS_IN_A_BATCH
+    ):
+        yield [batch]
+        batch = following
+    yield [batch, following]
+
+
 class _Held:
     """A large corpus waits in a file that has no name, and goes with the process."""
 
-    def __init__(self) -> None:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.texts: list[Text] = []
         self._first: list[Document] = []
         self._file: IO[bytes] | None = None
         self._sizes: list[int] = []
         self._characters = 0
+        for document in documents:
+            self.texts.append(Text.of(document))
+            self._add(document)
 
-    def add(self, document: Document) -> None:
+    def _add(self, document: Document) -> None:
         self._characters += len(document.text)
         if self._characters <= _CHARACTERS_IN_MEMORY or not self._first:
             self._first.append(document)

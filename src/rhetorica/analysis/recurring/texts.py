@@ -10,7 +10,9 @@ from typing import NamedTuple
 import regex
 
 from rhetorica.analysis.recurring.wordings import words_of
+from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.document import Document
+from rhetorica.tree.fields import fields_of, folded, value_key
 from rhetorica.tree.text import find_paragraph_starts
 
 FEWEST_WORDS = 5
@@ -107,6 +109,9 @@ class Paragraph(NamedTuple):
 class Text:
     """`paragraphs` go by their starts. `ends` has the text itself, near its start and its end."""
 
+    digest: int
+    fields: list[int]
+    """A hash of each name and value."""
     paragraphs: dict[int, Paragraph]
     ends: list[tuple[int, int, str]]
     """For each stretch: the start of its paragraph, its own start, and its text."""
@@ -114,7 +119,8 @@ class Text:
     @classmethod
     def of(cls, document: Document) -> "Text":
         text, paragraphs, ends = document.text, {}, []
-        for start, end in pairwise((*_paragraph_starts(document), len(text))):
+        starts = [] if is_masked(document) else _paragraph_starts(document)
+        for start, end in pairwise((*starts, len(text))):
             end = start + len(text[start:end].rstrip())
             words = words_of(text[start:end])
             is_question = len(words) > 2 and text[end - 1] in "?？؟"
@@ -123,7 +129,8 @@ class Text:
             near = [(start, min(end, _START)), (max(start, len(text) - _END), end)]
             near = [(start, end)] if near[0][1] >= near[1][0] else near
             ends += [(start, first, text[first:last]) for first, last in near if first < last]
-        return cls(paragraphs, ends)
+        fields = [hash((folded(n), value_key(v))) for n, v in fields_of(document).items()]
+        return cls(hash((text, *starts)), fields, paragraphs, ends)
 
     def pieces(self, seams: Seams, backwards: bool = False) -> Iterator[Piece]:
         for paragraph, offset, text in reversed(self.ends) if backwards else self.ends:

@@ -57,6 +57,9 @@ def _are_one(words: list[str], others: list[str]) -> bool:
     for kind, *places in SequenceMatcher(None, words, others, autojunk=False).get_opcodes():
         own, other = words[places[0] : places[1]], others[places[2] : places[3]]
         if kind != "equal" and not _is_typo("".join(own), "".join(other)):
+            # Whoever leads up to a sentence or goes on from it has made it their own.
+            if abs(len(own) - len(other)) > 1 and (places[0] == 0 or places[1] == len(words)):
+                return False
             if (changed := changed + max(len(own), len(other))) > most_changed:
                 return False
             replaced += kind == "replace" and not any(starmap(_is_typo, product(own, other)))
