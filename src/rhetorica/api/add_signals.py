@@ -12,6 +12,7 @@ from rhetorica.api.runs.output_formats import TREE, output_format_of
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.errors import unwarned
+from rhetorica.files import zips
 from rhetorica.files.formats.rs3 import RS4
 from rhetorica.parsing.task import Task
 from rhetorica.tree.document import Document
@@ -62,7 +63,7 @@ def add_signals(
 
 def _fits_rs4(inputs: Inputs) -> bool:
     """A pipe can be read only once, so there is no telling."""
-    if inputs.has_stream or not all(entry.path.is_file() for entry in inputs.entries):
+    if inputs.has_stream or not all(zips.is_file(entry.path) for entry in inputs.entries):
         return False
     with unwarned():
         outcomes = (outcome for entry in inputs.entries for outcome in entry.outcomes())

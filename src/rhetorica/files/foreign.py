@@ -39,7 +39,7 @@ _NAMED = {
         "a saved mail or web page",
         "Open it, and save it as .html or print it to a PDF.",
     ),
-    "zip 7z rar tar gz tgz bz2 xz zst": ("an archive", _UNPACK),
+    "7z rar tar gz tgz bz2 xz zst": ("an archive", _UNPACK),
     "png jpg jpeg gif tif tiff bmp heic webp": ("an image", _RECOGNISE),
     "mp3 wav m4a ogg flac mp4 mov": ("a recording", "Save its transcript as .docx or .txt."),
 }

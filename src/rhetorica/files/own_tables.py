@@ -3,7 +3,11 @@
 import json
 import re
 from contextlib import suppress
+from io import TextIOWrapper
 from pathlib import Path
+
+from rhetorica.files import zips
+from rhetorica.files.source import codec_for
 
 # Columns that only one of our tables has together. Users may have added others.
 _OWN_COLUMNS = {
@@ -22,8 +26,11 @@ _LONGEST_LINE = 1 << 20
 def is_own_table(path: Path) -> bool:
     """In CSV, in JSON Lines or aligned as text. If it is faulty, reading it will say so."""
     with suppress(OSError, ValueError, RecursionError):
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            line = file.readline(_LONGEST_LINE).strip()
+        with (
+            zips.opened(path) as file,
+            TextIOWrapper(file, codec_for(file.peek()), "replace") as text,
+        ):
+            line = text.readline(_LONGEST_LINE).removeprefix("\ufeff").strip()
         if line.startswith("{"):
             return _are_own(list(json.loads(line)))
         # Excel may have saved it again, with semicolons.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from rhetorica._support.paths import is_file
 from rhetorica.errors import FormatError, InputError, Remedy, RhetoricaError, require_extra
+from rhetorica.files import zips
 from rhetorica.files.extraction import prose, records, sheets
 from rhetorica.files.foreign import refuse_by_content, refuse_by_extension
 from rhetorica.files.format import Format, by_extension
@@ -54,8 +54,8 @@ def format_found(path: PurePath) -> Format | None:
     suffix = path.suffix.lower()
     is_open = any(suffix in disguise.extensions for _, disguise in _DISGUISED)
     # Opening a pipe would wait for a writer.
-    if is_open and isinstance(path, Path) and is_file(path):
-        with suppress(OSError), path.open("rb") as file:
+    if is_open and isinstance(path, Path) and zips.is_file(path):
+        with suppress(OSError), zips.opened(path) as file:
             return _undisguised(suffix, file.read(_TELLING_BYTES)) or format_of(path)
     return format_of(path)
 

@@ -12,6 +12,7 @@ import webencodings
 
 from rhetorica._support.paths import shown
 from rhetorica.errors import EncodingError, InputError, Remedy
+from rhetorica.files import zips
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
 # Escape is left out, since coloured logs are full of it.
@@ -84,7 +85,7 @@ class _Input(Origin):
     def beside(self, suffix: str) -> "Source | None":
         """The file of the same name that has the words, for a format that keeps them apart."""
         other = self.path and self.path.with_suffix(suffix)
-        return open_source(other, self.encoding) if other and other.is_file() else None
+        return open_source(other, self.encoding) if other and zips.is_file(other) else None
 
     def codec(self) -> str:
         return checked_encoding(self.encoding or "UTF-8")
@@ -163,10 +164,13 @@ def stem_of(path: PurePath) -> str:
 
 def open_source(path: Path, encoding: str | None = None) -> Source:
     try:
-        return Source(str(path), stem_of(path), path.read_bytes(), encoding=encoding)
+        with zips.opened(path) as file:
+            return Source(str(path), stem_of(path), file.read(), encoding=encoding)
     except OSError as error:
         raise unreadable(path, error) from error
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
+    if isinstance(error, zips.ZipError):
+        return error.refusal
     return InputError(f"{shown(path)}: cannot be read ({error.strerror}). Check the path.")

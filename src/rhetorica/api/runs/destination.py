@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from rhetorica._support.disk import atomic_file, patiently, write_atomically
 from rhetorica._support.display import harmless
-from rhetorica._support.paths import StrPath, file_stem, given_path, is_file, is_folder
+from rhetorica._support.paths import StrPath, file_stem, given_path, is_folder
 from rhetorica.api.runs.inputs import Inputs, Item
 from rhetorica.api.runs.journal import Journal
 from rhetorica.api.runs.output_formats import (
@@ -24,6 +24,7 @@ from rhetorica.api.runs.output_formats import (
 from rhetorica.api.runs.reports import WriteReport
 from rhetorica.api.runs.streams import Sink, opened, path_of
 from rhetorica.errors import InputError, Remedy, RhetoricaError, UsageError
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.inventories import Inventory, declaring
 from rhetorica.files.corpora.names import as_filed
@@ -226,7 +227,7 @@ class Destination(ExitStack):
     def _refuse_loss(self, replaced: Replaced, sources: Iterable[Entry]) -> None:
         """What an earlier conversion took from the inputs is still there."""
         if self._keeps_decisions:
-            replaced.keep(self._read_again(entry for entry in sources if is_file(entry.path)))
+            replaced.keep(self._read_again(entry for entry in sources if zips.is_file(entry.path)))
         replaced.refuse_loss()
 
     def _read_again(self, entries: Iterable[Entry]) -> Iterator[Document | InputError]:

@@ -14,6 +14,7 @@ from rhetorica._support.progress import Progress, unwatched
 from rhetorica.api.runs.call import Call
 from rhetorica.api.runs.streams import StandardInput
 from rhetorica.errors import InputError, UsageError, counted, warn, without_errors
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Corpus, Entry, Unused, give_account
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.corpora.names import DocumentNames, with_folders
@@ -71,10 +72,11 @@ class Inputs:
                         self.guard.add([path.file.fileno()])
                 else:
                     _refuse_text(path)
-                    self.has_folder |= (path := given_path(path)).is_dir()
+                    self.has_folder |= zips.is_folder(path := given_path(path))
                     corpora[path], opened[path] = open_undescribed(path, options), []
         for path, corpus in with_fields(corpora, options).items():
-            self.guard.add([*corpus.other_files, *(entry.path for entry in corpus.entries)])
+            files = *corpus.other_files, *(entry.path for entry in corpus.entries)
+            self.guard.add(map(zips.holder_of, files))
             self.unused += corpus.unused
             with self.reporting_errors():
                 opened[path] = corpus.select(options.split)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rhetorica._support.paths import absolute, is_file
+from rhetorica._support.paths import absolute
+from rhetorica.files import zips
 
 ANNOTATIONS = "annotations"
 MARK = ".rhetorica"
@@ -22,7 +23,7 @@ class Annotation(NamedTuple):
 
 
 def is_annotations(folder: Path) -> bool:
-    return folder.name == ANNOTATIONS and is_file(folder / MARK)
+    return folder.name == ANNOTATIONS and zips.is_file(folder / MARK)
 
 
 def with_digest(name: str, digest: str) -> str:
@@ -45,7 +46,7 @@ def annotation_at(file: Path, top: Path) -> Annotation | None:
 
 def annotations_above(path: Path) -> Iterator[tuple[Path, Annotation]]:
     """Those of a folder or a file of records, which were saved by an editor opened further up."""
-    base = path if path.is_dir() else path.with_suffix("")
+    base = zips.as_unpacked(path) if zips.is_folder(path) else path.with_suffix("")
     whole = absolute(base)
     for root in filter(is_annotations, (folder / ANNOTATIONS for folder in whole.parents)):
         for own in sorted(root.glob("[!.]*")):

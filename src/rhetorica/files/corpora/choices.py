@@ -13,6 +13,7 @@ import msgspec
 
 from rhetorica._support.paths import absolute, is_file
 from rhetorica.errors import warn
+from rhetorica.files import zips
 from rhetorica.files.corpora.annotations import ANNOTATIONS
 from rhetorica.files.source import open_source
 from rhetorica.migrations import CHOICES_FORMAT
@@ -94,7 +95,7 @@ def _name(file: Path, folder: Path) -> str:
 
 def _checksum(file: Path) -> str:
     try:
-        with file.open("rb") as stream:
+        with zips.opened(file) as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
     except OSError:
         return ""

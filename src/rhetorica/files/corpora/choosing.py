@@ -5,8 +5,10 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from rhetorica._support.paths import identity, is_file
+from rhetorica._support.paths import identity
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Unused
+from rhetorica.files.corpora.submissions import why_no_work
 from rhetorica.files.foreign import foreign_kind
 from rhetorica.files.format import SOURCE_KINDS
 from rhetorica.files.registry import format_found, format_named, format_of
@@ -46,7 +48,7 @@ def _why_unreadable(path: Path) -> str:
 def is_own_output(path: Path) -> bool:
     format = format_of(path)
     # Opening a pipe would wait for a writer.
-    return bool(format and format.is_own and is_file(path) and format.is_own(path))
+    return bool(format and format.is_own and zips.is_file(path) and format.is_own(path))
 
 
 def _why_no_text(path: Path, pages: Collection[Path]) -> str | None:
@@ -64,7 +66,7 @@ def _why_no_text(path: Path, pages: Collection[Path]) -> str | None:
         return "is a drawing"
     if is_own_output(path) or _is_being_written(path):
         return "is a report of Rhetorica's"
-    return None
+    return why_no_work(path)
 
 
 def _is_being_written(path: Path) -> bool:

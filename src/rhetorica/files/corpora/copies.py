@@ -6,10 +6,12 @@ docs/reference/corpora.md gives these rules in words.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from rhetorica.errors import InputError, Remedy, UsageError, listed
+from rhetorica.files import zips
 from rhetorica.files.corpora.annotations import Annotation
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.likeness import Likeness, Richness, plain_name
@@ -40,9 +42,10 @@ class Copy:
     like: Likeness
     annotation: Annotation | None = None
 
-    @property
+    @cached_property
     def folder(self) -> Path:
-        return (self.annotation.place if self.annotation else self.entry.path).parent
+        place = self.annotation.place if self.annotation else self.entry.path
+        return zips.as_unpacked(place.parent)
 
     @property
     def is_source(self) -> bool:
@@ -176,7 +179,7 @@ def _are_namesakes(one: Copy, other: Copy) -> bool:
 def _mirrors(copy: Copy, earlier: Copy) -> bool:
     """As parsed/L1/ann does L1/ann. Elsewhere, a text that is nearly the same is another draft."""
     if copy.annotation:
-        return copy.folder in (earlier.folder, earlier.entry.path.with_suffix(""))
+        return copy.folder in (earlier.folder, earlier.folder / earlier.entry.path.stem)
     if not earlier.is_source:
         return copy.folder.name == earlier.folder.name
     return _ends_in_the_folders_of(copy, earlier)

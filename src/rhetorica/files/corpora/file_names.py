@@ -10,7 +10,9 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from rhetorica._support.paths import absolute
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.corpora.submissions import writers_names
 from rhetorica.files.registry import format_of
 from rhetorica.files.source import stem_of
 from rhetorica.tree.fields import folded, value_key
@@ -20,6 +22,8 @@ from rhetorica.tree.text import visible
 _OTHER_EXTENSION = re.compile(r"\.(?:doc|rtf|pages|tex|xml|out|cha|eaf|vtt|srt|wav|mp[34]|m4a)")
 _MOST_LISTED = 5000
 _LONGEST_NAME = 500
+# Further than any spelling of the file's own name.
+_AS_ITS_WRITER = 4
 
 
 class File(NamedTuple):
@@ -56,6 +60,11 @@ class Match(NamedTuple):
     def entries(self) -> list[int]:
         return [file.entry for file in self.files if file.entry is not None]
 
+    @property
+    def is_of_a_writer(self) -> bool:
+        """Whose row holds for all that they handed in."""
+        return self.distance.spelling == _AS_ITS_WRITER
+
 
 NO_MATCH = Match(Distance(0, 0))
 
@@ -70,6 +79,7 @@ class FileNames:
         self.entries = entries
         self._home = _parts(absolute(home))
         self._by_stem: dict[str, list[File]] = defaultdict(list)
+        self._by_writer: dict[str, list[File]] = defaultdict(list)
         self._by_folder: dict[str, dict[str, list[File]]] = {}
         self._matches: dict[tuple[str, tuple[str, ...]], Match] = {}
         self.subfolders: set[str] = set()
@@ -125,6 +135,8 @@ class FileNames:
     def _add(self, path: Path, entry: int | None, subfolders: tuple[str, ...]) -> None:
         file = File(path, entry, subfolders, _parts(absolute(path).parent))
         self._by_stem[loose(stem_of(path))].append(file)
+        for name in writers_names(path):
+            self._by_writer[loose(name)].append(file)
 
     def _is_source(self, other: Path) -> bool:
         """Whether the trees of this name were presumably made from it, and so take its row."""
@@ -139,6 +151,9 @@ class FileNames:
                 place = self._place(folders, file)
                 if place is not None and set(within) <= set(file.folders):
                     yield Distance(_spelling(typed.name, file.path), place), file
+        for file in self._by_writer.get(loose(typed.name), ()):
+            if set(within) <= set(file.folders) and not folders:
+                yield Distance(_AS_ITS_WRITER, _FURTHER_DOWN), file
 
     def _named(self, stem: str, folder: str | None) -> list[File]:
         """Narrowed to a folder, since each of thousands of students may have an essay.docx."""
@@ -199,7 +214,8 @@ def _typed(name: str) -> PurePath:
 
 
 def _parts(folder: PurePath) -> tuple[str, ...]:
-    return tuple(folded(part) for part in folder.parts if part not in ("..", folder.anchor))
+    parts = zips.as_unpacked(folder).parts
+    return tuple(folded(part) for part in parts if part not in ("..", folder.anchor))
 
 
 def loose(name: str) -> str:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
-from io import BufferedReader
+from io import BufferedReader, BytesIO
 from pathlib import Path, PurePath
 
 from rhetorica._support.paths import StrPath, given_path, identity
 from rhetorica.errors import InputError, Remedy, UsageError, check_choice, listed
+from rhetorica.files import zips
 from rhetorica.files.corpora.annotations import (
     Annotation,
     annotation_at,
@@ -26,6 +27,7 @@ from rhetorica.files.corpora.merging import each_text_once
 from rhetorica.files.corpora.names import folder_name
 from rhetorica.files.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.files.corpora.speakers import only_by
+from rhetorica.files.corpora.submissions import typed_work
 from rhetorica.files.corpora.tables import Tables
 from rhetorica.files.format import SOURCE_KINDS, Format, Load, Outcomes
 from rhetorica.files.registry import format_found, format_named, format_of, read_stream
@@ -131,8 +133,13 @@ def file_entry(path: Path, options: ReadOptions) -> Entry:
 
 
 def _read_file(path: Path, options: ReadOptions) -> Iterator[Document | InputError]:
+    if not (options.whole or options.format) and (typed := typed_work(path)):
+        content, suffix = typed
+        name = PurePath(path.name).with_suffix(suffix)
+        yield from options.read(str(path), name, BufferedReader(BytesIO(content)))
+        return
     try:
-        with path.open("rb") as file:
+        with zips.opened(path) as file:
             yield from options.read(str(path), path, file, on_disk=path)
     except OSError as error:
         raise unreadable(path, error) from error
@@ -175,7 +182,7 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     return Corpus(
         str(folder),
         tuple(sorted(entries, key=lambda entry: entry.path)),
-        (*others, *tables.files),
+        (*others, *tables.files, *(each.path for each in unentered)),
         tuple(accounted[path] for path in sorted(accounted)),
         # A column headed "text" may hold titles, so a sheet that was chosen may describe too.
         tuple(path for path in sources if path not in no_texts and is_sheet(path)),
@@ -193,9 +200,11 @@ def open_file(path: Path, options: ReadOptions) -> Corpus:
 
 
 def _may_describe(path: Path, options: ReadOptions) -> bool:
-    if not ((format := format_of(path)) and format.kind == "sheet" and identity(path)):
+    if not ((format := format_of(path)) and format.kind == "sheet" and zips.is_file(path)):
         return False
-    is_named = options.sheet and identity(options.sheet) == identity(path)
+    is_named = options.sheet and (identity(options.sheet) or options.sheet) == (
+        identity(path) or path
+    )
     return bool(is_named) or not has_texts(path, options.text_field, options.encoding)
 
 
@@ -204,7 +213,11 @@ def _is_analysis(path: Path) -> bool:
 
 
 def _placed(entry: Entry, folder: Path) -> Entry:
-    return replace(entry, place=entry.path.parent.relative_to(folder) / entry.place)
+    return replace(entry, place=_subfolders(entry.path, folder) / entry.place)
+
+
+def _subfolders(file: Path, folder: Path) -> Path:
+    return zips.as_unpacked(file.parent).relative_to(zips.as_unpacked(folder))
 
 
 def _with_annotations(
@@ -222,7 +235,7 @@ def _with_annotations(
     wanted = {path: own for path, own in found.items() if chosen in (None, own.annotator)}
     files = list(sources)
     for path, own in wanted.items():
-        place = own.place.relative_to(top if top.is_dir() else top.parent).with_suffix("")
+        place = _subfolders(own.place, top if zips.is_folder(top) else top.parent) / own.place.stem
         entry = file_entry(path, ReadOptions(speaker=options.speaker))
         files.append((replace(entry, place=place), format_of(path)))
     known = [(entry, format) for entry, format in files if format]
@@ -278,7 +291,7 @@ def _renamed(load: Load, id: str) -> Outcomes:
 def _filed(entry: Entry, folder: Path, tables: Tables) -> Entry:
     """A treebank may have its texts in one folder, and its trees in one for each split."""
     copies = (path for path in entry.copies if path.is_relative_to(folder))
-    places = entry.place, *(path.parent.relative_to(folder) / entry.place.name for path in copies)
+    places = entry.place, *(_subfolders(path, folder) / entry.place.name for path in copies)
     splits = (tables.split_of(replace(entry, place=place)) for place in places)
     return replace(
         entry,

@@ -8,6 +8,7 @@ from rhetorica._support.paths import identity
 from rhetorica.errors import InputError
 from rhetorica.files.corpora.corpus import Unused
 from rhetorica.files.corpora.tables import TABLE_NAMES
+from rhetorica.files.corpora.zipped import Zipped
 from rhetorica.files.source import unreadable
 
 _FILES_OF_A_MODEL = "model.json", "weights.safetensors"
@@ -22,7 +23,18 @@ class Listing(NamedTuple):
 
 
 def list_files(folder: Path, output_folder: Path | None) -> Listing:
-    """Without hidden files, and the tables of splits and genres."""
+    """Without hidden files, and the tables of splits and genres. A zip file is a subfolder."""
+    if folder.is_dir():
+        listing = _on_disk(folder, output_folder)
+        zipped = Zipped(listing.files)
+    else:
+        listing, zipped = Listing([], {}, []), Zipped((), given=folder)
+        zipped.files = {p for p in zipped.files if p.parts[len(folder.parts)] not in TABLE_NAMES}
+    closed, unentered = listing.closed | zipped.closed, listing.unentered + zipped.unused
+    return Listing(sorted(zipped.files), closed, unentered)
+
+
+def _on_disk(folder: Path, output_folder: Path | None) -> Listing:
     listing = Listing([], {}, [])
     output = output_folder and identity(output_folder)
     tables = {identity(folder / name) for name in TABLE_NAMES} - {None}
@@ -52,5 +64,4 @@ def list_files(folder: Path, output_folder: Path | None) -> Listing:
         below = filter(is_seen, (Path(parent, name) for name in subfolders))
         subfolders[:] = [path.name for path in below if is_entered(path)]
         listing.files.extend(filter(is_seen, (Path(parent, name) for name in names)))
-    listing.files.sort()
     return listing

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, UsageError, warn
+from rhetorica.files import zips
 from rhetorica.files.corpora.annotations import Annotation
 from rhetorica.files.corpora.copies import Copy, Standing, Text, leftovers, richest, texts_among
 from rhetorica.files.corpora.corpus import Entry, Unused
@@ -74,7 +74,7 @@ def _worth_a_look(
 ) -> list[tuple[Entry, Format]]:
     """Most folders have one kind of file under different names, and need not be read twice."""
     # Opening a pipe would wait for a writer.
-    files = [(entry, format) for entry, format in files if is_file(entry.path)]
+    files = [(entry, format) for entry, format in files if zips.is_file(entry.path)]
     if len(files) > 1 and (annotations or len({_kind(*file) for file in files}) > 1):
         return files
     names = [plain_name(entry.place.name) for entry, _ in files]

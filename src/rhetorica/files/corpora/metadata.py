@@ -213,10 +213,11 @@ class _Sheet:
         partners = partners_of(keys, [fields for _, fields in records], names)
         found: dict[Path, _Fields] = {}
         for (origin, fields), key, match, within in zip(records, keys, *partners, strict=True):
-            if len(match.entries) > 1:
+            if len(match.entries) > 1 and not match.is_of_a_writer:
                 raise origin.error(names.how_to_tell_apart(key, match))
             if match.entries:
-                earlier = found.setdefault(names.entries[match.entries[0]].path, fields)
+                paths = (names.entries[number].path for number in match.entries)
+                earlier, *_ = [found.setdefault(path, fields) for path in paths]
             elif key and not match.files and self._takes_ids:
                 earlier = self._by_id.setdefault(key, fields)
             else:

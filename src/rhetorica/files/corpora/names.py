@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from rhetorica._support.paths import absolute
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.tree.document import Document, Filing, filing_of, renamed
 
@@ -69,7 +70,8 @@ def as_filed(entry: Entry, document: Document) -> Document:
 
 def with_folders(inputs: Sequence[tuple[Path, Sequence[Entry]]]) -> list[Entry]:
     """The entries of several files or folders, whose own count from the last that all share."""
-    bases = [absolute(path if path.is_dir() else path.parent).parts for path, _ in inputs]
+    folders = (path if zips.is_folder(path) else path.parent for path, _ in inputs)
+    bases = [zips.as_unpacked(absolute(folder)).parts for folder in folders]
     shared = _shared_levels(bases)
     return [
         replace(entry, folder=folder_name([*base[shared:], *entry.place.parent.parts]))
@@ -86,7 +88,7 @@ def _shared_levels(folders: Iterable[Sequence[str]]) -> int:
 
 
 def _folder(entry: Entry) -> Path:
-    return absolute(entry.path.parent)
+    return zips.as_unpacked(absolute(entry.path.parent))
 
 
 def _clashing(files: Iterable[tuple[str, Hashable]]) -> set[str]:

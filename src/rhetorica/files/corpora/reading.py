@@ -11,6 +11,7 @@ from typing import Unpack
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path, identity, is_file
 from rhetorica.errors import InputError, OnError
+from rhetorica.files import zips
 from rhetorica.files.corpora.arguments import ReadArguments
 from rhetorica.files.corpora.choices import choices_for
 from rhetorica.files.corpora.corpus import Corpus, Entry, give_account
@@ -24,6 +25,9 @@ from rhetorica.files.omissions import with_omissions_summed
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import ParagraphRule
 
+# Their readers join files from several folders on disk.
+_RELEASES = "rst/rstweb", "data/RSTtrees-WSJ-main-1.0", "RSTtrees-WSJ-main-1.0"
+
 
 def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
     options = options or ReadOptions()
@@ -32,7 +36,9 @@ def open_corpus(path: Path, options: ReadOptions | None = None) -> Corpus:
 
 def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Path, Corpus]:
     """A run's inputs, all at once, since one sheet may describe several of them."""
-    singles = [p for p, c in corpora.items() if is_file(p) and not c.entries[0].several]
+    singles = [
+        p for p, c in corpora.items() if is_file(p) and not all(e.several for e in c.entries)
+    ]
     # A folder that is given alone has its sheet inside.
     neighbours = {path.parent: path for path in (corpora if len(corpora) > 1 else singles)}
     if len(neighbours) > 1:
@@ -67,8 +73,12 @@ def with_fields(corpora: Mapping[Path, Corpus], options: ReadOptions) -> dict[Pa
 
 
 def open_undescribed(path: Path, options: ReadOptions) -> Corpus:
-    if not path.is_dir():
+    if not zips.is_folder(path):
         return open_file(path, options)
+    if not (options.format or path.is_dir()) and any(
+        map(zips.is_folder, (path / p for p in _RELEASES))
+    ):
+        raise InputError(f"{path} is a treebank's release. Unpack it, and give its folder.")
     if not options.format and is_gum(path):
         corpus = open_gum(path, options.encoding)
     elif not options.format and (main := find_rstdt(path)):
@@ -107,7 +117,7 @@ def read(
         InputError: The file cannot be read or is faulty, holds several documents or is a folder, or
             an argument is unknown.
     """
-    if given_path(path).is_dir():
+    if zips.is_folder(given_path(path)):
         raise InputError(f"{path} is a folder. Use rhetorica.read_many.")
     documents = read_many(
         path, format=format, encoding=encoding, paragraphs=paragraphs, whole=whole, speaker=speaker

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from unicodedata import normalize
 
-from rhetorica._support.paths import is_file
 from rhetorica.errors import FormatError, InputError
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.corpora.submissions import writers_names
 from rhetorica.files.extraction.sheets import READERS
 from rhetorica.files.extraction.sheets.layout import SENTENCE_END
 from rhetorica.files.extraction.sheets.records import first_texts, with_columns_named
@@ -30,7 +31,7 @@ def is_sheet(path: Path) -> bool:
     format = format_of(path)
     if not format or format.kind != "sheet" or path.name.startswith(("~$", ".")):
         return False
-    return is_file(path) and not (format.is_own and format.is_own(path))
+    return zips.is_file(path) and not (format.is_own and format.is_own(path))
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def _readings(path: Path, encoding: str | None) -> Iterator[Sequence[Grid]]:
     if not format or format.name not in READERS:
         raise FormatError(f"{path} is no sheet. Save it as one of: {', '.join(READERS)}.")
     try:
-        with path.open("rb") as file:
+        with zips.opened(path) as file:
             yield READERS[format.name](Stream(str(path), path.stem, file, encoding=encoding))
     except OSError as error:
         raise unreadable(path, error) from error
@@ -89,6 +90,7 @@ def could_name(sheet: Path, entries: Sequence[Entry], encoding: str | None) -> b
     if len(entries) > _MOST_SOUGHT or encoding:
         return bool(entries)
     stems = {stem_of(path).lower() for entry in entries for path in (entry.path, *entry.copies)}
+    stems.update(name.lower() for entry in entries for name in writers_names(entry.path))
     # Only plain letters and digits are spelt alike in every sheet, and leading zeros are not.
     plain = (_PLAIN.findall(normalize("NFC", stem)) for stem in stems)
     words = [max(found, key=len, default="").encode() for found in plain]

@@ -7,8 +7,8 @@ from glob import escape
 from pathlib import Path
 
 from rhetorica._support.display import cut
-from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, Remedy, UsageError, counted, some_of, unwarned, warn
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.files.format import Outcomes
 from rhetorica.tree.document import Document
@@ -101,7 +101,7 @@ def _cut(document: Document, speakers: Sequence[str], place: str) -> Document | 
 
 def _others_if_silent(entry: Entry) -> Sequence[str] | None:
     # A look would use up a pipe.
-    if not is_file(entry.path):
+    if not zips.is_file(entry.path):
         return None
     with unwarned():
         first = next(entry.outcomes(), None)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, some_of, warn
+from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.corpora.file_names import FileNames, without_extension
 from rhetorica.files.source import open_source
@@ -23,10 +23,11 @@ TABLE_NAMES = (_LISTS, *_GENRE_TABLES)
 class Tables:
     def __init__(self, folder: Path, entries: Sequence[Entry]) -> None:
         self.entries, self._folder = entries, folder
-        lists = sorted(filter(is_file, (folder / _LISTS).glob("[!.]*.txt")))
+        inside = zips.members_below(folder / _LISTS) or (folder / _LISTS).glob("*")
+        lists = sorted(p for p in inside if p.match(f"{_LISTS}/[!.]*.txt") and zips.is_file(p))
         self._list_names = {path.stem for path in lists}
         self._splits = self._read_lists(lists) if lists else {}
-        table = next(filter(is_file, (folder / name for name in _GENRE_TABLES)), None)
+        table = next(filter(zips.is_file, (folder / name for name in _GENRE_TABLES)), None)
         self.files = [*lists, table] if table else lists
         if table:
             rows = read_pairs(table)

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from rhetorica.errors import FormatError, InputError, Remedy
+from rhetorica.files import zips
 from rhetorica.files.format import EVERYTHING, Format, whole
 from rhetorica.files.formats.outside.rstfinder import read_rstfinder
 from rhetorica.files.formats.scidtb import read_scidtb
@@ -56,7 +57,7 @@ def json_line(encoded: bytes) -> str:
 
 def _is_report(path: Path) -> bool:
     """Whether it is what a command prints with --json. A document starts with its version."""
-    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+    with suppress(OSError, ValueError, RecursionError), zips.opened(path) as file:
         if TELLTALES[0] not in (start := file.read(_READ_TO_TELL_A_REPORT)):
             # Unlike msgspec, it takes the UTF-16 in which Windows PowerShell saves output.
             fields = json.loads(start + file.read())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rhetorica._support.paths import file_stem, is_folder
 from rhetorica.errors import InputError, TooLargeError, unwarned
+from rhetorica.files import zips
 from rhetorica.files.corpora.choices import CHOICES, choices_for
 from rhetorica.files.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.files.corpora.folder import NothingToReadError, ReadOptions
@@ -45,6 +46,9 @@ class Originals:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._path, self.options = path, replace(options, sources_only=True, may_ask=True)
         self.folder = path if path.is_dir() else path.parent
+        # Work on a zip file's texts lies where it would if the folder around it were open.
+        is_zip = path != self.folder and zips.is_folder(path)
+        self._above = (path.stem,) if is_zip else ()
         self.found: list[Original] = []
         self.unused: Sequence[Unused] = ()
         self.unread: dict[str, Unread] = {}
@@ -77,7 +81,7 @@ class Originals:
         # One respondent's name may be enough to make a survey pass for such a sheet.
         guessed = () if self.options.sheet else corpus.describing
         self.unread |= {self._shown(p): Unread(p, None) for p in guessed if not has_usual_name(p)}
-        places = (entry.place.parts for entry in corpus.entries if entry.path not in stamps)
+        places = (self._place(entry) for entry in corpus.entries if entry.path not in stamps)
         self._elsewhere = {safe_name(place).casefold() for place in (*places, *self._neighbours())}
 
     def have_changed(self) -> bool:
@@ -95,13 +99,16 @@ class Originals:
             return [(p.name if is_folder(p) else stem_of(p),) for p in others if p != self._path]
         return []
 
+    def _place(self, entry: Entry) -> tuple[str, ...]:
+        return *self._above, *entry.place.parts
+
     def _shown(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix().encode(errors="replace").decode()
 
     def _originals_in(self, entry: Entry, is_chosen: bool, unused: list[Unused]) -> list[Original]:
         original = partial(Original, path=entry.path, is_chosen=is_chosen)
         if not entry.several:
-            name = safe_name(entry.place.parts)
+            name = safe_name(self._place(entry))
             return [original(name, lambda: next(entry.read()), partial(self._digest, entry))]
         found, errors = list[Original](), list[InputError]()
         for outcome in entry.outcomes():
@@ -110,7 +117,7 @@ class Originals:
             if isinstance(outcome, InputError):
                 errors.append(outcome)
                 continue
-            name = safe_name((*entry.place.parts, outcome.id))
+            name = safe_name((*self._place(entry), outcome.id))
             digest = cache(partial(digest_of, outcome))
             found.append(original(name, partial(replace, outcome), digest))
         if fault_of_the_file(errors, bool(found)):
@@ -131,7 +138,7 @@ class Originals:
 def stamp_of(path: Path) -> Stamp:
     """It changes with the file."""
     try:
-        status = path.stat()
+        status = zips.holder_of(path).stat()
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

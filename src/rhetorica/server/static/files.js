@@ -25,10 +25,11 @@ const inBase64 = (name, file) =>
 async function documentsIn(name, file, isAlone, whole) {
   // Base 64 takes four bytes for every three.
   const most = Math.floor(0.74 * state.setup.mostBytes);
+  const remedy = /\.zip$/i.test(name)
+    ? "Unpack it, and drop its folder here."
+    : "Save its text alone, or split it.";
   if (file.size > most)
-    throw new Problem(
-      `${name} is larger than ${most.toLocaleString("en")} bytes. Save its text alone, or split it.`,
-    );
+    throw new Problem(`${name} is larger than ${most.toLocaleString("en")} bytes. ${remedy}`);
   const content = await inBase64(name, file);
   CONTROLS.whole = () => ({
     label: "Keep everything",

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from rhetorica.files import zips
 from rhetorica.migrations.pages import UNMARKED_START
 
 _START_SIZE = 4096
@@ -15,7 +16,7 @@ def starts_own_page(content: bytes) -> bool:
 
 def is_own_page(path: Path) -> bool:
     try:
-        with path.open("rb") as file:
+        with zips.opened(path) as file:
             return starts_own_page(file.read(_START_SIZE))
     except OSError:
         # Reading it will say what is wrong.

@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 from zipfile import ZipFile, is_zipfile
 
 from rhetorica.errors import InputError, TooLargeError
+from rhetorica.files import zips
 from rhetorica.files.extraction.sheets.rows import long_cell
 from rhetorica.files.source import Origin, Source
 from rhetorica.tree.text import MAX_CHARACTERS
@@ -103,12 +104,16 @@ def survey(sheet: IO[bytes]) -> Survey:
 
 def unpacked(path: Path, most: int) -> bytes:
     """The first bytes of a workbook's XML, or of any other file."""
-    if not is_zipfile(path):
-        with path.open("rb") as file:
-            return file.read(most)
+    with zips.opened(path) as file:
+        is_workbook = is_zipfile(file)
+        file.seek(0)
+        return _first_xml(file, most) if is_workbook else file.read(most)
+
+
+def _first_xml(workbook: IO[bytes], most: int) -> bytes:
     content = bytearray()
     # A damaged archive fails in many ways, and names no file.
-    with suppress(Exception), ZipFile(path) as archive:
+    with suppress(Exception), ZipFile(workbook) as archive:
         for name in archive.namelist():
             if name.endswith(".xml") and not _NEVER_READ.search(name):
                 with archive.open(name) as part:

@@ -4,11 +4,13 @@ import io
 from pathlib import PurePosixPath
 
 from rhetorica.api.runs.output_formats import as_file, output_format
+from rhetorica.files import zips
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.server.editor.editor import Editor, Request
 from rhetorica.server.folder.questions import OpenedFile, Question
+from rhetorica.server.folder.uploaded_zip import texts_in_zip
 from rhetorica.views.drawing import Layout
 
 MOST_IN_AN_UPLOAD = 1000
@@ -24,10 +26,17 @@ class Upload(Request):
 
     def answer(self, editor: Editor) -> list[tuple[str, str]] | Question:
         path = PurePosixPath(self.name.replace("\\", "/"))
-        file = OpenedFile(path, self._open, ReadOptions(whole=self.whole).as_chosen(self.choice))
+        options, place = ReadOptions(whole=self.whole), path.parent / path.stem
+        if zips.has_zip_name(path.name):
+            inside = texts_in_zip(path.name, self.content, options, self.choice, MOST_IN_AN_UPLOAD)
+            if isinstance(inside, Question):
+                return inside
+            return [
+                (str(place / own.as_posix()), write_jsonl(editor.checked(d))) for own, d in inside
+            ]
+        file = OpenedFile(path, self._open, options.as_chosen(self.choice))
         if isinstance(found := file.documents_or_question(MOST_IN_AN_UPLOAD), Question):
             return found
-        place = path.parent / path.stem
         return [
             (str(place / d.id if found[1:] else place), write_jsonl(d))
             for d in map(editor.checked, found)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, warn
+from rhetorica.files import zips
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.formats.json import write_jsonl
 from rhetorica.files.source import unreadable
@@ -101,10 +101,10 @@ class ReadAs(Request):
 
 
 def _open(path: Path) -> BufferedReader:
-    if not is_file(path):
+    if not zips.is_file(path):
         # Opening a pipe would wait for a writer.
         raise InputError(f"{path.name} is no file by now. Reload the page.")
     try:
-        return path.open("rb")
+        return zips.opened(path)
     except OSError as error:
         raise unreadable(path, error) from error
