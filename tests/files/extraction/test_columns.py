@@ -95,7 +95,6 @@ def test_a_header_that_has_a_number_for_a_name_is_a_header(save):
         ("a.doc", b"\xd0\xcf\x11\xe0 old", "save it as .docx."),
         ("a.DOC", b"<html>as Word's web pages are", "save it as .docx."),
         ("a.txt", b"\xd0\xcf\x11\xe0 old", "save it as .docx or .xlsx without a password."),
-        ("a.rtf", b"{\\rtf1 Owls}", "save it as .docx."),
         ("a.pages", b"PK\x03\x04", "Export To > Word."),
         ("a.xls", b"\xd0\xcf\x11\xe0 old", "save it as .xlsx."),
         ("a.ods", b"PK\x03\x04", "save it as .xlsx."),
@@ -106,4 +105,5 @@ def test_a_header_that_has_a_number_for_a_name_is_a_header(save):
 def test_another_programs_file_says_how_to_save_it(save, name, content, advice):
     with pytest.raises(FormatError) as caught:
         rhetorica.read(save(name, content))
-    assert (str(caught.value).endswith(advice), caught.value.remedy.options) == (True, {})
+    # The page shows only the problem, and the remedies that name an option.
+    assert caught.value.problem.endswith(advice)

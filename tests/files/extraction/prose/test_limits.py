@@ -16,7 +16,9 @@ from files.extraction.prose.builders import (
     odt,
     pdf,
     pdf_of,
+    rtf,
     stream,
+    tei,
 )
 from places import ROOT
 
@@ -50,6 +52,14 @@ CASES = [
     ("XML_ATTRIBUTES", 50, "docx", lambda n: docx(WORD + "<w:r a='1' b='2' c=\"3\"/>" * n)),
     ("XML_PARAGRAPHS", 10, "docx", lambda n: docx(WORD + "<w:p/>" * n)),
     ("XML_PARAGRAPHS", 10, "odt", lambda n: odt(OPEN + "<text:p/>" * n)),
+    ("RTF_BYTES", 1000, "rtf", lambda n: rtf(SENTENCE + r"{\pict %s}" % ("0a" * 50 * n))),
+    ("RTF_MARKS", 20, "rtf", lambda n: rtf(SENTENCE + r"{\b}" * n)),
+    ("RTF_RUNS", 10, "rtf", lambda n: rtf(SENTENCE + "{ a}" * n)),
+    ("RTF_DEPTH", 10, "rtf", lambda n: rtf("{" * n + SENTENCE + "}" * n)),
+    ("XML_PARAGRAPHS", 10, "rtf", lambda n: rtf(SENTENCE + r"\par" * n)),
+    ("TEI_BYTES", 1000, "tei", lambda n: tei(f"<p>{SENTENCE}</p>" * n)),
+    ("TEI_ENTITIES", 10, "tei", lambda n: tei(f"<p>{SENTENCE} {'&eacute;' * n}</p>")),
+    ("XML_ELEMENTS", 20, "tei", lambda n: tei(f"<p>{SENTENCE}{'<lb/>' * n}</p>")),
     ("HTML_ELEMENTS", 10, "html", lambda n: SENTENCE + "<hr>" * n),
     ("HTML_ELEMENTS", 50, "html", lambda n: "".join(map(COLOURED.format, range(n)))),
     ("HTML_END_TAGS", 10, "html", lambda n: SENTENCE + "</b>" * n),

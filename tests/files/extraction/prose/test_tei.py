@@ -39,6 +39,7 @@ def tokens(text, between="\n"):
             "<w>It</w>\n<c> </c>\n<w>fell</w>\n<pc>—</pc>\n<w>so</w><c> </c><w>go</w>",
             "It fell—so go",
         ),
+        ("橋は\n<ruby>\n<rb>古</rb>\n<rt>ふる</rt></ruby>い。\n今も", "橋は古い。今も"),
         ("A <w>foot</w>bridge <w>of</w> oak", "A footbridge of oak"),
     ],
 )
@@ -69,6 +70,12 @@ def test_a_book_has_headings_pages_and_verse_and_no_apparatus(read):
         "front matter, tables of contents and indexes, footnotes and endnotes, reference lists, "
         "captions"
     )
+
+
+def test_a_page_turns_at_its_word_among_tokens(read):
+    words = f"<pb n='1'/>{tokens('It fell')}<pb n='2'/>{tokens('down , so , we left .')}"
+    document = read("a.xml", tei(f"<p>{words}</p>")).document
+    assert document.text[document.pages[1].start :] == "down, so, we left.\n"
 
 
 def test_speeches_and_utterances_keep_their_speakers(read):

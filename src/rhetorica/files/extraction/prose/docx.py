@@ -216,6 +216,8 @@ class _Reader:
         self._styles, self._notes = styles, notes
         self._paragraph_style = self._run_style = PLAIN
         self._fields: list[_Field] = []
+        # The runs of an RTF file share their properties.
+        self._known: dict[Element, Style] = {}
         # What a table of contents or a bibliography shows in the open paragraph.
         self._generated: list[tuple[Matter, str]] = []
         self._paragraphs = Tally(limits.XML_PARAGRAPHS)
@@ -301,10 +303,12 @@ class _Reader:
 
     def _run(self, element: Element) -> Iterator[Element]:
         outer, self._run_style = self._run_style, self._paragraph_style
-        if element.find("rPr") is not None:
-            name = _value(element, "rPr/rStyle")
-            named = self._styles.get(name, PLAIN) if name else PLAIN
-            self._run_style = _formatting(element).over(named.over(self._paragraph_style))
+        if (properties := element.find("rPr")) is not None:
+            if properties not in self._known:
+                name = _value(properties, "rStyle")
+                named = self._styles.get(name, PLAIN) if name else PLAIN
+                self._known[properties] = _formatting(element).over(named)
+            self._run_style = self._known[properties].over(self._paragraph_style)
         # A mark of the author's own, such as "*", follows its reference in the same run.
         marked = [each for each in element if each.get("customMarkFollows", "0") not in _OFF]
         yield from marked or element

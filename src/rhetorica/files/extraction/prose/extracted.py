@@ -26,6 +26,7 @@ class Matter(StrEnum):
     REFERENCES = "reference lists"
     TABLES = "data tables"
     CAPTIONS = "captions"
+    STAGE_DIRECTIONS = "stage directions"
     PULL_QUOTES = "pull quotes"
     FIGURE_TEXT = "text in figures"
     FORMULAS = "formulas"

@@ -37,9 +37,13 @@ def walk(root: _Node, visit: Callable[[_Node], Iterable[_Node]]) -> None:
 
 
 class Flow:
-    """`level` and `speaker` are those of the paragraph being written. `page` is the open one."""
+    """`level` and `speaker` are those of the paragraph being written. `page` is the open one.
 
-    def __init__(self) -> None:
+    `finish` turns what was written into its final text.
+    """
+
+    def __init__(self, finish: Callable[[str], str] = str) -> None:
+        self._finish = finish
         self.level: int | None = None
         self.speaker: str | None = None
         self.page: str | None = None
@@ -74,7 +78,7 @@ class Flow:
             text, had_note_mark = joined(part[:2] for part in self._parts)
             if had_note_mark:
                 self.left_out.add(Matter.NOTE_MARKS)
-            if text.strip():
+            if (text := self._finish(text)).strip():
                 paragraph = Paragraph(text, self.level, speaker=self.speaker)
                 paragraph.page, paragraph.looks = self._pages[0][1], _looks(self._parts)
                 # Lines may yet become paragraphs of their own.
@@ -87,7 +91,7 @@ class Flow:
         later, rest, end = [], 0, len(self._parts)
         for start, label in reversed(self._pages[1:]):
             text = "".join(part[0] for part in self._parts[start:end])
-            rest += len(one_line(visible(text))) + (rest > 0 and text[-1].isspace())
+            rest += len(one_line(visible(self._finish(text)))) + (rest > 0 and text[-1].isspace())
             later.append((rest, label or ""))
             rest, end = rest + text[0].isspace(), start
         return tuple(reversed(later))

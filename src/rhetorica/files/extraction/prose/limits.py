@@ -50,7 +50,7 @@ XML_ATTRIBUTES = Limit(2_000_000, "XML attributes", _AS_TEXT)
 XML_PARAGRAPHS = Limit(150_000, "paragraphs, with empty ones", _AS_TEXT)
 
 RTF_BYTES = Limit(300 * _MB, "bytes", "Save it as .docx, or split it.")
-RTF_MARKS = Limit(4_000_000, "control words and groups", "Save it as .docx, or split it.")
+RTF_MARKS = Limit(2_000_000, "control words and braces", "Save it as .docx, or split it.")
 RTF_RUNS = Limit(300_000, "runs of text", _AS_TEXT)
 RTF_DEPTH = Limit(10_000, "groups inside one another", "Save it as .docx.")
 

@@ -19,7 +19,8 @@ def extract(source: Source) -> Prose:
             kind=FormatError,
         )
     limits.RTF_BYTES.check(len(content))
-    limits.RTF_MARKS.check(content.count(b"\\") - content.count(b"\\'") + content.count(b"{"))
+    count = content.count
+    limits.RTF_MARKS.check(count(b"\\") - count(b"\\'") + count(b"{") + count(b"}"))
     translation = Translation(content)
     if not translation.read_from(start):
         raise source.error(

@@ -20,6 +20,9 @@ class Characters(NamedTuple):
     position: int = 0
 
 
+changed = lru_cache(maxsize=1024)(Characters._replace)
+
+
 class Story:
     """A run of paragraphs: the body, a note, a header or a text box."""
 

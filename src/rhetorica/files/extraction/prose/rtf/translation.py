@@ -9,13 +9,22 @@ from xml.etree.ElementTree import Element, SubElement
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.rtf.fonts import CODE_PAGES, OF_SCRIPT, Font
-from rhetorica.files.extraction.prose.rtf.story import Characters, Story, properties, run_properties
+from rhetorica.files.extraction.prose.rtf.story import (
+    Characters,
+    Story,
+    changed,
+    properties,
+    run_properties,
+)
 
 _TOKEN = re.compile(
     rb"[\r\n]*+(?:\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?"
     rb"|(?P<text>(?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)|\\?(?P<sign>.))",
     re.DOTALL,
 )
+# Whole texts are written so, with one stand-in after each character.
+_UNICODE = re.compile(rb"(?:[\r\n]*+\\u-?\d{1,5}+ ?+(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n]))++")
+_CODE = re.compile(rb"\\u(-?\d+) ?.")
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]")
 _BRACE = re.compile(rb"[{}]|\\(?:[\\{}]|bin(\d{1,10}) ?)")
 
@@ -115,6 +124,8 @@ class Translation:
                 continue
             elif word == b"bin":
                 self._at += max(int(number or 0), 0)
+            elif word == b"u" and self._read_unicode(token.start()):
+                pass
             elif self._to_skip:
                 self._to_skip -= 1
             elif opens_group and word and self._enter(word, number):
@@ -271,7 +282,7 @@ class Translation:
             settings["rStyle"] = f"cs{number}"
         else:
             settings["sz"] = number or 24
-        group.characters = group.characters._replace(**settings)  # type: ignore[arg-type]
+        group.characters = changed(group.characters, **settings)
 
     def _set_paragraph(self, word: bytes, number: int | None) -> None:
         group = self._group
@@ -298,6 +309,7 @@ class Translation:
 
     def _end_paragraph(self, depth: int, *, is_deleted: bool = False) -> None:
         self._paragraphs.add(1)
+        self._runs.add(max(depth - 1, 0))
         said = dict(self._group.paragraph)
         settings = properties(
             "pPr",
@@ -330,6 +342,14 @@ class Translation:
         self._bytes += text[self._to_skip :]
         self._to_skip = max(self._to_skip - len(text), 0)
 
+    def _read_unicode(self, start: int) -> bool:
+        """Many characters at once, if they are written in the usual way."""
+        if self._group.stand_ins != 1 or not (run := _UNICODE.match(self._content, start)):
+            return False
+        self._at, self._to_skip = run.end(), 0
+        self._read_sign("".join([chr(int(code) % 0x10000) for code in _CODE.findall(run[0])]))
+        return True
+
     def _read_sign(self, sign: str) -> None:
         self._decode()
         self._texts.append(sign)
@@ -353,9 +373,9 @@ class Translation:
 
     def _flush(self) -> None:
         self._to_skip = 0
-        self._decode()
-        if not self._texts:
+        if not (self._bytes or self._texts):
             return
+        self._decode()
         text, self._texts = "".join(self._texts), []
         # The halves of an emoji may be in two groups.
         if "\ud800" <= text[-1:] < "\udc00":

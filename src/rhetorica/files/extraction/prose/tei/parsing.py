@@ -37,6 +37,7 @@ def parse(source: Source) -> Element:
     text = "\n" * prologue.count("\n") + _expanded(text[len(prologue) :], prologue)
     limits.XML_ELEMENTS.check(text.count("<") - text.count("</"))
     limits.XML_ATTRIBUTES.check(text.count("="))
+    limits.XML_PARAGRAPHS.check(text.count("</p>"))
     try:
         # After an element of ours, a document type is an error to the parser.
         file = fromstring(f"<file>{text}</file>")

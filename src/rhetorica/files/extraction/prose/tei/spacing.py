@@ -11,6 +11,8 @@ from rhetorica.files.extraction.prose.wording import is_unspaced
 
 # XML forbids these codes, and Python takes them for white space.
 GLUE, SPACE, LINE_END, BROKEN_WORD = "\x1c\x1d\x1e\x1f"
+# White space that lays out the XML, which some scripts do not show.
+LAYOUT = "  "
 TOKENS = ("w", "pc", "c")
 _GAP = re.compile("([-‐¬⸗\xad]?)([ \x1c-\x1f]{2,}+|[\x1c-\x1f])")
 _COMPOUND = re.compile(r"\b\w++-\w++")
@@ -59,6 +61,10 @@ class Spacing:
 
     def _gap(self, gap: re.Match[str]) -> str:
         hyphen, marks = gap.groups()
+        if not hyphen and BROKEN_WORD not in marks:
+            sides = gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1]
+            is_joined = GLUE in marks and SPACE not in marks
+            return "" if is_joined or all(map(is_unspaced, sides)) else " "
         before = _LAST_WORD.search(gap.string[max(gap.start() - 30, 0) : gap.start()])
         after = word[0] if (word := _WORD.match(gap.string, gap.end(), gap.end() + 30)) else ""
         is_hyphenated = hyphen and LINE_END in marks and after and after not in _CONJUNCTIONS
@@ -66,5 +72,4 @@ class Spacing:
             is_known = before and f"{before[0]}-{after}".lower() in self._compounds
             is_split = after.islower() or (before and (before[0] + after).isupper())
             return "-" if hyphen and (is_known or not is_split) else ""
-        is_joined = GLUE in marks or (before and is_unspaced(before[0][-1]) and is_unspaced(after))
-        return hyphen + ("" if is_joined and SPACE not in marks else " ")
+        return hyphen + ("" if GLUE in marks and SPACE not in marks else " ")

@@ -13,6 +13,7 @@ from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.extraction.prose.tei.spacing import (
     BROKEN_WORD,
+    LAYOUT,
     LINE_END,
     SPACE,
     TOKENS,
@@ -25,7 +26,7 @@ def _each(names: str, matter: Matter | None) -> dict[str, Matter | None]:
 
 
 _WHITE_SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
-_DIVISION = re.compile(r"div[0-7]?")
+_DIVISION = {"div", *(f"div{depth}" for depth in range(8))}
 _CONTAINERS = {"text", "front", "body", "back", "group", "floatingText"}
 _BLOCKS = {
     *_CONTAINERS,
@@ -41,7 +42,7 @@ _PREFERRED = ("corr", "reg", "expan", "lem")
 _NOT_SHOWN = {
     **_each("facsimile sourceDoc standOff fs fLib fvLib spanGrp linkGrp interpGrp timeline", None),
     **_each("index desc am metamark binaryObject listPerson listPlace listOrg listWit", None),
-    **_each("certainty respons precision witDetail wit figDesc", None),
+    **_each("certainty respons precision witDetail wit figDesc rt", None),
     **_each("del surplus", Matter.DELETED),
     "gap": Matter.UNREADABLE,
     "include": Matter.EMBEDDED,
@@ -50,7 +51,7 @@ _ASIDES = {
     "note": Matter.NOTES,
     "fw": Matter.RUNNING_HEADS,
     "figure": Matter.CAPTIONS,
-    "stage": Matter.SOUNDS,
+    "stage": Matter.STAGE_DIRECTIONS,
 }
 _SET_APART = {
     **_each("teiHeader titlePage castList docTitle docImprint docEdition", Matter.FRONT_MATTER),
@@ -69,28 +70,29 @@ _DIVISIONS = {
     **_each("notes footnotes endnotes apparatus", Matter.NOTES),
     **_each("bibliography bibliogr references", Matter.REFERENCES),
 }
-_RAISED, _LOWERED = re.compile(r"\bsup(?:er(?:script)?)?\b"), re.compile(r"\bsub(?:script)?\b")
+_SHIFTS = {
+    Shift.RAISED: re.compile(r"\bsup(?:er(?:script)?)?\b"),
+    Shift.LOWERED: re.compile(r"\bsub(?:script)?\b"),
+}
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,4}|[a-z]|[*†‡§]{1,3})[\])]?")
 
 
 def prose_of(text: Element) -> Prose:
     reader = _Reader(text)
     walk(text, reader.visit)
-    prose = reader.flow.prose()
-    for paragraph in prose.paragraphs:
-        paragraph.text = reader.spacing.resolved(paragraph.text)
-    return prose
+    return reader.flow.prose()
 
 
 class _Reader:
     def __init__(self, text: Element) -> None:
-        self.flow, self.spacing = Flow(), Spacing(text)
+        self._spacing = Spacing(text)
+        self.flow = Flow(self._spacing.resolved)
         self._notes = {f"#{note.get('id')}" for note in text.iter("note")}
         self._edition = next(map(_edition, text.iter("pb")), None)
         self._labels: dict[str, str] = {}
         self._shift = Shift.NONE
         self._path = [""]
-        self._divisions = 0
+        self._divisions, self._last_block = 0, ""
         self._is_in_token = self._is_in_header = False
         self._paragraphs = Tally(limits.XML_PARAGRAPHS)
 
@@ -120,8 +122,10 @@ class _Reader:
         flow, tag = self.flow, element.tag
         if tag in _ASIDES and not self._is_in_header:
             return flow.aside(_ASIDES[tag])
-        if _DIVISION.fullmatch(tag):
-            matter = _DIVISIONS.get(re.sub(r"[\W_]", "", element.get("type", "").lower()))
+        if tag in _DIVISION or tag == "list":
+            kinds = (each.get("type", "") for each in (element, *element.findall("head")[:1]))
+            matters = (_DIVISIONS.get(re.sub(r"[\W_]", "", kind.lower())) for kind in kinds)
+            matter = next(filter(None, matters), None)
         else:
             # A source or a formula may be part of a sentence.
             is_inline = tag in ("bibl", "formula", "docAuthor", "docDate") and self._is_in_text()
@@ -137,9 +141,9 @@ class _Reader:
 
     def _is_block(self, tag: str) -> bool:
         parent = self._path[-1]
-        if tag in _BLOCKS or _DIVISION.fullmatch(tag) or tag == "teiHeader":
+        if tag in _BLOCKS or tag in _DIVISION or tag == "teiHeader":
             return True
-        is_loose = parent in _CONTAINERS or bool(_DIVISION.fullmatch(parent))
+        is_loose = parent in _CONTAINERS or parent in _DIVISION
         return (is_loose and tag not in _RUNNING) or (self._is_in_header and not self._is_in_text())
 
     def _block(self, element: Element) -> Iterator[Element]:
@@ -147,14 +151,18 @@ class _Reader:
         self._paragraphs.add(1)
         flow.end_paragraph()
         outer = flow.level, flow.speaker, self._divisions, self._is_in_header
-        self._divisions += bool(_DIVISION.fullmatch(tag))
+        self._divisions += tag in _DIVISION
         self._is_in_header |= tag == "teiHeader"
-        heads_text = self._path[-1] in _CONTAINERS or _DIVISION.fullmatch(self._path[-1])
-        flow.level = self._divisions if tag == "head" and heads_text else None
+        heads_text = self._path[-1] in _CONTAINERS or self._path[-1] in _DIVISION
+        is_heading = tag == "head" and heads_text
+        # A second one is a chapter's title below its number, or a subtitle.
+        flow.level = self._divisions + (self._last_block == "head") if is_heading else None
+        self._last_block = ""
         flow.speaker = self._speaker_of(element) or flow.speaker
         yield from self._inline(element)
         flow.end_paragraph()
         flow.level, flow.speaker, self._divisions, self._is_in_header = outer
+        self._last_block = tag
 
     def _speaker_of(self, element: Element) -> str:
         """A part goes by the first label that it is given, since later ones are often shortened."""
@@ -169,9 +177,10 @@ class _Reader:
 
     def _inline(self, element: Element) -> Iterator[Element]:
         tag, outer = element.tag, self._shift
-        rendering = " ".join(element.get(name, "") for name in ("rend", "rendition", "style"))
-        if tag == "hi" and (_RAISED.search(rendering) or _LOWERED.search(rendering)):
-            self._shift = Shift.RAISED if _RAISED.search(rendering) else Shift.LOWERED
+        if tag == "hi" and element.attrib:
+            rendering = " ".join(element.get(name, "") for name in ("rend", "rendition", "style"))
+            shifts = (shift for shift, name in _SHIFTS.items() if name.search(rendering))
+            self._shift = next(shifts, outer)
         self._path.append(tag)
         if tag in ("choice", "app", "rdgGrp", "subst"):
             yield from element if tag == "subst" else _reading(element)
@@ -188,7 +197,11 @@ class _Reader:
             self.flow.write(ending)
 
     def _token(self, element: Element) -> Iterator[Element]:
-        before, after = self.spacing.around(element)
+        before, after = self._spacing.around(element)
+        # There may be a million of them.
+        if not len(element):
+            self.flow.write(before + (element.text or "").strip() + after, shift=self._shift)
+            return
         self.flow.write(before)
         self._is_in_token = True
         yield from self._inline(element)
@@ -211,7 +224,7 @@ class _Reader:
 
     def _write(self, text: str | None) -> None:
         if text and (text := text.strip() if self._is_in_token and "\n" in text else text):
-            self.flow.write(_WHITE_SPACE.sub(" ", text), shift=self._shift)
+            self.flow.write(_WHITE_SPACE.sub(LAYOUT, text), shift=self._shift)
 
 
 def _edition(page_break: Element) -> str | None:
