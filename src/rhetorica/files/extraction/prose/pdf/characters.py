@@ -13,7 +13,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from rhetorica.files.extraction.prose.pdf.accents import with_accents_placed
-from rhetorica.files.extraction.prose.pdf.drawing import Drawing, Word, drawing_of
+from rhetorica.files.extraction.prose.pdf.drawing import UNIDENTIFIED, Drawing, Word, drawing_of
 from rhetorica.files.extraction.prose.pdf.text_page import TextPage
 
 # PDFium writes U+0002 for a hyphen at a line's end, and goes straight on with the next line.
@@ -27,10 +27,18 @@ _Piece = tuple[int, int, Drawing, bool]
 
 
 class Characters:
-    def __init__(self, text_page: Any) -> None:
+    """The `mute` fonts give their glyphs only numbers."""
+
+    def __init__(self, text_page: Any, mute: set[str]) -> None:
         self._page, self._handle = TextPage(text_page), text_page.raw
         self._drawings: dict[int | None, Drawing] = {}
         self.text = self._page.text()
+        if mute and (unmapped := self._page.unmapped()):
+            characters = list(self.text)
+            for index, drawing in zip(unmapped, self._drawings_at(unmapped), strict=True):
+                if drawing.font in mute and characters[index] != " ":
+                    characters[index] = UNIDENTIFIED
+            self.text = "".join(characters)
 
     def words(self) -> list[Word]:
         text, accented = with_accents_placed(self.text, self._page, self._turn_at)

@@ -22,12 +22,14 @@ _DISGUISED = re.compile(
     r"|anmollipi|gurbaniakhar",
     re.IGNORECASE,
 )
-_INVISIBLE = 3
+INVISIBLE = 3
+UNIDENTIFIED = "\ufffd"
 
 
 class Drawing(NamedTuple):
     """How a stretch of characters is drawn. `turn` is in quarter turns, or None if aslant."""
 
+    font: str
     face: Face
     turn: int | None
     is_invisible: bool
@@ -49,21 +51,27 @@ class Word:
     ends_line_with_space: bool = False
 
 
+def font_name(name: bytes) -> str:
+    """Without the prefix that marks a subset."""
+    return name.decode("latin-1").lstrip("/").rpartition("+")[2]
+
+
 @lru_cache(maxsize=1024)
 def drawing_of(name: bytes, points: float, mode: int, matrix: tuple[float, ...]) -> Drawing:
     a, b, c, d = matrix
-    font = name.decode("latin-1").rpartition("+")[2]
+    font = font_name(name)
     size = points * (abs(a * d - b * c) / (math.hypot(a, b) or 1))
     quarters = math.atan2(b, a) / (math.pi / 2) + 2 * (size < 0)
     is_usable = math.isfinite(size) and math.isfinite(quarters)
     return Drawing(
+        font,
         Face(
             max(round(abs(size), 1), 0.1) if is_usable else 1,
             bool(_BOLD.search(font)),
             bool(_MONOSPACED.search(font)) and "unicode" not in font.lower(),
         ),
         round(quarters) % 4 if is_usable and abs(quarters - round(quarters)) < 0.1 else None,
-        mode == _INVISIBLE,
+        mode == INVISIBLE,
         bool(_MATHEMATICAL.search(font)),
         bool(_DISGUISED.match(font)),
     )

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from rhetorica.files.extraction.prose.pdf.characters import Characters
-from rhetorica.files.extraction.prose.pdf.drawing import Word
+from rhetorica.files.extraction.prose.pdf.drawing import UNIDENTIFIED, Word
 from rhetorica.files.extraction.prose.pdf.objects import Objects
 from rhetorica.files.extraction.prose.pdf.shaped.fonts import Fonts, UnknownEncodingError
-from rhetorica.files.extraction.prose.pdf.shaped.glyphs import UNIDENTIFIED, Pen
-from rhetorica.files.extraction.prose.pdf.shaped.spelling import SHAPED, is_misspelt
+from rhetorica.files.extraction.prose.pdf.shaped.glyphs import Pen
+from rhetorica.files.extraction.prose.pdf.shaped.spelling import SHAPED, is_doubtful, is_misspelt
 from rhetorica.files.extraction.prose.pdf.shaped.words import words_of
 
 # Hebrew, Arabic or Cyrillic in the codes of Western Europe's accented letters.
@@ -18,11 +18,13 @@ _MISCODED = re.compile(r"[À-ÿ]{4}")
 # such a script only quotes it, and can be read without the words that are misspelt.
 _MOST_MISSPELT = 0.02
 _MOST_QUOTED = 0.2
+_FEWEST_DOUBTFUL = 4
 
 
 class Letters:
     def __init__(self, objects: Objects) -> None:
         self._objects, self._fonts = objects, Fonts(objects)
+        self._mute = self._fonts.mute()
         self._words = self._shaped = self._miscoded = 0
         self._misspelt: list[int] = []
         self._disguised: list[int] = []
@@ -33,13 +35,14 @@ class Letters:
 
     def words(self, number: int, text_page: Any) -> tuple[list[Word], bool]:
         """Also whether their places are as in a mirror."""
-        characters = Characters(text_page)
+        characters = Characters(text_page, self._mute)
         is_shaped = SHAPED.search(characters.text)
         words, is_mirrored = (
             self._shaped_words(number, characters) if is_shaped else (characters.words(), False)
         )
         self._words += len(words)
-        self._disguised += [number for word in words if word.drawing.is_disguised]
+        if not is_shaped:
+            self._disguised += [number for word in words if word.drawing.is_disguised]
         if _MISCODED.search(characters.text):
             self._disguised += [number for word in words if _MISCODED.search(word.text)]
         return words, is_mirrored
@@ -55,7 +58,9 @@ class Letters:
         misspelt = [word for word in shaped if not glyphs or is_misspelt(word.text)]
         if len(shaped) > _MOST_QUOTED * len(words):
             self._shaped += len(shaped)
-            self._misspelt += [number] * len(misspelt)
+            doubtful = {word.text for word in shaped if is_doubtful(word.text)}
+            count = len(misspelt) + (len(doubtful) if len(doubtful) >= _FEWEST_DOUBTFUL else 0)
+            self._misspelt += [number] * count
         else:
             for word in misspelt:
                 word.text = UNIDENTIFIED * 2

@@ -56,36 +56,50 @@ class _Row:
     @property
     def may_be_title(self) -> bool:
         """Which a title page has too, where the text starts."""
-        return self.offset > _INCH * self.page.height and not _NUMBER.search(self.text)
+        return self.offset > _INCH * self.page.height and not self.numbers
+
+    @property
+    def numbers(self) -> list[int]:
+        words = self.text.split()
+        return [int(word) for word in (words[0], words[-1]) if _NUMBER.fullmatch(word)]
 
     def marks(self, body: Face) -> set[object]:
         """What it would share with the same head on other pages."""
         # "Chapter 2" at the top of a page is a heading.
         if is_smaller(body.size, self.size / 1.1):
             return {self.text}
-        words = self.text.split()
-        ends = (int(word) for word in (words[0], words[-1]) if _NUMBER.fullmatch(word))
-        return {_NUMBER.sub("#", self.text), *(number - self.page.number for number in ends)}
+        return {_NUMBER.sub("#", self.text), *(n - self.page.number for n in self.numbers)}
 
 
 def remove_running_heads(pages: list[Page], body: Face) -> None:
     edges = [list(_edge_rows(page, from_top)) for page in pages for from_top in (True, False)]
+    inner = Counter(
+        _NUMBER.sub("#", " ".join(line.text for line in row))
+        for page in pages
+        for row in rows_of(page.lines)
+        if _EDGE < row[0].baseline / page.height < 1 - _EDGE
+    )
+    # The numbers on a chart's axis say nothing of those of the pages.
+    del inner["#"]
     running: set[int] = set()
     rows = sorted((row for edge in edges for row in edge), key=lambda row: row.offset)
     # A band has the rows at one height on their pages.
     for band in runs(rows, lambda band, row: row.offset - band[0].offset <= 3):
-        running.update(map(id, _running_rows(band, body, len(pages))))
+        running.update(map(id, _running_rows(band, body, len(pages), inner)))
     for edge in edges:
         for row in edge:
             is_number = row.is_apart and row.is_outermost and _PAGE_NUMBER.fullmatch(row.text)
             if not (is_number or id(row) in running or _is_lone_head(row, body)):
                 break
-            for lines in (
-                [row.lines] if _PAGE_NUMBER.fullmatch(row.text) else [[x] for x in row.lines]
-            ):
-                is_number = _PAGE_NUMBER.fullmatch(" ".join(line.text for line in lines))
-                matter = Matter.PAGE_NUMBERS if is_number else Matter.RUNNING_HEADS
-                set_aside(row.page, matter, [lines])
+            _set_aside(row)
+
+
+def _set_aside(row: _Row) -> None:
+    is_number = _PAGE_NUMBER.fullmatch(row.text)
+    heads = [[line] for line in row.lines if not (is_number or _PAGE_NUMBER.fullmatch(line.text))]
+    numbers = [[line] for line in row.lines if is_number or _PAGE_NUMBER.fullmatch(line.text)]
+    set_aside(row.page, Matter.RUNNING_HEADS, heads)
+    set_aside(row.page, Matter.PAGE_NUMBERS, numbers)
 
 
 def _edge_rows(page: Page, from_top: bool) -> Iterator[_Row]:
@@ -100,13 +114,14 @@ def _edge_rows(page: Page, from_top: bool) -> Iterator[_Row]:
         yield _Row(page, row, is_apart, index == 0)
 
 
-def _running_rows(band: list[_Row], body: Face, page_count: int) -> list[_Row]:
+def _running_rows(band: list[_Row], body: Face, page_count: int, inner: Counter[str]) -> list[_Row]:
+    """What is as common in the middle of the pages, like a speaker's name, is their text."""
     counts = Counter(mark for row in band for mark in row.marks(body))
     repeats = [max(counts[mark] for mark in row.marks(body)) for row in band]
     repeated = [
         row
         for row, count in zip(band, repeats, strict=True)
-        if count > 1 + row.may_be_title
+        if count > max(1 + row.may_be_title, inner[_NUMBER.sub("#", row.text)])
         and (row.is_apart or (2 * count > page_count and not is_finished(row.text)))
     ]
     # Where the band is that of the text's first lines, only a few repeat, by chance.

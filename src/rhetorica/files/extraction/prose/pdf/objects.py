@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 )
 _STREAM = b"stream\r\n"
 _NUMBER = re.compile(rb"[-+]?(?:\d{1,20}(?:\.\d*)?|\.\d+)")
+_LONGEST_FONT = 2000
 # PDFium follows a form that draws itself down to this depth.
 DEEPEST_FORM = 40
 
@@ -66,6 +67,12 @@ class Objects:
 
     def numbers(self, value: Any) -> list[float]:
         return [self.number(item) for item in self.items(value)]
+
+    def with_name(self, name: bytes) -> Iterator[int]:
+        """The objects that have it near their start."""
+        for number, (start, end) in self._spans.items():
+            if self.content.find(name, start, min(end, start + _LONGEST_FONT)) >= 0:
+                yield number
 
     def pages(self) -> Iterator[tuple[Any, Any]]:
         """Each with its resources, which it may take from a node above it."""

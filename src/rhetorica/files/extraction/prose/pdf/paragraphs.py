@@ -55,7 +55,8 @@ def _interrupted(recent: list[_Passage], current: _Passage, placed: Placed, body
             is_cut = is_mid_sentence or (last.below is None and len(passage) > 1)
             if passage is not current and is_open and is_cut and len(last.line.text) > 25:
                 return passage
-            if not is_mid_sentence or len(passage) > 2 or is_finished(last.line.text):
+            is_text = len(passage) > 2 or is_finished(last.line.text) or last.block is placed.block
+            if is_text or not is_mid_sentence:
                 break
         elif not (is_mid_sentence or is_caption or is_smaller(last.line.size, body.size)):
             break

@@ -4,7 +4,6 @@ Reading makes several calls for each word, so their overhead is most of its time
 """
 
 import ctypes
-import re
 import sys
 from collections import deque
 from collections.abc import Sequence
@@ -13,8 +12,6 @@ from itertools import repeat
 from typing import Any
 
 import pypdfium2.raw as pdfium
-
-_BEYOND_LATIN = re.compile(r"[^\x00-\xff]")
 
 
 def _quick(function: Any, result: Any, *outputs: Any) -> Any:
@@ -41,12 +38,12 @@ class TextPage:
     def text(self) -> str:
         # Asking for the text whole would skip characters, and so lose their places.
         codes = map(_unicode, self._handle, range(self._count))
-        text = "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
-        return _BEYOND_LATIN.sub(self._if_identified, text)
+        return "".join([chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes])
 
-    def _if_identified(self, found: re.Match[str]) -> str:
-        """Where a font names no letter, PDFium gives the glyph's number as if it were one."""
-        return "\ufffd" if _is_unmapped(next(self._handle), found.start()) == 1 else found[0]
+    def unmapped(self) -> list[int]:
+        """Where PDFium finds no letter for a glyph, it gives its number as if that were one."""
+        errors = map(_is_unmapped, self._handle, range(self._count))
+        return [index for index, error in enumerate(errors) if error == 1]
 
     def objects(self, indexes: Sequence[int]) -> list[int | None]:
         """Characters that have the same number were drawn together."""

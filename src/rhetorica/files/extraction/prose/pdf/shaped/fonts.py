@@ -7,6 +7,7 @@ from typing import Any
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.pdf.drawing import font_name
 from rhetorica.files.extraction.prose.pdf.objects import Objects
 
 _ITEM = re.compile(rb"<([0-9A-Fa-f\s]*+)>|(?:begin|end)bf(?:char|range)|[\[\]]")
@@ -45,6 +46,16 @@ class Fonts:
         if id(entries) not in self._known:
             self._known[id(entries)] = self._read(entries)
         return self._known[id(entries)]
+
+    def mute(self) -> set[str]:
+        """The names of those that give their glyphs only numbers."""
+        objects = self._objects
+        return {
+            font_name(objects.name(objects.entry(font, b"/BaseFont")))
+            for number in objects.with_name(b"/Identity-H")
+            if objects.entry(number, b"/ToUnicode") is None
+            for font in [number, *objects.items(objects.entry(number, b"/DescendantFonts"))]
+        } - {""}
 
     def _read(self, font: Any) -> Font:
         objects = self._objects

@@ -6,16 +6,20 @@ import re
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import groupby, pairwise, product
 from typing import Any
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.pdf.drawing import Drawing, drawing_of
+from rhetorica.files.extraction.prose.pdf.drawing import (
+    INVISIBLE,
+    UNIDENTIFIED,
+    Drawing,
+    drawing_of,
+)
 from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 from rhetorica.files.extraction.prose.pdf.shaped.fonts import Font, Fonts, hex_bytes
 
-UNIDENTIFIED = "\ufffd"
 _ELONGATION = "\u0640"
 # In points. A glyph may start a little outside what is shown of it.
 _OVERHANG = 10
@@ -189,8 +193,10 @@ class Pen:
             return
         a, b, c, d, e, f = _product(self._line, state.matrix)
         e, f, stretch = e + state.rise * c, f + state.rise * d, state.stretch / 100
-        # Text recognition lays its words from right to left as in a mirror.
-        upright = (a, b, c, d) if a * d >= b * c else (-a, -b, c, d)
+        # Text recognition lays each word of a line from the right as in a mirror, numbers too.
+        is_mirrored = a * d < b * c and state.mode == INVISIBLE
+        upright = (-a, -b, c, d) if is_mirrored else (a, b, c, d)
+        first = len(self._glyphs)
         drawing = drawing_of(font.name, state.size, int(state.mode), upright)
         cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[drawing.turn or 0]
         scale = state.size * stretch * (a * cos + b * sin)
@@ -214,6 +220,10 @@ class Pen:
                     is_space = code == 32 and not font.is_composite
                     spacing = state.letter_spacing + is_space * state.word_spacing
                     self._advance += (width * state.size + spacing) * stretch
+        if is_mirrored:
+            drawn = groupby(self._glyphs[first:], lambda glyph: glyph.text == " ")
+            words = [list(word) for _, word in drawn]
+            self._glyphs[first:] = [_as_one(w, "".join(glyph.text for glyph in w)) for w in words]
 
     def _learn(self, font: Font, code: int, x: float, y: float) -> tuple[str, float]:
         text, width = font.texts.get(code), font.widths.get(code, font.usual_width)
@@ -235,11 +245,14 @@ class Pen:
             # A joiner may have no glyph.
             self._glyphs[-1].text += text if text in ("\u200c", "\u200d") else ""
             return
-        spacing = [glyph for glyph in glyphs if glyph.right > glyph.left] or glyphs
-        widest = max(spacing, key=lambda glyph: glyph.right - glyph.left)
-        left, right = min(glyph.left for glyph in spacing), max(glyph.right for glyph in spacing)
-        whole = Glyph(text, left, right, widest.baseline, widest.drawing, True)
-        self._glyphs[first:] = [whole]
+        self._glyphs[first:] = [_as_one(glyphs, text)]
+
+
+def _as_one(glyphs: list[Glyph], text: str) -> Glyph:
+    spacing = [glyph for glyph in glyphs if glyph.right > glyph.left] or glyphs
+    widest = max(spacing, key=lambda glyph: glyph.right - glyph.left)
+    left, right = min(glyph.left for glyph in spacing), max(glyph.right for glyph in spacing)
+    return Glyph(text, left, right, widest.baseline, widest.drawing, is_spelt_out=True)
 
 
 def _string_text(written: bytes) -> str:

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import regex
 
-from rhetorica.files.extraction.prose.pdf.shaped.glyphs import UNIDENTIFIED, Glyph
+from rhetorica.files.extraction.prose.pdf.drawing import UNIDENTIFIED
+from rhetorica.files.extraction.prose.pdf.shaped.glyphs import Glyph
 
 SHAPED = regex.compile(
     r"[\u0590-\u0dff\u0e00-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]", regex.V1
@@ -22,6 +23,7 @@ _CLUSTER = rf"(?:{_CONSONANTS}\p{{InSC=Virama}}\u200d?){{0,4}}{_CONSONANTS}"
 _VOWEL_FIRST = regex.compile(rf"\x01(\p{{M}})({_CLUSTER})")
 _R_LAST = regex.compile(rf"({_CLUSTER}\p{{M}}{{0,3}})\x02(..)")
 _R = regex.compile(r"[\u0930\u09b0\u0ab0\u0b30]\p{InSC=Virama}")
+_DOUBLED = regex.compile(r"([\u0915-\u0939])\1")
 _LETTER = r"[\u05b0-\u05ea\u0621-\u0655\u0671-\u06d3\u0900-\u0dff]"
 _FOREIGN = r"[\u0100-\u02af\u0370-\u058f\u1100-\u1cff\u3100-\ud7ff]"
 _MISSPELT = regex.compile(
@@ -35,6 +37,11 @@ _MISSPELT = regex.compile(
 def is_misspelt(word: str) -> bool:
     """Whether no text in its script could have it, since the file named a glyph wrongly."""
     return bool(_MISSPELT.search(word))
+
+
+def is_doubtful(word: str) -> bool:
+    """Word names a vowel that is drawn first after its consonant. Few words truly start so."""
+    return bool(_DOUBLED.match(word))
 
 
 def starts_with_vowel_sign(word: list[Glyph]) -> bool:

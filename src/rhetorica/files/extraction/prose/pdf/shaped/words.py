@@ -118,7 +118,9 @@ def _rows(glyphs: list[Glyph]) -> list[list[Glyph]]:
 
     def joins(row: list[Glyph], glyph: Glyph) -> bool:
         first, last, size = row[0], row[-1], _size(glyph)
-        if abs(glyph.baseline - first.baseline) <= 0.6 * max(size, _size(first)):
+        step, reach = abs(glyph.baseline - first.baseline), 0.6 * max(size, _size(last))
+        is_back = glyph.left < last.left - 2 * size and abs(glyph.baseline - last.baseline) > reach
+        if step < 0.1 * size or (step <= reach and not is_back):
             return True
         is_next = last.left - size < glyph.left < last.right + size
         climbs = kind_of(glyph.text) == "A" or not _has_width(glyph)
