@@ -97,7 +97,7 @@ def column(lines, x=72, y=100, leading=12, **type):
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q\n"
 
 
-def pdf(*pages, trailer="", forms=()):
+def pdf(*pages, trailer="", forms=(), catalogue=""):
     """A page or a form draws the first of the `forms` by "/Form0 Do"."""
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
@@ -107,7 +107,7 @@ def pdf(*pages, trailer="", forms=()):
     first_form = 3 + 2 * len(pages)
     named = " ".join(f"/Form{index} {first_form + index} 0 R" for index in range(len(forms)))
     objects = [
-        b"<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalogue} >>".encode(),
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>".encode(),
     ]
     for page in pages:

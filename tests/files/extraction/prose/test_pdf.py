@@ -153,6 +153,121 @@ def test_smaller_code_in_a_sentence_does_not_end_its_paragraph(read):
     assert read("a.pdf", pdf(page)).paragraphs == [" ".join([lines[0], code, "and", *lines[1:]])]
 
 
+def test_accents_go_to_the_letters_that_they_stand_on(read):
+    page = at(72, 100, "The Ecole cafe in Ulm") + at(96, 97.5, "´") + at(150, 100, "´")
+    page += at(180, 97.5, "¨") + at(72, 112, "has a sign with ^ and ´ on it.")
+    assert read("a.pdf", pdf(page)).paragraphs == [
+        "The École café in Ülm has a sign with ^ and ´ on it."
+    ]
+
+
+def test_raised_and_lowered_figures_make_no_other_number(read):
+    def shifted(rise, text):
+        return f"/Courier 7 Tf {rise} Ts ({text}) Tj /Courier 10 Tf 0 Ts"
+
+    page = (
+        f"BT /Courier 10 Tf 72 700 Td (In 2019) Tj {shifted(4, 12)} ( 10) Tj {shifted(4, 4)} "
+        f"( cells [in H) Tj {shifted(-2, 2)} (O] took ) Tj {shifted(4, 1)} [420] TJ "
+        f"{shifted(-3, 3)} ( of it.) Tj ET"
+    )
+    found = read("a.pdf", pdf(page))
+    assert found.paragraphs == ["In 2019 10⁴ cells [in H₂O] took ¹⁄₃ of it."]
+    assert found.left_out == "note marks"
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        at(72, 100, "2", 9) + at(104, 100, "B. Writer et al.", 9),
+        at(72, 100, "Old Bridges") + at(420, 100, "214"),
+        at(200, 100, "Old Bridges", 8),
+        at(72, 46, "Old Bridges"),
+    ],
+    ids=["number-first", "number-last", "small", "in-the-margin"],
+)
+def test_a_running_head_that_occurs_once(read, head):
+    lines = wrapped([" ".join(ESSAY)])
+    found = read("a.pdf", pdf(column(lines[:5], y=600), head + column(lines[5:], y=130)))
+    assert found.paragraphs == [" ".join(ESSAY)]
+    assert "running heads and feet" in found.left_out
+
+
+def test_a_numbered_question_at_the_top_of_a_page_is_no_running_head(read):
+    second = at(72, 80, "2") + at(108, 80, "Why was it closed?") + column(wrapped([OTHER]), y=110)
+    assert read("a.pdf", pdf(BODY, second)).paragraphs[3:] == ["2 Why was it closed?", OTHER]
+
+
+def test_what_recurs_all_over_the_pages_is_no_running_head(read):
+    page = "".join(
+        at(72, y, "Step 1") + column(wrapped([OTHER]), y=y + 24) for y in (80, 300, 400, 500)
+    )
+    assert read("a.pdf", pdf(page, page, page)).paragraphs == ["Step 1", OTHER] * 12
+
+
+def test_a_double_spaced_essay_with_a_title_page(read):
+    title, essay = "Why Bridges Close", [f"{ESSAY[0]} It is sad , but", f"nobody knew. {ESSAY[1]}"]
+    top = at(250, 84, title, font="Courier-Bold")
+    pages = (
+        top + at(283, 108, "Sam Ng"),
+        top + column(wrapped(essay, width=66, indent=6), y=108, leading=24),
+    )
+    numbered = (page + at(500, 46, f"Ng {number}") for number, page in enumerate(pages, 1))
+    found = read("a.pdf", pdf(*numbered), whole=True)
+    assert found.paragraphs == [title, "Sam Ng", "Ng 1", title, *essay, "Ng 2"]
+
+
+def bookmarks(*entries):
+    """Each is its title, its page's index and the entries under it."""
+    if not entries:
+        return ""
+    (title, page, *under), *rest = entries
+    links = {"First": bookmarks(*under), "Next": bookmarks(*rest)}
+    linked = " ".join(f"/{name} {entry}" for name, entry in links.items() if entry)
+    return f"<< /Title ({title}) /Dest [{3 + 2 * page} 0 R /Fit] {linked} >>"
+
+
+def test_bookmarks_give_headings_and_their_levels(read):
+    first = at(72, 60, "Bridges", 20) + at(72, 90, "1 Timber")
+    first += column(wrapped([ESSAY[0]]), y=102) + at(72, 200, "Oak", 14)
+    first += column(wrapped([OTHER]), y=220)
+    second = at(72, 100, "Larch", 14) + column(wrapped([THIRD]), y=120)
+    second += at(10, 200, "2 Stone") + column(wrapped([SENTENCE]), y=200)
+    outline = bookmarks(("Timber", 0, ("Oak", 0), ("_anchor", 0)), ("2 Stone", 1))
+    found = read("a.pdf", pdf(first, second, catalogue=f"/Outlines << /First {outline} >>"))
+    assert found.headings == [
+        ("Bridges", 1),
+        ("1 Timber", 2),
+        ("Oak", 3),
+        ("Larch", 3),
+        ("2 Stone", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("numbering", "foot", "labels"),
+    [
+        ("", "", ["1", "2"]),
+        ("0 << /S /r /St 4 >> 1 << /S /D /P (A-) >>", "", ["iv", "A-1"]),
+        ("0 << /S /D /St 0 >>", "Page {} of 2", ["1", "2"]),
+    ],
+)
+def test_a_paragraph_that_runs_over_a_page_keeps_both(read, numbering, foot, labels):
+    lines = wrapped(ESSAY[:1])
+    pages = column(lines[:2], y=600), column(lines[2:])
+    footed = (page + at(280, 750, foot.format(number)) for number, page in enumerate(pages, 1))
+    catalogue = f"/PageLabels << /Nums [{numbering}] >>" if numbering else ""
+    document = read("a.pdf", pdf(*footed, catalogue=catalogue)).document
+    assert document.pages == ((0, labels[0]), (ESSAY[0].index(lines[2]), labels[1]))
+
+
+def test_what_is_left_out_can_be_seen_and_kept(read):
+    note = at(72, 700, "* The fence is still there.", 8)
+    found = read("a.pdf", pdf(BODY + note))
+    assert found.document.left_out == (("footnotes and endnotes", "* The fence is still there."),)
+    whole = read("a.pdf", pdf(BODY + note), whole=True)
+    assert whole.paragraphs == [*ESSAY, "* The fence is still there."]
+
+
 def test_code_is_told_by_its_face(read):
     page = column(wrapped(ESSAY[:1]), font="Helvetica") + column(["x = f(y)", "print(x)"], y=300)
     found = read("a.pdf", pdf(page))

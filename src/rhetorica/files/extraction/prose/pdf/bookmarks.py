@@ -63,13 +63,13 @@ def _stretches(lines: list[Line]) -> dict[str, list[list[Line]]]:
             if len(text) > _LONGEST_TITLE or (text[0].islower() and text[-1] == "."):
                 break
             if any(map(str.isalpha, lines[end - 1].text)):
-                found[_key(text)].append(lines[start:end])
+                found[_key(*(line.text for line in lines[start:end]))].append(lines[start:end])
     for alike in found.values():
         alike.sort(key=lambda own: (own[-1].size, own[-1].face.is_bold, len(own)))
     return found
 
 
-def _key(text: str) -> str:
-    number = _NUMBER.match(text)
-    words = text[number.end() :] if number else text
+def _key(first: str, *others: str) -> str:
+    number = _NUMBER.match(f"{first} ")
+    words = "".join([first[number.end() if number else 0 :], *others]) or first
     return _NO_LETTER.sub("", unicodedata.normalize("NFKC", words).casefold())

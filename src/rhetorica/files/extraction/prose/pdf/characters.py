@@ -79,7 +79,9 @@ class Characters:
     @cached_property
     def _origins(self) -> defaultdict[tuple[int, int], list[tuple[tuple[float, float], int]]]:
         """By the nearest whole point."""
-        drawn = [index for index, character in enumerate(self.text) if character not in " \r\n"]
+        drawn = [
+            at for at in range(len(self.text)) if not pdfium.FPDFText_IsGenerated(self._handle, at)
+        ]
         squares = defaultdict(list)
         for index, x, y in zip(drawn, *self._page.origins(drawn), strict=True):
             if isfinite(x + y):

@@ -20,6 +20,7 @@ from rhetorica.files.extraction.prose.pdf.drawing import (
 from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 from rhetorica.files.extraction.prose.pdf.shaped.fonts import Font, Fonts, hex_bytes
 
+_JOINERS = ("\u200c", "\u200d")
 _ELONGATION = "\u0640"
 # In points. A glyph may start a little outside what is shown of it.
 _OVERHANG = 10
@@ -241,11 +242,10 @@ class Pen:
         if written is None or not self._glyphs:
             return
         text, glyphs = _string_text(written), self._glyphs[first:]
-        if not glyphs:
-            # A joiner may have no glyph.
-            self._glyphs[-1].text += text if text in ("\u200c", "\u200d") else ""
-            return
-        self._glyphs[first:] = [_as_one(glyphs, text)]
+        if glyphs:
+            self._glyphs[first:] = [_as_one(glyphs, text)]
+        elif text in _JOINERS:
+            self._glyphs.append(replace(self._glyphs[-1], text=text, left=self._glyphs[-1].right))
 
 
 def _as_one(glyphs: list[Glyph], text: str) -> Glyph:
