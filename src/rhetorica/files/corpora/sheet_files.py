@@ -60,8 +60,12 @@ def _readings(path: Path, encoding: str | None) -> Iterator[Sequence[Grid]]:
 
 def has_texts(path: Path, text_field: TextFields, encoding: str | None) -> bool:
     """By its first rows. One that cannot be read may have some, and reading it will say why."""
+    from rhetorica.files.extraction.sheets.turns import transcript_among
+
     try:
         with _readings(path, encoding) as grids:
+            if not text_field and transcript_among(grids):
+                return True
             named = with_columns_named(grids, text_field)
             cells = [cell for grid in named for cell in first_texts(grid, text_field)]
     except InputError:

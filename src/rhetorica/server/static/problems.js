@@ -28,6 +28,7 @@ const BY_OPTION = {
       ? "If it is plain text, end its name with .txt. Otherwise save it as .docx or .pdf."
       : `End its name as its format does, such as with .${format ?? "docx"}.`,
   whole: () => "",
+  speaker: () => "Start Rhetorica again, with another speaker or with none.",
   metadata: () => "If that sheet is not about these texts, move it out of their folder.",
   annotator: () => "Keep one annotator's files in the folder, and move the others out of it.",
   complete: () => "With suggestions on, under Settings, the parser joins them.",

@@ -259,10 +259,9 @@ def test_chat_keeps_fillers_and_retracing_when_read_whole(read):
 
 
 def test_corpus_tags_and_dividing_lines_are_left_out(read):
-    text = (
-        f"<ESSAY-07.2>\nAs they say <*> it <err>rotted</err> <R>.\n\n-\n\n* * *\n\n{OTHER}\n</text>"
-    )
-    found = read("learner.txt", text)
+    header = "<ESSAY-07.2>\n<L1>Welsh</L1>\n"
+    text = f"{header}As they say <*> it <err>rotted</err> <R>.\n\n-\n\n* * *\n\n{OTHER}\n"
+    found = read("learner.txt", text + "</text>")
     assert found.paragraphs == ["As they say it rotted.", OTHER]
     assert found.left_out == "corpus tags, dividing lines"
 
@@ -314,3 +313,13 @@ def test_words_that_only_look_like_a_notice_or_a_sound_stay(read):
         ("I", "I see."),
         ("P1", "Good."),
     ]
+
+
+def test_a_sheet_with_a_row_for_each_turn_is_one_transcript(read, save):
+    rows = "".join(f"{n}.5;{name};{words}\n" for n, (name, words) in enumerate(TALK))
+    assert turns(read("talks/one.csv", f"Start;Speaker;Utterance\n{rows}")) == TALK
+    folder = save("talks/note.txt", SENTENCE).parent
+    assert [each.id for each in rhetorica.read_many(folder)] == ["note", "one"]
+    assert len(list(rhetorica.read_many(folder / "one.csv", text_field="Utterance"))) == 3
+    grouped = save("groups.csv", f"group;speaker;text\n{rows}")
+    assert len(list(rhetorica.read_many(grouped))) == 3

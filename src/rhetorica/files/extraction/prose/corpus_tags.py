@@ -14,6 +14,10 @@ _ONLY_TAGS = re.compile(rf"^(?:[ \t]*{_TAG})+[ \t]*$", re.MULTILINE)
 _GAP = re.compile(r"(?:^|[ \t])<[*R?]>(?![\w(])", re.MULTILINE)
 # The speakers of LINDSEI and ICE
 _SPEAKER = re.compile(r"^<\$?([A-H])>\s?", re.MULTILINE)
+# Unlike "<div> is a block", which is a sentence about a tag
+_OPENING = re.compile(rf"{_TAG}(?! [a-z])|<\$?[A-H]>|<\w+ \w+=")
+_FIELD = re.compile(r"<(?!title|head|[psuA-H]\b)(\w+)>([^<>.?!\n]{1,40})</\1>[ \t]*(?:\n|$)")
+_FIRST_STOP = re.compile(r"[.?!](?:\s|</|$)")
 _RULE = re.compile(r"[-‐‑‒–—―−*_=~#⁂\s]+")
 _HEADER_PARAGRAPHS = 2
 
@@ -22,10 +26,23 @@ def without_tags(prose: Prose) -> Prose:
     """A text that does not open with tags may be about them, and keeps those in its sentences."""
     blocks = prose.paragraphs
     top = [block.text[:2000] for block in blocks if not block.matter][:_HEADER_PARAGRAPHS]
-    is_tagged = any(_ONLY_TAGS.search(text) or _SPEAKER.match(text) for text in top)
+    is_tagged = any(map(_ONLY_TAGS.search, top)) or any(map(_OPENING.match, top[:1]))
+    if is_tagged:
+        blocks = list(_with_fields_as_tags(blocks))
     speakers = {name for block in blocks if is_tagged for name in _SPEAKER.findall(block.text)}
     parts = [part for block in blocks for part in _parts(block, is_tagged, len(speakers) > 1)]
-    return prose if parts == blocks else replace(prose, paragraphs=parts, verbatim=None)
+    return prose if parts == prose.paragraphs else replace(prose, paragraphs=parts, verbatim=None)
+
+
+def _with_fields_as_tags(blocks: list[Paragraph]) -> Iterator[Paragraph]:
+    """Above the first sentence, "<L1>French</L1>" is about the writer."""
+    is_header = True
+    for block in blocks:
+        end = _FIRST_STOP.search(block.text) if is_header else None
+        size = (end.start() if end else len(block.text)) if is_header else 0
+        header = _FIELD.sub(r"<\1 \2>\n", block.text[:size])
+        yield replace(block, text=header + block.text[size:])
+        is_header = is_header and not end
 
 
 def _parts(block: Paragraph, is_tagged: bool, has_speakers: bool) -> Iterator[Paragraph]:

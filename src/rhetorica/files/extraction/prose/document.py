@@ -14,7 +14,7 @@ from rhetorica.files.extraction.prose.apparatus.stage import (
 )
 from rhetorica.files.extraction.prose.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
-from rhetorica.files.extraction.prose.talk.turns import with_turns
+from rhetorica.files.extraction.prose.talk.signs import may_be_transcript
 from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on
 from rhetorica.files.lines import one_line
 from rhetorica.files.omissions import warn_of_omissions
@@ -39,7 +39,10 @@ def document_of(prose: Prose, source: Source) -> Document:
         prose = replace(prose, paragraphs=book)
     if not (source.whole or prose.is_transcript):
         prose = without_tags(prose)
-    prose = with_turns(prose, source)
+    if may_be_transcript(prose):
+        from rhetorica.files.extraction.prose.talk.turns import with_turns
+
+        prose = with_turns(prose, source)
     blocks = _paragraphs_in(prose, source.paragraphs)
     if not source.whole:
         blocks = with_apparatus_marked(blocks, prose.left_out, bool(book))

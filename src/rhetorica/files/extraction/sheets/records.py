@@ -27,7 +27,12 @@ _LONGEST_NAME, _LONGEST_EXAMPLE = 200, 30
 
 def read_records(read: SheetReader, stream: Stream) -> Iterator[Document | InputError]:
     """A record without an id is named by its number, which empty rows do not change."""
+    from rhetorica.files.extraction.sheets.turns import read_transcript, transcript_among
+
     grids = with_columns_named(read(stream), stream.text_field)
+    if not (stream.text_field or stream.id_field) and (talk := transcript_among(grids)):
+        yield read_transcript(talk, stream)
+        return
     found, numbers = _with_texts(stream, grids), count(1)
     if found[1:]:
         names = some_of([repr(grid.name) for grid, _ in found])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rhetorica.files.extraction.prose.talk.lines import Line
+from rhetorica.files.extraction.prose.wording import is_finished
 
 _TIER = re.compile(r"[@%]\w|\*([^\s:]{1,30}):\s?")
 _OPENING = re.compile(
@@ -65,10 +66,12 @@ def _utterance(text: str, whole: bool) -> str:
     spaced = " ".join(" ".join(words).split())
     said = _STRAY_COMMA.sub("", _SPACE_BEFORE_MARK.sub("", spaced))
     # Conversation analysts end an utterance with a tone, or with nothing.
-    return f"{said}." if said[-1:].isalnum() else said
+    return f"{said.rstrip(',')}." if said and not is_finished(said) else said
 
 
 def _word(token: str, whole: bool) -> str:
+    if token.isascii() and token.isalpha():
+        return "" if _UNSPOKEN.match(token) else token
     if _ENDING.fullmatch(token):
         return "..." if token == "+..." else token[-1] if token[-1] in ".?!" else ""
     if whole and (filler := _FILLER.match(token)):

@@ -109,6 +109,8 @@ def _later_labels(text: str) -> dict[int, str]:
 
 
 def _mark(text: str, form: re.Pattern[str]) -> _Mark | None:
+    if (form is _LABEL or form is _NAME_AND_TIME) and ":" not in text and "：" not in text:
+        return None
     opening = _OPENING.match(text)
     if not opening or not (match := form.match(text, opening.end())):
         return None
@@ -127,7 +129,9 @@ def _time_in(stamp: str) -> str:
 
 
 def _marks(lines: Sequence[Line], form: re.Pattern[str]) -> dict[int, _Mark]:
-    found = {n: mark for n, line in enumerate(lines) if (mark := _mark(line.text, form))}
+    # The lines with a name and no more are the same few over and over.
+    read = {text: _mark(text, form) for text in {line.text for line in lines}}
+    found = {n: mark for n, line in enumerate(lines) if (mark := read[line.text])}
     if form is _NAME_ALONE:
         found = _timed_by_neighbours(found, lines)
     labels = [mark.name for mark in found.values()]
