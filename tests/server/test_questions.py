@@ -88,7 +88,8 @@ def test_only_utf16_without_a_byte_order_mark_is_asked_about(upload, encoding):
 
 def test_a_format_is_offered_only_where_one_could_fit(upload):
     assert upload("a.log", OWLS.encode())["likeliest"] == "txt"
-    assert list(previews(upload("a.txt", b"PK\x03\x04")["answers"])) == ["docx", "odt", "xlsx"]
+    offered = previews(upload("a.txt", b"PK\x03\x04")["answers"])
+    assert list(offered) == ["docx", "odt", "epub", "xlsx"]
     assert upload("a.bin", b"\0\1\2")["type"] == "FormatError"
     assert upload("a.doc", b"\xd0\xcf\x11\xe0")["problem"].endswith("save it as .docx.")
 

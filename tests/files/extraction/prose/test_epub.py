@@ -32,6 +32,9 @@ def test_chapters_are_read_in_the_order_of_the_spine(read):
         ("a", '<section epub:type="titlepage"><h1>Oak</h1></section>', "", "front matter"),
         ("a", '<div role="doc-colophon">Set in Caslon.</div>', "", "copyright lines"),
         ("a", "<p>Oak</p>", '<reference type="title-page" href="text/a.xhtml"/>', "front matter"),
+        ("a", '<p class="caption">The oak in May.</p>', "", "captions"),
+        ("a", '<div class="transnote">Typos were mended.</div>', "", "transcribers' notes"),
+        ("a", '<h4><a href="b.xhtml">One</a></h4>' * 5, "", "tables of contents and indexes"),
         ("02_copyright", "<p>Printed in Leeds.</p>", "", "copyright lines"),
         ("a", '<ol><li><a href="b.xhtml">One</a></li></ol>', "", "tables of contents and indexes"),
     ],
@@ -131,9 +134,11 @@ def test_a_book_that_cannot_be_read_is_refused_with_the_cause(refusal, files, ca
     assert cause in refusal("a.epub", epub({"a": TEXT}, files))
 
 
-@pytest.mark.parametrize("name", ["EPUB_FILES", "EPUB_ELEMENTS", "EPUB_END_TAGS", "TEXT"])
+@pytest.mark.parametrize(
+    "name", ["EPUB_FILES", "EPUB_ELEMENTS", "EPUB_END_TAGS", "EPUB_CHARACTERS"]
+)
 def test_a_limit_holds_for_the_whole_book(read, refusal, monkeypatch, name):
-    most = {"EPUB_FILES": 10, "TEXT": 1000}.get(name, 100)
+    most = {"EPUB_FILES": 10, "EPUB_CHARACTERS": 1000}.get(name, 100)
     monkeypatch.setattr(limits, name, limits.Limit(most, "things"))
     assert len(read("a.epub", epub({"a": TEXT})).paragraphs) == 2
     assert "past the limit" in refusal("a.epub", epub({f"c{n}": TEXT for n in range(30)}))

@@ -189,6 +189,7 @@ THIRD = "<math><mfrac><mn>1</mn><mn>3</mn></mfrac></math>"
     [
         ("10<sup>4</sup> m<sup>2</sup> of H<sub>2</sub>O", "10⁴ m² of H₂O"),
         ('10<span style="vertical-align: super">-3</span>', "10⁻³"),
+        ('10<i style="top: -0.33em; vertical-align: baseline">4</i>', "10⁴"),
         ("the 21<sup>st</sup> in 2019<sup>12</sup>", "the 21st in 2019"),
         (THIRD, "1/3"),
         ("<math>\n<msup>\n<mn>10</mn>\n<mn>4</mn>\n</msup>\n</math>", "10⁴"),
@@ -197,3 +198,19 @@ THIRD = "<math><mfrac><mn>1</mn><mn>3</mn></mfrac></math>"
 )
 def test_no_number_is_other_than_the_one_shown(read, markup, expected):
     assert read("a.html", f"<p>It was {markup} then.").paragraphs == [f"It was {expected} then."]
+
+
+def test_a_bold_line_is_a_heading_below_those_that_are_marked(read):
+    page = (
+        f"<style>.c1{{font-weight:700}}</style><h1>Bridges</h1>{TEXT}"
+        f"<p><span class=c1>Causes</span>{TEXT}<p><b>Costs</b>{TEXT}<p><b>{OTHER}</b>{TEXT}"
+    )
+    assert read("a.html", page).headings == [("Bridges", 1), ("Causes", 2), ("Costs", 2)]
+
+
+@pytest.mark.parametrize(
+    "row", ['<td>I.<td><a href="#c">The oak</a>', '<td>The oak<td><a href="#c">7</a>']
+)
+def test_a_table_of_contents_leaves_no_column_behind(read, row):
+    page = f"<table><tr>{row}<tr>{row}</table>{TEXT}"
+    assert read("a.html", page).paragraphs == [SENTENCE, OTHER]

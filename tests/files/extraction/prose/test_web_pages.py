@@ -82,8 +82,8 @@ def test_a_page_that_has_only_teasers_keeps_them(read):
     assert read("a.html", site(TEASER * 3)).paragraphs.count(BLURB) == 3
 
 
-def test_a_document_that_is_on_no_site_keeps_its_short_lines(read):
-    page = f"<p>On bridges</p><div>{TEXT * 3}</div><div>So it ends</div>"
+def test_an_essay_that_ends_with_links_keeps_its_short_lines(read):
+    page = f"<div><p>On bridges</p>{TEXT * 3}<p>So it ends</p>{MENU}</div>"
     assert read("a.html", page).paragraphs == ["On bridges", *[SENTENCE, OTHER] * 3, "So it ends"]
 
 

@@ -61,10 +61,11 @@ HTML_ELEMENTS = Limit(100_000, "HTML elements", _AS_TEXT)
 HTML_END_TAGS = Limit(200_000, "end tags", _AS_TEXT)
 HTML_DEPTH = Limit(6_000, "elements that are open at once", "Save its text as a .txt file.")
 
-_AS_DOCX = "Split it, or convert it to .docx, for instance with Calibre."
-EPUB_FILES = Limit(5_000, "files in its reading order", _AS_DOCX)
-EPUB_ELEMENTS = Limit(200_000, "HTML elements", _AS_DOCX)
-EPUB_END_TAGS = Limit(400_000, "end tags", _AS_DOCX)
+_SPLIT_BOOK = "Convert it to .txt, for instance with Calibre, and split that."
+EPUB_CHARACTERS = Limit(MAX_CHARACTERS, "characters", _SPLIT_BOOK)
+EPUB_FILES = Limit(2_500, "files in its reading order", _SPLIT_BOOK)
+EPUB_ELEMENTS = Limit(200_000, "HTML elements", _SPLIT_BOOK)
+EPUB_END_TAGS = Limit(400_000, "end tags", _SPLIT_BOOK)
 
 MARKDOWN_LINES = Limit(150_000, "lines and table cells", _AS_TEXT)
 MARKDOWN_MARKS = Limit(300_000, "pieces of Markdown", _AS_TEXT)

@@ -10,12 +10,14 @@ from rhetorica.files.extraction.prose.html.notes import Part, linked_notes
 from rhetorica.files.extraction.prose.html.styling import Styling
 from rhetorica.files.extraction.prose.html.text import Reader
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
 from rhetorica.files.extraction.prose.wording import is_finished
 from rhetorica.files.source import Source
 from rhetorica.tree.text import letters_of
 
 # A file with more prose than this has the first chapter too, whatever the book calls it.
 _MOST_PROSE = {Matter.FRONT_MATTER: 500, Matter.CONTENTS: 500, Matter.COPYRIGHT: 3000}
+_LINKS_OF_CONTENTS = 5
 # A chapter's number and name may be two paragraphs.
 _LINES_OF_A_HEADING = 2
 _LONGEST_HEADING = 200
@@ -24,7 +26,7 @@ _LONGEST_HEADING = 200
 def extract(source: Source) -> Prose:
     package = Package(source)
     pages = {name: package.page(name) for name in package.items}
-    characters = Tally(limits.TEXT)
+    characters = Tally(limits.EPUB_CHARACTERS)
     bodies = {name: page.body for name, page in pages.items() if page.body is not None}
     parts = [
         Part(name, pages[name], Amounts(body, False, characters)) for name, body in bodies.items()
@@ -37,7 +39,7 @@ def extract(source: Source) -> Prose:
     for part in parts:
         item, body, flow = package.items[part.name], bodies[part.name], Flow()
         matters = furniture_in(body, part.amounts, notes, is_web_page=False)
-        if matter := _matter_of(item, part.amounts.whole.prose, all_prose):
+        if matter := _matter_of(item, part, all_prose):
             matters[body.mem_id] = matter
         flow.page = item.pages.get("", label)
         walk(body, Reader(flow, part.amounts, matters, styling, item.pages).visit)
@@ -46,10 +48,16 @@ def extract(source: Source) -> Prose:
         _mark_headings([each for each in prose.paragraphs if not each.matter], item)
         book.paragraphs += prose.paragraphs
         book.left_out |= prose.left_out
-    return book
+    return with_unstyled_headings(book)
 
 
-def _matter_of(item: Item, prose: int, all_prose: int) -> Matter | None:
+def _matter_of(item: Item, part: Part, all_prose: int) -> Matter | None:
+    whole = part.amounts.whole
+    prose = whole.prose
+    if part.page.css_first("meta[name=calibre-content][content=jacket]"):
+        return Matter.FRONT_MATTER
+    if not prose and whole.links >= _LINKS_OF_CONTENTS and whole.linked > 0.8 * whole.text:
+        return Matter.CONTENTS
     if item.matter and prose <= _MOST_PROSE.get(item.matter, prose) and 2 * prose <= all_prose:
         return item.matter
     return None if item.is_linear or prose == all_prose > 0 else Matter.SUPPLEMENTS

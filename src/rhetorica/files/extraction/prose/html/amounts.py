@@ -118,7 +118,8 @@ class Amounts:
         if self._is_web_page and amount.has_blocks:
             self._weigh_box(node, amount)
         if self._is_web_page and follows_text and amount.prose and is_discussion(node):
-            amount.is_discussion = not (amount.has_title and node.id != "comments")
+            wraps_text = amount.has_title or node.css_first("main, [itemprop~=articleBody]")
+            amount.is_discussion = node.id == "comments" or not wraps_text
         if amount.is_discussion:
             amount.prose = amount.densest = 0
         if link:

@@ -18,7 +18,7 @@ _NAMES = {
     Matter.PULL_QUOTES: "pull ?quote",
     Matter.COMMENTS: "comments?|commentlist|disqus",
     Matter.SURROUNDINGS: r"side ?bar|\w*footer|masthead|banner|cookies?|consent|share|sharing"
-    r"|social|related\w*|recommended|recommendations(?= (?:widget|module))|most (?:popular|read)"
+    r"|social|related\w*|recommended|most (?:popular|read)"
     r"|trending|subscribe|newsletter|sign ?up|promo|sponsored|ads?|advert|advertisement|modal"
     r"|popup|tags|noprint|catlinks|(?:site|global) header",
 }

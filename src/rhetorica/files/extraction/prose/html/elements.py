@@ -48,11 +48,19 @@ _TYPES = {
 }
 BY_TYPE = {name: matter for matter, names in _TYPES.items() for name in names.split()}
 _NOTE_CLASSES = {"footnote", "footnotes", "endnote", "endnotes", "sidenote"}
-# As Project Gutenberg's books have them.
+_MARK_CLASS = re.compile(r"note-?ref|fnanchor|footnote")
+# As Word and Project Gutenberg name them.
+_BY_CLASS = {
+    **dict.fromkeys(("MsoHeader", "MsoFooter"), Matter.RUNNING_HEADS),
+    **dict.fromkeys(("msocomtxt", "msocomanchor", "MsoCommentText"), Matter.COMMENTS),
+    **dict.fromkeys(("transnote", "tnote", "tnotes"), Matter.PRODUCERS_NOTES),
+    "pg-boilerplate": Matter.COPYRIGHT,
+}
 _PAGE_CLASSES = {"pagenum", "pageno", "x-ebookmaker-pageno"}
 _PAGE_ID = re.compile(r"page_?(\d+|[ivxlc]+)", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"\d+[a-z]?|(?<![a-z])[ivxlc]+(?![a-z])", re.IGNORECASE)
 _LONGEST_PAGE_MARK = 30
+_MOST_NODES_OF_A_MARK = 30
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _HIDING_CLASS = re.compile(r"sr-only|visually-?hidden|screen-reader-text|hidden")
 # Word writes out the bullets and numbers that its lists generate.
@@ -70,6 +78,12 @@ def attribute(node: LexborNode, name: str) -> str:
 
 def children(node: LexborNode) -> Iterator[LexborNode]:
     return (child for child in node.iter(include_text=True) if not child.is_comment_node)
+
+
+def short_text(node: LexborNode) -> str | None:
+    """That of a mark or a label. Elements inside one another would each be read to the end."""
+    inner = list(islice(node.traverse(include_text=True), _MOST_NODES_OF_A_MARK + 1))
+    return node.text().strip() if len(inner) <= _MOST_NODES_OF_A_MARK else None
 
 
 def is_link(node: LexborNode) -> bool:
@@ -113,8 +127,8 @@ def page_label(node: LexborNode) -> str | None:
     if not _is_page_mark(node):
         named = node.tag == "a" and _PAGE_ID.fullmatch(node.id or attribute(node, "name"))
         return named[1] if named and node.child is None else None
-    said = attribute(node, "aria-label"), attribute(node, "title"), node.text(), node.id or ""
-    return next(filter(None, map(page_number, said)), None)
+    said = attribute(node, "aria-label"), attribute(node, "title"), short_text(node), node.id
+    return next(filter(None, map(page_number, filter(None, said))), None)
 
 
 def page_number(label: str) -> str | None:
@@ -133,17 +147,16 @@ def declared_matter(node: LexborNode) -> Matter | None:
     if matter := next((BY_TYPE[name] for name in sorted(_types_of(node)) if name in BY_TYPE), None):
         return matter
     # One that is left open holds the page's text.
-    if _is_page_mark(node) and len(node.text().strip()) <= _LONGEST_PAGE_MARK:
+    mark = short_text(node) if _is_page_mark(node) else None
+    if mark is not None and len(mark) <= _LONGEST_PAGE_MARK:
         return Matter.PAGE_NUMBERS
-    # As LibreOffice and Word mark them.
-    if (tag == "div" and attribute(node, "title") in ("header", "footer")) or (
-        {"MsoHeader", "MsoFooter"} & {*classes}
-    ):
+    if matter := next(filter(None, map(_BY_CLASS.get, classes)), None):
+        return matter
+    # As LibreOffice marks them.
+    if tag == "div" and attribute(node, "title") in ("header", "footer"):
         return Matter.RUNNING_HEADS
     if any(name.startswith("MsoToc") for name in classes):
         return Matter.CONTENTS
-    if {"msocomtxt", "msocomanchor", "MsoCommentText"} & {*classes}:
-        return Matter.COMMENTS
     # Wide screens show what has a class such as "md:block" beside "hidden".
     is_responsive = any(":" in name for name in classes)
     if (
@@ -184,12 +197,17 @@ def _element_beside(node: LexborNode, side: str) -> LexborNode | None:
 
 
 def _matter_of_mark(node: LexborNode) -> Matter | None:
-    text = node.text().strip()
+    if not (text := short_text(node)):
+        return None
     if is_link(node) and text in _PERMALINKS:
         return Matter.NAVIGATION
     if node.tag == "sup":
         is_raised_link = node.css_first("a[href]") is not None
     else:
         target = attribute(node, "href").partition("#")[2].removesuffix("sym")
-        is_raised_link = is_link(node) and bool(node.css_first("sup") or _NOTE_ID.fullmatch(target))
+        is_raised_link = is_link(node) and bool(
+            node.css_first("sup")
+            or _NOTE_ID.fullmatch(target)
+            or _MARK_CLASS.search(attribute(node, "class"))
+        )
     return Matter.NOTE_MARKS if is_raised_link and NOTE_MARK.fullmatch(text) else None

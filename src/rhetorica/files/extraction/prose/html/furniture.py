@@ -25,6 +25,7 @@ _COPYRIGHT = re.compile(r"(?:©|copyright\s*:?\s*(?:©|\(c\)|\d{4}))", re.IGNORE
 _CONTROL = re.compile(r"editsection|\bskip\b")
 _TO_THIS_PAGE = re.compile("#")
 _TO_THIS_BOOK = re.compile(r"#|[^:#]*\.x?html?(?:#|$)")
+_LONGEST_LABEL = 1000
 _LINK_SEPARATOR = re.compile(r"[|·•»›>]")
 
 
@@ -60,6 +61,8 @@ def _matter_of(node: LexborNode, amounts: Amounts, is_web_page: bool) -> Matter 
         return matter
     if matter := matter or (_by_convention(node, amounts) if is_web_page else None):
         return matter
+    if "caption" in attribute(node, "class").split() and not is_web_page:
+        return Matter.CAPTIONS
     if not _is_links(node, amounts, is_web_page):
         return None
     return Matter.CONTENTS if _is_contents(node, is_web_page) else Matter.NAVIGATION
@@ -109,13 +112,18 @@ def _is_in_google_document(box: LexborNode) -> bool:
 
 
 def _is_label(node: LexborNode, amount: Amount, matter: Matter) -> bool:
-    is_alone = amount.text >= amount.line.text
+    is_alone = amount.line.text <= amount.text < _LONGEST_LABEL
     return is_alone and (matter is Matter.CAPTIONS or not is_finished(node.text()))
 
 
 def _is_links(node: LexborNode, amounts: Amounts, is_web_page: bool) -> bool:
     amount = amounts[node]
     if node.tag not in BLOCKS or node.tag in HEADINGS or amount.prose or not amount.links:
+        return False
+    if node.tag == "table":
+        return 2 * amount.linked >= amount.text and _is_contents(node, is_web_page)
+    if node.tag in ("td", "th") and node.parent and not amounts[node.parent.parent or node].prose:
+        # Without its links, a table of data would pass for one that lays out text.
         return False
     if amount.has_blocks:
         if node.tag not in LISTS or amount.linked < 0.8 * amount.text:
@@ -131,7 +139,8 @@ def _is_links(node: LexborNode, amounts: Amounts, is_web_page: bool) -> bool:
 
 def _is_contents(node: LexborNode, is_web_page: bool) -> bool:
     inward = _TO_THIS_PAGE if is_web_page else _TO_THIS_BOOK
-    return node.tag in LISTS and all(inward.match(attribute(a, "href")) for a in node.css("a"))
+    targets = (attribute(link, "href") for link in node.css("a[href]"))
+    return node.tag in (*LISTS, "table") and all(map(inward.match, targets))
 
 
 def _is_introduced(node: LexborNode) -> bool:

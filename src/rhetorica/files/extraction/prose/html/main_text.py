@@ -55,7 +55,8 @@ class _Search:
         self._lines: list[LexborNode] = []
         # The text of each element's links and furniture.
         self._clutter: Counter[int] = Counter()
-        self._site_links = 0
+        self._site_links = self._links_above = 0
+        self._has_prose_above = False
         self._seen: set[int] = set()
         walk(body, self._weigh)
         if not self._prose[body.mem_id]:
@@ -63,10 +64,13 @@ class _Search:
         self._is_site = self._site_links >= _LINKS_OF_A_SITE
         marked = self._marked_text(body)
         self._core = self._core_of(marked) if self._is_site else marked
+        name = page.css_first("title")
+        self._name = letters_of(name.text()[:_LONGEST_TITLE]) if name else ""
         self._title = self._title_of(page)
         self._to_title = {node.mem_id for node in _path(self._title, body)}
         self._go_outwards(marked, body)
-        if self._is_site and self._core.mem_id != body.mem_id:
+        # An essay may end with a list of links, but does not start with one.
+        if self._is_site and self._links_above and self._core.mem_id != body.mem_id:
             self._trim(body)
 
     def _weigh(self, node: LexborNode) -> Iterator[LexborNode]:
@@ -75,11 +79,13 @@ class _Search:
             if self._furniture[key] in _OF_A_SITE:
                 self._clutter[key] = amount.text
                 self._site_links += amount.links
+                self._links_above += 0 if self._has_prose_above else amount.links
             return
         self._seen.add(key)
         if node.tag in BLOCKS and amount.line.text:
             self._lines.append(node)
             self._prose[key] = amount.line.prose
+            self._has_prose_above |= amount.line.prose > 0 and not amount.has_blocks
         for child in node.iter():
             if self._amounts[child].text:
                 yield child
@@ -120,8 +126,6 @@ class _Search:
 
     def _title_of(self, page: LexborHTMLParser) -> LexborNode | None:
         """The heading above the text that the page's name repeats, or else the nearest <h1>."""
-        tag = page.css_first("title")
-        name = letters_of(tag.text()[:_LONGEST_TITLE]) if tag else ""
         start = self._amounts[self._core].start
         first = next(
             (
@@ -140,12 +144,14 @@ class _Search:
                 or heading.mem_id not in self._seen
             ):
                 continue
-            letters = letters_of(heading.text())
-            is_named = letters in name and 3 * len(letters) > len(name)
-            rank = (len(letters) * is_named, amount.has_title)
+            rank = (amount.text * self._is_named(heading.text()), amount.has_title)
             if any(rank) and rank >= best:
                 best, found = rank, heading
         return found
+
+    def _is_named(self, text: str) -> bool:
+        letters = letters_of(text)
+        return letters in self._name and 3 * len(letters) > len(self._name)
 
     def _is_prose(self, block: LexborNode) -> bool:
         return self._amounts[block].line.prose > 0 and block.tag not in HEADINGS
@@ -247,7 +253,8 @@ class _Search:
         is_item = line.parent is not None and line.parent.tag in (*LISTS, "li", "blockquote")
         if is_item or line.tag == "pre" or is_finished(text) or text.endswith(","):
             return False
-        return word_count(text) <= _LABEL_WORDS * (2 if re.search(r"\d", text) else 1)
+        most_words = _LABEL_WORDS * (2 if re.search(r"\d", text) else 1)
+        return word_count(text) <= most_words and not self._is_named(text)
 
 
 def _path(node: LexborNode | None, top: LexborNode) -> Iterator[LexborNode]:

@@ -33,7 +33,9 @@ _USUAL_FORMATTING = 10
 
 def with_end_tags(markup: str) -> str:
     """XHTML may close any element at once. To an HTML parser, such a script runs to the end."""
-    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    # With more of them, it is about to be refused.
+    most = max(limits.HTML_ELEMENTS.most, limits.EPUB_ELEMENTS.most)
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup, count=most)
 
 
 def parsed(markup: str, tallies: tuple[Tally, Tally] | None = None) -> LexborHTMLParser:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Prose
+from rhetorica.files.extraction.prose.extracted import TITLE, Look, Matter, Prose
 from rhetorica.files.extraction.prose.flow import Flow, walk
 from rhetorica.files.extraction.prose.formulas import mathml
 from rhetorica.files.extraction.prose.html.amounts import Amounts
@@ -28,11 +28,13 @@ from rhetorica.files.extraction.prose.html.notes import Part, linked_notes
 from rhetorica.files.extraction.prose.html.styling import Styling
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.shifted import Shift
+from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
 from rhetorica.files.extraction.prose.wording import run_on
 
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _WRAP = re.compile(r"(?<=[^\s\x00-\u0dff])[ \t]*\n[ \t]*(?=\S)")
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre")
+_SHIFTS = {"raised": Shift.RAISED, "lowered": Shift.LOWERED}
 _WORD_JOINER = "\u2060"
 # These are not in the text even where everything is kept.
 _DROPPED = {
@@ -54,7 +56,7 @@ def prose_of(page: LexborHTMLParser, is_web_page: bool) -> Prose:
     flow = Flow()
     styling = Styling(style.text() for style in page.css("style"))
     walk(body, Reader(flow, amounts, matters, styling, {}).visit)
-    return flow.prose()
+    return with_unstyled_headings(flow.prose())
 
 
 class Reader:
@@ -70,20 +72,25 @@ class Reader:
     ) -> None:
         self._flow, self._amounts, self._matters = flow, amounts, matters
         self._styling, self._pages = styling, pages
-        self._keeps_lines = self._is_left_out = False
+        self._keeps_lines = self._is_left_out = self._is_bold = False
         self._shift = Shift.NONE
 
     def visit(self, node: LexborNode) -> Iterator[LexborNode]:
         matter = self._matters.get(node.mem_id)
-        if node.is_element_node:
-            if is_unshown(node):
-                return
-            if label := self._pages.get(node.id or "") or page_label(node):
-                self._flow.page = label
-            if self._styling.is_struck(node):
+        if node.is_text_node:
+            yield from self._placed(node, matter)
+        elif not is_unshown(node):
+            if node.attributes and (page := self._pages.get(node.id or "") or page_label(node)):
+                self._flow.page = page
+            styles, outer = self._styling.of(node), (self._shift, self._is_bold)
+            self._is_bold |= "bold" in styles
+            self._shift = next((_SHIFTS[name] for name in _SHIFTS if name in styles), self._shift)
+            if "struck" in styles:
                 matter = Matter.DELETED
-            elif self._is_left_out:
-                matter = declared_matter(node)
+            yield from self._placed(node, declared_matter(node) if self._is_left_out else matter)
+            self._shift, self._is_bold = outer
+
+    def _placed(self, node: LexborNode, matter: Matter | None) -> Iterator[LexborNode]:
         if matter in _DROPPED:
             self._drop(node, matter)
         elif self._is_left_out or not (matter or _is_code(node)):
@@ -111,7 +118,7 @@ class Reader:
         if node.is_text_node:
             text = (node.text_content or "").replace(_WORD_JOINER, "")
             shown = text if self._keeps_lines else _SPACE.sub(" ", _unwrapped(text))
-            flow.write(shown, shift=self._shift)
+            flow.write(shown, shift=self._shift, look=self._look())
         elif tag == "br":
             flow.write("\n")
         elif tag == "img":
@@ -133,9 +140,12 @@ class Reader:
                 flow.start_row()
             yield from self._block(node)
         else:
-            outer, self._shift = self._shift, self._styling.shift_of(node) or self._shift
             yield from children(node)
-            self._shift = outer
+
+    def _look(self) -> Look:
+        """Sizes are not read. A heading is taken to be larger than the text, by its level."""
+        level = self._flow.level
+        return Look(1, self._is_bold) if level is None else Look(10 - level, is_bold=True)
 
     def _block(self, node: LexborNode) -> Iterator[LexborNode]:
         flow = self._flow
