@@ -64,6 +64,7 @@ LAYOUTS = {
     "typed": "{name}:\t{words}",
     "typed with dashes": "{name} – {words}",
     "Teams, late": "{name}   2:1{s}\n{words}",
+    "bracketed": "[{name}] {words}",
     "numbered": "{s}. {name}: {words}",
 }
 
@@ -323,3 +324,25 @@ def test_a_sheet_with_a_row_for_each_turn_is_one_transcript(read, save):
     assert len(list(rhetorica.read_many(folder / "one.csv", text_field="Utterance"))) == 3
     grouped = save("groups.csv", f"group;speaker;text\n{rows}")
     assert len(list(rhetorica.read_many(grouped))) == 3
+
+
+def test_answers_may_be_far_longer_than_the_questions(read):
+    answer = "\n\n".join([SENTENCE] * 12)
+    found = read("life.txt", f"I: {ASKED}\n\nP1: {answer}\n\nI: I see.\n\nP1: {OTHER}")
+    assert [speaker for speaker, _ in turns(found)] == ["I", *["P1"] * 12, "I", "P1"]
+
+
+def test_captions_may_have_their_names_in_brackets_or_in_their_identifiers(read):
+    assert turns(read("named.srt", cues(*(f"[{name}] {words}" for name, words in TALK)))) == TALK
+    assert turns(read("sounds.srt", cues("[Music] Hello.", "[Music] Again."))) == [
+        (None, "Hello. Again.")
+    ]
+    named = (
+        f'{n} "{a}" (70{n})\n00:0{n}.000 --> 00:0{n}.900\n{b}\n' for n, (a, b) in enumerate(TALK)
+    )
+    assert turns(read("webex.vtt", "\n".join(["WEBVTT\n", *named]))) == TALK
+
+
+def test_too_many_changes_of_speaker_on_one_line_are_refused(save):
+    with pytest.raises(rhetorica.TooLargeError, match="200,000 voices, brackets and dashes"):
+        rhetorica.read(save("long.srt", cues(" - No." * (limits.TRANSCRIPT_MARKS.most + 1))))

@@ -72,8 +72,9 @@ MARKDOWN_MARKS = Limit(300_000, "pieces of Markdown", _AS_TEXT)
 MARKDOWN_DEPTH = Limit(49, "levels of lists or quotations", "Flatten them.")
 
 _BY_RECORDING = "Split it, for instance by recording."
-TRANSCRIPT_BYTES = Limit(20 * _MB, "bytes", _BY_RECORDING)
+TRANSCRIPT_BYTES = Limit(10 * _MB, "bytes", _BY_RECORDING)
 TRANSCRIPT_LINES = Limit(200_000, "lines", _BY_RECORDING)
+TRANSCRIPT_MARKS = Limit(200_000, "voices, brackets and dashes", _BY_RECORDING)
 
 PDF_PAGES = Limit(5_000, "pages")
 PDF_CHARACTERS = Limit(MAX_CHARACTERS, "characters")

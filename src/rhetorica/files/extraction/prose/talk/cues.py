@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from rhetorica.files.extraction.prose.talk.labels import label_of
+from rhetorica.files.extraction.prose.talk.labels import bracketed_label_of, label_of
 from rhetorica.files.extraction.prose.talk.lines import TIME, Line, are_throughout, seconds
 from rhetorica.files.extraction.prose.talk.names import is_proper, is_role, speakers_among
 from rhetorica.files.extraction.prose.wording import is_finished
@@ -19,6 +19,8 @@ _TIMING = re.compile(
     r"(?:\s(?:align|line|position|size|region|vertical|[XY][12]):\S*)*\s?"
 )
 _IDENTIFIER = re.compile(r"\d+|[\w-]+/\d+-\d+|[\da-f]{8}-[\da-f-]{27}(?:-\d+)?")
+# Webex names the speaker in the identifier.
+_NAMING = re.compile(r'\d+ "([^"]{1,100})" \(\d+\)')
 _NO_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>")
 # A ruby text repeats the words in another script. No character has so long a number.
@@ -71,6 +73,8 @@ def _cues(lines: Sequence[Line], timings: dict[int, re.Match[str]], is_vtt: bool
         if is_vtt:
             notes = (n for n, line in enumerate(own) if line.opens and _NO_CUE.match(line.text))
             own = own[: next(notes, None)]
+        if naming := _NAMING.fullmatch(lines[number - 1].text):
+            own.insert(0, replace(lines[number], text=f"<v {naming[1]}>"))
         if rest := lines[number].text[timing.end() :]:
             own.insert(0, replace(lines[number], text=rest))
         yield _Cue(
@@ -102,30 +106,43 @@ def _drop_repeats(cues: list[_Cue]) -> None:
 
 
 def _take_names(cues: list[_Cue]) -> None:
-    """Teams put the name on a cue's first line, and Zoom and subtitles put it before a colon."""
     lines = [line for cue in cues for line in cue.lines]
-    if any(line.speaker for line in lines):
-        return
+    if not (any(line.speaker for line in lines) or _take_first_lines(cues)):
+        _take_labels(lines, len(cues))
+
+
+def _take_first_lines(cues: list[_Cue]) -> bool:
+    """Whether each cue has a name above its words, as in Teams' earlier files."""
     firsts = [cue.lines[0] for cue in cues if len(cue.lines) > 1]
-    names = speakers_among([line.text for line in firsts])
+    texts = [line.text for line in firsts]
+    names = speakers_among(texts)
+    named = sum(text in names for text in texts)
     # Captions in capitals throughout look like names, but do not recur.
-    is_sure = any(not name.isupper() or is_role(name) for name in names)
-    named = [line for line in firsts if line.text in names]
-    if named and 5 * len(named) >= 4 * len(cues) and (is_sure or 2 * len(names) <= len(named)):
-        names = speakers_among([line.text for line in firsts], are_expected=True)
-        for line in firsts:
-            if line.text in names:
-                line.speaker, line.text = line.text, ""
-        return
-    labels = [(line, label_of(_without_change(line.text))) for line in lines]
-    labelled = [(line, label) for line, label in labels if label]
-    said = [name for _, (name, _) in labelled]
-    are_expected = 2 * len(labelled) > len(cues)
+    is_sure = any(is_role(name) or (" " in name and not name.isupper()) for name in names)
+    if 3 * named < 2 * len(cues) or not (is_sure or 0 < 2 * len(names) <= named):
+        return False
+    names = speakers_among(texts, are_expected=True)
+    for line in firsts:
+        if line.text in names:
+            line.speaker, line.text = line.text, ""
+    return True
+
+
+def _take_labels(lines: list[Line], cue_count: int) -> None:
+    """Zoom names every cue, and subtitles name only a speaker who is not seen."""
+    texts = [_without_change(line.text) for line in lines]
+    labels = list(map(bracketed_label_of, texts))
+    # Fewer brackets than this describe sounds.
+    if 2 * sum(map(bool, labels)) <= max(2, cue_count):
+        labels = list(map(label_of, texts))
+    said = [label[0] for label in labels if label]
+    are_expected = 2 * len(said) > cue_count
     names, counts = speakers_among(said, are_expected=are_expected), Counter(said)
-    for line, (name, words) in labelled:
-        is_sure = are_expected or name.isupper() or is_role(name)
-        if name in names and (is_sure or (counts[name] > 1 and is_proper(name))):
-            line.speaker, line.text = name, words
+    for line, label in zip(lines, labels, strict=True):
+        if label and (name := label[0]) in names:
+            recurs = counts[name] > 1 and is_proper(name)
+            if are_expected or recurs or name.isupper() or is_role(name):
+                line.speaker, line.text = label
 
 
 def _without_change(text: str) -> str:

@@ -28,7 +28,7 @@ _NAME = r"[*\[]?(?P<name>[^\W\d_][^:：\t]{0,69}?)"
 _AND = r"(?:\s[-–|])?\s?"
 _OPENING = re.compile(rf"(?:\d{{1,4}}[.)]?\s)?(?P<time>{STAMP})?:?{_AND}")
 _LABEL = re.compile(
-    rf"(?:From\s)?{_NAME}(?:\sto\sEveryone)?\]?(?:{_AND}(?P<time>{STAMP}))?"
+    rf"(?P<chat>From\s)?{_NAME}(?(chat)(?:\sto\s[^:]{{1,70}})?)\]?(?:{_AND}(?P<time>{STAMP}))?"
     r"\s?(?::(?:\s|$)|：|:(?=[A-Z]))"
     rf"(?:(?P<later>[\[(]{TIME}[\])]|{TIME}(?=\t|$))\s?)?"
 )
@@ -37,6 +37,7 @@ _NAME_AND_TIME = re.compile(rf"{_NAME}\]?{_AND}(?<=[\s\]])(?P<time>{STAMP})(?:\s
 # Word's Transcribe, and whatever has the time on a line of its own
 _NAME_ALONE = re.compile(rf"{_NAME}\]?(?:(?<=[A-Z]{{2}})\.)?$")
 _TABBED = re.compile(rf"{_NAME}(?:\t|\s[-–—]\s|(?<=\b[QA])\.\s)")
+_BRACKETED = re.compile(rf"(?=\[){_NAME}\]\s(?![a-z])")
 # A PDF or a Markdown file may have run one turn into the next.
 _LATER_LABEL = re.compile(
     rf"(?<=[^\W\d][.?!…]) (?=(?:{STAMP} )?"
@@ -48,7 +49,7 @@ _TIME_ALONE = re.compile(rf"({STAMP}):?(?:{_AND}(?<=[\s\])])(?![a-z]\.?m\b)|$)")
 _TIME_OF_DAY = re.compile(r"[12]?\d:\d\d")
 _SET_OFF = re.compile(r"\t|\] ")
 _LONGEST_HEADER = 30
-_FEWEST_BARE_NAMES, _FEWEST_CHAPTERS = 12, 4
+_FEWEST_BARE_NAMES = 12
 _RECORDED = re.compile(r"0?0:|\d+:\d+:")
 
 
@@ -66,7 +67,7 @@ class _Mark(NamedTuple):
 def with_labels_read(lines: Sequence[Line]) -> list[Line] | None:
     """Each line with its speaker and without its label, or None if this is no transcript."""
     lines = list(_cut_before_labels(lines))
-    forms = _LABEL, _NAME_AND_TIME, _NAME_ALONE, _TABBED
+    forms = _LABEL, _NAME_AND_TIME, _NAME_ALONE, _TABBED, _BRACKETED
     found = [marks for form in forms if _are_turns(marks := _marks(lines, form), lines, form)]
     if found:
         best = max(found, key=lambda marks: sum(mark.weight for mark in marks.values()))
@@ -81,6 +82,11 @@ def with_labels_read(lines: Sequence[Line]) -> list[Line] | None:
 def label_of(text: str) -> tuple[str, str] | None:
     """What stands before a colon as a name would, and the words after it."""
     mark = _mark(text, _LABEL)
+    return (mark.name, mark.words) if mark else None
+
+
+def bracketed_label_of(text: str) -> tuple[str, str] | None:
+    mark = _mark(text, _BRACKETED)
     return (mark.name, mark.words) if mark else None
 
 
@@ -203,9 +209,10 @@ def _are_turns(marks: dict[int, _Mark], lines: Sequence[Line], form: re.Pattern[
     recur = 3 * len(set(names)) <= 2 * len(names)
     are_set_off = form is _NAME_AND_TIME and all(_SET_OFF.search(lines[n].text) for n in marks)
     if _is_recording(times):
-        # A recording's chapters have titles that never recur.
-        is_short = form in (_LABEL, _NAME_AND_TIME) and 1 < len(marks) < _FEWEST_CHAPTERS
-        return recur or are_roles or are_set_off or is_short
+        # Chapters' titles never recur. They follow their times, or start at 0:00.
+        is_chapter = form is _NAME_ALONE or not seconds(times[0])
+        is_talk = len(marks) > 1 and (form is _LABEL or not is_chapter)
+        return recur or are_roles or are_set_off or is_talk
     if not _ascend(times) or (form is _NAME_AND_TIME and any(m.words for m in marks.values())):
         return False
     return (recur and (are_roles or are_set_off)) or is_dialogue(names, texts)
@@ -223,7 +230,7 @@ def _ascend(times: Sequence[str]) -> bool:
 
 def _attributed(lines: Sequence[Line], marks: dict[int, _Mark]) -> list[Line]:
     found: list[Line] = []
-    speaker, is_marked = None, False
+    speaker, is_marked, opens = None, False, False
     for number, line in enumerate(lines):
         words, time = line.text, _TIME_ALONE.match(line.text)
         if mark := marks.get(number):
@@ -233,8 +240,9 @@ def _attributed(lines: Sequence[Line], marks: dict[int, _Mark]) -> list[Line]:
             is_marked, words = True, words[time.end() :]
         elif line.block.level is not None and not is_marked:
             speaker = None
+        opens = opens or line.opens
         if words:
-            is_apart = not marks and line.opens and bool(found) and is_finished(found[-1].text)
+            is_apart = not marks and opens and bool(found) and is_finished(found[-1].text)
             found.append(Line(words, line.block, line.opens, speaker, is_marked, is_apart))
-            is_marked = False
+            is_marked = opens = False
     return found

@@ -62,24 +62,19 @@ def cut(line: Line, places: Sequence[int]) -> Iterator[Line]:
 
 def are_throughout(marks: Sequence[int], lines: Sequence[Line]) -> bool:
     """Whether these lines open most of the text, unlike those of a dialogue that it only quotes."""
+    if not marks:
+        return False
     sizes = list(accumulate((len(line.text) for line in lines), initial=0))
     paragraphs = list(accumulate(line.opens for line in lines))
-    reaches = [_REACH] * len(marks)
-    # After an introduction, what follows the last turn may be the author's own again.
-    if marks and any(line.text.endswith(".") for line in lines[: marks[0]]):
-        reaches[-1] = 1
-    covered = sum(
-        sizes[min(following, bisect_left(paragraphs, paragraphs[mark] + reach))] - sizes[mark]
-        for (mark, following), reach in zip(pairwise([*marks, len(lines)]), reaches, strict=True)
-    )
-    return bool(marks) and 2 * covered >= sum(
-        len(each.text) for each in lines[_body(marks, lines) :]
-    )
-
-
-def _body(marks: Sequence[int], lines: Sequence[Line]) -> int:
-    """Where it starts. A title, a date and a list of names are not prose that would outweigh it."""
-    return next((n for n in range(marks[0]) if lines[n].text.endswith(".")), marks[0])
+    # A title, a date and a list of names are no prose that would outweigh the turns.
+    start = next((n for n in range(marks[0]) if lines[n].text.endswith((".", "。"))), marks[0])
+    # Where the author has written first, what follows a turn may be the author's own again.
+    inner, last = (_REACH, 1) if start < marks[0] else (len(lines), _REACH)
+    covered = 0
+    for mark, following in pairwise([*marks, len(lines)]):
+        beyond = paragraphs[mark] + (inner if following < len(lines) else last)
+        covered += sizes[min(following, bisect_left(paragraphs, beyond))] - sizes[mark]
+    return 2 * covered >= sizes[-1] - sizes[start]
 
 
 def seconds(time: str) -> float:

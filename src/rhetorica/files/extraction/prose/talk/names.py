@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from rhetorica.files.extraction.prose.talk.sounds import SOUND
+
 _ROLE = re.compile(
     r"(?i:interview(?:er|ee|erin|te[rs]?|é|ée)|intervieweu(?:r|se)|enquêt(?:eur|rice|ée?)"
     r"|entrevistad(?:ora?|[oa])|intervistat(?:ore|rice|[oa])|befragter?|respond[ae]nte?|informante?"
@@ -96,7 +98,12 @@ def speakers_among(labels: Sequence[str], *, are_expected: bool = False) -> set[
     return {
         label
         for label, count in Counter(labels).items()
-        if not (is_field(label) or _NOT_IN_A_NAME.search(label) or label.endswith(","))
+        if not (
+            is_field(label)
+            or SOUND.fullmatch(label)
+            or _NOT_IN_A_NAME.search(label)
+            or label.endswith(",")
+        )
         and (is_role(label) or is_proper(label) or _may_be_account(label, count, are_expected))
     }
 
@@ -110,6 +117,9 @@ def is_dialogue(names: Sequence[str], texts: Sequence[str]) -> bool:
         # "P1" and "P2" may be premises, and a lone "I" a numeral.
         if len(names) > 1 and (len(turns) > len(speakers) or not is_coded or "I" in speakers):
             return len(speakers) > 1 or not is_coded
+    questions = sum(bool(_QUESTION.search(text[-40:])) for text in texts)
+    if len(turns) == len(speakers) == 2:
+        return bool(questions) and any(is_role(name) and len(name) > 3 for name in speakers)
     counts = Counter(turns)
     if 2 * sum(counts[name] > 1 for name in turns) < len(turns) or not turns:
         return False
@@ -121,7 +131,6 @@ def is_dialogue(names: Sequence[str], texts: Sequence[str]) -> bool:
     if is_form or 4 * len(turns) < len(names):
         return False
     personal = sum(bool(_PERSONAL.search(text)) for text in texts)
-    questions = sum(bool(_QUESTION.search(text[-40:])) for text in texts)
     # A short talk may do without a question, and so may one that has no punctuation.
     needs_questions = len(names) > _SHORT_TALK and 2 * sum("." in t for t in texts) > len(texts)
     if len(turns) > _SHORT_TALK and sum(count > 1 for count in counts.values()) < 2:

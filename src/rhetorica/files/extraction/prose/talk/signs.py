@@ -7,8 +7,8 @@ from rhetorica.files.extraction.prose.extracted import Prose
 
 # Whatever may be a time, a label, or a name on a line of its own
 _SIGN = re.compile(
-    r"\d:\d|(?:^|[.?!…] )[^\n:.?!…]{1,70}[:：]|^[^\n]{1,70}?(?:\t|\s\s\S|\s[-–—]\s)|^[QA]\.\s"
-    r"|^[^\n]{0,39}(?:[^\n.?!]|[A-Z]\.)$",
+    r"(?<=\d):\d|(?:^|[.?!…] )[^\n:.?!…]{1,70}(?=[:：])|^[QA]\.\s"
+    r"|^[^\n]{1,70}?(?:\t|\s\s(?=\S)|\]\s|\s[-–—]\s)|^[^\n]{0,39}(?:[^\n.?!]|[A-Z]\.)$",
     re.MULTILINE,
 )
 _FEWEST_SIGNS = 2

@@ -3,14 +3,16 @@
 import re
 
 from rhetorica.files.extraction.prose.talk.lines import TIME
+from rhetorica.files.extraction.prose.wording import run_on
 
 _BRACKET = re.compile(
     rf"\(\([^()]{{1,200}}\)\)|\[[^\[\]]{{1,200}}\]|\([^()]{{1,80}}\)|（[^（）]{{1,30}}）"
     rf"|\{{[^{{}}]{{1,40}}\}}|<[^<>]{{1,40}}>|#{TIME}-\d#|[♪♫]+"
 )
-_SOUND = re.compile(
-    r"\b(?:laugh|chuckl|giggl|sigh(?:s|ing|ed)?\b|cough|sniff|clears? |inaudible|unintelligible"
-    r"|unclear|indistinct|cross.?talk|overlap|paus[ea]|silence|applau|music|noise|blank_audio"
+SOUND = re.compile(
+    r"\b(?:laugh(?:ter)?|chuckl|giggl|sigh(?:s|ing|ed)?\b|cough|sniff|clears? |inaudible"
+    r"|unintelligible|unclear|indistinct|cross.?talk|overlap|paus[ea]|silence|applause|applaud"
+    r"|music|noise|blank_audio"
     r"|lach[te]|seufz|hust|räusper|unverständlich|unv\b|musik|rires?\b|rit\b|soupir|musique|risas?\b"
     r"|ríe|aplaus|música|risos\b|risate|смех|смеётся|пауза|неразборчиво|музыка|خنده)|笑|音楽|音乐",
     re.IGNORECASE,
@@ -61,7 +63,7 @@ def _is_added(bracket: str, is_apart: bool) -> bool:
     ):
         return False
     is_sentence = bracket[0] == "(" and inside[-1:] in _STOPS
-    return bool(_SOUND.search(inside)) or (is_apart and not is_sentence)
+    return bool(SOUND.search(inside)) or (is_apart and not is_sentence)
 
 
 def _closed_up(marked: str) -> str:
@@ -72,5 +74,7 @@ def _closed_up(marked: str) -> str:
         if not parts or parts[-1][-1] in f"{_STOPS},":
             part = part.lstrip(".,:; ") if not parts or part[:1] in (",", parts[-1][-1]) else part
         if part:
-            parts.append(part if not parts or part[0] in ".,;:?!" else f" {part}")
+            parts.append(
+                part if not parts or part[0] in ".,;:?!" else run_on(parts[-1], part) + part
+            )
     return "".join(parts)

@@ -69,8 +69,9 @@ def _spoken(lines: list[Line], whole: bool) -> list[Line] | None:
     if whole:
         return spoken
     if is_throughout:
-        _mark_header(list(takewhile(lambda line: not line.is_marked, spoken[:_HEADER_LINES])))
         _mark_notices(spoken)
+        header = takewhile(lambda line: not line.is_marked, spoken[:_HEADER_LINES])
+        _mark_header([line for line in header if not line.matter])
     return list(_without_sounds(spoken, is_throughout))
 
 
