@@ -305,6 +305,7 @@ PASSWORD = (
         (spoilt(pdf(BODY, BODY)), "cannot be unpacked"),
         (b"%PDF-1.4\n%%EOF", "pages cannot be found"),
         (b"", "damaged"),
+        (pdf("/P BMC " * 1001 + BODY), "1,000 tags inside one another"),
         (pdf(""), "no prose"),
         (pdf(at(72, 100, r"\001\003\004 \005\006\016\017")), "which letters they draw"),
     ],

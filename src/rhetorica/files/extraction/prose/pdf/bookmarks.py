@@ -43,7 +43,8 @@ def mark_headings(pages: list[Page], bookmarks: list[Bookmark]) -> None:
     for page in pages:
         # One may point to the foot of the page before its heading.
         wanted, unfound = unfound + by_page[page.number], []
-        stretches = _stretches(page.lines) if wanted else {}
+        initials = {_key(bookmark.title)[:1] for bookmark in wanted}
+        stretches = _stretches(page.lines, initials) if wanted else {}
         for bookmark in wanted:
             alike = stretches.get(_key(bookmark.title), [])
             while alike and any(line.bookmark for line in alike[-1]):
@@ -54,10 +55,13 @@ def mark_headings(pages: list[Page], bookmarks: list[Bookmark]) -> None:
                 line.bookmark = bookmark
 
 
-def _stretches(lines: list[Line]) -> dict[str, list[list[Line]]]:
+def _stretches(lines: list[Line], initials: set[str]) -> dict[str, list[list[Line]]]:
     """By their words, with the likeliest heading last. The end of a sentence is none."""
     found = defaultdict(list)
     for start in reversed(range(len(lines))):
+        first = lines[start].text
+        if _key(first[:40])[:1] not in initials and not _NUMBER.fullmatch(f"{first} "):
+            continue
         for end in range(start + 1, min(start + _MOST_LINES, len(lines)) + 1):
             text = " ".join(line.text for line in lines[start:end])
             if len(text) > _LONGEST_TITLE or (text[0].islower() and text[-1] == "."):

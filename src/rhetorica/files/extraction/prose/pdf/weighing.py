@@ -6,6 +6,7 @@ A page may use a stream or a form many times, and so hold far more than the file
 import re
 from collections import Counter
 from functools import cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from rhetorica.files.extraction.prose import limits
@@ -15,6 +16,7 @@ from rhetorica.files.extraction.prose.pdf.objects import DEEPEST_FORM, Objects
 _INLINE_PICTURE = re.compile(rb"BI\s+/.*?(?:\sEI\b|\Z)", re.DOTALL)
 _STRING = re.compile(rb"\((?:[^\\()]++|\\.)*+\)", re.DOTALL)
 _HEX_STRING = re.compile(rb"<[0-9A-Fa-f\s]*+>")
+_TAG = re.compile(rb"B[MD]C|EMC")
 _USE = re.compile(rb"(/[^\s/<>\[\]()]++)\s+Do\b")
 # After this, an operator that paints a path is " S ", and one that shows text " Tj" or " '".
 _ALIKE = bytes.maketrans(b'sfFBbJ"\t\r\n]*', b"SSSSSj'     ")
@@ -64,6 +66,9 @@ def _weight(objects: Objects, number: int) -> _Weight:
     rest, strings = _without(_STRING, content)
     operators, hex_strings = _without(_HEX_STRING, rest)
     text = len(content) - len(rest) - strings + (len(rest) - len(operators) - hex_strings) // 2
+    # PDFium copies all the open tags for each new one.
+    steps = (-1 if tag[0] == b"EMC" else 1 for tag in _TAG.finditer(operators))
+    limits.PAGE_NESTING.check(max(accumulate(steps), default=0))
     uses = Counter(use[1] for use in _USE.finditer(operators))
     alike = (operators + b" ").translate(_ALIKE)
     shapes = sum(map(alike.count, (b" S ", b" Tj", b" '")))
