@@ -92,6 +92,15 @@ def test_a_format_is_offered_only_where_one_could_fit(upload):
     assert list(offered) == ["docx", "odt", "epub", "xlsx"]
     assert upload("a.bin", b"\0\1\2")["type"] == "FormatError"
     assert upload("a.doc", b"\xd0\xcf\x11\xe0")["problem"].endswith("save it as .docx.")
+    assert upload("a.xls", b"\xd0\xcf\x11\xe0")["problem"].endswith("save it as .xlsx.")
+    assert upload("a.ods", b"PK\x03\x04")["problem"].endswith("save it as .xlsx.")
+
+
+def test_rtf_and_tei_are_known_under_the_names_that_other_files_have(upload):
+    assert texts(upload("a.doc", rb"{\rtf1 Owls hunt.}")) == ["Owls hunt.\n"]
+    one = "<TEI><text><p>Owls {}.</p></text></TEI>".format
+    corpus = f"<teiCorpus>{one('hunt')}{one('sleep')}</teiCorpus>".encode()
+    assert texts(upload("a.xml", corpus)) == ["Owls hunt.\n", "Owls sleep.\n"]
 
 
 def test_the_page_has_words_for_every_remedy_that_can_reach_it():

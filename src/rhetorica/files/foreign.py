@@ -1,6 +1,7 @@
 """Files that Rhetorica does not read, and how to save each so that it does."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ class Kind(NamedTuple):
 
 _AS_DOCX = "Open it in Word or LibreOffice, and save it as .docx."
 _AS_XLSX = "Open it in Excel or LibreOffice, and save it as .xlsx."
+_OF_AN_OFFICE = re.compile("Word|Excel")
 _UNPACK = "Unpack it first."
 _RECOGNISE = "Have its text recognised (OCR), and save that as .docx or .txt."
 
@@ -63,6 +65,15 @@ _BY_SIGNATURE = {
 
 def foreign_kind(path: PurePath) -> Kind | None:
     return _BY_SUFFIX.get(path.suffix.lower())
+
+
+def how_to_save(paths: Iterable[PurePath]) -> str:
+    """For the first of each kind of office file among them. Pictures and such are seldom texts."""
+    first: dict[str, PurePath] = {}
+    for path in paths:
+        if (kind := foreign_kind(path)) and _OF_AN_OFFICE.search(kind.advice):
+            first.setdefault(kind.advice, path)
+    return " ".join(f"{path.name}: {advice}" for advice, path in first.items())
 
 
 def refuse_by_extension(name: str) -> None:

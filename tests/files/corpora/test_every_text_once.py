@@ -369,6 +369,7 @@ def test_the_account_of_what_was_not_used(run, put, save, tmp_path):
     save("in/b.doc", "old")
     outcome = run("stats", "in", "--json")
     line = "passed over 3 files. Not readable: b.doc. Copies: a.txt. Not texts: README.md."
+    line += " b.doc: Open it in Word or LibreOffice, and save it as .docx."
     assert line in outcome.err
     reasons = {
         Path(each["file"]).name: each["reason"] for each in json.loads(outcome.out)["unused"]

@@ -173,3 +173,14 @@ def test_a_mistyped_field_is_refused_with_those_there_are(run, essays, command):
     assert outcome.status == 2
     assert "no document has the field 'floder'" in outcome.err
     assert "folder, subfolder" in outcome.err
+
+
+def test_a_folder_of_older_office_files_says_how_to_save_them(save):
+    for name in ("a.doc", "b.doc", "c.png", "d.ods"):
+        folder = save(f"old/{name}", b"\xd0\xcf\x11\xe0").parent
+    with pytest.raises(rhetorica.InputError) as caught:
+        list(rhetorica.read_many(folder))
+    assert str(caught.value).endswith(
+        "reads. a.doc: Open it in Word or LibreOffice, and save it as .docx. "
+        "d.ods: Open it in Excel or LibreOffice, and save it as .xlsx."
+    )

@@ -99,11 +99,10 @@ def test_a_header_that_has_a_number_for_a_name_is_a_header(save):
         ("a.xls", b"\xd0\xcf\x11\xe0 old", "save it as .xlsx."),
         ("a.ods", b"PK\x03\x04", "save it as .xlsx."),
         ("a.ppt", b"\xd0\xcf\x11\xe0 old", "export it as a PDF."),
-        ("a.zip", b"PK\x03\x04", "Unpack it first."),
+        ("a.7z", b"7z\xbc\xaf", "Unpack it first."),
     ],
 )
 def test_another_programs_file_says_how_to_save_it(save, name, content, advice):
     with pytest.raises(FormatError) as caught:
         rhetorica.read(save(name, content))
-    # The page shows only the problem, and the remedies that name an option.
     assert caught.value.problem.endswith(advice)

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Literal, NamedTuple, get_args
 
 from rhetorica.errors import InputError, OnError, counted, some_of, warn
+from rhetorica.files.foreign import how_to_save
 from rhetorica.files.format import Load, Outcomes
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import genre_of, value_in
@@ -102,6 +103,7 @@ def account(unused: Sequence[Unused]) -> str:
     """All of them in one line, which is empty if there are none."""
     kinds = {kind: [u.path.name for u in unused if u.kind == kind] for kind in get_args(UnusedKind)}
     parts = [f"{kind.capitalize()}: {some_of(names)}." for kind, names in kinds.items() if names]
+    parts += filter(None, [how_to_save(u.path for u in unused if u.kind == "not readable")])
     return " ".join([f"passed over {counted(len(unused), 'file')}.", *parts]) if unused else ""
 
 

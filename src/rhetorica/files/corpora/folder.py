@@ -29,6 +29,7 @@ from rhetorica.files.corpora.sheet_files import has_texts, is_sheet
 from rhetorica.files.corpora.speakers import only_by
 from rhetorica.files.corpora.submissions import typed_work
 from rhetorica.files.corpora.tables import Tables
+from rhetorica.files.foreign import how_to_save
 from rhetorica.files.format import SOURCE_KINDS, Format, Load, Outcomes
 from rhetorica.files.registry import format_found, format_named, format_of, read_stream
 from rhetorica.files.source import (
@@ -162,9 +163,10 @@ def open_folder(folder: Path, options: ReadOptions) -> Corpus:
     files = [(_placed(file_entry(p, how[p]), folder), how[p].format_of(p)) for p in chosen]
     entries, passed = _with_annotations(files, folder, annotations, options)
     if not entries and not closed:
+        advice = how_to_save(each.path for each in unused if each.kind == "not readable")
         nothing = NothingToReadError(
-            f"{folder} has no file in a format that Rhetorica reads.",
-            Remedy("If its files are plain text, use {format}.", format="txt"),
+            f"{folder} has no file in a format that Rhetorica reads. {advice}".rstrip(),
+            None if advice else Remedy("If its files are plain text, use {format}.", format="txt"),
         )
         nothing.unused = unused
         raise nothing

@@ -40,6 +40,10 @@ def test_a_typed_number_outranks_a_style_that_was_picked_for_its_look(read):
     assert [level for _, level in found.headings] == [1, 2, 1, 2]
 
 
+def test_a_title_may_be_a_question(read):
+    assert read("a.docx", docx(sections("Why close it?"))).headings == [("Why close it?", 1)]
+
+
 def test_bold_headings_stand_below_styled_ones(read):
     styles = style("H", "heading 1", '<w:rPr><w:sz w:val="32"/></w:rPr>')
     found = read("a.docx", docx(sections(p("Timber", "H"), "Oak", p("Stone", "H")), styles))

@@ -118,12 +118,15 @@ def _without_speakers(lines: list[_Line]) -> list[_Line]:
 
 
 def _without_questions(lines: list[_Line], body: Look) -> list[_Line]:
-    """A bold question is an interviewer's or a form's, unless other headings are set like it."""
-    others = Counter(line.look for line in lines if not line.text.endswith(_QUESTION))
+    """A bold question is an interviewer's or a form's, unless it is a title or among headings."""
+    questions = {line for line in lines if line.text.endswith(_QUESTION)}
+    if questions == set(lines[:1]):
+        return lines
+    others = Counter(line.look for line in lines if line not in questions)
     return [
         line
         for line in lines
-        if not line.text.endswith(_QUESTION) or _is_larger(line.look, body) or others[line.look] > 1
+        if line not in questions or _is_larger(line.look, body) or others[line.look] > 1
     ]
 
 

@@ -226,9 +226,9 @@ class Translation:
             self._define_font(word, number)
         elif group.holds == "styles":
             self._define_style(word, number or 0)
-        else:
+        elif word in _ACTIONS:
             self._flush()
-            _WORDS[word](self, word, number)
+            _ACTIONS[word](self, word, number)
 
     def _define_font(self, word: bytes, number: int | None) -> None:
         self._flush()
@@ -418,24 +418,19 @@ def _with_text(tag: str, text: str) -> Element:
     return element
 
 
-def _nothing(*_: object) -> None:
-    """For the words that `_obey` acts on itself."""
-
-
 _SKIPPED_GROUPS = frozenset(_SKIPPED.split())
-_WORDS: dict[bytes, Callable[[Translation, bytes, int | None], None]] = {
-    word: action
-    for action, words in {
-        _nothing: [*_SIGNS, *b"u uc fcharset cpg sbasedon".split()],
-        Translation._set_document: [*_CHARACTER_SETS, b"ansicpg", b"deff"],
-        Translation._set_font: b"f af loch hich dbch ltrch rtlch".split(),
-        Translation._set_characters: [
-            *_SWITCHES,
-            *_ALIGNMENTS,
-            *b"plain deleted mvf up dn cs fs".split(),
-        ],
-        Translation._set_paragraph: b"pard intbl itap s outlinelevel qc ls ilvl dropcapt".split(),
-        Translation._end: [b"\n", b"\r", *b"par sect cell row nestcell nestrow".split()],
-    }.items()
-    for word in words
+_Action = Callable[[Translation, bytes, int | None], None]
+_WORDS_BY_ACTION: dict[_Action, list[bytes]] = {
+    Translation._set_document: [*_CHARACTER_SETS, b"ansicpg", b"deff"],
+    Translation._set_font: b"f af loch hich dbch ltrch rtlch".split(),
+    Translation._set_characters: [
+        *_SWITCHES,
+        *_ALIGNMENTS,
+        *b"plain deleted mvf up dn cs fs".split(),
+    ],
+    Translation._set_paragraph: b"pard intbl itap s outlinelevel qc ls ilvl dropcapt".split(),
+    Translation._end: [b"\n", b"\r", *b"par sect cell row nestcell nestrow".split()],
 }
+_ACTIONS = {word: action for action, words in _WORDS_BY_ACTION.items() for word in words}
+# All others are passed over.
+_WORDS = {*_ACTIONS, *_SIGNS, *b"u uc fcharset cpg sbasedon".split()}
