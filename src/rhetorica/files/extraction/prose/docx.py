@@ -54,6 +54,8 @@ _FIELDS = {
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL +(0x[0-9A-Fa-f]{1,4}|\d{1,5})(?:.{0,40}?\\f *"([^"]*)")?')
 _FRACTION_FIELD = re.compile(r"\s*EQ +\\f *\(([^\\,;()]*)[,;]([^\\;()]*)\)\s*$", re.IGNORECASE)
 _SHIFTS = {"superscript": Shift.RAISED, "subscript": Shift.LOWERED, "baseline": Shift.NONE}
+# A citation's code holds its whole source, but the start tells what a field is.
+_LONGEST_CODE = 500
 _OFF = ("0", "false", "off")
 # The extensions whose text boxes and controls are read here.
 _UNDERSTOOD = {"w14", "wp14", "wpc", "wpg", "wps"}
@@ -253,7 +255,8 @@ class _Reader:
         elif tag == "fldChar":
             self._mark_field(element.get("fldCharType"))
         elif tag == "instrText" and self._fields:
-            self._fields[-1].code += element.text or ""
+            field = self._fields[-1]
+            field.code = (field.code + (element.text or ""))[:_LONGEST_CODE]
         elif tag == "fldSimple":
             self._mark_field("begin")
             self._fields[-1].code = element.get("instr", "")

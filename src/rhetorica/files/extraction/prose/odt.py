@@ -134,6 +134,7 @@ class _Reader:
         self.flow = Flow()
         self._styles, self._archive = styles, archive
         self._list_level = 0
+        self._formulas: dict[str, str] = {}
         self._style = PLAIN
         self._is_in_paragraph = False
         self._paragraphs, self._characters = Tally(limits.XML_PARAGRAPHS), Tally(limits.TEXT)
@@ -198,6 +199,11 @@ class _Reader:
         if (formula := held.find("math")) is not None:
             return mathml(formula)
         part = f"{held.get('href', '').removeprefix('./').rstrip('/')}/content.xml"
+        if part not in self._formulas:
+            self._formulas[part] = self._stored_formula(part)
+        return self._formulas[part]
+
+    def _stored_formula(self, part: str) -> str:
         if part not in self._archive or b"MathML" not in self._archive.read(part)[:1000]:
             return ""
         try:
