@@ -63,6 +63,15 @@ def test_a_sheet_offers_its_columns_with_or_without_a_header(port, tab, save):
     assert shows(app, "bare/bare-1") == BEES
 
 
+def test_what_was_left_out_can_be_kept(port, tab, save):
+    app = App(tab, port)
+    choose(app, save("owls.txt", f"Name: Ann Lee\n\n{OWLS}"))
+    assert shows(app, "owls") == OWLS
+    assert texts(tab, "#notice li > span") == ["owls.txt: left out name blocks."]
+    app.click("Keep everything")
+    assert shows(app, "owls 2") == f"Name: Ann Lee\n\n{OWLS}"
+
+
 def test_of_several_files_each_that_is_refused_has_its_remedy(port, tab, save):
     app = App(tab, port)
     choose(app, save("old.doc", b"\xd0\xcf\x11\xe0"), save("notes.log", OWLS))

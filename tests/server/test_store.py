@@ -65,6 +65,19 @@ def test_work_follows_its_row_when_an_earlier_one_is_deleted(save, store_of):
     assert shown(store_of()) == {"notes/notes-1": (BEES, "bees"), "notes/notes-2": (ANTS, "ants")}
 
 
+def test_work_on_a_text_with_its_references_stays_with_it(save, store_of, tmp_path):
+    text = f"{OWLS}\n\nReferences\n\nLee, A. (2020). Owls. Leeds: Arch."
+    save("a.txt", text)
+    (store := FolderStore(tmp_path, "ann", ReadOptions(whole=True))).listing()
+    annotate(store, "a", "owls")
+    assert shown(store_of()) == {"a": (text, "owls")}
+    assert shown(store_of("bo")) == {"a": (text, None)}
+    annotate(store_of("bo"), "a", "night")
+    assert [each.remark for each in store_of("bo").listing()] == [None]
+    (found,) = rhetorica.read_many(tmp_path, annotator="bo")
+    assert (found.text, found.tree.children[1].relation) == (text, "night")
+
+
 def test_work_follows_files_that_are_swapped_renamed_or_saved_otherwise(save, store_of, tmp_path):
     save("a.txt", OWLS), save("b.txt", BEES)
     annotate(store_of(), "a", "owls"), annotate(store_of(), "b", "bees")

@@ -230,6 +230,7 @@ class Document:
     turns: tuple[Turn, ...] = field(default=(), compare=False)
     pages: tuple[Page, ...] = field(default=(), compare=False)
     left_out: tuple[Omission, ...] = field(default=(), compare=False)
+    _unabridged: tuple[str, ...] = field(default=(), compare=False)
     folder: str | None = field(default=None, compare=False)
     _estimate: Estimate | None = field(default=None, compare=False)
     decided: Mapping[EduRange, Level] | None = field(default=None, compare=False)

@@ -167,6 +167,21 @@ def test_references_that_one_reader_leaves_out_make_no_second_text(save, found):
     assert found() == [("a", None)]
 
 
+@pytest.mark.filterwarnings("ignore:.*left out:rhetorica.RhetoricaWarning")
+@pytest.mark.parametrize("format", ["txt", "md"])
+def test_a_tree_that_has_the_apparatus_is_still_a_copy(save, put, found, format):
+    parts = ["Name: Ann Lee", text(1).text, "References", "Hale, A. (2019). Old bridges. Arch."]
+    save(f"in/a.{format}", "\n\n".join(parts))
+    tree = document("(N 1 S:cause (N:list 2 N:list 3 N:list 4))", parts)
+    put(
+        "parsed/a.json",
+        parsed(replace(tree, tree=document("(N 1 S:means (N:list 2 N:list 3 N:list 4))").tree)),
+    )
+    assert found() == [("a", None)]
+    put("gold/first.rs3", tree)
+    assert found() == [("a", "cause")]
+
+
 def test_two_peoples_trees_side_by_side_are_refused(put, found):
     put("a.json", text(1)), put("a.rs3", text(1, "means")), put("b.rs3", text(2))
     errors = []

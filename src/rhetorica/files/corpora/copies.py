@@ -65,9 +65,9 @@ def texts_among(copies: Iterable[Copy]) -> list[Text]:
     # By the file of each text's original, since a sheet may have thousands of rows that are alike.
     index: dict[object, dict[Path, list[Text]]] = defaultdict(lambda: defaultdict(list))
     for copy in sorted(copies, key=_originals_first):
-        wording, name, path = copy.like.wording, copy.like.name, copy.entry.path
-        keys = (wording, name), wording, (name, copy.folder), name
-        for key in keys[:3] if copy.is_source else keys:
+        wordings, name, path = copy.like.wordings, copy.like.name, copy.entry.path
+        keys = *((each, name) for each in wordings), *wordings, (name, copy.folder), name
+        for key in keys[:-1] if copy.is_source else keys:
             near = (text for file, own in index[key].items() if file != path for text in own)
             if found := [text for text in near if _belongs(copy, text)]:
                 text = max(found, key=lambda text: max(_nearness(copy, other) for other in text))
@@ -153,7 +153,7 @@ def _belongs(copy: Copy, text: Text) -> bool:
 
 def _is_copy(copy: Copy, earlier: Copy) -> bool:
     mine, theirs = copy.like, earlier.like
-    if mine.wording == theirs.wording:
+    if mine.wording in theirs.wordings or theirs.wording in mine.wordings:
         # A tree may be saved under any name, and a record's id is often only its number.
         is_gathered = copy.entry.several and not earlier.entry.several
         is_made_from_it = earlier.is_source and (is_gathered or not copy.is_source)
@@ -162,12 +162,13 @@ def _is_copy(copy: Copy, earlier: Copy) -> bool:
         return False
     if copy.is_source:
         is_beside = copy.folder == earlier.folder and copy.format != earlier.format
-        return is_beside and mine.prose.resembles(theirs.prose, _SHARED_BY_SOURCES, _LEAST_LENGTH)
+        return is_beside and mine.wording.resembles(
+            theirs.wording, _SHARED_BY_SOURCES, _LEAST_LENGTH
+        )
     # The editor saves a whole text, so a source of another length has been rewritten.
     length = _LEAST_LENGTH if copy.annotation else 0
     return _mirrors(copy, earlier) and any(
-        mine.wording.resembles(wording, _SHARED_WITH_A_TREE, length)
-        for wording in {theirs.wording, theirs.prose}
+        mine.wording.resembles(wording, _SHARED_WITH_A_TREE, length) for wording in theirs.wordings
     )
 
 

@@ -61,14 +61,18 @@ class Wording:
 
 @dataclass(frozen=True)
 class Likeness:
-    """`number` counts a file's documents and bad records. `exact` has the punctuation too."""
+    """`number` counts a file's documents and bad records. `exact` has the punctuation too.
+
+    `wordings` and `exacts` add those that the text has with its apparatus, as a tree of it may.
+    """
 
     number: int
     id: str
     richness: Richness
     wording: Wording
-    prose: Wording
+    wordings: tuple[Wording, ...]
     exact: str
+    exacts: tuple[str, ...]
     tree: int | None
     model: str | None
     fields: dict[str, Any]
@@ -82,7 +86,16 @@ class Likeness:
 
 def digest_of(document: Document) -> str:
     """The same for any format's copy of its text."""
-    return hashlib.sha256(bare(document.text).encode(errors="replace")).hexdigest()
+    return _digest(document.text)
+
+
+def digests_of(document: Document) -> tuple[str, ...]:
+    """Its own, and those of work that was done on its text with the apparatus still in it."""
+    return tuple(map(_digest, (document.text, *document._unabridged)))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(bare(text).encode(errors="replace")).hexdigest()
 
 
 def likenesses(entry: Entry) -> Iterator[Likeness]:
@@ -119,8 +132,9 @@ def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
         entry.name_of(document),
         richness,
         wording,
-        wording,
+        tuple(dict.fromkeys([wording, *map(Wording.of, document._unabridged)])),
         digest_of(document),
+        digests_of(document),
         (splits and checksum((*split[:4], split.relation.lower()) for split in splits)) or None,
         document.model,
         document.metadata,

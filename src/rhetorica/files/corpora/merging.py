@@ -113,7 +113,7 @@ def _changed_since(work: Copy, text: Text) -> Copy | None:
     if not (others := [copy for copy in text if not copy.annotation]):
         return None
     source, _ = _chosen(others, "all")
-    return None if source.like.exact == work.like.exact else source
+    return None if work.like.exact in source.like.exacts else source
 
 
 def _told_of_change(source: Copy, work: Copy, annotator: str) -> Unused:

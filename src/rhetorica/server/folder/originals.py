@@ -15,7 +15,7 @@ from rhetorica.files import zips
 from rhetorica.files.corpora.choices import CHOICES, choices_for
 from rhetorica.files.corpora.corpus import Corpus, Entry, Unused
 from rhetorica.files.corpora.folder import NothingToReadError, ReadOptions
-from rhetorica.files.corpora.likeness import digest_of
+from rhetorica.files.corpora.likeness import digests_of
 from rhetorica.files.corpora.metadata import has_usual_name
 from rhetorica.files.corpora.reading import open_corpus
 from rhetorica.files.source import stem_of
@@ -53,7 +53,7 @@ class Originals:
         self.unused: Sequence[Unused] = ()
         self.unread: dict[str, Unread] = {}
         self._stamps: dict[Path, Stamp] = {}
-        self._digests: dict[tuple[Path, Stamp], str | None] = {}
+        self._digests: dict[tuple[Path, Stamp], tuple[str, ...]] = {}
         self._elsewhere: set[str] = set()
 
     def find(self) -> None:
@@ -109,7 +109,7 @@ class Originals:
         original = partial(Original, path=entry.path, is_chosen=is_chosen)
         if not entry.several:
             name = safe_name(self._place(entry))
-            return [original(name, lambda: next(entry.read()), partial(self._digest, entry))]
+            return [original(name, lambda: next(entry.read()), partial(self._digests_of, entry))]
         found, errors = list[Original](), list[InputError]()
         for outcome in entry.outcomes():
             if len(found) > MOST_TEXTS:
@@ -118,8 +118,8 @@ class Originals:
                 errors.append(outcome)
                 continue
             name = safe_name((*self._place(entry), outcome.id))
-            digest = cache(partial(digest_of, outcome))
-            found.append(original(name, partial(replace, outcome), digest))
+            digests = cache(partial(digests_of, outcome))
+            found.append(original(name, partial(replace, outcome), digests))
         if fault_of_the_file(errors, bool(found)):
             reason = "can be read only in part" if found else "cannot be read as it is"
             unused.append(Unused(entry.path, reason, "not readable"))
@@ -127,11 +127,11 @@ class Originals:
             warn_of_records(self._shown(entry.path), errors)
         return found
 
-    def _digest(self, entry: Entry) -> str | None:
+    def _digests_of(self, entry: Entry) -> tuple[str, ...]:
         if (state := (entry.path, stamp_of(entry.path))) not in self._digests:
-            self._digests[state] = None
+            self._digests[state] = ()
             with unwarned(), suppress(InputError):
-                self._digests[state] = digest_of(next(entry.read()))
+                self._digests[state] = digests_of(next(entry.read()))
         return self._digests[state]
 
 

@@ -19,13 +19,20 @@ from rhetorica.tree.document import Document
 
 
 class Original(NamedTuple):
-    """A text in one of the folder's own files. It has no `digest` if it cannot be read."""
+    """A text in one of the folder's own files.
+
+    Its `digests` are its own, and those that it has with its apparatus. It has none if it cannot be
+    read.
+    """
 
     name: str
     read: Callable[[], Document]
-    digest: Callable[[], str | None]
+    digests: Callable[[], tuple[str, ...]]
     path: Path
     is_chosen: bool
+
+    def digest(self) -> str | None:
+        return next(iter(self.digests()), None)
 
 
 class Work(NamedTuple):
@@ -104,9 +111,15 @@ def _unpaired(texts: Sequence[Text], annotator: str, files: Iterable[Work]) -> l
     def is_same(text: Text, work: Work) -> bool:
         return work.digest is not None and text.digest == work.digest
 
+    def has_apparatus_too(text: Text, work: Work) -> bool:
+        return (
+            not text.work and text.original is not None and work.digest in text.original.digests()
+        )
+
     # By name first, which tells identical texts apart, and spares reading most originals.
     pair(name, is_same)
     pair(lambda each: each.digest, is_same)
+    pair(name, has_apparatus_too)
     # A file that cannot be read has only its name to go by.
     pair(name, lambda text, work: None in (text.digest, work.digest))
     return left

@@ -252,7 +252,11 @@ class FolderStore:
 
     def _opened(self, text: Text) -> Opened:
         if not (own := self._own(text)):
-            return Opened(text.original.read() if text.original else _bare(text), "", text.key)
+            # Where someone has worked on it with its apparatus, the next must get the same words.
+            source = (
+                text.original if text.original and text.original.digest() == text.digest else None
+            )
+            return Opened(source.read() if source else _bare(text), "", text.key)
         content = _content(own.path)
         document = read_json(Source(str(own.path), own.path.stem, content))
         if text.original and text.original.digest():

@@ -31,7 +31,8 @@ LISTS = {
     "Bibliography": ["Lee, Ann. Bridges. Leeds: Arch.", "Roy, Bo. Oak and what it is good for."],
     "7. References": [
         "[1] A. Lee and B. Roy, “On the rotting of wet planks,” in Proc. Spans, 2020, pp. 1–9.",
-        "[2] Lee AB, Roy C. Timber decay in a damp valley. J Spans. 2019;4(2):11-9.",
+        "[2] B. Roy, “Why we think that the planks of the old bridge rotted,”",
+        "[3] Lee AB, Roy C. Timber decay in a damp valley. J Spans. 2019;4(2):11-9.",
     ],
     "**Reference list**": ["Lee, A. (2020) Bridges of the north. 2nd edn. Leeds: Arch."],
     "Quellen": [
@@ -67,7 +68,7 @@ NAME_BLOCKS = [
     ],
     ["Name: Ann Lee", "Student ID: 20210042", "Course: Academic writing", "Word count: 28"],
     ["Name: Ann Lee\tDate: 4 May"],
-    ["By Ann Lee"],
+    ["by Ann Lee", "Grade 10"],
     ["Anna Berg", "Matrikelnummer: 123456", "Seminar: Stadtgeschichte", "4. Mai 2021"],
     ["Nom : Marie Dupont", "Classe : 2de B"],
     ["Выполнила: Иванова А. Б.", "Группа: ИС-21"],
@@ -140,11 +141,11 @@ def test_markdown_may_join_the_lines_of_a_name_block(read):
         ("Page 2 of 3", "page numbers"),
         ("- 2 -", "page numbers"),
         ("Стр. 2 из 3", "page numbers"),
-        ("© 2021 Ann Lee. All rights reserved.", "copyright lines"),
-        ("This essay is licensed under CC BY 4.0.", "copyright lines"),
+        ("© 2021 Ann Lee. All rights reserved.", "licences and copyright lines"),
+        ("This essay is licensed under CC BY 4.0.", "licences and copyright lines"),
         (
             "Dieses Werk ist lizenziert unter einer Creative Commons Lizenz.",
-            "copyright lines",
+            "licences and copyright lines",
         ),
     ],
 )

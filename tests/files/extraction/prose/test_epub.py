@@ -30,12 +30,12 @@ def test_chapters_are_read_in_the_order_of_the_spine(read):
     ("name", "body", "guide", "named"),
     [
         ("a", '<section epub:type="titlepage"><h1>Oak</h1></section>', "", "front matter"),
-        ("a", '<div role="doc-colophon">Set in Caslon.</div>', "", "copyright lines"),
+        ("a", '<div role="doc-colophon">Set in Caslon.</div>', "", "licences and copyright lines"),
         ("a", "<p>Oak</p>", '<reference type="title-page" href="text/a.xhtml"/>', "front matter"),
         ("a", '<p class="caption">The oak in May.</p>', "", "captions"),
         ("a", '<div class="transnote">Typos were mended.</div>', "", "transcribers' notes"),
         ("a", '<h4><a href="b.xhtml">One</a></h4>' * 5, "", "tables of contents and indexes"),
-        ("02_copyright", "<p>Printed in Leeds.</p>", "", "copyright lines"),
+        ("02_copyright", "<p>Printed in Leeds.</p>", "", "licences and copyright lines"),
         ("a", '<ol><li><a href="b.xhtml">One</a></li></ol>', "", "tables of contents and indexes"),
     ],
 )

@@ -50,7 +50,7 @@ def test_blocks_are_paragraphs_and_inline_markup_is_not(read):
         ("<script>let a = '<p>b';</script>", "scripts"),
         ("<del>Never</del>", "deleted text"),
         ('<p style="display: none">Secret</p>', "hidden text"),
-        ("<p>© 2020 The council</p>", "copyright lines"),
+        ("<p>© 2020 The council</p>", "licences and copyright lines"),
         ('<iframe src="other.html"></iframe>', "embedded or linked documents"),
     ],
 )

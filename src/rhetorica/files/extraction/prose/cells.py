@@ -1,8 +1,6 @@
 """A text in a sheet's cell, which someone typed or pasted there as into a file."""
 
 from rhetorica.errors import InputError
-from rhetorica.files.extraction.prose.document import document_of
-from rhetorica.files.extraction.prose.plain import prose_in
 from rhetorica.files.source import Source, Stream
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import raw_document
@@ -10,6 +8,10 @@ from rhetorica.tree.text import raw_document
 
 def cell_document(text: str, id: str, stream: Stream) -> Document:
     """A cell that has only apparatus is still its row's answer, and stays as it is."""
+    # Every command imports the readers of sheets, and these take a while.
+    from rhetorica.files.extraction.prose.document import document_of
+    from rhetorica.files.extraction.prose.plain import prose_in
+
     text = text.removeprefix("\ufeff")
     source = Source(stream.name, id, b"", paragraphs=stream.paragraphs, whole=stream.whole)
     try:

@@ -22,6 +22,7 @@ from rhetorica.files.source import Source
 from rhetorica.tree.document import Document, Heading, Omission, Page, Turn
 from rhetorica.tree.text import (
     ParagraphRule,
+    bare,
     check_length,
     ends_sentence,
     raw_document,
@@ -34,6 +35,7 @@ _INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
 
 
 def document_of(prose: Prose, source: Source) -> Document:
+    given = prose
     book = None if source.whole else with_wrapping_marked(prose.paragraphs)
     if book:
         prose = replace(prose, paragraphs=book)
@@ -69,10 +71,23 @@ def document_of(prose: Prose, source: Source) -> Document:
         warn(f"{source.name}: left out {said}.")
     elif kinds:
         warn_of_omissions(source.name, kinds, can_be_kept=bool(omitted))
-    omissions = [Omission(str(each.matter), _on_one_line(each.text)) for each in omitted]
+    omissions = [
+        Omission(str(each.matter), _on_one_line(each.text)) for each in omitted if each.text
+    ]
     with_text = {kind for kind, _ in omissions}
     omissions += [Omission(kind, "") for kind in kinds if kind not in with_text]
-    return replace(document, left_out=tuple(omissions))
+    unabridged = _unabridged(given, blocks) if kinds and not source.speaker else ()
+    return replace(document, left_out=tuple(omissions), _unabridged=unabridged)
+
+
+def _unabridged(given: Prose, blocks: list[Paragraph]) -> tuple[str, ...]:
+    """Its text before the wording was judged, and that with only its references left out."""
+    if given.verbatim is not None:
+        return (given.verbatim,)
+    shown = [each.text for each in given.paragraphs if not each.matter]
+    listed = {bare(each.text) for each in blocks if each.matter is Matter.REFERENCES}
+    unlisted = (text for text in shown if bare(text) not in listed)
+    return "\n".join(shown), *(["\n".join(unlisted)] if listed else [])
 
 
 def _paragraphs_in(prose: Prose, rule: ParagraphRule | None) -> list[Paragraph]:

@@ -41,7 +41,7 @@ class Matter(StrEnum):
     SIDEWAYS = "sideways text"
     UNREADABLE = "characters that the file does not identify"
     EMBEDDED = "embedded or linked documents"
-    COPYRIGHT = "copyright lines"
+    COPYRIGHT = "licences and copyright lines"
     PRODUCERS_NOTES = "transcribers' notes"
     SPEAKERS = "speakers' names and times"
     CORPUS_TAGS = "corpus tags"

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
 from rhetorica.files.formats.plain import text_with_words
 from rhetorica.files.source import Source
@@ -9,7 +10,10 @@ from rhetorica.tree.text import LINE_BREAK, ParagraphRule, find_paragraph_starts
 
 
 def extract(source: Source) -> Prose:
-    return prose_in(text_with_words(source), source.paragraphs)
+    text = text_with_words(source)
+    if not source.whole:
+        limits.LINES.check(sum(not line.isspace() for line in text.splitlines(keepends=True)))
+    return prose_in(text, source.paragraphs)
 
 
 def prose_in(text: str, rule: ParagraphRule | None) -> Prose:

@@ -38,6 +38,7 @@ _DATED_OPENING = regex.compile(
     r"(?:(?P<stop>[.:,،]) ?| (?=\W?\p{Lu}))(?!\p{Ll})\S"
 )
 _QUOTED_TITLE = regex.compile(r"[\"“„«'‘][^\"“”«»]{3,300}(?:[.?!,][\"”“»'’]|[\"”“»'’][.,]) \p{Lu}")
+_TITLE_AFTER_NAMES = regex.compile(r"(?:(?:\p{Lu}\S{0,30}|and|&) ){1,40}(?<=, )[\"“„«]")
 _ADDRESS = regex.compile(
     r"https?://\S+|\bwww\.\S+|\b(?i:doi): ?\S+|\b\w{2,40}\.(?:com|org|net|edu|gov)\b\S*"
 )
@@ -89,24 +90,28 @@ class Verdict(IntEnum):
 def verdict_on(text: str) -> Verdict:
     if len(text) > _LONGEST_ENTRY:
         return Verdict.PROSE
-    text = _unnumbered(text)
+    is_numbered, text = bool(_NUMBER.match(text)), _unnumbered(text)
     words = _ADDRESS.sub("", text).strip()
     is_traceable = words != text or bool(_ANY_DATE.search(text))
-    has_imprint, has_author = _IMPRINT.search(text), opens_entry(text)
+    has_imprint, has_author = bool(_IMPRINT.search(text)), opens_entry(text)
     is_prose = _reads_as_prose(words)
     if _has_dated_author(text) or (has_author and (has_imprint or (is_traceable and not is_prose))):
         return Verdict.SURE
     if not is_prose:
-        is_likely = has_author or has_imprint or is_traceable or _QUOTED_TITLE.match(text)
-        return Verdict.LIKELY if is_likely else Verdict.UNCLEAR
+        has_a_sign = has_author or has_imprint or is_traceable or _QUOTED_TITLE.match(text)
+        return Verdict.LIKELY if has_a_sign else Verdict.UNCLEAR
     # A long title reads as a sentence too, but something short goes before or after it.
     parts = _FULL_STOP.split(words)
     titles = [word_count(part) for part in parts if _reads_as_prose(part, 8)]
     has_one_title = len(titles) < 2 and sum(titles) <= _WORDS_OF_A_TITLE
-    is_inverted = has_author and "," in text.partition(".")[0]
+    # A sentence may open with a name too, but not with a number or with the surname before it.
+    is_listed = has_author and (is_numbered or "," in text.partition(".")[0])
     is_framed = parts[1:] and (has_author or _ENDS_IN_A_YEAR.search(text))
     is_addressed = ends_in_address(text) and words.rstrip(" <(").endswith((".", "。"))
-    is_likely = has_imprint or (has_one_title and (is_inverted or is_framed or is_addressed))
+    is_cited = has_author and _TITLE_AFTER_NAMES.match(text)
+    is_likely = (
+        has_imprint or is_cited or (has_one_title and (is_listed or is_framed or is_addressed))
+    )
     return Verdict.LIKELY if is_likely else Verdict.PROSE
 
 

@@ -12,7 +12,6 @@ from rhetorica.files.extraction.prose.wording import word_count
 class Item(Enum):
     NAME = auto()
     LABELLED_NAME = auto()
-    BYLINE = auto()
     LABELLED = auto()
     COURSE = auto()
     """Or a class, or a student's number."""
@@ -86,7 +85,8 @@ _SUBJECT = (
     r"|German|Language|Eng|Engl|Comp|Lit|Psych|Bio|Hist|Phil|Soc|Econ|ELA|ESL)"
 )
 _COURSES = (
-    # HIS 210: Roads and Rivers
+    # HIS 210: Roads and Rivers, but no American postcode.
+    r"(?!\p{Lu}\p{Lu} \d{5})"
     rf"(?:\p{{Lu}}{{2,5}}[ -]?|(?:{_WORD} )?{_SUBJECT}\.? )\d{{3,5}}\p{{Lu}}?(?:[-.]\w{{1,4}})?"
     r"(?:(?::| [-–]) [^.!?]{3,60}$)?",
     rf"(?:(?:AP|IB|Honors) (?:{_WORD} )?)?{_SUBJECT} (?:\d{{1,2}}\p{{Lu}}?|I{{1,3}}|IV)",
@@ -118,7 +118,7 @@ def items_in(line: str) -> set[Item]:
     if labelled := _labelled(line):
         return labelled
     if (by := _BY.match(line)) and _NAME.fullmatch(line, by.end()):
-        return {Item.BYLINE}
+        return {Item.NAME}
     items, rest = set(), line
     for item, cue in _CUES.items():
         rest, count = cue.subn("|", rest)

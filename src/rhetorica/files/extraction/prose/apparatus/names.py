@@ -22,9 +22,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _SALUTATION = re.compile(
     r"(?i:(?:my )?dear|to whom|sehr geehrte|liebe|cher|chère|estimad|уважаем).{0,60}$|.{0,40},$"
 )
-_CUE = re.compile(
-    r"[\d:：@]|\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College|[bB][yY] |[vV]on )"
-)
+_CUE = re.compile(r"[\d:：@]|\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)")
 _NUMBERED = re.compile(r"(.{2,40}) \d{1,3}")
 
 
@@ -40,7 +38,7 @@ def mark_name_block(lines: list[Line]) -> None:
     items = _items(head, lines)
     # These may be titles, such as "Night Trains" and "College Sports".
     for index, found in enumerate(items):
-        if found in ({Item.NAME}, {Item.BYLINE}, {Item.INSTITUTION}) and is_title(head[index].text):
+        if found in ({Item.NAME}, {Item.INSTITUTION}) and is_title(head[index].text):
             items[index] = set()
     if not (cues := [index for index, found in enumerate(items) if found - {Item.NAME}]):
         return
@@ -49,7 +47,7 @@ def mark_name_block(lines: list[Line]) -> None:
         for index in range(cues[0], cues[-1] + 1)
         if items[index] or (_is_detail(head[index].text) and not is_title(head[index].text))
     ]
-    if not any(items[n] & {Item.NAME, Item.LABELLED_NAME, Item.BYLINE} for n in block):
+    if not any(items[n] & {Item.NAME, Item.LABELLED_NAME} for n in block):
         # Below the block, a name is told from the title by the title's coming after it.
         below = cues[-1] + 1
         has_title = below + 1 < len(head) and _is_detail(head[below + 1].text)
@@ -84,7 +82,7 @@ def _is_enough(items: list[set["Item"]], is_letter: bool) -> bool:
     from rhetorica.files.extraction.prose.apparatus.name_lines import Item
 
     counts = Counter(item for found in items for item in found)
-    if counts[Item.LABELLED_NAME] or counts[Item.BYLINE]:
+    if counts[Item.LABELLED_NAME]:
         return True
     if counts[Item.LABELLED] or counts[Item.COURSE]:
         return len(counts) > 1 or counts[Item.LABELLED] > 1

@@ -127,7 +127,7 @@ def _entries(lines: Sequence[Line], start: int) -> Iterator[tuple[int, list[Line
     """Each with the index after it. An entry may be wrapped, or be one line of a paragraph."""
     entry: list[Line] = []
     for index in range(start, len(lines)):
-        if entry and not _goes_on(entry, lines[index]):
+        if entry and (len(entry) == _LINES_OF_AN_ENTRY or not _goes_on(entry, lines[index])):
             yield index, entry
             entry = []
         entry.append(lines[index])
