@@ -326,6 +326,12 @@ def test_a_sheet_with_a_row_for_each_turn_is_one_transcript(read, save):
     assert len(list(rhetorica.read_many(grouped))) == 3
 
 
+def test_a_wrapped_introduction_stays_whole(read):
+    introduction = f"{SENTENCE} Here is a\nshort one. Example:"
+    text = "\n\n".join([introduction, *(f"{name}: {words} {OTHER}" for name, words in TALK)])
+    assert read("wrapped.txt", text).paragraphs[0] == introduction.replace("\n", " ")
+
+
 def test_answers_may_be_far_longer_than_the_questions(read):
     answer = "\n\n".join([SENTENCE] * 12)
     found = read("life.txt", f"I: {ASKED}\n\nP1: {answer}\n\nI: I see.\n\nP1: {OTHER}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rhetorica.files.extraction.prose.talk.lines import Line
 from rhetorica.files.extraction.prose.wording import is_finished
+from rhetorica.tree.text import check_length
 
 _TIER = re.compile(r"[@%]\w|\*([^\s:]{1,30}):\s?")
 _OPENING = re.compile(
@@ -39,11 +40,15 @@ def with_tiers_read(lines: Sequence[Line], whole: bool) -> Iterator[Line]:
         if _TIER.match(line.text) or not tiers:
             tiers.append([])
         tiers[-1].append(line)
-    for first, *others in tiers:
-        if (tier := _TIER.match(first.text)) and tier[1]:
-            text = " ".join([first.text[tier.end() :], *(line.text for line in others)])
-            if any(map(str.isalnum, words := _utterance(text, whole))):
-                yield replace(first, text=words, speaker=tier[1], is_marked=True)
+    main = [
+        (first, tier[1], " ".join([first.text[tier.end() :], *(line.text for line in others)]))
+        for first, *others in tiers
+        if (tier := _TIER.match(first.text)) and tier[1]
+    ]
+    check_length("".join(text for *_, text in main), "its speech")
+    for first, speaker, text in main:
+        if any(map(str.isalnum, words := _utterance(text, whole))):
+            yield replace(first, text=words, speaker=speaker, is_marked=True)
 
 
 def _utterance(text: str, whole: bool) -> str:

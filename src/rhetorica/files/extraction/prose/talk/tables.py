@@ -74,10 +74,14 @@ def layout_of(rows: Sequence[Sequence[str]]) -> Layout | None:
     is_declared = titled is not None and worded is not None and (is_plain or bool(times))
     if not _are_speakers(names, texts, is_declared, is_plain or titled is not None):
         return None
-    said = zip(accumulate(names, lambda above, name: name or above), texts, strict=True)
+    said = zip(accumulate(names, _carried_down), texts, strict=True)
     return Layout(
         headers, [name if name and text else None for name, text in said], {words}, is_plain
     )
+
+
+def _carried_down(above: str, name: str) -> str:
+    return name or above
 
 
 def _titled(header: Sequence[str], title: re.Pattern[str]) -> int | None:

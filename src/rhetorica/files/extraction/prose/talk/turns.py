@@ -32,7 +32,7 @@ _PROGRAMS_HEADER = re.compile(
     rf"(?:.* [-–] )?trans[ck]ript|audio ?file|audiodatei|attendees|summary keywords|.*{TIME}.*",
     re.IGNORECASE,
 )
-_HEADER_LINES = 30
+_HEADER_LINES, _LONGEST_ENTRY = 30, 50
 
 
 def with_turns(prose: Prose, source: Source) -> Prose:
@@ -81,14 +81,19 @@ def _mark_header(lines: Sequence[Line]) -> None:
     paragraphs = list(accumulate(line.opens for line in lines))
     for paragraph, line in zip(paragraphs, lines, strict=True):
         around = (other.text for n, other in zip(paragraphs, lines, strict=True) if n == paragraph)
+        is_prose = has_sentence(" ".join(around))
         name, _ = label_of(line.text) or ("", "")
-        is_entry = (is_field(name) or is_proper(name)) and not has_sentence(line.text)
-        if (
-            is_entry
-            or _are_titles(line.text)
-            or (is_programs and not has_sentence(" ".join(around)))
-        ):
+        # A wrapped sentence may have a colon too.
+        is_field_name = (is_field(name) or is_proper(name)) and not name[:1].islower()
+        is_entry = (
+            is_field_name and not has_sentence(line.text) and not (is_prose and _is_wrapped(line))
+        )
+        if is_entry or _are_titles(line.text) or (is_programs and not is_prose):
             line.matter = Matter.FRONT_MATTER
+
+
+def _is_wrapped(line: Line) -> bool:
+    return len(line.text) > _LONGEST_ENTRY or line.text.endswith(":")
 
 
 def _are_titles(text: str) -> bool:
