@@ -27,7 +27,7 @@ _MOST_GROWTH = 1_000_000_000
 _LONGEST_LIST = 300 * MOST_FILES
 _DEEPEST = 30
 _ENCRYPTED, _IN_UTF8 = 1, 1 << 11
-_UNICODE_NAME = b"up"
+_LISTED_MEMBER, _UNICODE_NAME = b"PK\1\2", b"up"
 # Windows writes names in its own code page, and does not say which that is.
 _OLD_NAMES = "oem" if sys.platform == "win32" else "cp850"
 _DAMAGE = BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError
@@ -50,7 +50,7 @@ def past_the_limit(path: Path, limit: str) -> ZipError:
 
 class TooManyFilesError(ZipError):
     def __init__(self, path: Path) -> None:
-        problem = f"it is past the limit of {MOST_FILES:,} files. {_UNPACK}"
+        problem = f"it is past the limit of {MOST_FILES:,} files and folders. {_UNPACK}"
         super().__init__(path, problem, TooLargeError)
 
 
@@ -67,8 +67,7 @@ class Zip:
             problem = "it is cut short, or no zip file. Get it again."
             raise ZipError(path, problem, FormatError) from None
         infos = self._file.infolist()
-        if len(infos) > 2 * MOST_FILES:
-            raise TooManyFilesError(path)
+        self.listed = len(infos)
         named = [(parts, info) for info in infos if (parts := _parts_of(info))]
         if any(len(parts) > _DEEPEST for parts, _ in named):
             raise past_the_limit(path, f"{_DEEPEST} levels of folders")
@@ -129,6 +128,8 @@ class _Bytes(RawIOBase):
                 found = file.read(min(size, _LONGEST_LIST))
         else:
             found = self._content[start : start + size]
+        if found.count(_LISTED_MEMBER) > MOST_FILES:
+            raise TooManyFilesError(self._path)
         self._at += len(found)
         return found
 

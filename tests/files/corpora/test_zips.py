@@ -1,6 +1,7 @@
 """A zip file is a folder, whoever packed it."""
 
 import io
+import json
 import stat
 import zipfile
 import zlib
@@ -178,6 +179,13 @@ def test_a_classs_submissions_are_read_with_its_list(save, site):
         (BO, "B1"),
         (CY, "C1"),
     ]
+
+
+def test_moodles_documents_bear_their_writers_names(run, save):
+    save("class.zip", packed(SITES["Moodle"][0]))
+    lines = run("convert", "class.zip", "--to", "jsonl").out.splitlines()
+    names = [json.loads(line)["id"].partition("_")[0] for line in lines]
+    assert names == ["Student One", "Student One", "Student Two"]
 
 
 def test_the_editors_work_on_a_zip_file_stands_for_its_text(save, tmp_path):

@@ -9,11 +9,12 @@ from pathlib import Path
 from rhetorica._support.paths import absolute
 from rhetorica.files import zips
 from rhetorica.files.corpora.corpus import Entry
+from rhetorica.files.corpora.submissions import is_students_folder
 from rhetorica.tree.document import Document, Filing, filing_of, renamed
 
 
 class DocumentNames:
-    """A name gets its folders, as in L1/essay1, only if another file has it too."""
+    """A name gets its folders, as in L1/essay1, if another file has it too, or they name its writer."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         singles = [entry for entry in entries if not entry.several]
@@ -28,11 +29,11 @@ class DocumentNames:
     def of(self, entry: Entry, document: Document) -> str:
         """What the document is paired and shown under."""
         name = entry.name_of(document)
-        return self._in_folders(entry, name) if self._shares_its_stem(entry) else name
+        return self._in_folders(entry, name) if self._needs_its_folders(entry) else name
 
     def told_apart(self, entry: Entry, document: Document) -> Document:
         """The document as it goes into a file with the others."""
-        name = self.of(entry, document) if self._shares_its_stem(entry) else document.id
+        name = self.of(entry, document) if self._needs_its_folders(entry) else document.id
         return renamed(document, name)
 
     def placed(self, entry: Entry, document: Document) -> Document:
@@ -45,8 +46,11 @@ class DocumentNames:
         filing = Filing(document.id, self.of(entry, document), listed)
         return document if filing == filing_of(document) else replace(document, _filing=filing)
 
-    def _shares_its_stem(self, entry: Entry) -> bool:
-        return not entry.several and _composed(entry.place.name) in self._shared_stems
+    def _needs_its_folders(self, entry: Entry) -> bool:
+        is_shared = _composed(entry.place.name) in self._shared_stems
+        return not entry.several and (
+            is_shared or any(map(is_students_folder, entry.place.parent.parts))
+        )
 
     def _folders(self, entry: Entry) -> tuple[str, ...]:
         if self._shared_levels is None:

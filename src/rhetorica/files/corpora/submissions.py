@@ -25,6 +25,10 @@ def writers_names(path: PurePath) -> list[str]:
     return [found[1]] if (found := _CANVAS.fullmatch(path.name)) else []
 
 
+def is_students_folder(name: str) -> bool:
+    return bool(_MOODLE.match(name))
+
+
 def why_no_work(path: Path) -> str | None:
     if path.name.endswith("_link.html") and _CANVAS.fullmatch(path.name):
         return "is a link that was handed in to Canvas"

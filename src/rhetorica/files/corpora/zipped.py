@@ -50,25 +50,25 @@ class Zipped:
 
     def _listed(self, outermost: Path) -> dict[Path, _Members]:
         """With the zip files inside it, which count towards its limits."""
-        listed = {outermost: _visible(outermost)}
-        found = zips.located(outermost, enters=True)
-        assert found
-        waiting, files, growth = [(outermost, 1)], 0, -found[0].size
+        listed, top = {outermost: _visible(outermost)}, _zip_at(outermost)
+        waiting, files, growth = [(outermost, 1)], 0, -top.size
         for path, depth in waiting:
             try:
                 if depth > _DEEPEST:
                     raise zips.past_the_limit(path, f"{_DEEPEST} zip files inside one another")
+                files += _zip_at(path).listed
                 own = listed[path] = listed.get(path) or _visible(path)
             except zips.ZipError as error:
                 self.closed[path], own = error.refusal, {}
                 # One that lists too many has taken its time, and must not be followed by more.
                 files += zips.MOST_FILES * isinstance(error, zips.TooManyFilesError)
-            files += len(own)
             growth += sum(i.file_size for i in own.values() if i.file_size <= zips.LARGEST_MEMBER)
             if files > zips.MOST_FILES:
                 raise zips.TooManyFilesError(outermost)
-            if growth > (most := found[0].most_growth):
-                raise zips.past_the_limit(outermost, f"{most:,} more bytes when unpacked")
+            if growth > top.most_growth:
+                raise zips.past_the_limit(
+                    outermost, f"{top.most_growth:,} more bytes when unpacked"
+                )
             inner = (p for p, i in own.items() if zips.has_zip_name(p.name) and not zips.is_link(i))
             waiting += [(each, depth + 1) for each in inner]
         return listed
@@ -105,6 +105,12 @@ class Zipped:
     @cached_property
     def _names_below(self) -> set[tuple[Path, str]]:
         return {(folder, path.name) for path in self._loose for folder in path.parents}
+
+
+def _zip_at(path: Path) -> zips.Zip:
+    if not (found := zips.located(path, enters=True)):
+        raise zips.ZipError(path, "it has just been moved or removed. Try again.")
+    return found[0]
 
 
 def _visible(folder: Path) -> _Members:
