@@ -145,6 +145,17 @@ def test_the_commands_that_count_agree():
 
 
 @pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+def test_the_report_names_it(tmp_path):
+    documents = [replace(with_tree(n), folder="ab"[n % 2]) for n in range(4)]
+    report = rhetorica.compare(documents, "folder", tmp_path)
+    text = PROMPT.removesuffix(" What is your view?")
+    assert report.to_dict()["recurring"] == [{"text": text, "documents": ["0", "1", "2", "3"]}]
+    assert [group["edus"] for group in report.groups] == [4, 4]
+    assert text in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 def test_a_comparison_is_that_of_the_writers_words_however_they_come(save, tmp_path):
     texts = {f"{'ab'[n % 2]}/{n}": prose(n, 2) for n in range(6)}
     for name, own in texts.items():

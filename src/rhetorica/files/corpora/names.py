@@ -14,7 +14,7 @@ from rhetorica.tree.document import Document, Filing, filing_of, renamed
 
 
 class DocumentNames:
-    """A name gets its folders, as in L1/essay1, if another file has it too, or they name its writer."""
+    """A name gets its folders, as in L1/essay1, if another file has it or they name its writer."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         singles = [entry for entry in entries if not entry.several]
