@@ -205,7 +205,10 @@ def test_what_recurs_all_over_the_pages_is_no_running_head(read):
 
 
 def test_a_double_spaced_essay_with_a_title_page(read):
-    title, essay = "Why Bridges Close", [f"{ESSAY[0]} It is sad , but", f"nobody knew. {ESSAY[1]}"]
+    title, essay = (
+        "Why Bridges Close",
+        [f"today {ESSAY[0]} It is sad , but", f"nobody knew. {ESSAY[1]}"],
+    )
     top = at(250, 84, title, font="Courier-Bold")
     pages = (
         top + at(283, 108, "Sam Ng"),
