@@ -1,5 +1,6 @@
 """In a browser: a file that does not open at once has a way on, and the list stays true."""
 
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -43,6 +44,15 @@ def shows(app, key):
 
 def texts(tab, selector):
     return tab.locator(selector).all_text_contents()
+
+
+def test_a_zip_file_gives_its_texts_and_names_a_bad_one(port, tab, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "zoo.zip", "w") as archive:
+        archive.writestr("birds/owls.txt", OWLS)
+        archive.writestr("bees.docx", "torn")
+    choose(app := App(tab, port), path)
+    assert shows(app, "zoo/birds/owls") == OWLS
+    assert "bees.docx" in tab.text_content("body")
 
 
 def test_a_sheet_offers_its_columns_with_or_without_a_header(port, tab, save):

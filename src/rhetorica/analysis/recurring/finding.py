@@ -228,7 +228,7 @@ class _Finder:
 
 def _quorum(size: int) -> float:
     """All of a few texts, over half of some more, and a third of many."""
-    return max(_FEWEST, min(size, size / 2 + 2, max(_MANY, size / 3)))
+    return max(_FEWEST, min(size, size // 2 + 2, max(_MANY, size / 3)))
 
 
 def _by_cohort(members: Iterable[_Member]) -> dict[Cohort, list[_Member]]:
