@@ -46,7 +46,7 @@ def _interrupted(recent: list[_Passage], current: _Passage, placed: Placed, body
     is_mid_sentence = line.text[0].islower()
     for passage in reversed(recent):
         last = passage[-1]
-        if last.line.bookmark or _is_title_over(last, line):
+        if last.line.bookmark or (len(passage) == 1 and _is_title_over(last, line)):
             break
         is_body = same_size(last.line.size, line.size) and not last.line.face.is_bold
         is_caption = CAPTION.match(passage[0].line.text)
@@ -101,8 +101,9 @@ def _is_title_over(title: Placed, line: Line) -> bool:
     """Whether it stands further in than any paragraph starts, and the line under it does not."""
     own = title.line
     least = _WIDEST_INDENT * line.size * (1 if own.face.is_bold > line.face.is_bold else 2)
+    is_under = 0 < line.baseline - own.baseline < 3 * line.size
     is_set_in = own.left - line.left > least and not _are_centred(line, own)
-    return line is title.below and is_set_in and (own.face != line.face or title.has_room_for(line))
+    return is_under and is_set_in and (own.face != line.face or title.has_room_for(line))
 
 
 def _repeats_indent(passage: _Passage, placed: Placed) -> bool:
