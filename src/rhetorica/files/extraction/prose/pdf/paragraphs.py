@@ -46,7 +46,7 @@ def _interrupted(recent: list[_Passage], current: _Passage, placed: Placed, body
     is_mid_sentence = line.text[0].islower()
     for passage in reversed(recent):
         last = passage[-1]
-        if last.line.bookmark or (len(passage) == 1 and _is_title_over(last, line)):
+        if last.line.bookmark or (len(passage) == 1 and _is_title_over(last, placed)):
             break
         is_body = same_size(last.line.size, line.size) and not last.line.face.is_bold
         is_caption = CAPTION.match(passage[0].line.text)
@@ -69,7 +69,7 @@ def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
         return above.bookmark is line.bookmark
     if not same_size(above.size, line.size) or _starts_item(passage, line):
         return False
-    if _repeats_indent(passage, placed) or (len(passage) == 1 and _is_title_over(last, line)):
+    if _repeats_indent(passage, placed) or (len(passage) == 1 and _is_title_over(last, placed)):
         return False
     is_open, is_short = not is_finished(above.text), last.has_room_for(line)
     step = line.baseline - above.baseline
@@ -97,9 +97,11 @@ def _continues(passage: _Passage, placed: Placed, body: Face) -> bool:
     return not _is_indented_anew(passage, placed)
 
 
-def _is_title_over(title: Placed, line: Line) -> bool:
+def _is_title_over(title: Placed, placed: Placed) -> bool:
     """Whether it stands further in than any paragraph starts, and the line under it does not."""
-    own = title.line
+    own, line = title.line, placed.line
+    if title.block.page != placed.block.page:
+        return False
     least = _WIDEST_INDENT * line.size * (1 if own.face.is_bold > line.face.is_bold else 2)
     is_under = 0 < line.baseline - own.baseline < 3 * line.size
     is_set_in = own.left - line.left > least and not _are_centred(line, own)
