@@ -73,6 +73,11 @@ def test_the_text_goes_on_after_a_box_of_the_site(read, rest):
     assert read("a.html", page).paragraphs == ["Bridges", *[SENTENCE, OTHER] * 4, REMARK]
 
 
+def test_a_box_of_links_amid_the_text_goes_with_its_heading(read):
+    box = f"<div><h3>Read on</h3>{MENU}</div>"
+    assert read("a.html", site(f"<div>{TEXT}{box}{TEXT}</div>")).paragraphs == [SENTENCE, OTHER] * 2
+
+
 def test_a_sentence_that_is_all_a_link_stays(read):
     page = site(f'<div>{TEXT}<p><a class="popup" href="/gloss">{REMARK}</a></p>{TEXT}</div>')
     assert REMARK in read("a.html", page).paragraphs

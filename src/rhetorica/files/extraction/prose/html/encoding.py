@@ -64,16 +64,16 @@ def _as_the_standard(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
     start, pair = error.start, error.object[error.start : error.start + 2]
     with suppress(ValueError):
-        match error.encoding, *pair:
-            case "charmap", byte, *_ if 0x80 <= byte <= 0x9F:
-                return chr(byte), start + 1
-            case "gb18030", 0x80, *_:
+        match error.encoding:
+            case "charmap" if 0x80 <= pair[0] <= 0x9F:
+                return chr(pair[0]), start + 1
+            case "gb18030" if pair[0] == 0x80:
                 return "€", start + 1
-            case "big5hkscs", _, _:
+            case "big5hkscs" if len(pair) == 2:
                 return pair.decode("cp950"), start + 2
-            case "euc_jp", row, cell if min(pair) > 0xA0:
+            case "euc_jp" if len(pair) == 2 and min(pair) > 0xA0:
                 # Shift_JIS has the same table, with two rows to each first byte.
-                lead, trail = divmod((row - 0xA1) * 94 + cell - 0xA1, 188)
+                lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
                 lead += 0x81 if lead < 0x1F else 0xC1
                 trail += 0x40 if trail < 0x3F else 0x41
                 return bytes([lead, trail]).decode("cp932"), start + 2

@@ -87,7 +87,9 @@ def _by_convention(node: LexborNode, amounts: Amounts) -> Matter | None:
     if tag in BLOCKS and attribute(node, "aria-hidden") == "true":
         return Matter.HIDDEN
     is_apart = amount.has_blocks or amount.line.is_loose_links
-    if is_link(node) and is_apart and 2 * amount.text < amounts.whole.text:
+    # A section's heading may be a link to itself.
+    is_away = is_link(node) and amount.headings == amount.linked_headings
+    if is_away and is_apart and 2 * amount.text < amounts.whole.text:
         return Matter.NAVIGATION
     if "figure" in attribute(node, "class").split() and node.css_first("img"):
         return Matter.CAPTIONS

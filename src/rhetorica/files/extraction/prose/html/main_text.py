@@ -55,8 +55,8 @@ class _Search:
         self._lines: list[LexborNode] = []
         # The text of each element's links and furniture.
         self._clutter: Counter[int] = Counter()
-        self._site_links = self._links_above = 0
-        self._has_prose_above = False
+        self._site_links = 0
+        self._first_site_link = amounts.whole.text
         self._seen: set[int] = set()
         walk(body, self._weigh)
         if not self._prose[body.mem_id]:
@@ -64,13 +64,16 @@ class _Search:
         self._is_site = self._site_links >= _LINKS_OF_A_SITE
         marked = self._marked_text(body)
         self._core = self._core_of(marked) if self._is_site else marked
+        self._start = self._start_of_prose()
         name = page.css_first("title")
         self._name = letters_of(name.text()[:_LONGEST_TITLE]) if name else ""
         self._title = self._title_of(page)
         self._to_title = {node.mem_id for node in _path(self._title, body)}
         self._go_outwards(marked, body)
         # An essay may end with a list of links, but does not start with one.
-        if self._is_site and self._links_above and self._core.mem_id != body.mem_id:
+        is_below_links = self._first_site_link <= self._start
+        if self._is_site and is_below_links and self._core.mem_id != body.mem_id:
+            self.outside |= {box.mem_id for box in self._core.iter() if self._is_inset(box)}
             self._trim(body)
 
     def _weigh(self, node: LexborNode) -> Iterator[LexborNode]:
@@ -79,13 +82,13 @@ class _Search:
             if self._furniture[key] in _OF_A_SITE:
                 self._clutter[key] = amount.text
                 self._site_links += amount.links
-                self._links_above += 0 if self._has_prose_above else amount.links
+                if amount.links:
+                    self._first_site_link = min(self._first_site_link, amount.start)
             return
         self._seen.add(key)
         if node.tag in BLOCKS and amount.line.text:
             self._lines.append(node)
             self._prose[key] = amount.line.prose
-            self._has_prose_above |= amount.line.prose > 0 and not amount.has_blocks
         for child in node.iter():
             if self._amounts[child].text:
                 yield child
@@ -124,22 +127,18 @@ class _Search:
                 core = node
         return core
 
+    def _start_of_prose(self) -> int:
+        core = self._amounts[self._core].start
+        starts = (self._amounts[line].start for line in self._lines if self._is_prose(line))
+        return next((start for start in starts if start >= core), core)
+
     def _title_of(self, page: LexborHTMLParser) -> LexborNode | None:
         """The heading above the text that the page's name repeats, or else the nearest <h1>."""
-        start = self._amounts[self._core].start
-        first = next(
-            (
-                self._amounts[line].start
-                for line in self._lines
-                if self._amounts[line].start >= start and self._is_prose(line)
-            ),
-            start,
-        )
         best, found = (0, False), None
         for heading in page.css("h1, h2, h3"):
             amount = self._amounts[heading]
             if (
-                amount.start > first
+                amount.start > self._start
                 or amount.text > _LONGEST_TITLE
                 or heading.mem_id not in self._seen
             ):
@@ -215,6 +214,14 @@ class _Search:
         if node.mem_id in self._furniture:
             return False
         return node.tag not in _BOXES or self._prose_of(node) >= 2 * self._clutter[node.mem_id]
+
+    def _is_inset(self, box: LexborNode) -> bool:
+        """A box amid the text, with a heading of its own, links and no prose."""
+        amount = self._amounts[box]
+        if box.tag not in ("div", "section") or box.mem_id in self._to_title or not amount.headings:
+            return False
+        is_cluttered = 2 * self._clutter[box.mem_id] > amount.text and amount.links > 1
+        return is_cluttered and not self._prose_of(box)
 
     def _trim(self, body: LexborNode) -> None:
         """Dates, labels and headings of boxes that stand before or after all the prose."""
