@@ -6,7 +6,7 @@
 
 `pages` needs a folder for each page, with source.html and expected.html, as Mozilla's Readability
 has them. `checks` takes the HTML files of the folders that documents.py takes. `essays` saves
-the "text" of each line as a page, and counts those that are read back word for word.
+the "text" of each line as a page, and counts those that give the same words as a text file does.
 
 The two libraries are not dependencies: `pip install trafilatura readability-lxml`. Each is given
 the page's text and fetches nothing. What it returns is read by Rhetorica, as it would be if it were
@@ -39,9 +39,9 @@ def by_rhetorica(path: Path) -> str:
         return ""
 
 
-def read_markup(markup: str, reader: Reader = by_rhetorica) -> str:
+def read_markup(markup: str, reader: Reader = by_rhetorica, name: str = "page.html") -> str:
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "page.html")).write_text(markup, "utf-8-sig")
+        (path := Path(folder, name)).write_text(markup, "utf-8-sig")
         return reader(path)
 
 
@@ -85,9 +85,9 @@ def article_of(path: Path) -> tuple[str, list[str]]:
     return text, [paragraph.text() for paragraph in page.css("p")] or [text]
 
 
-def scores(folder: Path, reader: Reader) -> tuple[float, float]:
+def scores(folder: Path, read: str) -> tuple[float, float]:
     """The share of what was read that is outside the article, and of its prose that was read."""
-    found = triples(reader(folder / "source.html"))
+    found = triples(read)
     text, prose = article_of(folder / "expected.html")
     wanted = [triple for paragraph in prose for triple in triples(paragraph)]
     return 1 - share(found, triples(text)), share(wanted, found)
@@ -95,7 +95,8 @@ def scores(folder: Path, reader: Reader) -> tuple[float, float]:
 
 def run_pages(folders: list[Path], reader: Reader, each: bool) -> str:
     pages = sorted(path.parent for folder in folders for path in folder.glob("*/source.html"))
-    results = [scores(page, reader) for page in pages]
+    texts = [reader(page / "source.html") for page in pages]
+    results = list(map(scores, pages, texts))
     for page, (outside, kept) in zip(pages, results, strict=True):
         if each:
             print(f"  {page.name}: {outside:.0%} from outside, {kept:.0%} kept")
@@ -103,7 +104,8 @@ def run_pages(folders: list[Path], reader: Reader, each: bool) -> str:
     whole = sum(kept >= LEAST_KEPT for _, kept in results)
     outside, kept = (sum(column) / len(results) for column in zip(*results, strict=True))
     return (
-        f"of {len(pages)} pages, {clean} are clean and {whole} keep the prose; "
+        f"of {len(pages)} pages, {clean} are clean, {whole} keep the prose and "
+        f"{texts.count('')} give no text; "
         f"on average {outside:.1%} is from outside and {kept:.1%} is kept"
     )
 
@@ -129,7 +131,8 @@ def run_essays(files: list[Path], reader: Reader, each: bool) -> str:
         text = json.loads(line)["text"]
         body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in text.split("\n\n"))
         found = read_markup(f"<!doctype html><html><body>{body}</body></html>", reader)
-        same += (is_same := re.findall(r"\w+", found) == re.findall(r"\w+", text))
+        plain = read_markup(text, name="essay.txt")
+        same += (is_same := re.sub(r"\W", "", found) == re.sub(r"\W", "", plain))
         if each and not is_same:
             print(f"  essay {number} differs")
     return f"{same:,} of {len(lines):,} essays keep every word"
