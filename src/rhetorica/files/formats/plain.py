@@ -12,7 +12,7 @@ from rhetorica.tree.text import check_length, find_paragraph_starts, has_words
 
 
 def read_edus(source: Source) -> Document:
-    text = text_with_words(source)
+    text = text_with_words(source, source.name)
     spans, paragraph_starts = [], []
     start, blank_above = 0, True
     for end, next_start in [*(match.span() for match in LINE_END.finditer(text)), (len(text), 0)]:
@@ -28,9 +28,10 @@ def read_edus(source: Source) -> Document:
     return replace(document, paragraph_starts=tuple(paragraph_starts))
 
 
-def text_with_words(source: Source) -> str:
+def text_with_words(source: Source, subject: str) -> str:
+    """`subject` opens the message for one that is too long."""
     text = source.text()
-    check_length(text, source.name)
+    check_length(text, subject)
     if not has_words(text):
         raise source.error("there is no text in it. Check that it is the file you meant.")
     return text

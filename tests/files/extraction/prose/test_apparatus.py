@@ -35,6 +35,10 @@ LISTS = {
         "[3] Lee AB, Roy C. Timber decay in a damp valley. J Spans. 2019;4(2):11-9.",
     ],
     "**Reference list**": ["Lee, A. (2020) Bridges of the north. 2nd edn. Leeds: Arch."],
+    "Reference:": [
+        "lee, a. (2020). bridges of the north. arch press.",
+        "Bo Roy. 2021. Why the planks rot and what we can do about it. In Spans, Online. Arch.",
+    ],
     "Quellen": [
         "Berg, Anna (2018): Brücken aus Holz und was aus ihnen wird. Kassel: Bogen.",
         "Stadt Kassel (o. J.): Der Steg. Online unter: www.example.org/steg (Stand: 3.5.2021).",
@@ -68,6 +72,15 @@ NAME_BLOCKS = [
     ],
     ["Name: Ann Lee", "Student ID: 20210042", "Course: Academic writing", "Word count: 28"],
     ["Name: Ann Lee\tDate: 4 May"],
+    [
+        "Ann Lee",
+        "Introduction to Geography",
+        "Student number 20210042",
+        "Academic Writing",
+        "May 4",
+    ],
+    ["Student ID: 20210042"],
+    ["Marie Dupont", "M. Roy", "Français 201", "le 4 mai 2021"],
     ["by Ann Lee", "Grade 10"],
     ["Anna Berg", "Matrikelnummer: 123456", "Seminar: Stadtgeschichte", "4. Mai 2021"],
     ["Nom : Marie Dupont", "Classe : 2de B"],

@@ -10,7 +10,7 @@ from rhetorica.tree.text import LINE_BREAK, ParagraphRule, find_paragraph_starts
 
 
 def extract(source: Source) -> Prose:
-    text = text_with_words(source)
+    text = text_with_words(source, "it")
     if not source.whole:
         limits.LINES.check(sum(not line.isspace() for line in text.splitlines(keepends=True)))
     return prose_in(text, source.paragraphs)

@@ -46,6 +46,9 @@ _IMPRINT = regex.compile(
     # Volume and issue, or pages.
     r"\d ?[(（]\d{1,3}(?:[-–/]\d{1,3})?[)）] ?[,:，：]|\bISBN\b|\b[Vv]ol\. \d+, (?:[Nn]o|pp)\. \d"
     r"|(?:[,:，：]|(?:[,.–—] )(?:pp?|S|С|с|ص|صص)\.) ?\d{1,5}[-–]\d{1,5}[.。]?$"
+    # A year that stands alone after the authors, and the day on which a page was read.
+    rf"|^[^()]{{3,300}}(?:\. {_YEAR}[a-z]?\. \p{{Lu}}|\b\p{{L}}\. \({_YEAR}\)\. )"
+    r"|\bURL: |\((?:дата обращения|Stand:|Zugriff|(?:zuletzt )?abgerufen|consulté le)"
     # Place and publisher.
     rf"|[.)] {_WORD}(?: {_WORD})?(?:, \p{{Lu}}{{2}})? ?: {_WORD}(?: (?:{_WORD}|&|of)){{0,4}}"
     rf"(?:, {_YEAR})?\.?$"

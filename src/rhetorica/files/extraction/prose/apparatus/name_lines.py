@@ -61,12 +61,13 @@ _MONTH = (
     r"|fév|avr|jui|aoû|déc|ene|abr|ago|dic|gen|mag|giu|lug|set|ott|fev|out"
     r"|янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек)\p{L}{0,7}\.?"
 )
+_IN_FULL = "January|February|March|April|May|June|July|August|September|October|November|December"
 _DAY = r"\d{1,2}(?:st|nd|rd|th|er|\.)?"
 _DATES = (
     rf"\b(?:{_DAY} (?:de |of )?{_MONTH}(?: de)?|{_MONTH} {_DAY}),? \d{{4}}(?: г\.| года)?",
     r"\b(?:\d{1,4}[./-] ?\d{1,2}[./-] ?\d{2,4}|\d{4}[./-]\d{1,2}[./-]\d)",
-    r"(?:January|February|March|April|May|June|July|August|September|October|November|December"
-    r"|(?:Fall|Autumn|Winter|Spring|Summer)(?: Semester| Term)?),? \d{4}",
+    rf"(?:{_IN_FULL}|(?:Fall|Autumn|Winter|Spring|Summer)(?: Semester| Term)?),? \d{{4}}",
+    rf"(?:{_IN_FULL}) {_DAY}$",
     r"(?:Winter|Sommer)semester [\d/]{4,9}",
     r"\d{4} ?年 ?\d{1,2} ?月(?: ?\d{1,2} ?日)?",
     r"\d{1,2} \p{Arabic}{2,9} \d{4}",
@@ -75,6 +76,7 @@ _WORD = r"\p{Lu}[\p{L}\p{M}'’._-]{0,25}"
 _PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|ten|bin|al|el|y|and|&)"
 _NAME = regex.compile(
     rf"{_WORD}(?:(?:,? |_)(?:{_PARTICLE} ){{0,2}}{_WORD}){{1,4}}"
+    r"|(?:Student|Participant|Learner) \d{1,4}"
     r"|\p{Han}{2,3}|\p{Arabic}{2,12}(?:[ \u200c]\p{Arabic}{2,12}){1,2}"
 )
 _BY = re.compile(r"(?i:(?:written |submitted )?by|(?:vorgelegt )?von) ")
@@ -92,10 +94,13 @@ _COURSES = (
     rf"(?:(?:AP|IB|Honors) (?:{_WORD} )?)?{_SUBJECT} (?:\d{{1,2}}\p{{Lu}}?|I{{1,3}}|IV)",
     rf"(?:AP|IB|Honors) (?:{_WORD} )?{_SUBJECT}(?: (?:and |& )?{_SUBJECT}){{0,2}}",
     r"(?:Period|Block|Grade|Year|Klasse) \d{1,2}\p{L}?|\d(?:st|nd|rd|th) (?i:period|hour|block)",
-    r"\p{L}?\d{6,12}",
+    r"(?:Группа|Класс) \S{0,6}\d\S{0,3}",
+    r"(?i:(?:student )?(?:number|no\.|id) #?)?\p{L}?\d{6,12}",
 )
-_BEFORE_A_DATE = r"(?:(?:Due|Submitted|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day),? ){0,2}"
-_ADDRESSED_AS = r"(?:Prof(?:essor|esora?|esseur)?|Dr|Mrs?|Ms|Miss|Mx|Instructor|Herr|Frau|Mme)\.?"
+_BEFORE_A_DATE = r"(?:(?:[Ll]e|Due|Submitted|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day),? ){0,2}"
+_ADDRESSED_AS = (
+    r"(?:Prof(?:essor|esora?|esseur)?|Dr|Mrs?|Ms|Miss|Mx|Instructor|Herr|Frau|Mme|M(?=\.))\.?"
+)
 # In this order, since a course's title runs to the end of its line.
 _CUES = {
     Item.EMAIL: regex.compile(r"[\w.+-]{1,60}@[\w.-]{3,60}"),
@@ -131,6 +136,7 @@ def items_in(line: str) -> set[Item]:
             items.add(Item.INSTITUTION)
         elif (
             _NAME.fullmatch(part)
+            and not regex.search(rf"\b{_SUBJECT}$", part)
             and Item.NAME not in items
             and (items != {Item.DATE} or rest[0] != "|")
         ):
@@ -168,4 +174,6 @@ def _labelled(line: str) -> set[Item]:
         return set()
     is_name = label in _NAME_LABELS and words and not any(word.islower() for word in words[2:])
     has_more = any(as_key(word) in _LABELS for word in re.findall(r"(\w{1,30}) ?[:：]", value))
-    return {Item.LABELLED_NAME if is_name or has_more else Item.LABELLED}
+    if is_name or has_more:
+        return {Item.LABELLED_NAME}
+    return {Item.LABELLED, *([Item.COURSE] if _CUES[Item.COURSE].fullmatch(value) else [])}

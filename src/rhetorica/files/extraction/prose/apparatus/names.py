@@ -42,11 +42,11 @@ def mark_name_block(lines: list[Line]) -> None:
             items[index] = set()
     if not (cues := [index for index, found in enumerate(items) if found - {Item.NAME}]):
         return
-    block = [
-        index
-        for index in range(cues[0], cues[-1] + 1)
-        if items[index] or (_is_detail(head[index].text) and not is_title(head[index].text))
-    ]
+
+    def is_detail(index: int) -> bool:
+        return _is_detail(head[index].text) and not is_title(head[index].text)
+
+    block = [index for index in range(cues[0], cues[-1] + 1) if items[index] or is_detail(index)]
     if not any(items[n] & {Item.NAME, Item.LABELLED_NAME} for n in block):
         # Below the block, a name is told from the title by the title's coming after it.
         below = cues[-1] + 1
@@ -54,6 +54,7 @@ def mark_name_block(lines: list[Line]) -> None:
         is_announced = head[below - 1].text.endswith((":", "："))
         near = [*reversed(range(cues[0])[-2:]), *([below] if has_title or is_announced else [])]
         block += [index for index in near if index < len(items) and items[index]][:1]
+        block += filter(is_detail, range(block[-1] + 1, cues[0]))
     is_letter = any(_SALUTATION.match(line.text) for line in lines[: len(items) + 1])
     if len(block) < len(lines) and _is_enough([items[index] for index in block], is_letter):
         mark((head[index] for index in block), Matter.NAMES)

@@ -85,7 +85,11 @@ def _key(heading: str) -> str:
 def _after_heading(text: str) -> str:
     """Markdown joins a heading to the line below it."""
     found = _RUN_IN_HEADING.match(text)
-    return text[found.end() :] if found and as_key(found[1]) in _HEADINGS else ""
+    if not found:
+        return ""
+    key, rest = as_key(found[1]), text[found.end() :]
+    is_linked = key in _LOOSE_HEADINGS and rest.startswith(("http", "www."))
+    return rest if key in _HEADINGS or is_linked else ""
 
 
 def _is_entry(text: str) -> bool:
