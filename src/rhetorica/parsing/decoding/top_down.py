@@ -83,5 +83,6 @@ def best_of_best_class(weights: Numbers, labels: Sequence[Label]) -> tuple[list[
 def _membership(labels: tuple[Label, ...]) -> NDArray[np.bool_]:
     """For each pair of a nuclearity and a class, which labels have it."""
     classes = np.array([f"{nuclearity} {relation_class(name)}" for nuclearity, name in labels])
-    membership: NDArray[np.bool_] = np.unique(classes)[:, None] == classes
+    # np.unique would import numpy.ma, which delays the first answer.
+    membership: NDArray[np.bool_] = np.array(sorted(set(classes)))[:, None] == classes
     return membership
