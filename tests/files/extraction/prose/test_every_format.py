@@ -64,7 +64,7 @@ def test_listing_the_formats_imports_no_reader():
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"pypdfium2", "selectolax", "markdown_it"} & set(modules)
     assert [name for name in modules if ".prose." in name] == [
-        "rhetorica.files.extraction.prose.own_pages"
+        "rhetorica.files.extraction.prose.html.own_pages"
     ]
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from importlib import import_module
 
 from rhetorica.errors import TooLargeError
-from rhetorica.files.extraction.prose.own_pages import is_own_page
+from rhetorica.files.extraction.prose.html.own_pages import is_own_page
 from rhetorica.files.format import PARAGRAPHS, Disguise, Format, Outcomes, Reader, whole
 from rhetorica.files.formats.plain import write_txt
 from rhetorica.files.own_tables import is_own_table
@@ -52,12 +52,12 @@ def _xml_of(root: bytes) -> Disguise:
 TXT = Format("txt", "prose", _reader("plain"), write_txt, holds=(PARAGRAPHS,), is_own=is_own_table)
 # In order of preference among files of the same stem.
 FORMATS: tuple[Format, ...] = (
-    Format("docx", "document", _reader("docx"), leading_bytes=(ZIP, COMPOUND_FILE)),
-    Format("odt", "document", _reader("odt"), leading_bytes=(ZIP,)),
+    Format("docx", "document", _reader("office.docx"), leading_bytes=(ZIP, COMPOUND_FILE)),
+    Format("odt", "document", _reader("office.odt"), leading_bytes=(ZIP,)),
     Format(
         "rtf",
         "document",
-        _reader("rtf.file"),
+        _reader("office.rtf.file"),
         leading_bytes=(RTF,),
         disguise=Disguise((".doc",), re.escape(RTF)),
     ),

@@ -8,11 +8,11 @@ from operator import attrgetter
 
 from rhetorica.errors import Remedy, listed, warn
 from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose.apparatus.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.apparatus.stage import (
     with_apparatus_marked,
     with_wrapping_marked,
 )
-from rhetorica.files.extraction.prose.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
 from rhetorica.files.extraction.prose.talk.signs import may_be_transcript
 from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on

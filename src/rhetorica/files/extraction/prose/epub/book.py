@@ -3,14 +3,14 @@
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.epub.package import Item, Package
 from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
-from rhetorica.files.extraction.prose.flow import Flow, walk
 from rhetorica.files.extraction.prose.html.amounts import Amounts
 from rhetorica.files.extraction.prose.html.furniture import furniture_in
 from rhetorica.files.extraction.prose.html.notes import Part, linked_notes
 from rhetorica.files.extraction.prose.html.styling import Styling
 from rhetorica.files.extraction.prose.html.text import Reader
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.markup.flow import Flow, walk
+from rhetorica.files.extraction.prose.markup.unstyled_headings import with_unstyled_headings
 from rhetorica.files.extraction.prose.wording import is_finished
 from rhetorica.files.source import Source
 from rhetorica.tree.text import letters_of

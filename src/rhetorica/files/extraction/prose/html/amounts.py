@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from rhetorica.files.extraction.prose.flow import walk
 from rhetorica.files.extraction.prose.html.conventions import is_discussion
 from rhetorica.files.extraction.prose.html.elements import (
     BLOCKS,
@@ -17,6 +16,7 @@ from rhetorica.files.extraction.prose.html.elements import (
     is_unshown,
 )
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.markup.flow import walk
 from rhetorica.files.extraction.prose.wording import has_sentence, has_words
 
 # So long a line is prose without a full stop, as in Thai or in verse.

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from rhetorica.files.extraction.prose.extracted import Matter
-from rhetorica.files.extraction.prose.flow import walk
 from rhetorica.files.extraction.prose.html.amounts import Amount, Amounts
 from rhetorica.files.extraction.prose.html.conventions import named_matter, names_of
 from rhetorica.files.extraction.prose.html.elements import (
@@ -18,6 +17,7 @@ from rhetorica.files.extraction.prose.html.elements import (
     is_link,
     is_unshown,
 )
+from rhetorica.files.extraction.prose.markup.flow import walk
 from rhetorica.files.extraction.prose.wording import is_finished
 
 _SURROUNDING_ROLES = ("banner", "contentinfo", "complementary", "dialog", "alertdialog")

@@ -8,7 +8,6 @@ from itertools import pairwise, takewhile
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rhetorica.files.extraction.prose.extracted import Matter
-from rhetorica.files.extraction.prose.flow import walk
 from rhetorica.files.extraction.prose.html.amounts import Amounts
 from rhetorica.files.extraction.prose.html.elements import (
     BLOCKS,
@@ -17,6 +16,7 @@ from rhetorica.files.extraction.prose.html.elements import (
     attribute,
     children,
 )
+from rhetorica.files.extraction.prose.markup.flow import walk
 from rhetorica.files.extraction.prose.wording import is_finished, word_count
 from rhetorica.tree.text import letters_of
 

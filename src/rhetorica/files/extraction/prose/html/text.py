@@ -8,8 +8,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import TITLE, Look, Matter, Prose
-from rhetorica.files.extraction.prose.flow import Flow, walk
-from rhetorica.files.extraction.prose.formulas import mathml
 from rhetorica.files.extraction.prose.html.amounts import Amounts
 from rhetorica.files.extraction.prose.html.elements import (
     BLOCKS,
@@ -27,8 +25,10 @@ from rhetorica.files.extraction.prose.html.main_text import surroundings_in
 from rhetorica.files.extraction.prose.html.notes import Part, linked_notes
 from rhetorica.files.extraction.prose.html.styling import Styling
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.markup.flow import Flow, walk
+from rhetorica.files.extraction.prose.markup.formulas import mathml
+from rhetorica.files.extraction.prose.markup.unstyled_headings import with_unstyled_headings
 from rhetorica.files.extraction.prose.shifted import Shift
-from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
 from rhetorica.files.extraction.prose.wording import run_on
 
 _SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")

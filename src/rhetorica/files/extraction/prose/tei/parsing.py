@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from rhetorica.errors import EncodingError, InputError
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.archive import without_namespaces
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.markup.archive import without_namespaces
 from rhetorica.files.source import NAME_THE_ENCODING, Source, checked_encoding
 
 # An entity that the file does not define, between two codes that are no characters.

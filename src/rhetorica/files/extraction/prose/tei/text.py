@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Matter, Prose
-from rhetorica.files.extraction.prose.flow import Flow, walk
-from rhetorica.files.extraction.prose.formulas import mathml
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.markup.flow import Flow, walk
+from rhetorica.files.extraction.prose.markup.formulas import mathml
 from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.extraction.prose.tei.spacing import (
     BROKEN_WORD,

@@ -2,9 +2,9 @@
 
 from rhetorica.errors import FormatError, Remedy
 from rhetorica.files.extraction.prose import RTF, limits
-from rhetorica.files.extraction.prose.docx import prose_of
 from rhetorica.files.extraction.prose.extracted import Prose
-from rhetorica.files.extraction.prose.rtf.translation import Translation
+from rhetorica.files.extraction.prose.office.docx import prose_of
+from rhetorica.files.extraction.prose.office.rtf.translation import Translation
 from rhetorica.files.foreign import refuse_by_extension
 from rhetorica.files.source import Source
 

@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element
 
 from rhetorica.errors import FormatError
 from rhetorica.files.extraction.prose import COMPOUND_FILE, limits
-from rhetorica.files.extraction.prose.archive import Archive, encrypted
 from rhetorica.files.extraction.prose.extracted import Matter, Prose
-from rhetorica.files.extraction.prose.flow import Flow, walk
-from rhetorica.files.extraction.prose.formulas import fraction, office_math
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.shifted import Shift
-from rhetorica.files.extraction.prose.styles import (
+from rhetorica.files.extraction.prose.markup.archive import Archive, encrypted
+from rhetorica.files.extraction.prose.markup.flow import Flow, walk
+from rhetorica.files.extraction.prose.markup.formulas import fraction, office_math
+from rhetorica.files.extraction.prose.markup.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.office.styles import (
     BODY,
     PLAIN,
     Style,
@@ -25,8 +25,8 @@ from rhetorica.files.extraction.prose.styles import (
     shift_by,
     write_styled,
 )
-from rhetorica.files.extraction.prose.symbol_fonts import UNKNOWN, symbol
-from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.office.symbol_fonts import UNKNOWN, symbol
+from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.source import Source
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

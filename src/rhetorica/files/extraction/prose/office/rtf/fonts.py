@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rhetorica.files.extraction.prose.symbol_fonts import is_symbol_font
+from rhetorica.files.extraction.prose.office.symbol_fonts import is_symbol_font
 
 # By the number of a font's character set.
 CODE_PAGES = {

@@ -7,13 +7,13 @@ from xml.etree.ElementTree import Element
 
 from rhetorica.errors import FormatError, InputError, TooLargeError
 from rhetorica.files.extraction.prose import limits
-from rhetorica.files.extraction.prose.archive import Archive, encrypted
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Prose
-from rhetorica.files.extraction.prose.flow import Flow, walk
-from rhetorica.files.extraction.prose.formulas import mathml
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.shifted import Shift
-from rhetorica.files.extraction.prose.styles import (
+from rhetorica.files.extraction.prose.markup.archive import Archive, encrypted
+from rhetorica.files.extraction.prose.markup.flow import Flow, walk
+from rhetorica.files.extraction.prose.markup.formulas import mathml
+from rhetorica.files.extraction.prose.markup.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.office.styles import (
     BODY,
     PLAIN,
     Style,
@@ -23,7 +23,7 @@ from rhetorica.files.extraction.prose.styles import (
     shift_by,
     write_styled,
 )
-from rhetorica.files.extraction.prose.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.source import Source
 
 _SPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
-from rhetorica.files.extraction.prose.rtf.fonts import CODE_PAGES, OF_SCRIPT, Font
-from rhetorica.files.extraction.prose.rtf.story import (
+from rhetorica.files.extraction.prose.office.rtf.fonts import CODE_PAGES, OF_SCRIPT, Font
+from rhetorica.files.extraction.prose.office.rtf.story import (
     Characters,
     Story,
     changed,

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rhetorica.files.extraction.prose.extracted import TITLE, Look, Matter
-from rhetorica.files.extraction.prose.flow import Flow
+from rhetorica.files.extraction.prose.markup.flow import Flow
+from rhetorica.files.extraction.prose.office.symbol_fonts import UNKNOWN, shown_in
 from rhetorica.files.extraction.prose.shifted import Shift
-from rhetorica.files.extraction.prose.symbol_fonts import UNKNOWN, shown_in
 
 # An outline level that says "not a heading", whatever the style is based on.
 BODY = -1
