@@ -12,7 +12,8 @@ from rhetorica.tree.pins import inner_nodes
 pytestmark = pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
 
 GERMAN = "Wir blieben zu Hause, weil es den ganzen Tag regnete. Danach gingen wir {} Stunden weg."
-ENGLISH = "We stayed at home, because it rained all day. Then we went out for {} hours."
+# No sentence is the same in two texts, or it would be left out as a prompt.
+ENGLISH = "We stayed in for {0} days, because it rained. Then we went out for {0} hours."
 SMALL = "--model", "en-small"
 
 

@@ -5,7 +5,16 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import chain, documents, enhanced_documents, read_all, round_trip, texts, written
+from samples import (
+    chain,
+    documents,
+    enhanced_documents,
+    read_all,
+    read_text,
+    round_trip,
+    texts,
+    written,
+)
 
 import rhetorica
 from rhetorica.api.runs.output_formats import OUTPUT_FORMATS, VIEWS
@@ -36,7 +45,8 @@ def test_signals_and_secondary_edges_survive(doc):
 def test_edus_and_text_survive(doc):
     for format in "edus", "tok", "conllu":
         assert texts(round_trip(doc, format)) == texts(doc), format
-    assert round_trip(doc, "txt").text == doc.text
+    # The text may look like apparatus, as "<b>" does.
+    assert read_text("txt", written(doc, "txt"), whole=True).text == doc.text
 
 
 @given(documents().filter(lambda d: d.tree.children))

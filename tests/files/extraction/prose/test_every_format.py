@@ -63,9 +63,8 @@ def test_listing_the_formats_imports_no_reader():
     program = "import sys, rhetorica.files.extraction.prose; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"pypdfium2", "selectolax", "markdown_it"} & set(modules)
-    assert [name for name in modules if ".prose." in name] == [
-        "rhetorica.files.extraction.prose.html.own_pages"
-    ]
+    own = {name.partition(".prose.")[2] for name in modules if ".prose." in name}
+    assert own == {"html", "html.own_pages"}
 
 
 @pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
