@@ -29,18 +29,24 @@ def _relations(**targets):
     return f"<Relationships>{''.join(listed)}</Relationships>"
 
 
-def docx(body, styles="", header="", main="document.xml", namespace=_WORD, footnotes=""):
+def docx(
+    body, styles="", header="", main="document.xml", namespace=_WORD, footnotes="", comments=""
+):
     space = f'xmlns:w="{namespace}" xmlns:mc="urn:compatibility"'
     return zipped(
         {
             "_rels/.rels": _relations(officeDocument=f"/word/{main}"),
             f"word/_rels/{main}.rels": _relations(
-                styles="styles.xml", header="header1.xml", footnotes="footnotes.xml"
+                styles="styles.xml",
+                header="header1.xml",
+                footnotes="footnotes.xml",
+                comments="comments.xml",
             ),
             f"word/{main}": f"<w:document {space}><w:body>{body}</w:body></w:document>",
             "word/styles.xml": f"<w:styles {space}>{styles}</w:styles>",
             "word/header1.xml": f"<w:hdr {space}>{header}</w:hdr>",
             "word/footnotes.xml": f"<w:footnotes {space}>{footnotes}</w:footnotes>",
+            "word/comments.xml": f"<w:comments {space}>{comments}</w:comments>",
         }
     )
 

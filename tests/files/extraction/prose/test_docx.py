@@ -70,6 +70,8 @@ def test_tracked_changes_are_accepted(read):
 
 def test_what_is_left_out_is_named_in_one_warning(read):
     notes = '<w:r><w:footnoteReference w:id="1"/></w:r><w:r><w:commentReference w:id="1"/></w:r>'
+    footnotes = f'<w:footnote w:id="1">{p(OTHER)}</w:footnote>'
+    comments = f'<w:comment w:id="1">{p("Why?")}</w:comment>'
     body = (
         p(
             field_start(r"TOC \o")
@@ -84,12 +86,15 @@ def test_what_is_left_out_is_named_in_one_warning(read):
         + p("x = f(y)", "SourceCode")
         + table(["Year", "Cost"], ["2020", "40"])
     )
-    found = read("a.docx", docx(body, header=p("Draft")))
+    content = docx(body, header=p("Draft"), footnotes=footnotes, comments=comments)
+    found = read("a.docx", content)
     assert found.paragraphs == [SENTENCE]
     assert found.left_out == (
         "running heads and feet, tables of contents and indexes, footnotes and endnotes, "
         "data tables, captions, code, comments, hidden text"
     )
+    whole = read("a.docx", content, whole=True)
+    assert {OTHER, "Why?"} < set(whole.paragraphs) and whole.left_out == "hidden text"
 
 
 def test_a_field_shows_its_result_and_not_its_code(read):

@@ -100,7 +100,8 @@ class Reader:
             is_apart = node.tag in BLOCKS or matter is Matter.SURROUNDINGS
             is_apart |= self._amounts[node].has_blocks
             self._is_left_out = True
-            with (self._flow.left_out_as if is_apart else self._flow.aside)(matter or Matter.CODE):
+            flow, matter = self._flow, matter or Matter.CODE
+            with flow.set_as(matter, is_sure=True) if is_apart else flow.aside(matter):
                 yield from self._content(node)
             self._is_left_out = False
 

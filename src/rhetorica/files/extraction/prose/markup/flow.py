@@ -137,25 +137,17 @@ class Flow:
         self._asides += _marked(paragraphs, matter)
 
     @contextmanager
-    def set_as(self, matter: Matter) -> Iterator[None]:
-        """Paragraphs that are marked as something else than prose."""
+    def set_as(self, matter: Matter, *, is_sure: bool = False) -> Iterator[None]:
+        """Paragraphs that are not prose. Unless that `is_sure`, what is set as code may yet be."""
         self.end_paragraph()
         with self._apart() as paragraphs:
             yield
-        if matter is Matter.CODE:
+        if matter is Matter.CODE and not is_sure:
             self._paragraphs += [
                 replace(each, level=None, is_set_as_code=True) for each in paragraphs
             ]
         else:
             self._paragraphs += _marked(paragraphs, matter)
-
-    @contextmanager
-    def left_out_as(self, matter: Matter) -> Iterator[None]:
-        """Where `set_as` would still ask whether code is prose."""
-        self.end_paragraph()
-        with self._apart() as paragraphs:
-            yield
-        self._paragraphs += _marked(paragraphs, matter)
 
     @contextmanager
     def table(self) -> Iterator[None]:

@@ -277,11 +277,8 @@ class _Reader:
             yield from element
 
     def _aside(self, element: Element) -> Iterator[Element]:
-        matter = _ASIDES[element.tag]
-        if matter is not Matter.RUNNING_HEADS:
-            self.flow.left_out.add(matter)
         outer, self._fields, self._generated = (self._fields, self._generated), [], []
-        with self.flow.aside(matter):
+        with self.flow.aside(_ASIDES[element.tag]):
             yield from self._notes.pop((element.tag, element.get("id")), element)
         self._fields, self._generated = outer
 

@@ -185,11 +185,8 @@ class _Reader:
             yield from element
 
     def _aside(self, element: Element) -> Iterator[Element]:
-        matter = _ASIDES[element.tag]
-        if matter is not Matter.RUNNING_HEADS:
-            self.flow.left_out.add(matter)
         outer, self._is_in_paragraph = self._is_in_paragraph, False
-        with self.flow.aside(matter):
+        with self.flow.aside(_ASIDES[element.tag]):
             yield from element
         self._is_in_paragraph = outer
 
