@@ -12,11 +12,11 @@ from rhetorica.errors import EncodingError, InputError
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Matter
 from rhetorica.files.extraction.prose.html.elements import BY_TYPE, attribute, page_number
-from rhetorica.files.extraction.prose.html.encoding import decoded
 from rhetorica.files.extraction.prose.html.notes import target_of
 from rhetorica.files.extraction.prose.html.parsing import parsed, with_end_tags
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.markup.archive import Archive
+from rhetorica.files.extraction.prose.markup.encoding import decoded
 from rhetorica.files.source import Source
 
 _PROTECTIONS = {

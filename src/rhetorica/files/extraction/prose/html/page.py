@@ -2,10 +2,10 @@
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Matter, Prose
-from rhetorica.files.extraction.prose.html.encoding import decoded
 from rhetorica.files.extraction.prose.html.own_pages import starts_own_page
 from rhetorica.files.extraction.prose.html.parsing import parsed, with_end_tags
 from rhetorica.files.extraction.prose.html.text import prose_of
+from rhetorica.files.extraction.prose.markup.encoding import decoded
 from rhetorica.files.source import Source
 
 

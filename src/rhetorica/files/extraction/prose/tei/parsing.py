@@ -4,19 +4,17 @@ So nothing is fetched, and entities expand only as far as the limits let them.
 """
 
 import re
-from dataclasses import replace
 from html.entities import html5
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from rhetorica.errors import EncodingError, InputError
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.markup.archive import without_namespaces
-from rhetorica.files.source import NAME_THE_ENCODING, Source, checked_encoding
+from rhetorica.files.extraction.prose.markup.encoding import decoded
+from rhetorica.files.source import Source
 
 # An entity that the file does not define, between two codes that are no characters.
 UNDEFINED = re.compile("\ufdd0([^\ufdd0\ufdd1]*)\ufdd1")
-_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.:-]{1,40})""")
 _COMMENT_OR_INSTRUCTION = r"<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)"
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 _PROLOGUE = re.compile(
@@ -31,7 +29,7 @@ _DEEPEST_ENTITY = 5
 
 def parse(source: Source) -> Element:
     limits.TEI_BYTES.check(len(source.content))
-    text = _decoded(source)
+    text = decoded(source, is_xml=True)
     prologue = match[0] if (match := _PROLOGUE.match(text)) else ""
     # Errors keep their line numbers.
     text = "\n" * prologue.count("\n") + _expanded(text[len(prologue) :], prologue)
@@ -53,22 +51,6 @@ def parse(source: Source) -> Element:
             "element holds all the others."
         )
     return without_namespaces(file[0])
-
-
-def _decoded(source: Source) -> str:
-    if source.encoding or not (declared := _ENCODING.match(source.content)):
-        return source.text()
-    name = declared[1].decode()
-    try:
-        # A declaration that can be read as it stands is not in UTF-16, whatever it says.
-        encoding = None if name.lower().startswith("utf") else checked_encoding(name)
-    except InputError:
-        raise source.error(
-            f"the declared encoding {name!r} is unknown.",
-            remedy=NAME_THE_ENCODING,
-            kind=EncodingError,
-        ) from None
-    return replace(source, encoding=encoding).text()
 
 
 def _expanded(text: str, prologue: str) -> str:

@@ -1,4 +1,4 @@
-"""A page's bytes as text, in the encoding that it declares and as the Encoding Standard has it."""
+"""HTML or XML as text, in the encoding that it declares and as the Encoding Standard has it."""
 
 import codecs
 import re
