@@ -9,7 +9,7 @@ from operator import itemgetter
 from rhetorica.errors import warn
 from rhetorica.tree.document import Document, Offsets, edus_at
 
-LINE_END = re.compile(r"\r*\n|\r")
+LINE_END = re.compile(r"(?<!\r)\r*+\n|\r")
 BREAK_MARK = re.compile(r"<([PS])>")
 # No-break and other typographic spaces are part of the text, and stay.
 _WORD = re.compile(r"[^ \t\n\r\v\f\x1c-\x1f\x85\u2028\u2029]+")

@@ -25,9 +25,10 @@ INVISIBLE = re.compile(
 _UNPRINTED = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\ufeff\ufffe\uffff]")
 _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 50, 100
 SPACED_WORD = re.compile(r"\S+")
-LINE_BREAK = re.compile(r"\r*\n|[\r\v\x85\u2028\u2029]")
-_FINISHED_SENTENCE = re.compile(r"[.!?…。！？؟।]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
-_BETWEEN_SENTENCES = re.compile(r"[^\s.]{3}[.!?؟।][\"”’»)]? \S|[。！？][^”」』]")
+LINE_BREAK = re.compile(r"(?<!\r)\r*+\n|[\r\v\x85\u2028\u2029]")
+STOPS = ".!?…。！？؟۔।॥"
+_FINISHED_SENTENCE = re.compile(rf"[{STOPS}]( ?[\"'”’»)\]」』*_])*(\[\d+\])*$")
+_BETWEEN_SENTENCES = re.compile(r"[^\s.]{3}[.!?؟۔।][\"”’»)]? \S|[。！？][^”」』]")
 _ABBREVIATION = re.compile(
     r"[\"'“‘(\[]*(Mr|Mrs|Ms|Dr|Prof|St|Mt|Rev|Gen|Sen|Gov|Fig|vs|cf|e\.g|i\.e|[A-HJ-Z])\."
 )

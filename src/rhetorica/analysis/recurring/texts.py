@@ -13,7 +13,7 @@ from rhetorica.analysis.recurring.wordings import words_of
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.document import Document
 from rhetorica.tree.fields import fields_of, folded, value_key
-from rhetorica.tree.text import find_paragraph_starts
+from rhetorica.tree.text import STOPS, find_paragraph_starts
 
 FEWEST_WORDS = 5
 """Anyone may write a shorter sentence, and any text of its kind may have a shorter heading."""
@@ -22,10 +22,10 @@ FEWEST_WORDS = 5
 _START, _END, _SEARCHED_FOR_SEAMS = 3000, 1000, 700
 _LONGEST_PIECE = 1000
 _BREAK = regex.compile(
-    r"""(?<=[.!?…؟।](?:["'”’)\]]{0,2}|\s?[”»]))\s+(?![”»])|(?<=\p{Ll}{2}[.!?])(?=\p{Lu})"""
+    r"""(?<=[.!?…؟۔।॥](?:["'”’)\]]{0,2}|\s?[”»]))\s+(?![”»])|(?<=\p{Ll}{2}[.!?])(?=\p{Lu})"""
     r"|(?<=[。！？][”」』]?)(?![”」』])|\n(?![ \t]{0,80}\p{Ll})"
 )
-_STOP = re.compile(r"""[.!?…؟।。！？,，]["'”’»)\]」』]?$""")
+_STOP = re.compile(rf"""[{STOPS},，]["'”’»)\]」』]?$""")
 _LABEL = re.compile(r"[^:：]{1,60}(?::\s|：)")
 _BEFORE_A_CAPITAL = regex.compile(r"(?<=\S)\s+(?=[\"'“‘„«]?\p{Lu})")
 _GREETING = re.compile(

@@ -25,6 +25,7 @@ def tokens(text, between="\n"):
             "Brü-<lb/>\ncke, Ein-<lb/>und Aus¬<lb/>gang, Nord-<lb/>Ost",
             "Brücke, Ein- und Ausgang, Nord-Ost",
         ),
+        ("tak-<lb/>en there-<lb/>of, hon-<lb/>or and honor", "taken thereof, honor and honor"),
         ("well-<lb/>kept and well-kept", "well-kept and well-kept"),
         ('10<hi rend="sup">4</hi> m.<ref target="#n">1</ref><note xml:id="n">x</note>', "10⁴ m."),
         ("as <bibl>Lee</bibl> says in <ref target='#x'>2</ref>", "as Lee says in 2"),
@@ -134,7 +135,7 @@ def test_a_folder_gives_each_text_of_a_corpus_and_no_other_xml(save):
         ("a.tei", "", "not one XML document"),
         ("a.xml", "<!DOCTYPE TEI\n[]>" + tei("\n<p>a & b</p>"), "line 3: the XML is ill-formed"),
         ("a.xml", tei(""), "no prose in it, only front matter"),
-        ("a.xml", '<?xml version="1.0" encoding="x"?>' + tei(""), "encoding 'x' is unknown"),
+        ("a.xml", '<?xml version="1.0" encoding="x"?>' + tei(""), "unknown encoding 'x'"),
     ],
     ids=range(6),
 )

@@ -73,3 +73,12 @@ def test_a_bold_line_above_a_line_break_is_a_heading_of_its_own(read):
 )
 def test_what_is_bold_and_no_heading(read, body):
     assert read("a.docx", docx(body)).headings == []
+
+
+@pytest.mark.parametrize("gap", ["</p><p>", "<br>"])
+def test_a_heading_keeps_its_page(read, gap):
+    mark = '<span role="doc-pagebreak" aria-label="{}"></span>'.format
+    page = f"<p>{mark(7)}{SENTENCE}</p><p>{mark(8)}<b>The fence</b>{gap}{OTHER}</p>"
+    found = read("a.html", page)
+    assert found.headings == [("The fence", 1)]
+    assert found.document.pages == ((0, "7"), (len(SENTENCE) + 2, "8"))

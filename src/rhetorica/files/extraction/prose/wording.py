@@ -5,15 +5,18 @@ import re
 import regex
 
 from rhetorica.tree.markers import BULLETS
+from rhetorica.tree.text import STOPS
 
 LIST_MARKER = re.compile(
     rf"[{BULLETS}]\s*|(?:[-–*]|\(?(?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}})[.)]|\[\d{{1,3}}\])\s+"
 )
-CONTENTS_HEADING = re.compile(
-    r"(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|sommaire|[ií]ndice",
-    re.IGNORECASE,
+FIGURE_LABEL = (
+    r"(?i:fig(?:ure|ura|uur)?|tab(?:le|leau|el|ela|elle|ella|la)?|abb(?:ildung)?|рис(?:унок)?"
+    r"|таблица|图|表|ش[کك]ل|جدول|نمودار|איור|טבלה|चित्र|तालिका)"
 )
-_FINISHED = re.compile(r"[.!?…:。！？؟۔।॥](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
+# A hyphen before one of these may be suspended, as in "pre- and post-war".
+CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "och", "og", "eller"}
+_FINISHED = re.compile(rf"[{STOPS}:](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
 _SENTENCE_END = regex.compile(r"[\p{L}\p{M})\]\"”’»][.!?…][\"'”’“»)]*(?:\s|$)|[。！？؟۔।॥]")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uff65]")
 _CODE_SIGN = re.compile(r"[{}<>=_|\\$#@]|\w\(|//|--\w")

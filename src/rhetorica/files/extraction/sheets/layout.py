@@ -12,8 +12,9 @@ from statistics import median_high
 from rhetorica.errors import EncodingError
 from rhetorica.files.columns import Columns, columns_of
 from rhetorica.files.extraction.sheets.rows import Grid, Row, column_key, column_name, numbered
+from rhetorica.tree.text import STOPS
 
-SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»)]*$")
+SENTENCE_END = re.compile(rf"[{STOPS}][\"'”’»)]*$")
 _QUESTION_END = "?", "？", "؟", ":"
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 _WORDS_OF_A_NAME, _LENGTH_OF_A_NAME = 4, 40

@@ -18,11 +18,13 @@ _LONGEST_ENTRY = 150
 _MOST_OTHERS_IN_A_ROW = 3
 
 
+def heads_contents(text: str) -> bool:
+    return len(text) < 25 and as_key(text) in _HEADINGS
+
+
 def mark_contents(lines: Sequence[Line], has_lost_entries: bool) -> None:
     """A reader that knows entries by their style or links leaves their heading behind."""
-    headings = [
-        n for n, line in enumerate(lines) if len(line.text) < 25 and as_key(line.text) in _HEADINGS
-    ]
+    headings = [index for index, line in enumerate(lines) if heads_contents(line.text)]
     if has_lost_entries:
         mark((lines[index] for index in headings), Matter.CONTENTS)
     if not headings or has_lost_entries:

@@ -21,7 +21,6 @@ from rhetorica.files.extraction.prose.markup.flow import walk
 from rhetorica.files.extraction.prose.wording import is_finished
 
 _SURROUNDING_ROLES = ("banner", "contentinfo", "complementary", "dialog", "alertdialog")
-_COPYRIGHT = re.compile(r"(?:©|copyright\s*:?\s*(?:©|\(c\)|\d{4}))", re.IGNORECASE)
 _CONTROL = re.compile(r"editsection|\bskip\b")
 _TO_THIS_PAGE = re.compile("#")
 _TO_THIS_BOOK = re.compile(r"#|[^:#]*\.x?html?(?:#|$)")
@@ -101,8 +100,7 @@ def _by_convention(node: LexborNode, amounts: Amounts) -> Matter | None:
         is_apart or tag in BLOCKS or _CONTROL.search(names) or _is_label(node, amount, matter)
     ):
         return matter
-    is_short_line = tag in BLOCKS and not amount.has_blocks and amount.text < 200
-    return Matter.COPYRIGHT if is_short_line and _COPYRIGHT.match(node.text().strip()) else None
+    return None
 
 
 def _is_in_google_document(box: LexborNode) -> bool:

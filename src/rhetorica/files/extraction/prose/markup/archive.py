@@ -11,8 +11,8 @@ from rhetorica.errors import InputError, first_line
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.source import Source
+from rhetorica.files.zips import is_encrypted
 
-_ENCRYPTED_FLAG = 1
 _DAMAGE = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
 
@@ -40,7 +40,7 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         part = self._parts[_key(name)]
-        if part.flag_bits & _ENCRYPTED_FLAG:
+        if is_encrypted(part):
             raise encrypted(self._source, self._program)
         self._bytes.add(part.file_size)
         try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from rhetorica.files.extraction.prose.extracted import TITLE, Look, Paragraph, Prose
-from rhetorica.files.extraction.prose.wording import word_count
+from rhetorica.files.extraction.prose.wording import FIGURE_LABEL, word_count
 from rhetorica.tree.markers import BULLETS
 
 _LARGER = 1.15
@@ -15,11 +15,7 @@ _LONGEST, _MOST_WORDS, _MOST_WORDS_OF_A_NAME = 200, 12, 4
 _NUMBER = re.compile(r"(?:(\d{1,2}(?:\.\d{1,2})*)\.?|[IVX]{1,5}\.|[A-Z][.)])\s")
 _SENTENCE = re.compile(r"[.!…,;。！，；।][\"'”’“»)]*$|[^\W\d_]{4}[.!?;] ")
 _QUESTION = ("?", "？", "؟")
-_NO_HEADING = re.compile(
-    rf"[{BULLETS}*–—-]|.*\d:\d\d|(?:table(?:au)?|tab(?:elle|ella|ela|la|el)?|fig(?:ure|ura|uur)?"
-    r"|abb(?:ildung)?|таблица|рис(?:унок)?|图|表)\.?\s*\d",
-    re.IGNORECASE,
-)
+_NO_HEADING = re.compile(rf"[{BULLETS}*–—-]|.*\d:\d\d|{FIGURE_LABEL}\.?\s*\d")
 
 
 @dataclass(eq=False)
@@ -213,7 +209,7 @@ def _is_title(first: _Line, others: list[_Line]) -> bool:
 def _headed(paragraph: Paragraph, level: int | None) -> list[Paragraph]:
     if level is None:
         return [paragraph]
-    if paragraph.level is not None:
-        return [replace(paragraph, level=level)]
     heading, _, below = paragraph.text.strip().partition("\n")
-    return [Paragraph(heading, level), *([Paragraph(below)] if below else [])]
+    if paragraph.level is not None or not below:
+        return [replace(paragraph, level=level)]
+    return [replace(paragraph, text=heading, level=level), replace(paragraph, text=below)]

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from rhetorica.files.extraction.prose.apparatus.contents import heads_contents
 from rhetorica.files.extraction.prose.extracted import Matter
 from rhetorica.files.extraction.prose.pdf.lines import (
     Face,
@@ -13,7 +14,7 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     runs,
     set_aside,
 )
-from rhetorica.files.extraction.prose.wording import CONTENTS_HEADING, is_finished, word_count
+from rhetorica.files.extraction.prose.wording import is_finished, word_count
 
 _LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,4}|[ivx]{1,6})$")
 _ENTRY_END = re.compile(r"(?<![\d.,])\d{1,4}$|\.{8}$")
@@ -30,7 +31,7 @@ _MOST_LINES = 2000
 def remove_contents(page: Page) -> None:
     rows = rows_of(page.lines)
     texts = [" ".join(line.text for line in row) for row in rows]
-    headings = [index for index, text in enumerate(texts) if CONTENTS_HEADING.fullmatch(text)]
+    headings = [index for index, text in enumerate(texts) if heads_contents(text)]
     entries = [index for index, text in enumerate(texts) if _LEADER.search(text[-30:])]
     if headings:
         below = range(headings[0], len(rows))

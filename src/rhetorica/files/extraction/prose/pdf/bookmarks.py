@@ -1,7 +1,6 @@
 """A PDF's bookmarks, which name its headings and give their levels."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import Any
 import pypdfium2
 
 from rhetorica.files.extraction.prose.pdf.lines import Bookmark, Line, Page
+from rhetorica.tree.text import letters_of
 
 # A file with more has one for each paragraph or entry.
 _MOST_BOOKMARKS = 20_000
@@ -20,7 +20,6 @@ _NUMBER = re.compile(
     r"(?:(?:[A-ZÀ-Þ][^\W\d_]{2,11} )?(?:\d{1,3}|[IVX]{1,5})|[A-Z](?=\.)|Appendix [A-Z])"
     r"(?:\.\d{1,3}){0,5}[.:)]? "
 )
-_NO_LETTER = re.compile(r"[\W_]+")
 
 
 def bookmarks_of(file: Any) -> list[Bookmark]:
@@ -75,5 +74,4 @@ def _stretches(lines: list[Line], initials: set[str]) -> dict[str, list[list[Lin
 
 def _key(first: str, *others: str) -> str:
     number = _NUMBER.match(f"{first} ")
-    words = "".join([first[number.end() if number else 0 :], *others]) or first
-    return _NO_LETTER.sub("", unicodedata.normalize("NFKC", words).casefold())
+    return letters_of("".join([first[number.end() if number else 0 :], *others]) or first)

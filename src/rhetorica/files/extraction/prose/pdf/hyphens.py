@@ -5,15 +5,13 @@ from itertools import pairwise
 import regex
 
 from rhetorica.files.extraction.prose.pdf.lines import Line
-from rhetorica.files.extraction.prose.wording import run_on
+from rhetorica.files.extraction.prose.wording import CONJUNCTIONS, run_on
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:-\p{L}[\p{L}\p{M}]*)*")
 _BROKEN = regex.compile(r"(?r)(\p{L}[\p{L}\p{M}-]*)[-‐]$")
 _JOINING_END = regex.compile(r"[^\s-](?:--|[-‐–—/])$|[(\[]$")
 _DASHED = regex.compile(r"—\S")
 _ADDRESS = regex.compile(r"(?:https?:/|www\.)\S*$")
-# As in "pre- and post-war".
-_CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "och", "og"}
 _COMPOUND_STARTS = {"self", "well", "non", "half", "cross", "long", "short", "high", "low"}
 
 
@@ -55,7 +53,7 @@ class Joiner:
         if _ADDRESS.search(line[-200:]) and _goes_on_in_address(line, following):
             return line
         if halves := _halves(line, following):
-            if halves[1] in _CONJUNCTIONS and "".join(halves) not in self._words:
+            if halves[1] in CONJUNCTIONS and "".join(halves) not in self._words:
                 return f"{line} "
             is_mid_word = following[0].islower() or (line[-2].isupper() and following[:2].isupper())
             return line[:-1] if is_mid_word and self._is_one_word(*halves) else line

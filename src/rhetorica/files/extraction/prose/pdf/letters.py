@@ -25,7 +25,7 @@ class Letters:
     def __init__(self, objects: Objects) -> None:
         self._objects, self._fonts = objects, Fonts(objects)
         self._mute = self._fonts.mute()
-        self._words = self._shaped = self._miscoded = 0
+        self._words = self._shaped = 0
         self._misspelt: list[int] = []
         self._disguised: list[int] = []
 

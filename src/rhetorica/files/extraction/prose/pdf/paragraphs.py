@@ -5,13 +5,11 @@ import re
 from rhetorica.files.extraction.prose.pdf.columns import Placed, placed_lines
 from rhetorica.files.extraction.prose.pdf.lines import Face, Line, is_smaller, same_size
 from rhetorica.files.extraction.prose.pdf.order import Block
-from rhetorica.files.extraction.prose.wording import LIST_MARKER, is_finished
+from rhetorica.files.extraction.prose.wording import FIGURE_LABEL, LIST_MARKER, is_finished
 from rhetorica.tree.markers import BULLETS
 
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura)?|table(?:au)?|tab(?:elle|la|ella)?|abb(?:ildung)?|рис(?:унок)?|таблица"
-    r"|ش[کك]ل|جدول|نمودار|איור|טבלה|चित्र|तालिका)"
-    r"\.? ?[A-Z]?\d+(?:[.-]\d+)?(?P<stop>\s?[.:|–—](?!\d))?(?: [^a-z]|$)"
+    FIGURE_LABEL + r"\.? ?[A-Z]?\d+(?:[.-]\d+)?(?P<stop>\s?[.:|–—](?!\d))?(?: [^a-z]|$)"
 )
 # In multiples of the size of type.
 _INDENT = 0.6

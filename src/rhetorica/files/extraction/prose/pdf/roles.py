@@ -72,7 +72,7 @@ def _prose(
         is_small = is_smaller(face.size, body.size)
         if (caption := CAPTION.match(text)) and (caption["stop"] or face != body):
             paragraph.matter = Matter.CAPTIONS
-            under_caption = Matter.TABLES if text[0] in "TtТجטत" else Matter.FIGURE_TEXT
+            under_caption = Matter.TABLES if text[0] in "TtТ表جטत" else Matter.FIGURE_TEXT
         elif bookmark:
             under_caption = None
             yield paragraph, Candidate(face, bookmark)

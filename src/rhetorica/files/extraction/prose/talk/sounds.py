@@ -4,6 +4,7 @@ import re
 
 from rhetorica.files.extraction.prose.talk.lines import TIME
 from rhetorica.files.extraction.prose.wording import run_on
+from rhetorica.tree.text import STOPS
 
 _BRACKET = re.compile(
     rf"\(\([^()]{{1,200}}\)\)|\[[^\[\]]{{1,200}}\]|\([^()]{{1,80}}\)|（[^（）]{{1,30}}）"
@@ -20,7 +21,6 @@ SOUND = re.compile(
 _TIME_OR_PAUSE = re.compile(
     rf"{TIME}(?: ?[-–] ?{TIME})?|\.{{1,3}}|\d{{0,2}}\.\d|\d+ ?s(?:ec|ek)?\w*\.?"
 )
-_STOPS = ".!?…。！？؟"
 # Speakers of a published interview have asides in round brackets.
 _MOST_WORDS, _MOST_IN_ROUND = 12, 3
 
@@ -31,12 +31,12 @@ def without_sounds(text: str, above: str, following: str) -> tuple[str, list[str
     Brackets inside a sentence may stand for a name that was withheld, and then they stay.
     """
     taken: list[str] = []
-    last_end, last_was_apart = 0, not above or above[-1] in _STOPS
+    last_end, last_was_apart = 0, not above or above[-1] in STOPS
 
     def judged(match: re.Match[str]) -> str:
         nonlocal last_end, last_was_apart
         before = text[last_end : match.start()].rstrip()
-        is_after_stop = before[-1] in _STOPS if before else last_was_apart
+        is_after_stop = before[-1] in STOPS if before else last_was_apart
         after = text[match.end() : match.end() + 3].lstrip(": ")[:1]
         is_alone = not (before or after or last_end)
         after = after or following[:1]
@@ -62,7 +62,7 @@ def _is_added(bracket: str, is_apart: bool) -> bool:
         _MOST_IN_ROUND if bracket[0] == "(" else _MOST_WORDS
     ):
         return False
-    is_sentence = bracket[0] == "(" and inside[-1:] in _STOPS
+    is_sentence = bracket[0] == "(" and inside[-1:] in STOPS
     return bool(SOUND.search(inside)) or (is_apart and not is_sentence)
 
 
@@ -71,7 +71,7 @@ def _closed_up(marked: str) -> str:
     first, *others = (part.strip() for part in marked.split("\0"))
     parts = [first] if first else []
     for part in others:
-        if not parts or parts[-1][-1] in f"{_STOPS},":
+        if not parts or parts[-1][-1] in f"{STOPS},":
             part = part.lstrip(".,:; ") if not parts or part[:1] in (",", parts[-1][-1]) else part
         if part:
             parts.append(

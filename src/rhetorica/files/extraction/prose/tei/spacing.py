@@ -7,7 +7,7 @@ import re
 from itertools import islice
 from xml.etree.ElementTree import Element
 
-from rhetorica.files.extraction.prose.wording import is_unspaced
+from rhetorica.files.extraction.prose.wording import CONJUNCTIONS, is_unspaced
 
 # XML forbids these codes, and Python takes them for white space.
 GLUE, SPACE, LINE_END, BROKEN_WORD = "\x1c\x1d\x1e\x1f"
@@ -15,10 +15,8 @@ GLUE, SPACE, LINE_END, BROKEN_WORD = "\x1c\x1d\x1e\x1f"
 LAYOUT = "  "
 TOKENS = ("w", "pc", "c")
 _GAP = re.compile("([-‐¬⸗\xad]?)([ \x1c-\x1f]{2,}+|[\x1c-\x1f])")
-_COMPOUND = re.compile(r"\b\w++-\w++")
+_WORD_OR_COMPOUND = re.compile(r"\w++(?:-\w++)?")
 _LAST_WORD, _WORD = re.compile(r"\w+$"), re.compile(r"\w*")
-# As in "Vor- und Nachteile".
-_CONJUNCTIONS = {"and", "or", "und", "oder", "en", "of", "och", "og", "eller"}
 _CLOSING = re.compile(r"[.,;:!?…)\]}”%。，、]+|n['’]t|['’](?:s|m|d|ll|re|ve)")
 _OPENING = re.compile(r"[(\[{„¿¡]|\w{1,6}['’](?<![sn]['’])")
 _SAMPLE = 2000
@@ -37,7 +35,8 @@ class Spacing:
         self._is_running_text = any(
             " " in token.tail and "\n" not in token.tail for token in tokens if token.tail
         )
-        self._compounds = set(_COMPOUND.findall(" ".join(text.itertext()).lower()))
+        words = _WORD_OR_COMPOUND.finditer(" ".join(text.itertext()).lower())
+        self._words = {word[0] for word in words}
 
     def around(self, token: Element) -> tuple[str, str]:
         """What to write before it and after it."""
@@ -65,11 +64,13 @@ class Spacing:
             sides = gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1]
             is_joined = GLUE in marks and SPACE not in marks
             return "" if is_joined or all(map(is_unspaced, sides)) else " "
-        before = _LAST_WORD.search(gap.string[max(gap.start() - 30, 0) : gap.start()])
+        last = _LAST_WORD.search(gap.string[max(gap.start() - 30, 0) : gap.start()])
+        before = last[0] if last else ""
         after = word[0] if (word := _WORD.match(gap.string, gap.end(), gap.end() + 30)) else ""
-        is_hyphenated = hyphen and LINE_END in marks and after and after not in _CONJUNCTIONS
-        if BROKEN_WORD in marks or (before and is_hyphenated):
-            is_known = before and f"{before[0]}-{after}".lower() in self._compounds
-            is_split = after.islower() or (before and (before[0] + after).isupper())
+        is_suspended = after in CONJUNCTIONS and (before + after).lower() not in self._words
+        is_hyphenated = hyphen and LINE_END in marks and before and after and not is_suspended
+        if BROKEN_WORD in marks or is_hyphenated:
+            is_known = f"{before}-{after}".lower() in self._words
+            is_split = after.islower() or (before and (before + after).isupper())
             return "-" if hyphen and (is_known or not is_split) else ""
         return hyphen + ("" if GLUE in marks and SPACE not in marks else " ")

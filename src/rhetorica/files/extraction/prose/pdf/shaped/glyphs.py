@@ -1,6 +1,5 @@
 """The glyphs that a page draws, found by following its instructions for text."""
 
-import codecs
 import math
 import re
 import struct
@@ -8,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, product
 from typing import Any
+
+import webencodings
 
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
@@ -241,7 +242,7 @@ class Pen:
     def _spell_out(self, first: int, written: bytes | None) -> None:
         if written is None or not self._glyphs:
             return
-        text, glyphs = _string_text(written), self._glyphs[first:]
+        text, glyphs = webencodings.decode(written, "latin1")[0], self._glyphs[first:]
         if glyphs:
             self._glyphs[first:] = [_as_one(glyphs, text)]
         elif text in _JOINERS:
@@ -253,13 +254,6 @@ def _as_one(glyphs: list[Glyph], text: str) -> Glyph:
     widest = max(spacing, key=lambda glyph: glyph.right - glyph.left)
     left, right = min(glyph.left for glyph in spacing), max(glyph.right for glyph in spacing)
     return Glyph(text, left, right, widest.baseline, widest.drawing, is_spelt_out=True)
-
-
-def _string_text(written: bytes) -> str:
-    for mark, encoding in (codecs.BOM_UTF16_BE, "utf-16-be"), (codecs.BOM_UTF8, "utf-8"):
-        if written.startswith(mark):
-            return written.removeprefix(mark).decode(encoding, "replace")
-    return written.decode("latin-1")
 
 
 def _instructions(content: bytes, tokens: Tally) -> Iterator[tuple[bytes, list[Any]]]:
