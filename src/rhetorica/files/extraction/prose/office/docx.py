@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from rhetorica.errors import FormatError
@@ -13,20 +12,23 @@ from rhetorica.files.extraction.prose.extracted import Matter, Prose
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.extraction.prose.markup.archive import Archive, encrypted
 from rhetorica.files.extraction.prose.markup.flow import Flow, walk
-from rhetorica.files.extraction.prose.markup.formulas import fraction, office_math
+from rhetorica.files.extraction.prose.markup.formulas import office_math
 from rhetorica.files.extraction.prose.markup.unstyled_headings import with_unstyled_headings
+from rhetorica.files.extraction.prose.office.docx_fields import Field
+from rhetorica.files.extraction.prose.office.docx_styles import (
+    OFF,
+    formatting_of,
+    is_on,
+    styles_in,
+    value_at,
+)
 from rhetorica.files.extraction.prose.office.styles import (
-    BODY,
     PLAIN,
     Style,
     built_in,
-    inherited,
-    number_in,
-    shift_by,
     write_styled,
 )
-from rhetorica.files.extraction.prose.office.symbol_fonts import UNKNOWN, symbol
-from rhetorica.files.extraction.prose.shifted import Shift
+from rhetorica.files.extraction.prose.office.symbol_fonts import symbol
 from rhetorica.files.source import Source
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -46,17 +48,6 @@ _LEFT_OUT = {
     # SmartArt
     "relIds": Matter.FIGURE_TEXT,
 }
-_FIELDS = {
-    Matter.CONTENTS: re.compile(r"\s*(TOC|INDEX|TOA)\b"),
-    Matter.REFERENCES: re.compile(r"\s*(BIBLIOGRAPHY|ADDIN .{0,40}(_BIBL|EN\.REFLIST))"),
-    Matter.NOTE_MARKS: re.compile(r"\s*NOTEREF\b.*\\f"),
-}
-_SYMBOL_FIELD = re.compile(r'\s*SYMBOL +(0x[0-9A-Fa-f]{1,4}|\d{1,5})(?:.{0,40}?\\f *"([^"]*)")?')
-_FRACTION_FIELD = re.compile(r"\s*EQ +\\f *\(([^\\,;()]*)[,;]([^\\;()]*)\)\s*$", re.IGNORECASE)
-_SHIFTS = {"superscript": Shift.RAISED, "subscript": Shift.LOWERED, "baseline": Shift.NONE}
-# A citation's code holds its whole source, but the start tells what a field is.
-_LONGEST_CODE = 500
-_OFF = ("0", "false", "off")
 # The extensions whose text boxes and controls are read here.
 _UNDERSTOOD = {"w14", "wp14", "wpc", "wpg", "wps"}
 
@@ -95,7 +86,7 @@ def extract(source: Source) -> Prose:
 
 def prose_of(body: Element, styles: list[Element], notes: _Notes) -> Prose:
     """A reference that has no entry in `notes` holds its own text."""
-    reader = _Reader(_styles(styles), notes)
+    reader = _Reader(styles_in(styles), notes)
     walk(body, reader.visit)
     return with_unstyled_headings(reader.flow.prose())
 
@@ -109,103 +100,6 @@ def _related(archive: Archive, part: str, kind: str) -> list[str]:
     ]
 
 
-def _find(element: Element, path: str) -> Element | None:
-    """The library is many times slower with a path than with each of its names."""
-    name, _, rest = path.partition("/")
-    for child in element.findall(name):
-        if (found := _find(child, rest) if rest else child) is not None:
-            return found
-    return None
-
-
-def _value(element: Element, path: str, attribute: str = "val") -> str:
-    found = _find(element, path)
-    return "" if found is None else found.get(attribute, "")
-
-
-def _switch(element: Element, path: str) -> bool | None:
-    found = _find(element, path)
-    return None if found is None else found.get("val") not in _OFF
-
-
-def _settings(element: Element, name: str) -> dict[str, Element]:
-    properties = element.find(name)
-    return {} if properties is None else {setting.tag: setting for setting in properties}
-
-
-def _formatting(element: Element) -> Style:
-    """What a style, a paragraph or a run sets for itself."""
-    settings = _settings(element, "rPr") | _settings(element, "pPr")
-    if not settings:
-        return PLAIN
-    values = {name: setting.get("val", "on") for name, setting in settings.items()}
-    switch = {name: value not in _OFF for name, value in values.items()}.get
-    # Arabic and Hebrew have settings of their own.
-    script = "Cs" if switch("rtl") else ""
-    outline, fonts = values.get("outlineLvl"), settings.get("rFonts")
-    half_points, position = number_in(values.get(f"sz{script}")), number_in(values.get("position"))
-    return Style(
-        level=None if not outline else int(outline) + 1 if re.fullmatch("[0-8]", outline) else BODY,
-        is_hidden=switch("vanish"),
-        is_struck=switch("dstrike") or switch("strike"),
-        shift=_SHIFTS.get(values.get("vertAlign", "")),
-        nudge=None if position is None else shift_by(position, 4),
-        font=None if fonts is None else fonts.get("asciiTheme") or fonts.get("ascii"),
-        size=half_points and half_points / 2,
-        is_bold=switch(f"b{script}"),
-        is_italic=switch(f"i{script}"),
-        is_centred=values["jc"] == "center" if "jc" in values else None,
-        list_level=_list_level(settings["numPr"]) if "numPr" in settings else None,
-    )
-
-
-def _list_level(numbering: Element) -> int:
-    is_listed = _value(numbering, "numId") != "0"
-    return int(number_in(_value(numbering, "ilvl")) or 0) + 1 if is_listed else 0
-
-
-def _styles(parts: list[Element]) -> dict[str, Style]:
-    """That of a paragraph which names none is under the empty name."""
-    defined = {style.get("styleId", ""): style for part in parts for style in part.iter("style")}
-    styles = inherited(
-        {
-            id: built_in(_value(style, "name")).over(_formatting(style))
-            for id, style in defined.items()
-        },
-        {id: _value(style, "basedOn") for id, style in defined.items()},
-    )
-    base = next((_formatting(each) for part in parts for each in part.iter("rPrDefault")), PLAIN)
-    styles[""] = base
-    for id, style in defined.items():
-        if style.get("type") == "paragraph":
-            styles[id] = styles[id].over(base)
-            if style.get("default", "0") not in _OFF:
-                styles[""] = styles[id]
-    return styles
-
-
-@dataclass
-class _Field:
-    """Its code comes first, and then the result that is shown, which may be `matter`."""
-
-    code: str = ""
-    matter: Matter | None = None
-    has_result: bool = False
-
-
-def _matter_of_field(code: str) -> Matter | None:
-    return next((matter for matter, start in _FIELDS.items() if start.match(code)), None)
-
-
-def _drawn_by_field(code: str) -> str:
-    """Word draws these from their code, and may keep no result."""
-    if sign := _SYMBOL_FIELD.match(code):
-        return symbol(sign[2] or "", int(sign[1], 16 if "x" in sign[1] else 10))
-    if parts := _FRACTION_FIELD.match(code):
-        return f" {fraction(parts[1], parts[2])}"
-    return UNKNOWN if code.lstrip().upper().startswith("EQ ") else ""
-
-
 def _understood(alternatives: Element) -> Iterable[Element]:
     """They all show the same, for programs of different ages."""
     known = (each for each in alternatives if set(each.get("Requires", "").split()) <= _UNDERSTOOD)
@@ -217,7 +111,7 @@ class _Reader:
         self.flow = Flow()
         self._styles, self._notes = styles, notes
         self._paragraph_style = self._run_style = PLAIN
-        self._fields: list[_Field] = []
+        self._fields: list[Field] = []
         # The runs of an RTF file share their properties.
         self._known: dict[Element, Style] = {}
         # What a table of contents or a bibliography shows in the open paragraph.
@@ -255,17 +149,16 @@ class _Reader:
         elif tag == "fldChar":
             self._mark_field(element.get("fldCharType"))
         elif tag == "instrText" and self._fields:
-            field = self._fields[-1]
-            field.code = (field.code + (element.text or ""))[:_LONGEST_CODE]
+            self._fields[-1].add_code(element.text or "")
         elif tag == "fldSimple":
             self._mark_field("begin")
-            self._fields[-1].code = element.get("instr", "")
+            self._fields[-1].add_code(element.get("instr", ""))
             self._mark_field("separate")
             yield from element
             self._mark_field("end")
         elif tag == "AlternateContent":
             yield from _understood(element)
-        elif _value(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents":
+        elif value_at(element, "sdtPr/docPartObj/docPartGallery") == "Table of Contents":
             with flow.set_as(Matter.CONTENTS):
                 yield from element
         elif scope := {"tbl": flow.table, "tc": flow.cell, "txbxContent": flow.box}.get(tag):
@@ -284,9 +177,9 @@ class _Reader:
 
     def _paragraph(self, element: Element) -> Iterator[Element]:
         self._paragraphs.add(1)
-        outer, name = self._paragraph_style, _value(element, "pPr/pStyle")
+        outer, name = self._paragraph_style, value_at(element, "pPr/pStyle")
         named = self._styles.get(name) or built_in(name).over(self._styles[""])
-        self._paragraph_style = self._run_style = style = _formatting(element).over(named)
+        self._paragraph_style = self._run_style = style = formatting_of(element).over(named)
         matter = style.matter or (Matter.FORMULAS if _is_formula(element) else None)
         with self.flow.set_as(matter) if matter else nullcontext():
             self.flow.level = style.heading_level
@@ -295,34 +188,31 @@ class _Reader:
                 self._set_apart(self._generated[0][0], "".join(text for _, text in self._generated))
                 self._generated = []
         self._paragraph_style = self._run_style = outer
-        is_drop_cap = _value(element, "pPr/framePr", "dropCap") in ("drop", "margin")
-        if not (
-            is_drop_cap or _switch(element, "pPr/rPr/del") or _switch(element, "pPr/rPr/moveFrom")
-        ):
+        is_drop_cap = value_at(element, "pPr/framePr", "dropCap") in ("drop", "margin")
+        if not (is_drop_cap or is_on(element, "pPr/rPr/del") or is_on(element, "pPr/rPr/moveFrom")):
             self.flow.end_paragraph()
 
     def _run(self, element: Element) -> Iterator[Element]:
         outer, self._run_style = self._run_style, self._paragraph_style
         if (properties := element.find("rPr")) is not None:
             if properties not in self._known:
-                name = _value(properties, "rStyle")
+                name = value_at(properties, "rStyle")
                 named = self._styles.get(name, PLAIN) if name else PLAIN
-                self._known[properties] = _formatting(element).over(named)
+                self._known[properties] = formatting_of(element).over(named)
             self._run_style = self._known[properties].over(self._paragraph_style)
         # A mark of the author's own, such as "*", follows its reference in the same run.
-        marked = [each for each in element if each.get("customMarkFollows", "0") not in _OFF]
+        marked = [each for each in element if each.get("customMarkFollows", "0") not in OFF]
         yield from marked or element
         self._run_style = outer
 
     def _mark_field(self, kind: str | None, *, is_seen: bool = True) -> None:
         if kind == "begin":
-            self._fields.append(_Field(matter=self._fields[-1].matter if self._fields else None))
+            self._fields.append(Field(self._fields[-1].matter if self._fields else None))
         elif kind == "separate" and self._fields:
-            field = self._fields[-1]
-            field.matter = field.matter or _matter_of_field(field.code)
+            self._fields[-1].start_result()
         elif kind == "end" and self._fields:
             field = self._fields.pop()
-            if is_seen and not field.has_result and (drawn := _drawn_by_field(field.code)):
+            if is_seen and not field.has_result and (drawn := field.drawn()):
                 self._write_sign(drawn)
 
     def _set_apart(self, matter: Matter, text: str) -> None:
@@ -356,8 +246,8 @@ def _matter_of_wrapper(element: Element) -> Matter | None:
     match element.tag:
         case "del" | "moveFrom":
             return Matter.DELETED
-        case "tr" if _switch(element, "trPr/del"):
+        case "tr" if is_on(element, "trPr/del"):
             return Matter.DELETED
-        case "sdt" if _switch(element, "sdtPr/showingPlcHdr"):
+        case "sdt" if is_on(element, "sdtPr/showingPlcHdr"):
             return Matter.PLACEHOLDERS
     return None
