@@ -10,6 +10,7 @@ import rhetorica
 from rhetorica import Document, RhetoricaWarning
 from rhetorica.analysis.recurring import screening
 from rhetorica.analysis.recurring.screening import Screened
+from rhetorica.models.loading import ParserChoice
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.blanking import blanked
 from rhetorica.tree.dependencies import arcs_of
@@ -52,6 +53,10 @@ GIVEN = {
     "unevenly several": lambda n, own: f"{PROMPT if n > 2 else OTHERS[0]} {own}",
     "pasted by half": lambda n, own: f"{PROMPT}\n\n{own}" if n % 2 else own,
     "below": lambda n, own: f"{own} I declare that nobody helped me with this work.",
+    "a short thesis": lambda n, own: f"Money is the root of all evil. {own}",
+    "in the first person": lambda n, own: (
+        f"I think that zoos are cruel. Do you agree with me? {own}"
+    ),
     "between": lambda n, own: own.replace(". ", ".\n\nWhat happened next?\n\n", 1),
     "in Chinese": lambda n, own: f"有人认为动物园应该关闭，你怎么看？{own}",
 }
@@ -83,6 +88,9 @@ def test_a_title_above_the_prompt_and_the_writers_echo_of_it_stay():
 OWN = {
     "a few share a sentence": lambda n: f"{PROMPT}\n\n{prose(n)}" if n < 4 else prose(n),
     "a frame": lambda n: f"The thing that I like most is my {WORDS[n]}. {prose(n)}",
+    "a stance": lambda n: f"I {('agree', 'disagree')[n % 2]} with this statement. {prose(n)}",
+    "a last word": lambda n: f"{prose(n)}\n\nThat is why I agree with this statement.",
+    "a taught phrase": lambda n: "Every coin has two different sides. " * (n < 8) + prose(n),
     "short answers": lambda n: f"{('Yes', 'No')[n % 2]}. {prose(n)}",
     "one answer": lambda n: "I have nothing more to say about it" + "." * n,
     "headings": lambda n: f"Introduction\n\n{prose(n)}\n\nMaterials and methods\n\n{prose(n + 99)}",
@@ -102,6 +110,16 @@ OWN = {
 def test_the_writers_own_words_stay(way):
     texts = list(map(OWN[way], range(12)))
     assert left_of(texts) == [" ".join(text.split()) for text in texts]
+
+
+def test_a_stance_after_the_prompt_stays():
+    own = [f"I agree with this statement. {prose(n)}" for n in range(8)]
+    assert left_of(f"{PROMPT} {text}" for text in own) == own
+
+
+def test_three_writers_may_open_alike():
+    own = [f"The teacher was very good. {prose(n)}" for n in range(3)]
+    assert left_of(own) == own
 
 
 def test_a_large_corpus_waits_outside_memory(monkeypatch):
@@ -152,6 +170,18 @@ def test_the_report_names_it(tmp_path):
     assert report.to_dict()["recurring"] == [{"text": text, "documents": ["0", "1", "2", "3"]}]
     assert [group["edus"] for group in report.groups] == [4, 4]
     assert text in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+def test_trees_of_another_version_are_cut_and_load_no_model(save, tmp_path, monkeypatch):
+    parser = rhetorica.load("en-small")
+    for number in range(4):
+        parsed = parser(f"{PROMPT}\n\n{prose(number, 2)}")
+        save(f"in/{number}.json", replace(parsed, model_version="0" * 12).to_json())
+    monkeypatch.setattr(ParserChoice, "load", None)
+    with pytest.warns(RhetoricaWarning, match="only cut out.*version of en-small.*parse them"):
+        rhetorica.measure(tmp_path / "in")
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rhetorica.analysis.recurring.drafts import have_enough_writers
+from rhetorica.analysis.recurring.formulas import LONGEST_FORMULA, is_personal, is_short_statement
 from rhetorica.analysis.recurring.texts import FEWEST_WORDS, Piece, Seams, Text
 from rhetorica.analysis.recurring.wordings import Wordings
 
@@ -22,7 +23,6 @@ _SHARE_OF_A_COMPANION = 4 / 5
 # A name, a date and a title may stand above a prompt.
 _MOST_LINES_ABOVE, _LONGEST_LINE_ABOVE = 8, 25
 _MOST_ROUNDS = 40
-_LONGEST_FORMULA = 12
 # In characters: room for a short sentence.
 _WIDEST_GAP = 20
 
@@ -60,7 +60,7 @@ class _Member:
 
     def may_be_formula(self, words: int) -> bool:
         """A letter's are its writer's own, however many others have learnt them too."""
-        return self.is_letter and words <= _LONGEST_FORMULA
+        return self.is_letter and words <= LONGEST_FORMULA
 
 
 @dataclass(eq=False, slots=True)
@@ -96,7 +96,8 @@ class _Finder:
             self._peel([_End(member, is_last=False) for member in members])
             self._peel([_End(member, is_last=True) for member in members])
             self._find_paragraphs(members)
-        return list(map(_joined, given))
+            self._give_back_formulas(members)
+        return [list(map(_stretch, _runs(member))) for member in given]
 
     def _join(self, member: _Member, cohorts: Iterable[Cohort]) -> None:
         self._sizes.update(new := set(cohorts) - member.cohorts)
@@ -217,6 +218,36 @@ class _Finder:
                 for member, piece in pieces.items():
                     member.cut[letters] = piece
 
+    def _give_back_formulas(self, members: Sequence[_Member]) -> None:
+        """A class learns to open with "I agree with this statement", and it is their prose."""
+        holders: dict[int, list[_Member]] = defaultdict(list)
+        lone: dict[int, list[_Member]] = defaultdict(list)
+        for member in members:
+            for run in _runs(member):
+                sentences = [(wording, piece) for wording, piece in run.items() if piece.text]
+                for wording, _ in sentences:
+                    holders[wording].append(member)
+                if not (sentences and is_short_statement(sentences[-1][1])):
+                    continue
+                (wording, last), is_alone = sentences[-1], len(sentences) == 1
+                # Unless it ends a paragraph that was given as a whole.
+                if is_personal(last) and (is_alone or len(run) == len(sentences)):
+                    for each in run if is_alone else [wording]:
+                        del member.cut[each]
+                elif is_alone and len(run) == 1 and not last.is_line:
+                    lone[wording].append(member)
+        for wording, some in lone.items():
+            if 2 * len(some) > len(holders[wording]) and not self._is_general(holders[wording]):
+                for member in some:
+                    del member.cut[wording]
+
+    def _is_general(self, members: Iterable[_Member]) -> bool:
+        return any(
+            len(some) >= max(_FEWEST_SET_APART, _SHARE_OF_A_COMPANION * self._sizes[cohort])
+            for cohort, some in _by_cohort(members).items()
+            if not isinstance(cohort, _Found)
+        )
+
     def _have_writers(self, members: Sequence[_Member], least: int = _FEWEST) -> bool:
         if len(members) >= _MANY:
             return True
@@ -257,16 +288,19 @@ def _may_name_a_course(each: _Next, end: _End) -> bool:
     return any(map(str.isdecimal, each.piece.text)) or (each.words > 1 and not end.is_last)
 
 
-def _joined(member: _Member) -> list[Stretch]:
-    """One for each paragraph, with any mistyped piece between two that are cut."""
-    stretches: list[Stretch] = []
-    paragraph = None
+def _runs(member: _Member) -> list[dict[int, Piece]]:
+    """Of pieces within a paragraph, with any mistyped piece between two that are cut."""
+    runs: list[dict[int, Piece]] = []
+    paragraph, end = None, 0
     for matter, piece in sorted(member.cut.items(), key=lambda pair: pair[1].start):
-        if piece.paragraph == paragraph and piece.start - stretches[-1].end < _WIDEST_GAP:
-            start, end, earlier = stretches.pop()
-            own = (matter,) if piece.text else ()
-            stretches.append(Stretch(start, max(end, piece.end), (*earlier, *own)))
-        else:
-            stretches.append(Stretch(piece.start, piece.end, (matter,)))
-        paragraph = piece.paragraph
-    return stretches
+        if piece.paragraph != paragraph or piece.start - end >= _WIDEST_GAP:
+            runs.append({})
+        runs[-1][matter] = piece
+        paragraph, end = piece.paragraph, max(end, piece.end)
+    return runs
+
+
+def _stretch(run: Mapping[int, Piece]) -> Stretch:
+    (first, opening), *others = run.items()
+    matter = first, *(matter for matter, piece in others if piece.text)
+    return Stretch(opening.start, max(piece.end for piece in run.values()), matter)

@@ -2,14 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from rhetorica._support.progress import Progress
 from rhetorica.analysis.recurring.screening import Recurring, Screened, warn_of
 from rhetorica.api.runs.inputs import Inputs, Item
-from rhetorica.errors import ModelError, UsageError
+from rhetorica.errors import ModelError, UsageError, warn
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.folder import name_of, shipped_models
@@ -86,14 +85,26 @@ class ParsingAgain:
         return task.result(parser, blanked(source, stretches))
 
     def _find_parser(self, name: str, version: str | None) -> Parser | None:
+        try:
+            if choice := self._choice_of(name, version):
+                parser = self._load(choice)
+                self._inputs.tell(f"texts with matter that recurs are parsed again by {name}.")
+                return parser
+            cause = f"the version of {name} that made them is not at hand"
+        except (ModelError, UsageError):
+            cause = f"{name}, which made them, cannot be loaded"
+        warn(
+            f"matter that recurs is only cut out of the stored trees, since {cause}. For the "
+            "result that the texts themselves give, parse them again, or give them instead."
+        )
+        return None
+
+    def _choice_of(self, name: str, version: str | None) -> ParserChoice | None:
+        """It loads nothing, since that may take a download."""
         model, choice = name.partition(" (")[0], self._choice
         if not ((folder := choice.model_folder()) and name_of(folder) == model):
             if model not in shipped_models():
                 return None
             choice = choice.shipped(model)
-        with suppress(ModelError, UsageError):
-            choice = choice.with_each_inventory().get(name, choice)
-            if (parser := self._load(choice))._maker == (name, version):
-                self._inputs.tell(f"texts with matter that recurs are parsed again by {name}.")
-                return parser
-        return None
+        choice = choice.with_each_inventory().get(name, choice)
+        return choice if choice.open().maker == (name, version) else None
