@@ -314,6 +314,16 @@ class TestAnnotations:
         save("in/news/c.txt", f"{text(3).text} {text(4).text}")
         assert found()[0] == ("news/c", None)
 
+    @pytest.mark.filterwarnings("ignore::rhetorica.RhetoricaWarning")
+    def test_work_that_has_only_some_of_a_pages_apparatus_counts(self, put, save, tmp_path):
+        own, comment = text(4).text, "What a fine piece this is, and I shall tell all my friends."
+        links = "".join(f"<a href={n}>Further reading, part {n * 7919}</a>" for n in range(30))
+        page = f"<nav>{links}</nav><p>{own}</p><div id=comments><p>{comment}</p></div>"
+        save("in/d.html", page)
+        put("annotations/ann/d.json", document("(N 1 S:means 2)", [own, comment]))
+        found = {each.id: each for each in rhetorica.read_many(tmp_path / "in")}
+        assert [edu.text for edu in found["d"].edus] == [own, comment]
+
     @pytest.mark.parametrize("source", ["d.txt", "d.edus", "d.csv"])
     def test_work_on_an_earlier_wording_counts_once_and_is_told_of(
         self, run, put, save, tmp_path, source

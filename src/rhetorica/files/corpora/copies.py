@@ -165,10 +165,16 @@ def _is_copy(copy: Copy, earlier: Copy) -> bool:
         return is_beside and mine.wording.resembles(
             theirs.wording, _SHARED_BY_SOURCES, _LEAST_LENGTH
         )
-    # The editor saves a whole text, so a source of another length has been rewritten.
-    length = _LEAST_LENGTH if copy.annotation else 0
-    return _mirrors(copy, earlier) and any(
-        mine.wording.resembles(wording, _SHARED_WITH_A_TREE, length) for wording in theirs.wordings
+    if not _mirrors(copy, earlier):
+        return False
+    if not copy.annotation:
+        return any(mine.wording.resembles(each, _SHARED_WITH_A_TREE) for each in theirs.wordings)
+    # The editor saves a whole text: the source's prose, with more or less of its apparatus.
+    has_prose = theirs.wording.is_within(mine.wording, _SHARED_WITH_A_TREE)
+    return any(
+        mine.wording.resembles(each, _SHARED_WITH_A_TREE, _LEAST_LENGTH)
+        or (has_prose and mine.wording.is_within(each, _SHARED_WITH_A_TREE))
+        for each in theirs.wordings
     )
 
 

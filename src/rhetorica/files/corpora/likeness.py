@@ -55,8 +55,11 @@ class Wording:
         short, long = sorted((self.letters, other.letters), key=len)
         if len(short) < max(_RUN, length * len(long)):
             return short == long
-        runs = _runs(short)
-        return len(runs & _runs(long)) >= shared * len(runs)
+        return Wording(short).is_within(Wording(long), shared)
+
+    def is_within(self, other: "Wording", shared: float) -> bool:
+        runs = _runs(self.letters)
+        return len(runs & _runs(other.letters)) >= max(1, shared * len(runs))
 
 
 @dataclass(frozen=True)

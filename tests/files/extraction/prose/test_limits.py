@@ -42,7 +42,7 @@ CASES = [
     ("TEXT", 1000, "odt", lambda n: odt(f"<text:p>{SENTENCE}{' ' * 100 * n}</text:p>")),
     ("TEXT", 1000, "html", lambda n: f"<p>{SENTENCE}</p><nav>{OTHER * n}</nav>"),
     ("TEXT", 1000, "md", lambda n: f"{SENTENCE}\n\n<!-- {OTHER * n} -->"),
-    ("LINES", 10, "txt", lambda n: f"{SENTENCE}\n\n" * n),
+    ("PLAIN_LINES", 10, "txt", lambda n: f"{SENTENCE}\n\n" * n),
     ("LINES", 10, "html", lambda n: f"{SENTENCE}<br>" * n),
     ("NESTED_TABLES", 10, "docx", tables),
     ("NESTED_TABLES", 10, "html", lambda n: f"<table><tr><td>{SENTENCE}" * n),

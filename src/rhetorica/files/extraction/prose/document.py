@@ -25,7 +25,6 @@ from rhetorica.tree.text import (
     bare,
     check_length,
     ends_sentence,
-    raw_document,
     visible,
 )
 
@@ -63,7 +62,7 @@ def document_of(prose: Prose, source: Source) -> Document:
             else Remedy("Check that it is the file you meant, or save its text as a .txt file."),
         )
     if prose.verbatim is not None and paragraphs == prose.paragraphs:
-        return raw_document(prose.verbatim, source.stem, source.paragraphs)
+        return replace(prose.verbatim, id=source.stem)
     document = _laid_out(paragraphs, source)
     if prose.unread_pages:
         # Prose may be missing, so this one is not summed up with those of other files.
@@ -81,13 +80,14 @@ def document_of(prose: Prose, source: Source) -> Document:
 
 
 def _unabridged(given: Prose, blocks: list[Paragraph]) -> tuple[str, ...]:
-    """Its text before the wording was judged, and that with only its references left out."""
+    """Its text before the wording was judged, that with only its references left out, and all."""
     if given.verbatim is not None:
-        return (given.verbatim,)
+        return (given.verbatim.text,)
     shown = [each.text for each in given.paragraphs if not each.matter]
     listed = {bare(each.text) for each in blocks if each.matter is Matter.REFERENCES}
     unlisted = (text for text in shown if bare(text) not in listed)
-    return "\n".join(shown), *(["\n".join(unlisted)] if listed else [])
+    everything = "\n".join(each.text for each in given.paragraphs)
+    return tuple(dict.fromkeys(["\n".join(shown), "\n".join(unlisted), everything]))
 
 
 def _paragraphs_in(prose: Prose, rule: ParagraphRule | None) -> list[Paragraph]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from rhetorica.tree.document import Document
+
 # The level of a document's title, above all its headings.
 TITLE = 0
 
@@ -19,6 +21,7 @@ class Matter(StrEnum):
     FRONT_MATTER = "front matter"
     SUPPLEMENTS = "parts outside the reading order"
     NAMES = "name blocks"
+    DECLARATIONS = "declarations of authorship"
     WORD_COUNTS = "word counts"
     CONTENTS = "tables of contents and indexes"
     NOTES = "footnotes and endnotes"
@@ -84,13 +87,13 @@ class Paragraph:
 class Prose:
     """`left_out` has the kinds of matter that are in no paragraph.
 
-    `unread_pages` describes whole pages that gave no text. `verbatim` is the text of a plain file,
+    `unread_pages` describes whole pages that gave no text. `verbatim` is a plain file as typed,
     which stays as it is unless something about its paragraphs changes.
     """
 
     paragraphs: list[Paragraph] = field(default_factory=list)
     left_out: set[Matter] = field(default_factory=set)
     unread_pages: str = ""
-    verbatim: str | None = None
+    verbatim: Document | None = None
     is_transcript: bool = False
     """Its format says so. Otherwise its wording decides."""

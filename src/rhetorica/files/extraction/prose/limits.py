@@ -41,6 +41,8 @@ class Tally:
 
 TEXT = Limit(2 * MAX_CHARACTERS, "characters of text, with what is not prose")
 LINES = Limit(200_000, "paragraphs and line breaks")
+# More than a text of the greatest length has with a word on each.
+PLAIN_LINES = Limit(1_000_000, "lines of text")
 MARKUP_BYTES = Limit(100 * _MB, "bytes", "Save it without its pictures, or split it.")
 NESTED_TABLES = Limit(100, "tables inside one another", _AS_TEXT)
 

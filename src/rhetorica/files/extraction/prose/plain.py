@@ -6,20 +6,21 @@ from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
 from rhetorica.files.formats.plain import text_with_words
 from rhetorica.files.source import Source
-from rhetorica.tree.text import LINE_BREAK, ParagraphRule, find_paragraph_starts
+from rhetorica.tree.text import LINE_BREAK, ParagraphRule, find_paragraph_starts, raw_document
 
 
 def extract(source: Source) -> Prose:
     text = text_with_words(source, "it")
     if not source.whole:
-        limits.LINES.check(sum(not line.isspace() for line in text.splitlines(keepends=True)))
+        limits.PLAIN_LINES.check(sum(not line.isspace() for line in text.splitlines(keepends=True)))
     return prose_in(text, source.paragraphs)
 
 
 def prose_in(text: str, rule: ParagraphRule | None) -> Prose:
-    starts = find_paragraph_starts(text, None if rule == "none" else rule)
+    typed = raw_document(text, "text", rule)
+    text, starts = typed.text, typed.paragraph_starts or find_paragraph_starts(typed.text)
     blocks = [_block(text, start, end) for start, end in pairwise([*starts, len(text)])]
-    return Prose(blocks, verbatim=text)
+    return Prose(blocks, verbatim=typed)
 
 
 def _block(text: str, start: int, end: int) -> Paragraph:
