@@ -82,6 +82,13 @@ NAME_BLOCKS = [
     ["Student ID: 20210042"],
     ["Marie Dupont", "M. Roy", "Français 201", "le 4 mai 2021"],
     ["by Ann Lee", "Grade 10"],
+    ["By Ann Lee"],
+    ["ann lee", "mr. roy", "english 10", "5/4/21"],
+    ["name: ann marie lee"],
+    ["Name - Ann Lee", "Class - 10B"],
+    ["Ann Lee 10B"],
+    ["Ann Lee - English 10 - Essay 2"],
+    ["To: The council", "From: Ann Lee"],
     ["Anna Berg", "Matrikelnummer: 123456", "Seminar: Stadtgeschichte", "4. Mai 2021"],
     ["Nom : Marie Dupont", "Classe : 2de B"],
     ["Выполнила: Иванова А. Б.", "Группа: ИС-21"],
@@ -141,6 +148,36 @@ def test_a_name_block_goes_and_the_title_stays(read, block):
         assert read(name, content).paragraphs == [title, *BODY], name
 
 
+@pytest.mark.parametrize("block", [["Name: Ann Lee", "Student ID: 20210042"], ["Ann Lee, 10b"]])
+def test_a_name_block_below_the_text_goes(read, block):
+    assert read("a.txt", "\n\n".join([*BODY, *block])).paragraphs == BODY
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        ["Declaration", "I declare that this essay is entirely my own work.", "Signed: Ann Lee"],
+        [
+            "Eidesstattliche Erklärung",
+            "Hiermit versichere ich, dass ich diese Hausarbeit selbstständig geschrieben habe.",
+            "Was ich wörtlich übernommen habe, ist kenntlich gemacht.",
+            "Kassel, 4.5.2021",
+            "Unterschrift",
+        ],
+        ["Je déclare que ce devoir est le fruit de mon travail personnel."],
+    ],
+)
+def test_a_declaration_of_authorship_goes(read, declaration):
+    for parts in [*declaration, *BODY], [*BODY, "References", *APA, *declaration, "Ann Lee"]:
+        assert read("a.txt", "\n\n".join(map(wrapped, parts))).paragraphs == BODY
+
+
+def test_an_entry_that_goes_on_to_discuss_its_work_stays(read):
+    discussed = f"{APA[2]} {FIRST} {SECOND}"
+    text = "\n\n".join([FIRST, "Bibliography", APA[0], discussed])
+    assert read("a.txt", text).paragraphs == [FIRST, discussed]
+
+
 def test_markdown_may_join_the_lines_of_a_name_block(read):
     assert read("a.md", "\n\n".join(["\n".join(NAME_BLOCKS[0]), *BODY])).paragraphs == BODY
 
@@ -182,6 +219,10 @@ def test_a_number_is_a_pages_only_beside_a_form_feed(read):
     [
         "  4 May 2021\r\n\r\nWe  walked to the\r\nriver.\r\n",
         "Fahrenheit 451\n\nMr. Montag burns books.",
+        f"By Any Means\n\n{FIRST}",
+        f"got up late\n\n{FIRST}\n\nYours,\nAnn Lee",
+        f"I declare that the bridge is my own, said the miller.\n\n{FIRST}",
+        f"{FIRST}\n\nSources\n\n- Coal, since 1950\n- Wind\n- Two dams built in 1974\n\n{SECOND}",
         "Night Trains\n\nCOVID 2019 changed them.",
         "Ann Lee\n4 May 2021\n\nDear Mr. Roy,\n\nPlease mend the bridge.",
         "Question: Should the bridge be mended?\nClass: We all think that it should.",

@@ -9,14 +9,17 @@ from rhetorica.files.extraction.prose.extracted import Matter, Paragraph, Prose
 # Addresses and comparisons, as in "<a@b.org>" and "x < y > z", do not fit.
 _TAG = r"<(?!\w+://)/?[A-Za-z$#&*?][^\s<>@]{0,80}(?:\s[^<>\n]{0,200})?(?<!\s)>"
 _ANY_TAG = re.compile(rf"[ \t]?{_TAG}")
-_ONLY_TAGS = re.compile(rf"^(?:[ \t]*{_TAG})+[ \t]*$", re.MULTILINE)
+# Writers of Chinese and Korean put titles in such brackets, as in "<The Giver>".
+_NO_TITLE = r"(?![ \t]*<[A-Z][a-z]+(?: [^<>=:\d\n]{1,200})?>(?!.{0,200}</))"
+_ONLY_TAGS = re.compile(rf"^{_NO_TITLE}(?:[ \t]*{_TAG})+[ \t]*$", re.MULTILINE)
 # What stands for a quotation, a reference and an illegible word in the learner corpus ICLE
 _GAP = re.compile(r"(?:^|[ \t])<[*R?]>(?![\w(])", re.MULTILINE)
 # The speakers of LINDSEI and ICE
 _SPEAKER = re.compile(r"^<\$?([A-H])>\s?", re.MULTILINE)
 # Unlike "<div> is a block", which is a sentence about a tag
-_OPENING = re.compile(rf"{_TAG}(?! [a-z])|<\$?[A-H]>|<\w+ \w+=")
+_OPENING = re.compile(rf"{_NO_TITLE}{_TAG}(?! [a-z])|<\$?[A-H]>|<\w+ \w+=")
 _FIELD = re.compile(r"<(?!title|head|[psuA-H]\b)(\w+)>([^<>.?!\n]{1,40})</\1>[ \t]*(?:\n|$)")
+_NAMED = re.compile(r"<(\w+)>")
 _FIRST_STOP = re.compile(r"[.?!](?:\s|</|$)")
 _RULE = re.compile(r"[-‐‑‒–—―−*_=~#⁂\s]+")
 _HEADER_PARAGRAPHS = 2
@@ -27,6 +30,8 @@ def without_tags(prose: Prose) -> Prose:
     blocks = prose.paragraphs
     top = [block.text[:2000] for block in blocks if not block.matter][:_HEADER_PARAGRAPHS]
     is_tagged = any(map(_ONLY_TAGS.search, top)) or any(map(_OPENING.match, top[:1]))
+    if top and (first := _NAMED.match(top[0])):
+        is_tagged = is_tagged or any(f"</{first[1]}>" in block.text for block in blocks)
     if is_tagged:
         blocks = list(_with_fields_as_tags(blocks))
     speakers = {name for block in blocks if is_tagged for name in _SPEAKER.findall(block.text)}

@@ -60,6 +60,7 @@ _ENDS_IN_A_YEAR = regex.compile(
     rf"[,.:،，．] ?(?:\d{{0,2}} ?\p{{Lu}}\p{{Ll}}{{2,8}}\.? )?{_YEAR}(?:年| г)?[.。]?$"
 )
 _ANY_DATE = regex.compile(rf"(?<!\p{{L}}){_DATE}|{_YEAR}")
+_YEAR_IN_A_PHRASE = regex.compile(rf"\b\p{{Ll}}{{2,9}} {_YEAR}")
 _FULL_STOP = regex.compile(r"(?<!\b\p{Lu})[.!?][\"”]? |。(?!$)")
 _IN_NAMES = {
     "and",
@@ -90,21 +91,27 @@ class Verdict(IntEnum):
     SURE = 3
 
 
-def verdict_on(text: str) -> Verdict:
+def verdict_on(text: str, is_expected: bool = True) -> Verdict:
+    """Unless an entry `is_expected`, a year within a phrase is no sign of one."""
     if len(text) > _LONGEST_ENTRY:
         return Verdict.PROSE
     is_numbered, text = bool(_NUMBER.match(text)), _unnumbered(text)
     words = _ADDRESS.sub("", text).strip()
-    is_traceable = words != text or bool(_ANY_DATE.search(text))
+    is_traceable = words != text or bool(
+        _ANY_DATE.search(text if is_expected else _YEAR_IN_A_PHRASE.sub("", text))
+    )
     has_imprint, has_author = bool(_IMPRINT.search(text)), opens_entry(text)
     is_prose = _reads_as_prose(words)
+    parts = _FULL_STOP.split(words)
+    # After the author, title and source, the writer has gone on to discuss the work.
+    if parts[4:] and all(_reads_as_prose(part, 5) for part in parts[-2:]) and words[-1] == ".":
+        return Verdict.PROSE
     if _has_dated_author(text) or (has_author and (has_imprint or (is_traceable and not is_prose))):
         return Verdict.SURE
     if not is_prose:
         has_a_sign = has_author or has_imprint or is_traceable or _QUOTED_TITLE.match(text)
         return Verdict.LIKELY if has_a_sign else Verdict.UNCLEAR
     # A long title reads as a sentence too, but something short goes before or after it.
-    parts = _FULL_STOP.split(words)
     titles = [word_count(part) for part in parts if _reads_as_prose(part, 8)]
     has_one_title = len(titles) < 2 and sum(titles) <= _WORDS_OF_A_TITLE
     # A sentence may open with a name too, but not with a number or with the surname before it.

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import regex
 
 from rhetorica.files.extraction.prose.apparatus.lines import as_key, keys_of
-from rhetorica.files.extraction.prose.wording import word_count
+from rhetorica.files.extraction.prose.wording import is_finished, word_count
 
 
 class Item(Enum):
@@ -19,6 +19,9 @@ class Item(Enum):
     DATE = auto()
     INSTITUTION = auto()
     EMAIL = auto()
+    BYLINE = auto()
+    TASK = auto()
+    """Such as "Essay 2", which may also stand beside a title."""
 
 
 _NAME_LABELS = keys_of(
@@ -39,10 +42,10 @@ _LABELS = keys_of(
     group, grade, year, semester, term, subject, teacher, instructor, professor, lecturer, tutor,
     supervisor, submitted to, date, due date, due, date submitted, submission date,
     date of submission, school, university, college, department, faculty, programme, program,
-    major, email, e-mail, assignment, running head""",
+    major, email, e-mail, assignment, running head, to, from, cc, re, sent""",
     """matrikelnummer, matrikelnr, matrikel-nr, matr.-nr, kurs, klasse, fach, seminar, modul,
     studiengang, fachsemester, dozent, dozentin, lehrer, lehrerin, lehrkraft, betreuer, betreuerin,
-    prüfer, prüferin, datum, abgabedatum, abgabetermin, abgabe, schule""",
+    prüfer, prüferin, datum, abgabedatum, abgabetermin, abgabe, schule, von, an, betreff""",
     """numéro d'étudiant, numéro étudiant, cours, classe, groupe, matière, professeur, enseignant,
     enseignante, curso, clase, grupo, asignatura, materia, profesor, profesora, docente, fecha,
     matrícula, matricola, corso, insegnante, data, turma, disciplina, professora, studentnummer,
@@ -55,7 +58,10 @@ _LABELS = keys_of(
     "شماره دانشجویی, درس, نام درس, کلاس, رشته, استاد, نام استاد, استاد راهنما, تاریخ, التاریخ",
 )
 _COLON = re.compile(r" ?[:：] ?")
+_DASH = re.compile(r" ?[-–—] ")
 _LONGEST_VALUE = 10
+# Without capitals, any longer line would pass for a name.
+_WORDS_IN_LOWER_CASE = 3
 _MONTH = (
     r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|o[ck]t|nov|de[cz]|mär|mai|maa|mei|maj"
     r"|fév|avr|jui|aoû|déc|ene|abr|ago|dic|gen|mag|giu|lug|set|ott|fev|out"
@@ -93,7 +99,8 @@ _COURSES = (
     r"(?:(?::| [-–]) [^.!?]{3,60}$)?",
     rf"(?:(?:AP|IB|Honors) (?:{_WORD} )?)?{_SUBJECT} (?:\d{{1,2}}\p{{Lu}}?|I{{1,3}}|IV)",
     rf"(?:AP|IB|Honors) (?:{_WORD} )?{_SUBJECT}(?: (?:and |& )?{_SUBJECT}){{0,2}}",
-    r"(?:Period|Block|Grade|Year|Klasse) \d{1,2}\p{L}?|\d(?:st|nd|rd|th) (?i:period|hour|block)",
+    r"(?:Period|Per\.|Block|Grade|Year|Class|Form|Klasse) \d{1,2}\p{L}?",
+    r"\d{1,2}(?i:(?:st|nd|rd|th) (?:period|hour|block|grade))|(?:[5-9]|1[0-3])[A-Fa-f]$",
     r"(?:Группа|Класс) \S{0,6}\d\S{0,3}",
     r"(?i:(?:student )?(?:number|no\.|id) #?)?\p{L}?\d{6,12}",
 )
@@ -109,6 +116,9 @@ _CUES = {
         rf"\b{_ADDRESSED_AS}(?: Dr\.)? (?:{_PARTICLE} )?{_WORD}"
         rf"(?: (?!\p{{Lu}}{{2}}|{_SUBJECT}|Period){_WORD}){{0,2}}"
     ),
+    Item.TASK: regex.compile(
+        r"\b(?:(?:Essay|Assignment|Homework|Draft|Paper|Task) #?\d\d?|(?:Final|First) Draft)\b"
+    ),
     Item.COURSE: regex.compile(rf"\b(?:{'|'.join(_COURSES)})(?!\w)"),
 }
 _INSTITUTION = regex.compile(
@@ -120,10 +130,16 @@ _SEPARATORS = " ,;|/·•–—-()_"
 
 def items_in(line: str) -> set[Item]:
     """It is empty unless they are all that the line has. Markdown and PDF may join several."""
-    if labelled := _labelled(line):
+    if labelled := _labelled(line) or _labelled(_DASH.sub(": ", line, count=1)):
         return labelled
+    if line.islower() and not is_finished(line) and word_count(line) <= _WORDS_IN_LOWER_CASE:
+        return _unlabelled(line) or _unlabelled(line.title())
+    return _unlabelled(line)
+
+
+def _unlabelled(line: str) -> set[Item]:
     if (by := _BY.match(line)) and _NAME.fullmatch(line, by.end()):
-        return {Item.NAME}
+        return {Item.NAME, Item.BYLINE}
     items, rest = set(), line
     for item, cue in _CUES.items():
         rest, count = cue.subn("|", rest)
@@ -172,7 +188,11 @@ def _labelled(line: str) -> set[Item]:
     )
     if is_sentence or any(len(part.split()) > _LONGEST_VALUE for part in _COLON.split(value)):
         return set()
-    is_name = label in _NAME_LABELS and words and not any(word.islower() for word in words[2:])
+    is_name = (
+        label in _NAME_LABELS
+        and words
+        and (not any(word.islower() for word in words[2:]) or (line.islower() and len(words) < 4))
+    )
     has_more = any(as_key(word) in _LABELS for word in re.findall(r"(\w{1,30}) ?[:：]", value))
     if is_name or has_more:
         return {Item.LABELLED_NAME}

@@ -1,9 +1,9 @@
-"""The block at the top of a piece of coursework that says whose it is. The title stays."""
+"""The block above or below a piece of coursework that says whose it is. The title stays."""
 
 import re
 from collections import Counter
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
 
 from rhetorica.files.extraction.prose.apparatus.lines import Line, as_key, mark, text_of
@@ -13,7 +13,7 @@ from rhetorica.files.extraction.prose.wording import is_finished, is_unspaced, w
 if TYPE_CHECKING:
     from rhetorica.files.extraction.prose.apparatus.name_lines import Item
 
-_MOST_LINES = 25
+_MOST_LINES, _MOST_LINES_BELOW = 25, 5
 _LONGEST_LINE = 200
 _MOST_OTHERS_IN_A_ROW = 3
 _LINES_OF_CONTEXT = 300
@@ -22,7 +22,10 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _SALUTATION = re.compile(
     r"(?i:(?:my )?dear|to whom|sehr geehrte|liebe|cher|chère|estimad|уважаем).{0,60}$|.{0,40},$"
 )
-_CUE = re.compile(r"[\d:：@]|\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)")
+_CUE = re.compile(
+    r"[\d:：@]|[-–—] |\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)|^(?i:by|von|mr?s?\.?) "
+    r"|^(?i:written|submitted|vorgelegt) "
+)
 _NUMBERED = re.compile(r"(.{2,40}) \d{1,3}")
 
 
@@ -38,9 +41,14 @@ def mark_name_block(lines: list[Line]) -> None:
     items = _items(head, lines)
     # These may be titles, such as "Night Trains" and "College Sports".
     for index, found in enumerate(items):
-        if found in ({Item.NAME}, {Item.INSTITUTION}) and is_title(head[index].text):
+        is_unsure = found - {Item.BYLINE} in ({Item.NAME}, {Item.INSTITUTION})
+        if is_unsure and is_title(head[index].text):
             items[index] = set()
-    if not (cues := [index for index, found in enumerate(items) if found - {Item.NAME}]):
+    # "By Any Means" is the title, unless there is another.
+    if items[:1] == [{Item.NAME, Item.BYLINE}] and not any(_is_detail(e.text) for e in head[1:2]):
+        items[0] = {Item.NAME}
+    unsure = {Item.NAME, Item.TASK}
+    if not (cues := [index for index, found in enumerate(items) if found - unsure]):
         return
 
     def is_detail(index: int) -> bool:
@@ -59,6 +67,23 @@ def mark_name_block(lines: list[Line]) -> None:
     if len(block) < len(lines) and _is_enough([items[index] for index in block], is_letter):
         mark((head[index] for index in block), Matter.NAMES)
         _mark_repeats(lines, [head[index] for index in block], max(block) + 1)
+
+
+def mark_names_below(lines: list[Line]) -> None:
+    """A name alone stays, since it may close a letter."""
+    tail = list(takewhile(lambda line: _is_detail(line.text), lines[:0:-1][:_MOST_LINES_BELOW]))
+    if not any(_CUE.search(line.text) for line in tail):
+        return
+    from rhetorica.files.extraction.prose.apparatus.name_lines import Item, items_in
+
+    items = list(takewhile(bool, (items_in(line.text) for line in tail)))
+    naming = (
+        count
+        for count, found in enumerate(items, 1)
+        if Item.LABELLED_NAME in found
+        or (Item.NAME in found and Item.COURSE in chain(*items[:count]))
+    )
+    mark(tail[: max(naming, default=0)], Matter.NAMES)
 
 
 def _items(head: list[Line], lines: list[Line]) -> list[set["Item"]]:
@@ -82,8 +107,8 @@ def _is_enough(items: list[set["Item"]], is_letter: bool) -> bool:
     """A date alone opens a diary's entry, and names with addresses a letter or an article."""
     from rhetorica.files.extraction.prose.apparatus.name_lines import Item
 
-    counts = Counter(item for found in items for item in found)
-    if counts[Item.LABELLED_NAME]:
+    counts = Counter(item for found in items for item in found - {Item.TASK})
+    if counts[Item.LABELLED_NAME] or counts[Item.BYLINE]:
         return True
     if counts[Item.LABELLED] or counts[Item.COURSE]:
         return len(counts) > 1 or counts[Item.LABELLED] > 1

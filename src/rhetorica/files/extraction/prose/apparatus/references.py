@@ -107,7 +107,7 @@ def _list_from(lines: list[Line], start: int, is_sure: bool) -> tuple[list[Line]
     unclear: list[list[Line]] = []
     end, is_broken, remarks = start, False, 0
     for stop, entry in _entries(lines, start):
-        verdict = verdict_on(text_of(entry))
+        verdict = verdict_on(text_of(entry), is_expected=is_sure or bool(listed))
         is_heading = entry[0].block.level is not None and entry[0].opens_block
         if verdict is Verdict.SURE or (verdict is Verdict.LIKELY and not (is_broken or is_heading)):
             listed += [line for part in (*([] if is_broken else unclear), entry) for line in part]

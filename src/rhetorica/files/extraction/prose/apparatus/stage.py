@@ -8,8 +8,9 @@ from operator import attrgetter
 
 from rhetorica.files.extraction.prose.apparatus import gutenberg
 from rhetorica.files.extraction.prose.apparatus.contents import mark_contents
+from rhetorica.files.extraction.prose.apparatus.declarations import mark_declarations
 from rhetorica.files.extraction.prose.apparatus.lines import Line, blocks_of, unmarked
-from rhetorica.files.extraction.prose.apparatus.names import mark_name_block
+from rhetorica.files.extraction.prose.apparatus.names import mark_name_block, mark_names_below
 from rhetorica.files.extraction.prose.apparatus.notices import mark_notices
 from rhetorica.files.extraction.prose.apparatus.references import mark_references
 from rhetorica.files.extraction.prose.extracted import Matter, Paragraph
@@ -39,7 +40,9 @@ def with_apparatus_marked(
     gutenberg.mark_insertions(lines, is_book)
     written = [line for line in lines if not line.block.speaker]
     mark_notices(unmarked(written))
+    mark_declarations(unmarked(written))
     mark_name_block(unmarked(lines))
+    mark_names_below(unmarked(written))
     mark_contents(unmarked(written), Matter.CONTENTS in declared)
     for last in unmarked(written)[-1:] if Matter.NOTES in declared else ():
         last.matter = Matter.NOTES if _NOTES_HEADING.fullmatch(last.text) else None

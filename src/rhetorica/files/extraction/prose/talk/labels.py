@@ -38,6 +38,15 @@ _NAME_AND_TIME = re.compile(rf"{_NAME}\]?{_AND}(?<=[\s\]])(?P<time>{STAMP})(?:\s
 _NAME_ALONE = re.compile(rf"{_NAME}\]?(?:(?<=[A-Z]{{2}})\.)?$")
 _TABBED = re.compile(rf"{_NAME}(?:\t|\s[-–—]\s|(?<=\b[QA])\.\s)")
 _BRACKETED = re.compile(rf"(?=\[){_NAME}\]\s(?![a-z])")
+_COLON = re.compile("[:：]")
+# What a line must have to fit each form. It rules out most lines of prose at a glance.
+_NEEDS = {
+    _LABEL: _COLON,
+    _NAME_AND_TIME: _COLON,
+    _NAME_ALONE: re.compile(r"^(?:\S+\s){0,9}\S+$"),
+    _TABBED: re.compile(r"\t|[-–—]\s|[QA]\."),
+    _BRACKETED: re.compile(r"\]"),
+}
 # A PDF or a Markdown file may have run one turn into the next.
 _LATER_LABEL = re.compile(
     rf"(?<=[^\W\d][.?!…]) (?=(?:{STAMP} )?"
@@ -67,8 +76,7 @@ class _Mark(NamedTuple):
 def with_labels_read(lines: Sequence[Line]) -> list[Line] | None:
     """Each line with its speaker and without its label, or None if this is no transcript."""
     lines = list(_cut_before_labels(lines))
-    forms = _LABEL, _NAME_AND_TIME, _NAME_ALONE, _TABBED, _BRACKETED
-    found = [marks for form in forms if _are_turns(marks := _marks(lines, form), lines, form)]
+    found = [marks for form in _NEEDS if _are_turns(marks := _marks(lines, form), lines, form)]
     if found:
         best = max(found, key=lambda marks: sum(mark.weight for mark in marks.values()))
         return _attributed(lines, best)
@@ -115,7 +123,7 @@ def _later_labels(text: str) -> dict[int, str]:
 
 
 def _mark(text: str, form: re.Pattern[str]) -> _Mark | None:
-    if (form is _LABEL or form is _NAME_AND_TIME) and ":" not in text and "：" not in text:
+    if not _NEEDS[form].search(text):
         return None
     opening = _OPENING.match(text)
     if not opening or not (match := form.match(text, opening.end())):

@@ -25,7 +25,7 @@ _FIELD = re.compile(
     r"|discussion|conclusion|introduction|summary|keyword|context|description|overview|reason"
     r"|pro|con|advantage|disadvantage|strength|weakness|problem|solution|issue|cause|effect|fix"
     r"|claim|evidence|argument|counterargument|rebuttal|premise|thesis|myth|fact|explanation"
-    r"|before|after|good|bad|better|right|wrong|correct|incorrect|do|don't|yes|no|true|false"
+    r"|before|after|for|against|good|bad|better|right|wrong|correct|incorrect|do|don't|yes|no|true|false"
     r"|input|output|error|usage|syntax|default|type|status|action|decision|recommendation|comment"
     r"|original|translation|meaning|verse|chorus|first|second|third|why|what|how|when|where|who"
     r"|date|time|duration|length|location|place|venue|title|topic|subject|project|study|name|age"
@@ -65,6 +65,7 @@ _PARTICLES = frozenset(
 _TITLES = frozenset(["dr", "mr", "mrs", "ms", "prof", "jr", "sr", "st"])
 _NOT_IN_A_NAME = re.compile(r"[!?;=<>{}“”\"。，！？、؟]")
 _QUESTION = re.compile("[?？؟]")
+_OPENS_WITH_A_QUESTION = re.compile(r"(?:[^.!。]{0,15}[.!。])?[^.!。]{1,300}[?？؟]")
 _PERSONAL = re.compile(
     r"\bI\b|\b(?i:you|we|my|yeah|okay|thanks|ich|wir|du|je|vous|nous|oui|yo|sí|eu|você|io"
     r"|ik|jij|я|мы|вы|من|ما|شما)\b|[我你私]"
@@ -98,13 +99,13 @@ def speakers_among(labels: Sequence[str], *, are_expected: bool = False) -> set[
     return {
         label
         for label, count in Counter(labels).items()
-        if not (
+        if (is_proper(label) or is_role(label) or _may_be_account(label, count, are_expected))
+        and not (
             is_field(label)
             or SOUND.fullmatch(label)
             or _NOT_IN_A_NAME.search(label)
             or label.endswith(",")
         )
-        and (is_role(label) or is_proper(label) or _may_be_account(label, count, are_expected))
     }
 
 
@@ -134,6 +135,9 @@ def is_dialogue(names: Sequence[str], texts: Sequence[str]) -> bool:
     # A short talk may do without a question, and so may one that has no punctuation.
     needs_questions = len(names) > _SHORT_TALK and 2 * sum("." in t for t in texts) > len(texts)
     if len(turns) > _SHORT_TALK and sum(count > 1 for count in counts.values()) < 2:
+        return False
+    # Topics take turns too. But nobody says "I" or "you" there, and a question only ends a point.
+    if not personal and not any(_OPENS_WITH_A_QUESTION.match(text) for text in texts):
         return False
     return 12 * questions >= len(turns) or (not needs_questions and 3 * personal >= len(names))
 
