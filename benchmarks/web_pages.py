@@ -22,6 +22,7 @@ import warnings
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
+from statistics import mean
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -100,13 +101,14 @@ def run_pages(folders: list[Path], reader: Reader, each: bool) -> str:
     for page, (outside, kept) in zip(pages, results, strict=True):
         if each:
             print(f"  {page.name}: {outside:.0%} from outside, {kept:.0%} kept")
-    clean = sum(outside <= MOST_OUTSIDE for outside, _ in results)
-    whole = sum(kept >= LEAST_KEPT for _, kept in results)
-    outside, kept = (sum(column) / len(results) for column in zip(*results, strict=True))
+    # A page that gives no text has none from outside, but is not clean.
+    outside = [outside for (outside, _), text in zip(results, texts, strict=True) if text]
+    kept = [kept for _, kept in results]
+    clean, whole = sum(s <= MOST_OUTSIDE for s in outside), sum(s >= LEAST_KEPT for s in kept)
     return (
         f"of {len(pages)} pages, {clean} are clean, {whole} keep the prose and "
         f"{texts.count('')} give no text; "
-        f"on average {outside:.1%} is from outside and {kept:.1%} is kept"
+        f"on average {mean(outside):.1%} is from outside and {mean(kept):.1%} is kept"
     )
 
 
