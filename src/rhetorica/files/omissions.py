@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from rhetorica.errors import Remedy, RhetoricaWarning, counted, holding_back, pass_on, warn
 
-SEE_OR_KEEP = Remedy("`rhetorica check --left-out` shows it, and {whole} keeps it.", whole=True)
+_SEE_OR_KEEP = Remedy("`rhetorica check --left-out` shows it, and {whole} keeps it.", whole=True)
 _Item = TypeVar("_Item")
 
 
 def warn_of_omissions(place: str, kinds: Sequence[str], can_be_kept: bool) -> None:
-    remedy = SEE_OR_KEEP if can_be_kept else None
+    remedy = _SEE_OR_KEEP if can_be_kept else None
     warning = RhetoricaWarning(f"{place}: left out {', '.join(kinds)}.", remedy)
     warning.left_out = kinds
     pass_on(warning)
@@ -33,7 +33,7 @@ class Omissions:
         elif self._held:
             counts = Counter(kind for warning in self._held for kind in warning.left_out)
             kinds = (f"{kind} ({counted(count, 'text')})" for kind, count in counts.most_common())
-            remedy = SEE_OR_KEEP if any(warning.remedy for warning in self._held) else None
+            remedy = _SEE_OR_KEEP if any(warning.remedy for warning in self._held) else None
             warn(f"left out {', '.join(kinds)}.", remedy)
 
 

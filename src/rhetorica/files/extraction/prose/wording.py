@@ -1,6 +1,7 @@
 """What a stretch of text is, as far as its wording tells."""
 
 import re
+from functools import cache
 
 import regex
 
@@ -14,12 +15,25 @@ FIGURE_LABEL = (
     r"(?i:fig(?:ure|ura|uur)?|tab(?:le|leau|el|ela|elle|ella|la)?|abb(?:ildung)?|рис(?:унок)?"
     r"|таблица|图|表|ش[کك]ل|جدول|نمودار|איור|טבלה|चित्र|तालिका)"
 )
+PAGE_WORD = r"(?:page|pg\.?|seite|p[aá]gina|sid[ae]|strona|страница|стр\.|صفح[هة]|עמוד|पृष्ठ)"
+OF_PAGES = r"(?: ?(?:/|of|von|sur|d[ei]|van|a[vf]|z|из|از|من|מתוך) ?\d{1,4})?"
+# The words of a name that may have no capital.
+PARTICLES = (
+    *("al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "dos", "du", "el"),
+    *("la", "le", "ten", "van", "von", "y"),
+)
 # A hyphen before one of these may be suspended, as in "pre- and post-war".
 CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "sowie", "et", "ou", "och", "og", "eller"}
 _FINISHED = re.compile(rf"[{STOPS}:](?:\s?[\"'”’“»)\]」』])*(?:\s?\[[\d,–\- ]+\])*$")
 _SENTENCE_END = regex.compile(r"[\p{L}\p{M})\]\"”’»][.!?…][\"'”’“»)]*(?:\s|$)|[。！？؟۔।॥]")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uff65]")
 _CODE_SIGN = re.compile(r"[{}<>=_|\\$#@]|\w\(|//|--\w")
+
+
+@cache
+def compiled(pattern: str) -> regex.Pattern[str]:
+    """For one that few texts need, and that would slow the first answer for all the others."""
+    return regex.compile(pattern)
 
 
 def is_finished(text: str) -> bool:

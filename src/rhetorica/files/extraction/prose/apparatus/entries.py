@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import regex
 
-from rhetorica.files.extraction.prose.wording import is_finished, word_count
+from rhetorica.files.extraction.prose.wording import PARTICLES, compiled, is_finished, word_count
 
 _LONGEST_ENTRY = 1000
 _WORDS_OF_A_TITLE = 25
@@ -17,8 +17,8 @@ _DATE = (
 _WORD = r"\p{Lu}[\p{L}\p{M}'’-]{1,30}"
 _SURNAME = rf"(?:(?:v[ao]n|de[lnr]?|d[aiu]|la|le|ten|al)[ -]){{0,2}}{_WORD}(?: {_WORD}){{0,2}}"
 _INITIALS = r"(?:\p{Lu}\.[ -]?){1,3}"
-_NUMBER = regex.compile(r"(?:\[\d{1,3}\]|[(（]?\d{1,3}[.)）、](?!\d)|[•◦▪·*–-] )\s?")
-_AUTHOR = regex.compile(
+_NUMBER = r"(?:\[\d{1,3}\]|[(（]?\d{1,3}[.)）、](?!\d)|[•◦▪·*–-] )\s?"
+_AUTHOR = (
     # Lee, A. or, in Russian lists, without the comma.
     rf"{_SURNAME},? {_INITIALS}(?! ?(?!and |und |et |y |и |e )\p{{Ll}})"
     # Lee, Ann. and Lee, Ann, and Bo Roy.
@@ -33,16 +33,14 @@ _AUTHOR = regex.compile(
     r"|[-—_]{3,9}[.,]"
 )
 # "Lee (2020) says" goes on in lower case.
-_DATED_OPENING = regex.compile(
+_DATED_OPENING = (
     rf"(?P<author>[^()（）]{{2,300}})[(（]{_DATE}(?:,[^()]{{1,20}})?[)）]"
     r"(?:(?P<stop>[.:,،]) ?| (?=\W?\p{Lu}))(?!\p{Ll})\S"
 )
-_QUOTED_TITLE = regex.compile(r"[\"“„«'‘][^\"“”«»]{3,300}(?:[.?!,][\"”“»'’]|[\"”“»'’][.,]) \p{Lu}")
-_TITLE_AFTER_NAMES = regex.compile(r"(?:(?:\p{Lu}\S{0,30}|and|&) ){1,40}(?<=, )[\"“„«]")
-_ADDRESS = regex.compile(
-    r"https?://\S+|\bwww\.\S+|\b(?i:doi): ?\S+|\b\w{2,40}\.(?:com|org|net|edu|gov)\b\S*"
-)
-_IMPRINT = regex.compile(
+_QUOTED_TITLE = r"[\"“„«'‘][^\"“”«»]{3,300}(?:[.?!,][\"”“»'’]|[\"”“»'’][.,]) \p{Lu}"
+_TITLE_AFTER_NAMES = r"(?:(?:\p{Lu}\S{0,30}|and|&) ){1,40}(?<=, )[\"“„«]"
+_ADDRESS = r"https?://\S+|\bwww\.\S+|\b(?i:doi): ?\S+|\b\w{2,40}\.(?:com|org|net|edu|gov)\b\S*"
+_IMPRINT = (
     # Volume and issue, or pages.
     r"\d ?[(（]\d{1,3}(?:[-–/]\d{1,3})?[)）] ?[,:，：]|\bISBN\b|\b[Vv]ol\. \d+, (?:[Nn]o|pp)\. \d"
     r"|(?:[,:，：]|(?:[,.–—] )(?:pp?|S|С|с|ص|صص)\.) ?\d{1,5}[-–]\d{1,5}[.。]?$"
@@ -56,30 +54,13 @@ _IMPRINT = regex.compile(
     r"|\[(?:[MJNDCRSPZA]|EB|DB)(?:/OL)?\]|\[Электронный ресурс\]| // \p{Lu}|[–—] \d{1,4} с\.$"
     r"|\b(?:Retrieved(?: [^:]{1,25})? from|Available (?:at|from):|Accessed:?(?: on)? \d)"
 )
-_ENDS_IN_A_YEAR = regex.compile(
+_ENDS_IN_A_YEAR = (
     rf"[,.:،，．] ?(?:\d{{0,2}} ?\p{{Lu}}\p{{Ll}}{{2,8}}\.? )?{_YEAR}(?:年| г)?[.。]?$"
 )
-_ANY_DATE = regex.compile(rf"(?<!\p{{L}}){_DATE}|{_YEAR}")
-_YEAR_IN_A_PHRASE = regex.compile(rf"\b\p{{Ll}}{{2,9}} {_YEAR}")
-_FULL_STOP = regex.compile(r"(?<!\b\p{Lu})[.!?][\"”]? |。(?!$)")
-_IN_NAMES = {
-    "and",
-    "for",
-    "of",
-    "on",
-    "the",
-    "et",
-    "und",
-    "für",
-    "von",
-    "van",
-    "der",
-    "de",
-    "la",
-    "y",
-    "e",
-    "и",
-}
+_ANY_DATE = rf"(?<!\p{{L}}){_DATE}|{_YEAR}"
+_YEAR_IN_A_PHRASE = rf"\b\p{{Ll}}{{2,9}} {_YEAR}"
+_FULL_STOP = r"(?<!\b\p{Lu})[.!?][\"”]? |。(?!$)"
+_IN_NAMES = {*PARTICLES, "and", "for", "of", "on", "the", "et", "und", "für", "e", "и"}
 
 
 class Verdict(IntEnum):
@@ -95,30 +76,34 @@ def verdict_on(text: str, is_expected: bool = True) -> Verdict:
     """Unless an entry `is_expected`, a year within a phrase is no sign of one."""
     if len(text) > _LONGEST_ENTRY:
         return Verdict.PROSE
-    is_numbered, text = bool(_NUMBER.match(text)), _unnumbered(text)
-    words = _ADDRESS.sub("", text).strip()
+    is_numbered, text = bool(compiled(_NUMBER).match(text)), _unnumbered(text)
+    words = compiled(_ADDRESS).sub("", text).strip()
     is_traceable = words != text or bool(
-        _ANY_DATE.search(text if is_expected else _YEAR_IN_A_PHRASE.sub("", text))
+        compiled(_ANY_DATE).search(
+            text if is_expected else compiled(_YEAR_IN_A_PHRASE).sub("", text)
+        )
     )
-    has_imprint, has_author = bool(_IMPRINT.search(text)), opens_entry(text)
+    has_imprint, has_author = bool(compiled(_IMPRINT).search(text)), opens_entry(text)
     is_prose = _reads_as_prose(words)
-    parts = _FULL_STOP.split(words)
+    parts = compiled(_FULL_STOP).split(words)
     # After the author, title and source, the writer has gone on to discuss the work.
     if parts[4:] and all(_reads_as_prose(part, 5) for part in parts[-2:]) and words[-1] == ".":
         return Verdict.PROSE
     if _has_dated_author(text) or (has_author and (has_imprint or (is_traceable and not is_prose))):
         return Verdict.SURE
     if not is_prose:
-        has_a_sign = has_author or has_imprint or is_traceable or _QUOTED_TITLE.match(text)
+        has_a_sign = (
+            has_author or has_imprint or is_traceable or compiled(_QUOTED_TITLE).match(text)
+        )
         return Verdict.LIKELY if has_a_sign else Verdict.UNCLEAR
     # A long title reads as a sentence too, but something short goes before or after it.
     titles = [word_count(part) for part in parts if _reads_as_prose(part, 8)]
     has_one_title = len(titles) < 2 and sum(titles) <= _WORDS_OF_A_TITLE
     # A sentence may open with a name too, but not with a number or with the surname before it.
     is_listed = has_author and (is_numbered or "," in text.partition(".")[0])
-    is_framed = parts[1:] and (has_author or _ENDS_IN_A_YEAR.search(text))
+    is_framed = parts[1:] and (has_author or compiled(_ENDS_IN_A_YEAR).search(text))
     is_addressed = ends_in_address(text) and words.rstrip(" <(").endswith((".", "。"))
-    is_cited = has_author and _TITLE_AFTER_NAMES.match(text)
+    is_cited = has_author and compiled(_TITLE_AFTER_NAMES).match(text)
     is_likely = (
         has_imprint or is_cited or (has_one_title and (is_listed or is_framed or is_addressed))
     )
@@ -127,7 +112,7 @@ def verdict_on(text: str, is_expected: bool = True) -> Verdict:
 
 def _has_dated_author(text: str) -> bool:
     """A title may stand in the author's place, and then has its own full stop."""
-    if not (dated := _DATED_OPENING.match(text)):
+    if not (dated := compiled(_DATED_OPENING).match(text)):
         return False
     author = dated["author"].strip()
     if author.lower() == author:
@@ -139,15 +124,15 @@ def _has_dated_author(text: str) -> bool:
 
 
 def opens_entry(text: str) -> bool:
-    return bool(_AUTHOR.match(_unnumbered(text)))
+    return bool(compiled(_AUTHOR).match(_unnumbered(text)))
 
 
 def ends_in_address(text: str) -> bool:
-    return bool(_ADDRESS.search(text.rpartition(" ")[2][-200:]))
+    return bool(compiled(_ADDRESS).search(text.rpartition(" ")[2][-200:]))
 
 
 def _unnumbered(text: str) -> str:
-    return text[number.end() :] if (number := _NUMBER.match(text)) else text
+    return text[number.end() :] if (number := compiled(_NUMBER).match(text)) else text
 
 
 def _reads_as_prose(text: str, least_words: int = 10) -> bool:

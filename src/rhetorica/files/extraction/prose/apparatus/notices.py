@@ -4,13 +4,11 @@ import re
 
 from rhetorica.files.extraction.prose.apparatus.lines import Line, blocks_of, mark, text_of
 from rhetorica.files.extraction.prose.extracted import Matter
-from rhetorica.files.extraction.prose.wording import is_finished, word_count
+from rhetorica.files.extraction.prose.wording import OF_PAGES, PAGE_WORD, is_finished, word_count
 
 # Patterns that few texts need are left to be compiled at their first use.
 _PAGE = (
-    r"(?i)[-–—=*\[(< ]*(?:"
-    r"(?:page|pg\.?|seite|p[aá]gina|sida|side|strona|страница|стр\.|صفحه) ?\d{1,4}"
-    r"(?: ?(?:/|of|von|sur|de|di|van|av|af|z|из|از) ?\d{1,4})?"
+    rf"(?i)[-–—=*\[(< ]*(?:{PAGE_WORD} ?\d{{1,4}}{OF_PAGES}"
     r"|第 ?\d{1,4} ?[页頁](?:[ ,，/]{0,3}共 ?\d{1,4} ?[页頁])?"
     r"|\d{1,4} \| p ?a ?g ?e"
     r")[-–—=*\])> ]*|[-–—] ?\d{1,4} ?[-–—]"

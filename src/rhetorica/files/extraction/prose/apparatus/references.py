@@ -3,6 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rhetorica.files.extraction.prose.apparatus.entries import (
+    Verdict,
+    ends_in_address,
+    opens_entry,
+    verdict_on,
+)
 from rhetorica.files.extraction.prose.apparatus.lines import (
     LONGEST_WRAPPED,
     Line,
@@ -68,11 +74,9 @@ def mark_references(lines: list[Line], has_lost_entries: bool) -> None:
             if listed or (is_empty and is_sure and index > 1):
                 mark([line, *listed], Matter.REFERENCES)
                 index = end
-        elif line.opens_block and (entry := _after_heading(line.text)):
-            listed, end = _list_from(lines, index, False) if _is_entry(entry) else ([line], 0)
-            if end:
-                mark([line, *listed], Matter.REFERENCES)
-                index = end
+        elif line.opens_block and _is_heading_and_entry(line.text):
+            listed, index = _list_from(lines, index, False)
+            mark([line, *listed], Matter.REFERENCES)
     if lines and not lines[-1].matter and _HAS_YEAR.search(text_of(lines[-4:])[-300:]):
         mark(_list_without_heading(lines), Matter.REFERENCES)
 
@@ -82,27 +86,18 @@ def _key(heading: str) -> str:
     return as_key(heading[number.end() :] if number else heading)
 
 
-def _after_heading(text: str) -> str:
+def _is_heading_and_entry(text: str) -> bool:
     """Markdown joins a heading to the line below it."""
     found = _RUN_IN_HEADING.match(text)
     if not found:
-        return ""
+        return False
     key, rest = as_key(found[1]), text[found.end() :]
     is_linked = key in _LOOSE_HEADINGS and rest.startswith(("http", "www."))
-    return rest if key in _HEADINGS or is_linked else ""
-
-
-def _is_entry(text: str) -> bool:
-    from rhetorica.files.extraction.prose.apparatus.entries import Verdict, verdict_on
-
-    return verdict_on(text[:300]) >= Verdict.LIKELY
+    return (key in _HEADINGS or is_linked) and verdict_on(rest[:300]) >= Verdict.LIKELY
 
 
 def _list_from(lines: list[Line], start: int, is_sure: bool) -> tuple[list[Line], int]:
     """The lines of the entries, and the index after the last. A remark between them stays."""
-    # Its patterns take a while to compile, and most texts have no such list.
-    from rhetorica.files.extraction.prose.apparatus.entries import Verdict, verdict_on
-
     listed: list[Line] = []
     unclear: list[list[Line]] = []
     end, is_broken, remarks = start, False, 0
@@ -140,34 +135,30 @@ def _entries(lines: Sequence[Line], start: int) -> Iterator[tuple[int, list[Line
 
 
 def _goes_on(entry: list[Line], line: Line) -> bool:
-    from rhetorica.files.extraction.prose.apparatus import entries
-
     above = entry[-1].text
-    if (line.opens_block and is_finished(above)) or entries.opens_entry(line.text):
+    if (line.opens_block and is_finished(above)) or opens_entry(line.text):
         # In a PDF, a line under a hanging indent may pass for a paragraph.
         return line.text.startswith(("http", "doi", "www."))
     if line.text[0].islower():
         return True
     is_wrapped = _SHORTEST_WRAPPED <= len(above) <= LONGEST_WRAPPED >= len(line.text)
-    is_cut = not (is_finished(above) or entries.ends_in_address(above))
+    is_cut = not (is_finished(above) or ends_in_address(above))
     if line.opens_block or not (is_wrapped or above.endswith((",", "&"))):
         return False
-    return is_cut or above.endswith(").") or entries.verdict_on(line.text) > entries.Verdict.PROSE
+    return is_cut or above.endswith(").") or verdict_on(line.text) > Verdict.PROSE
 
 
 def _list_without_heading(lines: list[Line]) -> list[Line]:
     """Two or more entries that leave no doubt, at the very end."""
-    from rhetorica.files.extraction.prose.apparatus import entries
-
     starts, end = [], len(lines)
     for index in reversed(range(1, len(lines))):
         if end - index > _LINES_OF_AN_ENTRY:
             break
-        if entries.opens_entry(lines[index].text):
+        if opens_entry(lines[index].text):
             _, entry = next(_entries(lines, index))
             rest = text_of(lines[index + len(entry) : end])
-            is_sure = entries.verdict_on(text_of(entry)) is entries.Verdict.SURE
-            if not is_sure or (rest and entries.verdict_on(rest) is entries.Verdict.PROSE):
+            is_sure = verdict_on(text_of(entry)) is Verdict.SURE
+            if not is_sure or (rest and verdict_on(rest) is Verdict.PROSE):
                 break
             starts.append(end := index)
     return lines[end:] if len(starts) > 1 else []

@@ -19,13 +19,11 @@ from rhetorica.files.extraction.prose.pdf.lines import (
     same_size,
     set_aside,
 )
-from rhetorica.files.extraction.prose.wording import is_finished
+from rhetorica.files.extraction.prose.wording import OF_PAGES, PAGE_WORD, is_finished
 
 _NUMBER = re.compile(r"\d{1,5}")
 _PAGE_NUMBER = re.compile(
-    r"[-–—|\[( ]*(?:(?:page|seite|página|pagina|p\.|صفح[هة]|עמוד|पृष्ठ) )?"
-    r"(?:\d{1,4}|(?-i:[ivx]{1,6}))"
-    r"(?: ?(?:/|of|von|de|sur|di|از|من|מתוך) ?\d{1,4})?[-–—|\]) ]*",
+    rf"[-–—|\[( ]*(?:(?:{PAGE_WORD}|p\.) )?(?:\d{{1,4}}|(?-i:[ivx]{{1,6}})){OF_PAGES}[-–—|\]) ]*",
     re.IGNORECASE,
 )
 _MOST_ROWS = 4
