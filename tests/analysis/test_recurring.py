@@ -24,6 +24,7 @@ OTHERS = (
 )
 WORDS = """bread river music winter garden lamp letter horse market window teacher island candle
     forest engine pocket mirror ladder cousin harbour village pencil kitchen thunder""".split()  # noqa: SIM905
+TOWNS = "Paris Lima Oslo Cairo Quito Hanoi Delhi Accra Tokyo Perth Kyiv Bern".split()  # noqa: SIM905
 
 
 def prose(seed, sentences=4):
@@ -88,6 +89,9 @@ def test_a_title_above_the_prompt_and_the_writers_echo_of_it_stay():
 OWN = {
     "a few share a sentence": lambda n: f"{PROMPT}\n\n{prose(n)}" if n < 4 else prose(n),
     "a frame": lambda n: f"The thing that I like most is my {WORDS[n]}. {prose(n)}",
+    "a frame for a name": lambda n: (
+        f"Of all the towns in the world, I would most like to see {TOWNS[n]}. {prose(n)}"
+    ),
     "a stance": lambda n: f"I {('agree', 'disagree')[n % 2]} with this statement. {prose(n)}",
     "a last word": lambda n: f"{prose(n)}\n\nThat is why I agree with this statement.",
     "a taught phrase": lambda n: "Every coin has two different sides. " * (n < 8) + prose(n),

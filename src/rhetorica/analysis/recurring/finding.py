@@ -227,11 +227,13 @@ class _Finder:
                 sentences = [(wording, piece) for wording, piece in run.items() if piece.text]
                 for wording, _ in sentences:
                     holders[wording].append(member)
-                if not (sentences and is_short_statement(sentences[-1][1])):
+                if not sentences:
                     continue
                 (wording, last), is_alone = sentences[-1], len(sentences) == 1
+                if not is_short_statement(last.text, len(last.words)):
+                    continue
                 # Unless it ends a paragraph that was given as a whole.
-                if is_personal(last) and (is_alone or len(run) == len(sentences)):
+                if is_personal(last.text) and (is_alone or len(run) == len(sentences)):
                     for each in run if is_alone else [wording]:
                         del member.cut[each]
                 elif is_alone and len(run) == 1 and not last.is_line:

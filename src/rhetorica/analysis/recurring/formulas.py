@@ -2,8 +2,6 @@
 
 import re
 
-from rhetorica.analysis.recurring.texts import Piece
-
 LONGEST_FORMULA = 12
 _STATEMENT = re.compile(r"\w[^:：]*[.!。！।]")
 _PLEDGE = re.compile(r"(?i)\b(?:declare|certify|confirm|pledge|consent|erkläre|versichere)\b")
@@ -13,11 +11,11 @@ _FIRST_PERSON = re.compile(
 )
 
 
-def is_short_statement(piece: Piece) -> bool:
+def is_short_statement(text: str, words: int) -> bool:
     """No question or pledge, and neither quoted nor labelled."""
-    is_short = len(piece.words) <= LONGEST_FORMULA
-    return is_short and bool(_STATEMENT.fullmatch(piece.text)) and not _PLEDGE.search(piece.text)
+    is_short = words <= LONGEST_FORMULA
+    return is_short and bool(_STATEMENT.fullmatch(text)) and not _PLEDGE.search(text)
 
 
-def is_personal(piece: Piece) -> bool:
-    return bool(_FIRST_PERSON.search(piece.text))
+def is_personal(text: str) -> bool:
+    return bool(_FIRST_PERSON.search(text))

@@ -21,6 +21,7 @@ FEWEST_WORDS = 5
 # In characters. Further in, only whole paragraphs are compared.
 _START, _END, _SEARCHED_FOR_SEAMS = 3000, 1000, 700
 _LONGEST_PIECE = 1000
+_SHARE_OF_NAMES = 3 / 4
 _BREAK = regex.compile(
     r"""(?<=[.!?…؟۔।॥](?:["'”’)\]]{0,2}|\s?[”»]))\s+(?![”»])|(?<=\p{Ll}{2}[.!?])(?=\p{Lu})"""
     r"|(?<=[。！？][”」』]?)(?![”」』])|\n(?![ \t]{0,80}\p{Ll})"
@@ -64,23 +65,31 @@ class Seams:
     """Where something with no stop, such as a title, has been run into a writer's first words.
 
     Either others have a stop there, or half of all texts agree up to there and then part ways.
+    They must not go on with names, as after "The city that I like best is".
     """
 
     def __init__(self) -> None:
         self._open, self._stopped, self._texts = Counter[int](), Counter[int](), 0
+        self._before_names = Counter[int]()
 
     def add(self, text: "Text") -> None:
         self._texts += 1
+        words = {word for _, _, own in text.ends for word in own.split()}
         for paragraph in (own for _, start, own in text.ends if start < _SEARCHED_FOR_SEAMS):
             for place, before, across in _places(paragraph):
                 if _STOP.search(paragraph[:place].rstrip()[-2:].rstrip(",")):
                     self._stopped[before] += 1
                 else:
                     self._open.update((before, across))
+                    word = paragraph[place : place + 50].split()[0]
+                    self._before_names[before] += len(word) > 3 and word.lower() not in words
 
     def within(self, paragraph: str) -> Iterator[int]:
         for place, before, across in _places(paragraph):
             is_title = self._open[before] >= max(self._texts / 2, 2 * self._open[across])
+            is_title = (
+                is_title and self._before_names[before] < _SHARE_OF_NAMES * self._open[before]
+            )
             if is_title or self._stopped[before] > self._open[before] + 1:
                 yield place
 

@@ -8,6 +8,8 @@ from itertools import pairwise, product, starmap
 
 import regex
 
+from rhetorica.analysis.recurring.formulas import is_personal
+
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
     r"|[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+",
@@ -51,7 +53,7 @@ class Wordings:
 
 
 def _are_one(words: list[str], others: list[str]) -> bool:
-    """A short sentence with another word in it is a frame that each writer has filled in."""
+    """A short or personal sentence with another word in it is a frame that each has filled in."""
     size = max(len(words), len(others))
     changed, replaced, most_changed = 0, 0, round(size / _WORDS_FOR_A_CHANGE)
     for kind, *places in SequenceMatcher(None, words, others, autojunk=False).get_opcodes():
@@ -63,7 +65,9 @@ def _are_one(words: list[str], others: list[str]) -> bool:
             if (changed := changed + max(len(own), len(other))) > most_changed:
                 return False
             replaced += kind == "replace" and not any(starmap(_is_typo, product(own, other)))
-    return replaced <= size // _WORDS_FOR_A_REPLACEMENT
+    return not replaced or (
+        replaced <= size // _WORDS_FOR_A_REPLACEMENT and not is_personal(" ".join(words))
+    )
 
 
 def _is_typo(one: str, other: str) -> bool:

@@ -219,6 +219,7 @@ def test_a_number_is_a_pages_only_beside_a_form_feed(read):
     [
         "  4 May 2021\r\n\r\nWe  walked to the\r\nriver.\r\n",
         "Fahrenheit 451\n\nMr. Montag burns books.",
+        f"Class: too big\nTeacher - very kind\n\n{FIRST}",
         f"By Any Means\n\n{FIRST}",
         f"got up late\n\n{FIRST}\n\nYours,\nAnn Lee",
         f"I declare that the bridge is my own, said the miller.\n\n{FIRST}",

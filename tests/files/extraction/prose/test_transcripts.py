@@ -134,6 +134,7 @@ def test_a_typed_interview_keeps_its_title_its_paragraphs_and_withheld_names(rea
             f"Iron: {SENTENCE}",
         ],
         [f"{label}: We would pay. Why?" for label in ("For", "Against") * 2],
+        ["Printed 5/4/2021 5:19:27 PM\tSheet 1", SENTENCE],
         ["<The Old Bridge>", "I read <Oak and Iron> and <Ferries>, because I had to."],
         [f"Note: {SENTENCE}", OTHER, f"Note: {OTHER}"],
         ["P1: All bridges rot.", "P2: This is a bridge.", "C: It will rot."],

@@ -20,8 +20,8 @@ class Item(Enum):
     INSTITUTION = auto()
     EMAIL = auto()
     BYLINE = auto()
-    TASK = auto()
-    """Such as "Essay 2", which may also stand beside a title."""
+    DETAIL = auto()
+    """Such as "Essay 2" or "Class: too big". It belongs to a block, but does not make one."""
 
 
 _NAME_LABELS = keys_of(
@@ -116,7 +116,7 @@ _CUES = {
         rf"\b{_ADDRESSED_AS}(?: Dr\.)? (?:{_PARTICLE} )?{_WORD}"
         rf"(?: (?!\p{{Lu}}{{2}}|{_SUBJECT}|Period){_WORD}){{0,2}}"
     ),
-    Item.TASK: regex.compile(
+    Item.DETAIL: regex.compile(
         r"\b(?:(?:Essay|Assignment|Homework|Draft|Paper|Task) #?\d\d?|(?:Final|First) Draft)\b"
     ),
     Item.COURSE: regex.compile(rf"\b(?:{'|'.join(_COURSES)})(?!\w)"),
@@ -196,4 +196,6 @@ def _labelled(line: str) -> set[Item]:
     has_more = any(as_key(word) in _LABELS for word in re.findall(r"(\w{1,30}) ?[:：]", value))
     if is_name or has_more:
         return {Item.LABELLED_NAME}
+    if value.islower() and not any(map(str.isdecimal, value)) and "@" not in value:
+        return {Item.DETAIL}
     return {Item.LABELLED, *([Item.COURSE] if _CUES[Item.COURSE].fullmatch(value) else [])}

@@ -47,8 +47,7 @@ def mark_name_block(lines: list[Line]) -> None:
     # "By Any Means" is the title, unless there is another.
     if items[:1] == [{Item.NAME, Item.BYLINE}] and not any(_is_detail(e.text) for e in head[1:2]):
         items[0] = {Item.NAME}
-    unsure = {Item.NAME, Item.TASK}
-    if not (cues := [index for index, found in enumerate(items) if found - unsure]):
+    if not (cues := [index for index, found in enumerate(items) if found - {Item.NAME}]):
         return
 
     def is_detail(index: int) -> bool:
@@ -107,7 +106,7 @@ def _is_enough(items: list[set["Item"]], is_letter: bool) -> bool:
     """A date alone opens a diary's entry, and names with addresses a letter or an article."""
     from rhetorica.files.extraction.prose.apparatus.name_lines import Item
 
-    counts = Counter(item for found in items for item in found - {Item.TASK})
+    counts = Counter(item for found in items for item in found - {Item.DETAIL})
     if counts[Item.LABELLED_NAME] or counts[Item.BYLINE]:
         return True
     if counts[Item.LABELLED] or counts[Item.COURSE]:

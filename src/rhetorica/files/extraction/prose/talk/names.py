@@ -63,7 +63,7 @@ _PARTICLES = frozenset(
     ]
 )
 _TITLES = frozenset(["dr", "mr", "mrs", "ms", "prof", "jr", "sr", "st"])
-_NOT_IN_A_NAME = re.compile(r"[!?;=<>{}“”\"。，！？、؟]")
+_NOT_IN_A_NAME = re.compile(r"[!?;=<>{}“”\"。，！？、؟]|\d/\d\d?/\d")
 _QUESTION = re.compile("[?？؟]")
 _OPENS_WITH_A_QUESTION = re.compile(r"(?:[^.!。]{0,15}[.!。])?[^.!。]{1,300}[?？؟]")
 _PERSONAL = re.compile(
