@@ -25,12 +25,21 @@ def zipped(parts):
 
 
 def _relations(**targets):
-    listed = (f'<Relationship Type="{_RELATIONS}/{k}" Target="{v}"/>' for k, v in targets.items())
+    listed = (
+        f'<Relationship Id="{k}" Type="{_RELATIONS}/{k}" Target="{v}"/>' for k, v in targets.items()
+    )
     return f"<Relationships>{''.join(listed)}</Relationships>"
 
 
 def docx(
-    body, styles="", header="", main="document.xml", namespace=_WORD, footnotes="", comments=""
+    body,
+    styles="",
+    header="",
+    main="document.xml",
+    namespace=_WORD,
+    footnotes="",
+    comments="",
+    embedded=b"",
 ):
     space = f'xmlns:w="{namespace}" xmlns:mc="urn:compatibility"'
     return zipped(
@@ -41,8 +50,10 @@ def docx(
                 header="header1.xml",
                 footnotes="footnotes.xml",
                 comments="comments.xml",
+                oleObject="embeddings/1.bin",
             ),
             f"word/{main}": f"<w:document {space}><w:body>{body}</w:body></w:document>",
+            "word/embeddings/1.bin": embedded,
             "word/styles.xml": f"<w:styles {space}>{styles}</w:styles>",
             "word/header1.xml": f"<w:hdr {space}>{header}</w:hdr>",
             "word/footnotes.xml": f"<w:footnotes {space}>{footnotes}</w:footnotes>",

@@ -34,6 +34,12 @@ FONTS = (
         (r"{\listtext\f3\'b7\tab}one{\*\bkmkstart a}{\xe{\v two}}{\*\unknown {three}}", "one"),
         (r"a{\*\shppict{\pict\bin4 }}\{0a0b}}{\nonshppict{\pict 0a}} b", "a b"),
         (r"a{{\NeXTGraphic x.png \width9}\'ac} b", "a b"),
+        ("Zoë’s мост, caf\\'e9 \\u233 é", "Zoë’s мост, café é"),
+        (r"{\fonttbl{\f6 Arial Cyr;}}\f6\'e4\'e0", "да"),
+        (
+            r"{\field{\*\fldinst EQ \\* hps10 \\o\\ad(\\s\\up 9(\u12399?),\u27211?)}{\fldrslt}}",
+            "橋",
+        ),
         (r"{\upr{?}{\*\ud{\u1103?}}}", "я"),
     ],
 )
@@ -105,3 +111,9 @@ def test_a_file_named_doc_is_read_if_it_is_rtf(save):
 )
 def test_refusals(refusal, content, cause):
     assert cause in refusal("a.rtf", content)
+
+
+def test_bytes_that_are_not_escaped_may_be_in_the_code_page(read):
+    assert read("a.rtf", "{\\rtf1\\ansicpg1251 Старый мост}".encode("cp1251")).paragraphs == [
+        "Старый мост"
+    ]

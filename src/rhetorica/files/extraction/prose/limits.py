@@ -51,6 +51,8 @@ XML_ELEMENTS = Limit(1_000_000, "XML elements", _AS_TEXT)
 XML_ATTRIBUTES = Limit(2_000_000, "XML attributes", _AS_TEXT)
 XML_PARAGRAPHS = Limit(150_000, "paragraphs, with empty ones", _AS_TEXT)
 
+EQUATION_SIGNS = Limit(600_000, "signs in embedded equations")
+
 RTF_BYTES = Limit(300 * _MB, "bytes", "Save it as .docx, or split it.")
 RTF_MARKS = Limit(2_000_000, "control words and braces", "Save it as .docx, or split it.")
 RTF_RUNS = Limit(300_000, "runs of text", _AS_TEXT)

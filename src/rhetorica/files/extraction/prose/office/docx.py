@@ -22,6 +22,7 @@ from rhetorica.files.extraction.prose.office.docx_styles import (
     styles_in,
     value_at,
 )
+from rhetorica.files.extraction.prose.office.equation_editor import Equations
 from rhetorica.files.extraction.prose.office.styles import (
     PLAIN,
     Style,
@@ -63,7 +64,7 @@ def extract(source: Source) -> Prose:
             kind=FormatError,
         )
     archive = Archive(source, "Word")
-    main = next(iter(_related(archive, "", "officeDocument")), "word/document.xml")
+    main = next(iter(_related(archive, "", "officeDocument").values()), "word/document.xml")
     body = archive.xml(main).find("body")
     if body is None:
         raise source.error(
@@ -73,13 +74,15 @@ def extract(source: Source) -> Prose:
         )
 
     def parts(*kinds: str) -> list[Element]:
-        return [archive.xml(name) for kind in kinds for name in _related(archive, main, kind)]
+        names = (name for kind in kinds for name in _related(archive, main, kind).values())
+        return list(map(archive.xml, names))
 
     notes = {
         (f"{note.tag}Reference", note.get("id")): note
         for part in parts("footnotes", "endnotes", "comments")
         for note in part
     }
+    _read_equations(body, archive, main)
     body.extend(parts("header", "footer"))
     return prose_of(body, parts("styles"), notes)
 
@@ -91,13 +94,23 @@ def prose_of(body: Element, styles: list[Element], notes: _Notes) -> Prose:
     return with_unstyled_headings(reader.flow.prose())
 
 
-def _related(archive: Archive, part: str, kind: str) -> list[str]:
+def _related(archive: Archive, part: str, kind: str) -> dict[str | None, str]:
+    """The names of parts, by the ids of their relations."""
     folder, name = posixpath.split(part)
-    return [
-        posixpath.normpath(posixpath.join(folder, relation.get("Target", "")))
+    return {
+        relation.get("Id"): posixpath.normpath(posixpath.join(folder, relation.get("Target", "")))
         for relation in archive.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
         if relation.get("Type", "").endswith(f"/{kind}")
-    ]
+    }
+
+
+def _read_equations(body: Element, archive: Archive, main: str) -> None:
+    """Each that is an embedded object gets its text as `formula`."""
+    found = [each for each in body.iter("OLEObject") if "Equation" in each.get("ProgID", "")]
+    equations, names = Equations(), _related(archive, main, "oleObject") if found else {}
+    for embedded in found:
+        if (name := names.get(embedded.get("id"), "")) in archive:
+            embedded.set("formula", equations.text_of(archive.read(name)))
 
 
 def _understood(alternatives: Element) -> Iterable[Element]:
@@ -129,6 +142,8 @@ class _Reader:
             yield from self._run(element)
         elif tag == "p":
             yield from self._paragraph(element)
+        elif tag == "OLEObject" and (formula := element.get("formula")):
+            self._write_sign(formula)
         elif matter := _LEFT_OUT.get(tag) or _matter_of_wrapper(element):
             flow.left_out.add(matter)
             # A field may start outside deleted text and end inside it.
@@ -220,8 +235,8 @@ class _Reader:
             self.flow.write(text)
 
     def _write_sign(self, text: str) -> None:
-        """It has a font of its own."""
-        self._write(text, self._run_style._replace(font=None))
+        """It has a font of its own, and may be moved to meet the line."""
+        self._write(text, self._run_style._replace(font=None, nudge=None))
 
     def _write(self, text: str, style: Style | None = None) -> None:
         matter = None
@@ -236,9 +251,10 @@ class _Reader:
 
 def _is_formula(paragraph: Element) -> bool:
     """One that has a paragraph to itself is displayed, whether or not the file says so."""
-    if paragraph.find("oMath") is None:
+    if paragraph.find("oMath") is None and not value_at(paragraph, "r/object/OLEObject", "formula"):
         return False
-    beside = (text for each in paragraph if each.tag != "oMath" for text in each.itertext())
+    others = (each for each in paragraph if each.tag != "oMath")
+    beside = (text.text or "" for each in others for text in each.iter("t"))
     return not any(character.isalpha() for text in beside for character in text)
 
 

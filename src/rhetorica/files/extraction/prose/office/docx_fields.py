@@ -14,6 +14,8 @@ _FIELDS = {
 }
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL +(0x[0-9A-Fa-f]{1,4}|\d{1,5})(?:.{0,40}?\\f *"([^"]*)")?')
 _FRACTION_FIELD = re.compile(r"\s*EQ +\\f *\(([^\\,;()]*)[,;]([^\\;()]*)\)\s*$", re.IGNORECASE)
+# A word with its pronunciation above it.
+_RUBY_FIELD = re.compile(r"\s*(?i:EQ) .*\\s\\up ?\d+\([^()]*\)[,;]([^\\]*)\)\s*$")
 # A citation's code holds its whole source, but the start tells what a field is.
 _LONGEST_CODE = 500
 
@@ -39,4 +41,6 @@ class Field:
             return symbol(sign[2] or "", int(sign[1], 16 if "x" in sign[1] else 10))
         if parts := _FRACTION_FIELD.match(self.code):
             return f" {fraction(parts[1], parts[2])}"
+        if ruby := _RUBY_FIELD.match(self.code):
+            return ruby[1]
         return UNKNOWN if self.code.lstrip().upper().startswith("EQ ") else ""

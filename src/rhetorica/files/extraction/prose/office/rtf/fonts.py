@@ -13,6 +13,9 @@ CODE_PAGES = {
 }
 # Those of the fonts that stand in for the main one where such a script is written.
 OF_SCRIPT = {b"dbch": (932, 936, 949, 950, 1361), b"rtlch": (1255, 1256)}
+# Windows had a font for each code page, as in "Arial Cyr", and older programs give only its name.
+_BY_NAME = {"CE": 1250, "Cyr": 1251, "Greek": 1253, "Tur": 1254, "Baltic": 1257}
+_BY_NAME |= {"(Hebrew)": 1255, "(Arabic)": 1256, "(Vietnamese)": 1258}
 _OF_THE_MAC = {
     10000: "roman",
     10004: "arabic",
@@ -33,7 +36,7 @@ class Font:
     def decode(self, text: bytes | bytearray, of_document: int) -> str:
         if is_symbol_font(self.name):
             return text.decode("latin-1")
-        page = self.code_page or of_document
+        page = self.code_page or _BY_NAME.get(self.name.rpartition(" ")[2], of_document)
         try:
             return text.decode(
                 f"mac-{_OF_THE_MAC[page]}" if page in _OF_THE_MAC else f"cp{page}", "replace"

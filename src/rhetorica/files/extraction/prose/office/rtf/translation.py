@@ -1,13 +1,17 @@
 """From RTF's groups and control words to the elements that a .docx file has for the same."""
 
 import re
+from codecs import iterdecode
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement
 
-from rhetorica.files.extraction.prose import limits
+from rhetorica.files.extraction.prose import COMPOUND_FILE, limits
 from rhetorica.files.extraction.prose.limits import Tally
+from rhetorica.files.extraction.prose.office.equation_editor import Equations
 from rhetorica.files.extraction.prose.office.rtf.fonts import CODE_PAGES, OF_SCRIPT, Font
 from rhetorica.files.extraction.prose.office.rtf.story import (
     Characters,
@@ -27,6 +31,8 @@ _UNICODE = re.compile(rb"(?:[\r\n]*+\\u-?\d{1,5}+ ?+(?:\\'[0-9a-fA-F]{2}|[^\\{}\
 _CODE = re.compile(rb"\\u(-?\d+) ?.")
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]")
 _BRACE = re.compile(rb"[{}]|\\(?:[\\{}]|bin(\d{1,10}) ?)")
+_EQUATION = re.compile(rb"(?s)\\objclass Equation.{1,300}?\\objdata([\s0-9a-fA-F]{1,2000000})")
+_UNESCAPED = re.compile(rb"([\x80-\xff]+)")
 
 _SIGNS = {
     **{b"~": "\xa0", b"_": "-", b"tab": "\t", b"line": "\n", b"column": "\n", b"page": "\f"},
@@ -104,7 +110,8 @@ class Translation:
         self._texts: list[str] = []
         self._to_skip = 0
         self._paragraphs, self._characters = Tally(limits.XML_PARAGRAPHS), Tally(limits.TEXT)
-        self._runs = Tally(limits.RTF_RUNS)
+        self._runs, self._equations = Tally(limits.RTF_RUNS), Equations()
+        self._is_utf8 = _is_utf8(content)
 
     def read_from(self, start: int) -> bool:
         """Whether the document is whole."""
@@ -177,8 +184,7 @@ class Translation:
             self._add(story := Element(_STORIES[word]))
             self._group = _Group(Story(story), stand_ins=group.stand_ins, on_close=self._end_story)
         elif word == b"object":
-            self._add(Element("OLEObject"))
-            self._skip_group()
+            self._read_object()
         elif word == b"NeXTGraphic":
             # TextEdit has a sign in a picture's place, in the group around this one.
             self._skip_group()
@@ -203,6 +209,15 @@ class Translation:
         else:
             return word == b"nesttableprops"
         return True
+
+    def _read_object(self) -> None:
+        self._add(holder := Element("object"))
+        start, embedded = self._at, SubElement(holder, "OLEObject")
+        self._skip_group()
+        if equation := _EQUATION.search(self._content, start, self._at):
+            digits = b"".join(equation[1].split()).decode()
+            stored = bytes.fromhex(digits[: len(digits) // 2 * 2]).partition(COMPOUND_FILE)
+            embedded.set("formula", self._equations.text_of(b"".join(stored[1:])))
 
     def _enter_math(self, tag: str) -> None:
         group, part = self._group, Element(tag)
@@ -338,9 +353,14 @@ class Translation:
         if self._group.holds == "nothing":
             return
         self._characters.add(len(escaped) - 3 * escaped.count(b"\\'"))
-        text = _ESCAPE.sub(_unescaped, escaped)
-        self._bytes += text[self._to_skip :]
-        self._to_skip = max(self._to_skip - len(text), 0)
+        for number, part in enumerate(_UNESCAPED.split(escaped) if self._is_utf8 else [escaped]):
+            if number % 2:
+                self._read_sign(part.decode(errors="ignore")[self._to_skip :])
+                self._to_skip = 0
+            else:
+                text = _ESCAPE.sub(_unescaped, part)
+                self._bytes += text[self._to_skip :]
+                self._to_skip = max(self._to_skip - len(text), 0)
 
     def _read_unicode(self, start: int) -> bool:
         """Many characters at once, if they are written in the usual way."""
@@ -406,6 +426,13 @@ class Translation:
         self._runs.add(1)
         settings = run_properties(group.characters, self._font().name)
         group.story.add(content, settings, is_deleted=group.is_deleted)
+
+
+def _is_utf8(content: bytes) -> bool:
+    """Scripts write it into RTF as into any text. No prose in a code page is valid as that."""
+    with suppress(UnicodeDecodeError):
+        return not content.isascii() and all(iterdecode(BytesIO(content), "utf-8"))
+    return False
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
