@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from rhetorica.files.extraction.prose.talk.sounds import SOUND
+from rhetorica.files.extraction.prose.wording import PARTICLES
 
 _ROLE = re.compile(
     r"(?i:interview(?:er|ee|erin|te[rs]?|é|ée)|intervieweu(?:r|se)|enquêt(?:eur|rice|ée?)"
@@ -40,28 +41,6 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_PARTICLES = frozenset(
-    [
-        "al",
-        "bin",
-        "da",
-        "de",
-        "del",
-        "della",
-        "den",
-        "der",
-        "di",
-        "dos",
-        "du",
-        "el",
-        "la",
-        "le",
-        "ten",
-        "van",
-        "von",
-        "y",
-    ]
-)
 _TITLES = frozenset(["dr", "mr", "mrs", "ms", "prof", "jr", "sr", "st"])
 _NOT_IN_A_NAME = re.compile(r"[!?;=<>{}“”\"。，！？、؟]|\d/\d\d?/\d")
 _QUESTION = re.compile("[?？؟]")
@@ -86,7 +65,7 @@ def is_field(name: str) -> bool:
 
 def is_proper(name: str) -> bool:
     """Whether it is spelt as a name is, such as "de Wit, Ana (Guest)"."""
-    words = [word for word in _words(name) if word not in _PARTICLES]
+    words = [word for word in _words(name) if word not in PARTICLES]
     return (
         0 < len(words) <= _LONGEST_NAME
         and any(word[0].isupper() for word in words)
