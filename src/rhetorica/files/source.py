@@ -43,9 +43,9 @@ def codec_for(start: bytes, encoding: str | None = None) -> str:
     """That of a file's byte-order mark, since one `encoding` is given for a whole folder."""
     name = checked_encoding(encoding or "UTF-8")
     given = webencodings.Encoding(name, codecs.lookup(name))
-    # The mark of UTF-32 starts as that of UTF-16 does.
-    if given.codec_info.name.startswith("utf-32"):
-        return name
+    # The library does not know this mark, which starts as that of UTF-16 does.
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
     found: str = webencodings.decode(start[:3], given, "ignore")[1].name
     return name if found == name.lower() else found
 

@@ -111,7 +111,7 @@ def from_fields(fields: dict[str, object]) -> Document:
     version = fields.get("format_version")
     if not isinstance(version, int) or version < 1:
         raise FormatError(
-            "there is no format_version, so this is not a Rhetorica document. "
+            "there is no format_version, as a whole number, so this is not a Rhetorica document. "
             "Give raw text as txt or, with an object on each line, as jsonl."
         )
     DOCUMENT_FORMAT.refuse_later(version, "this document")

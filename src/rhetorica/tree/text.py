@@ -44,9 +44,14 @@ def visible(text: str) -> str:
     return INVISIBLE.sub("", text)
 
 
+def plainly_hyphenated(text: str) -> str:
+    """The hyphen at which no line may end is a character in some formats, and markup in others."""
+    return text.replace("\u2011", "-")
+
+
 def bare(text: str) -> str:
     """The characters that every format keeps, however it spaces them."""
-    return "".join(_UNPRINTED.sub("", text).split())
+    return "".join(_UNPRINTED.sub("", plainly_hyphenated(text)).split())
 
 
 def letters_of(text: str) -> str:

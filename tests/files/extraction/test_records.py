@@ -50,6 +50,13 @@ def test_chosen_fields():
     assert round_trip(doc, "jsonl").metadata == {"id": 1, "text": "a title", "gap": None}
 
 
+@pytest.mark.parametrize("version", [1.0, "1"])
+def test_a_stored_document_is_not_taken_for_raw_text_when_its_version_was_rewritten(version):
+    line = json.dumps({"format_version": version, "id": "a", "text": "Hi.", "nodes": []})
+    with pytest.raises(InputError, match="whole number"):
+        read_all("jsonl", line)
+
+
 def test_other_fields_are_kept_exactly_or_named_as_lost():
     fields = {"big": 2**80, "deep": {"a": [None, True, "\u2028"]}, "format_version": "mine"}
     (doc,) = read_all("jsonl", json.dumps({"text": "Hi."} | fields))

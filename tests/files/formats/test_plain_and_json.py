@@ -13,7 +13,7 @@ def test_text_is_unchanged_but_for_a_byte_order_mark():
     assert read_text("txt", text.encode("utf-8-sig")).text == text
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 @pytest.mark.parametrize("given", [None, "cp1252", "utf-16"])
 def test_a_byte_order_mark_says_what_the_encoding_is(encoding, given):
     text = "The café’s shut.\r\n"
@@ -21,7 +21,7 @@ def test_a_byte_order_mark_says_what_the_encoding_is(encoding, given):
 
 
 def test_other_encodings_must_be_named():
-    for encoding in "cp1252", "utf-32", "utf-16-le":
+    for encoding in "cp1252", "utf-32-le", "utf-16-le":
         content = "Fine.\nThe café’s shut.".encode(encoding)
         with pytest.raises(InputError, match="encoding="):
             read_text("txt", content)

@@ -192,7 +192,9 @@ def _read_record(stream: Stream, fields: Fields, origin: Origin, number: int) ->
                 kind=TooLargeError,
             )
         _check_writable(fields, origin)
-        if isinstance(fields.get("format_version"), int) and not stream.text_field:
+        # Another program may have rewritten the number, and the tree must not be lost for that.
+        has_tree = "format_version" in fields and "nodes" in fields
+        if (has_tree or isinstance(fields.get("format_version"), int)) and not stream.text_field:
             return [stored_document(origin, fields)]
     except InputError as error:
         return [error]

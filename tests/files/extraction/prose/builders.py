@@ -25,9 +25,7 @@ def zipped(parts):
 
 
 def _relations(**targets):
-    listed = (
-        f'<Relationship Id="{k}" Type="{_RELATIONS}/{k}" Target="{v}"/>' for k, v in targets.items()
-    )
+    listed = (f'<Relationship Type="{_RELATIONS}/{k}" Target="{v}"/>' for k, v in targets.items())
     return f"<Relationships>{''.join(listed)}</Relationships>"
 
 
@@ -50,8 +48,8 @@ def docx(
                 header="header1.xml",
                 footnotes="footnotes.xml",
                 comments="comments.xml",
-                oleObject="embeddings/1.bin",
-            ),
+                **({"oleObject": "embeddings/1.bin"} if embedded else {}),
+            ).replace('Target="embeddings', 'Id="oleObject" Target="embeddings'),
             f"word/{main}": f"<w:document {space}><w:body>{body}</w:body></w:document>",
             "word/embeddings/1.bin": embedded,
             "word/styles.xml": f"<w:styles {space}>{styles}</w:styles>",

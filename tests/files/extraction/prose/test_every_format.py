@@ -77,3 +77,17 @@ def test_real_documents_keep_their_sentences_and_lose_their_furniture(treebanks)
             prose = " ".join(rhetorica.read(folder / name).text.split())
             assert [s for s in checks["must_have"] if " ".join(s.split()) not in prose] == []
             assert [s for s in checks["must_not_have"] if s in prose] == []
+
+
+def test_the_hyphen_at_which_no_line_ends_is_a_hyphen(read):
+    files = {
+        "a.docx": docx(
+            "<w:p><w:r><w:t>X\u2011ray, e</w:t><w:noBreakHyphen/><w:t>mail</w:t></w:r></w:p>"
+        ),
+        "a.odt": odt("<text:p>X\u2011ray, e\u2011mail</text:p>"),
+        "a.rtf": rtf(r"X\u8209?ray, e\_mail"),
+        "a.html": "<p>X&#8209;ray, e\u2011mail</p>",
+    }
+    assert {read(*file).document.text for file in files.items()} == {"X-ray, e-mail\n"}
+    # Stored work is found by this, and a plain text keeps the hyphen that was typed.
+    assert text.bare("X\u2011ray") == text.bare("X-ray")

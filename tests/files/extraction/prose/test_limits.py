@@ -38,6 +38,7 @@ def tables(depth):
 
 # A limit, a low value for it, and a file that is within that at size 1 and past it at size 20.
 CASES = [
+    ("PROSE", 1000, "html", lambda n: f"<p>{SENTENCE}</p>" * n),
     ("TEXT", 1000, "docx", lambda n: docx(WORD * n)),
     ("TEXT", 1000, "odt", lambda n: odt(f"<text:p>{SENTENCE}{' ' * 100 * n}</text:p>")),
     ("TEXT", 1000, "html", lambda n: f"<p>{SENTENCE}</p><nav>{OTHER * n}</nav>"),
@@ -50,7 +51,7 @@ CASES = [
     ("XML_BYTES", 5000, "docx", lambda n: docx(WORD + " " * 1000 * n)),
     ("XML_ELEMENTS", 100, "docx", lambda n: docx(WORD + "<w:r/>" * 10 * n)),
     ("XML_ELEMENTS", 100, "odt", lambda n: odt(OPEN + "<text:s/>" * 10 * n)),
-    ("XML_ATTRIBUTES", 50, "docx", lambda n: docx(WORD + "<w:r a='1' b='2' c=\"3\"/>" * n)),
+    ("XML_ATTRIBUTES", 80, "docx", lambda n: docx(WORD + "<w:r a='1' b='2' c=\"3\"/>" * n)),
     ("XML_PARAGRAPHS", 10, "docx", lambda n: docx(WORD + "<w:p/>" * n)),
     ("XML_PARAGRAPHS", 10, "odt", lambda n: odt(OPEN + "<text:p/>" * n)),
     ("RTF_BYTES", 1000, "rtf", lambda n: rtf(SENTENCE + r"{\pict %s}" % ("0a" * 50 * n))),

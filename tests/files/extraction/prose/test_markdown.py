@@ -70,3 +70,7 @@ def test_another_encoding_must_be_named(read, refusal):
 def test_nesting_that_the_parser_would_drop_is_refused(read, refusal):
     assert read("a.md", "> " * 40 + OTHER).paragraphs == [OTHER]
     assert "limit of 49 levels" in refusal("a.md", f"{SENTENCE}\n\n{'> ' * 120}{OTHER}")
+
+
+def test_a_no_break_space_may_follow_the_signs_of_a_heading(read):
+    assert read("a.md", f"##\xa0Bridges\n\n{SENTENCE}").headings == [("Bridges", 2)]

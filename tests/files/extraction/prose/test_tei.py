@@ -141,3 +141,22 @@ def test_a_folder_gives_each_text_of_a_corpus_and_no_other_xml(save):
 )
 def test_refusals(refusal, name, content, cause):
     assert cause in refusal(name, content)
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<p>I stay <stage>sits</stage>, since it rains.</p>", "I stay, since it rains."),
+        ('<p>It be<g ref="char:EOLhyphen"/>\ngan.</p>', "It began."),
+        ("<p>Der Ko\u0364-<lb/>\nnig kam.</p>", "Der Ko\u0364nig kam."),
+        ("<u><seg>I rise.</seg><seg>I sit.</seg></u>", "I rise. I sit."),
+        ("<p><addrLine>Mill Road 1</addrLine><addrLine>Oakby</addrLine></p>", "Mill Road 1 Oakby"),
+    ],
+)
+def test_words_are_neither_run_together_nor_cut(read, body, text):
+    assert read("a.xml", tei(body)).paragraphs == [text]
+
+
+def test_a_direction_is_no_part_of_a_speakers_name(read):
+    play = tei(f"<sp><speaker>ANN <stage>(aside)</stage>.</speaker><p>{SENTENCE}</p></sp>")
+    assert read("a.xml", play, speaker="ann").paragraphs == [SENTENCE]

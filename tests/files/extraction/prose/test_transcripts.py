@@ -361,3 +361,15 @@ def test_captions_may_have_their_names_in_brackets_or_in_their_identifiers(read)
 def test_too_many_changes_of_speaker_on_one_line_are_refused(save):
     with pytest.raises(rhetorica.TooLargeError, match="200,000 voices, brackets and dashes"):
         rhetorica.read(save("long.srt", cues(" - No." * (limits.TRANSCRIPT_MARKS.most + 1))))
+
+
+def test_the_makers_of_subtitles_are_left_out(read):
+    said = ["Synced and corrected by oak\nfor example.org", ASKED, SAID, "Subtitles by Ann Lee"]
+    text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{s}\n\n" for n, s in enumerate(said))
+    found = read("a.srt", text.encode())
+    assert (found.paragraphs, found.left_out) == ([f"{ASKED} {SAID}"], "transcribers' notes")
+
+
+def test_chinese_in_chat_is_written_without_spaces(read):
+    text = "@Begin\n*CHI:\t桥 [/] 桥 坏 了 , ∙hh okay 吗 ?\n@End"
+    assert read("a.cha", text.encode()).paragraphs == ["桥坏了, okay 吗?"]

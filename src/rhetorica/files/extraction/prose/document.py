@@ -25,6 +25,7 @@ from rhetorica.tree.text import (
     bare,
     check_length,
     ends_sentence,
+    plainly_hyphenated,
     visible,
 )
 
@@ -132,7 +133,7 @@ def _pages_of(paragraph: Paragraph, start: int, size: int) -> Iterator[Page]:
 
 
 def _on_one_line(text: str) -> str:
-    lines = filter(None, map(one_line, visible(text).split("\n")))
+    lines = filter(None, map(one_line, plainly_hyphenated(visible(text)).split("\n")))
     return "".join(
         run_on(above, line) + line if above else line for above, line in pairwise(["", *lines])
     )

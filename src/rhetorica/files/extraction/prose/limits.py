@@ -39,6 +39,7 @@ class Tally:
         self._limit.check(self.count)
 
 
+PROSE = Limit(MAX_CHARACTERS, "characters of prose")
 TEXT = Limit(2 * MAX_CHARACTERS, "characters of text, with what is not prose")
 LINES = Limit(200_000, "paragraphs and line breaks")
 # More than a text of the greatest length has with a word on each.

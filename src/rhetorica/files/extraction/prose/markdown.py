@@ -46,6 +46,8 @@ _DECORATION = re.compile(
     r"|\A\[[ xX]\] ",
     re.MULTILINE,
 )
+# On many Mac keyboards "#" needs the key that makes the next space a no-break one.
+_HEADING_SIGNS = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
 _BARE_TAG = re.compile(r"<([A-Za-z][\w-]*)(?:\s[^<>=/]*)?>")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]*)")
 _NEED_NO_CLOSING = {*BLOCKS, "br", "wbr", "img"}
@@ -56,7 +58,7 @@ def extract(source: Source) -> Prose:
     limits.MARKUP_BYTES.check(len(source.content))
     text = _PICTURE.sub(r"\1", source.text())
     limits.TEXT.check(len(text))
-    text = LINE_END.sub("\n", visible(text))
+    text = _HEADING_SIGNS.sub(r"\1 ", LINE_END.sub("\n", visible(text)))
     limits.MARKDOWN_LINES.check(text.count("\n") + text.count("|"))
     left_out = set()
     if front_matter := _FRONT_MATTER.match(text):

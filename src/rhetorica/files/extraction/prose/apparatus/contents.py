@@ -1,4 +1,4 @@
-"""A table of contents that is typed out under its heading."""
+"""A table of contents or an index that is typed out under its heading."""
 
 import re
 from collections.abc import Sequence
@@ -10,8 +10,16 @@ from rhetorica.files.extraction.prose.wording import has_sentence
 _HEADINGS = keys_of(
     """contents, table of contents, inhalt, inhaltsverzeichnis, table des matières, sommaire,
     índice, indice, contenido, sumário, sommario, inhoud, inhoudsopgave, innehåll, spis treści,
-    obsah, содержание, оглавление, 目录, 目錄, 目次, فهرست, فهرست مطالب"""
+    obsah, содержание, оглавление, 目录, 目錄, 目次, فهرست, فهرست مطالب, الفهرس, المحتويات"""
 )
+_INDEXES = keys_of(
+    """index, general index, subject index, index of names, register, sachregister, namenregister,
+    personenregister, stichwortverzeichnis, índice, índice alfabético, indice analitico,
+    указатель"""
+)
+_INDEX_ENTRY = re.compile(r", \d{1,4}(?:[-–]\d{1,4})?(?: ?(?:ff?|n)\b)?[.,;]?$")
+# An index has lines with no page too: its letters, its cross-references, and halves of entries.
+_FEWEST_INDEX_ENTRIES, _MOST_OTHERS_IN_AN_INDEX = 5, 8
 _NUMBER = re.compile(r"(?i:chapter |kapitel |chapitre )?(?:[\d.]{1,8}|[IVXLC]{1,7}\b\.?)[ :—–-]*")
 _PAGE = re.compile(r"[ .…]\d{1,4}$")
 _LONGEST_ENTRY = 150
@@ -48,6 +56,24 @@ def mark_contents(lines: Sequence[Line], has_lost_entries: bool) -> None:
             break
     if end - start > 1:
         mark(lines[start - 1 : end], Matter.CONTENTS)
+
+
+def mark_indexes(lines: Sequence[Line]) -> None:
+    start, entries, last = None, 0, 0
+    for number, line in enumerate(lines):
+        if len(line.text) < 25 and as_key(line.text) in _INDEXES:
+            start, entries, last = number, 0, number
+        elif start is None:
+            continue
+        elif _INDEX_ENTRY.search(line.text[-20:]):
+            entries, last = entries + 1, number
+            if entries >= _FEWEST_INDEX_ENTRIES:
+                mark(lines[start : number + 1], Matter.CONTENTS)
+                start = number
+        elif number - last > _MOST_OTHERS_IN_AN_INDEX or (
+            len(line.text) > _LONGEST_ENTRY and has_sentence(line.text)
+        ):
+            start = None
 
 
 def _keys(text: str) -> list[str]:

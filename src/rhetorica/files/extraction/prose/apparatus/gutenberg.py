@@ -60,8 +60,14 @@ def mark_wrapping(lines: list[Line]) -> bool:
         # A text about these files may quote their markers.
         if starts[0] > 1 and not any(re.match(_HEADER, line.text) for line in lines[: starts[0]]):
             return False
-    elif not ends or not (ends[0] > len(lines) - 4 or sum(n > ends[0] for n in named) > 3):
-        return False
+    else:
+        # People cut off the header, or both ends, and leave what looks like the book's.
+        if ends and ends[0] <= len(lines) - 4 and sum(n > ends[0] for n in named) <= 3:
+            ends = []
+        if not (ends or (lines and is_proofreaders_credit(lines[0].block.text))):
+            return False
+        mark(lines[: bool(re.match(_HEADER, lines[0].text))], Matter.COPYRIGHT)
+        _mark_credits(lines[:40])
     openings, closings = set(starts), set(ends)
     is_outside, until = bool(starts), -1
     for index, line in enumerate(lines):
@@ -72,6 +78,10 @@ def mark_wrapping(lines: list[Line]) -> bool:
         if is_outside or index <= until:
             line.matter = Matter.COPYRIGHT
     return True
+
+
+def is_proofreaders_credit(text: str) -> bool:
+    return "Proofread" in text and bool(re.match(_CREDIT, text))
 
 
 def _end_of_marker(lines: list[Line], start: int) -> int:
@@ -94,8 +104,6 @@ def mark_insertions(lines: list[Line], is_book: bool) -> None:
     """They tell what they are, and so are known in a book that has lost its wrapping too."""
     _mark_bracketed(lines)
     blocks = blocks_of(unmarked(lines))
-    if blocks and "Proofread" in (first := text_of(blocks[0])) and re.match(_CREDIT, first):
-        mark(blocks[0], Matter.PRODUCERS_NOTES)
     is_in_note = is_to_the_end = False
     for index, block in enumerate(blocks):
         text = text_of(block)

@@ -7,7 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from rhetorica.files.extraction.prose.apparatus import gutenberg
-from rhetorica.files.extraction.prose.apparatus.contents import mark_contents
+from rhetorica.files.extraction.prose.apparatus.contents import mark_contents, mark_indexes
 from rhetorica.files.extraction.prose.apparatus.declarations import mark_declarations
 from rhetorica.files.extraction.prose.apparatus.lines import Line, blocks_of, unmarked
 from rhetorica.files.extraction.prose.apparatus.names import mark_name_block, mark_names_below
@@ -23,7 +23,8 @@ _PAGE_MARK = re.compile(r"[\[{](?:Pg\.?|pg|Page) ?(?:\d{1,4}|[ivxlc]{1,8})[\]}]"
 
 def with_wrapping_marked(blocks: list[Paragraph]) -> list[Paragraph] | None:
     """Those of a book from Project Gutenberg, or None if it is none."""
-    if not any("gutenberg" in block.text.lower() for block in blocks):
+    is_credited = any(gutenberg.is_proofreaders_credit(block.text) for block in blocks[:1])
+    if not (is_credited or any("gutenberg" in block.text.lower() for block in blocks)):
         return None
     lines = [line for block in blocks for line in _lines_of(block)]
     if not gutenberg.mark_wrapping(lines):
@@ -44,6 +45,7 @@ def with_apparatus_marked(
     mark_name_block(unmarked(lines))
     mark_names_below(unmarked(written))
     mark_contents(unmarked(written), Matter.CONTENTS in declared)
+    mark_indexes(unmarked(written))
     for last in unmarked(written)[-1:] if Matter.NOTES in declared else ():
         last.matter = Matter.NOTES if _NOTES_HEADING.fullmatch(last.text) else None
     mark_references(unmarked(written), Matter.REFERENCES in declared)

@@ -57,6 +57,7 @@ _BY_CLASS = {
     "pg-boilerplate": Matter.COPYRIGHT,
 }
 _PAGE_CLASSES = {"pagenum", "pageno", "x-ebookmaker-pageno"}
+_LINE_CLASSES = {"lnum", "linenum", "lineno", "line-number"}
 _PAGE_ID = re.compile(r"page_?(\d+|[ivxlc]+)", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"\d+[a-z]?|(?<![a-z])[ivxlc]+(?![a-z])", re.IGNORECASE)
 _LONGEST_PAGE_MARK = 30
@@ -150,6 +151,8 @@ def declared_matter(node: LexborNode) -> Matter | None:
     mark = short_text(node) if _is_page_mark(node) else None
     if mark is not None and len(mark) <= _LONGEST_PAGE_MARK:
         return Matter.PAGE_NUMBERS
+    if _LINE_CLASSES.intersection(classes) and (short_text(node) or "").isdecimal():
+        return Matter.LINE_NUMBERS
     if matter := next(filter(None, map(_BY_CLASS.get, classes)), None):
         return matter
     # As LibreOffice marks them.

@@ -38,7 +38,7 @@ _SHIFTS = {"raised": Shift.RAISED, "lowered": Shift.LOWERED}
 _WORD_JOINER = "\u2060"
 # These are not in the text even where everything is kept.
 _DROPPED = {
-    *(Matter.HIDDEN, Matter.DELETED, Matter.NOTE_MARKS, Matter.PAGE_NUMBERS),
+    *(Matter.HIDDEN, Matter.DELETED, Matter.NOTE_MARKS, Matter.PAGE_NUMBERS, Matter.LINE_NUMBERS),
     *(Matter.EMBEDDED, Matter.FIGURE_TEXT, Matter.FORMULAS, Matter.FORMS),
 }
 

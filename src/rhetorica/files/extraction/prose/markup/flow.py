@@ -55,7 +55,8 @@ class Flow:
         self._asides: list[Paragraph] = []
         self._anchored: list[Paragraph] = []
         self._tables: list[list[list[Cell]]] = []
-        self._characters = Tally(limits.TEXT)
+        self._characters, self._prose = Tally(limits.TEXT), Tally(limits.PROSE)
+        self._outermost = self._paragraphs
 
     def write(
         self,
@@ -84,6 +85,9 @@ class Flow:
                 # Lines may yet become paragraphs of their own.
                 paragraph.later_pages = () if "\n" in text else self._later_pages()
                 self._paragraphs.append(paragraph)
+                # This spares a file that is too long the rest of the work.
+                if self._paragraphs is self._outermost:
+                    self._prose.add(len(one_line(text)))
         self._paragraphs += self._anchored
         self._parts, self._anchored, self._pages = [], [], []
 

@@ -254,8 +254,7 @@ class _Reader:
     def _write_spaced(self, text: str | None) -> None:
         if text:
             self._characters.add(len(text))
-            # That is how this format has the hyphen at which no line may end.
-            self._write(_SPACE.sub(" ", text).replace("\u2011", "-"))
+            self._write(_SPACE.sub(" ", text))
 
     def _write(self, text: str, style: Style | None = None) -> None:
         matter = Matter.DELETED if self._open_deletions else None

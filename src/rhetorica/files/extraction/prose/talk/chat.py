@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rhetorica.files.extraction.prose.talk.lines import Line
-from rhetorica.files.extraction.prose.wording import is_finished
+from rhetorica.files.extraction.prose.wording import is_finished, run_on
 from rhetorica.tree.text import check_length
 
 _TIER = re.compile(r"[@%]\w|\*([^\s:]{1,30}):\s?")
@@ -18,7 +19,7 @@ _TOKEN = re.compile(r"\[[^\[\]]*\]|\+<|[<>]|[^\s<>\[\]]+")
 _RETRACING = re.compile(r"\[(?:/{1,3}|/[-?]|e)\]")
 _PAUSE = re.compile(r"\([\d:.]+\)|#[\d_#]*")
 _FILLER = re.compile(r"&(?:[-+~]|(?=\w))")
-_UNSPOKEN = re.compile(r"(?:xxx?|yyy?|www)(?:@|$)|[0&]")
+_UNSPOKEN = re.compile(r"(?:xxx?|yyy?|www)(?:@|$)|[0&]|∙?hh+$|∙h$")
 _ENDING = re.compile(r"\+[./!?\"=,^+<≈≋]*")
 _STUTTER = re.compile("↫[^↫]*↫")
 _FORM = re.compile(r"[@$][\w:$&+-]*")
@@ -68,7 +69,9 @@ def _utterance(text: str, whole: bool) -> str:
         elif token[0] != "[" and not _PAUSE.fullmatch(token):
             scope = len(words)
             words.append(_word(token, whole))
-    spaced = " ".join(" ".join(words).split())
+    # CHAT has spaces between words in every script.
+    pairs = pairwise(["", *" ".join(words).split()])
+    spaced = "".join(run_on(above, word) + word for above, word in pairs).lstrip()
     said = _STRAY_COMMA.sub("", _SPACE_BEFORE_MARK.sub("", spaced))
     # Conversation analysts end an utterance with a tone, or with nothing.
     return f"{said.rstrip(',')}." if said and not is_finished(said) else said

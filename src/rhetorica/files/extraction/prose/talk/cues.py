@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from rhetorica.files.extraction.prose.extracted import Matter
 from rhetorica.files.extraction.prose.talk.labels import bracketed_label_of, label_of
 from rhetorica.files.extraction.prose.talk.lines import TIME, Line, are_throughout, seconds
 from rhetorica.files.extraction.prose.talk.names import is_proper, is_role, speakers_among
@@ -34,6 +35,13 @@ _INNER_DASH = re.compile(r"(?<=[.?!…\])])\s(?=[-‐–—])")
 _RUNS_ON = re.compile(r"(?:\.\.\.|…|\s?[-‐–—])$")
 _RAN_ON = re.compile(r"(?:\.\.\.|…|[-‐–—])\s?")
 _PAUSE = 2.0
+_CREDIT = re.compile(
+    r"\W{0,4}(?:(?:Subs|Subtitle[sd]|Caption(?:s|ing|ed)|(?:Re-?s|S)ync\w*)"
+    r"(?:,? [\w&]+){0,2} [Bb]y\b"
+    r"|Downloaded [Ff]rom \S+\.\w|(?:Transcriber|Translator): |Untertitel(?:ung)?(?::| von| im)"
+    r"|Sous-titr\w+ ?(?::|par|réalisés)|Subtítulos (?:por|realizados))"
+)
+_CUES_OF_CREDITS = 2
 
 
 @dataclass(slots=True)
@@ -51,9 +59,11 @@ def with_cues_read(lines: Sequence[Line]) -> list[Line] | None:
         return None
     cues = list(_cues(lines, timings, is_vtt))
     _drop_repeats(cues)
+    credits = list(_taken_credits(cues))
     _take_names(cues)
     above = [] if is_vtt else lines[: min(timings)]
-    return [*(line for line in above if not _IDENTIFIER.fullmatch(line.text)), *_spoken(cues)]
+    above = [line for line in above if not _IDENTIFIER.fullmatch(line.text)]
+    return [*above, *_spoken(cues), *credits]
 
 
 def _cues(lines: Sequence[Line], timings: dict[int, re.Match[str]], is_vtt: bool) -> Iterator[_Cue]:
@@ -103,6 +113,14 @@ def _drop_repeats(cues: list[_Cue]) -> None:
     if rolls and 3 * sum(map(bool, repeated)) >= len(cues):
         for cue, size in zip(cues, repeated, strict=True):
             del cue.lines[:size]
+
+
+def _taken_credits(cues: list[_Cue]) -> Iterator[Line]:
+    """Those who made the subtitles name themselves at the start or the end."""
+    for cue in *cues[:_CUES_OF_CREDITS], *cues[-_CUES_OF_CREDITS:]:
+        if cue.lines and not cue.lines[0].speaker and _CREDIT.match(cue.lines[0].text):
+            yield from (replace(line, matter=Matter.PRODUCERS_NOTES) for line in cue.lines)
+            cue.lines = []
 
 
 def _take_names(cues: list[_Cue]) -> None:

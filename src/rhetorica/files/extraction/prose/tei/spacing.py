@@ -16,7 +16,8 @@ LAYOUT = "  "
 TOKENS = ("w", "pc", "c")
 _GAP = re.compile("([-‐¬⸗\xad]?)([ \x1c-\x1f]{2,}+|[\x1c-\x1f])")
 _WORD_OR_COMPOUND = re.compile(r"\w++(?:-\w++)?")
-_LAST_WORD, _WORD = re.compile(r"\w+$"), re.compile(r"\w*")
+# Old German has a small e above a vowel, which is a combining mark.
+_LAST_WORD, _WORD = re.compile(r"[\w\u0300-\u036f]+$"), re.compile(r"\w*")
 _CLOSING = re.compile(r"[.,;:!?…)\]}”%。，、]+|n['’]t|['’](?:s|m|d|ll|re|ve)")
 _OPENING = re.compile(r"[(\[{„¿¡]|\w{1,6}['’](?<![sn]['’])")
 _SAMPLE = 2000

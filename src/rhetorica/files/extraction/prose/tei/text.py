@@ -13,6 +13,7 @@ from rhetorica.files.extraction.prose.markup.formulas import mathml
 from rhetorica.files.extraction.prose.shifted import Shift
 from rhetorica.files.extraction.prose.tei.spacing import (
     BROKEN_WORD,
+    GLUE,
     LAYOUT,
     LINE_END,
     SPACE,
@@ -37,6 +38,7 @@ _BLOCKS = {
 # What runs on, even where no paragraph is around it.
 _RUNNING = {*TOKENS, "l", "s", "seg", "phr", "cl", "hi", "name", "persName", "choice", "app"}
 _BREAKS = ("lb", "pb", "cb")
+_ENDINGS = {"l": "\n", "addrLine": "\n", "s": SPACE, "label": " "}
 # Which of several readings is taken. Otherwise it is the first.
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _NOT_SHOWN = {
@@ -102,6 +104,9 @@ class _Reader:
             flow.left_out.update(filter(None, [_NOT_SHOWN[tag]]))
         elif tag in _BREAKS or tag == "space":
             self._break(element)
+        elif tag == "g" and element.get("ref", "").startswith("char:EOL"):
+            # As the Text Creation Partnership marks a word that a line's end cuts.
+            flow.write(BROKEN_WORD)
         elif tag == "speaker":
             flow.end_paragraph()
         elif tag == "math":
@@ -130,7 +135,7 @@ class _Reader:
             # A source or a formula may be part of a sentence.
             is_inline = tag in ("bibl", "formula", "docAuthor", "docDate") and self._is_in_text()
             matter = None if is_inline else _SET_APART.get(tag)
-        if matter:
+        if matter and not self._is_in_header:
             return flow.set_as(matter)
         if tag == "row":
             flow.start_row()
@@ -168,7 +173,7 @@ class _Reader:
         """A part goes by the first label that it is given, since later ones are often shortened."""
         who = ", ".join(each.rpartition("#")[2] for each in element.get("who", "").split())
         label = element.find("speaker")
-        shown = "" if label is None else " ".join("".join(label.itertext()).split()).strip(" .:")
+        shown = "" if label is None else _name_in(label)
         return (
             self._labels.setdefault(who, shown)
             if who and shown
@@ -188,13 +193,17 @@ class _Reader:
             self._write(element.text)
             for child in element:
                 yield child
+                if child.tag in _ASIDES and (child.tail or "").startswith(tuple(",.;:!?")):
+                    self.flow.write(GLUE)
                 self._write(child.tail)
         self._path.pop()
         self._shift = outer
         if tag == "item":
             self.flow.end_paragraph()
-        elif ending := {"l": "\n", "s": SPACE, "label": " "}.get(tag):
+        elif ending := _ENDINGS.get(tag):
             self.flow.write(ending)
+        elif tag == "seg" and self._path[-1] == "u":
+            self.flow.write(" ")
 
     def _token(self, element: Element) -> Iterator[Element]:
         before, after = self._spacing.around(element)
@@ -225,6 +234,13 @@ class _Reader:
     def _write(self, text: str | None) -> None:
         if text and (text := text.strip() if self._is_in_token and "\n" in text else text):
             self.flow.write(_WHITE_SPACE.sub(LAYOUT, text), shift=self._shift)
+
+
+def _name_in(label: Element) -> str:
+    parts = [label.text or ""]
+    for child in label:
+        parts += [*(() if child.tag in _ASIDES else child.itertext()), child.tail or ""]
+    return " ".join("".join(parts).split()).strip(" .:,")
 
 
 def _edition(page_break: Element) -> str | None:
