@@ -176,8 +176,8 @@ class Destination(ExitStack):
         if not (self.is_folder or self._is_drawn or self.format.several):
             other = "" if self.format.kind == "view" else ", or to one .jsonl file"
             raise UsageError(
-                f"there are several documents, and {self.format.name} holds one. "
-                f"Write them to a folder{other}."
+                f"there are several documents, and {self.format.name} holds one.",
+                Remedy(f"Write them to a folder, as with {{output}}{other}.", output="FOLDER/"),
             )
 
     def _append(self, text: str) -> None:
