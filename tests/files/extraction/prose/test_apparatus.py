@@ -178,6 +178,11 @@ def test_an_entry_that_goes_on_to_discuss_its_work_stays(read):
     assert read("a.txt", text).paragraphs == [FIRST, discussed]
 
 
+def test_headings_that_are_like_a_name_blocks_lines_stay(read):
+    own = ["Later Bells", "Final Draft", FIRST, "Year 10", SECOND]
+    assert read("a.txt", "\n\n".join(["Ann Lee", "Year 9", *own])).paragraphs == own
+
+
 def test_markdown_may_join_the_lines_of_a_name_block(read):
     assert read("a.md", "\n\n".join(["\n".join(NAME_BLOCKS[0]), *BODY])).paragraphs == BODY
 
@@ -220,6 +225,12 @@ def test_a_number_is_a_pages_only_beside_a_form_feed(read):
         "  4 May 2021\r\n\r\nWe  walked to the\r\nriver.\r\n",
         "Fahrenheit 451\n\nMr. Montag burns books.",
         f"Class: too big\nTeacher - very kind\n\n{FIRST}",
+        "FIFA 2022 World Cup\n\nThe whole world watched the cup.",
+        f"By The Sea\nA Poem\n\n{FIRST}\n\nThe End\nYear 9",
+        f"Student - Teacher Relations\n\n{FIRST}\n\nTeacher: come here\nStudent: no way",
+        f"my best friend\n5/4/21\n\n{FIRST}",
+        f"I declare that this essay is my own work. {FIRST} {SECOND}",
+        "Ich erkläre in dieser Arbeit, warum Kinder selbstständig lernen sollten.",
         f"By Any Means\n\n{FIRST}",
         f"got up late\n\n{FIRST}\n\nYours,\nAnn Lee",
         f"I declare that the bridge is my own, said the miller.\n\n{FIRST}",

@@ -21,18 +21,22 @@ _THIS_WORK = (
     r"|\bdeze (?:scriptie|thesis)|\bprac[aęy]|论文"
 )
 _IS_OWN = (
-    r"\b(?:my|our) own|plagia|plági|plagio|unauthori[sz]ed|selbst?st[aä]ndig|selbständig"
-    r"|eigenständig|fremde hilfe|personnel|autor[ií]a|original|zelfstandig|samodzielnie|独立"
+    r"\b(?:my|our) (?:own|original) (?:\w+ )?(?:work|words)|(?:entirely|is) my own\b"
+    r"|(?:selb(?:st)?ständig|eigenständig|fremde hilfe).{0,200}(?:verfa|gefertig|geschrieb|erstell)"
+    r"|unauthori[sz]ed|travail personnel|plagiat\.|autor[ií]a|sin plagio|zelfstandig|samodzielnie"
+    r"|独立|mio lavoro"
 )
 _HEADING = (
     r"declaration|statement|pledge|hono(?:u)?r code|erklärung|versicherung|déclaration"
     r"|attestation|declaraci|declaraç|dichiarazione|verklaring|oświadczenie|声明"
 )
 _FURTHER_CLAUSE = (
-    r"plagia|been submitted|been (?:\w+ )?(?:acknowledged|cited|referenced)|hilfsmittel|prüfungs"
-    r"|sinngemäß|wörtlich|kenntlich"
+    r"(?:understand|aware|read|free).{0,80}plagiari|been submitted"
+    r"|been (?:\w+ )?(?:acknowledged|cited|referenced)|hilfsmittel|prüfungs|sinngemäß|wörtlich"
+    r"|kenntlich|任何其他|引用"
 )
 _SIGNATURE = r"\bsign|unterschrift|\bfirma|\bdat(?:e|um)\b|\d\d|___|\.{5}|签名"
+_SENTENCE_BREAK = re.compile(r"(?<=[a-zß]{3}[.!?]) ")
 _LONGEST, _WORDS_OF_A_LINE, _LINES_OF_A_SIGNATURE = 1200, 8, 5
 
 
@@ -53,7 +57,11 @@ def mark_declarations(lines: list[Line]) -> None:
 
 
 def _is_declaration(text: str) -> bool:
-    return _says(text, _THIS_WORK) and _says(text, _IS_OWN)
+    """Its writer may go on with the essay in the same paragraph."""
+    first, *others = _SENTENCE_BREAK.split(text[: _LONGEST + 1])
+    further = f"{_FURTHER_CLAUSE}|{_IS_OWN}|{_THIS_WORK}|source|quelle"
+    is_all = all(_says(each, further) or not has_sentence(each) for each in others)
+    return is_all and _says(text, _THIS_WORK) and _says(first, _IS_OWN)
 
 
 def _says(text: str, pattern: str) -> bool:

@@ -42,10 +42,10 @@ _LABELS = keys_of(
     group, grade, year, semester, term, subject, teacher, instructor, professor, lecturer, tutor,
     supervisor, submitted to, date, due date, due, date submitted, submission date,
     date of submission, school, university, college, department, faculty, programme, program,
-    major, email, e-mail, assignment, running head, to, from, cc, re, sent""",
+    major, email, e-mail, assignment, running head, to, from, cc, sent""",
     """matrikelnummer, matrikelnr, matrikel-nr, matr.-nr, kurs, klasse, fach, seminar, modul,
     studiengang, fachsemester, dozent, dozentin, lehrer, lehrerin, lehrkraft, betreuer, betreuerin,
-    prüfer, prüferin, datum, abgabedatum, abgabetermin, abgabe, schule, von, an, betreff""",
+    prüfer, prüferin, datum, abgabedatum, abgabetermin, abgabe, schule, von, an""",
     """numéro d'étudiant, numéro étudiant, cours, classe, groupe, matière, professeur, enseignant,
     enseignante, curso, clase, grupo, asignatura, materia, profesor, profesora, docente, fecha,
     matrícula, matricola, corso, insegnante, data, turma, disciplina, professora, studentnummer,
@@ -80,8 +80,12 @@ _DATES = (
 )
 _WORD = r"\p{Lu}[\p{L}\p{M}'’._-]{0,25}"
 _PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|ten|bin|al|el|y|and|&)"
+_NO_TITLE = (
+    r"(?!(?:A|My|Dear|Hello|Hi) )"
+    r"(?!.{0,80}\b(?:The|Our|Your|For|Of|On|With|About|Is|Eine?|Nach|Und)\b)"
+)
 _NAME = regex.compile(
-    rf"{_WORD}(?:(?:,? |_)(?:{_PARTICLE} ){{0,2}}{_WORD}){{1,4}}"
+    rf"{_NO_TITLE}{_WORD}(?:(?:,? |_)(?:{_PARTICLE} ){{0,2}}{_WORD}){{1,4}}"
     r"|(?:Student|Participant|Learner) \d{1,4}"
     r"|\p{Han}{2,3}|\p{Arabic}{2,12}(?:[ \u200c]\p{Arabic}{2,12}){1,2}"
 )
@@ -117,7 +121,7 @@ _CUES = {
         rf"(?: (?!\p{{Lu}}{{2}}|{_SUBJECT}|Period){_WORD}){{0,2}}"
     ),
     Item.DETAIL: regex.compile(
-        r"\b(?:(?:Essay|Assignment|Homework|Draft|Paper|Task) #?\d\d?|(?:Final|First) Draft)\b"
+        r"\b(?:(?:Essay|Assignment|Homework|Draft) #?\d\d?|(?:Final|First) Draft)\b"
     ),
     Item.COURSE: regex.compile(rf"\b(?:{'|'.join(_COURSES)})(?!\w)"),
 }
@@ -130,8 +134,11 @@ _SEPARATORS = " ,;|/·•–—-()_"
 
 def items_in(line: str) -> set[Item]:
     """It is empty unless they are all that the line has. Markdown and PDF may join several."""
-    if labelled := _labelled(line) or _labelled(_DASH.sub(": ", line, count=1)):
+    if labelled := _labelled(line):
         return labelled
+    # One such line may be a title, as in "Student - Teacher Relations".
+    if labelled := _labelled(_DASH.sub(": ", line, count=1)):
+        return {Item.LABELLED} if Item.LABELLED_NAME in labelled else labelled
     if line.islower() and not is_finished(line) and word_count(line) <= _WORDS_IN_LOWER_CASE:
         return _unlabelled(line) or _unlabelled(line.title())
     return _unlabelled(line)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from rhetorica.files.extraction.prose.apparatus.lines import Line, as_key, mark, text_of
@@ -41,14 +41,19 @@ def mark_name_block(lines: list[Line]) -> None:
     items = _items(head, lines)
     # These may be titles, such as "Night Trains" and "College Sports".
     for index, found in enumerate(items):
-        is_unsure = found - {Item.BYLINE} in ({Item.NAME}, {Item.INSTITUTION})
+        is_unsure = found - {Item.BYLINE, Item.COURSE} == {Item.NAME} or found == {Item.INSTITUTION}
         if is_unsure and is_title(head[index].text):
             items[index] = set()
     # "By Any Means" is the title, unless there is another.
     if items[:1] == [{Item.NAME, Item.BYLINE}] and not any(_is_detail(e.text) for e in head[1:2]):
         items[0] = {Item.NAME}
-    if not (cues := [index for index, found in enumerate(items) if found - {Item.NAME}]):
+    unsure = {Item.NAME, Item.DETAIL}
+    if not (cues := [index for index, found in enumerate(items) if found - unsure]):
         return
+    while items[cues[-1] + 1 : cues[-1] + 2] == [{Item.DETAIL}]:
+        cues.append(cues[-1] + 1)
+    while cues[0] and items[cues[0] - 1] == {Item.DETAIL}:
+        cues.insert(0, cues[0] - 1)
 
     def is_detail(index: int) -> bool:
         return _is_detail(head[index].text) and not is_title(head[index].text)
@@ -65,7 +70,8 @@ def mark_name_block(lines: list[Line]) -> None:
     is_letter = any(_SALUTATION.match(line.text) for line in lines[: len(items) + 1])
     if len(block) < len(lines) and _is_enough([items[index] for index in block], is_letter):
         mark((head[index] for index in block), Matter.NAMES)
-        _mark_repeats(lines, [head[index] for index in block], max(block) + 1)
+        named = [head[n] for n in block if items[n] & {Item.NAME, Item.LABELLED_NAME}]
+        _mark_repeats(lines, named, max(block) + 1)
 
 
 def mark_names_below(lines: list[Line]) -> None:
@@ -75,14 +81,15 @@ def mark_names_below(lines: list[Line]) -> None:
         return
     from rhetorica.files.extraction.prose.apparatus.name_lines import Item, items_in
 
-    items = list(takewhile(bool, (items_in(line.text) for line in tail)))
-    naming = (
-        count
-        for count, found in enumerate(items, 1)
-        if Item.LABELLED_NAME in found
-        or (Item.NAME in found and Item.COURSE in chain(*items[:count]))
-    )
-    mark(tail[: max(naming, default=0)], Matter.NAMES)
+    seen: set[Item] = set()
+    for count, line in enumerate(tail, 1):
+        # "Student: no way" ends a dialogue.
+        if line.text[1:].islower() or not (found := items_in(line.text)):
+            return
+        seen |= found
+        if Item.LABELLED_NAME in found or {Item.NAME, Item.COURSE} <= seen:
+            mark(tail[:count], Matter.NAMES)
+            return
 
 
 def _items(head: list[Line], lines: list[Line]) -> list[set["Item"]]:
@@ -146,11 +153,11 @@ def _is_title(body: str, words: Counter[str], text: str) -> bool:
     return 2 * known > len(own)
 
 
-def _mark_repeats(lines: list[Line], block: list[Line], end: int) -> None:
+def _mark_repeats(lines: list[Line], named: list[Line], end: int) -> None:
     """A title page has the title once more, and each page the writer's name with its number."""
     below = {as_key(line.text) for line in islice(lines, end, end + 2)}
     mark((line for line in lines[:end] if as_key(line.text) in below), Matter.NAMES)
     mark((line for line in lines[:1] if line.text.endswith(" 1")), Matter.PAGE_NUMBERS)
-    names = set(text_of(block).split())
+    names = set(text_of(named).split())
     numbered = ((line, _NUMBERED.fullmatch(line.text)) for line in lines if line.opens_block)
     mark((line for line, own in numbered if own and own[1] in names), Matter.PAGE_NUMBERS)
