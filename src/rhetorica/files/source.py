@@ -13,6 +13,9 @@ import webencodings
 from rhetorica._support.paths import shown
 from rhetorica.errors import EncodingError, InputError, Remedy
 from rhetorica.files import zips
+from rhetorica.files.zip_file import (
+    ZipError,
+)
 from rhetorica.tree.text import SURROGATE, ParagraphRule
 
 # Escape is left out, since coloured logs are full of it.
@@ -71,7 +74,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class _Input(Origin):
+class Input(Origin):
     """`stem` becomes the id of the input's document. Only a file on disk has a `path`."""
 
     stem: str
@@ -104,7 +107,7 @@ class _Input(Origin):
 
 
 @dataclass(frozen=True)
-class Stream(_Input):
+class Stream(Input):
     """An open input. The fields say where a record has its text and id, if not where usual."""
 
     file: BufferedReader
@@ -125,7 +128,7 @@ class Stream(_Input):
 
 
 @dataclass(frozen=True)
-class Source(_Input):
+class Source(Input):
     """An input that has been read whole."""
 
     content: bytes
@@ -171,6 +174,6 @@ def open_source(path: Path, encoding: str | None = None) -> Source:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
-    if isinstance(error, zips.ZipError):
+    if isinstance(error, ZipError):
         return error.refusal
     return InputError(f"{shown(path)}: cannot be read ({error.strerror}). Check the path.")

@@ -13,7 +13,7 @@ import pytest
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
 from rhetorica.errors import TooLargeError
-from rhetorica.files import zips
+from rhetorica.files import zip_file, zips
 from rhetorica.files.corpora.choices import Choice
 from rhetorica.files.corpora.folder import ReadOptions
 from rhetorica.server.folder.store import FolderStore
@@ -118,7 +118,7 @@ def test_a_bad_member_is_named_and_costs_no_other(save):
     ("limit", "value"), [("MOST_FILES", 3), ("_MOST_GROWTH", 5000), ("LARGEST_MEMBER", 5000)]
 )
 def test_the_limits_count_what_is_inside_another_zip_file(save, monkeypatch, limit, value):
-    monkeypatch.setattr(zips, limit, value)
+    monkeypatch.setattr(zip_file, limit, value)
     with pytest.raises(TooLargeError, match=f"past the limit of {value:,}"):
         read(save("a.zip", packed({"in.zip": packed(CLASS | {"big.txt": "Again. " * 9000})})))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from zipfile import ZipInfo
 
 from rhetorica.errors import InputError
-from rhetorica.files import zips
+from rhetorica.files import zip_file, zips
 from rhetorica.files.corpora.corpus import Unused
 from rhetorica.files.registry import format_of
 from rhetorica.files.source import unreadable
@@ -55,22 +55,24 @@ class Zipped:
         for path, depth in waiting:
             try:
                 if depth > _DEEPEST:
-                    raise zips.past_the_limit(path, f"{_DEEPEST} zip files inside one another")
+                    raise zip_file.past_the_limit(path, f"{_DEEPEST} zip files inside one another")
                 files += _zip_at(path).listed
                 own = listed[path] = listed.get(path) or _visible(path)
-            except zips.ZipError as error:
+            except zip_file.ZipError as error:
                 self.closed[path], own = error.refusal, {}
                 # One that lists too many has taken its time, and must not be followed by more.
-                files += zips.MOST_FILES * isinstance(error, zips.TooManyFilesError)
-            growth += sum(i.file_size for i in own.values() if i.file_size <= zips.LARGEST_MEMBER)
-            if files > zips.MOST_FILES:
-                raise zips.TooManyFilesError(outermost)
+                files += zip_file.MOST_FILES * isinstance(error, zip_file.TooManyFilesError)
+            growth += sum(
+                i.file_size for i in own.values() if i.file_size <= zip_file.LARGEST_MEMBER
+            )
+            if files > zip_file.MOST_FILES:
+                raise zip_file.TooManyFilesError(outermost)
             if growth > top.most_growth:
-                raise zips.past_the_limit(
+                raise zip_file.past_the_limit(
                     outermost, f"{top.most_growth:,} more bytes when unpacked"
                 )
-            inner = (p for p, i in own.items() if zips.has_zip_name(p.name) and not zips.is_link(i))
-            waiting += [(each, depth + 1) for each in inner]
+            inner = (p for p, info in own.items() if not zip_file.is_link(info))
+            waiting += [(each, depth + 1) for each in inner if zips.has_zip_name(each.name)]
         return listed
 
     def _enter(self, path: Path, members: _Members) -> None:
@@ -82,17 +84,17 @@ class Zipped:
             reason = "is not among the files that are read in place of its zip file"
             self.unused += [Unused(each, reason, "not readable") for each in missing]
             return
-        links = {p for p, info in members.items() if zips.is_link(info)}
+        links = {p for p, info in members.items() if zip_file.is_link(info)}
         self.unused += [Unused(p, "is a link, which is not followed", "left out") for p in links]
         self.files |= members.keys() - links
         self._checksums.update((info.file_size, info.CRC) for info in texts.values())
 
-    def _is_there(self, zip_file: Path, member: Path, info: ZipInfo) -> bool:
+    def _is_there(self, holder: Path, member: Path, info: ZipInfo) -> bool:
         for path in self._by_size.pop(info.file_size, ()):
             with suppress(OSError):
                 self._checksums.add((info.file_size, zlib.crc32(path.read_bytes())))
         is_copied = (info.file_size, info.CRC) in self._checksums
-        return is_copied or (zips.as_unpacked(zip_file), member.name) in self._names_below
+        return is_copied or (zips.as_unpacked(holder), member.name) in self._names_below
 
     @cached_property
     def _by_size(self) -> dict[int, list[Path]]:
@@ -107,9 +109,9 @@ class Zipped:
         return {(folder, path.name) for path in self._loose for folder in path.parents}
 
 
-def _zip_at(path: Path) -> zips.Zip:
+def _zip_at(path: Path) -> zip_file.Zip:
     if not (found := zips.located(path, enters=True)):
-        raise zips.ZipError(path, "it has just been moved or removed. Try again.")
+        raise zip_file.ZipError(path, "it has just been moved or removed. Try again.")
     return found[0]
 
 
@@ -117,7 +119,7 @@ def _visible(folder: Path) -> _Members:
     members, depth = zips.members_below(folder), len(folder.parts)
     if any(folder / name in members for name in _OF_A_DOCUMENT):
         problem = "it is a document that is named as a zip file. Give it its own extension."
-        raise zips.ZipError(folder, problem)
-    if members and all(map(zips.is_encrypted, members.values())):
-        raise zips.encrypted(folder)
+        raise zip_file.ZipError(folder, problem)
+    if members and all(map(zip_file.is_encrypted, members.values())):
+        raise zip_file.encrypted(folder)
     return {p: i for p, i in members.items() if not any(n[0] == "." for n in p.parts[depth:])}

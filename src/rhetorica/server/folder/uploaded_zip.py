@@ -13,6 +13,9 @@ from rhetorica.files.corpora.corpus import Entry, give_account
 from rhetorica.files.corpora.folder import ReadOptions, open_folder
 from rhetorica.files.corpora.metadata import described
 from rhetorica.files.source import unreadable
+from rhetorica.files.zip_file import (
+    ZipError,
+)
 from rhetorica.server.folder.questions import (
     OpenedFile,
     Question,
@@ -34,7 +37,7 @@ def texts_in_zip(
             corpus = open_folder(path, options)
             entries, sheets = described(corpus.entries, corpus.sheets, (), options)
             found = _read([e for e in entries if e.path not in sheets], options, choice, most)
-    except zips.ZipError as error:
+    except ZipError as error:
         raise unreadable(path, error) from None
     if not isinstance(found, Question):
         if len(found) > most:

@@ -1,7 +1,9 @@
 """A text in a sheet's cell, which someone typed or pasted there as into a file."""
 
+from dataclasses import replace
+
 from rhetorica.errors import InputError
-from rhetorica.files.source import Source, Stream
+from rhetorica.files.source import Stream
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import raw_document
 
@@ -12,9 +14,7 @@ def cell_document(text: str, id: str, stream: Stream) -> Document:
     from rhetorica.files.extraction.prose.document import document_of
     from rhetorica.files.extraction.prose.plain import prose_in
 
-    text = text.removeprefix("\ufeff")
-    source = Source(stream.name, id, b"", paragraphs=stream.paragraphs, whole=stream.whole)
     try:
-        return document_of(prose_in(text, stream.paragraphs), source)
+        return document_of(prose_in(text, stream.paragraphs), replace(stream, stem=id))
     except InputError:
         return raw_document(text, id, stream.paragraphs)

@@ -1,67 +1,41 @@
 """From the paragraphs that a reader found to a `Document`, in the same way for every format."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, groupby, pairwise
 from operator import attrgetter
 
 from rhetorica.errors import Remedy, listed, warn
-from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.apparatus.corpus_tags import without_tags
 from rhetorica.files.extraction.prose.apparatus.stage import (
     with_apparatus_marked,
     with_wrapping_marked,
 )
 from rhetorica.files.extraction.prose.extracted import TITLE, Matter, Paragraph, Prose
+from rhetorica.files.extraction.prose.line_breaks import paragraphs_in
 from rhetorica.files.extraction.prose.talk.signs import may_be_transcript
-from rhetorica.files.extraction.prose.wording import LIST_MARKER, run_on
+from rhetorica.files.extraction.prose.wording import run_on
 from rhetorica.files.lines import one_line
 from rhetorica.files.omissions import warn_of_omissions
-from rhetorica.files.source import Source
+from rhetorica.files.source import Input
 from rhetorica.tree.document import Document, Heading, Omission, Page, Turn
-from rhetorica.tree.text import (
-    ParagraphRule,
-    bare,
-    check_length,
-    ends_sentence,
-    plainly_hyphenated,
-    visible,
-)
+from rhetorica.tree.text import bare, check_length, plainly_hyphenated, visible
 
-# A longer paragraph in a heading's style is body text that was formatted by hand.
-_LONGEST_HEADING = 400
-_INDENT = re.compile(r"\t|[\xa0\u2003\u3000]{2}")
+_CHECK = "Check that it is the file you meant, or "
+_KEEP_EVERYTHING = Remedy(_CHECK + "keep everything with {whole}.", whole=True)
+_SAVE_AS_TEXT = Remedy(_CHECK + "save its text as a .txt file.")
 
 
-def document_of(prose: Prose, source: Source) -> Document:
-    given = prose
-    book = None if source.whole else with_wrapping_marked(prose.paragraphs)
-    if book:
-        prose = replace(prose, paragraphs=book)
-    if not (source.whole or prose.is_transcript):
-        prose = without_tags(prose)
-    if may_be_transcript(prose):
-        from rhetorica.files.extraction.prose.talk.turns import with_turns
-
-        prose = with_turns(prose, source)
-    blocks = _paragraphs_in(prose, source.paragraphs)
-    if not source.whole:
-        blocks = with_apparatus_marked(blocks, prose.left_out, bool(book))
+def document_of(given: Prose, source: Input) -> Document:
+    prose, blocks = _judged(given, source)
     paragraphs = [each for each in blocks if source.whole or not each.matter]
     omitted = [] if source.whole else [each for each in blocks if each.matter]
     left_out = prose.left_out | {each.matter for each in omitted}
     kinds = [str(matter) for matter in Matter if matter in left_out]
     if not paragraphs:
         only = f", only {listed(kinds, 'and')}" if kinds else ""
-        raise source.error(
-            f"there is no prose in it{only}.",
-            remedy=Remedy(
-                "Check that it is the file you meant, or keep everything with {whole}.", whole=True
-            )
-            if omitted
-            else Remedy("Check that it is the file you meant, or save its text as a .txt file."),
-        )
+        remedy = _KEEP_EVERYTHING if omitted else _SAVE_AS_TEXT
+        raise source.error(f"there is no prose in it{only}.", remedy=remedy)
     if prose.verbatim is not None and paragraphs == prose.paragraphs:
         return replace(prose.verbatim, id=source.stem)
     document = _laid_out(paragraphs, source)
@@ -71,13 +45,32 @@ def document_of(prose: Prose, source: Source) -> Document:
         warn(f"{source.name}: left out {said}.")
     elif kinds:
         warn_of_omissions(source.name, kinds, can_be_kept=bool(omitted))
-    omissions = [
-        Omission(str(each.matter), _on_one_line(each.text)) for each in omitted if each.text
-    ]
-    with_text = {kind for kind, _ in omissions}
-    omissions += [Omission(kind, "") for kind in kinds if kind not in with_text]
     unabridged = _unabridged(given, blocks) if kinds and not source.speaker else ()
-    return replace(document, left_out=tuple(omissions), _unabridged=unabridged)
+    return replace(document, left_out=_omissions(omitted, kinds), _unabridged=unabridged)
+
+
+def _judged(prose: Prose, source: Input) -> tuple[Prose, list[Paragraph]]:
+    """With a transcript's turns read, and its final blocks, each with its matter if it has one."""
+    book = None if source.whole else with_wrapping_marked(prose.paragraphs)
+    if book:
+        prose = replace(prose, paragraphs=book)
+    if not (source.whole or prose.is_transcript):
+        prose = without_tags(prose)
+    if may_be_transcript(prose):
+        from rhetorica.files.extraction.prose.talk.turns import with_turns
+
+        prose = with_turns(prose, source)
+    blocks = paragraphs_in(prose, source.paragraphs)
+    if not source.whole:
+        blocks = with_apparatus_marked(blocks, prose.left_out, bool(book))
+    return prose, blocks
+
+
+def _omissions(omitted: list[Paragraph], kinds: list[str]) -> tuple[Omission, ...]:
+    """A kind whose words the reader did not keep has one with no text."""
+    worded = [Omission(str(each.matter), _on_one_line(each.text)) for each in omitted if each.text]
+    with_text = {kind for kind, _ in worded}
+    return *worded, *(Omission(kind, "") for kind in kinds if kind not in with_text)
 
 
 def _unabridged(given: Prose, blocks: list[Paragraph]) -> tuple[str, ...]:
@@ -91,21 +84,7 @@ def _unabridged(given: Prose, blocks: list[Paragraph]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(["\n".join(shown), "\n".join(unlisted), everything]))
 
 
-def _paragraphs_in(prose: Prose, rule: ParagraphRule | None) -> list[Paragraph]:
-    """Their lines are still apart."""
-    if prose.verbatim is not None:
-        return prose.paragraphs
-    shown = [paragraph for paragraph in prose.paragraphs if not paragraph.matter]
-    size = sum(len(paragraph.text) for paragraph in shown)
-    limits.LINES.check(sum(paragraph.text.count("\n") + 1 for paragraph in shown))
-    return [
-        replace(block, text=text, level=block.level if len(text) <= _LONGEST_HEADING else None)
-        for block in prose.paragraphs
-        for text in _split_at_breaks(block, rule, 2 * len(block.text) > size)
-    ]
-
-
-def _laid_out(paragraphs: list[Paragraph], source: Source) -> Document:
+def _laid_out(paragraphs: list[Paragraph], source: Input) -> Document:
     texts = [_on_one_line(paragraph.text) for paragraph in paragraphs]
     text = "\n\n".join(texts) + "\n"
     check_length(text, "its prose")
@@ -137,34 +116,3 @@ def _on_one_line(text: str) -> str:
     return "".join(
         run_on(above, line) + line if above else line for above, line in pairwise(["", *lines])
     )
-
-
-def _split_at_breaks(
-    paragraph: Paragraph, rule: ParagraphRule | None, is_most_of_text: bool
-) -> Iterator[str]:
-    """A line break is a space, except where its author used it to end a paragraph."""
-    parts: list[str] = []
-    for above, line in pairwise(["", *visible(paragraph.text).split("\n")]):
-        if not (words := one_line(line)):
-            continue
-        if parts and (
-            rule == "lines"
-            or not above.strip()
-            or (
-                rule != "blank-lines"
-                and paragraph.level is None
-                and _starts_paragraph(above, line, is_most_of_text)
-            )
-        ):
-            yield "\n".join(parts)
-            parts = []
-        parts.append(words)
-    if parts:
-        yield "\n".join(parts)
-
-
-def _starts_paragraph(above: str, line: str, is_most_of_text: bool) -> bool:
-    if LIST_MARKER.match(line.lstrip()):
-        return True
-    is_indented = bool(_INDENT.match(line.lstrip(" ")))
-    return (is_most_of_text or is_indented) and ends_sentence(above, line.lstrip())

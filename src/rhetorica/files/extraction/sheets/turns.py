@@ -9,7 +9,7 @@ from rhetorica.files.extraction.prose.extracted import Paragraph, Prose
 from rhetorica.files.extraction.prose.talk.names import is_dialogue
 from rhetorica.files.extraction.prose.talk.tables import PLACE_TITLE, SPEAKER_TITLE, WORDS_TITLE
 from rhetorica.files.extraction.sheets.rows import Grid, column_name, records_below
-from rhetorica.files.source import Source, Stream
+from rhetorica.files.source import Stream
 from rhetorica.tree.document import Document
 
 
@@ -33,7 +33,6 @@ def read_transcript(grid: Grid, stream: Stream) -> Document:
     columns, paragraphs, speaker = _columns(grid), list[Paragraph](), None
     assert columns
     characters = limits.Tally(limits.TEXT)
-    source = Source(stream.name, stream.stem, b"", paragraphs=stream.paragraphs, whole=stream.whole)
     try:
         for record in records_below(grid, grid.top[0]):
             if isinstance(record, InputError):
@@ -43,7 +42,7 @@ def read_transcript(grid: Grid, stream: Stream) -> Document:
             paragraphs.append(Paragraph(text, speaker=speaker))
             characters.add(len(text))
             limits.TRANSCRIPT_LINES.check(len(paragraphs))
-        return document_of(Prose(paragraphs, is_transcript=True), source)
+        return document_of(Prose(paragraphs, is_transcript=True), stream)
     except TooLargeError as error:
         raise error.at(stream.name) from None
 

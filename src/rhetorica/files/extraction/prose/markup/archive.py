@@ -11,7 +11,7 @@ from rhetorica.errors import InputError, first_line
 from rhetorica.files.extraction.prose import limits
 from rhetorica.files.extraction.prose.limits import Tally
 from rhetorica.files.source import Source
-from rhetorica.files.zips import is_encrypted
+from rhetorica.files.zip_file import is_encrypted
 
 _DAMAGE = (BadZipFile, zlib.error, LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 

@@ -15,7 +15,7 @@ from rhetorica.files.extraction.prose.talk.names import is_field, is_proper
 from rhetorica.files.extraction.prose.talk.sounds import without_sounds
 from rhetorica.files.extraction.prose.talk.tables import PLACE_TITLE, SPEAKER_TITLE, WORDS_TITLE
 from rhetorica.files.extraction.prose.wording import has_sentence, is_finished, run_on
-from rhetorica.files.source import Source
+from rhetorica.files.source import Input
 
 # What Teams, Google Meet, Otter and typists put among and below the turns.
 _NOTICE = re.compile(
@@ -35,7 +35,7 @@ _PROGRAMS_HEADER = re.compile(
 _HEADER_LINES, _LONGEST_ENTRY = 30, 50
 
 
-def with_turns(prose: Prose, source: Source) -> Prose:
+def with_turns(prose: Prose, source: Input) -> Prose:
     """A text that is no transcript stays as it is. So does one that is to be kept whole, unless
     names and times are only its format's markup, or a speaker must be found."""
     if source.whole and not (prose.is_transcript or source.speaker):
