@@ -5,7 +5,6 @@ from codecs import iterdecode
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO
 from typing import Literal
 from xml.etree.ElementTree import Element, SubElement
 
@@ -29,10 +28,11 @@ _TOKEN = re.compile(
 # Whole texts are written so, with one stand-in after each character.
 _UNICODE = re.compile(rb"(?:[\r\n]*+\\u-?\d{1,5}+ ?+(?:\\'[0-9a-fA-F]{2}|[^\\{}\r\n]))++")
 _CODE = re.compile(rb"\\u(-?\d+) ?.")
-_ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]")
+_ESCAPE = re.compile(rb"\\'(..)|\\(.)")
 _BRACE = re.compile(rb"[{}]|\\(?:[\\{}]|bin(\d{1,10}) ?)")
 _EQUATION = re.compile(rb"(?s)\\objclass Equation.{1,300}?\\objdata([\s0-9a-fA-F]{1,2000000})")
-_UNESCAPED = re.compile(rb"([\x80-\xff]+)")
+_UNESCAPED = re.compile(rb"([\x80-\xff][^\\\r\n]*)")
+_PIECE = 1_000_000  # Bytes.
 
 _SIGNS = {
     **{b"~": "\xa0", b"_": "-", b"tab": "\t", b"line": "\n", b"column": "\n", b"page": "\f"},
@@ -355,10 +355,11 @@ class Translation:
         self._characters.add(len(escaped) - 3 * escaped.count(b"\\'"))
         for number, part in enumerate(_UNESCAPED.split(escaped) if self._is_utf8 else [escaped]):
             if number % 2:
+                self._runs.add(1)
                 self._read_sign(part.decode(errors="ignore")[self._to_skip :])
                 self._to_skip = 0
             else:
-                text = _ESCAPE.sub(_unescaped, part)
+                text = _ESCAPE.sub(_unescaped, part.translate(None, b"\r\n\0"))
                 self._bytes += text[self._to_skip :]
                 self._to_skip = max(self._to_skip - len(text), 0)
 
@@ -430,13 +431,14 @@ class Translation:
 
 def _is_utf8(content: bytes) -> bool:
     """Scripts write it into RTF as into any text. No prose in a code page is valid as that."""
+    pieces = (content[start : start + _PIECE] for start in range(0, len(content), _PIECE))
     with suppress(UnicodeDecodeError):
-        return not content.isascii() and all(iterdecode(BytesIO(content), "utf-8"))
+        return not content.isascii() and all(iterdecode(pieces, "utf-8"))
     return False
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
-    return bytes([int(escape[1], 16)]) if escape[1] else escape[2] or b""
+    return bytes([int(escape[1], 16)]) if escape[1] else escape[2]
 
 
 def _with_text(tag: str, text: str) -> Element:
