@@ -143,6 +143,7 @@ def test_a_name_block_goes_and_the_title_stays(read, block):
         ("a.txt", "\n\n".join([*block, title, *BODY])),
         ("b.txt", "\n\n".join(["\n".join([*block, title]), *BODY])),
         ("c.txt", "\n".join([title, *block, *BODY])),
+        ("e.md", "\n\n".join(["\n".join([title, *block]), *BODY])),
         ("d.docx", docx("".join(map(paragraph, [title, *block, title, *BODY])))),
     ]:
         assert read(name, content).paragraphs == [title, *BODY], name

@@ -48,6 +48,8 @@ _DECORATION = re.compile(
 )
 # On many Mac keyboards "#" needs the key that makes the next space a no-break one.
 _HEADING_SIGNS = re.compile(r"^(#{1,6})\xa0", re.MULTILINE)
+# Nobody wraps so early, so its writer meant the break, as in a name block.
+_SHORT_LINE = re.compile(r"^(.{0,34}[^\s.!?。\\])\n", re.MULTILINE)
 _BARE_TAG = re.compile(r"<([A-Za-z][\w-]*)(?:\s[^<>=/]*)?>")
 _CLOSING_TAG = re.compile(r"</([A-Za-z][\w-]*)")
 _NEED_NO_CLOSING = {*BLOCKS, "br", "wbr", "img"}
@@ -141,7 +143,7 @@ class _Converter:
                 self.left_out.add(Matter.FORMULAS)
                 token.content = ""
             plain = _ATTRIBUTES.sub(lambda m: "" if m[0].endswith("}") else m[0], token.content)
-            token.content = _DECORATION.sub("", plain).strip()
+            token.content = _SHORT_LINE.sub(r"\1  \n", _DECORATION.sub("", plain).strip())
 
     def _indented(self, text: str) -> Iterator[str]:
         """Paragraphs that were typed with an indent, which Markdown takes for code."""
