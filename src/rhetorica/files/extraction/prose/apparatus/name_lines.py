@@ -3,10 +3,8 @@
 import re
 from enum import Enum, auto
 
-import regex
-
 from rhetorica.files.extraction.prose.apparatus.lines import as_key, keys_of
-from rhetorica.files.extraction.prose.wording import is_finished, word_count
+from rhetorica.files.extraction.prose.wording import PARTICLES, compiled, is_finished, word_count
 
 
 class Item(Enum):
@@ -79,12 +77,12 @@ _DATES = (
     r"\d{1,2} \p{Arabic}{2,9} \d{4}",
 )
 _WORD = r"\p{Lu}[\p{L}\p{M}'’._-]{0,25}"
-_PARTICLE = r"(?:v[ao]n|de[lnr]?|d[aiuo]s?|l[ae]|ten|bin|al|el|y|and|&)"
+_PARTICLE = f"(?:{'|'.join(PARTICLES)}|do|and|&)"
 _NO_TITLE = (
     r"(?!(?:A|My|Dear|Hello|Hi) )"
     r"(?!.{0,80}\b(?:The|Our|Your|For|Of|On|With|About|Is|Eine?|Nach|Und)\b)"
 )
-_NAME = regex.compile(
+_NAME = (
     rf"{_NO_TITLE}{_WORD}(?:(?:,? |_)(?:{_PARTICLE} ){{0,2}}{_WORD}){{1,4}}"
     r"|(?:Student|Participant|Learner) \d{1,4}"
     r"|\p{Han}{2,3}|\p{Arabic}{2,12}(?:[ \u200c]\p{Arabic}{2,12}){1,2}"
@@ -114,18 +112,16 @@ _ADDRESSED_AS = (
 )
 # In this order, since a course's title runs to the end of its line.
 _CUES = {
-    Item.EMAIL: regex.compile(r"[\w.+-]{1,60}@[\w.-]{3,60}"),
-    Item.DATE: regex.compile(rf"{_BEFORE_A_DATE}(?:{'|'.join(_DATES)})(?!\d)"),
-    Item.TEACHER: regex.compile(
+    Item.EMAIL: r"[\w.+-]{1,60}@[\w.-]{3,60}",
+    Item.DATE: rf"{_BEFORE_A_DATE}(?:{'|'.join(_DATES)})(?!\d)",
+    Item.TEACHER: (
         rf"\b{_ADDRESSED_AS}(?: Dr\.)? (?:{_PARTICLE} )?{_WORD}"
         rf"(?: (?!\p{{Lu}}{{2}}|{_SUBJECT}|Period){_WORD}){{0,2}}"
     ),
-    Item.DETAIL: regex.compile(
-        r"\b(?:(?:Essay|Assignment|Homework|Draft) #?\d\d?|(?:Final|First) Draft)\b"
-    ),
-    Item.COURSE: regex.compile(rf"\b(?:{'|'.join(_COURSES)})(?!\w)"),
+    Item.DETAIL: r"\b(?:(?:Essay|Assignment|Homework|Draft) #?\d\d?|(?:Final|First) Draft)\b",
+    Item.COURSE: rf"\b(?:{'|'.join(_COURSES)})(?!\w)",
 }
-_INSTITUTION = regex.compile(
+_INSTITUTION = (
     r"(?i)\b(?:universi[tdw]\w+|college|department of|faculty of|school of|high school|institut\w*"
     r"|hochschule|gymnasium|fakultät|lycée|университет|институт|دانشگاه)\b|大学|大學|学院"
 )
@@ -145,21 +141,21 @@ def items_in(line: str) -> set[Item]:
 
 
 def _unlabelled(line: str) -> set[Item]:
-    if (by := _BY.match(line)) and _NAME.fullmatch(line, by.end()):
+    if (by := _BY.match(line)) and compiled(_NAME).fullmatch(line, by.end()):
         return {Item.NAME, Item.BYLINE}
     items, rest = set(), line
     for item, cue in _CUES.items():
-        rest, count = cue.subn("|", rest)
+        rest, count = compiled(cue).subn("|", rest)
         items |= {item} if count else set()
     parts = [
         part for part in (part.strip(_SEPARATORS) for part in rest.split("|")) if part.strip(".")
     ]
     for part in parts:
-        if _INSTITUTION.search(part) and _is_all_names(part):
+        if compiled(_INSTITUTION).search(part) and _is_all_names(part):
             items.add(Item.INSTITUTION)
         elif (
-            _NAME.fullmatch(part)
-            and not regex.search(rf"\b{_SUBJECT}$", part)
+            compiled(_NAME).fullmatch(part)
+            and not compiled(rf"\b{_SUBJECT}$").search(part)
             and Item.NAME not in items
             and (items != {Item.DATE} or rest[0] != "|")
         ):
@@ -205,4 +201,5 @@ def _labelled(line: str) -> set[Item]:
         return {Item.LABELLED_NAME}
     if value.islower() and not any(map(str.isdecimal, value)) and "@" not in value:
         return {Item.DETAIL}
-    return {Item.LABELLED, *([Item.COURSE] if _CUES[Item.COURSE].fullmatch(value) else [])}
+    is_course = compiled(_CUES[Item.COURSE]).fullmatch(value)
+    return {Item.LABELLED, Item.COURSE} if is_course else {Item.LABELLED}

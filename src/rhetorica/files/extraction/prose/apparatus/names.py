@@ -4,14 +4,11 @@ import re
 from collections import Counter
 from functools import partial
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING
 
 from rhetorica.files.extraction.prose.apparatus.lines import Line, as_key, mark, text_of
+from rhetorica.files.extraction.prose.apparatus.name_lines import Item, items_in, label_of
 from rhetorica.files.extraction.prose.extracted import Matter
 from rhetorica.files.extraction.prose.wording import is_finished, is_unspaced, word_count
-
-if TYPE_CHECKING:
-    from rhetorica.files.extraction.prose.apparatus.name_lines import Item
 
 _MOST_LINES, _MOST_LINES_BELOW = 25, 5
 _LONGEST_LINE = 200
@@ -20,8 +17,10 @@ _LINES_OF_CONTEXT = 300
 _CHARACTERS_OF_CONTEXT = 50_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SALUTATION = re.compile(
-    r"(?i:(?:my )?dear|to whom|sehr geehrte|liebe|cher|chère|estimad|уважаем).{0,60}$|.{0,40},$"
+    r"(?i:(?:my )?dear|to whom|sehr geehrte[rs]?|liebe[rs]?|ch[eè]re?s?|estimad[oa]s?|уважаем\w+)"
+    r"\b.{0,60}$|.{0,40},$"
 )
+# Most texts start with a title or a sentence, and are spared the time to compile the rules.
 _CUE = re.compile(
     r"[\d:：@]|[-–—] |\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)|^(?i:by|von|mr?s?\.?) "
     r"|^(?i:written|submitted|vorgelegt) "
@@ -33,9 +32,6 @@ def mark_name_block(lines: list[Line]) -> None:
     head = _head(lines)
     if not any(_CUE.search(line.text) for line in head):
         return
-    # Its patterns take a while to compile, and most texts start with a title or a sentence.
-    from rhetorica.files.extraction.prose.apparatus.name_lines import Item
-
     body = text_of(lines[:_LINES_OF_CONTEXT])[:_CHARACTERS_OF_CONTEXT]
     is_title = partial(_is_title, body, Counter(_WORD.findall(body)))
     items = _items(head, lines)
@@ -79,8 +75,6 @@ def mark_names_below(lines: list[Line]) -> None:
     tail = list(takewhile(lambda line: _is_detail(line.text), lines[:0:-1][:_MOST_LINES_BELOW]))
     if not any(_CUE.search(line.text) for line in tail):
         return
-    from rhetorica.files.extraction.prose.apparatus.name_lines import Item, items_in
-
     seen: set[Item] = set()
     for count, line in enumerate(tail, 1):
         # "Student: no way" ends a dialogue.
@@ -92,10 +86,8 @@ def mark_names_below(lines: list[Line]) -> None:
             return
 
 
-def _items(head: list[Line], lines: list[Line]) -> list[set["Item"]]:
+def _items(head: list[Line], lines: list[Line]) -> list[set[Item]]:
     """Those of each line, as far as the block may reach."""
-    from rhetorica.files.extraction.prose.apparatus.name_lines import items_in, label_of
-
     # A label that comes again and again is a speaker's.
     labels = Counter(filter(None, (label_of(line.text) for line in lines[:_LINES_OF_CONTEXT])))
     items: list[set[Item]] = []
@@ -109,10 +101,8 @@ def _items(head: list[Line], lines: list[Line]) -> list[set["Item"]]:
     return items
 
 
-def _is_enough(items: list[set["Item"]], is_letter: bool) -> bool:
+def _is_enough(items: list[set[Item]], is_letter: bool) -> bool:
     """A date alone opens a diary's entry, and names with addresses a letter or an article."""
-    from rhetorica.files.extraction.prose.apparatus.name_lines import Item
-
     counts = Counter(item for found in items for item in found - {Item.DETAIL})
     if counts[Item.LABELLED_NAME] or counts[Item.BYLINE]:
         return True
