@@ -60,7 +60,7 @@ def test_differing_edus_are_aligned_by_their_text_and_named():
         0.5,
         {"ratio": 2 / 3, "kappa": 0.5},
     )
-    with pytest.raises(InputError, match="the two texts differ"):
+    with pytest.raises(InputError, match=r"the two texts differ.*parse with whole=True"):
         rhetorica.agree(ours, document("(N 1 S:cause 2)", ["something else entirely", "d e"]))
 
 

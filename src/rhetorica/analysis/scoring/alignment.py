@@ -6,11 +6,15 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from rhetorica.errors import InputError, counted, warn
+from rhetorica.errors import InputError, Remedy, counted, warn
 from rhetorica.tree.document import Document
 from rhetorica.tree.text import bare
 from rhetorica.tree.textless import is_textless
 
+_SAME_TEXT = Remedy(
+    "Give analyses of the same text. If parsing left out a byline or the like, parse with {whole}.",
+    whole=True,
+)
 _LONGEST_RESPELLING = 12
 _AGREEMENT_TO_RESUME = 4
 _SKIPS = [
@@ -120,10 +124,7 @@ def _alignment(
             gold_side, side, difference
         )
         if too_long or allowance < 0:
-            raise InputError(
-                f"{gold.id}: the two texts differ: {quote(difference)}. "
-                "Give analyses of the same text."
-            )
+            raise InputError(f"{gold.id}: the two texts differ: {quote(difference)}.", _SAME_TEXT)
     remark(
         f"{gold.id}: the two texts are spelt differently in {counted(len(differences), 'place')}. "
         f"In the first, {quote(differences[0])}."
