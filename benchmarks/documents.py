@@ -193,15 +193,8 @@ def full_score(gold: list[rhetorica.Document], texts: list[rhetorica.Document]) 
     return f"{rhetorica.score(gold, parsed).full:.2f}"
 
 
-def has_apparatus(document: rhetorica.Document, work: Path) -> bool:
-    work.mkdir(parents=True, exist_ok=True)
-    (path := work / "text.txt").write_text("\n\n".join(paragraphs_of(document)), "utf-8")
-    return bool(rhetorica.read(path).left_out)
-
-
 def run_texts(gum: Path, work: Path, parse: list[str]) -> None:
-    # Without its byline, a text could not be scored against its gold tree.
-    gold = [document for document in dev_texts(gum) if not has_apparatus(document, work)]
+    gold = dev_texts(gum)
     texts = {document.id: paragraphs_of(document) for document in gold}
     if parse:
         plain = [raw_document("\n\n".join(paragraphs), name) for name, paragraphs in texts.items()]

@@ -12,7 +12,7 @@ from rhetorica.tree.text import bare
 from rhetorica.tree.textless import is_textless
 
 _SAME_TEXT = Remedy(
-    "Give analyses of the same text. If parsing left out a byline or the like, parse with {whole}.",
+    "Give analyses of the same text. If parsing left out some of it, parse with {whole}.",
     whole=True,
 )
 _LONGEST_RESPELLING = 12

@@ -17,7 +17,6 @@ class Item(Enum):
     DATE = auto()
     INSTITUTION = auto()
     EMAIL = auto()
-    BYLINE = auto()
     DETAIL = auto()
     """Such as "Essay 2" or "Class: too big". It belongs to a block, but does not make one."""
 
@@ -142,7 +141,7 @@ def items_in(line: str) -> set[Item]:
 
 def _unlabelled(line: str) -> set[Item]:
     if (by := _BY.match(line)) and compiled(_NAME).fullmatch(line, by.end()):
-        return {Item.NAME, Item.BYLINE}
+        return {Item.NAME}
     items, rest = set(), line
     for item, cue in _CUES.items():
         rest, count = compiled(cue).subn("|", rest)

@@ -22,8 +22,7 @@ _SALUTATION = re.compile(
 )
 # Most texts start with a title or a sentence, and are spared the time to compile the rules.
 _CUE = re.compile(
-    r"[\d:：@]|[-–—] |\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)|^(?i:by|von|mr?s?\.?) "
-    r"|^(?i:written|submitted|vorgelegt) "
+    r"[\d:：@]|[-–—] |\b(?:Prof|Dr|Mr|Ms|Miss|AP|IB|Honors|Universi|College)|^(?i:mr?s?\.?) "
 )
 _NUMBERED = re.compile(r"(.{2,40}) \d{1,3}")
 
@@ -37,12 +36,9 @@ def mark_name_block(lines: list[Line]) -> None:
     items = _items(head, lines)
     # These may be titles, such as "Night Trains" and "College Sports".
     for index, found in enumerate(items):
-        is_unsure = found - {Item.BYLINE, Item.COURSE} == {Item.NAME} or found == {Item.INSTITUTION}
+        is_unsure = found - {Item.COURSE} == {Item.NAME} or found == {Item.INSTITUTION}
         if is_unsure and is_title(head[index].text):
             items[index] = set()
-    # "By Any Means" is the title, unless there is another.
-    if items[:1] == [{Item.NAME, Item.BYLINE}] and not any(_is_detail(e.text) for e in head[1:2]):
-        items[0] = {Item.NAME}
     unsure = {Item.NAME, Item.DETAIL}
     if not (cues := [index for index, found in enumerate(items) if found - unsure]):
         return
@@ -104,7 +100,7 @@ def _items(head: list[Line], lines: list[Line]) -> list[set[Item]]:
 def _is_enough(items: list[set[Item]], is_letter: bool) -> bool:
     """A date alone opens a diary's entry, and names with addresses a letter or an article."""
     counts = Counter(item for found in items for item in found - {Item.DETAIL})
-    if counts[Item.LABELLED_NAME] or counts[Item.BYLINE]:
+    if counts[Item.LABELLED_NAME]:
         return True
     if counts[Item.LABELLED] or counts[Item.COURSE]:
         return len(counts) > 1 or counts[Item.LABELLED] > 1
