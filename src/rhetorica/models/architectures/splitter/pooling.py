@@ -39,7 +39,6 @@ class Pooling:
         self._held_from = self._held_to = self._pieces_done = self._edus_done = 0
         self._next_pass = _SUBWORDS_HELD
         self._scores: list[Scores] = []
-        self._wanted = np.zeros(len(self._pairs), np.bool_)
         self._vectors: dict[str, list[Scores]] = {name: [] for name in tree_heads}
 
     def take(self, states: OwnArray) -> None:
@@ -79,9 +78,9 @@ class Pooling:
             pairs = self._pairs[first:reached][:_PIECES_PER_CALL] - self._held_from
             prior = self._subwords.prior[first : first + len(pairs)]
             self._scores.append(self._run(self._boundary_head, states[pairs]) + prior)
-            self._wanted[first : first + len(pairs)] = self._scores[-1] > 0
         self._pieces_done = int(reached)
-        return self._subwords.locate_starts(self._subwords.edu_starts(self._wanted[:reached]))
+        starts = self._subwords.edu_starts(np.concatenate(self._scores) > 0)
+        return self._subwords.locate_starts(starts)
 
     def _pool(self, states: OwnArray, width: int, places: EduPlaces) -> None:
         start = places.first[0]
