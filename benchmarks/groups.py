@@ -1,24 +1,22 @@
 """Check the counts and tests of `measure` and `compare` on GUM.
 
     python benchmarks/groups.py counts GUM_FOLDER [--model NAME] [--store]
-    python benchmarks/groups.py chance GUM_FOLDER GENRE [--model NAME]
+    python benchmarks/groups.py effects GUM_FOLDER [--model NAME]
     python benchmarks/groups.py genres GUM_FOLDER GENRE GENRE [--model NAME]...
 
 `counts` sets a model's counts on dev against the gold ones, and with --store keeps them in its
-folder. `chance` splits one genre at random, and `genres` compares two, in gold and parsed trees.
+folder. `effects` sets the g of parsed trees against the gold one, on dev and test. `genres` compares
+two genres, in gold and parsed trees.
 """
 
 import argparse
-import random
 import warnings
 from dataclasses import replace
+from itertools import combinations
 from math import log
-from statistics import correlation, fmean
+from statistics import correlation, fmean, median
 
 import rhetorica
-from rhetorica.analysis.examples import Examples
-from rhetorica.analysis.groups import Comparison
-from rhetorica.analysis.measures import Measured, tally_of
 from rhetorica.analysis.reliability import reliability_of
 from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.models.storage.folder import DEFAULT_MODEL, find_model
@@ -26,7 +24,6 @@ from rhetorica.models.storage.reliability import write_reliability
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.signals import without_signals
 
-SPLITS = 200
 FEWEST = 10
 
 
@@ -52,15 +49,31 @@ def counts(gold: list[rhetorica.Document], model: str | None, store: bool) -> No
         print(f"| {kind} | {errors:.0f} | {bias:.3f} | {agreement:.2f} |")
 
 
-def chance(name: str, documents: list[rhetorica.Document]) -> None:
-    measured = Measured([tally_of(document) for document in documents])
-    for size in len(documents) // 2, len(documents) // 4:
-        shuffler, alarms = random.Random(0), 0
-        for _ in range(SPLITS):
-            sides = shuffler.sample("a" * size + "b" * (len(documents) - size), len(documents))
-            alarms += bool(Comparison("side", measured, sides, Examples(), None).findings)
-        share = f"{alarms / SPLITS:.1%} of {SPLITS}"
-        print(f"{name}, {size} against {len(documents) - size}: {share} splits differ", flush=True)
+def effects(gold: list[rhetorica.Document], parsed: list[rhetorica.Document]) -> None:
+    """Over all pairs of genres, and the classes and relations that both kinds of tree test."""
+    pairs: dict[str, list[tuple[float, float]]] = {"corrected": [], "uncorrected": []}
+    for two in combinations(sorted({str(document.genre) for document in gold}), 2):
+        true, found = (
+            rhetorica.compare([d for d in trees if d.genre in two], "genre").differences
+            for trees in (gold, parsed)
+        )
+        gold_g = {row["measure"]: row["g"] for row in true if row["unit"] == "per 100 EDUs"}
+        for row in (row for row in found if gold_g.get(row["measure"]) is not None):
+            pairs["corrected"].append((row["g"], gold_g[row["measure"]]))
+            pairs["uncorrected"].append((plain_g(row), gold_g[row["measure"]]))
+    print("| g | Mean error | Median error | Mean size, over the gold one |\n|---|---|---|---|")
+    for name, own in pairs.items():
+        errors = [abs(g - true) for g, true in own]
+        size = sum(abs(g) for g, _ in own) / sum(abs(true) for _, true in own)
+        print(
+            f"| {name} ({len(own):,}) | {fmean(errors):.2f} | {median(errors):.2f} | {size:.2f} |"
+        )
+
+
+def plain_g(row: dict) -> float:
+    sizes, sds = (row["documents"], row["versus_documents"]), (row["sd"], row["versus_sd"])
+    pooled = sum((n - 1) * sd**2 for n, sd in zip(sizes, sds, strict=True)) / (sum(sizes) - 2)
+    return row["difference"] / pooled**0.5 * (1 - 3 / (4 * sum(sizes) - 9))
 
 
 def genres(trees: dict[str, list[rhetorica.Document]]) -> None:
@@ -83,7 +96,7 @@ def genres(trees: dict[str, list[rhetorica.Document]]) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(usage=__doc__)
-    options.add_argument("check", choices=("counts", "chance", "genres"))
+    options.add_argument("check", choices=("counts", "effects", "genres"))
     options.add_argument("corpus")
     options.add_argument("genres", nargs="*")
     options.add_argument("--model", action="append")
@@ -91,18 +104,17 @@ def main() -> None:
     given = options.parse_args()
     models = given.model or [DEFAULT_MODEL]
     warnings.simplefilter("ignore", rhetorica.RhetoricaWarning)
-    split = "dev" if given.check == "counts" else None
+    splits = {"counts": ["dev"], "effects": ["dev", "test"]}.get(given.check, [None])
+    read = (each for split in splits for each in rhetorica.read_many(given.corpus, split=split))
     # The parsed trees have no signals to set against them.
-    gold = list(map(without_signals, unmasked(rhetorica.read_many(given.corpus, split=split))))
+    gold = list(map(without_signals, unmasked(read)))
     if given.check == "counts":
-        return counts(gold, models[0], given.store)
-    gold = [document for document in gold if document.genre in given.genres]
-    trees = {"gold": gold} | {model: parsed_by(model, gold) for model in models}
-    if given.check == "genres":
-        return genres(trees)
-    for name, documents in trees.items():
-        chance(name, documents)
-    return None
+        counts(gold, models[0], given.store)
+    elif given.check == "effects":
+        effects(gold, parsed_by(models[0], gold))
+    else:
+        gold = [document for document in gold if document.genre in given.genres]
+        genres({"gold": gold} | {model: parsed_by(model, gold) for model in models})
 
 
 if __name__ == "__main__":

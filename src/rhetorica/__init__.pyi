@@ -13,11 +13,13 @@ from .api.analyse import analyse as analyse
 from .api.check import check as check
 from .api.compare import compare as compare
 from .api.convert import convert as convert
+from .api.estimate import estimate as estimate
 from .api.measure import measure as measure
 from .api.parse_files import parse_files as parse_files
 from .api.query import query as query
 from .api.relabel import relabel as relabel
 from .api.run_study import run_study as run_study
+from .api.sample import sample as sample
 from .api.score import score as score
 from .api.stats import stats as stats
 from .api.train import train as train

@@ -12,7 +12,7 @@ from typing import Self, TypeVar, get_args
 _EXTRAS = {
     "train": ("torch", "transformers", "sklearn"),
     "induce": ("torch", "transformers", "numba"),
-    "studies": ("torch", "transformers", "sklearn", "numba", "scipy", "matplotlib"),
+    "studies": ("torch", "transformers", "sklearn", "numba", "matplotlib"),
     "parquet": ("pyarrow",),
     "serve": ("fastapi", "uvicorn"),
     "ray": ("ray", "pandas", "pyarrow"),

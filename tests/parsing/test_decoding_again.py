@@ -87,7 +87,7 @@ def test_pieces_make_the_tree_of_the_whole_forest():
     pieced = decode_forest(40, splits, labels, LABELS)
     assert pieced.splits() == whole.splits()
     assert pieced.node_shares.tolist() == whole.node_shares.tolist()
-    assert pieced.label_counts == pytest.approx(whole.label_counts)
+    assert pieced.meeting_shares == pytest.approx(whole.meeting_shares)
     assert Pins().tree(pieced.splits(), (), binary=False) == flatten(tree_of(whole.splits()))
 
 

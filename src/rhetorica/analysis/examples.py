@@ -2,13 +2,23 @@
 
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from rhetorica.analysis.instances import Instance, Rank, Shapes, instance_of, rank_of
+from rhetorica.analysis.instances import (
+    Instance,
+    Rank,
+    Shapes,
+    instance_of,
+    instance_of_pair,
+    rank_of,
+    rank_of_pair,
+)
 from rhetorica.analysis.links import Link, links_of
 from rhetorica.analysis.measures import Measure, Tally
+from rhetorica.analysis.patterns import Pattern, patterns_in
 from rhetorica.tree.document import Document
 
 _SHOWN = 3
@@ -17,8 +27,8 @@ _CANDIDATES = 10
 # Enough that some lie near their group's mean, which is not known until then either.
 _CANDIDATES_OF_A_SHAPE = 30
 
-_Topic = str | tuple[str, bool | None]
-"""A shape's column, or a relation and whether it has a marker, if that is known."""
+_Topic = str | Pattern | tuple[str, bool | None]
+"""A shape's column, a pattern, or a relation and whether it has a marker, if that is known."""
 
 
 class Example(NamedTuple):
@@ -50,10 +60,10 @@ class Examples:
         # Masked texts must not crowd out those that can be read.
         kind = kind, tally.is_masked
         links = links_of(document)
-        for topic, (rank, link) in _clearest(document, links, tally.marked is not None).items():
+        for topic, (rank, quote) in _clearest(document, tally, links).items():
             kept = self._kept[kind, topic]
             if len(kept) < _CANDIDATES or rank < kept[-1].rank:
-                example = Example(instance_of(document, link), *origin, rank=rank)
+                example = Example(quote(), *origin, rank=rank)
                 insort(kept, example, key=lambda each: each.rank)
                 del kept[_CANDIDATES:]
         shapes = Shapes(document, links)
@@ -81,6 +91,9 @@ class Examples:
             keys = product(groups, product(measure.relations, markings))
             return sorted((e for key in keys for e in self._kept[key]), key=lambda e: e.rank)
 
+        if measure.pattern:
+            found = [e for group in groups for e in self._kept[group, measure.pattern]]
+            return _varied(sorted(found, key=lambda e: e.rank), _SHOWN)
         if measure.kind == "shape":
             found = [e for group in groups for e in self._kept[group, measure.column]]
             return _varied(sorted(found, key=lambda e: abs((e.value or 0) - mean)), _SHOWN)
@@ -92,13 +105,22 @@ class Examples:
 
 
 def _clearest(
-    document: Document, links: Iterable[Link], has_signals: bool
-) -> dict[_Topic, tuple[Rank, Link]]:
-    ranked = sorted(((rank_of(document, link), link) for link in links), key=lambda pair: pair[0])
-    return {
-        (link.relation.lower(), bool(link.markers) if has_signals else None): (rank, link)
-        for rank, link in reversed(ranked)
-    }
+    document: Document, tally: Tally, links: Sequence[Link]
+) -> dict[_Topic, tuple[Rank, Callable[[], Instance]]]:
+    found: list[tuple[_Topic, Rank, Callable[[], Instance]]] = [
+        (
+            (link.relation.lower(), None if tally.marked is None else bool(link.markers)),
+            rank_of(document, link),
+            partial(instance_of, document, link),
+        )
+        for link in links
+    ]
+    by_boundary = {link.boundary: link for link in links}
+    for pattern, *pair in patterns_in(document) if tally.patterns else ():
+        rank = rank_of_pair(document, by_boundary, *pair)
+        found.append((pattern, rank, partial(instance_of_pair, document, *pair)))
+    ranked = sorted(found, key=lambda each: each[1])
+    return {topic: (rank, quote) for topic, rank, quote in reversed(ranked)}
 
 
 def _varied(examples: Sequence[Example], most: int) -> list[Example]:

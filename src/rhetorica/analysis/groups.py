@@ -1,29 +1,34 @@
 """How groups of documents differ, with all that a report says of it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from rhetorica.analysis.contrasts import Contrast, Side, contrasts
+import numpy as np
+
+from rhetorica.analysis.arrangement import Arrangement
+from rhetorica.analysis.differences import (
+    Difference,
+    Side,
+    by_size,
+    differences_in,
+    role_of,
+    side_of,
+)
 from rhetorica.analysis.evenness import by_group, made_by, uneven
 from rhetorica.analysis.examples import Example, Examples
-from rhetorica.analysis.measures import Measure, Measured, Tally, rounded
+from rhetorica.analysis.inference.regression import Array
+from rhetorica.analysis.measures import LENGTH, Measure, Measured, Tally
 from rhetorica.analysis.origins import names_of
 from rhetorica.analysis.query import Row
 from rhetorica.analysis.reliability import Accuracy, Reliability
-from rhetorica.analysis.selection import LeftOut
+from rhetorica.analysis.selection import LeftOut, Selection
 from rhetorica.errors import counted, listed, some_of
 
-LEVEL = 0.05
-TEST_COLUMNS = (
-    *("measure", "group", "versus", "documents", "versus_documents"),
-    *("mean", "sd", "versus_mean", "versus_sd", "g", "g_low", "g_high"),
-    *("p", "p_adjusted", "significant"),
-)
 _FEW_DOCUMENTS = 5
-_UNEQUAL_LENGTHS = 1.25
+# With fewer, not even the most extreme shuffle is rare enough.
+_FEWEST_PAIRS = 6
 _FEWEST_IN_DEV = 10
 
 
@@ -47,71 +52,35 @@ class Evidence(NamedTuple):
     examples: list[Example]
 
 
-@dataclass(frozen=True)
-class Difference:
-    """`versus` is the other group's name, or stands for all the others."""
-
-    measure: Measure
-    group: str
-    versus: str
-    contrast: Contrast
-    is_against_the_rest: bool
-
-    @property
-    def is_significant(self) -> bool:
-        return self.contrast.p_adjusted <= LEVEL
-
-    @property
-    def is_higher(self) -> bool:
-        return self.contrast.own.mean > self.contrast.others.mean
-
-    @property
-    def size(self) -> float:
-        return abs(self.contrast.effect[0]) if self.contrast.effect else float("inf")
-
-    def to_row(self) -> Row:
-        _, _, own, others, effect, p, p_adjusted = self.contrast
-        numbers = own.mean, own.sd, others.mean, others.sd, *(effect or [None] * 3)
-        cells = (
-            *(self.measure.column, self.group, self.versus, own.documents, others.documents),
-            *map(rounded, numbers),
-            *(round(p, 4), round(p_adjusted, 4), self.is_significant),
-        )
-        return dict(zip(TEST_COLUMNS, cells, strict=True))
-
-
 class Comparison:
-    """`members` has the group of each of the `measured` documents.
+    """`measured` has the documents of the selection that have a group.
 
-    If it `compares_makers`, the groups are meant to differ in who made their trees. If it
-    `is_paired`, they are analyses of the same texts.
+    `check_of` gives the command by which a person can check the count of a class or a relation.
     """
 
     def __init__(
         self,
-        field: str,
+        selection: Selection,
         measured: Measured,
-        members: Sequence[str],
         examples: Examples,
         reliability: Reliability | None,
-        compares_makers: bool = False,
-        is_paired: bool = False,
+        check_of: Callable[[Measure], str] | None = None,
     ) -> None:
-        self.field, self.measured, self.members = field, measured, members
-        self.reliability, self._examples = reliability, examples
-        self._is_paired, self._by_group = is_paired, by_group(measured.tallies, members)
-        self._signals_differ = not compares_makers and bool(
+        self.design, self.is_trend = selection.design, bool(selection.numbers)
+        self.measured, self.members = measured, list(selection.groups.values())
+        self.reliability, self._examples, self._check_of = reliability, examples, check_of
+        self.has_same_texts = selection.has_same_texts
+        self._by_group = by_group(measured.tallies, self.members)
+        self._signals_differ = not selection.compares_makers and bool(
             uneven(self._by_group, lambda t: None if t.marked is None else t.signals_are_predicted)
         )
-        self._lengths = {g: median(t.edus for t in ts) for g, ts in self._by_group.items() if ts}
-        names = sorted(set(members), key=str.casefold)
-        pairs = list(zip(measured.tallies, members, strict=True))
-        self.groups = [_group(name, [t for t, group in pairs if group == name]) for name in names]
-        self.differences = self._tests([pair for pair in pairs if pair[0].has_rates], names)
-
-    @property
-    def tested_documents(self) -> int:
-        return sum(map(len, self._by_group.values()))
+        pairs = list(zip(measured.tallies, self.members, strict=True))
+        self.groups = [_group(n, [t for t, group in pairs if group == n]) for n in selection.names]
+        self.arrangement = Arrangement(selection)
+        self.differences: list[Difference] = []
+        if self.arrangement.tallies:
+            tested = list(filter(self._is_tested, (*LENGTH, *measured.measures)))
+            self.differences = differences_in(selection, self.arrangement, measured, tested)
 
     @property
     def findings(self) -> list[Difference]:
@@ -119,26 +88,41 @@ class Comparison:
         return by_size(difference for difference in self.differences if difference.is_significant)
 
     @property
-    def lengths_differ(self) -> bool:
-        lengths = self._lengths.values()
-        return bool(self.differences) and max(lengths) >= _UNEQUAL_LENGTHS * min(lengths)
+    def going_with_length(self) -> list[Difference]:
+        return by_size(difference for difference in self.differences if difference.goes_with_length)
+
+    @property
+    def of_another_length(self) -> list[str]:
+        """The groups whose rates cannot be tested at equal length."""
+        layout = self.arrangement.layout
+        if not (self.differences and layout.minds_length):
+            return []
+        return [
+            g.name for g, apart in zip(self.groups, layout.inseparable(), strict=False) if apart
+        ]
+
+    def rows(self) -> list[Row]:
+        return [difference.to_row(self.check_of(difference)) for difference in self.differences]
+
+    def check_of(self, difference: Difference) -> str | None:
+        is_checkable = difference.is_significant and difference.measure.is_a_count
+        return self._check_of(difference.measure) if self._check_of and is_checkable else None
+
+    def is_given_length(self, measure: Measure) -> bool:
+        return self.arrangement.layout.length_for(role_of(measure)) is not None
+
+    def is_levelled(self, measure: Measure) -> bool:
+        return bool(self.design.controls) or self.is_given_length(measure)
 
     def cautions(self) -> list[str]:
         found = []
-        if self.lengths_differ:
-            (least, short), *_, (most, long) = sorted((n, g) for g, n in self._lengths.items())
+        if apart := self.of_another_length:
             found.append(
-                f"the groups differ in length: the median text has {most:g} EDUs in "
-                f"{long} and {least:g} in {short}. Depth and dependency "
-                "distance grow with length, so a difference in those may be only that. Rates are "
-                "less certain in short texts."
+                f"the texts of {some_of(apart)} differ so much in length from the others that no "
+                "test can tell the two apart. Their differences may come with their length."
             )
-        few = [g.name for g in self.groups if len(self._by_group[g.name]) < _FEW_DOCUMENTS]
-        if few and self.differences:
-            found.append(
-                f"there are fewer than {_FEW_DOCUMENTS} documents in {some_of(few)}, so even a "
-                "large difference may not be significant."
-            )
+        if self.differences and (too_few := self._too_few()):
+            found.append(f"there are {too_few}, so even a large difference may not be significant.")
         if self._signals_differ:
             found.append(
                 "the shares of marked relations were not tested, since people marked some groups' "
@@ -151,10 +135,10 @@ class Comparison:
         measured = self.measured
         rated = {g.name: self._by_group[g.name] for g in self.groups}
         names = names_of(tally.maker for tallies in rated.values() for tally in tallies)
-        if self._is_paired:
+        if self.has_same_texts:
             yield (
                 "The groups are analyses of the same texts, so what differs is how they were "
-                "analysed. The tests do not pair them, and may miss a small difference."
+                "analysed."
             )
         if len(names) > 1:
             sides = (
@@ -195,42 +179,68 @@ class Comparison:
         return "high" if agreement >= 0.8 else "fair" if agreement >= 0.6 else "low"
 
     def evidence(self, difference: Difference) -> tuple[Evidence, Evidence]:
-        """That of the difference's own group, and that of the other side."""
+        """That of its own group and of the other side. A trend has its highest and lowest band."""
+        measure, names = difference.measure, [group.name for group in self.groups]
 
-        def side(name: str, groups: list[str], numbers: Side, is_higher: bool) -> Evidence:
-            measure = difference.measure
-            total = sum(t.relations[r] for t in self._tallies(groups) for r in measure.relations)
+        def side(name: str, groups: list[str], is_higher: bool) -> Evidence:
+            tallies = self._tallies(groups)
+            values = (self.measured.value(tally, measure) for tally in tallies)
+            numbers = side_of(np.array([value for value in values if value is not None]))
+            total = sum(tally.instances(measure) for tally in tallies)
             examples = self._examples.of(measure, groups, numbers.mean, is_higher)
             return Evidence(name, numbers, total, examples)
 
-        others = [group.name for group in self.groups if group.name != difference.group]
-        found, is_higher = difference.contrast, difference.is_higher
-        return (
-            side(difference.group, [difference.group], found.own, is_higher),
-            side(difference.versus, others, found.others, not is_higher),
-        )
+        own, is_higher = difference.group, difference.is_higher
+        if difference.versus is None:
+            low, high = names[0], names[-1]
+            return side(f"{own} {high}", [high], is_higher), side(
+                f"{own} {low}", [low], not is_higher
+            )
+        others = [name for name in names if name != own]
+        return side(own, [own], is_higher), side(difference.versus, others, not is_higher)
 
     def masked(self) -> Counter[str]:
         """How many of each group's tested documents have underscores for words."""
         return Counter(g.name for g in self.groups for t in self._by_group[g.name] if t.is_masked)
 
-    def values(self, measure: Measure, group: str) -> list[float]:
-        """In ascending order."""
-        found = (self.measured.value(tally, measure) for tally in self._by_group[group])
-        return sorted(value for value in found if value is not None)
+    def values(self, measure: Measure) -> Array:
+        """Those of the arrangement's documents, with NaN for a gap, and levelled if it is."""
+        found = [self.measured.value(tally, measure) for tally in self.arrangement.tallies]
+        values, layout = np.array(found, dtype=float), self.arrangement.layout
+        return layout.levelled(values, role_of(measure)) if self.is_levelled(measure) else values
 
     def summary(self) -> str:
+        design, arrangement = self.design, self.arrangement
         sizes = [f"{group.name} ({group.documents:,})" for group in self.groups]
+        groups = listed(sizes, "and") if len(sizes) < 6 else f"{len(sizes)} groups"
+        if self.is_trend and len(numbers := arrangement.layout.predictors):
+            groups = f"a trend from {numbers.min():.10g} to {numbers.max():.10g}"
+        parts = [f"{counted(len(self.members), 'document')} by {design.by}: {groups}"]
+        if arrangement.pair_count:
+            parts.append(f"in {counted(arrangement.pair_count, 'pair')}")
+        if design.cluster_by:
+            parts.append(f"in {arrangement.cluster_count():,} clusters by {design.cluster_by}")
+        if design.controls:
+            parts.append(f"with {listed(design.controls, 'and')} held constant")
         count, tests = len(self.findings), counted(len(self.differences), "test")
         verdict = (
-            f"{count or 'None'} of {tests} {'show' if count > 1 else 'shows'} a difference, after "
-            "correction for their number."
+            f"{count or 'None'} of {tests} {'show' if count > 1 else 'shows'} a "
+            f"{'trend' if self.is_trend else 'difference'}, after correction for their number."
         )
-        return (
-            f"{counted(len(self.members), 'document')} by {self.field}: "
-            f"{listed(sizes, 'and') if len(sizes) < 6 else f'{len(sizes)} groups'}. "
-            f"{verdict if self.differences else self._why_untested()}"
-        )
+        return f"{', '.join(parts)}. {verdict if self.differences else self._why_untested()}"
+
+    def _too_few(self) -> str | None:
+        arrangement, names = self.arrangement, [group.name for group in self.groups]
+        if 0 < arrangement.pair_count < _FEWEST_PAIRS and len(names) == 2:
+            return f"only {counted(arrangement.pair_count, 'pair')}"
+        unit, sizes = "documents", [len(self._by_group[name]) for name in names]
+        if self.design.cluster_by:
+            unit, sizes = "clusters", list(map(arrangement.cluster_count, range(len(names))))
+        if self.is_trend:
+            total = arrangement.cluster_count() or sum(sizes)
+            return f"only {total} {unit}" if total < 2 * _FEW_DOCUMENTS else None
+        few = [name for name, size in zip(names, sizes, strict=True) if size < _FEW_DOCUMENTS]
+        return f"fewer than {_FEW_DOCUMENTS} {unit} in {some_of(few)}" if few else None
 
     def _why_untested(self) -> str:
         if sum(len(tallies) > 1 for tallies in self._by_group.values()) > 1:
@@ -240,38 +250,23 @@ class Comparison:
             "and identical texts count once."
         )
 
-    def _tests(self, tested: Sequence[tuple[Tally, str]], names: list[str]) -> list[Difference]:
-        if not tested:
-            return []
-        measures = [measure for measure in self.measured.measures if self._is_tested(measure)]
-        values = [[self.measured.value(t, measure) for t, _ in tested] for measure in measures]
-        groups, lengths = [names.index(g) for _, g in tested], [t.edus for t, _ in tested]
-        is_against_the_rest = len(names) > 2
-        versus = "the rest" if is_against_the_rest else names[-1]
-        return [
-            Difference(
-                measures[found.measure], names[found.group], versus, found, is_against_the_rest
-            )
-            for found in contrasts(values, groups, lengths)
-        ]
-
     def _tallies(self, groups: Iterable[str]) -> list[Tally]:
         return [tally for group in groups for tally in self._by_group[group]]
 
     def _is_tested(self, measure: Measure) -> bool:
         if measure.kind == "marked" and self._signals_differ:
             return False
-        is_class = measure.column.removeprefix("marked_").startswith("class_")
-        if measure.kind == "shape" or (is_class and len(measure.relations) < 2):
-            # A class of one relation would only repeat it.
-            return measure.kind == "shape"
+        if not measure.relations:
+            return True
+        # A class of one relation would only repeat it.
+        if (
+            measure.column.removeprefix("marked_").startswith("class_")
+            and not measure.relations[1:]
+        ):
+            return False
         # A model expects a trace of every relation, and traces may differ without meaning it.
         rated = self._tallies(self._by_group)
-        return sum(any(map(tally.relations.get, measure.relations)) for tally in rated) > 1
-
-
-def by_size(differences: Iterable[Difference]) -> list[Difference]:
-    return sorted(differences, key=lambda difference: -difference.size)
+        return sum(bool(tally.instances(measure)) for tally in rated) > 1
 
 
 def _group(name: str, tallies: Sequence[Tally]) -> Group:

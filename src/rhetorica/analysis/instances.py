@@ -1,6 +1,6 @@
-"""The place in a document that best shows a relation, or a measure of its tree's shape."""
+"""The place in a document that best shows a relation, a pair of them, or its tree's shape."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +8,11 @@ from rhetorica.analysis.links import Link
 from rhetorica.analysis.measures import dependency_arcs, measured_roots
 from rhetorica.analysis.passages import Passage, offsets_of, passage_of
 from rhetorica.errors import counted
+from rhetorica.tree.binary import Split
 from rhetorica.tree.dependencies import nuclearity_of
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import EduRange, Node, descend
+from rhetorica.tree.pins import numbered
 from rhetorica.tree.signals import wording
 from rhetorica.tree.words import count_words
 
@@ -46,6 +48,30 @@ def rank_of(document: Document, link: Link) -> Rank:
 def instance_of(document: Document, link: Link) -> Instance:
     parts = zip(_parts(link), link.nuclearity, strict=True)
     return _quoted(document, parts, link.relation, [link])._replace(confidence=link.confidence)
+
+
+def rank_of_pair(document: Document, links: Mapping[int, Link], *pair: Split) -> Rank:
+    """`links` has each of the document's by its boundary."""
+    start, end = offsets_of(document, (min(s.first for s in pair), max(s.last for s in pair)))
+    least_sure = min(links[split.middle + 1].confidence or 0 for split in pair)
+    return False, end - start > 2 * _QUICK_TO_READ, -least_sure, end - start
+
+
+def instance_of_pair(document: Document, *pair: Split) -> Instance:
+    """Three passages, of which the first two meet in one relation and the last two in the other."""
+    left, right = sorted(pair, key=lambda split: split.middle)
+    parts = (
+        ((left.first, left.middle), left.nuclearity[0]),
+        ((left.middle + 1, right.middle), ""),
+        ((right.middle + 1, right.last), right.nuclearity[1]),
+    )
+
+    def told(split: Split) -> str:
+        sides = (split.first, split.middle), (split.middle + 1, split.last)
+        first, second = (numbered(passage_of(document, side).edus) for side in sides)
+        return f"{split.relation.lower()} joins {first} and {second}"
+
+    return _quoted(document, parts, "", (), "; ".join(map(told, pair)))
 
 
 class Shapes:

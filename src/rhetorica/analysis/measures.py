@@ -13,13 +13,14 @@ from typing import Literal, NamedTuple
 
 from rhetorica.analysis.links import links_of
 from rhetorica.analysis.origins import TreeMaker, has_known_signals, is_unfinished, maker_of
+from rhetorica.analysis.patterns import Pattern, patterns_in
 from rhetorica.analysis.query import Columns, Row
 from rhetorica.errors import InputError, Remedy, check_choice, some_of
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import Arcs, chained, nuclearity_of
 from rhetorica.tree.document import Document, Estimate, tree_required
-from rhetorica.tree.estimates import valid_estimate
+from rhetorica.tree.estimates import chances_of, valid_estimate
 from rhetorica.tree.fields import fields_of, first_spellings, folded, value_in
 from rhetorica.tree.node import Node, descend, roots_of
 from rhetorica.tree.pins import UNDECIDED, decided_share
@@ -32,6 +33,10 @@ Counting = Literal["expected", "tree"]
 Value = float | None
 
 _ORIGINS = "language", "model", "model_version", "caution"
+# Rarer patterns could show little, and each test makes the others stricter.
+_TEXTS_WITH_A_PATTERN, _MOST_PATTERNS = 5, 300
+# Of an expected count, where its places were not stored. It is about this on GUM dev.
+_USUAL_DOUBT = 0.5
 
 
 class Measure(NamedTuple):
@@ -40,11 +45,20 @@ class Measure(NamedTuple):
     column: str
     title: str
     unit: str
-    kind: Literal["shape", "class", "relation", "marked"] = "shape"
+    kind: Literal["length", "shape", "class", "relation", "marked", "pattern"] = "shape"
     relations: tuple[str, ...] = ()
     grows_with_length: bool = False
+    pattern: Pattern | None = None
+
+    @property
+    def is_a_count(self) -> bool:
+        return self.kind in ("class", "relation")
 
 
+LENGTH = (
+    Measure("words", "length in words", "words", "length"),
+    Measure("edus", "length in EDUs", "EDUs", "length"),
+)
 SHAPE = (
     Measure("edu_length", "EDU length", "words per EDU"),
     Measure("depth_mean", "mean depth", "levels", grows_with_length=True),
@@ -72,6 +86,7 @@ class Tally:
     shape: dict[str, Value]
     relations: Counter[str]
     estimate: Estimate | None
+    patterns: Counter[Pattern] | None
     unrated: str | None
     """Why it has no rates, as in "has no relation"."""
     marked: Counter[str] | None
@@ -87,6 +102,12 @@ class Tally:
     @property
     def has_rates(self) -> bool:
         return not self.unrated
+
+    def instances(self, measure: Measure) -> int:
+        """In its tree, whatever a parser expected."""
+        if measure.pattern:
+            return self.patterns[measure.pattern] if self.patterns else 0
+        return sum(self.relations[name] for name in measure.relations)
 
     def is_analysed_as(self, other: "Tally") -> bool:
         alike = self.maker == other.maker and self.shape == other.shape
@@ -105,22 +126,24 @@ def relation_counts(document: Document) -> Counter[tuple[str, str]]:
     )
 
 
-def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
+def tally_of(
+    document: Document, signals_were_sought: bool = False, patterns: bool = False
+) -> Tally:
     roots, arcs = measured_roots(document), dependency_arcs(document)
     relations = Counter({kind.name.lower(): 0 for kind in document.relation_types})
-    patterns: Counter[str] = Counter()
-    for (name, pattern), count in relation_counts(document).items():
+    orders: Counter[str] = Counter()
+    for (name, nuclearity), count in relation_counts(document).items():
         relations[name.lower()] += count
-        patterns[pattern] += count
+        orders[nuclearity] += count
     distances = [abs(edu - arc.head) for edu, arc in enumerate(arcs) if arc.head is not None]
     words, edus = sum(count_words(edu.text) for edu in document.edus), len(document.edus)
     length = None if _masks_marks_as_words(document) else words / edus
     shape: dict[str, Value] = {
         "dependency_distance": fmean(distances) if distances else None,
-        **{f"nuclearity_{p.lower()}": _percent(patterns, p) for p in ("NS", "SN", "NN")},
+        **{f"nuclearity_{p.lower()}": _percent(orders, p) for p in ("NS", "SN", "NN")},
         **(_shape_of(roots) if roots else {}),
     }
-    unrated = None if patterns else "has no relation"
+    unrated = None if orders else "has no relation"
     unrated = "has an unfinished tree" if is_unfinished(document) else unrated
     del relations[UNDECIDED]
     marked = None
@@ -129,13 +152,14 @@ def tally_of(document: Document, signals_were_sought: bool = False) -> Tally:
     return Tally(
         name=document.id,
         fields=fields_of(document),
-        text=_digest(document),
+        text=text_digest(document),
         is_masked=is_masked(document),
         edus=edus,
         words=words,
         shape={"edu_length": length, **({} if unrated else shape)},
         relations=relations,
         estimate=valid_estimate(document),
+        patterns=Counter(p for p, *_ in patterns_in(document)) if patterns and roots else None,
         unrated=unrated,
         marked=marked,
         signals_were_sought=signals_were_sought,
@@ -163,7 +187,7 @@ def _masks_marks_as_words(document: Document) -> bool:
     return is_masked(document) and not any(a[1] == b[0] for a, b in pairwise(document.tokens))
 
 
-def _digest(document: Document) -> bytes:
+def text_digest(document: Document) -> bytes:
     # Masked texts differ only in where their spaces are.
     text = document.text if is_masked(document) else bare(document.text)
     return hashlib.sha256(unicodedata.normalize("NFC", text).encode(errors="replace")).digest()
@@ -230,7 +254,8 @@ class Measured:
         relations = _rates("relation", dict(zip(names, names, strict=True)))
         rates = [*_rates("class", by_class), *relations]
         has_signals = any(t.marked is not None or t.signals_were_sought for t in self.tallies)
-        return [*SHAPE, *rates, *(_marked(rates, names) if has_signals else ())]
+        marked = _marked(rates, names) if has_signals else ()
+        return [*SHAPE, *rates, *marked, *_widespread_patterns(self.tallies)]
 
     def count(self, tally: Tally, measure: Measure) -> float:
         counts: Mapping[str, float] = tally.relations
@@ -239,16 +264,30 @@ class Measured:
         return sum(counts.get(name, 0) for name in measure.relations)
 
     def value(self, tally: Tally, measure: Measure) -> Value:
+        if measure.kind == "length":
+            return tally.words if measure.column == "words" else tally.edus
         if measure.kind == "shape":
             return tally.shape.get(measure.column)
         if tally.unrated:
             return None
+        if measure.pattern:
+            found = tally.patterns
+            return None if found is None else 100 * found[measure.pattern] / tally.edus
         if measure.kind == "marked":
-            total = sum(tally.relations[name] for name in measure.relations)
+            total = tally.instances(measure)
             if tally.marked is None or not total:
                 return None
             return 100 * sum(tally.marked[name] for name in measure.relations) / total
         return 100 * self.count(tally, measure) / tally.edus
+
+    def doubt(self, tally: Tally, measure: Measure) -> float:
+        """The variance that the parser gives the true value around an expected one."""
+        if not (measure.is_a_count and self.counts == "expected" and tally.estimate):
+            return 0
+        count, chances = self.count(tally, measure), chances_of(tally.estimate, measure.relations)
+        variance = count - sum(chance**2 for chance in chances.values())
+        variance = max(0, variance) if tally.estimate.places else _USUAL_DOUBT * count
+        return variance * (100 / tally.edus) ** 2
 
     def values(self, measure: Measure) -> list[Value]:
         return [self.value(tally, measure) for tally in self.tallies]
@@ -331,11 +370,27 @@ def _marked(rates: Sequence[Measure], names: Sequence[str]) -> list[Measure]:
     ]
 
 
+def _widespread_patterns(tallies: Sequence[Tally]) -> list[Measure]:
+    texts = Counter(pattern for tally in tallies for pattern in tally.patterns or ())
+    fewest = max(2, min(_TEXTS_WITH_A_PATTERN, len(tallies) // 4))
+    chosen = sorted(texts, key=lambda pattern: (-texts[pattern], pattern))[:_MOST_PATTERNS]
+    return [
+        Measure(_column("pattern", p.title), p.title, "per 100 EDUs", "pattern", pattern=p)
+        for p in sorted(chosen)
+        if texts[p] >= fewest
+    ]
+
+
+def _column(kind: str, title: str) -> str:
+    """A name that R takes."""
+    return re.sub(r"\W", "_", f"{kind}_{title}")
+
+
 def _rates(kind: Literal["class", "relation"], titles: Mapping[str, str]) -> list[Measure]:
-    """`titles` has what each relation is counted under. A column's name is one that R takes."""
+    """`titles` has what each relation is counted under."""
     members: dict[str, list[str]] = {}
     for relation, title in sorted(titles.items(), key=lambda pair: pair[::-1]):
-        members.setdefault(re.sub(r"\W", "_", f"{kind}_{title}"), []).append(relation)
+        members.setdefault(_column(kind, title), []).append(relation)
     return [
         Measure(column, titles[relations[0]], "per 100 EDUs", kind, tuple(relations))
         for column, relations in members.items()

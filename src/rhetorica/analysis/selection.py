@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from rhetorica.analysis.design import Design
 from rhetorica.analysis.measures import Tally, origin_columns
 from rhetorica.analysis.origins import names_of
+from rhetorica.analysis.scales import bands_of, in_order, scale_of
 from rhetorica.errors import Remedy, UsageError, listed, some_of
-from rhetorica.tree.fields import check_field, first_spellings, folded, value_in
+from rhetorica.tree.fields import check_field, first_spellings, folded, value_in, value_key
 from rhetorica.tree.languages import UNDETERMINED
 
 MOST_GROUPS = 100
@@ -22,43 +24,62 @@ class LeftOut(NamedTuple):
 
 
 class Selection:
-    """`groups` has the group of each tally that is compared, by its index.
+    """`groups` has the group of each tally that is compared, by its index, and `names` their order.
 
-    `is_by_model` says that the field is who made the trees, and `is_paired` that the groups are
-    analyses of the same texts. A text counts once in each group that has it.
+    In a trend, each has one of the `numbers`, and the groups are bands of those. `is_by_model` says
+    that the field is who made the trees. Groups that have the `same_texts` are analyses of them.
+    A text counts once in each group that has it.
     """
 
-    def __init__(self, field: str, tallies: Sequence[Tally]) -> None:
-        self._field, self._tallies = field, tallies
+    def __init__(self, design: Design, tallies: Sequence[Tally]) -> None:
+        self.design, self.tallies = design, tallies
         self._reasons: dict[int, str] = {}
-        origin = origin_columns(tallies).get(folded(field))
+        origin = origin_columns(tallies).get(folded(design.by))
         self.is_by_model = origin == "model"
         self.groups = self._grouped(origin)
-        self._leave_out_lone()
+        self._leave_out_undescribed()
+        named = [(tallies[n].name, value) for n, value in self.groups.items()]
+        scale = {} if design.as_groups or origin else scale_of(design.by, named)
+        if not scale:
+            self._leave_out_lone()
         self._leave_out_copies()
-        self.is_paired = self._are_analyses_of_the_same_texts()
-        if self.is_paired:
+        self.has_same_texts = not scale and self._are_analyses_of_the_same_texts()
+        if self.has_same_texts:
             self._leave_out_unpaired()
-        elif not self.is_by_model:
+        elif not (self.is_by_model or scale or design.paired_by):
             self._leave_out_twice_in_the_rest()
+        if design.paired_by:
+            self._leave_out_without_partner(design.paired_by)
+        self.numbers = {n: scale[value] for n, value in self.groups.items()} if scale else {}
+        self.names = in_order(self.groups.values())
+        if scale:
+            bands = bands_of(self.numbers.values())
+            self.groups = {n: bands[number] for n, number in self.numbers.items()}
+            self.names = list(dict.fromkeys(bands.values()))
+
+    def value(self, index: int, field: str) -> str:
+        return value_in(self.tallies[index].fields, field) or ""
+
+    def key(self, index: int, field: str) -> str:
+        return value_key(self.value(index, field))
 
     @property
     def left_out(self) -> list[LeftOut]:
-        return [LeftOut(self._tallies[n].name, why) for n, why in sorted(self._reasons.items())]
+        return [LeftOut(self.tallies[n].name, why) for n, why in sorted(self._reasons.items())]
 
     @property
     def shared(self) -> list[list[str]]:
         """The documents of each text that is in several groups, unless that is the design."""
         texts = () if self.compares_makers else self._by_text()
-        tested = ([self._tallies[n] for n in c if self._tallies[n].has_rates] for c in texts)
+        tested = ([self.tallies[n] for n in c if self.tallies[n].has_rates] for c in texts)
         return [[tally.name for tally in copies] for copies in tested if copies[1:]]
 
     @property
     def compares_makers(self) -> bool:
-        return self.is_by_model or self.is_paired
+        return self.is_by_model or self.has_same_texts
 
     def _grouped(self, origin: str | None) -> dict[int, str]:
-        tallies, spelling = self._tallies, first_spellings()
+        tallies, spelling = self.tallies, first_spellings()
         values: list[str | None]
         if origin == "model":
             names = names_of(tally.maker for tally in tallies)
@@ -66,33 +87,55 @@ class Selection:
         elif origin == "language":
             values = [None if t.language == UNDETERMINED else t.language for t in tallies]
         else:
-            check_field(self._field, (name for t in tallies for name in t.fields))
-            values = [value_in(tally.fields, self._field) for tally in tallies]
-        self._reasons |= {n: f"has no {self._field}" for n, value in enumerate(values) if not value}
+            check_field(self.design.by, (name for t in tallies for name in t.fields))
+            values = [value_in(tally.fields, self.design.by) for tally in tallies]
+        self._reasons |= {
+            n: f"has no {self.design.by}" for n, value in enumerate(values) if not value
+        }
         return {n: spelling(value) for n, value in enumerate(values) if value}
 
     def _by_text(self) -> list[list[int]]:
         found = defaultdict(list)
         for index in self.groups:
-            found[self._tallies[index].text].append(index)
+            found[self.tallies[index].text].append(index)
         return list(found.values())
 
     def _leave_out(self, index: int, reason: str) -> None:
         self._reasons[index] = reason
         del self.groups[index]
 
+    def _leave_out_undescribed(self) -> None:
+        for field in self.design.other_fields:
+            check_field(field, (name for tally in self.tallies for name in tally.fields))
+            for index in [n for n in self.groups if not self.value(n, field)]:
+                self._leave_out(index, f"has no {field}")
+
+    def _leave_out_without_partner(self, field: str) -> None:
+        in_pairs = defaultdict(set)
+        for index, group in self.groups.items():
+            if self.tallies[index].has_rates:
+                in_pairs[self.key(index, field)].add(group)
+        if all(len(groups) < 2 for groups in in_pairs.values()):
+            raise UsageError(
+                f"no two texts with the same {field} differ in {self.design.by}, so there are no "
+                "pairs.",
+                Remedy("For texts that belong together, use {cluster_by}.", cluster_by=field),
+            )
+        for index in [n for n in self.groups if len(in_pairs[self.key(n, field)]) < 2]:
+            self._leave_out(index, f"has no partner with the same {field}")
+
     def _leave_out_copies(self) -> None:
         """Of a group's copies, the one that people have decided most of stays."""
         for copies in self._by_text():
             kept: dict[str, int] = {}
-            for index in sorted(copies, key=lambda n: -self._tallies[n].decided):
+            for index in sorted(copies, key=lambda n: -self.tallies[n].decided):
                 if (original := kept.setdefault(self.groups[index], index)) != index:
-                    self._leave_out(index, f"has the same text as {self._tallies[original].name}")
+                    self._leave_out(index, f"has the same text as {self.tallies[original].name}")
 
     def _are_analyses_of_the_same_texts(self) -> bool:
         """Whether most texts of the smallest group are in every group, and analysed anew there."""
         sizes = Counter(self.groups.values())
-        shared = ([self._tallies[n] for n in c] for c in self._by_text() if len(c) == len(sizes))
+        shared = ([self.tallies[n] for n in c] for c in self._by_text() if len(c) == len(sizes))
         anew = sum(not all(map(first.is_analysed_as, others)) for first, *others in shared)
         return anew > min(sizes.values(), default=0) / 2
 
@@ -112,25 +155,29 @@ class Selection:
         for copies in (copies for copies in texts if copies[1:]):
             groups = listed(sorted(self.groups[n] for n in copies), "and")
             for index in copies:
-                other = self._tallies[copies[index == copies[0]]].name
+                other = self.tallies[copies[index == copies[0]]].name
                 self._leave_out(index, f"has the same text as {other}, and so is in {groups}")
 
     def _leave_out_lone(self) -> None:
         sizes = Counter(self.groups.values())
-        _check_sizes(self._field, sizes, (tally.fields for tally in self._tallies))
+        _check_sizes(self.design.by, sizes, (tally.fields for tally in self.tallies))
         for index, group in list(self.groups.items()):
             if sizes[group] == 1:
-                self._leave_out(index, f"is alone in its {self._field}")
+                self._leave_out(index, f"is alone in its {self.design.by}")
 
 
-def check_groups(field: str, documents: Sequence[Mapping[str, str]]) -> None:
-    """Refuse what the documents' own fields already rule out, before any is parsed."""
-    seen = [name for fields in documents for name in fields]
-    if is_origin(field) and folded(field) not in map(folded, seen):
+def check_design(design: Design, documents: Sequence[tuple[str, Mapping[str, str]]]) -> None:
+    """Refuse what the documents' names and fields already rule out, before any is parsed."""
+    by, seen = design.by, [name for _, fields in documents for name in fields]
+    for field in design.other_fields:
+        check_field(field, seen)
+    if is_origin(by) and folded(by) not in map(folded, seen):
         return
-    check_field(field, seen)
-    values = filter(None, (value_in(fields, field) for fields in documents))
-    _check_sizes(field, Counter(map(first_spellings(), values)), documents)
+    check_field(by, seen)
+    named = [(name, value) for name, fields in documents if (value := value_in(fields, by))]
+    if design.as_groups or not scale_of(by, named):
+        sizes = Counter(map(first_spellings(), (value for _, value in named)))
+        _check_sizes(by, sizes, (fields for _, fields in documents))
 
 
 def is_origin(field: str) -> bool:

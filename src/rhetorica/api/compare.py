@@ -1,47 +1,49 @@
 """Comparing groups of documents or files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from rhetorica._support.display import table
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
-from rhetorica._support.progress import Progress
+from rhetorica.analysis.design import Design
 from rhetorica.analysis.evenness import by_group, check_makers, check_schemes, uneven
 from rhetorica.analysis.examples import Examples
 from rhetorica.analysis.measures import (
     Counting,
+    Measure,
     Measured,
     Tally,
     check_counting,
     origin_columns,
     tally_of,
 )
+from rhetorica.analysis.names import each_of
 from rhetorica.analysis.query import Row
-from rhetorica.analysis.selection import LeftOut, Selection, check_groups, is_origin
+from rhetorica.analysis.selection import MOST_GROUPS, LeftOut, Selection
 from rhetorica.api.runs.arguments import ParseArguments, call_and_model
-from rhetorica.api.runs.inputs import Item, Sources, sorted_out
+from rhetorica.api.runs.checking import command_on
+from rhetorica.api.runs.inputs import Sources, sorted_out
 from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.reports import Report
+from rhetorica.api.runs.studied import studied
 from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import some_of, warn
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.models.loading import ParserChoice
 from rhetorica.parsing.languages import with_language
 from rhetorica.tree.document import Document
-from rhetorica.tree.fields import fields_of, first_spellings, value_in
+from rhetorica.tree.fields import first_spellings, value_in
 from rhetorica.views.typesetting import is_right_to_left
 
 if TYPE_CHECKING:
     from rhetorica.analysis.groups import Comparison
     from rhetorica.analysis.reliability import Reliability
 
-# So many are read before any is parsed, so that a mistyped field is refused at once.
-_READ_AHEAD = 1000
+# A field of numbers may have a value for each document, and not all can keep their examples.
+_DOCUMENTS_IN_A_RUN = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +51,11 @@ class CompareReport(Report):
     """What `compare` found, with `documents`, `errors`, `error_count` and `unused`.
 
     Attributes:
-        groups: For each group, its `name`, `documents`, `edus`, `words` and `median_edus`.
+        groups: For each group, its `name`, `documents`, `edus`, `words` and `median_edus`. Those
+            of a trend are bands of its numbers.
         differences: A row for each test, as in differences.csv.
-        cautions: What to bear in mind, such as groups that differ in length.
+        method: A paragraph that states the design and the tests, for a paper.
+        cautions: What to bear in mind, such as a group of few texts.
         notes: How the trees were made and counted, where that is not the same for all.
         left_out: Each `document` that is out of some `tests` or of "all", and the `reason`.
         shared: For each text that counts in several groups, its documents.
@@ -64,6 +68,7 @@ class CompareReport(Report):
 
     groups: list[Row] = field(repr=False)
     differences: list[Row] = field(repr=False)
+    method: str = field(repr=False)
     cautions: tuple[str, ...] = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
     left_out: list[Row] = field(repr=False)
@@ -77,12 +82,14 @@ class CompareReport(Report):
         """Returns the attributes as `rhetorica compare --json` prints them, with the `counts`."""
         comparison = self._comparison
         return {
-            "by": comparison.field,
+            "by": comparison.design.by,
+            "design": {**asdict(comparison.design), "is_trend": comparison.is_trend},
             "counts": comparison.measured.counts,
             "models": comparison.measured.models,
             "documents": self.documents,
             "groups": self.groups,
             "differences": self.differences,
+            "method": self.method,
             "cautions": list(self.cautions),
             "notes": list(self.notes),
             "left_out": self.left_out,
@@ -95,12 +102,9 @@ class CompareReport(Report):
 
     def to_table(self) -> str:
         """Returns what the command prints: the groups, and the significant differences."""
-        from rhetorica.views.group_report.tables import difference_rows
+        from rhetorica.views.group_report.printed import printed
 
-        comparison = self._comparison
-        rows = difference_rows(comparison, comparison.findings)
-        lines = (table([[line]]) for line in (comparison.summary(), *self.notes))
-        return "".join(lines) + (f"\n{table(rows)}" if rows[1:] else "")
+        return printed(self._comparison, self.notes)
 
 
 @spelt_out
@@ -109,6 +113,12 @@ def compare(
     by: str,
     output: StrPath | None = None,
     *,
+    as_groups: bool = False,
+    paired_by: str | None = None,
+    cluster_by: str | None = None,
+    control: str | Iterable[str] = (),
+    ignore_length: bool = False,
+    patterns: bool = False,
     counts: Counting | None = None,
     signals: bool = False,
     **arguments: Unpack[ParseArguments],
@@ -122,46 +132,68 @@ def compare(
         documents: Documents with trees, or else one path or several. Files of raw text are parsed
             first. With no `model`, all get "multilingual" if any is not English.
         by: What makes a group: "folder", "subfolder", "genre", a field of the records, a column
-            of a sheet beside the files, or else "language" or "model".
+            of a sheet beside the files, or else "language" or "model". A field with three or more
+            different numbers is tested for a trend.
         output: A folder for report.html, its figures and its tables. Without it, nothing is
             written.
+        as_groups: Take the numbers of `by` as the names of groups.
+        paired_by: A field that pairs texts across the groups, such as the writer of two drafts.
+        cluster_by: A field whose texts are not independent, such as a writer or a class.
+        control: A field to hold constant, such as the prompt, or several.
+        ignore_length: Do not ask that a finding hold between texts of equal length.
+        patterns: Also test pairs of relations, one inside the other or one after the other.
         counts: How relations are counted, as for `measure`.
         signals: Whether to find signals for files of raw text, and for files of trees with none.
         **arguments: The model, how to read paths, and whom to tell of progress and errors.
 
     Returns:
-        A report with the `groups`, a row for each test in `differences`, any `cautions` and
-        `notes`, the number of `documents`, those `left_out`, what is `recurring` or `not_prose`,
-        the `unused` files, and the `errors` and their `error_count`. It has `to_dict()` and
-        `to_table()`.
+        A report with the `groups`, a row for each test in `differences`, the `method`, any
+        `cautions` and `notes`, the number of `documents`, those `left_out`, what is `recurring` or
+        `not_prose`, the `unused` files, and the `errors` and their `error_count`. It has
+        `to_dict()` and `to_table()`.
 
     Raises:
-        InputError: No document has the field, it makes fewer than two groups or more than 100, the
-            groups' trees were not made alike, a document has no tree, or `output` holds other work.
+        InputError: No document has a field, `by` makes fewer than two groups or more than 100, the
+            design leaves nothing to compare, the groups' trees were not made alike, a document has
+            no tree, or `output` holds other work.
         ModelError: Raw text needs a model that cannot be found or loaded.
         RhetoricaError: The report cannot be written.
     """
     # Imported late, so that the other commands need no NumPy.
     from rhetorica.views.group_report.account import Account
     from rhetorica.views.group_report.folder import check_folder, write_comparison
+    from rhetorica.views.group_report.method import paragraph
 
     check_counting(counts)
+    design = Design(by, paired_by, cluster_by, tuple(each_of(control)), as_groups, ignore_length)
     folder = None if output is None else given_path(output)
     call, choice = call_and_model(arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
     unparsed: list[LeftOut] = []
     screening = Screening(call.options.whole)
+
+    def note_if_masked(document: Document) -> None:
+        if is_masked(document) and not (document.tree or document.dependencies):
+            unparsed.append(LeftOut(document.id, "has masked text, and no tree"))
+
+    def check_of(measure: Measure) -> str:
+        name = {"relation_class" if measure.kind == "class" else "relation": measure.title}
+        sheet = f"check-{measure.column.partition('_')[2]}.xlsx"
+        return command_on(
+            paths, "sample", arguments, **name, by=by, as_groups=as_groups, output=sheet
+        )
+
     if paths:
         trees = Trees(paths, call, choice, signals, one_model=True)
-        inputs, parsed = trees.inputs, _parsed(trees, by, screening, unparsed)
+        inputs, parsed = trees.inputs, studied(trees, design, screening, note_if_masked)
     else:
         found = screening.documents(from_memory(in_memory, signals))
         inputs, parsed = None, map(with_language, found)
     if folder:
         check_folder(folder, [entry.path for entry in inputs.entries] if inputs else [])
-    tallies, examples, not_prose = _tallied(parsed, by, signals)
-    selection = Selection(by, tallies)
-    comparison, notes = _compared(by, tallies, selection, examples, counts, choice)
+    tallies, examples, not_prose = _tallied(parsed, by, signals, patterns)
+    selection = Selection(design, tallies)
+    comparison, notes = _compared(selection, examples, counts, choice, check_of)
     left_out = [*selection.left_out, *comparison.untested()]
     cautions = [*comparison.cautions(), *_summed_up(left_out)]
     if shared := selection.shared:
@@ -181,7 +213,8 @@ def compare(
     return CompareReport(
         documents=len(comparison.members),
         groups=[group._asdict() for group in comparison.groups],
-        differences=[difference.to_row() for difference in comparison.differences],
+        differences=comparison.rows(),
+        method=paragraph(comparison),
         cautions=tuple(cautions),
         notes=tuple(notes),
         left_out=[each._asdict() for each in left_out],
@@ -194,44 +227,20 @@ def compare(
     )
 
 
-def _parsed(
-    trees: Trees, by: str, screening: Screening, unparsed: list[LeftOut]
-) -> Iterator[Document]:
-    """Masked texts with no tree are added to `unparsed`."""
-    inputs = trees.inputs
-
-    def noted(item: Item) -> Item:
-        if is_masked(found := item.document) and not (found.tree or found.dependencies):
-            unparsed.append(LeftOut(inputs.names.placed(*item).id, "has masked text, and no tree"))
-        return item
-
-    items = map(noted, inputs.items(quietly=True))
-    ahead = list(islice(items, _READ_AHEAD))
-    fields = [fields_of(item.document) for item in ahead]
-    if not ahead:
-        inputs.raise_if_failed()
-    if len(ahead) < _READ_AHEAD:
-        check_groups(by, fields)
-    elif not (is_origin(by) or any(value_in(each, by) for each in fields)):
-        warn(f"so far, no document has the field {by!r}. The work goes on.")
-    total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
-    for done, document in enumerate(trees.to_be_measured(screening, chain(ahead, items)), 1):
-        of_all = f" of {total:,}" if total else ""
-        inputs.on_progress(Progress(f"document {done:,}{of_all}", done / total if total else None))
-        yield document
-
-
 def _tallied(
-    documents: Iterable[Document], by: str, signals: bool
+    documents: Iterable[Document], by: str, signals: bool, patterns: bool
 ) -> tuple[list[Tally], Examples, dict[str, int]]:
     """With the number of documents that had each kind of matter other than prose."""
-    not_prose = Counter[str]()
+    not_prose, values = Counter[str](), set[str | None]()
     tallies, examples, spelling, seen = [], Examples(), first_spellings(), set()
     for number, document in enumerate(documents):
-        tallies.append(tally := tally_of(document, signals))
+        tallies.append(tally := tally_of(document, signals, patterns))
         not_prose.update(sorted({str(omission.kind) for omission in document.left_out}))
         group = value_in(tally.fields, by)
-        kind = group and spelling(group), tally.language, tally.maker
+        own = group and spelling(group)
+        if len(values) <= MOST_GROUPS:
+            values.add(own)
+        kind = own if own in values else number // _DOCUMENTS_IN_A_RUN, tally.language, tally.maker
         # Copies of one text would crowd out the others' examples.
         copy = kind, tally.text, tally.decided
         if tally.has_rates and copy not in seen:
@@ -241,16 +250,16 @@ def _tallied(
 
 
 def _compared(
-    by: str,
-    tallies: Sequence[Tally],
     selection: Selection,
     examples: Examples,
     counts: Counting | None,
     choice: ParserChoice,
+    check_of: Callable[[Measure], str],
 ) -> tuple["Comparison", list[str]]:
     """With its notes."""
     from rhetorica.analysis.groups import Comparison
 
+    tallies = selection.tallies
     tested, members = [tallies[n] for n in selection.groups], list(selection.groups.values())
     groups = by_group(tested, members)
     if not selection.compares_makers:
@@ -269,15 +278,9 @@ def _compared(
         counts = "tree"
     measured = Measured(tested, counts)
     is_parsed = sum(bool(tally.maker.model) for tally in rated) >= len(rated) / 2
-    comparison = Comparison(
-        by,
-        measured,
-        members,
-        examples.grouped(selection.groups),
-        _reliability(measured.models, choice) if is_parsed else None,
-        selection.compares_makers,
-        selection.is_paired,
-    )
+    reliability = _reliability(measured.models, choice) if is_parsed else None
+    examples = examples.grouped(selection.groups)
+    comparison = Comparison(selection, measured, examples, reliability, check_of)
     return comparison, [*comparison.notes(), *notes]
 
 

@@ -29,6 +29,8 @@ _COMMANDS = (
     "query",
     "measure",
     "compare",
+    "sample",
+    "estimate",
     "summarize",
     "serve",
     "annotate",

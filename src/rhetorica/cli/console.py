@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, Protocol, TextIO
 
+from rhetorica._support.commands import as_flag
 from rhetorica._support.display import harmless
 from rhetorica.api.runs.reports import Report
-from rhetorica.errors import RhetoricaError, RhetoricaWarning, Value
-
-_FLAGS = {"format": "--from", "output": "-o"}
+from rhetorica.errors import RhetoricaError, RhetoricaWarning
 
 
 class Printable(Protocol):
@@ -72,14 +71,6 @@ def say(message: str) -> None:
     with suppress(OSError):
         sys.stderr.write(harmless(message).replace("\n", "\\n") + "\n")
         sys.stderr.flush()
-
-
-def as_flag(name: str, value: Value) -> str:
-    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
-    if not isinstance(value, str):
-        return flag
-    # Double quotes are the ones that every system's shell takes.
-    return f'{flag} "{value}"' if " " in value else f"{flag} {value}"
 
 
 def for_commands(message: object) -> str:

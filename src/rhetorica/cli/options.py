@@ -95,6 +95,9 @@ Counts = Annotated[
         "if every document has such an estimate."
     ),
 ]
+AsGroups = Annotated[
+    bool, typer.Option("--as-groups", help="Take the numbers of --by as the names of groups.")
+]
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
 Signals = Annotated[

@@ -16,6 +16,8 @@ _OWN_COLUMNS = {
     "query --count-by": {"count", "edus", "per_100_edus"},
     "summarize": {"document", "words", "edus", "text"},
     "summarize --ranks": {"document", "edu", "rank", "start", "end"},
+    "compare, of a trend": {"measure", "slope", "p_adjusted"},
+    "sample": {"sentence", "count", "what_to_count", "key"},
     "agree": {"document", "same_nuclearity", "same_relation"},
     "score": {"Gold", "Predicted", "Head is right", "Text"},
 }

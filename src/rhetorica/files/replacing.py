@@ -10,6 +10,7 @@ from pathlib import Path
 
 from rhetorica._support.paths import is_file
 from rhetorica.errors import InputError, PersonsWorkError, Remedy, unwarned
+from rhetorica.files.check_sheet import has_counts
 from rhetorica.files.format import EDUS, MODEL, Format
 from rhetorica.files.registry import format_of
 from rhetorica.files.source import Stream, stem_of
@@ -42,6 +43,10 @@ class Replaced:
         self._path, self._remedy = path, remedy
         self._new_format = format if format and _can_hold_work(format) else None
         self._format = self._new_format or format_of(path)
+        if is_file(path) and has_counts(path):
+            raise PersonsWorkError(
+                f"{path} holds a person's counts, and is not overwritten. Choose another output."
+            )
         self._at_risk: dict[int, set[int]] = {}
         """By the text that they are about."""
         self._texts_by_id: dict[str, int] = {}

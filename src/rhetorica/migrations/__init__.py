@@ -50,3 +50,4 @@ RELIABILITY_FORMAT = Stored(1)  # reliability.json
 HISTORY_FORMAT = Stored(2)  #     training.json, and a checkpoint      training_runs.py
 RESULTS_FORMAT = Stored(2)  #     A study's JOB-KEY.json               study_results.py
 OUTSIDE_FORMAT = Stored(1)  #     A study's jobs for other parsers
+SAMPLE_FORMAT = Stored(1)  #      The keys in a sheet of `sample`

@@ -1,6 +1,5 @@
 """One reading of a text, from which any number of trees can be decoded."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -24,7 +23,7 @@ from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
 from rhetorica.tree.constraints import Constraint, Given, Pins, check_given, pins_of
 from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
-from rhetorica.tree.estimates import checksum
+from rhetorica.tree.estimates import LEAST_KEPT, checksum, written
 from rhetorica.tree.node import Node
 from rhetorica.tree.sections import section_constraints
 
@@ -208,12 +207,16 @@ class Reading:
     def _estimate(self, decisions: Decisions) -> Estimate | None:
         if not (model := self._document.model):
             return None
-        counts: dict[str, float] = defaultdict(float)
-        for (_, relation), count in zip(self._labels, decisions.label_counts.tolist(), strict=True):
-            counts[relation.lower()] += count
+        names = np.array([relation.lower() for _, relation in self._labels])
+        in_order = np.argsort(decisions.rows[:, 1])
+        counts, places = {}, {}
+        for name in sorted(set(names.tolist())):
+            shares = decisions.meeting_shares[:, names == name].sum(axis=1, dtype=float)[in_order]
+            counts[name] = round(float(shares.sum()), 3)
+            if (likely := np.flatnonzero(shares >= LEAST_KEPT)).size:
+                places[name] = written(zip((likely + 1).tolist(), shares[likely], strict=True))
         pairs = zip(decisions.rows.tolist(), decisions.labels, strict=True)
-        tree = checksum((*row, *label) for row, label in pairs)
-        return Estimate(model, tree, {name: round(counts[name], 3) for name in sorted(counts)})
+        return Estimate(model, checksum((*row, *label) for row, label in pairs), counts, places)
 
 
 def _best(shares: Numbers, top: int | None) -> list[tuple[int, float]]:

@@ -126,11 +126,15 @@ class Omission(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """The `relations` that a `model` expected, when it chose the tree with the checksum `tree`."""
+    """The `relations` that a `model` expected, when it chose the tree with the checksum `tree`.
+
+    `places` says where it expected each, in the short form that `estimates.py` writes and reads.
+    """
 
     model: str
     tree: int
     relations: dict[str, float]
+    places: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,8 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes as a dictionary that JSON can hold, with errors as messages."""
-        return dict(json.loads(json.dumps(vars(self) | self._faults(), default=str)))
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return dict(json.loads(json.dumps(public | self._faults(), default=str)))
 
     def _faults(self) -> dict[str, Any]:
         unused, errors = [each.to_dict() for each in self.unused], list(map(str, self.errors))

@@ -31,6 +31,7 @@ from rhetorica.parsing.decoding.top_down import (
     Rows,
     Runs,
     Scorer,
+    Scores,
     all_splits,
     best_of_best_class,
     softmax,
@@ -49,15 +50,15 @@ class Decisions(NamedTuple):
     """A row and a label for each inner node, in the order of `Node.walk`.
 
     `span_shares` are the probabilities of the spans, and `node_shares` those of the spans with the
-    chosen nuclearity and class. `label_counts` has how many nodes can be expected to have each of
-    the model's labels, over the whole forest.
+    chosen nuclearity and class. `meeting_shares` has, over the whole forest, the probability that
+    two parts with each of the model's labels meet after the row's middle.
     """
 
     rows: Rows
     labels: list[Label]
     span_shares: Numbers
     node_shares: Numbers
-    label_counts: Numbers
+    meeting_shares: Scores
 
     def splits(self) -> list[Split]:
         pairs = zip(self.rows.tolist(), self.labels, strict=True)
@@ -83,8 +84,8 @@ def decode_forest(
 ) -> Decisions:
     """A `memory` saves work, and changes no result."""
     if edu_count == 1:
-        nothing = np.empty(0)
-        return Decisions(np.empty((0, 3), np.int64), [], nothing, nothing, np.zeros(len(labels)))
+        nothing, no_shares = np.empty(0), np.empty((0, len(labels)), np.float32)
+        return Decisions(np.empty((0, 3), np.int64), [], nothing, nothing, no_shares)
     if memory and memory.known.is_full(edu_count):
         memory.known = Known()
     pins, earlier = pins or Pins(), memory.pieces if memory else {}
@@ -111,7 +112,7 @@ def decode_forest(
         [label for piece in pieces for label in piece.labels],
         np.concatenate([piece.span_shares for piece in pieces]),
         np.concatenate([piece.node_shares for piece in pieces]),
-        np.sum([piece.label_counts for piece in pieces], axis=0),
+        np.concatenate([piece.meeting_shares for piece in pieces]),
     )
 
 
@@ -210,10 +211,16 @@ def _decided(
     opens_span = np.diff(rows[:, [0, 2]], axis=0, prepend=-1).any(axis=1)
     edges = np.append(np.flatnonzero(opens_span), len(rows))
     # Some spans at a time, since a share for each label of each row is a lot to hold.
-    starts = range(0, len(edges) - 1, _SPANS_PER_CALL)
-    groups = (edges[start : start + _SPANS_PER_CALL + 1] for start in starts)
-    rated = (_label_spans(rows, shares, group, choices, labels) for group in groups)
-    best_labels, node_shares, span_shares, counts = map(np.concatenate, zip(*rated, strict=True))
+    places, rated = rows[:, 1] - rows[:, 1].min(), []
+    meetings = np.zeros((places.max() + 1, len(labels)))
+    for start in range(0, len(edges) - 1, _SPANS_PER_CALL):
+        group = edges[start : start + _SPANS_PER_CALL + 1]
+        own, runs = slice(group[0], group[-1]), Runs(group[:-1] - group[0], np.diff(group))
+        by_row = choices.labels(rows[own], runs) * shares[own, None]
+        np.add.at(meetings, places[own], by_row)
+        by_span = np.add.reduceat(by_row, runs.starts)
+        rated.append((*best_of_best_class(by_span, labels), by_span.sum(axis=1)))
+    best_labels, node_shares, span_shares = map(np.concatenate, zip(*rated, strict=True))
     span_of_row = opens_span.cumsum() - 1
     chosen = _best_tree(rows, span_of_row, node_shares[span_of_row] + _TIE_WEIGHT * shares)
     spans, found = span_of_row[chosen], []
@@ -222,19 +229,8 @@ def _decided(
     ):
         allowed = pins.labels.get((first, last), [label := labels[best]])
         found.append(label if label in allowed else allowed[0])
-    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans], counts.sum(0))
-
-
-def _label_spans(
-    rows: Rows, shares: Numbers, edges: Rows, choices: Choices, labels: Sequence[Label]
-) -> tuple[list[int], Numbers, Numbers, Numbers]:
-    """For each span whose rows lie between two `edges`: its best label, that share and its own.
-
-    Last comes one row with each label's shares in all of these spans.
-    """
-    own, runs = slice(edges[0], edges[-1]), Runs(edges[:-1] - edges[0], np.diff(edges))
-    by_label = np.add.reduceat(choices.labels(rows[own], runs) * shares[own, None], runs.starts)
-    return *best_of_best_class(by_label, labels), by_label.sum(axis=1), by_label.sum(axis=0)[None]
+    meeting_shares = meetings[places[chosen]].astype(np.float32)
+    return Decisions(rows[chosen], found, span_shares[spans], node_shares[spans], meeting_shares)
 
 
 def _best_tree(rows: Rows, span_of_row: Rows, gains: Numbers) -> list[int]:

@@ -104,11 +104,18 @@ class Account:
     def _names(self, comparison: Comparison) -> Names:
         documents = (tally.name for tally in comparison.measured.tallies)
         left_out = (each.document for each in self.left_out)
-        return Names([comparison.field, *comparison.members, *documents, *left_out])
+        fields = comparison.design.by, *comparison.design.other_fields
+        return Names([*fields, *comparison.members, *documents, *left_out])
 
 
 def groups_of(comparison: Comparison) -> Iterator[Html]:
-    header = "Group", "Documents", "EDUs", "Words", "Median EDUs"
+    header = (
+        comparison.design.by if comparison.is_trend else "Group",
+        "Documents",
+        "EDUs",
+        "Words",
+        "Median EDUs",
+    )
     sizes = ([name, *(f"{n:,.0f}" for n in numbers)] for name, *numbers in comparison.groups)
     yield table([header, *sizes])
     if masked := comparison.masked():

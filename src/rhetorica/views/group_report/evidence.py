@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.measures import Measure
-from rhetorica.views.charts import MOST_DOTS, dot_chart
 from rhetorica.views.group_report.examples import both_sides, key_to_examples
 from rhetorica.views.group_report.figures import Figure, Figures
 from rhetorica.views.group_report.findings import Finding
 from rhetorica.views.group_report.markup import Html, element, fold, joined, link, named
+from rhetorica.views.group_report.plots import group_figure, trend_figure
 from rhetorica.views.group_report.wording import meaning_of, title_of
 
 # More than these would make a page too long to scroll through, so they start folded.
@@ -21,15 +21,10 @@ def figures_of(
     """The findings of one measure share its figure."""
     drawn = {}
     for measure, own in _by_measure(findings).items():
-        values = [(g.name, comparison.values(measure, g.name)) for g in comparison.groups]
-        differences = (finding.difference for finding in own)
-        bold = {d.group for d in differences if d.is_significant and d.is_against_the_rest}
-        caption = "Each dot is a document, and the bar is the group's mean."
-        if any(len(each) > MOST_DOTS for _, each in values):
-            caption += f" A large group shows {MOST_DOTS} of them, at evenly spaced ranks."
-        caption += " A group in bold differs from the rest." * bool(bold)
-        chart = dot_chart(title_of(measure), measure.unit, values, bold)
-        drawn[measure] = figures.add(measure.column, chart, caption)
+        chart = trend_figure if comparison.is_trend else group_figure
+        drawn[measure] = figures.add(
+            measure.column, *chart(comparison, [f.difference for f in own])
+        )
     return drawn
 
 
@@ -44,7 +39,11 @@ def evidence_for(
         content = [
             element("p", meaning_of(measure), class_="note"),
             figures[measure].html(own[0].way_back()),
-            *(_examples(comparison, finding, figures[measure]) for finding in own),
+            *(
+                _examples(comparison, finding, figures[measure])
+                for finding in own
+                if finding.has_examples
+            ),
         ]
         yield fold(heading, content, is_open=len(findings) <= _MOST_UNFOLDED)
 
@@ -63,7 +62,13 @@ def _examples(comparison: Comparison, finding: Finding, figure: Figure) -> Html:
         "div",
         element("h4", "Examples of ", title, ": ", finding.verdict),
         both_sides(comparison, difference),
+        *([_how_to_check(check)] if (check := comparison.check_of(difference)) else []),
         element("p", finding.way_back(), link(figure.place, figure.label), class_="controls"),
         id=finding.place_of_examples,
         class_="finding",
     )
+
+
+def _how_to_check(command: str) -> Html:
+    code = element("code", command, class_="command", dir="ltr")
+    return element("p", "To check this count yourself, in a sample: ", code, class_="note")

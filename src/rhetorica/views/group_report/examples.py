@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from rhetorica.analysis.differences import Difference
 from rhetorica.analysis.examples import Example
-from rhetorica.analysis.groups import Comparison, Difference, Evidence
+from rhetorica.analysis.groups import Comparison, Evidence
 from rhetorica.analysis.measures import Measure
 from rhetorica.analysis.passages import Passage
 from rhetorica.errors import listed
@@ -42,7 +43,7 @@ def both_sides(comparison: Comparison, difference: Difference) -> Html:
 
 def _side(comparison: Comparison, measure: Measure, side: Evidence) -> Html:
     numbers = f"mean {amount(side.numbers.mean, measure)}, SD {side.numbers.sd:.2f}"
-    if measure.kind in ("class", "relation"):
+    if measure.is_a_count or measure.pattern:
         trees = "the parser's best trees" if comparison.measured.counts == "expected" else "all"
         numbers += f"; {side.total:,} in {trees}"
     parts = [element("h5", named(side.name), " ", element("small", numbers))]

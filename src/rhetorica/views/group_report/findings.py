@@ -4,12 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from rhetorica.analysis.groups import Comparison, Difference, by_size
+from rhetorica.analysis.differences import Difference, by_size
+from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.measures import Measure
+from rhetorica.views.group_report.cells import Cell, cells_of, rows_of
 from rhetorica.views.group_report.figures import FOLDER, Figure
-from rhetorica.views.group_report.markup import Html, cell, element, joined, link, named
-from rhetorica.views.group_report.tables import effect_of, p_value
-from rhetorica.views.group_report.wording import flagged_title
+from rhetorica.views.group_report.markup import (
+    Html,
+    Names,
+    cell,
+    element,
+    fold,
+    joined,
+    link,
+    named,
+    table,
+)
+from rhetorica.views.group_report.wording import flagged_title, key_to_numbers
 
 _SHOWN_WITHOUT_A_FINDING = 3
 
@@ -25,6 +36,10 @@ class Finding(NamedTuple):
         return f"finding-{self.number}"
 
     @property
+    def has_examples(self) -> bool:
+        return self.difference.measure.kind != "length"
+
+    @property
     def place_of_examples(self) -> str:
         return f"examples-{self.number}"
 
@@ -32,23 +47,21 @@ class Finding(NamedTuple):
     def verdict(self) -> Html:
         """Of two groups it names the higher. Of more, it names the one that stands out."""
         difference = self.difference
-        side, group = "higher" if difference.is_higher else "lower", difference.group
-        if not (difference.is_higher or difference.is_against_the_rest):
-            side, group = "higher", difference.versus
+        side, group = "higher in" if difference.is_higher else "lower in", difference.group
+        if difference.versus is None:
+            side = "rises with" if difference.is_higher else "falls with"
+        elif not (difference.is_higher or difference.is_against_the_rest):
+            side, group = "higher in", difference.versus
         doubt = "" if difference.is_significant else ", but not significantly"
-        return joined(f"{side} in ", named(group), doubt)
+        if difference.goes_with_length:
+            doubt = ", but length may account for it"
+        return joined(f"{side} ", named(group), doubt)
 
     def way_back(self) -> Html:
         return link(self.place, "↑ Back to the findings", class_="back")
 
 
-class _Cell(NamedTuple):
-    label: str
-    content: str
-    kind: str | None = None
-
-
-_Rows = Mapping[Finding, Sequence[_Cell]]
+_Rows = Mapping[Finding, Sequence[Cell]]
 
 
 def findings_of(comparison: Comparison) -> list[Finding]:
@@ -63,16 +76,30 @@ def list_of(
     if not comparison.findings:
         yield element(
             "p",
-            "No difference is larger than chance would give somewhere among so many measures. "
-            "That does not show that the groups are alike: the intervals say how large a "
+            "No difference is larger than chance or length would give somewhere among so many "
+            "measures. That does not show that the texts are alike: the intervals say how large a "
             "difference may still be there. These are the largest gaps, and none is significant.",
         )
     rows = {each: _cells(comparison, each, figures[each.difference.measure]) for each in findings}
-    if len(comparison.groups) > 2 and comparison.findings:
+    if findings[0].difference.is_against_the_rest and comparison.findings:
         yield from _by_group(comparison, rows)
     else:
         yield _table([_body(rows, "Finding" if comparison.findings else "Gap")])
     yield _legend(comparison)
+    if others := comparison.going_with_length:
+        yield _going_with_length(comparison, others)
+
+
+def _going_with_length(comparison: Comparison, differences: Sequence[Difference]) -> Html:
+    why = element(
+        "p",
+        "These would be significant, but do not hold up between texts of equal length. ",
+        element("code", "--ignore-length"),
+        " counts them as findings.",
+        class_="note",
+    )
+    heading = element("h3", "What length may account for ", element("small", str(len(differences))))
+    return fold(heading, [why, table(rows_of(comparison, differences))])
 
 
 def _by_group(comparison: Comparison, rows: _Rows) -> Iterator[Html]:
@@ -104,28 +131,19 @@ def _body(rows: _Rows, title: str, place: str | None = None) -> Html:
     return element("tbody", joined(header, *starmap(_row, rows.items()), between="\n"))
 
 
-def _cells(comparison: Comparison, finding: Finding, figure: Figure) -> list[_Cell]:
-    difference = finding.difference
-    measure, found = difference.measure, difference.contrast
-    sides = difference.group, difference.versus
-    own, others = ("Its\xa0mean", "The\xa0rest") if difference.is_against_the_rest else sides
-    title = element("b", named(flagged_title(comparison, measure)))
-    links = link(figure.place, figure.label), link(finding.place_of_examples, "Examples")
-    g, interval = effect_of(difference)
+def _cells(comparison: Comparison, finding: Finding, figure: Figure) -> list[Cell]:
+    title = element("b", named(flagged_title(comparison, finding.difference.measure)))
+    links = [link(figure.place, figure.label)]
+    if finding.has_examples:
+        links.append(link(finding.place_of_examples, "Examples"))
     return [
-        _Cell("", joined(title, " ", finding.verdict), "claim"),
-        _Cell(own, f"{found.own.mean:.2f}"),
-        _Cell(others, f"{found.others.mean:.2f}"),
-        _Cell("Unit", measure.unit, "unit"),
-        _Cell("g", g),
-        _Cell("95% interval", interval),
-        _Cell("Adjusted p", p_value(found.p_adjusted)),
-        *([_Cell("Trust", comparison.trust(measure))] if comparison.reliability else []),
-        _Cell("See", joined(*links, between=" "), "links"),
+        Cell("", joined(title, " ", finding.verdict), "claim"),
+        *cells_of(comparison, finding.difference),
+        Cell("See", joined(*links, between=" "), "links"),
     ]
 
 
-def _row(finding: Finding, cells: Sequence[_Cell]) -> Html:
+def _row(finding: Finding, cells: Sequence[Cell]) -> Html:
     """A narrow screen has no room for the header, and shows each number's own label instead."""
     parts = (
         cell("td", content, class_=kind)
@@ -138,11 +156,18 @@ def _row(finding: Finding, cells: Sequence[_Cell]) -> Html:
 
 def _legend(comparison: Comparison) -> Html:
     trust = " Trust says how well the parser measures it." if comparison.reliability else ""
-    dagger = " † It grows with a text's length." if comparison.lengths_differ else ""
+    design = comparison.design
+    names = Names([design.by, *design.other_fields, *comparison.members])
+    size = (
+        "β is the slope in standard deviations of both, much like a correlation."
+        if comparison.is_trend
+        else "g is the difference in standard deviations: by convention 0.2 is small, 0.5 medium "
+        "and 0.8 large."
+    )
     return element(
         "p",
-        "Means are over documents. g is the difference in standard deviations: by convention 0.2 "
-        f"is small, 0.5 medium and 0.8 large.{trust}{dagger} Beside this page, the folder ",
+        names.within(key_to_numbers(comparison)),
+        f" Means are over documents. {size}{trust} Beside this page, the folder ",
         element("code", f"{FOLDER}/"),
         " has every figure as SVG, and three CSV files have the tests, measures and examples.",
         class_="note",

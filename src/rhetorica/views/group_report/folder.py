@@ -6,7 +6,8 @@ from pathlib import Path
 
 from rhetorica._support.disk import patiently, refuse_read_only, write_atomically
 from rhetorica._support.paths import identity, is_file
-from rhetorica.analysis.groups import TEST_COLUMNS, Comparison
+from rhetorica.analysis.differences import GROUP_COLUMNS, TREND_COLUMNS
+from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.query import Row
 from rhetorica.errors import Remedy, UsageError
 from rhetorica.files.lines import one_line
@@ -21,7 +22,7 @@ _TABLES = "differences.csv", "measures.csv", "examples.csv"
 _OWN_FIGURE = re.compile(r"figure-\d+-\w+\.svg")
 _EXAMPLE_COLUMNS = (
     *("measure", "group", "document", "relation", "nuclearity", "first", "second", "confidence"),
-    *("first_edus", "second_edus", "markers"),
+    *("first_edus", "second_edus", "markers", "third", "third_edus"),
 )
 _START_SIZE = 500
 
@@ -49,9 +50,9 @@ def write_comparison(comparison: Comparison, account: Account, folder: Path) -> 
     page, figures = report_of(comparison, account)
     # First, since it is what marks the folder as a comparison's.
     write_atomically(folder / PAGE, page.encode(errors="replace"))
-    differences = [difference.to_row() for difference in comparison.differences]
-    tables = differences, comparison.measured.rows(), list(_examples(comparison))
-    headers = TEST_COLUMNS, comparison.measured.columns, _EXAMPLE_COLUMNS
+    of_tests = TREND_COLUMNS if comparison.is_trend else GROUP_COLUMNS
+    tables = comparison.rows(), comparison.measured.rows(), list(_examples(comparison))
+    headers = of_tests, comparison.measured.columns, _EXAMPLE_COLUMNS
     for name, header, rows in zip(_TABLES, headers, tables, strict=True):
         write_atomically(folder / name, csv_file([header, *(row.values() for row in rows)]))
     # An earlier report's figures would pass for this one's.
@@ -70,20 +71,22 @@ def _is_a_comparison(page: Path) -> bool:
 
 
 def _examples(comparison: Comparison) -> Iterator[Row]:
-    """Those of relations, which have two passages."""
+    """Those of relations, which have two passages, and of patterns, which have three."""
     found = dict.fromkeys(
         (difference.measure.column, example)
         for difference in comparison.findings
-        if difference.measure.relations
+        if difference.measure.relations or difference.measure.pattern
         for side in comparison.evidence(difference)
         for example in side.examples
         if not example.is_masked
     )
     for measure, example in found:
-        (first, second), relation, confidence, markers, _ = example.instance
+        (first, second, *third), relation, confidence, markers, remark = example.instance
+        roles = None if third else first.role + second.role
         cells = (
-            *(measure, example.group, example.document, relation, first.role + second.role),
+            *(measure, example.group, example.document, relation or remark, roles),
             *(first.text, second.text, confidence, numbered(first.edus), numbered(second.edus)),
             one_line("; ".join(markers)),
+            *((third[0].text, numbered(third[0].edus)) if third else (None, None)),
         )
         yield dict(zip(_EXAMPLE_COLUMNS, cells, strict=True))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from rhetorica._support.version import __version__
-from rhetorica.analysis.contrasts import shuffles_for
-from rhetorica.analysis.groups import LEVEL, Comparison
+from rhetorica.analysis.differences import LEVEL
+from rhetorica.analysis.groups import Comparison
 from rhetorica.errors import counted, listed
-from rhetorica.views.group_report.markup import Html, element, table
+from rhetorica.views.group_report.markup import Html, Names, element, table
 from rhetorica.views.group_report.wording import title_of
 
 
@@ -42,30 +42,107 @@ def trust(comparison: Comparison) -> Iterator[Html]:
 
 
 def method(comparison: Comparison) -> Iterator[Html]:
-    measured = comparison.measured
-    source = (
-        f" The texts were parsed with {listed(measured.models, 'and')}." if measured.models else ""
+    design = comparison.design
+    names = Names([design.by, *design.other_fields, *comparison.members])
+    yield element("p", names.within(paragraph(comparison)))
+    if not (design.paired_by or design.cluster_by or comparison.has_same_texts):
+        yield element(
+            "p",
+            "If several texts have one writer or come from one work, they are not independent. "
+            "Then name that field with ",
+            *(element("code", "--paired-by"), " or ", element("code", "--cluster-by"), "."),
+            class_="note",
+        )
+
+
+def paragraph(comparison: Comparison) -> str:
+    """For a paper."""
+    if not comparison.differences:
+        return ""
+    parts = _material, _design, _length, _tests, _sizes
+    return " ".join(sentence for part in parts for sentence in part(comparison))
+
+
+def _material(comparison: Comparison) -> Iterator[str]:
+    measured, texts = comparison.measured, counted(len(comparison.arrangement.tallies), "text")
+    source = f", as parsed by its model {listed(measured.models, 'and')}" if measured.models else ""
+    yield f"We compared the RST trees of {texts} with Rhetorica {__version__}{source}."
+    yield (
+        "Relations were counted per 100 elementary discourse units (EDUs), "
+        + (
+            "as the parser expects them over all the trees that it finds likely."
+            if measured.counts == "expected"
+            else "as the inner nodes of each binary tree."
+        )
     )
-    counts = (
-        "Relations were counted as the parser expects them, over all the trees that it finds "
-        "likely. Such counts vary less than people's would, which makes g larger. Examples "
-        "come from its best tree."
-        if measured.counts == "expected"
-        else "Relations were counted as the inner nodes of each binary tree."
+    if any(difference.measure.pattern for difference in comparison.differences):
+        yield (
+            "Widespread pairs of relations, one inside or after the other, were counted in a "
+            "single tree for each text."
+        )
+
+
+def _design(comparison: Comparison) -> Iterator[str]:
+    design, arrangement, groups = comparison.design, comparison.arrangement, comparison.groups
+    if comparison.is_trend:
+        question = f"for a linear trend with {design.by}"
+    elif len(groups) > 2:
+        question = (
+            f"for a difference between each of {len(groups)} groups by {design.by} and the rest"
+        )
+    else:
+        question = f"for a difference by {design.by}, between {groups[0].name} and {groups[1].name}"
+    yield f"Each measure was tested {question}, by least squares with the text as the unit."
+    if arrangement.pair_count:
+        shared = f"same {design.paired_by}" if design.paired_by else "same wording"
+        yield f"Texts with the {shared} were paired ({counted(arrangement.pair_count, 'pair')})."
+    if design.cluster_by:
+        clusters = counted(arrangement.cluster_count(), "cluster")
+        yield f"Texts with the same {design.cluster_by} formed a cluster ({clusters})."
+    elif not arrangement.pair_count:
+        yield "Texts were taken to be independent."
+    if design.controls:
+        forms = [
+            f"{field} (as {'a natural spline' if field in arrangement.curves else 'fixed effects'})"
+            for field in design.controls
+        ]
+        yield f"We held constant {listed(forms, 'and')}."
+
+
+def _length(comparison: Comparison) -> Iterator[str]:
+    if not comparison.arrangement.layout.minds_length:
+        yield "The texts' length was not held constant."
+        return
+    apart = comparison.of_another_length
+    but = f" (except for {listed(apart, 'and')}, which length alone sets apart)" if apart else ""
+    yield (
+        "Tree depth and dependency distance were estimated at equal length, with a natural spline "
+        "of the logarithm of the number of EDUs. For every measure but length itself, we took the "
+        f"weakest of three statistics: that of the estimate, and those at an equal number of EDUs "
+        f"and of words{but}."
     )
-    pairing = "" if len(comparison.groups) == 2 else " Each group was set against all others."
-    yield element(
-        "p",
-        f"This report was made by Rhetorica {__version__}.{source} {counts} The unit of "
-        f"analysis is the document.{pairing} Effect sizes are Hedges' g, whose intervals are "
-        "not corrected for their number. p-values come from two-sided permutation tests of a "
-        f"t statistic, with {shuffles_for(comparison.tested_documents):,} shuffles of the "
-        f"documents. They were adjusted for {counted(len(comparison.differences), 'test')} by "
-        f"Westfall and Young's step-down maxT method, and count as significant up to {LEVEL}. "
-        "A relation that fewer than two trees have was not tested.",
+
+
+def _tests(comparison: Comparison) -> Iterator[str]:
+    design, arrangement = comparison.design, comparison.arrangement
+    shuffled = "the texts within their pairs" if arrangement.pair_count else "the texts"
+    errors = "the ordinary one, HC2"
+    if design.cluster_by:
+        shuffled = "the signs of whole clusters" if arrangement.flips_clusters else "whole clusters"
+        errors += ", the cluster-robust one"
+    elif arrangement.within:
+        shuffled += f" within each {arrangement.within}"
+    yield (
+        f"The standard error was the largest of {errors} and, for rates, one that gives shorter "
+        f"texts more variance. Two-sided p-values came from {arrangement.shuffles:,} shuffles of "
+        f"{shuffled}. They were adjusted for {counted(len(comparison.differences), 'test')} by the "
+        f"step-down maxT method (Westfall and Young 1993), and count as significant up to {LEVEL}. "
+        "Relations that fewer than two trees have were not tested."
     )
-    yield element(
-        "p",
-        "The tests take documents to be independent. Where several have one author or come "
-        "from one work, use measures.csv in a mixed model.",
-    )
+
+
+def _sizes(comparison: Comparison) -> Iterator[str]:
+    size = "standardised slopes" if comparison.is_trend else "Hedges' g"
+    corrected = ", with the variance of the parser's own uncertainty added to that of its counts"
+    yield f"Effect sizes are {size}{corrected * (comparison.measured.counts == 'expected')}."
+    yield "The 95% intervals are not adjusted for their number."

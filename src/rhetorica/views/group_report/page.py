@@ -31,7 +31,7 @@ def report_of(comparison: Comparison, account: Account) -> tuple[str, Figures]:
     title = "Texts compared by "
     menu = element("nav", *(link(p.place, p.in_the_menu) for p in parts), aria_label="Contents")
     main = (
-        element("h1", title, named(comparison.field)),
+        element("h1", title, named(comparison.design.by)),
         *account.at_the_top(comparison),
         *(section(part.place, part.heading, part.content) for part in parts),
     )
@@ -44,7 +44,7 @@ def report_of(comparison: Comparison, account: Account) -> tuple[str, Figures]:
         'img-src data:">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         '<link rel="icon" href="data:,">',
-        element("title", title, comparison.field),
+        element("title", title, comparison.design.by),
         f"<style>{asset('group_report/report.css')}</style>",
         menu,
         element("main", joined(*main, between="\n")),

@@ -2,10 +2,13 @@
 
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.measures import Measure
+from rhetorica.errors import listed
 from rhetorica.tree.definitions import gum_definitions
 from rhetorica.views.group_report.markup import Html, joined, named
 
-_SHAPES = {
+_MEANINGS = {
+    "words": "The number of words in a document.",
+    "edus": "The number of EDUs in a document.",
     "edu_length": "The number of words in an EDU, as a mean over a document's EDUs.",
     "depth_mean": "The number of nodes above an EDU, as a mean over a document's EDUs.",
     "depth_max": "The number of nodes above a document's deepest EDU.",
@@ -27,8 +30,23 @@ def title_of(measure: Measure) -> str:
 
 
 def flagged_title(comparison: Comparison, measure: Measure) -> str:
-    """A dagger marks what may be owed to the texts' length."""
-    return title_of(measure) + " †" * (measure.grows_with_length and comparison.lengths_differ)
+    return title_of(measure) + " †" * comparison.is_given_length(measure)
+
+
+def key_to_numbers(comparison: Comparison) -> str:
+    """What the tables' first number is."""
+    design, groups = comparison.design, [group.name for group in comparison.groups]
+    if comparison.is_trend:
+        key = f"A slope is the change for each 1 more of {design.by}"
+    elif len(groups) > 2:
+        key = "A difference is the group less the rest"
+    else:
+        key = f"A difference is {groups[0]} less {groups[1]}"
+    if held := [name for name in (design.paired_by, *design.controls) if name]:
+        key += f", between texts of the same {listed(held, 'and')}"
+    shown = comparison.findings or comparison.differences
+    has_dagger = any(comparison.is_given_length(each.measure) for each in shown)
+    return f"{key}.{' With †, it is between texts of equal length.' * has_dagger}"
 
 
 def amount(value: float, measure: Measure) -> str:
@@ -36,8 +54,12 @@ def amount(value: float, measure: Measure) -> str:
 
 
 def meaning_of(measure: Measure) -> Html:
-    if measure.kind == "shape":
-        return joined(_SHAPES[measure.column])
+    if measure.kind in ("length", "shape"):
+        return joined(_MEANINGS[measure.column])
+    if measure.pattern:
+        first, way, second = measure.pattern
+        link = " is a whole part of " if way == "inside" else " is followed, one EDU on, by "
+        return joined("How often ", named(first), link, named(second), ", in the best tree.")
     names = joined(*map(named, measure.relations), between=", ")
     if measure.kind == "marked":
         counted = "all but same-unit" if measure.column == "marked_all" else names

@@ -1,7 +1,9 @@
 """CSV, TSV and Excel files, with a record in each row below a header."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from rhetorica.files.extraction.prose import COMPOUND_FILE, ZIP
 from rhetorica.files.extraction.sheets.delimited import read_delimited
@@ -9,8 +11,11 @@ from rhetorica.files.extraction.sheets.records import read_columns, read_records
 from rhetorica.files.extraction.sheets.rows import SheetReader
 from rhetorica.files.extraction.sheets.surveys import read_surveys
 from rhetorica.files.extraction.sheets.workbook import read_workbook
+from rhetorica.files.extraction.sheets.workbook_parts import unpacked
 from rhetorica.files.format import Format
 from rhetorica.files.own_tables import is_own_table
+
+_SEARCHED = 5_000_000  # Bytes.
 
 READERS: dict[str, SheetReader] = {
     "csv": partial(read_surveys, read_delimited),
@@ -24,8 +29,15 @@ def _sheet(name: str) -> Format:
     return Format(name, "sheet", read, columns=columns, several=True)
 
 
+def is_a_sample(path: Path) -> bool:
+    """Whether `sample` wrote this sheet. No other command writes a workbook."""
+    with suppress(OSError):
+        return path.suffix[1:].lower() in READERS and b"what_to_count" in unpacked(path, _SEARCHED)
+    return False
+
+
 FORMATS = (
     replace(_sheet("csv"), is_own=is_own_table),
     replace(_sheet("tsv"), is_own=is_own_table),
-    replace(_sheet("xlsx"), leading_bytes=(ZIP, COMPOUND_FILE)),
+    replace(_sheet("xlsx"), leading_bytes=(ZIP, COMPOUND_FILE), is_own=is_a_sample),
 )

@@ -1,0 +1,160 @@
+"""The sheet in which a person counts a relation: written for Excel, and read as it comes back."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from rhetorica._support.display import cut
+from rhetorica.errors import FormatError, InputError, Remedy, UsageError
+from rhetorica.files import zips
+from rhetorica.files.extraction.sheets import is_a_sample
+from rhetorica.files.extraction.sheets.delimited import read_delimited
+from rhetorica.files.extraction.sheets.rows import Grid, column_key
+from rhetorica.files.extraction.sheets.workbook import read_workbook
+from rhetorica.files.source import Origin, Stream, unreadable
+from rhetorica.files.tables import csv_file
+from rhetorica.files.xml import NOT_IN_XML
+
+# Each with its width in a workbook.
+COLUMNS = {
+    **{"row": 7, "before": 55, "sentence": 50, "after": 35, "count": 9},
+    **{"document": 16, "start": 8, "end": 8, "what_to_count": 18, "key": 10},
+}
+_WRAPPED = "before", "sentence", "after"
+_READERS = {".xlsx": read_workbook} | dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited)
+_WHOLE_NUMBER = re.compile(r"'?(\d{1,9})(?:[.,]0+)?")
+_MOST_IN_A_SENTENCE, _MOST_NAMED = 30, 10
+
+
+class Filled(NamedTuple):
+    """A row as it came back. `found` is its count."""
+
+    origin: Origin
+    key: str
+    found: int | None
+    start: int | None
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() not in (".xlsx", ".csv") or path.is_dir():
+        raise UsageError(
+            "a sample is a sheet that ends in .xlsx or .csv.",
+            Remedy("Name one, as in {output}.", output="check.xlsx"),
+        )
+
+
+def sheet_of(rows: Sequence[Mapping[str, object]], guide: Sequence[str], path: Path) -> bytes:
+    """A workbook also has the `guide`'s paragraphs, on a worksheet of their own."""
+    table = [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows)]
+    return csv_file(table) if path.suffix.lower() == ".csv" else _workbook(table, guide)
+
+
+def _workbook(table: Sequence[Sequence[object]], guide: Sequence[str]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = Workbook()
+    rows, notes = book.worksheets[0], book.create_sheet("What to count")
+    rows.title, rows.freeze_panes = "Sentences", "B2"
+    for sheet, content in (rows, table), (notes, [[paragraph] for paragraph in guide]):
+        for number, values in enumerate(content, 1):
+            for column, value in enumerate(values, 1):
+                if isinstance(value, str):
+                    # Otherwise a text that starts with = would be a formula.
+                    sheet.cell(number, column, NOT_IN_XML.sub("", value)).data_type = "s"
+                else:
+                    sheet.cell(number, column, value)
+                sheet.cell(number, column).alignment = Alignment(vertical="top", wrap_text=True)
+    notes.column_dimensions["A"].width = 110
+    for (name, width), (header, *cells) in zip(COLUMNS.items(), rows.columns, strict=True):
+        rows.column_dimensions[letter := header.column_letter].width = width
+        header.font = Font(bold=True)
+        for cell in cells:
+            cell.alignment = Alignment(vertical="top", wrap_text=name in _WRAPPED)
+            cell.font = Font(bold=name == "sentence")
+            cell.fill = PatternFill("solid", "FFF6D9") if name == "count" else PatternFill()
+        if name == "count":
+            rule = DataValidation("whole", "0", operator="greaterThanOrEqual", allow_blank=True)
+            rule.showErrorMessage, rule.error = True, "Give a whole number, and 0 for none."
+            rule.add(f"{letter}2:{letter}{len(table)}")
+            rows.add_data_validation(rule)
+    # Its arrows sort whole rows, which keeps each count beside its key.
+    rows.auto_filter.ref = rows.dimensions
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def read_sheet(path: Path) -> list[Filled]:
+    if not (read := _READERS.get(path.suffix.lower())):
+        raise FormatError(f"{path} is no sheet that can be read. Save it as .xlsx or .csv.")
+    try:
+        with zips.opened(path) as file:
+            # Only ASCII is needed, so the encoding in which Excel saved the rest does not matter.
+            grids = read(Stream(str(path), path.stem, file, encoding="latin-1"))
+            return _filled(list(_below_the_header(grids, path)))
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def filled_in(rows: Iterable[Mapping[str, object]]) -> list[Filled]:
+    """Rows in memory, where pandas may have put NaN into the empty cells."""
+
+    def cells(row: Mapping[str, object]) -> dict[str, str]:
+        texts = {name: str(row.get(name)).strip() for name in ("row", "count", "start", "key")}
+        return {name: "" if t in ("None", "nan", "<NA>") else t for name, t in texts.items()}
+
+    return _filled([(Origin(f"answer {n}"), cells(row)) for n, row in enumerate(rows, 1)])
+
+
+def has_counts(path: Path) -> bool:
+    """Whether it is a sample in which someone has written."""
+    try:
+        return is_a_sample(path) and any(row.found is not None for row in read_sheet(path))
+    except InputError:
+        return True
+
+
+def _below_the_header(grids: Sequence[Grid], path: Path) -> Iterator[tuple[Origin, dict[str, str]]]:
+    headers = ((grid, row, [*map(column_key, row.cells)]) for grid in grids for row in grid.top)
+    if not (found := next((each for each in headers if {"count", "key"} <= {*each[2]}), None)):
+        raise InputError(
+            f"{path} lacks the columns count and key. Give the sheet that `rhetorica sample` "
+            "wrote, with all of its columns and their names."
+        )
+    grid, header, names = found
+    if names.count("count") > 1:
+        raise header.origin.error(
+            "two columns are named count. Rename the one that is not to be used."
+        )
+    for row in islice(grid.rows(), grid.top.index(header) + 1, None):
+        if row.fault:
+            raise row.fault
+        if row.cells != header.cells:
+            yield row.origin, {name: row.cell(n).strip() for n, name in enumerate(names)}
+
+
+def _filled(rows: Sequence[tuple[Origin, dict[str, str]]]) -> list[Filled]:
+    # A line of the user's own, such as a sum, has neither.
+    rows = [(o, cells) for o, cells in rows if cells["key"] or _number(cells.get("row", ""))]
+    faulty = [
+        f"{cut(cells['count'], 20)!r} in {origin.name}"
+        for origin, cells in rows
+        if cells["count"] and _number(cells["count"]) not in range(_MOST_IN_A_SENTENCE + 1)
+    ]
+    if faulty:
+        more = f"; and {len(faulty) - _MOST_NAMED:,} more" * (len(faulty) > _MOST_NAMED)
+        raise InputError(
+            f"a count cannot be read: {'; '.join(faulty[:_MOST_NAMED])}{more}. "
+            f"Give a whole number from 0 to {_MOST_IN_A_SENTENCE}, or empty the cell."
+        )
+    return [Filled(o, c["key"], _number(c["count"]), _number(c.get("start", ""))) for o, c in rows]
+
+
+def _number(cell: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell))
+    return int(match[1]) if match else None
