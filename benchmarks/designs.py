@@ -29,17 +29,29 @@ import rhetorica
 from rhetorica.analysis.design import Design
 from rhetorica.analysis.examples import Examples
 from rhetorica.analysis.groups import Comparison
-from rhetorica.analysis.measures import Measured, Tally, tally_of
+from rhetorica.analysis.inference import shuffling
+from rhetorica.analysis.measures import Measure, Measured, Tally, tally_of
 from rhetorica.analysis.selection import Selection
 
 Essays = list[Tally]
 Study = Callable[[Essays, random.Random], Essays]
+# With a tenth of the shuffles, a test is as valid and only a little less exact.
+SHUFFLES = 1000
 PLANTED, IN_PLACE_OF = "causal-cause", "joint-list"
 
 
-def compared(essays: Essays, design: Design, counts: str | None = None) -> Comparison:
+class ForTestsOnly(Measured):
+    """The parser's doubt bears only on effect sizes, and would take much of the time."""
+
+    def doubt(self, tally: Tally, measure: Measure) -> float:
+        return 0
+
+
+def compared(
+    essays: Essays, design: Design, counts: str | None = None, kind: type = ForTestsOnly
+) -> Comparison:
     selection = Selection(design, essays)
-    measured = Measured([essays[n] for n in selection.groups], counts)
+    measured = kind([essays[n] for n in selection.groups], counts)
     return Comparison(selection, measured, Examples(), None)
 
 
@@ -158,7 +170,7 @@ def by_chance(essays: Essays, runs: int, only: str) -> None:
 
 
 def redrafted(essay: Tally, chance: random.Random) -> Tally:
-    """A stand-in for a second draft: a third of its relations are drawn anew, and one is planted."""
+    """A stand-in for a second draft, with a third of its relations drawn anew, and one planted."""
     relations = list(essay.relations.elements())
     anew = Counter(chance.choice(relations) if chance.random() < 1 / 3 else r for r in relations)
     if anew[IN_PLACE_OF]:
@@ -210,7 +222,7 @@ def agreement(essays: Essays) -> None:
 def length_term(edus) -> str:
     knots = np.quantile(np.log1p(edus), np.linspace(0, 1, min(6, 2 + len(edus) // 50)))
     inner = knots[1:-1].tolist()
-    return f" + cr(log, knots={inner}, constraints='center')" if inner else " + log"
+    return " + edus + " + (f"cr(log, knots={inner}, constraints='center')" if inner else "log")
 
 
 def copies(essays: Essays, times: int) -> Iterator[Tally]:
@@ -239,10 +251,10 @@ def scaling(essays: Essays) -> None:
         cells = []
         for study in list(copies(own, 1)), list(copies(own, 10)):
             started = time.process_time()
-            compared(study, design)
+            compared(study, design, kind=Measured)
             cells.append(f"{time.process_time() - started:.1f}")
             tracemalloc.start()
-            compared(study, design)
+            compared(study, design, kind=Measured)
             cells.append(f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f}")
             tracemalloc.stop()
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
@@ -257,6 +269,8 @@ def main() -> None:
     given = options.parse_args()
     warnings.simplefilter("ignore", rhetorica.RhetoricaWarning)
     essays = [tally_of(each, patterns=True) for each in rhetorica.read_many(given.trees)]
+    if given.check != "scaling":
+        shuffling._SHUFFLES = SHUFFLES
     if given.check == "chance":
         by_chance(essays, given.runs, given.only)
     elif given.check == "pairs":

@@ -5,8 +5,8 @@
     python benchmarks/groups.py genres GUM_FOLDER GENRE GENRE [--model NAME]...
 
 `counts` sets a model's counts on dev against the gold ones, and with --store keeps them in its
-folder. `effects` sets the g of parsed trees against the gold one, on dev and test. `genres` compares
-two genres, in gold and parsed trees.
+folder. `effects` sets the g of parsed trees against the gold one, on dev and test. `genres`
+compares two genres, in gold and parsed trees.
 """
 
 import argparse

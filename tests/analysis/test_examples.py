@@ -11,7 +11,7 @@ from samples import document, documents, signalled
 
 import rhetorica
 from rhetorica import Document
-from rhetorica.analysis import contrasts
+from rhetorica.analysis.inference import shuffling
 from rhetorica.analysis.instances import Shapes
 from rhetorica.analysis.links import links_of
 from rhetorica.analysis.measures import SHAPE, tally_of
@@ -31,7 +31,7 @@ SHAPED = document(
 
 @pytest.fixture(autouse=True)
 def few_shuffles(monkeypatch):
-    monkeypatch.setattr(contrasts, "_SHUFFLES", 500)
+    monkeypatch.setattr(shuffling, "_SHUFFLES", 500)
 
 
 def shape_instances(doc):

@@ -8,7 +8,7 @@ from samples import document, signalled, with_confidence
 
 import rhetorica
 from rhetorica import InputError, RhetoricaWarning
-from rhetorica.analysis import contrasts
+from rhetorica.analysis.inference import shuffling
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.document import Estimate, relation_types_of
 from rhetorica.tree.estimates import checksum
@@ -21,7 +21,7 @@ CAUSE, OTHER = "causal-cause", "elaboration-additional"
 
 @pytest.fixture(autouse=True)
 def few_shuffles(monkeypatch):
-    monkeypatch.setattr(contrasts, "_SHUFFLES", 500)
+    monkeypatch.setattr(shuffling, "_SHUFFLES", 500)
 
 
 def gold(group, name, causes):

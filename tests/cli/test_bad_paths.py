@@ -11,6 +11,7 @@ import typer
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from miniatures import gum_files
+from places import STORED
 from samples import rs3
 
 import rhetorica
@@ -19,6 +20,7 @@ from rhetorica.cli.app import make_app
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses links, pipes and permissions")
 
 TREE = rs3("s 1, s 2 1 cause")
+CHECKED = (STORED / "samples" / "format-1.csv").read_text("utf-8")
 ESSAY = "We stayed at home because it rained, and/or snowed.\nThen we left. " * 20
 LINES = [
     *(
@@ -42,6 +44,8 @@ LINES = [
             *(f"{name} a.rs3 a.rs3" for name in ("score", "agree")),
             "analyse a.rs3 a.rs3 -o report",
             "compare groups --by folder --model MODEL",
+            "sample a.rs3 --relation cause -o new.csv",
+            "estimate a.rs3 --answers check.csv",
             "annotate groups --port 0 --model MODEL",
             "adapt TREES -o model --model MODEL",
             "induce a.rs3 --encoder ENCODER --head 1.1",
@@ -56,6 +60,12 @@ LINES = [
     "compare groups --by folder --model {}",
     "compare groups --by folder --model MODEL --encoder {}",
     "compare groups --by folder --model MODEL --output {}/report",
+    "sample {} --relation cause -o new.csv",
+    "sample a.txt --relation cause -o new.csv --model {}",
+    "sample a.txt --relation cause -o new.csv --model MODEL --encoder {}",
+    "sample a.rs3 --relation cause --output {}/new.csv",
+    "estimate {} --answers check.csv",
+    "estimate a.rs3 --answers {}",
     "view a.rs3 --output {}/a.html",
     "view a.rs3 --against {}",
     "segment a.txt --inventory {}",
@@ -118,6 +128,7 @@ BAD_STARTS = ["~nouser/x", "x" * 300, "loop", "closed", "a.rs3/x", ESSAY]
 def attempt(run, save, fitted, as_a_user, tmp_path):
     """Run a line with a path in it, and return its messages."""
     save("a.rs3", TREE)
+    save("check.csv", CHECKED)
     for name in "a", *(f"groups/{group}/{number}" for group in "AB" for number in "12"):
         save(f"{name}.txt", "We left as it rained.")
     names = {"MODEL": fitted} | {
@@ -161,7 +172,8 @@ def test_the_lines_cover_every_path_of_every_command():
         if "Path" in str(get_type_hints(command.callback)[parameter.name])
         or re.search("PATH|FILE|FOLDER|MAP", parameter.metavar or "")
     }
-    assert wanted == covered
+    # It takes a model's options as `sample` does, but runs none.
+    assert wanted - {("estimate", "--model"), ("estimate", "--encoder")} == covered
 
 
 @pytest.mark.parametrize("line", LINES)

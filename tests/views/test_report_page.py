@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from reasons import reasons
 
 import rhetorica
-from rhetorica.analysis import contrasts
+from rhetorica.analysis.inference import shuffling
 from rhetorica.views.group_report import evidence
 
 PERSIAN = "گروه (۲)", "روزنامه!"
@@ -36,7 +36,7 @@ LEFT_OF_LETTERS = """element => {
 
 def written(documents, folder):
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
-        patch.setattr(contrasts, "_SHUFFLES", 500)
+        patch.setattr(shuffling, "_SHUFFLES", 500)
         rhetorica.compare(documents, "kind", folder)
     return folder / "report.html"
 
@@ -182,7 +182,7 @@ def test_persian_runs_from_the_right(tab, tmp_path):
         return "".join(sorted(letters, key=element.evaluate(LEFT_OF_LETTERS).get))
 
     assert from_the_left(tab.locator("main > p").first, "!ر6گ۲") == "!ر6۲گ"
-    assert from_the_left(tab.locator(".findings th").nth(1), "ر!") == "!ر"
+    assert from_the_left(tab.locator(".findings th", has_text=PERSIAN[1]), "ر!") == "!ر"
     passage = tab.locator("blockquote p").nth(1)
     assert from_the_left(passage, "Lکچ.") == ".چکL"
     assert passage.evaluate(LEFT_OF_LETTERS)["."] > passage.bounding_box()["x"] + 50

@@ -11,6 +11,9 @@ from rhetorica.analysis.scales import numbers_among
 from rhetorica.analysis.selection import MOST_GROUPS, Selection
 from rhetorica.errors import Remedy, UsageError, listed
 
+# Fewer pairs can be shuffled in so few ways that they show more as two groups.
+_WORTH_PAIRING = 8
+
 
 class Arrangement:
     """The documents of a selection that are tested, by their `indexes` in it.
@@ -22,11 +25,14 @@ class Arrangement:
         self._selection, design = selection, selection.design
         self.indexes = [n for n in selection.groups if selection.tallies[n].has_rates]
         self.tallies = tallies = [selection.tallies[n] for n in self.indexes]
-        self.groups = np.array([selection.names.index(selection.groups[n]) for n in self.indexes])
+        self.groups = np.array(
+            [selection.names.index(selection.groups[n]) for n in self.indexes], int
+        )
         self.curves: list[str] = []
         self.pairs = self._codes(design.paired_by) if design.paired_by else None
-        if self.pairs is None and selection.has_same_texts:
-            self.pairs = _numbered(tally.text for tally in tallies)
+        texts = _numbered(tally.text for tally in tallies)
+        if self.pairs is None and selection.has_same_texts and len(set(texts)) >= _WORTH_PAIRING:
+            self.pairs = texts
         blocks, covariates = self._constants()
         self.layout = Layout(
             self._predictors(),
@@ -62,7 +68,7 @@ class Arrangement:
         if numbers := self._selection.numbers:
             return np.array([numbers[n] for n in self.indexes], dtype=float)[:, None]
         count = len(self._selection.names)
-        return (self.groups[:, None] == np.arange(count if count > 2 else 1)).astype(float)
+        return np.eye(count)[self.groups, : count if count > 2 else 1]
 
     def _values(self, field: str) -> list[str]:
         return [self._selection.value(n, field) for n in self.indexes]

@@ -122,7 +122,7 @@ class Selection:
                 Remedy("For texts that belong together, use {cluster_by}.", cluster_by=field),
             )
         for index in [n for n in self.groups if len(in_pairs[self.key(n, field)]) < 2]:
-            self._leave_out(index, f"has no partner with the same {field}")
+            self._leave_out(index, f"has no partner in its {field}")
 
     def _leave_out_copies(self) -> None:
         """Of a group's copies, the one that people have decided most of stays."""

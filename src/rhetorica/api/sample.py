@@ -170,7 +170,7 @@ def _free_path(output: StrPath) -> Path:
 
 def _sources(documents: Iterable[Document], wanted: Wanted) -> tuple[list[_Source], list[str]]:
     """With the names of the relations that are wanted."""
-    sources, known, masked = [], set[str](), []
+    sources, known, masked = list[_Source](), set[str](), []
     is_wanted: Callable[[str], bool] = cache(wanted.admits)
     for document in documents:
         tally = tally_of(document)

@@ -38,7 +38,9 @@ def compare(
     ] = None,
     control: Annotated[
         list[str] | None,
-        typer.Option(metavar="FIELD", help="Hold this constant, such as the prompt. It may recur."),
+        typer.Option(
+            metavar="FIELD", help="What to hold constant, such as the prompt. May be repeated."
+        ),
     ] = None,
     ignore_length: Annotated[
         bool, typer.Option("--ignore-length", help="Also report what length may account for.")

@@ -14,7 +14,7 @@ def estimate(
     paths: options.Inputs,
     answers: Annotated[
         list[Path],
-        options.path_option("SHEET", "The sheet of sample, with your counts. It may recur."),
+        options.path_option("SHEET", "The sheet of sample, with your counts. May be repeated."),
     ],
     json: options.Json = False,
     **shared: Unpack[options.Parsing],

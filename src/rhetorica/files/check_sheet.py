@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rhetorica._support.display import cut
 from rhetorica.errors import FormatError, InputError, Remedy, UsageError
@@ -28,6 +28,7 @@ _WRAPPED = "before", "sentence", "after"
 _READERS = {".xlsx": read_workbook} | dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited)
 _WHOLE_NUMBER = re.compile(r"'?(\d{1,9})(?:[.,]0+)?")
 _MOST_IN_A_SENTENCE, _MOST_NAMED = 30, 10
+_Table = Sequence[Sequence[object]]
 
 
 class Filled(NamedTuple):
@@ -49,44 +50,48 @@ def check_name(path: Path) -> None:
 
 def sheet_of(rows: Sequence[Mapping[str, object]], guide: Sequence[str], path: Path) -> bytes:
     """A workbook also has the `guide`'s paragraphs, on a worksheet of their own."""
-    table = [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows)]
+    table: _Table = [list(COLUMNS), *([row[name] for name in COLUMNS] for row in rows)]
     return csv_file(table) if path.suffix.lower() == ".csv" else _workbook(table, guide)
 
 
-def _workbook(table: Sequence[Sequence[object]], guide: Sequence[str]) -> bytes:
+def _workbook(table: _Table, guide: Sequence[str]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
     book = Workbook()
     rows, notes = book.worksheets[0], book.create_sheet("What to count")
     rows.title, rows.freeze_panes = "Sentences", "B2"
-    for sheet, content in (rows, table), (notes, [[paragraph] for paragraph in guide]):
-        for number, values in enumerate(content, 1):
-            for column, value in enumerate(values, 1):
-                if isinstance(value, str):
-                    # Otherwise a text that starts with = would be a formula.
-                    sheet.cell(number, column, NOT_IN_XML.sub("", value)).data_type = "s"
-                else:
-                    sheet.cell(number, column, value)
-                sheet.cell(number, column).alignment = Alignment(vertical="top", wrap_text=True)
-    notes.column_dimensions["A"].width = 110
-    for (name, width), (header, *cells) in zip(COLUMNS.items(), rows.columns, strict=True):
-        rows.column_dimensions[letter := header.column_letter].width = width
-        header.font = Font(bold=True)
-        for cell in cells:
+    for column, (name, width) in enumerate(COLUMNS.items(), 1):
+        rows.column_dimensions[get_column_letter(column)].width = width
+        for number, values in enumerate(table, 1):
+            cell = _put(rows, number, column, values[column - 1])
             cell.alignment = Alignment(vertical="top", wrap_text=name in _WRAPPED)
-            cell.font = Font(bold=name == "sentence")
-            cell.fill = PatternFill("solid", "FFF6D9") if name == "count" else PatternFill()
-        if name == "count":
-            rule = DataValidation("whole", "0", operator="greaterThanOrEqual", allow_blank=True)
-            rule.showErrorMessage, rule.error = True, "Give a whole number, and 0 for none."
-            rule.add(f"{letter}2:{letter}{len(table)}")
-            rows.add_data_validation(rule)
+            cell.font = Font(name="Calibri", bold=number == 1 or name == "sentence")
+            if name == "count":
+                cell.fill = PatternFill("solid", "FFF6D9")
+    notes.column_dimensions["A"].width = 110
+    for number, paragraph in enumerate(guide, 1):
+        _put(notes, number, 1, paragraph).alignment = Alignment(vertical="top", wrap_text=True)
+    letter = get_column_letter(list(COLUMNS).index("count") + 1)
+    rule = DataValidation("whole", "0", operator="greaterThanOrEqual", allow_blank=True)
+    rule.showErrorMessage, rule.error = True, "Give a whole number, and 0 for none."
+    rule.add(f"{letter}2:{letter}{len(table)}")
+    rows.add_data_validation(rule)
     # Its arrows sort whole rows, which keeps each count beside its key.
     rows.auto_filter.ref = rows.dimensions
     book.save(content := io.BytesIO())
     return content.getvalue()
+
+
+def _put(sheet: Any, row: int, column: int, value: object) -> Any:
+    if not isinstance(value, str):
+        return sheet.cell(row, column, value)
+    cell = sheet.cell(row, column, NOT_IN_XML.sub("", value))
+    # Otherwise a text that starts with = would be a formula.
+    cell.data_type = "s"
+    return cell
 
 
 def read_sheet(path: Path) -> list[Filled]:

@@ -33,5 +33,5 @@ def chances_of(estimate: Estimate, relations: Iterable[str]) -> dict[int, float]
     chances: dict[int, float] = defaultdict(float)
     for relation in relations:
         for edu, percent in _PLACE.findall(estimate.places.get(relation, "")):
-            chances[int(edu)] = min(1, chances[int(edu)] + int(percent) / 100)
+            chances[int(edu)] += int(percent) / 100
     return chances

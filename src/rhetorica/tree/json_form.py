@@ -56,6 +56,13 @@ class _Signal(msgspec.Struct):
     )
 
 
+class _Estimate(msgspec.Struct, omit_defaults=True):
+    model: str
+    tree: int
+    relations: dict[str, float]
+    places: dict[str, str] = {}
+
+
 class _Document(msgspec.Struct, omit_defaults=True):
     format_version: int
     id: str
@@ -77,7 +84,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     turns: tuple[Turn, ...] = ()
     pages: tuple[Page, ...] = ()
     folder: str | None = None
-    estimate: Estimate | None = None
+    estimate: _Estimate | None = None
     decided: list[tuple[int, int, Level]] | None = None
     language: str | None = None
     model: str | None = None
@@ -136,7 +143,7 @@ def from_fields(fields: dict[str, object]) -> Document:
                 f"the field {k!r}" for k in fields if k not in _Document.__struct_fields__
             ),
             signals=tuple(map(_read_signal, stored.signals)),
-            _estimate=stored.estimate,
+            _estimate=msgspec.convert(stored.estimate, Estimate | None, from_attributes=True),
             _markup=stored.markup,
             _settings=stored.settings,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
@@ -199,7 +206,7 @@ def encode(document: Document) -> bytes:
         nodes,
         relation_types=relation_types,
         signals=tuple(map(_stored_signal, document.signals)),
-        estimate=document._estimate,
+        estimate=msgspec.convert(document._estimate, _Estimate | None, from_attributes=True),
         markup=document._markup,
         settings=document._settings,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],
@@ -218,6 +225,6 @@ def json_schemas(reference: str) -> dict[str, Any]:
     _, schemas = msgspec.json.schema_components([_Document], ref_template=reference)
     # The names of this module's classes are private, and the schemas' are not.
     text = msgspec.json.encode(schemas).decode()
-    for kind in _Document, _Node, _Edu, _Signal:
+    for kind in _Document, _Node, _Edu, _Signal, _Estimate:
         text = text.replace(kind.__name__, kind.__name__[1:])
     return msgspec.json.decode(text, type=dict[str, Any])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
@@ -58,7 +58,7 @@ def dot_chart(
     chart = _Chart([name for name, _ in groups], *extent, height, bold)
     for (_, values), y in zip(groups, chart.rows, strict=True):
         shown = enumerate(_evenly(values, MOST_DOTS))
-        points = ((chart.x(x), y + (n * _GOLDEN_RATIO % 1 - 0.5) * (height - 16)) for n, x in shown)
+        points = ((chart.x(x), y + _aside(n) * (height - 16)) for n, x in shown)
         chart.dots(points, 3, _DOT, FAINT)
         if values:
             x = chart.x(fmean(values))
@@ -68,22 +68,24 @@ def dot_chart(
 
 def pair_chart(title: str, unit: str, names: Sequence[str], pairs: Sequence[Point]) -> str:
     """A line between the two values of each pair, and a bar at each group's mean."""
-    chart = _Chart(names, *_extent([value for pair in pairs for value in pair]), row_height=70)
-    top, bottom = chart.rows
     shown = _evenly(sorted(pairs), MOST_PAIRS)
+    means = [fmean(side) for side in zip(*pairs, strict=True)]
+    chart = _Chart(names, *_extent([*means, *chain(*shown)]), row_height=70)
+    top, bottom = chart.rows
     for first, second in shown:
         chart.line(chart.x(first), top, chart.x(second), bottom, _DOT, 0.8)
     for side, y in enumerate(chart.rows):
         chart.dots(((chart.x(pair[side]), y) for pair in shown), 3, _DOT, FAINT)
-        x = chart.x(fmean(pair[side] for pair in pairs))
+        x = chart.x(means[side])
         chart.line(x, y - 16, x, y + 16, INK, 2.5)
     return chart.svg_with_axis(title, title, unit)
 
 
 def scatter_chart(title: str, unit: str, field: str, points: Sequence[Point], slope: float) -> str:
     """The line goes through the points' mean. Those of one x are spread a little to the sides."""
-    xs, ys = [x for x, _ in points], [y for _, y in points]
-    levels, steps = sorted(set(xs)), _ticks(*_extent(ys))[::-1]
+    shown, levels = _evenly(sorted(points), MOST_POINTS), sorted({x for x, _ in points})
+    middle_x, middle_y = map(fmean, zip(*points, strict=True))
+    steps = _ticks(*_extent([middle_y, *(y for _, y in shown)]))[::-1]
     spread = min(0.5 * min(b - a for a, b in pairwise(levels)), (levels[-1] - levels[0]) / 12)
     labels = [_number(step) for step in steps]
     chart = _Chart(labels, levels[0] - spread, levels[-1] + spread, 260 / len(steps), top=22)
@@ -94,10 +96,8 @@ def scatter_chart(title: str, unit: str, field: str, points: Sequence[Point], sl
 
     for y in chart.rows:
         chart.line(chart.left, y, chart.left + _PLOT_WIDTH, y, _GRID)
-    shown = enumerate(_evenly(sorted(points), MOST_POINTS))
-    dots = ((chart.x(x + (n * _GOLDEN_RATIO % 1 - 0.5) * spread), y_of(y)) for n, (x, y) in shown)
+    dots = ((chart.x(x + _aside(n) * spread), y_of(y)) for n, (x, y) in enumerate(shown))
     chart.dots(dots, 2.5, _DOT, FAINT)
-    middle_x, middle_y = fmean(xs), fmean(ys)
     # The line ends where it would leave the plot.
     limits = sorted(middle_x + (y - middle_y) / (slope or 1e-30) for y in (steps[0], steps[-1]))
     ends = max(levels[0], limits[0]), min(levels[-1], limits[1])
@@ -180,6 +180,11 @@ class _Chart:
 
 def _place(x: float, y: float, anchor: str) -> dict[str, str]:
     return {"x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor, "fill": INK}
+
+
+def _aside(number: int) -> float:
+    """From -0.5 to 0.5, and far from that of the numbers beside it."""
+    return number * _GOLDEN_RATIO % 1 - 0.5
 
 
 def _number(value: float) -> str:

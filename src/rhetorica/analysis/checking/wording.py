@@ -51,9 +51,10 @@ def guide_to(relations: Sequence[str]) -> list[str]:
             guide.append(f"{name}: {entry.definition} Example: {' '.join(parts)}")
     return [
         *guide,
-        "A part may be a clause, a sentence or a longer passage. A relation between the sentence "
-        "and what comes before it counts. One whose second part starts after the sentence does "
-        "not. A list of three items counts 2.",
+        "A part may be a clause, a sentence or a longer passage. A relation belongs to the "
+        "sentence in which its later part starts. So count one that links the sentence to what "
+        "comes before it, but none that links it to what comes after. A list of three items "
+        "counts 2.",
         "Write a whole number under count, and 0 if there is none. Work in the order of the rows' "
         "numbers. You may stop at any row, and leave the rest empty.",
     ]

@@ -26,6 +26,8 @@ _Mask = NDArray[np.bool_]
 
 # If length tells more than this of who is in a group, the two cannot be told apart.
 _INSEPARABLE = 0.8
+# If length leaves less than this of a measure's variance, the rest is only the curve's misfit.
+_LEAST_LEFT = 0.01
 
 
 class Layout(NamedTuple):
@@ -43,7 +45,8 @@ class Layout(NamedTuple):
     minds_length: bool = True
 
     def constants(self, known: _Mask | slice, length: Array | None = None) -> Constants:
-        curves = [] if length is None else [curve_of(np.log1p(length[known]))]
+        # A balanced tree's depth grows with the logarithm, and a chain's with the length itself.
+        curves = [] if length is None else [curve_of(np.log1p(length[known])), length[known, None]]
         return Constants(self.blocks[known], np.hstack([self.covariates[known], *curves]))
 
     def length_for(self, role: Role) -> Array | None:
@@ -111,9 +114,12 @@ class _Batch:
         layout, own = self._layout, self.found.slope / self.found.error
         if self._role == "length" or not layout.minds_length:
             return np.abs(own)
-        others = (self._slopes(self._given(length)) for length in (layout.edus, layout.words))
-        each = [own, *(other.slope / other.error for other in others)] * np.sign(own)
-        return np.where(inseparable[:, None], each[0], each.min(axis=0).clip(0))
+        each, least = [own], _LEAST_LEFT * self._given(None).variation
+        for regression in map(self._given, (layout.edus, layout.words)):
+            slope, error, _ = self._slopes(regression)
+            each.append(slope / error * (regression.variation > least))
+        weakest = (np.array(each) * np.sign(own)).min(axis=0).clip(0)
+        return np.where(inseparable[:, None] & (self._role == "rate"), np.abs(own), weakest)
 
     @cached_property
     def to_be_shuffled(self) -> Array:

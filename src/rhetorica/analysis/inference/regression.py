@@ -54,7 +54,8 @@ class Constants:
 class Regression:
     """The measures in `table` have a variance of about 1, and no gaps.
 
-    If they are rates, `edus` has the documents' lengths.
+    If they are rates, `edus` has the documents' lengths. `variation` is each measure's sum of
+    squares, once the constants are taken out.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class Regression:
         self._constants, self._edus = constants, edus
         self._y = y = constants.removed_from(table)
         self._squares = np.square(y)
+        self.variation = self._squares.sum(axis=0)
         self._freedom = len(y) - constants.rank - 1
         self._clusters = None if clusters is None else membership(clusters)
         if clusters is not None:
@@ -85,9 +87,10 @@ class Regression:
         def misfit(weights: Array) -> Array:
             """The weighted sum of the squared residuals."""
             found: Array = weights.T @ self._squares - 2 * slope * ((weights * x).T @ y)
-            return found + slope**2 * np.einsum("ij,ij->j", weights, x2)[:, None]
+            found += slope**2 * np.einsum("ij,ij->j", weights, x2)[:, None]
+            return found
 
-        usual = (self._squares.sum(axis=0) - slope**2 * spread) / freedom / spread
+        usual = (self.variation - slope**2 * spread) / freedom / spread
         # These weights are HC2's, which for two groups gives Welch's error.
         room = 1 - self._constants.leverage[:, None] - x2 / spread.T
         variance = np.maximum(usual, misfit(x2 / np.maximum(room, NOTHING)) / spread**2)

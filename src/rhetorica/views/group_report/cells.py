@@ -19,9 +19,6 @@ def cells_of(comparison: Comparison, difference: Difference, in_full: bool = Fal
     found, own, others = difference.contrast, difference.own, difference.others
     # A slope per year may be too small for two decimals.
     digits = min(9, max(2, -floor(log10(max(-found.low, found.high))) + 1))
-    ends = "", ""
-    if effect := difference.effect:
-        ends = f"{effect[0]:.2f}", f"{effect[1]:.2f} to {effect[2]:.2f}"
     sides = [Cell("Texts", f"{own.documents:,}"), Cell("Mean", f"{own.mean:.2f}")]
     if others:
         names = difference.group, str(difference.versus)
@@ -33,8 +30,8 @@ def cells_of(comparison: Comparison, difference: Difference, in_full: bool = Fal
         Cell("95% interval", f"{found.low:.{digits}f} to {found.high:.{digits}f}"),
         Cell("Unit", difference.measure.unit, "unit"),
         *sides,
-        Cell("g" if others else "β", ends[0]),
-        *([Cell("Its interval", ends[1]), Cell("p", p_value(found.p))] if in_full else []),
+        Cell("g" if others else "β", f"{difference.effect[0]:.2f}" if difference.effect else ""),
+        *([Cell("p", p_value(found.p))] if in_full else []),
         Cell("Adjusted p", p_value(found.p_adjusted)),
         *([Cell("Trust", comparison.trust(difference.measure))] if comparison.reliability else []),
     ]

@@ -66,7 +66,7 @@ def paragraph(comparison: Comparison) -> str:
 def _material(comparison: Comparison) -> Iterator[str]:
     measured, texts = comparison.measured, counted(len(comparison.arrangement.tallies), "text")
     source = f", as parsed by its model {listed(measured.models, 'and')}" if measured.models else ""
-    yield f"We compared the RST trees of {texts} with Rhetorica {__version__}{source}."
+    yield f"We used Rhetorica {__version__} to compare the RST trees of {texts}{source}."
     yield (
         "Relations were counted per 100 elementary discourse units (EDUs), "
         + (
@@ -94,11 +94,11 @@ def _design(comparison: Comparison) -> Iterator[str]:
         question = f"for a difference by {design.by}, between {groups[0].name} and {groups[1].name}"
     yield f"Each measure was tested {question}, by least squares with the text as the unit."
     if arrangement.pair_count:
-        shared = f"same {design.paired_by}" if design.paired_by else "same wording"
-        yield f"Texts with the {shared} were paired ({counted(arrangement.pair_count, 'pair')})."
+        shared = f"the field “{design.paired_by}”" if design.paired_by else "their wording"
+        yield f"Texts were paired by {shared} ({counted(arrangement.pair_count, 'pair')})."
     if design.cluster_by:
         clusters = counted(arrangement.cluster_count(), "cluster")
-        yield f"Texts with the same {design.cluster_by} formed a cluster ({clusters})."
+        yield f"Texts were clustered by the field “{design.cluster_by}” ({clusters})."
     elif not arrangement.pair_count:
         yield "Texts were taken to be independent."
     if design.controls:
@@ -114,19 +114,23 @@ def _length(comparison: Comparison) -> Iterator[str]:
         yield "The texts' length was not held constant."
         return
     apart = comparison.of_another_length
-    but = f" (except for {listed(apart, 'and')}, which length alone sets apart)" if apart else ""
+    but = (
+        f" (except for the rates of {listed(apart, 'and')}, which length alone sets apart)"
+        if apart
+        else ""
+    )
     yield (
-        "Tree depth and dependency distance were estimated at equal length, with a natural spline "
-        "of the logarithm of the number of EDUs. For every measure but length itself, we took the "
-        f"weakest of three statistics: that of the estimate, and those at an equal number of EDUs "
-        f"and of words{but}."
+        "Tree depth and dependency distance were estimated at equal length, given the number of "
+        "EDUs and a natural spline of its logarithm. For every measure but length itself, we took "
+        "the weakest of three statistics: that of the estimate, and those at an equal number of "
+        f"EDUs and of words{but}."
     )
 
 
 def _tests(comparison: Comparison) -> Iterator[str]:
     design, arrangement = comparison.design, comparison.arrangement
     shuffled = "the texts within their pairs" if arrangement.pair_count else "the texts"
-    errors = "the ordinary one, HC2"
+    errors = "the ordinary one, the heteroscedasticity-consistent one (HC2)"
     if design.cluster_by:
         shuffled = "the signs of whole clusters" if arrangement.flips_clusters else "whole clusters"
         errors += ", the cluster-robust one"
