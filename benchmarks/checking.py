@@ -101,7 +101,7 @@ def main() -> None:
     options = argparse.ArgumentParser(usage=__doc__)
     options.add_argument("corpus")
     options.add_argument("--model", action="append")
-    options.add_argument("--runs", type=int, default=500)
+    options.add_argument("--runs", type=int, default=300)
     given = options.parse_args()
     models, runs = given.model or ["gum-en", "en-small"], given.runs
     warnings.simplefilter("ignore", rhetorica.RhetoricaWarning)

@@ -46,6 +46,17 @@ def collection():
     _save("posts.jsonl", "".join(json.dumps({"body": text}) + "\n" for text in _TEXTS.values()))
 
 
+def rated_and_paired_essays():
+    """The example essays, each with made-up fields."""
+    essays = list(rhetorica.read_many("examples/essays"))
+    for name, fields in (
+        ("learners", lambda n: {"prompt": f"p{n % 2}", "cohesion": 1 + n % 5}),
+        ("human-and-llm", lambda n: {"author": ("human", "llm")[n % 2], "pair": f"p{n // 2}"}),
+    ):
+        records = ({"text": essay.text, **fields(n)} for n, essay in enumerate(essays))
+        _save(f"{name}.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+
+
 def annotated_essays():
     for name, text in _TEXTS.items():
         _save(f"essays/{name}.txt", text)

@@ -35,6 +35,7 @@ QUICK = {"README", "install", "constraints"}
 
 OWN_FILES = {
     "annotating": [own_files.annotated_essays, own_files.partial_tree],
+    "designs": [own_files.rated_and_paired_essays],
     "languages": [own_files.commentary],
     "large-runs": [own_files.collection],
     "parsing": [own_files.answers],

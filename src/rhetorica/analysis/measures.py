@@ -36,7 +36,7 @@ _ORIGINS = "language", "model", "model_version", "caution"
 # Rarer patterns could show little, and each test makes the others stricter.
 _TEXTS_WITH_A_PATTERN, _MOST_PATTERNS = 5, 300
 # Of an expected count, where its places were not stored. It is about this on GUM dev.
-_USUAL_DOUBT = 0.5
+_USUAL_DOUBT = 0.57
 
 
 class Measure(NamedTuple):

@@ -235,5 +235,5 @@ def _rows(
             "row": key.row,
             **text.around(place),
             **{"count": None, "document": text.name, "start": place.start, "end": place.end},
-            **{"what_to_count": task, "key": str(key)},
+            **{"key": str(key), "what_to_count": task},
         }

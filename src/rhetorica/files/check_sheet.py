@@ -21,10 +21,11 @@ from rhetorica.files.xml import NOT_IN_XML
 
 # Each with its width in a workbook.
 COLUMNS = {
-    **{"row": 7, "before": 55, "sentence": 50, "after": 35, "count": 9},
-    **{"document": 16, "start": 8, "end": 8, "what_to_count": 18, "key": 10},
+    **{"row": 7, "before": 60, "sentence": 42, "after": 34, "count": 9},
+    **{"document": 16, "start": 8, "end": 8, "key": 6, "what_to_count": 18},
 }
 _WRAPPED = "before", "sentence", "after"
+_WIDTH_OF_THE_GUIDE, _HIGHEST_ROW = 110, 409
 _READERS = {".xlsx": read_workbook} | dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited)
 _WHOLE_NUMBER = re.compile(r"'?(\d{1,9})(?:[.,]0+)?")
 _MOST_IN_A_SENTENCE, _MOST_NAMED = 30, 10
@@ -56,7 +57,7 @@ def sheet_of(rows: Sequence[Mapping[str, object]], guide: Sequence[str], path: P
 
 def _workbook(table: _Table, guide: Sequence[str]) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -67,13 +68,19 @@ def _workbook(table: _Table, guide: Sequence[str]) -> bytes:
         rows.column_dimensions[get_column_letter(column)].width = width
         for number, values in enumerate(table, 1):
             cell = _put(rows, number, column, values[column - 1])
-            cell.alignment = Alignment(vertical="top", wrap_text=name in _WRAPPED)
-            cell.font = Font(name="Calibri", bold=number == 1 or name == "sentence")
+            cell.alignment = Alignment("left", "top", wrap_text=name in _WRAPPED)
+            cell.font = Font("Calibri", 11, bold=number == 1 or name == "sentence")
             if name == "count":
                 cell.fill = PatternFill("solid", "FFF6D9")
-    notes.column_dimensions["A"].width = 110
+                cell.border = Border(bottom=Side("hair"))
+    notes.column_dimensions["A"].width = _WIDTH_OF_THE_GUIDE
     for number, paragraph in enumerate(guide, 1):
         _put(notes, number, 1, paragraph).alignment = Alignment(vertical="top", wrap_text=True)
+        notes.row_dimensions[number].height = _height(paragraph, _WIDTH_OF_THE_GUIDE)
+    for number, values in enumerate(table, 1):
+        cells = zip(values, COLUMNS.items(), strict=True)
+        heights = (_height(str(v), width) for v, (name, width) in cells if name in _WRAPPED)
+        rows.row_dimensions[number].height = max(heights)
     letter = get_column_letter(list(COLUMNS).index("count") + 1)
     rule = DataValidation("whole", "0", operator="greaterThanOrEqual", allow_blank=True)
     rule.showErrorMessage, rule.error = True, "Give a whole number, and 0 for none."
@@ -83,6 +90,14 @@ def _workbook(table: _Table, guide: Sequence[str]) -> bytes:
     rows.auto_filter.ref = rows.dimensions
     book.save(content := io.BytesIO())
     return content.getvalue()
+
+
+def _height(text: str, width: int) -> float:
+    """In points. Not every program fits a row to its text by itself."""
+    from rich.cells import cell_len
+
+    lines = sum(1 + cell_len(line) // (0.9 * width) for line in text.split("\n"))
+    return min(_HIGHEST_ROW, 15 * lines + 8)
 
 
 def _put(sheet: Any, row: int, column: int, value: object) -> Any:

@@ -5,12 +5,12 @@ whatever the parser does (active inference: Zrnic and Candès 2024).
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil, hypot, sqrt
 from statistics import fmean
 from typing import NamedTuple
 
-from rhetorica.analysis.checking.keys import Key, Stratum
+from rhetorica.analysis.checking.keys import Key, Stop, Stratum
 
 # With a single row, the estimate's variance has no bound.
 FEWEST_ROWS = 2
@@ -41,37 +41,55 @@ class Estimated(NamedTuple):
         return Estimated(estimate, estimate - below, estimate + above)
 
 
+class _Seen(NamedTuple):
+    """A sentence that was checked, with its `chance` of that."""
+
+    error: float
+    risk: float
+    chance: float
+
+
 class Checked:
-    """A group, with the answers for its sentences."""
+    """A group, with the answers for its sentences. Methods that take `times` look ahead to a sample
+    in which each sentence has so many times the chance."""
 
     def __init__(self, stratum: Stratum, answers: Sequence[Answer]) -> None:
         self.stratum, self.rows = stratum, len(answers)
         self.found = sum(answer.found for answer in answers)
         self.is_enough = self.rows >= min(FEWEST_ROWS, stratum.sentences)
-        if answers:
-            self._stop = stop = max((a.key.stop for a in answers), key=lambda stop: stop.size)
-            # Rows that were passed over count as if chance had left them out.
-            self._share = self.rows / stop.size
-            self._errors = [
-                (found - key.expected, self._share * min(1, key.weight * stop.reach))
-                for key, found in answers
-            ]
-
-    @property
-    def passed_over(self) -> int:
-        return self._stop.size - self.rows if self.rows else 0
+        stops = (answer.key.stop for answer in answers)
+        self._stop = stop = max(stops, key=lambda each: each.size, default=Stop(0, 0, 0, 0))
+        self.passed_over = stop.size - self.rows
+        # Rows that were passed over count as if chance had left them out.
+        self._share = self.rows / max(1, stop.size)
+        self._seen = [
+            _Seen(
+                found - key.expected, key.weight**2, self._share * min(1, key.weight * stop.reach)
+            )
+            for key, found in answers
+        ]
 
     @property
     def total(self) -> float:
-        return self.stratum.expected + sum(error / chance for error, chance in self._errors)
+        return self.stratum.expected + sum(each.error / each.chance for each in self._seen)
+
+    def size(self, times: float) -> float:
+        size = sum(min(1, each.chance * times) / each.chance for each in self._seen)
+        return min(size, self.stratum.sentences)
 
     def variances(self, times: float) -> tuple[float, float, float]:
-        """Of the total, with so many `times` the rows: as the sample shows it, as the parser
-        expects it, and what each instance would add that both have missed."""
-        stratum, stop, share = self.stratum, self._stop, self._share * times
-        shown = sum(e**2 / chance * max(0, 1 / chance / times - 1) for e, chance in self._errors)
-        expected, missed = stop.doubt / share - stratum.doubt, stop.risk / share / stratum.risk - 1
-        return shown, max(0, expected), max(0, missed)
+        """Of the total: as the sample shows it, as the parser expects it, and for each instance
+        that both have missed."""
+
+        def variance(of: Callable[[_Seen], float], times: float) -> float:
+            return sum(of(s) / s.chance * max(0, 1 / s.chance / times - 1) for s in self._seen)
+
+        now, then = (variance(lambda seen: seen.risk, each) for each in (1, times))
+        left = then / now if now else 1 / times**2
+        expected = self._stop.doubt / self._share - self.stratum.doubt
+        missed = self._stop.risk / self._share / self.stratum.risk - 1
+        shown = variance(lambda seen: seen.error**2, times)
+        return shown, left * max(0, expected), left * max(0, missed)
 
 
 def by_group(keys: Iterable[Key], answers: Iterable[Answer]) -> list[Checked]:
@@ -107,4 +125,9 @@ def rows_to_halve(groups: Sequence[Checked]) -> int:
     times, wanted = 1.0, width(1) / 2
     while width(times) > wanted + 1e-6:
         times *= _GROWTH
-    return sum(min(g.stratum.sentences, ceil(g.rows * times)) - g.rows for g in groups)
+    if times == 1:
+        return 0
+    # The groups take turns, so the one that needs most decides.
+    turns = ceil(max(group.size(times) for group in groups))
+    more = sum(max(0, min(g.stratum.sentences, turns) - g.rows) for g in groups)
+    return max(1, more)
