@@ -26,7 +26,7 @@ from rhetorica.files.corpora.corpus import unmasked
 from rhetorica.tree.layout import text_only
 
 SIZE, FEWEST = 100, 20
-DRAW = Draw(b"", b"", 0, "", None, False, 1)
+DRAW = Draw(b"", b"", 0, b"", 0, "", None, False, 1)
 SPOKEN = {"conversation", "court", "interview", "podcast", "speech", "vlog"}
 
 

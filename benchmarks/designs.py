@@ -117,6 +117,12 @@ def in_pairs(count: int, values: str = "ab") -> Study:
     return study
 
 
+def in_pairs_of_prompts(essays: Essays, chance: random.Random) -> Essays:
+    drawn = in_prompts(24, 8, lambda number, _: number)(essays, chance)
+    numbers = (int(essay.fields["x"]) for essay in drawn)
+    return [with_fields(e, x="ab"[n % 2], pair=n // 2) for e, n in zip(drawn, numbers, strict=True)]
+
+
 def leaning(number: int, chance: random.Random) -> int:
     return round(number / 5 + chance.gauss(0, 1))
 
@@ -137,6 +143,7 @@ WITHOUT_AN_EFFECT: dict[str, tuple[Study, Design]] = {
     "The longer against the shorter half of 200": (by_length(200, "words", 0, "ab"), PLAIN),
     "30 pairs": (in_pairs(30), PAIRED),
     "A trend in 20 sets of three": (in_pairs(20, "123"), PAIRED),
+    "12 pairs with several essays on each side": (in_pairs_of_prompts, PAIRED),
     "60 pairs in clusters": (in_pairs(60), replace(PAIRED, cluster_by="prompt")),
     "10 against 10 clusters": (TWO_SETS_OF_PROMPTS, CLUSTERED),
     "The same, with a control": (TWO_SETS_OF_PROMPTS, replace(CLUSTERED, controls=("school",))),
@@ -159,12 +166,12 @@ def by_chance(essays: Essays, runs: int, only: str) -> None:
     for name, (study, design) in WITHOUT_AN_EFFECT.items():
         if only in name:
             chance, alarms = random.Random(name), 0
+            is_by_length = re.search("words|EDUs|longer", name)
             for _ in range(runs):
                 found = compared(study(essays if "patterns" in name else plain, chance), design)
                 # Where the field comes from length, that is a true finding.
-                is_false = (d.measure.kind != "length" for d in found.findings)
-                alarms += (
-                    any(is_false) if re.search("words|EDUs|longer", name) else bool(found.findings)
+                alarms += any(
+                    not (is_by_length and d.measure.kind == "length") for d in found.findings
                 )
             print(f"| {name} | {alarms / runs:.1%} |", flush=True)
 
@@ -211,8 +218,10 @@ def agreement(essays: Essays) -> None:
             edus = [tally.edus for tally in found.arrangement.tallies]
             own = table.assign(x=x, y=pandas.Series(values, dtype=float), edus=edus).dropna()
             length = length_term(own.edus) * found.is_given_length(each.measure)
-            clusters = {"groups": own[design.cluster_by or "x"].factorize()[0]}
-            robust = {"cov_type": "cluster", "cov_kwds": clusters} if design.cluster_by else {}
+            robust = {}
+            if found.arrangement.cluster_count():
+                clusters = own[design.cluster_by or design.paired_by].factorize()[0]
+                robust = {"cov_type": "cluster", "cov_kwds": {"groups": clusters}}
             fit = ols(f"y ~ x{held}{length}", own.assign(log=np.log1p(own.edus))).fit(**robust)
             gaps.append((each.contrast.slope - fit.params.x, each.contrast.t - fit.tvalues.x))
         slope, t = np.abs(gaps).max(axis=0)

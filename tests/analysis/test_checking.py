@@ -23,7 +23,7 @@ TRUE = [int(CHANCE.random() < chance) for chance in EXPECTED]
 
 def checked(expected, seed, size=40, keeps=lambda row: True):
     pool = Pool("", 1, [Place(n, n + 1, each, True) for n, each in enumerate(expected)])
-    rows = drawn([pool], Draw(b"", b"", 0, "", None, False, 1), size, seed)
+    rows = drawn([pool], Draw(b"", b"", 0, b"", 0, "", None, False, 1), size, seed)
     answers = [Answer(key, TRUE[n]) for key, n in rows if keeps(key.row)]
     return by_group([key for key, _ in rows], answers)
 

@@ -65,6 +65,7 @@ def test_a_word_among_numbers_is_named():
     [
         (["2,5", "1,250", "−3"], [2.5, 1.25, -3]),
         (["1,250", "800", "12,000.5"], [1250, 800, 12000.5]),
+        (["2,125", "3,375", "4"], [2.125, 3.375, 4]),
         (["85%", "８", "1e+03", ".5"], [85, 8, 1000, 0.5]),
         (["B1", "nan", "inf", "1-2", "2020-01-05", "1_0"], []),
     ],
@@ -213,3 +214,53 @@ def test_a_finding_gives_a_command_that_draws_its_sample(run):
     command = shlex.split(checks["relation_causal_cause"])
     assert command[:6] == ["rhetorica", "sample", "my essays.jsonl", "--whole", "--relation", CAUSE]
     assert run(*command[1:]).out.startswith("Drew 100 of 336 sentences")
+
+
+@pytest.mark.parametrize("scale", [1e-7, 2e9])
+def test_a_trend_is_the_same_in_any_unit(scale):
+    scaled = [replace(d, metadata={"grade": (9 + d.metadata["grade"]) * scale}) for d in GRADED]
+    plain, found = (row_of(rhetorica.compare(texts, "grade")) for texts in (GRADED, scaled))
+    assert (found["t"], found["beta_low"], found["p"]) == (
+        plain["t"],
+        plain["beta_low"],
+        plain["p"],
+    )
+    assert found["low"] * scale == pytest.approx(plain["low"], rel=1e-4)
+
+
+def test_one_writers_many_texts_do_not_make_a_paired_finding():
+    texts = [
+        with_causes(
+            f"{side}{w}-{n}", n % 2 + 9 * (side == "a" and not w), side=side, writer=f"w{w}"
+        )
+        for side in "ab"
+        for w in range(6)
+        for n in range(6)
+    ]
+    report = rhetorica.compare(texts, "side", paired_by="writer")
+    assert not found_in(report) and "each pair was a cluster" in report.method
+
+
+def test_files_of_one_name_are_a_pair_and_too_few_pairs_are_warned_of():
+    named = [replace(d, id=f"{d.metadata['draft']}/{d.metadata['writer']}") for d in DRAFTS]
+    assert row_of(rhetorica.compare(named, "draft", paired_by="file"))["significant"]
+    with pytest.warns(RhetoricaWarning, match="so few pairs that they can be shuffled in only 32"):
+        rhetorica.compare(named[:5] + named[8:13], "draft", paired_by="file")
+
+
+def test_a_control_that_would_waste_the_texts_is_pointed_out():
+    texts = [replace(d, metadata=d.metadata | {"age": n / 7}) for n, d in enumerate(DRAFTS)]
+    texts[0].metadata["age"] = "absent"
+    with pytest.raises(InputError, match="'age' has mostly numbers, but first0 has 'absent'"):
+        rhetorica.compare(texts, "draft", control="age")
+    texts = [
+        replace(d, metadata=d.metadata | {"task": (n + 8) // 11}) for n, d in enumerate(DRAFTS)
+    ]
+    with pytest.warns(RhetoricaWarning, match="The results rest on the other 11"):
+        rhetorica.compare(texts, "draft", control="task")
+
+
+def test_years_and_months_are_not_taken_for_decimals():
+    texts = [with_causes(f"e{n}", n, age=f"3.{n}") for n in range(8, 12)]
+    with pytest.raises(InputError, match=r"both 3\.10 and 3\.8"):
+        rhetorica.compare(texts, "age")

@@ -62,7 +62,10 @@ def test_a_trend_with_controls_and_gaps_agrees_with_statsmodels(few_shuffles, is
     fits = [model.fit(cov_type="HC2"), model.fit()]
     fits += [model.fit(cov_type="cluster", cov_kwds={"groups": writers[known]})] * is_clustered
     assert (found.slope, found.t) == pytest.approx((fits[-1].params[0], fits[-1].tvalues[0]))
-    assert found.error == pytest.approx(max(fit.bse[0] for fit in fits))
+    # The largest error leaves out statsmodels' allowance for the number of constants.
+    allowances = 1, 1, ((known.sum() - 1) / model.df_resid) ** 0.5
+    errors = (fit.bse[0] / each for fit, each in zip(fits, allowances, strict=False))
+    assert found.error == pytest.approx(max(errors))
 
 
 def test_p_values_agree_with_every_split_enumerated():

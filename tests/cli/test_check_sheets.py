@@ -83,8 +83,13 @@ def test_an_empty_cell_is_never_0(run, rows):
 def test_each_cell_that_cannot_be_read_is_named(run, rows):
     rows[1]["count"], rows[4]["count"], rows[5]["count"] = "yes", "1.5", "-1"
     message = estimated(run, save(rows))
-    assert "'yes' in check.csv, line 3; '1.5' in check.csv, line 6; '-1' in" in message
-    assert "'yes' in check.xlsx, sheet 'Sheet1', row 4" in estimated(run, save(rows, "check.xlsx"))
+    assert (
+        "'yes' in check.csv, line 3 (row 2 of the sample); '1.5' in" in message
+        and "'-1'" in message
+    )
+    assert "'yes' in check.xlsx, sheet 'Sheet1', cell E4" in estimated(
+        run, save(rows, "check.xlsx")
+    )
 
 
 def test_damaged_keys_half_sorted_rows_and_mixed_samples_are_refused(run, rows):
@@ -112,16 +117,37 @@ def test_a_sheet_may_lie_among_the_texts_and_its_counts_are_never_overwritten(ru
     assert [run(*DRAW, name).status for _ in range(2)] == [0, 0]
     filled = Path(save(rows, name)).read_bytes()
     assert estimated(run, name)["documents"] == 6
-    assert "holds a person's counts" in run(*DRAW, name).err
+    assert "someone has worked on" in run(*DRAW, name).err
     assert run("measure", "texts/trees.jsonl", "-o", name).status != 0
     assert Path(name).read_bytes() == filled
     assert "would overwrite" in run(*DRAW, save([{"my": "own"}], f"own{Path(name).suffix}")).err
 
 
-def test_a_text_is_no_formula_in_a_workbook():
+def test_a_text_is_no_formula_in_a_workbook(tmp_path):
     text = replace(document("(N 1 S:cause 2)", ["=1+1 is\x07 two.", "So it is."]), id="=A1")
-    rhetorica.sample([text], "cause", "check.xlsx")
-    sheet = openpyxl.load_workbook("check.xlsx").active
+    rhetorica.sample([text], "cause", path := tmp_path / "check.xlsx")
+    sheet = openpyxl.load_workbook(path).active
     cells = [cell for row in sheet.iter_rows() for cell in row if str(cell.value)[0] == "="]
     assert {cell.value for cell in cells} == {"=1+1 is two.", "=A1"}
     assert {cell.data_type for cell in cells} == {"s"}
+
+
+def test_work_outside_the_column_is_kept_too(run, rows):
+    run(*DRAW, "copied.xlsx")
+    book = openpyxl.load_workbook("copied.xlsx")
+    book.copy_worksheet(book.active)["E2"] = 0
+    book.save("copied.xlsx")
+    judges = save([row | {"count": "", "Ann": "1"} for row in rows], "texts/judges.csv", "utf-16")
+    for name in "copied.xlsx", judges:
+        assert "someone has worked on" in run(*DRAW, name).err
+    assert "too few rows have a count" in estimated(run, "copied.xlsx")
+
+
+def test_a_sheet_of_earlier_groups_is_refused(run, rows):
+    moved = replace(TEXTS[0], metadata={"kind": "b"})
+    rhetorica.write([moved, *TEXTS[1:]], "texts/trees.jsonl", overwrite=True)
+    assert "some texts have another kind" in estimated(run, save(rows))
+
+
+def test_keys_do_not_look_alike(rows):
+    assert len({row["key"][-12:] for row in rows}) == len(rows)

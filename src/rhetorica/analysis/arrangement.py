@@ -1,12 +1,13 @@
 """A design's fields as the numbers that its tests need."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
+from functools import cached_property
 
 import numpy as np
 
 from rhetorica.analysis.inference.contrasts import Layout, shuffling_of
 from rhetorica.analysis.inference.regression import NOTHING, Array, Codes, curve_of, membership
-from rhetorica.analysis.inference.shuffling import is_alike_within
+from rhetorica.analysis.inference.shuffling import Shuffling, is_alike_within
 from rhetorica.analysis.scales import numbers_among
 from rhetorica.analysis.selection import MOST_GROUPS, Selection
 from rhetorica.errors import Remedy, UsageError, listed
@@ -18,29 +19,35 @@ _WORTH_PAIRING = 8
 class Arrangement:
     """The documents of a selection that are tested, by their `indexes` in it.
 
-    `curves` are the controls that are taken as numbers. Documents are shuffled `within` a field.
+    `curves` are the controls that are taken as numbers. The pairs make the layout's blocks, or else
+    the control that has the most values does, which the documents are then shuffled `within`.
     """
 
     def __init__(self, selection: Selection) -> None:
         self._selection, design = selection, selection.design
         self.indexes = [n for n in selection.groups if selection.tallies[n].has_rates]
         self.tallies = tallies = [selection.tallies[n] for n in self.indexes]
-        self.groups = np.array(
-            [selection.names.index(selection.groups[n]) for n in self.indexes], int
-        )
-        self.curves: list[str] = []
-        self.pairs = self._codes(design.paired_by) if design.paired_by else None
-        texts = _numbered(tally.text for tally in tallies)
-        if self.pairs is None and selection.has_same_texts and len(set(texts)) >= _WORTH_PAIRING:
-            self.pairs = texts
-        blocks, covariates = self._constants()
+        places = {name: place for place, name in enumerate(selection.names)}
+        self.groups = np.array([places[selection.groups[n]] for n in self.indexes], int)
+        self.pairs = self._pairs()
+        self.curves = {field: x for field in design.controls if (x := self._numbers(field))}
+        factors = {name: self._codes(name) for name in design.controls if name not in self.curves}
+        largest = max(factors, key=lambda field: len(set(factors[field])), default=None)
+        self.within = largest if self.pairs is None else None
+        blocks = factors[self.within] if self.within else self.pairs
+        blocks = np.zeros(len(tallies), np.int64) if blocks is None else blocks
+        covariates = [
+            *(curve_of(np.array(numbers)) for numbers in self.curves.values()),
+            *(_levels(name, c) for name, c in factors.items() if not is_alike_within(blocks, c)),
+        ]
+        predictors = self._predictors()
         self.layout = Layout(
-            self._predictors(),
+            predictors,
             np.array([tally.edus for tally in tallies], dtype=float),
             np.array([tally.words for tally in tallies], dtype=float),
             blocks,
             np.hstack([np.empty((len(tallies), 0)), *covariates]),
-            self._codes(design.cluster_by) if design.cluster_by else None,
+            self._clusters(predictors),
             minds_length=not (design.ignore_length or selection.has_same_texts),
         )
         if len(set(self.groups)) > 1:
@@ -55,13 +62,33 @@ class Arrangement:
             return 0
         return len(set(clusters if group is None else clusters[self.groups == group]))
 
-    @property
-    def shuffles(self) -> int:
-        return shuffling_of(self.layout).count
+    @cached_property
+    def shuffling(self) -> Shuffling:
+        return shuffling_of(self.layout)
 
     @property
-    def flips_clusters(self) -> bool:
-        return shuffling_of(self.layout).is_flipped
+    def unmatched(self) -> int:
+        """How many documents are in blocks of only one group or number, and so show nothing."""
+        sizes = np.bincount(self.layout.blocks)
+        kinds = np.unique(np.column_stack([self.layout.blocks, self.layout.predictors]), axis=0)
+        return int(sizes[np.bincount(kinds[:, 0].astype(int)) == 1].sum())
+
+    def _pairs(self) -> Codes | None:
+        if field := self._selection.design.paired_by:
+            return self._codes(field)
+        texts = _numbered(tally.text for tally in self.tallies)
+        return (
+            texts if self._selection.has_same_texts and len(set(texts)) >= _WORTH_PAIRING else None
+        )
+
+    def _clusters(self, predictors: Array) -> Codes | None:
+        """Several texts on one side of a pair are not independent of each other."""
+        if field := self._selection.design.cluster_by:
+            return self._codes(field)
+        if self.pairs is None:
+            return None
+        sides = np.unique(np.column_stack([self.pairs, predictors]), axis=0)
+        return self.pairs if len(sides) < len(self.pairs) else None
 
     def _predictors(self) -> Array:
         """Of two groups, only the first is tested."""
@@ -70,39 +97,27 @@ class Arrangement:
         count = len(self._selection.names)
         return np.eye(count)[self.groups, : count if count > 2 else 1]
 
-    def _values(self, field: str) -> list[str]:
-        return [self._selection.value(n, field) for n in self.indexes]
-
     def _codes(self, field: str) -> Codes:
         return _numbered(self._selection.key(n, field) for n in self.indexes)
 
-    def _constants(self) -> tuple[Codes, list[Array]]:
-        """The pairs make the blocks, or else the control that has the most values."""
-        factors, covariates = {}, []
-        for field in self._selection.design.controls:
-            values, codes = self._values(field), self._codes(field)
-            numbers = numbers_among(values)
-            # Numbers may be mere codes, and are safer taken as names wherever they recur.
-            if numbers.keys() >= set(values) and len(set(codes)) > min(MOST_GROUPS, len(codes) / 2):
-                self.curves.append(field)
-                covariates.append(curve_of(np.array([numbers[value] for value in values])))
-            else:
-                factors[field] = codes
-        self.within = None
-        blocks = np.zeros(len(self.indexes), np.int64) if self.pairs is None else self.pairs
-        if factors and self.pairs is None:
-            self.within = max(factors, key=lambda field: len(set(factors[field])))
-            blocks = factors[self.within]
-        for field, codes in factors.items():
-            if len(codes) and not is_alike_within(blocks, codes):
-                _check_count(field, codes)
-                covariates.append(membership(codes).toarray())
-        return blocks, covariates
+    def _numbers(self, field: str) -> list[float]:
+        """None where they recur, since they may be mere codes, and are safer taken as names."""
+        values = [self._selection.value(n, field) for n in self.indexes]
+        numbers = numbers_among(values)
+        if len(set(numbers.values())) <= min(MOST_GROUPS, len(values) / 2):
+            return []
+        for tally, value in zip(self.tallies, values, strict=True):
+            if value not in numbers:
+                raise UsageError(
+                    f"{field!r} has mostly numbers, but {tally.name} has {value!r}. Make that a "
+                    "number, or leave it empty."
+                )
+        return [numbers[value] for value in values]
 
     def _check(self) -> None:
         design, layout = self._selection.design, self.layout
         left = layout.constants(slice(None)).removed_from(layout.predictors)
-        if np.abs(left).max() <= NOTHING * np.abs(layout.predictors).max():
+        if np.abs(left).max() <= NOTHING * np.ptp(layout.predictors):
             held = [name for name in (design.paired_by, *design.controls) if name]
             raise UsageError(
                 f"texts with the same {listed(held, 'and')} never differ in {design.by}, so "
@@ -116,12 +131,14 @@ class Arrangement:
             )
 
 
-def _check_count(field: str, codes: Sequence[int] | Codes) -> None:
+def _levels(field: str, codes: Codes) -> Array:
     if (count := len(set(codes))) > MOST_GROUPS:
         raise UsageError(
             f"{field!r} has {count:,} values. Only the pairs or one field that is held constant "
             f"may have more than {MOST_GROUPS}. Use a coarser field."
         )
+    levels: Array = membership(codes).toarray()
+    return levels
 
 
 def _numbered(keys: Iterable[Hashable]) -> Codes:

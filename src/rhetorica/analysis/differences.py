@@ -74,23 +74,24 @@ class Difference:
 
     def to_row(self, check: str | None) -> Row:
         found, own, others = self.contrast, self.own, self.others
+        size, effect = ("difference", "g") if others else ("slope", "beta")
+        plain = {size: found.slope, "low": found.low, "high": found.high, "error": found.error}
+        cells: Row = {"measure": self.measure.column, "unit": self.measure.unit}
         # A slope may be tiny, as that per year is.
-        *plain, error = (
-            float(f"{n:.6g}") for n in (found.slope, found.low, found.high, found.error)
-        )
-        effect = map(rounded, self.effect or [None] * 3)
-        test = error, round(found.t, 4), round(found.p, 4), round(found.p_adjusted, 4)
-        rest = *effect, *test, self.is_significant, self.goes_with_length, check
-        if not others:
-            sides = own.documents, rounded(own.mean), rounded(own.sd)
-            cells = self.measure.column, *plain, self.measure.unit, *sides, *rest
-            return dict(zip(TREND_COLUMNS, cells, strict=True))
-        spreads = map(rounded, (own.mean, own.sd, others.mean, others.sd))
-        cells = (
-            *(self.measure.column, self.group, self.versus, *plain, self.measure.unit),
-            *(own.documents, others.documents, *spreads, *rest),
-        )
-        return dict(zip(GROUP_COLUMNS, cells, strict=True))
+        cells |= {name: float(f"{number:.6g}") for name, number in plain.items()}
+        cells |= {"group": self.group, "versus": self.versus, **_cells_of(own, "")}
+        cells |= _cells_of(others, "versus_") if others else {}
+        for end, number in zip(("", "_low", "_high"), self.effect or [None] * 3, strict=True):
+            cells[effect + end] = rounded(number)
+        cells |= {name: round(getattr(found, name), 4) for name in ("t", "p", "p_adjusted")}
+        cells |= {"significant": self.is_significant, "goes_with_length": self.goes_with_length}
+        cells["check"] = check
+        return {name: cells[name] for name in (GROUP_COLUMNS if others else TREND_COLUMNS)}
+
+
+def _cells_of(side: Side, prefix: str) -> Row:
+    cells: Row = {"documents": side.documents, "mean": rounded(side.mean), "sd": rounded(side.sd)}
+    return {prefix + name: cell for name, cell in cells.items()}
 
 
 def role_of(measure: Measure) -> Role:
@@ -111,16 +112,16 @@ def differences_in(
         values, x = table[known, found.measure], layout.predictors[known, found.predictor]
         measure, doubt = measures[found.measure], float(doubts[known, found.measure].mean())
         if selection.numbers:
-            own = side_of(values)
-            beta = _standardised(found, own.sd**2 + doubt, float(x.std(ddof=1)))
-            sides = selection.design.by, None, found, own, None, beta, False
-            differences.append(Difference(measure, *sides))
+            group, versus, own, others = selection.design.by, None, side_of(values), None
+            effect: Effect | None = _standardised(found, own.sd**2 + doubt, float(x.std(ddof=1)))
         else:
+            group, versus = names[found.predictor], THE_REST if len(names) > 2 else names[-1]
             own, others = side_of(values[x == 1]), side_of(values[x == 0])
-            versus = THE_REST if len(names) > 2 else names[-1]
             effect = _hedges_g(found, own, others, doubt)
-            group = names[found.predictor], versus, found, own, others, effect, len(names) > 2
-            differences.append(Difference(measure, *group))
+        is_of_many = bool(others) and len(names) > 2
+        differences.append(
+            Difference(measure, group, versus, found, own, others, effect, is_of_many)
+        )
     return differences
 
 

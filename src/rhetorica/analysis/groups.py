@@ -27,8 +27,10 @@ from rhetorica.analysis.selection import LeftOut, Selection
 from rhetorica.errors import counted, listed, some_of
 
 _FEW_DOCUMENTS = 5
-# With fewer, not even the most extreme shuffle is rare enough.
-_FEWEST_PAIRS = 6
+# With fewer, the real shuffle and its opposite are together no rarer than one in twenty.
+_FEWEST_SHUFFLES = 40
+_FEW_NUMBERS = 12
+_GAPS_SHOWN = 3
 _FEWEST_IN_DEV = 10
 
 
@@ -88,6 +90,10 @@ class Comparison:
         return by_size(difference for difference in self.differences if difference.is_significant)
 
     @property
+    def largest_gaps(self) -> list[Difference]:
+        return by_size(self.differences)[:_GAPS_SHOWN]
+
+    @property
     def going_with_length(self) -> list[Difference]:
         return by_size(difference for difference in self.differences if difference.goes_with_length)
 
@@ -123,6 +129,13 @@ class Comparison:
             )
         if self.differences and (too_few := self._too_few()):
             found.append(f"there are {too_few}, so even a large difference may not be significant.")
+        arrangement = self.arrangement
+        if arrangement.within and (count := arrangement.unmatched) > len(arrangement.tallies) / 10:
+            found.append(
+                f"{counted(count, 'document')} have a {arrangement.within} in which "
+                f"{self.design.by} never differs. The results rest on the other "
+                f"{len(arrangement.tallies) - count:,}."
+            )
         if self._signals_differ:
             found.append(
                 "the shares of marked relations were not tested, since people marked some groups' "
@@ -140,6 +153,8 @@ class Comparison:
                 "The groups are analyses of the same texts, so what differs is how they were "
                 "analysed."
             )
+        if self.is_trend and len(np.unique(self.arrangement.layout.predictors)) <= _FEW_NUMBERS:
+            yield f"To set each {self.design.by} against the others instead, add --as-groups."
         if len(names) > 1:
             sides = (
                 f"{group} has {made_by(Counter(t.maker for t in tallies), names)}"
@@ -231,20 +246,20 @@ class Comparison:
 
     def _too_few(self) -> str | None:
         arrangement, names = self.arrangement, [group.name for group in self.groups]
-        if 0 < arrangement.pair_count < _FEWEST_PAIRS and len(names) == 2:
-            return f"only {counted(arrangement.pair_count, 'pair')}"
         unit, sizes = "documents", [len(self._by_group[name]) for name in names]
         if self.design.cluster_by:
             unit, sizes = "clusters", list(map(arrangement.cluster_count, range(len(names))))
-        if self.is_trend:
-            total = arrangement.cluster_count() or sum(sizes)
-            return f"only {total} {unit}" if total < 2 * _FEW_DOCUMENTS else None
         few = [name for name, size in zip(names, sizes, strict=True) if size < _FEW_DOCUMENTS]
-        return f"fewer than {_FEW_DOCUMENTS} {unit} in {some_of(few)}" if few else None
+        if few and not self.is_trend:
+            return f"fewer than {_FEW_DOCUMENTS} {unit} in {some_of(few)}"
+        if (ways := arrangement.shuffling.ways()) < _FEWEST_SHUFFLES:
+            unit = "pairs" if arrangement.pair_count and not self.design.cluster_by else unit
+            return f"so few {unit} that they can be shuffled in only {ways:.0f} ways"
+        return None
 
     def _why_untested(self) -> str:
         if sum(len(tallies) > 1 for tallies in self._by_group.values()) > 1:
-            return "No measure varies, so nothing was tested."
+            return "No measure varies, or too few texts are left to show it, so nothing was tested."
         return (
             "No test could be made. That takes two groups of at least two texts with relations, "
             "and identical texts count once."

@@ -13,12 +13,15 @@ _FEWEST_OF_A_SCALE = 3
 _MOST_KEPT_APART = 5
 _NUMBER = re.compile(r"([+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d\d?)?) ?%?")
 _IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3}){1,9}(?:\.\d{1,30})?")
+_COUNTED_ON = re.compile(r"\d+[.,]10"), re.compile(r"\d+[.,][1-9]")
 
 
 def numbers_among(values: Iterable[str]) -> dict[str, float]:
-    """A comma is a decimal mark, unless all commas could be those of 1,000."""
+    """A comma is a decimal mark, unless all could be that of 1,000 and the others are not small."""
     plain = {value: unicodedata.normalize("NFKC", value).replace("−", "-") for value in values}
-    if all(_IN_THOUSANDS.fullmatch(text) for text in plain.values() if "," in text):
+    others = [_NUMBER.fullmatch(text) for text in plain.values() if "," not in text]
+    are_large = max((abs(float(number[1])) for number in others if number), default=100) >= 100
+    if are_large and all(_IN_THOUSANDS.fullmatch(text) for text in plain.values() if "," in text):
         plain = {value: text.replace(",", "") for value, text in plain.items()}
     found = ((value, _NUMBER.fullmatch(text)) for value, text in plain.items())
     return {value: float(number[1].replace(",", ".")) for value, number in found if number}
@@ -37,6 +40,12 @@ def scale_of(field: str, named_values: Collection[tuple[str, str]]) -> dict[str,
                 "Make that a number or leave it empty. Or take all as groups, with {as_groups}.",
                 as_groups=True,
             ),
+        )
+    tenth, ninth = (next(filter(form.fullmatch, numbers), None) for form in _COUNTED_ON)
+    if tenth and ninth:
+        raise UsageError(
+            f"{field!r} has both {tenth} and {ninth}, which may be years and months, or codes.",
+            Remedy("Give plain numbers, such as months. Or use {as_groups}.", as_groups=True),
         )
     return numbers
 

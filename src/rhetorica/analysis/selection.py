@@ -13,6 +13,8 @@ from rhetorica.tree.fields import check_field, first_spellings, folded, value_in
 from rhetorica.tree.languages import UNDETERMINED
 
 MOST_GROUPS = 100
+FILE = "file"
+"""Stands for a document's name without its folders, by which two drafts may be paired."""
 
 
 class LeftOut(NamedTuple):
@@ -34,6 +36,7 @@ class Selection:
     def __init__(self, design: Design, tallies: Sequence[Tally]) -> None:
         self.design, self.tallies = design, tallies
         self._reasons: dict[int, str] = {}
+        self._has_a_field_for_files = any(value_in(tally.fields, FILE) for tally in tallies)
         origin = origin_columns(tallies).get(folded(design.by))
         self.is_by_model = origin == "model"
         self.groups = self._grouped(origin)
@@ -58,7 +61,10 @@ class Selection:
             self.names = list(dict.fromkeys(bands.values()))
 
     def value(self, index: int, field: str) -> str:
-        return value_in(self.tallies[index].fields, field) or ""
+        tally = self.tallies[index]
+        if folded(field) == FILE and not self._has_a_field_for_files:
+            return tally.name.rpartition("/")[2]
+        return value_in(tally.fields, field) or ""
 
     def key(self, index: int, field: str) -> str:
         return value_key(self.value(index, field))
@@ -106,7 +112,7 @@ class Selection:
 
     def _leave_out_undescribed(self) -> None:
         for field in self.design.other_fields:
-            check_field(field, (name for tally in self.tallies for name in tally.fields))
+            check_field(field, (name for tally in self.tallies for name in tally.fields), [FILE])
             for index in [n for n in self.groups if not self.value(n, field)]:
                 self._leave_out(index, f"has no {field}")
 
@@ -170,7 +176,7 @@ def check_design(design: Design, documents: Sequence[tuple[str, Mapping[str, str
     """Refuse what the documents' names and fields already rule out, before any is parsed."""
     by, seen = design.by, [name for _, fields in documents for name in fields]
     for field in design.other_fields:
-        check_field(field, seen)
+        check_field(field, seen, [FILE])
     if is_origin(by) and folded(by) not in map(folded, seen):
         return
     check_field(by, seen)

@@ -138,6 +138,7 @@ def compare(
             written.
         as_groups: Take the numbers of `by` as the names of groups.
         paired_by: A field that pairs texts across the groups, such as the writer of two drafts.
+            "file" pairs files of the same name.
         cluster_by: A field whose texts are not independent, such as a writer or a class.
         control: A field to hold constant, such as the prompt, or several.
         ignore_length: Do not ask that a finding hold between texts of equal length.
@@ -196,6 +197,8 @@ def compare(
     comparison, notes = _compared(selection, examples, counts, choice, check_of)
     left_out = [*selection.left_out, *comparison.untested()]
     cautions = [*comparison.cautions(), *_summed_up(left_out)]
+    if patterns and (lacking := [t.name for t in tallies if t.has_rates and t.patterns is None]):
+        cautions.append(f"dependencies alone give no patterns, as in {some_of(lacking)}.")
     if shared := selection.shared:
         named = some_of([" = ".join(names) for names in shared])
         cautions.append(f"some texts are in several groups, and count once in each: {named}.")

@@ -46,6 +46,7 @@ class EstimateReport(Report):
     differences: list[Row] = field(repr=False)
     more_rows: int | None
     cautions: tuple[str, ...] = field(repr=False)
+    _last_row: int = field(repr=False, compare=False)
 
     def to_table(self) -> str:
         """Returns what the command prints: the counts, their differences, and how to go on."""
@@ -64,13 +65,17 @@ class EstimateReport(Report):
                 [f"{d['group']} less {d['versus']}", f"{d['parser']:.2f}", *_shown(d, _COUNTS, 2)]
                 for d in self.differences
             )
-            parts.append(table([["Difference per 100 EDUs", *header[2:]], *gaps]))
+            parts.append(table([["Plain difference per 100 EDUs", *header[2:]], *gaps]))
         if more := self.more_rows:
-            parts.append(
-                f"About {counted(more, 'more row')} would halve the interval. To add them, sample "
-                f"again with --size {int(total['rows'] or 0) + more} into a new sheet, and give "
-                "--answers for both.\n"
+            size = int(total["rows"] or 0) + more
+            how = (
+                f"To go past row {self._last_row:,}, sample the same trees in the same way with "
+                f"--size {size}, into a new sheet. Then give --answers for both.\n"
             )
+            advice = (
+                f"About {counted(more, 'more row')} would halve the interval: {size:,} in all.\n"
+            )
+            parts.append(advice + how * (size > self._last_row))
         return "\n".join(parts)
 
 
@@ -88,7 +93,8 @@ def estimate(
     Args:
         documents: The documents or paths that the sample was drawn from.
         answers: The sheet of `sample` with counts filled in, or several of one sample that was made
-            larger. Or else the rows that `sample` returned, with their `count` set.
+            larger. Or else the rows that `sample` returned, with their `count` set, as a list
+            or a table of pandas.
         **arguments: Those that `sample` was given.
 
     Returns:
@@ -102,7 +108,7 @@ def estimate(
     found = Answers(_rows_in(answers))
     call, _ = call_and_model(arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
-    inputs, texts = Inputs(paths, call) if paths else None, Texts()
+    inputs, texts = Inputs(paths, call) if paths else None, Texts(found.draw.by)
     for document in (item.document for item in inputs.items()) if inputs else in_memory:
         texts.noted(document)
     if inputs and not len(texts):
@@ -118,6 +124,11 @@ def estimate(
             f"the sheet is a sample of other texts: it was drawn from {draw.text_count:,}, and "
             f"{now}. Give the input and the options that it was drawn with."
         )
+    if texts.grouping not in (b"", draw.grouping) and draw.grouping:
+        raise UsageError(
+            f"some texts have another {draw.by} than when the sample was drawn, and it is one of "
+            "the earlier groups. Give them their earlier values, or draw a new sample."
+        )
     for caution in (cautions := found.cautions()):
         warn(caution)
     return EstimateReport(
@@ -129,11 +140,14 @@ def estimate(
         differences=_differences(groups, draw.is_scale) if found.are_for_all else [],
         more_rows=rows_to_halve(groups) if found.are_for_all else None,
         cautions=tuple(cautions),
+        _last_row=found.last_row,
         **(inputs.faults() if inputs else {}),
     )
 
 
 def _rows_in(answers: StrPath | Iterable[StrPath | Mapping[str, Any]]) -> list[Filled]:
+    if hasattr(answers, "to_dict") and hasattr(answers, "columns"):
+        return filled_in(answers.to_dict("records"))
     given = [answers] if isinstance(answers, str | os.PathLike) else list(answers)
     in_sheets = (read_sheet(given_path(each)) for each in given if not isinstance(each, Mapping))
     in_memory = filled_in(each for each in given if isinstance(each, Mapping))

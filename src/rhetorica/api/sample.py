@@ -116,14 +116,14 @@ def sample(
     path = None if output is None else _free_path(output)
     call, choice = call_and_model(arguments)
     paths, in_memory = sorted_out(documents, call.options.split)
-    design, texts = Design(by, as_groups=as_groups) if by else None, Texts()
+    design, texts = Design(by, as_groups=as_groups) if by else None, Texts(by)
     screening, trees = Screening(call.options.whole), None
     if paths:
         trees = Trees(paths, call, choice, one_model=True)
         parsed = studied(trees, design, screening, texts.noted)
     else:
         parsed = screening.documents(map(texts.noted, from_memory(in_memory, signals=False)))
-    sources, relations = _sources(parsed, wanted)
+    sources, relations, masked = _sources(parsed, wanted)
     groups, is_scale = _grouped(sources, design)
     if size < (fewest := FEWEST_ROWS * len(groups)):
         raise UsageError(
@@ -131,14 +131,15 @@ def sample(
             Remedy("Use {size}, or more.", size=str(fewest)),
         )
     pools = [_pool(name, own) for name, own in groups.items()]
-    name = listed(relations, "and")
-    draw = Draw(_mark(pools, seed), texts.digest, len(texts), name, by, is_scale, len(pools))
+    count = sum(map(len, groups.values()))
+    read = texts.digest, len(texts), texts.grouping, masked + len(sources) - count
+    draw = Draw(_mark(pools, seed), *read, listed(relations, "and"), by, is_scale, len(pools))
     guide = guide_to(relations)
     rows = list(_rows(groups.values(), pools, draw, size, seed, " ".join(guide)))
     if path:
         write_atomically(path, sheet_of(rows, guide, path))
     return SampleReport(
-        documents=sum(map(len, groups.values())),
+        documents=count,
         rows=rows,
         relations=relations,
         guide=guide,
@@ -168,8 +169,8 @@ def _free_path(output: StrPath) -> Path:
     return path
 
 
-def _sources(documents: Iterable[Document], wanted: Wanted) -> tuple[list[_Source], list[str]]:
-    """With the names of the relations that are wanted."""
+def _sources(documents: Iterable[Document], wanted: Wanted) -> tuple[list[_Source], list[str], int]:
+    """With the names of the relations that are wanted, and the number of masked texts."""
     sources, known, masked = list[_Source](), set[str](), []
     is_wanted: Callable[[str], bool] = cache(wanted.admits)
     for document in documents:
@@ -188,7 +189,7 @@ def _sources(documents: Iterable[Document], wanted: Wanted) -> tuple[list[_Sourc
     if not sources:
         raise InputError("there is no text to draw sentences from. Give some that can be read.")
     wanted.refuse_if_unknown(scheme := with_their_scheme(known))
-    return sources, sorted(filter(is_wanted, scheme))
+    return sources, sorted(filter(is_wanted, scheme)), len(masked)
 
 
 def _grouped(

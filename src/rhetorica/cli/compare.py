@@ -28,7 +28,9 @@ def compare(
     as_groups: options.AsGroups = False,
     paired_by: Annotated[
         str | None,
-        typer.Option(metavar="FIELD", help="What pairs texts across the groups, such as a writer."),
+        typer.Option(
+            metavar="FIELD", help="What pairs the texts, such as writer, or file for their names."
+        ),
     ] = None,
     cluster_by: Annotated[
         str | None,

@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from rhetorica.errors import FormatError, InputError, Remedy, UsageError
 from rhetorica.files import zips
 from rhetorica.files.extraction.sheets import is_a_sample
 from rhetorica.files.extraction.sheets.delimited import read_delimited
-from rhetorica.files.extraction.sheets.rows import Grid, column_key
+from rhetorica.files.extraction.sheets.rows import Grid, Row, column_key
 from rhetorica.files.extraction.sheets.workbook import read_workbook
 from rhetorica.files.source import Origin, Stream, unreadable
 from rhetorica.files.tables import csv_file
@@ -24,6 +25,7 @@ COLUMNS = {
     **{"row": 7, "before": 60, "sentence": 42, "after": 34, "count": 9},
     **{"document": 16, "start": 8, "end": 8, "key": 6, "what_to_count": 18},
 }
+_COUNT = list(COLUMNS).index("count")
 _WRAPPED = "before", "sentence", "after"
 _WIDTH_OF_THE_GUIDE, _HIGHEST_ROW = 110, 409
 _READERS = {".xlsx": read_workbook} | dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited)
@@ -81,7 +83,7 @@ def _workbook(table: _Table, guide: Sequence[str]) -> bytes:
         cells = zip(values, COLUMNS.items(), strict=True)
         heights = (_height(str(v), width) for v, (name, width) in cells if name in _WRAPPED)
         rows.row_dimensions[number].height = max(heights)
-    letter = get_column_letter(list(COLUMNS).index("count") + 1)
+    letter = get_column_letter(_COUNT + 1)
     rule = DataValidation("whole", "0", operator="greaterThanOrEqual", allow_blank=True)
     rule.showErrorMessage, rule.error = True, "Give a whole number, and 0 for none."
     rule.add(f"{letter}2:{letter}{len(table)}")
@@ -110,13 +112,26 @@ def _put(sheet: Any, row: int, column: int, value: object) -> Any:
 
 
 def read_sheet(path: Path) -> list[Filled]:
+    with _opened(path) as grids:
+        tables = [(grid, header) for grid in grids if (header := _header_of(grid))]
+        if not tables:
+            raise InputError(
+                f"{path} lacks the columns count and key. Give the sheet that `rhetorica sample` "
+                "wrote, with all of its columns and their names."
+            )
+        # A text file's grids are ways to read it. A workbook's may be copies with other counts.
+        tables = tables if grids[0].name else tables[:1]
+        return _filled([row for table in tables for row in _below_the_header(*table)])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Sequence[Grid]]:
     if not (read := _READERS.get(path.suffix.lower())):
         raise FormatError(f"{path} is no sheet that can be read. Save it as .xlsx or .csv.")
     try:
         with zips.opened(path) as file:
             # Only ASCII is needed, so the encoding in which Excel saved the rest does not matter.
-            grids = read(Stream(str(path), path.stem, file, encoding="latin-1"))
-            return _filled(list(_below_the_header(grids, path)))
+            yield read(Stream(str(path), path.stem, file, encoding="latin-1"))
     except OSError as error:
         raise unreadable(path, error) from error
 
@@ -132,21 +147,24 @@ def filled_in(rows: Iterable[Mapping[str, object]]) -> list[Filled]:
 
 
 def has_counts(path: Path) -> bool:
-    """Whether it is a sample in which someone has written."""
-    try:
-        return is_a_sample(path) and any(row.found is not None for row in read_sheet(path))
-    except InputError:
-        return True
+    """Whether it is a sample in which someone has written: under count, or beside the columns."""
+    if not is_a_sample(path):
+        return False
+    with suppress(InputError), _opened(path) as (first, *others):
+        if first.top and first.top[0].cells == list(COLUMNS) and not (first.name and others[1:]):
+            below = islice(first.rows(), 1, None)
+            return any(row.cell(_COUNT) or row.cells[len(COLUMNS) :] for row in below)
+    return True
 
 
-def _below_the_header(grids: Sequence[Grid], path: Path) -> Iterator[tuple[Origin, dict[str, str]]]:
-    headers = ((grid, row, [*map(column_key, row.cells)]) for grid in grids for row in grid.top)
-    if not (found := next((each for each in headers if {"count", "key"} <= {*each[2]}), None)):
-        raise InputError(
-            f"{path} lacks the columns count and key. Give the sheet that `rhetorica sample` "
-            "wrote, with all of its columns and their names."
-        )
-    grid, header, names = found
+def _header_of(grid: Grid) -> Row | None:
+    return next(
+        (row for row in grid.top if {"count", "key"} <= {*map(column_key, row.cells)}), None
+    )
+
+
+def _below_the_header(grid: Grid, header: Row) -> Iterator[tuple[Origin, dict[str, str]]]:
+    names = list(map(column_key, header.cells))
     if names.count("count") > 1:
         raise header.origin.error(
             "two columns are named count. Rename the one that is not to be used."
@@ -155,7 +173,17 @@ def _below_the_header(grids: Sequence[Grid], path: Path) -> Iterator[tuple[Origi
         if row.fault:
             raise row.fault
         if row.cells != header.cells:
-            yield row.origin, {name: row.cell(n).strip() for n, name in enumerate(names)}
+            yield (
+                _cell(row.origin, names.index("count")),
+                {name: row.cell(n).strip() for n, name in enumerate(names)},
+            )
+
+
+def _cell(row: Origin, column: int) -> Origin:
+    """A workbook's own rows are not the sample's, so its cell has the name that Excel shows."""
+    from openpyxl.utils import get_column_letter
+
+    return Origin(re.sub(r"row (?=\d+$)", f"cell {get_column_letter(column + 1)}", row.name))
 
 
 def _filled(rows: Sequence[tuple[Origin, dict[str, str]]]) -> list[Filled]:
@@ -163,6 +191,7 @@ def _filled(rows: Sequence[tuple[Origin, dict[str, str]]]) -> list[Filled]:
     rows = [(o, cells) for o, cells in rows if cells["key"] or _number(cells.get("row", ""))]
     faulty = [
         f"{cut(cells['count'], 20)!r} in {origin.name}"
+        + f" (row {cells.get('row')} of the sample)" * bool(cells.get("row"))
         for origin, cells in rows
         if cells["count"] and _number(cells["count"]) not in range(_MOST_IN_A_SENTENCE + 1)
     ]

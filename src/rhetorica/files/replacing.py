@@ -44,9 +44,8 @@ class Replaced:
         self._new_format = format if format and _can_hold_work(format) else None
         self._format = self._new_format or format_of(path)
         if is_file(path) and has_counts(path):
-            raise PersonsWorkError(
-                f"{path} holds a person's counts, and is not overwritten. Choose another output."
-            )
+            problem = "is a sample that someone has worked on, and is not overwritten"
+            raise PersonsWorkError(f"{path} {problem}. Choose another output.")
         self._at_risk: dict[int, set[int]] = {}
         """By the text that they are about."""
         self._texts_by_id: dict[str, int] = {}

@@ -133,6 +133,9 @@ class _Chart:
         for tick in self._ticks:
             self.line(self.x(tick), top, self.x(tick), self.bottom, _GRID)
             self.line(self.x(tick), self.bottom, self.x(tick), self.bottom + 4, INK)
+        # Long numbers have room only at every other tick, or every third.
+        room = max(width_of(_number(tick), _FONT) + 8 for tick in self._ticks)
+        for tick in self._ticks[:: math.ceil(room * (len(self._ticks) - 1) / _PLOT_WIDTH)]:
             self.text(_number(tick), self.x(tick), self.bottom + 17, "middle")
         self.line(self.left, self.bottom, self.left + _PLOT_WIDTH, self.bottom, INK)
         for label, weight, y in zip(labels, weights, self.rows, strict=True):
@@ -188,7 +191,7 @@ def _aside(number: int) -> float:
 
 
 def _number(value: float) -> str:
-    return f"{value:g}".replace("-", "−")
+    return f"{value:.10g}".replace("-", "−")
 
 
 def _extent(values: Sequence[float]) -> tuple[float, float]:
@@ -209,7 +212,9 @@ def _ticks(least: float, most: float) -> list[float]:
     magnitude = 10.0 ** math.floor(math.log10(span / 7))
     step = next(magnitude * factor for factor in (1, 2, 5, 10) if span / magnitude / factor <= 7)
     first = math.floor(least / step)
-    return [round(n * step, 10) for n in range(first, max(math.ceil(most / step), first + 1) + 1)]
+    return [
+        float(f"{n * step:.14g}") for n in range(first, max(math.ceil(most / step), first + 1) + 1)
+    ]
 
 
 def _shortened(text: str, room: float) -> str:

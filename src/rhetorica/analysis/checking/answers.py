@@ -20,7 +20,9 @@ class Answers:
         for row, key in zip(rows, keys, strict=True):
             if key.draw != keys[0].draw:
                 raise row.origin.error(
-                    f"this is of another sample than {rows[0].origin.name}. Give one at a time."
+                    f"this is of another sample than {rows[0].origin.name}: the trees, the "
+                    "relation, the groups or the seed differ. To add rows to a sample, draw them "
+                    "from the very same trees, with the same options."
                 )
             if row.found is not None:
                 found, earlier = counts.setdefault(key, (row.found, row))
@@ -34,7 +36,7 @@ class Answers:
                 "no row has a count yet. Fill in the column count, and save the sheet."
             )
         self.draw: Draw = keys[0].draw
-        self.rows = len(counts)
+        self.last_row = max(key.row for key in keys)
         self.groups: list[Checked] = by_group(keys, [Answer(k, n) for k, (n, _) in counts.items()])
         self._gaps = sum(group.passed_over for group in self.groups)
         if self._gaps >= _TELLING_GAPS and all(found for found, _ in counts.values()):
@@ -52,6 +54,8 @@ class Answers:
 
     def cautions(self) -> list[str]:
         found = []
+        if count := self.draw.left_out:
+            found.append(f"the totals lack {counted(count, 'document')} that the sample left out.")
         if self._gaps:
             found.append(
                 f"the counts pass over {counted(self._gaps, 'row')}. The estimate holds only if "

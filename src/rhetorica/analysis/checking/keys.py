@@ -5,6 +5,7 @@ With these alone, the estimate is the same after the trees were corrected or the
 
 import base64
 import binascii
+import hashlib
 import re
 import zlib
 
@@ -18,11 +19,16 @@ _CHECK_SIZE = 4
 
 
 class Draw(msgspec.Struct, frozen=True, array_like=True):
-    """`mark` is the same for two samples if the larger one only adds rows to the smaller."""
+    """`mark` is the same for two samples if the larger one only adds rows to the smaller.
+
+    `texts` and `grouping` are digests of what was read. So many documents were then `left_out`.
+    """
 
     mark: bytes
     texts: bytes
     text_count: int
+    grouping: bytes
+    left_out: int
     relation: str
     by: str | None
     is_scale: bool
@@ -68,7 +74,8 @@ class Key(msgspec.Struct, frozen=True, array_like=True):
 
     def __str__(self) -> str:
         packed = msgspec.msgpack.encode(self)
-        code = base64.urlsafe_b64encode(_check_of(packed) + packed).decode()
+        check = _check_of(packed)
+        code = base64.urlsafe_b64encode(check + _masked(packed, check)).decode()
         return f"k{SAMPLE_FORMAT.version}.{code}"
 
 
@@ -77,7 +84,8 @@ def read_key(cell: str) -> Key:
         if match := _KEY.fullmatch(cell.strip()):
             SAMPLE_FORMAT.refuse_later(int(match[1]), "the sheet")
             content = base64.urlsafe_b64decode(match[2])
-            if content[:_CHECK_SIZE] == _check_of(packed := content[_CHECK_SIZE:]):
+            check = content[:_CHECK_SIZE]
+            if check == _check_of(packed := _masked(content[_CHECK_SIZE:], check)):
                 return msgspec.msgpack.decode(packed, type=Key)
     except (binascii.Error, msgspec.DecodeError):
         pass
@@ -89,3 +97,9 @@ def read_key(cell: str) -> Key:
 
 def _check_of(packed: bytes) -> bytes:
     return zlib.crc32(packed).to_bytes(_CHECK_SIZE)
+
+
+def _masked(content: bytes, check: bytes) -> bytes:
+    """Or unmasked. Otherwise the keys of all sentences without the relation would end alike."""
+    mask = hashlib.shake_128(check).digest(len(content))
+    return bytes(a ^ b for a, b in zip(content, mask, strict=True))

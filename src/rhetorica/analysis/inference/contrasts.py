@@ -147,14 +147,17 @@ def shuffling_of(layout: Layout) -> Shuffling:
 
 def contrasts(table: Array, roles: Sequence[Role], layout: Layout) -> list[Contrast]:
     """`table` has a column for each measure, with NaN for a gap. A constant one is not tested."""
+    inseparable, predictors = layout.inseparable(), range(layout.predictors.shape[1])
+    spans = np.ptp(layout.predictors, axis=0)
+    spans[spans == 0] = 1
+    layout = layout._replace(predictors=(layout.predictors - layout.predictors.min(0)) / spans)
     if not (batches := _batches(table, roles, layout)):
         return []
     measures = [measure for batch in batches for measure in batch.measures]
-    scales = np.hstack([batch.scales for batch in batches])
+    scales = np.hstack([batch.scales for batch in batches]) / spans[:, None]
     slope, error, usual_error = map(np.hstack, zip(*(b.found for b in batches), strict=True))
     if not (is_tested := np.isfinite(error)).any():
         return []
-    inseparable, predictors = layout.inseparable(), range(layout.predictors.shape[1])
     strict = PValues(np.hstack([b.at_equal_length(inseparable) for b in batches])[is_tested])
     lenient = PValues(np.abs(slope / error)[is_tested])
     for shuffle in shuffling_of(layout).batches():

@@ -52,7 +52,7 @@ class Constants:
 
 
 class Regression:
-    """The measures in `table` have a variance of about 1, and no gaps.
+    """The measures in `table` have no gaps. They and the predictors vary by about 1.
 
     If they are rates, `edus` has the documents' lengths. `variation` is each measure's sum of
     squares, once the constants are taken out.
@@ -98,8 +98,8 @@ class Regression:
             noise = misfit(edus[:, None]) / freedom
             variance = np.maximum(variance, noise * (x2.T @ (1 / edus))[:, None] / spread**2)
         if self._clusters is not None:
-            usual = self._cluster_variance(x, slope) / spread**2
-            variance = np.maximum(variance, usual)
+            by_cluster = self._cluster_variance(x, slope) / spread**2
+            variance, usual = np.maximum(variance, by_cluster), by_cluster * (len(y) - 1) / freedom
         rests_on_one = ((room < NOTHING) & (x2 > NOTHING)).any(axis=0)[:, None]
         variance = np.where(rests_on_one | (spread <= NOTHING), np.inf, variance)
         return Slopes(slope, *np.sqrt(np.maximum([variance, usual], NOTHING)))
@@ -111,17 +111,12 @@ class Regression:
         deciding = weights.sum() ** 2 / max(np.square(weights).sum(), NOTHING**2)
         return max(1, min(self._freedom, float(deciding) - 1))
 
-    def _cluster_sums(self, x: Array) -> Array:
-        """By cluster, predictor and measure."""
-        sums: Array = (self._by_cluster.T @ x).reshape(-1, self._y.shape[1], x.shape[1])
-        return sums.transpose(0, 2, 1)
-
     def _cluster_variance(self, x: Array, slope: Array) -> Array:
         assert self._clusters is not None
-        size, count = self._clusters.shape
-        scores = self._cluster_sums(x) - (self._clusters.T @ np.square(x))[..., None] * slope
-        small_samples = count / max(count - 1, 1) * (size - 1) / max(self._freedom, 1)
-        found: Array = np.einsum("ijk,ijk->jk", scores, scores) * small_samples
+        count = self._clusters.shape[1]
+        sums = (self._by_cluster.T @ x).reshape(count, -1, x.shape[1]).transpose(0, 2, 1)
+        scores = sums - (self._clusters.T @ np.square(x))[..., None] * slope
+        found: Array = np.einsum("ijk,ijk->jk", scores, scores) * count / max(count - 1, 1)
         return found
 
 
@@ -129,6 +124,10 @@ def membership(codes: Codes) -> csr_array:
     """A column for each code that occurs, with 1 where a document has it."""
     columns = np.unique(codes, return_inverse=True)[1]
     return csr_array((np.ones(len(codes)), columns, np.arange(len(codes) + 1)))
+
+
+def is_curved(documents: int) -> bool:
+    return documents >= _DOCUMENTS_PER_KNOT
 
 
 def curve_of(values: Array) -> Array:

@@ -1,10 +1,12 @@
 """What chance could have made of a predictor, and the p-values that follow from that."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from math import exp, lgamma, log
 
 import numpy as np
 
-from rhetorica.analysis.inference.regression import NOTHING, Array, Codes, membership
+from rhetorica.analysis.inference.regression import Array, Codes, membership
 
 Shuffle = Callable[[Array], Array]
 """Gives a column for each of some shuffles of a predictor."""
@@ -31,9 +33,23 @@ class Shuffling:
         units = np.arange(len(blocks)) if clusters is None else clusters
         _, firsts, self._units = np.unique(units, return_index=True, return_inverse=True)
         self.is_flipped = not is_alike_within(units, predictors)
-        self._blocks = blocks[firsts] * is_alike_within(units, blocks)
+        self.keeps_blocks = not self.is_flipped and is_alike_within(units, blocks)
+        self._blocks = blocks[firsts] * self.keeps_blocks
+        self._values = predictors[firsts]
         members = membership(units)
         self._means = (members / members.sum(axis=0)).T.tocsr()
+
+    def ways(self) -> float:
+        """How many different shuffles there are of the predictor that has the fewest."""
+
+        def orders(keys: Iterable[object]) -> float:
+            return sum(lgamma(count + 1) for count in Counter(keys).values())
+
+        alike = (orders(zip(self._blocks, values, strict=True)) for values in self._values.T)
+        logarithm = (
+            len(self._blocks) * log(2) if self.is_flipped else orders(self._blocks) - max(alike)
+        )
+        return exp(min(logarithm, 100))
 
     def batches(self) -> Iterator[Shuffle]:
         random, size = np.random.default_rng(_SEED), max(16, _DRAWS_PER_BATCH // len(self._units))
@@ -53,7 +69,7 @@ class Shuffling:
 
 def is_alike_within(units: Codes, values: Array | Codes) -> bool:
     _, firsts, own = np.unique(units, return_index=True, return_inverse=True)
-    return bool(np.abs(values - values[firsts[own]]).max() < NOTHING)
+    return bool(np.array_equal(values, values[firsts[own]]))
 
 
 class PValues:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from rhetorica._support.progress import Progress
 from rhetorica.analysis.design import Design
-from rhetorica.analysis.selection import check_design, is_origin
+from rhetorica.analysis.selection import FILE, check_design, is_origin
 from rhetorica.api.runs.inputs import Item
 from rhetorica.api.runs.recurring import Screening
 from rhetorica.api.runs.trees import Trees
@@ -34,7 +34,11 @@ def studied(
         check_design(design, fields)
     elif design:
         for field in design.by, *design.other_fields:
-            if not (is_origin(field) or any(value_in(each, field) for _, each in fields)):
+            if not (
+                is_origin(field)
+                or field == FILE
+                or any(value_in(each, field) for _, each in fields)
+            ):
                 warn(f"so far, no document has the field {field!r}. The work goes on.")
     total = len(ahead) if len(ahead) < _READ_AHEAD else inputs.expected_documents()
     for done, document in enumerate(trees.to_be_measured(screening, chain(ahead, items)), 1):

@@ -9,7 +9,7 @@ from rhetorica.views.group_report.figures import Figure, Figures
 from rhetorica.views.group_report.findings import Finding
 from rhetorica.views.group_report.markup import Html, element, fold, joined, link, named
 from rhetorica.views.group_report.plots import group_figure, trend_figure
-from rhetorica.views.group_report.wording import meaning_of, title_of
+from rhetorica.views.group_report.wording import how_to_check, meaning_of, title_of
 
 # More than these would make a page too long to scroll through, so they start folded.
 _MOST_UNFOLDED = 8
@@ -62,13 +62,13 @@ def _examples(comparison: Comparison, finding: Finding, figure: Figure) -> Html:
         "div",
         element("h4", "Examples of ", title, ": ", finding.verdict),
         both_sides(comparison, difference),
-        *([_how_to_check(check)] if (check := comparison.check_of(difference)) else []),
+        *([_how_to_check(check, comparison)] if (check := comparison.check_of(difference)) else []),
         element("p", finding.way_back(), link(figure.place, figure.label), class_="controls"),
         id=finding.place_of_examples,
         class_="finding",
     )
 
 
-def _how_to_check(command: str) -> Html:
+def _how_to_check(command: str, comparison: Comparison) -> Html:
     code = element("code", command, class_="command", dir="ltr")
-    return element("p", "To check this count yourself, in a sample: ", code, class_="note")
+    return element("p", how_to_check(comparison), code, class_="note")

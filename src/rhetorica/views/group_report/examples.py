@@ -42,7 +42,9 @@ def both_sides(comparison: Comparison, difference: Difference) -> Html:
 
 
 def _side(comparison: Comparison, measure: Measure, side: Evidence) -> Html:
-    numbers = f"mean {amount(side.numbers.mean, measure)}, SD {side.numbers.sd:.2f}"
+    documents, mean, sd = side.numbers
+    numbers = f"mean {amount(mean, measure)}" if documents else "no text"
+    numbers += f", SD {sd:.2f}" * (documents > 1)
     if measure.is_a_count or measure.pattern:
         trees = "the parser's best trees" if comparison.measured.counts == "expected" else "all"
         numbers += f"; {side.total:,} in {trees}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from rhetorica.analysis.differences import Difference, by_size
+from rhetorica.analysis.differences import Difference
 from rhetorica.analysis.groups import Comparison
 from rhetorica.analysis.measures import Measure
 from rhetorica.views.group_report.cells import Cell, cells_of, rows_of
@@ -21,8 +21,6 @@ from rhetorica.views.group_report.markup import (
     table,
 )
 from rhetorica.views.group_report.wording import flagged_title, key_to_numbers
-
-_SHOWN_WITHOUT_A_FINDING = 3
 
 
 class Finding(NamedTuple):
@@ -66,7 +64,7 @@ _Rows = Mapping[Finding, Sequence[Cell]]
 
 def findings_of(comparison: Comparison) -> list[Finding]:
     """The largest first."""
-    chosen = comparison.findings or by_size(comparison.differences)[:_SHOWN_WITHOUT_A_FINDING]
+    chosen = comparison.findings or comparison.largest_gaps
     return [Finding(number, difference) for number, difference in enumerate(chosen, 1)]
 
 

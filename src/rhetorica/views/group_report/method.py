@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rhetorica._support.version import __version__
 from rhetorica.analysis.differences import LEVEL
 from rhetorica.analysis.groups import Comparison
+from rhetorica.analysis.inference.regression import is_curved
 from rhetorica.errors import counted, listed
 from rhetorica.views.group_report.markup import Html, Names, element, table
 from rhetorica.views.group_report.wording import title_of
@@ -99,11 +100,14 @@ def _design(comparison: Comparison) -> Iterator[str]:
     if design.cluster_by:
         clusters = counted(arrangement.cluster_count(), "cluster")
         yield f"Texts were clustered by the field “{design.cluster_by}” ({clusters})."
+    elif arrangement.cluster_count():
+        yield "Since some pairs had several texts on one side, each pair was a cluster."
     elif not arrangement.pair_count:
         yield "Texts were taken to be independent."
     if design.controls:
+        curve = "a natural spline" if is_curved(len(arrangement.tallies)) else "a linear term"
         forms = [
-            f"{field} (as {'a natural spline' if field in arrangement.curves else 'fixed effects'})"
+            f"{field} (as {curve if field in arrangement.curves else 'fixed effects'})"
             for field in design.controls
         ]
         yield f"We held constant {listed(forms, 'and')}."
@@ -119,30 +123,36 @@ def _length(comparison: Comparison) -> Iterator[str]:
         if apart
         else ""
     )
+    curve = "a natural spline of " * is_curved(len(comparison.arrangement.tallies))
     yield (
-        "Tree depth and dependency distance were estimated at equal length, given the number of "
-        "EDUs and a natural spline of its logarithm. For every measure but length itself, we took "
-        "the weakest of three statistics: that of the estimate, and those at an equal number of "
-        f"EDUs and of words{but}."
+        f"Length was modelled by itself and by {curve}its logarithm. Measures that grow with it, "
+        "such as depth, were estimated at an equal number of EDUs. For every measure but length "
+        "itself, we took the weakest of three statistics: that of the estimate, and those at an "
+        f"equal number of EDUs and of words{but}."
     )
 
 
 def _tests(comparison: Comparison) -> Iterator[str]:
-    design, arrangement = comparison.design, comparison.arrangement
+    arrangement = comparison.arrangement
     shuffled = "the texts within their pairs" if arrangement.pair_count else "the texts"
     errors = "the ordinary one, the heteroscedasticity-consistent one (HC2)"
-    if design.cluster_by:
-        shuffled = "the signs of whole clusters" if arrangement.flips_clusters else "whole clusters"
+    if arrangement.cluster_count():
+        shuffled = (
+            "the signs of whole clusters" if arrangement.shuffling.is_flipped else "whole clusters"
+        )
         errors += ", the cluster-robust one"
-    elif arrangement.within:
+    if arrangement.within and arrangement.shuffling.keeps_blocks:
         shuffled += f" within each {arrangement.within}"
     yield (
         f"The standard error was the largest of {errors} and, for rates, one that gives shorter "
-        f"texts more variance. Two-sided p-values came from {arrangement.shuffles:,} shuffles of "
-        f"{shuffled}. They were adjusted for {counted(len(comparison.differences), 'test')} by the "
-        f"step-down maxT method (Westfall and Young 1993), and count as significant up to {LEVEL}. "
-        "Relations that fewer than two trees have were not tested."
+        "texts more variance."
     )
+    yield f"Two-sided p-values came from {arrangement.shuffling.count:,} shuffles of {shuffled}."
+    yield (
+        f"They were adjusted for {counted(len(comparison.differences), 'test')} by the step-down "
+        f"maxT method (Westfall and Young 1993), and count as significant up to {LEVEL}."
+    )
+    yield "Relations that fewer than two trees have were not tested."
 
 
 def _sizes(comparison: Comparison) -> Iterator[str]:

@@ -6,7 +6,7 @@ from rhetorica._support.display import harmless, table
 from rhetorica.analysis.groups import Comparison
 from rhetorica.errors import counted, some_of
 from rhetorica.views.group_report.cells import rows_of
-from rhetorica.views.group_report.wording import key_to_numbers, title_of
+from rhetorica.views.group_report.wording import how_to_check, key_to_numbers, title_of
 
 
 def printed(comparison: Comparison, notes: Sequence[str]) -> str:
@@ -22,7 +22,7 @@ def printed(comparison: Comparison, notes: Sequence[str]) -> str:
             )
         )
     if check := next(filter(None, map(comparison.check_of, findings)), None):
-        parts.append(f"To check a relation's count yourself, name it as in:\n{harmless(check)}\n")
+        parts.append(f"{how_to_check(comparison)}\n{harmless(check)}\n")
     return "\n".join(parts)
 
 

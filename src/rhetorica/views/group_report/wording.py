@@ -44,9 +44,14 @@ def key_to_numbers(comparison: Comparison) -> str:
         key = f"A difference is {groups[0]} less {groups[1]}"
     if held := [name for name in (design.paired_by, *design.controls) if name]:
         key += f", between texts of the same {listed(held, 'and')}"
-    shown = comparison.findings or comparison.differences
+    shown = comparison.findings or comparison.largest_gaps
     has_dagger = any(comparison.is_given_length(each.measure) for each in shown)
     return f"{key}.{' With †, it is between texts of equal length.' * has_dagger}"
+
+
+def how_to_check(comparison: Comparison) -> str:
+    plain = ", though with nothing held constant" * bool(comparison.design.controls)
+    return f"To check the parser's count of a relation in a sample{plain}:"
 
 
 def amount(value: float, measure: Measure) -> str:

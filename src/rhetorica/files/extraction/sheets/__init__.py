@@ -1,5 +1,6 @@
 """CSV, TSV and Excel files, with a record in each row below a header."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from rhetorica.files.extraction.sheets.workbook_parts import unpacked
 from rhetorica.files.format import Format
 from rhetorica.files.own_tables import is_own_table
 
-_SEARCHED = 5_000_000  # Bytes.
+_SEARCHED = 3_000_000  # Bytes.
+_KEY = re.compile(rb"k\d{1,4}\.[\w-]{140}")
 
 READERS: dict[str, SheetReader] = {
     "csv": partial(read_surveys, read_delimited),
@@ -30,14 +32,20 @@ def _sheet(name: str) -> Format:
 
 
 def is_a_sample(path: Path) -> bool:
-    """Whether `sample` wrote this sheet. No other command writes a workbook."""
+    """Whether it has the keys of `sample`, however it was saved since."""
     with suppress(OSError):
-        return path.suffix[1:].lower() in READERS and b"what_to_count" in unpacked(path, _SEARCHED)
+        if path.suffix[1:].lower() in (*READERS, "txt"):
+            # UTF-16 has a zero beside each plain letter.
+            return bool(_KEY.search(unpacked(path, _SEARCHED).replace(b"\0", b"")))
     return False
 
 
+def _is_own_csv(path: Path) -> bool:
+    return is_own_table(path) or is_a_sample(path)
+
+
 FORMATS = (
-    replace(_sheet("csv"), is_own=is_own_table),
-    replace(_sheet("tsv"), is_own=is_own_table),
+    replace(_sheet("csv"), is_own=_is_own_csv),
+    replace(_sheet("tsv"), is_own=_is_own_csv),
     replace(_sheet("xlsx"), leading_bytes=(ZIP, COMPOUND_FILE), is_own=is_a_sample),
 )
