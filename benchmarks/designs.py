@@ -263,7 +263,7 @@ def scaling(essays: Essays) -> None:
             compared(study, design, kind=Measured)
             cells.append(f"{time.process_time() - started:.1f}")
             tracemalloc.start()
-            compared(study, design, kind=Measured)
+            compared(study, design)
             cells.append(f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f}")
             tracemalloc.stop()
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

@@ -264,3 +264,14 @@ def test_years_and_months_are_not_taken_for_decimals():
     texts = [with_causes(f"e{n}", n, age=f"3.{n}") for n in range(8, 12)]
     with pytest.raises(InputError, match=r"both 3\.10 and 3\.8"):
         rhetorica.compare(texts, "age")
+
+
+@pytest.mark.parametrize(("traces", "is_tested"), [(1, True), (5, False)])
+def test_a_count_that_is_mostly_the_parsers_hedging_is_not_tested(traces, is_tested):
+    def hedged(doc):
+        counts = {CAUSE: traces * (1 + doc.metadata["grade"] / 9)}
+        return replace(doc, _estimate=Estimate("mine", checksum(splits_of(doc.tree)), counts))
+
+    texts = [hedged(with_causes(f"e{n}", n % 2, grade=n)) for n in range(9)]
+    tested = {row["measure"] for row in rhetorica.compare(texts, "grade").differences}
+    assert ("relation_causal_cause" in tested) == is_tested

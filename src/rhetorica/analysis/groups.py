@@ -31,6 +31,8 @@ _FEW_DOCUMENTS = 5
 _FEWEST_SHUFFLES = 40
 _FEW_NUMBERS = 12
 _GAPS_SHOWN = 3
+# Of a relation's expected count.
+_LEAST_IN_THE_TREES = 0.2
 _FEWEST_IN_DEV = 10
 
 
@@ -279,9 +281,11 @@ class Comparison:
             and not measure.relations[1:]
         ):
             return False
-        # A model expects a trace of every relation, and traces may differ without meaning it.
+        # A model expects a trace of every relation, and the more, the less sure it is of a text.
         rated = self._tallies(self._by_group)
-        return sum(bool(tally.instances(measure)) for tally in rated) > 1
+        found = [tally.instances(measure) for tally in rated]
+        expected = sum(self.measured.count(tally, measure) for tally in rated)
+        return sum(map(bool, found)) > 1 and sum(found) >= _LEAST_IN_THE_TREES * expected
 
 
 def _group(name: str, tallies: Sequence[Tally]) -> Group:

@@ -152,7 +152,9 @@ def _tests(comparison: Comparison) -> Iterator[str]:
         f"They were adjusted for {counted(len(comparison.differences), 'test')} by the step-down "
         f"maxT method (Westfall and Young 1993), and count as significant up to {LEVEL}."
     )
-    yield "Relations that fewer than two trees have were not tested."
+    traces = ", or with under a fifth of their expected count in the best trees,"
+    traces *= comparison.measured.counts == "expected"
+    yield f"Relations in fewer than two trees{traces} were not tested."
 
 
 def _sizes(comparison: Comparison) -> Iterator[str]:
