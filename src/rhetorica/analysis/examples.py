@@ -24,6 +24,8 @@ from rhetorica.tree.document import Document
 _SHOWN = 3
 # Some documents are left out of a comparison only once all have been read.
 _CANDIDATES = 10
+# There are thousands of patterns.
+_CANDIDATES_OF_A_PATTERN = 4
 # Enough that some lie near their group's mean, which is not known until then either.
 _CANDIDATES_OF_A_SHAPE = 30
 
@@ -62,10 +64,11 @@ class Examples:
         links = links_of(document)
         for topic, (rank, quote) in _clearest(document, tally, links).items():
             kept = self._kept[kind, topic]
-            if len(kept) < _CANDIDATES or rank < kept[-1].rank:
+            most = _CANDIDATES_OF_A_PATTERN if isinstance(topic, Pattern) else _CANDIDATES
+            if len(kept) < most or rank < kept[-1].rank:
                 example = Example(quote(), *origin, rank=rank)
                 insort(kept, example, key=lambda each: each.rank)
-                del kept[_CANDIDATES:]
+                del kept[most:]
         shapes = Shapes(document, links)
         for column, value in tally.shape.items():
             kept = self._kept[kind, column]

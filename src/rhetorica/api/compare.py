@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from rhetorica.analysis.reliability import Reliability
 
 # A field of numbers may have a value for each document, and not all can keep their examples.
-_DOCUMENTS_IN_A_RUN = 200
+_DOCUMENTS_IN_A_RUN = 500
 
 
 @dataclass(frozen=True, kw_only=True)
