@@ -114,10 +114,13 @@ class Regression:
     def _cluster_variance(self, x: Array, slope: Array) -> Array:
         assert self._clusters is not None
         count = self._clusters.shape[1]
-        sums = (self._by_cluster.T @ x).reshape(count, -1, x.shape[1]).transpose(0, 2, 1)
-        scores = sums - (self._clusters.T @ np.square(x))[..., None] * slope
-        found: Array = np.einsum("ijk,ijk->jk", scores, scores) * count / max(count - 1, 1)
-        return found
+        sums = (self._by_cluster.T @ x).reshape(count, -1, x.shape[1])
+        spreads = self._clusters.T @ np.square(x)
+        # The sum of (sums - slope * spreads)², multiplied out, since `sums` is large.
+        found: Array = np.einsum("ijk,ijk->kj", sums, sums)
+        found -= 2 * slope * ((x * (self._clusters @ spreads)).T @ self._y)
+        found += slope**2 * np.square(spreads).sum(axis=0)[:, None]
+        return found * count / max(count - 1, 1)
 
 
 def membership(codes: Codes) -> csr_array:
