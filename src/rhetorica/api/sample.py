@@ -27,7 +27,7 @@ from rhetorica.api.runs.reports import Report
 from rhetorica.api.runs.studied import studied
 from rhetorica.api.runs.trees import Trees, from_memory
 from rhetorica.errors import InputError, Remedy, UsageError, counted, listed, some_of, warn
-from rhetorica.files.check_sheet import check_name, sheet_of
+from rhetorica.files.check_sheet import sheet_of
 from rhetorica.files.extraction.sheets import is_a_sample
 from rhetorica.files.replacing import refuse_persons_work
 from rhetorica.tree.document import Document
@@ -161,7 +161,11 @@ def _wanted(relation: str | None, relation_class: str | None) -> Wanted:
 
 
 def _free_path(output: StrPath) -> Path:
-    check_name(path := given_path(output))
+    if (path := given_path(output)).suffix.lower() not in (".xlsx", ".csv") or path.is_dir():
+        raise UsageError(
+            "a sample is a sheet that ends in .xlsx or .csv.",
+            Remedy("Name one, as in {output}.", output="check.xlsx"),
+        )
     refuse_read_only(path)
     refuse_persons_work(path)
     if path.exists() and not is_a_sample(path):

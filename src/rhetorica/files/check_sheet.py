@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rhetorica._support.display import cut
-from rhetorica.errors import FormatError, InputError, Remedy, UsageError
+from rhetorica.errors import FormatError, InputError
 from rhetorica.files import zips
 from rhetorica.files.extraction.sheets import is_a_sample
 from rhetorica.files.extraction.sheets.delimited import read_delimited
@@ -41,14 +41,6 @@ class Filled(NamedTuple):
     key: str
     found: int | None
     start: int | None
-
-
-def check_name(path: Path) -> None:
-    if path.suffix.lower() not in (".xlsx", ".csv") or path.is_dir():
-        raise UsageError(
-            "a sample is a sheet that ends in .xlsx or .csv.",
-            Remedy("Name one, as in {output}.", output="check.xlsx"),
-        )
 
 
 def sheet_of(rows: Sequence[Mapping[str, object]], guide: Sequence[str], path: Path) -> bytes:
