@@ -33,7 +33,7 @@ test-lowest: $(LOWEST)/.installed
 	$(LOWEST)/$(SCRIPTS)/pytest --quiet tests/migrations/test_models.py tests/tree \
 		tests/models/neural/test_hub.py tests/models/neural/test_checksums.py \
 		tests/cli/test_files.py tests/cli/test_inputs_kept.py tests/cli/test_streams.py \
-		tests/files/formats/test_rs3.py
+		tests/files/formats/test_rs3.py tests/analysis/test_designs.py tests/cli/test_check_sheets.py
 
 # The browser's code, against types that are made from the server's. Only this target needs Node.js.
 lint-browser: node_modules/.package-lock.json $(INSTALLED)

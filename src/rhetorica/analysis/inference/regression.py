@@ -120,7 +120,8 @@ class Regression:
         found: Array = np.einsum("ijk,ijk->kj", sums, sums)
         found -= 2 * slope * ((x * (self._clusters @ spreads)).T @ self._y)
         found += slope**2 * np.square(spreads).sum(axis=0)[:, None]
-        return found * count / max(count - 1, 1)
+        found *= count / max(count - 1, 1)
+        return found
 
 
 def membership(codes: Codes) -> csr_array:

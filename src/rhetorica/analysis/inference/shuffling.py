@@ -13,8 +13,8 @@ Shuffle = Callable[[Array], Array]
 
 _SEED = 0
 _SHUFFLES = 10_000
-# Past this many documents for all predictors together, a fifth must do, or they would take minutes.
-_MANY_DOCUMENTS = 5_000
+# Past so many documents for all predictors together, fewer must do, or they would take minutes.
+_FEWER_SHUFFLES = {5_000: 2_000, 25_000: 1_000}
 # More at once would outgrow the processor's cache.
 _DRAWS_PER_BATCH = 100_000
 # Rounding must not tell a shuffle from the real groups where it has the same documents.
@@ -29,7 +29,8 @@ class Shuffling:
     """
 
     def __init__(self, predictors: Array, blocks: Codes, clusters: Codes | None) -> None:
-        self.count = _SHUFFLES if predictors.size <= _MANY_DOCUMENTS else _SHUFFLES // 5
+        fewer = (count for size, count in _FEWER_SHUFFLES.items() if predictors.size > size)
+        self.count = min([_SHUFFLES, *fewer])
         units = np.arange(len(blocks)) if clusters is None else clusters
         _, firsts, self._units = np.unique(units, return_index=True, return_inverse=True)
         self.is_flipped = not is_alike_within(units, predictors)
