@@ -118,7 +118,7 @@ class Arrangement:
         design, layout = self._selection.design, self.layout
         left = layout.constants(slice(None)).removed_from(layout.predictors)
         if np.abs(left).max() <= NOTHING * np.ptp(layout.predictors):
-            held = [name for name in (design.paired_by, *design.controls) if name]
+            held = design.held_constant
             raise UsageError(
                 f"texts with the same {listed(held, 'and')} never differ in {design.by}, so "
                 "nothing is left to compare.",

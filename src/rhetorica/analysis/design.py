@@ -27,3 +27,7 @@ class Design:
     @property
     def other_fields(self) -> list[str]:
         return [name for name in (self.paired_by, self.cluster_by, *self.controls) if name]
+
+    @property
+    def held_constant(self) -> list[str]:
+        return [name for name in (self.paired_by, *self.controls) if name]

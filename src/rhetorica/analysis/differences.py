@@ -14,7 +14,7 @@ from rhetorica.analysis.query import Row
 from rhetorica.analysis.selection import Selection
 
 LEVEL = 0.05
-THE_REST = "the rest"
+_THE_REST = "the rest"
 _Z_OF_95_PERCENT = 1.959964
 _TEST = "error", "t", "p", "p_adjusted", "significant", "goes_with_length", "check"
 GROUP_COLUMNS = (
@@ -115,7 +115,7 @@ def differences_in(
             group, versus, own, others = selection.design.by, None, side_of(values), None
             effect: Effect | None = _standardised(found, own.sd**2 + doubt, float(x.std(ddof=1)))
         else:
-            group, versus = names[found.predictor], THE_REST if len(names) > 2 else names[-1]
+            group, versus = names[found.predictor], _THE_REST if len(names) > 2 else names[-1]
             own, others = side_of(values[x == 1]), side_of(values[x == 0])
             effect = _hedges_g(found, own, others, doubt)
         is_of_many = bool(others) and len(names) > 2

@@ -58,6 +58,5 @@ def _thinned(count: int, most: int, opening: str = "It shows") -> str:
 def _levelled(comparison: Comparison, measure: Measure) -> str:
     if not comparison.is_levelled(measure):
         return ""
-    design, length = comparison.design, "length" * comparison.is_given_length(measure)
-    held = [name for name in (design.paired_by, *design.controls, length) if name]
+    held = comparison.design.held_constant + ["length"] * comparison.is_given_length(measure)
     return f" The values are adjusted, as if all texts had the same {listed(held, 'and')}."

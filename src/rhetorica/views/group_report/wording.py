@@ -42,7 +42,7 @@ def key_to_numbers(comparison: Comparison) -> str:
         key = "A difference is the group less the rest"
     else:
         key = f"A difference is {groups[0]} less {groups[1]}"
-    if held := [name for name in (design.paired_by, *design.controls) if name]:
+    if held := design.held_constant:
         key += f", between texts of the same {listed(held, 'and')}"
     shown = comparison.findings or comparison.largest_gaps
     has_dagger = any(comparison.is_given_length(each.measure) for each in shown)
