@@ -53,8 +53,13 @@ def main() -> None:
     for words in BUDGETS:
         systems = {
             "Lead": [lead(document, words) for document in gold],
-            "Gold trees": [rhetorica.summarize(document, words) for document in gold],
-            "Parsed from raw text": [rhetorica.summarize(document, words) for document in parsed],
+            "Sentences, from gold trees": [
+                rhetorica.summarize(document, words) for document in gold
+            ],
+            "Sentences, from raw text": [
+                rhetorica.summarize(document, words) for document in parsed
+            ],
+            "EDUs, from raw text": [rhetorica.summarize(d, words, leaves="edus") for d in parsed],
         }
         for name, extracts in systems.items():
             cells = (

@@ -2,10 +2,11 @@
 from ._support.progress import Progress as Progress
 from ._support.version import __version__ as __version__
 from .analysis.graph import to_networkx as to_networkx
+from .analysis.main_points import outline as outline
 from .analysis.salience import central_unit as central_unit
 from .analysis.salience import salience as salience
-from .analysis.salience import summarize as summarize
 from .analysis.scoring.result import Score as Score
+from .analysis.summaries import summarize as summarize
 from .api.adapt import adapt as adapt
 from .api.add_signals import add_signals as add_signals
 from .api.agree import agree as agree
@@ -21,6 +22,7 @@ from .api.relabel import relabel as relabel
 from .api.run_study import run_study as run_study
 from .api.sample import sample as sample
 from .api.score import score as score
+from .api.sentences import sentences as sentences
 from .api.stats import stats as stats
 from .api.train import train as train
 from .api.write import write as write

@@ -14,8 +14,9 @@ from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.relations import is_same_unit
 from rhetorica.tree.words import count_words
 
-DEFAULT_WORDS = 100
 Span = Node | EduRange | None
+
+_PURPOSE = "ranking EDUs"
 
 
 def salience(document: Document, span: Span = None) -> list[int]:
@@ -33,7 +34,7 @@ def salience(document: Document, span: Span = None) -> list[int]:
     Raises:
         InputError: The document has no tree, or no such span.
     """
-    arcs, (first, last) = _arcs(document), _edus_of(document, span)
+    arcs, (first, last) = flat_arcs(document), edus_of(document, span)
     ranks = [0] * (last - first + 1)
     for rank, unit in enumerate(_units(arcs, first, last), 1):
         for edu in unit:
@@ -59,25 +60,7 @@ def central_unit(document: Document, span: Span = None) -> Edu:
 
 def central(document: Document, span: Span = None) -> list[int]:
     """The central unit, with any other fragments of it."""
-    return sorted(_units(_arcs(document), *_edus_of(document, span))[0])
-
-
-def summarize(document: Document, words: int = DEFAULT_WORDS, span: Span = None) -> str:
-    """Extract the most salient EDUs that fit into a number of words.
-
-    Args:
-        document: A document with a tree or dependencies.
-        words: The most words that the extract may have.
-        span: Only this part: a node, or the indexes of its first and last EDU.
-
-    Returns:
-        The EDUs in the order of the text, joined by spaces. If not even the central unit fits, the
-        extract is empty, with a `RhetoricaWarning`.
-
-    Raises:
-        InputError: The document has no tree or no such span, or `words` is less than 1.
-    """
-    return joined(document, extract(document, words, span))
+    return sorted(_units(flat_arcs(document), *edus_of(document, span))[0])
 
 
 def joined(document: Document, edus: list[int]) -> str:
@@ -86,9 +69,8 @@ def joined(document: Document, edus: list[int]) -> str:
 
 def extract(document: Document, words: int, span: Span = None) -> list[int]:
     """A unit that does not fit is passed over, and so is all that depends on it."""
-    if words < 1:
-        raise InputError("an extract needs at least 1 word.")
-    arcs, (first, last), room = _arcs(document), _edus_of(document, span), words
+    check_request(document, words)
+    arcs, (first, last), room = flat_arcs(document), edus_of(document, span), words
     taken: set[int] = set()
     sizes = [count_words(edu.text) for edu in document.edus]
     units = _units(arcs, first, last)
@@ -103,14 +85,22 @@ def extract(document: Document, words: int, span: Span = None) -> list[int]:
     return sorted(taken)
 
 
-def _arcs(document: Document) -> Arcs:
+def check_request(document: Document, words: int = 1) -> None:
     if not isinstance(document, Document):
         raise TypeError("expected a parsed Document. Use parse or read first.")
+    if words < 1:
+        raise InputError("an extract needs at least 1 word.")
+    if not document.dependencies:
+        tree_required(document, _PURPOSE)
+
+
+def flat_arcs(document: Document) -> Arcs:
+    check_request(document)
     # In binary form, each item of a list would lie deeper than the one before.
-    return document.dependencies or arcs_of(flatten(tree_required(document, "ranking EDUs")))
+    return document.dependencies or arcs_of(flatten(tree_required(document, _PURPOSE)))
 
 
-def _edus_of(document: Document, span: Span) -> EduRange:
+def edus_of(document: Document, span: Span) -> EduRange:
     if span is None:
         return 0, len(document.edus) - 1
     first, last = (span.first, span.last) if isinstance(span, Node) else span

@@ -11,6 +11,7 @@ from rhetorica._support.paths import StrPath, given_path
 from rhetorica.analysis.query import Columns
 from rhetorica.analysis.scoring.agreement import AgreementReport, AnnotatorPair
 from rhetorica.analysis.scoring.decided import tell_of_left_out
+from rhetorica.analysis.scoring.leaves import with_like_leaves
 from rhetorica.analysis.scoring.pairing import pair, partners
 from rhetorica.analysis.scoring.two_analyses import MATCH_COLUMNS, has_own_edus
 from rhetorica.api.runs.call import Call, CallArguments
@@ -75,7 +76,7 @@ def agree(
         filed = [with_constituents(renamed(d, filing_of(d).paired_as)) for d in documents]
         sides.append(_worked_on(names[-1], filed))
     pairs = [
-        AnnotatorPair.of((names[a], names[b]), shared)
+        AnnotatorPair.of((names[a], names[b]), with_like_leaves(shared))
         for a, b in combinations(range(len(sides)), 2)
         if (shared := _shared_texts(sides[a], sides[b]))
     ]

@@ -7,6 +7,7 @@ from rhetorica._support.disk import locked_folder
 from rhetorica._support.keywords import spelt_out
 from rhetorica._support.paths import StrPath, given_path
 from rhetorica.analysis.scoring.decisions import decisions_of
+from rhetorica.analysis.scoring.leaves import with_like_leaves
 from rhetorica.analysis.scoring.pairing import pair
 from rhetorica.analysis.scoring.scorer import GIVE_A_MAP, Labels, unlike_inventories
 from rhetorica.api.runs.call import Call, CallArguments
@@ -57,7 +58,7 @@ def analyse(
     folder = None if output is None else given_path(output)
     call = Call.of(**arguments)
     documents, (system,), unused = read_sides(gold, [predicted], call)
-    pairs = pair(documents, system)
+    pairs = with_like_leaves(pair(documents, system))
     if unlike := unlike_inventories(pairs, labels, relations):
         raise InputError(f"{unlike}, so errors cannot be told by relation.", GIVE_A_MAP)
     wanted, found = zip(*pairs, strict=True)

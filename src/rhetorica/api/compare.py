@@ -281,7 +281,9 @@ def _compared(
         counts = "tree"
     measured = Measured(tested, counts)
     is_parsed = sum(bool(tally.maker.model) for tally in rated) >= len(rated) / 2
-    reliability = _reliability(measured.models, choice) if is_parsed else None
+    # A model's reliability was measured on trees over EDUs.
+    is_known = is_parsed and all(tally.leaves == "edus" for tally in rated)
+    reliability = _reliability(measured.models, choice) if is_known else None
     examples = examples.grouped(selection.groups)
     comparison = Comparison(selection, measured, examples, reliability, check_of)
     return comparison, [*comparison.notes(), *notes]

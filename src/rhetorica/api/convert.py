@@ -16,6 +16,7 @@ from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.errors import (
     InputError,
     RhetoricaWarning,
+    check_choice,
     pass_on,
     warn,
     warnings_to,
@@ -29,7 +30,7 @@ from rhetorica.files.omissions import Omissions
 from rhetorica.files.tables import load_relation_map
 from rhetorica.files.writing import check_scheme, render
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, Leaves
 from rhetorica.tree.pins import left_undecided
 from rhetorica.tree.relations import (
     MAP_NAMES,
@@ -38,6 +39,7 @@ from rhetorica.tree.relations import (
     relabel,
     relations_of,
 )
+from rhetorica.tree.sentence_trees import folded
 
 # Below this many files for each, starting a process costs more than it saves.
 _FILES_PER_WORKER = 32
@@ -69,6 +71,7 @@ def convert(
     *,
     to: str | None = None,
     binary: bool = False,
+    leaves: Leaves = "edus",
     scheme: Scheme | None = None,
     relations: StrPath | None = None,
     inventory: StrPath | None = None,
@@ -85,6 +88,7 @@ def convert(
         output: A folder, which gets a file for each document, or one file.
         to: The format to write, if no extension tells.
         binary: Whether to write binary trees.
+        leaves: With "sentences", each tree is folded into one whose leaves are its sentences.
         scheme: For rsd and rels, where later nuclei attach, as for `write`. It is "li" if not set.
         relations: A map to rename relations by, as for `relabel`.
         inventory: The relations that rs3 and rs4 declare, as for `write`.
@@ -102,6 +106,7 @@ def convert(
             that is the error of one file.
         RhetoricaError: The output cannot be written.
     """
+    check_choice("kind of leaves", leaves, Leaves)
     relation_map = load_relation_map(relations) if relations else None
     call = Call.of(**arguments, excluded_folder=path_of(output))
     tables = files_named(relations, MAP_NAMES) + files_named(inventory, TYPED_INVENTORIES)
@@ -115,7 +120,7 @@ def convert(
         if target.rewrite_warning and target in sources:
             warn(target.rewrite_warning)
         offered = load_inventory(inventory)
-        conversion = Conversion(target, scheme or "li", binary, relation_map, offered)
+        conversion = Conversion(target, scheme or "li", binary, leaves, relation_map, offered)
         workers = min(usable_cores(), _MOST_WORKERS, len(inputs.entries) // _FILES_PER_WORKER)
         if destination.is_folder and workers > 1 and not inputs.has_stream:
             conversion.in_parallel(inputs, destination, workers)
@@ -129,10 +134,17 @@ class Conversion:
     format: Format
     scheme: Scheme
     binary: bool
+    leaves: Leaves
     relation_map: RelationMap | None
     inventory: Inventory
 
     def changed(self, document: Document) -> Document:
+        if self.leaves == "sentences":
+            if not document.edus:
+                raise InputError(
+                    f"{document.id} has no tree to fold. Use `rhetorica parse --leaves sentences`."
+                )
+            document = folded(document)
         if self.binary and (document.tree or document.dependencies):
             document = left_undecided(document).binarized()
         if self.relation_map:

@@ -15,6 +15,7 @@ from rhetorica.api.runs.streams import Sink, path_of
 from rhetorica.errors import UsageError
 from rhetorica.files.corpora.inventories import load_inventory
 from rhetorica.parsing.task import Task
+from rhetorica.tree.document import Leaves
 from rhetorica.tree.relations import TYPED_INVENTORIES
 
 
@@ -27,6 +28,7 @@ def parse_files(
     binary: bool = False,
     complete: bool = False,
     signals: bool = False,
+    leaves: Leaves = "edus",
     segment_only: bool = False,
     inventory: StrPath | None = None,
     overwrite: bool = False,
@@ -47,6 +49,7 @@ def parse_files(
         binary: Whether to write binary trees.
         complete: Whether to keep what a person has decided of each tree, and fill in the rest.
         signals: Whether to find the words that signal each relation too.
+        leaves: With "sentences", the trees relate whole sentences.
         segment_only: Whether only to cut the texts into new EDUs, as `rhetorica segment` does.
         inventory: Which of the model's sets of relations to use, as for `load`. When segmenting, it
             may instead be any that rs3 and rs4 are to declare, as for `write`.
@@ -65,9 +68,11 @@ def parse_files(
         ModelError: A model cannot be found or loaded. What is done by then is kept.
         RhetoricaError: The output cannot be written, or another run is writing it.
     """
-    if (binary or complete or signals) and segment_only:
-        raise UsageError("binary, complete and signals are for parsing. Leave it out.")
+    if (binary or complete or signals or leaves != "edus") and segment_only:
+        raise UsageError("binary, complete, signals and leaves are for parsing. Leave it out.")
     call, choice = call_and_model(arguments)
+    paragraphs = call.options.paragraphs
+    task = Task(segment_only, binary, paragraphs, complete, "too" if signals else None, leaves)
     call = call.reading(standing="persons" if complete else "none", excluded_folder=path_of(output))
     if inventory and not segment_only:
         choice = replace(choice, inventory=str(inventory))
@@ -83,5 +88,4 @@ def parse_files(
     destination.inventory = load_inventory(declared)
     if segment_only and not declared and destination.format.declares_relations:
         destination.inventory = choice.relation_types()
-    task = Task(segment_only, binary, call.options.paragraphs, complete, "too" if signals else None)
     return CorpusRun(choice, task, inputs, destination, ray).run()

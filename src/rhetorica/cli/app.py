@@ -27,6 +27,7 @@ _COMMANDS = (
     "signals",
     "view",
     "query",
+    "sentences",
     "measure",
     "compare",
     "sample",

@@ -17,6 +17,7 @@ def convert(
     to: options.To = None,
     output: options.Output = None,
     binary: options.Binary = False,
+    leaves: options.Folding = "edus",
     scheme: Annotated[
         Scheme | None,
         typer.Option(
@@ -35,6 +36,7 @@ def convert(
         target(output),
         to=to,
         binary=binary,
+        leaves=leaves,
         scheme=scheme,
         relations=relations,
         inventory=inventory,

@@ -16,6 +16,7 @@ from rhetorica.errors import InputError
 from rhetorica.files.registry import FORMATS, format_named
 from rhetorica.files.source import checked_encoding
 from rhetorica.models.storage.settings import Precision
+from rhetorica.tree.document import Leaves
 from rhetorica.tree.text import ParagraphRule
 
 
@@ -99,6 +100,9 @@ AsGroups = Annotated[
     bool, typer.Option("--as-groups", help="Take the numbers of --by as the names of groups.")
 ]
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="With 0, any free one.")]
+Folding = Annotated[
+    Leaves, typer.Option(help="With sentences, trees are folded to relate only those.")
+]
 Binary = Annotated[bool, typer.Option("--binary", help="Write binary trees.")]
 Signals = Annotated[
     bool,

@@ -12,6 +12,7 @@ from rhetorica.cli import options
 from rhetorica.cli.console import exit_if_failed, say_error
 from rhetorica.cli.progress import showing_progress
 from rhetorica.cli.streams import source, target
+from rhetorica.tree.document import Leaves
 
 
 def parse(
@@ -26,6 +27,7 @@ def parse(
     signals: Annotated[
         bool, typer.Option("--signals", help="Find the words that signal each relation too.")
     ] = False,
+    leaves: Annotated[Leaves, typer.Option(help="What the tree relates.")] = "edus",
     inventory: options.ModelInventory = None,
     overwrite: options.Overwrite = False,
     ray: options.Ray = None,
@@ -36,7 +38,7 @@ def parse(
     After an interruption, the same command goes on from where it stopped.
     """
     parts = {"binary": binary, "complete": complete, "signals": signals, "overwrite": overwrite}
-    write_parses(paths, output, ray, to=to, inventory=inventory, **parts, **shared)
+    write_parses(paths, output, ray, to=to, leaves=leaves, inventory=inventory, **parts, **shared)
 
 
 def write_parses(paths: list[Path], output: str | None, ray: str | None, **settings: Any) -> None:

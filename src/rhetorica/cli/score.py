@@ -33,6 +33,7 @@ def score(
     dependencies: Annotated[
         bool, typer.Option("--dependencies", help="Score only heads and labels, not Parseval.")
     ] = False,
+    leaves: options.Folding = "edus",
     by: Annotated[
         list[str] | None,
         typer.Option(
@@ -54,7 +55,7 @@ def score(
     paths = [source(path) for path in (predicted, against) if path]
     sides = read_sides(source(gold), paths, Call.of(progress_in_lines(), say_error, **reading))
     method = variant, labels, relations, root, average, signals, dependencies
-    result, *others = scores_of(sides, *method)
+    result, *others = scores_of(sides, leaves, *method)
     other = others[0] if others else None
     if json:
         emit_json(result.to_dict(by=by or (), intervals=intervals, against=other))

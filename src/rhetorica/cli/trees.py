@@ -8,10 +8,15 @@ from rhetorica.cli.console import say_error
 from rhetorica.cli.options import Parsing
 from rhetorica.cli.progress import progress_in_lines
 from rhetorica.cli.streams import source
+from rhetorica.tree.document import Leaves
 
 
 def trees_of(
-    paths: list[Path], shared: Parsing, signals: bool = False, text_signals: bool = False
+    paths: list[Path],
+    shared: Parsing,
+    signals: bool = False,
+    text_signals: bool = False,
+    leaves: Leaves = "edus",
 ) -> Trees:
     call, choice = call_and_model(dict(shared, on_progress=progress_in_lines(), on_error=say_error))
-    return Trees(map(source, paths), call, choice, signals, text_signals)
+    return Trees(map(source, paths), call, choice, signals, text_signals, leaves=leaves)

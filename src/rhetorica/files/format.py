@@ -160,7 +160,8 @@ def contents(document: Document) -> list[str]:
         RELATIONS: has_structure or bool(document.dependencies),
         CONSTITUENTS: has_structure,
         PARAGRAPHS: len(document.paragraph_starts) > 1,
-        SENTENCES: len(document.sentence_starts) > 1,
+        # Those that a parser found can be found again.
+        SENTENCES: len(document.sentence_starts) > 1 and not document._sentences_are_found,
         TOKENS: any(a[1] == b[0] for a, b in pairwise(document.tokens)),
         METADATA: bool(document.metadata),
         SIGNALS: bool(document.signals),

@@ -14,6 +14,7 @@ _OWN_COLUMNS = {
     "measure": {"edus", "words", "edu_length"},
     "query": {"document", "relation", "nucleus", "satellite"},
     "query --count-by": {"count", "edus", "per_100_edus"},
+    "sentences": {"document", "sentence", "head", "relation", "text"},
     "summarize": {"document", "words", "edus", "text"},
     "summarize --ranks": {"document", "edu", "rank", "start", "end"},
     "compare, of a trend": {"measure", "slope", "p_adjusted"},

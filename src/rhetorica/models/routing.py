@@ -12,14 +12,14 @@ from rhetorica._support.progress import in_turn
 from rhetorica.errors import ModelError
 from rhetorica.models.storage.folder import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from rhetorica.parsing.languages import language_name, with_language
-from rhetorica.parsing.parser import Parser, Shape
+from rhetorica.parsing.parser import Answer, Ask, Parser, Shape
 from rhetorica.tree.document import UNNAMED, Document
 from rhetorica.tree.languages import is_english
 
 if TYPE_CHECKING:
     from rhetorica.parsing.reading import Reading
 
-_Work = Callable[[Parser, Iterable[Document]], Iterator[Document]]
+_Work = Callable[[Parser, Iterable[Document]], Iterator[Answer]]
 Loader = Callable[[str, Callable[[], Parser]], Parser]
 """Is given a model's name, and the call that loads it."""
 
@@ -86,6 +86,12 @@ class RoutingParser(Parser):
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._routed(documents, lambda parser, run: parser._parse_each(run))
 
+    def _parse_sentences(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._routed(documents, lambda parser, run: parser._parse_sentences(run))
+
+    def _ask_each(self, documents: Iterable[Document], ask: Ask[Answer]) -> Iterator[Answer]:
+        return self._routed(documents, lambda parser, run: parser._ask_each(run, ask))
+
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._routed(documents, lambda parser, run: parser._segment_each(run))
 
@@ -97,7 +103,7 @@ class RoutingParser(Parser):
     def _add_signals(self, documents: Iterable[Document]) -> Iterator[Document]:
         return self._routed(documents, lambda parser, run: parser._add_signals(run))
 
-    def _routed(self, documents: Iterable[Document], work: _Work) -> Iterator[Document]:
+    def _routed(self, documents: Iterable[Document], work: _Work[Answer]) -> Iterator[Answer]:
         """A model finishes its run of texts before the next is loaded, which may fail."""
         for _, run in groupby(map(with_language, documents), is_english):
             first, texts = _with_first(run)

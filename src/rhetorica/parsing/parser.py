@@ -4,21 +4,25 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, overload
 
 from rhetorica.errors import InputError, ModelError, OnError, without_errors
 from rhetorica.parsing.makers import Maker
+from rhetorica.parsing.pairs import Pair, Relation, pair_document, pair_documents
 from rhetorica.parsing.sources import Source, opened, prepared
 from rhetorica.parsing.task import Outcome, Task
 from rhetorica.parsing.trust.cautions import warn_of_caution
 from rhetorica.tree.binary import Label
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, Leaves
 from rhetorica.tree.languages import is_english
+from rhetorica.tree.sentence_trees import folded
 from rhetorica.tree.text import ParagraphRule
 
 if TYPE_CHECKING:
     from rhetorica.parsing.reading import Reading
 
+Answer = TypeVar("Answer")
+Ask = Callable[["Reading"], Answer]
 Shape = Callable[[Document], Document]
 Helper = Callable[[], "Parser"]
 """Loads the parser that finds the EDUs or signals which another cannot."""
@@ -51,6 +55,7 @@ class Parser(ABC):
         paragraphs: ParagraphRule | None = None,
         complete: bool = False,
         signals: bool = False,
+        leaves: Leaves = "edus",
     ) -> Document:
         """Build the tree of a text.
 
@@ -64,6 +69,8 @@ class Parser(ABC):
                 and secondary edges, and fill in only the rest.
             signals: Find the words that signal each relation too, if the text is English. The
                 tree stays the same.
+            leaves: With "sentences", the tree relates whole sentences, and the document's `edus`
+                are those.
 
         Returns:
             The document with its EDUs and tree.
@@ -73,7 +80,7 @@ class Parser(ABC):
             ModelError: If the model for its language cannot be had, or the parser is a baseline
                 and is to `complete` a tree or find `signals`.
         """
-        task = Task(False, binary, paragraphs, complete, "too" if signals else None)
+        task = Task(False, binary, paragraphs, complete, "too" if signals else None, leaves)
         return with_warning(task.result(self, source))
 
     __call__ = parse
@@ -85,13 +92,14 @@ class Parser(ABC):
         binary: bool = False,
         paragraphs: ParagraphRule | None = None,
         signals: bool = False,
+        leaves: Leaves = "edus",
         on_error: OnError | None = None,
     ) -> Iterator[Document]:
         """Build the trees of many texts. It reads a few ahead, to keep every core busy.
 
         Args:
             sources: Texts, documents, or the `Path` of each file.
-            binary, paragraphs, signals: As for `parse`.
+            binary, paragraphs, signals, leaves: As for `parse`.
             on_error: Is given the error of each bad source in its turn, and the rest go on.
 
         Returns:
@@ -105,7 +113,7 @@ class Parser(ABC):
                 "parse_many takes several texts, paths or documents. For one, use parse. For a "
                 "folder or a sheet, give it rhetorica.read_many(path)."
             )
-        task = Task(binary=binary, paragraphs=paragraphs, signals="too" if signals else None)
+        task = Task(False, binary, paragraphs, False, "too" if signals else None, leaves)
         return map(with_warning, without_errors(_with_numbers(task.run(self, sources)), on_error))
 
     def add_signals(
@@ -162,6 +170,36 @@ class Parser(ABC):
         with_warning(reading._document)
         return reading
 
+    @overload
+    def relate(self, first: str, second: str) -> list[Relation]: ...  # type: ignore[overload-overlap]
+    @overload
+    def relate(self, first: Iterable[str], second: Iterable[str]) -> list[list[Relation]]: ...
+    @overload
+    def relate(self, first: Iterable[Pair]) -> list[list[Relation]]: ...
+    def relate(
+        self, first: str | Iterable[str] | Iterable[Pair], second: str | Iterable[str] | None = None
+    ) -> list[Relation] | list[list[Relation]]:
+        """Say how two texts are related, given that they are, and that `second` follows `first`.
+
+        Args:
+            first: A text. For many pairs at once, a list of pairs, or of their first texts.
+            second: The text after it, or a list of the pairs' second texts.
+
+        Returns:
+            All of the model's relations, the likeliest first. Each has its `relation`, its
+            `nuclearity` and its `probability`. For many pairs, it is such a list for each.
+
+        Raises:
+            InputError: If a text has no words, or two lists differ in length.
+            ModelError: If the parser gives no alternatives, as baselines do not.
+        """
+        is_one = isinstance(first, str) and isinstance(second, str)
+        pairs = [pair_document(first, second)] if is_one else list(pair_documents(first, second))
+        found = list(self._ask_each(pairs, lambda each: (each._document, each._between_the_pair())))
+        for document in {document.caution: document for document, _ in found}.values():
+            with_warning(document)
+        return found[0][1] if is_one else [relations for _, relations in found]
+
     def __repr__(self) -> str:
         return f"<Parser {self._maker.name!r}>" if self._maker else "<Parser>"
 
@@ -177,6 +215,14 @@ class Parser(ABC):
             "this parser takes no constraints and gives no alternatives. Use the default model, "
             "or one that was trained with the default architecture."
         )
+
+    def _ask_each(self, documents: Iterable[Document], ask: Ask[Answer]) -> Iterator[Answer]:
+        """An answer from a reading of each, which need serve for only one decoding."""
+        return (ask(self._read(document)) for document in documents)
+
+    def _parse_sentences(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """As `_parse_each`. A parser that takes no constraints has its trees folded."""
+        return map(folded, self._parse_each(documents))
 
     def _finds_signals_in(self, document: Document) -> bool:
         return is_english(document)

@@ -1,5 +1,6 @@
 """One reading of a text, from which any number of trees can be decoded."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,7 +17,8 @@ from rhetorica.parsing.decoding.forest import (
     label_shares,
     split_shares,
 )
-from rhetorica.parsing.decoding.top_down import Numbers, Scorer, Scores
+from rhetorica.parsing.decoding.top_down import Numbers, Rows, Scorer, Scores, softmax
+from rhetorica.parsing.pairs import Relation
 from rhetorica.parsing.trust.calibration import Fit
 from rhetorica.parsing.trust.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
@@ -26,9 +28,13 @@ from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
 from rhetorica.tree.estimates import LEAST_KEPT, checksum, written
 from rhetorica.tree.node import Node
 from rhetorica.tree.sections import section_constraints
+from rhetorica.tree.sentence_trees import with_sentence_leaves
+from rhetorica.tree.sentences import sentence_ranges, with_sentences
 
 # Keeping a book's scores would cost every parse of one more memory than it is worth.
 _MOST_EDUS_REMEMBERED = 10_000
+# Without the text around them, a network is surer of two sentences than it is right.
+_TEMPERATURE_OF_PAIRS = 1.25
 
 
 class SpanScorers(NamedTuple):
@@ -163,6 +169,35 @@ class Reading:
         document, labels = replace(self._document, edus=edus), self._labels
         return Reading(document, log_odds, self._score, labels, self._fit)
 
+    def _of_sentences(self) -> "Reading":
+        """Its units are the sentences, so each of its trees splits only between two.
+
+        The network still sees their EDUs, as it did in training.
+        """
+        sentences = sentence_ranges(self._with_sentences)
+        firsts, lasts = np.array([(sentence[0], sentence[-1]) for sentence in sentences]).T
+
+        def in_edus(rows: Rows) -> Rows:
+            return np.column_stack([firsts[rows[:, 0]], lasts[rows[:, 1:]]])
+
+        def score(edus: tuple[Edu, ...]) -> SpanScorers:
+            splits, labels, vectors = self._scorers
+            return SpanScorers(lambda r: splits(in_edus(r)), lambda r: labels(in_edus(r)), vectors)
+
+        document = with_sentence_leaves(self._with_sentences, sentences)
+        return Reading(document, self._boundary_log_odds[firsts], score, self._labels, self._fit)
+
+    def _between_the_pair(self) -> list[Relation]:
+        """For a document that `pair_document` made."""
+        second = bisect_left([edu.start for edu in self.edus], self._document.sentence_starts[1])
+        scores = self._scorers.labels(np.array([[0, second - 1, len(self.edus) - 1]]))
+        shares = softmax(scores / _TEMPERATURE_OF_PAIRS)[0]
+        return [Relation(*self._labels[n][::-1], share) for n, share in _best(shares, None)]
+
+    @cached_property
+    def _with_sentences(self) -> Document:
+        return with_sentences(self._document)
+
     @cached_property
     def _scorers(self) -> SpanScorers:
         return self._score(self.edus)
@@ -196,7 +231,7 @@ class Reading:
                 1.0 if len(pins.labels.get((a, b), ())) == 1 else p for (a, _, b), p in rated
             ]
         return replace(
-            self._document,
+            self._with_sentences,
             tree=pins.tree(decisions.splits(), confidences, binary),
             relation_types=relation_types_of([*self._labels, *decisions.labels]),
             expected_full=round(100 * fmean(confidences), 1) if confidences else None,

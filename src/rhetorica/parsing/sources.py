@@ -32,7 +32,7 @@ def opened(source: Source, paragraphs: ParagraphRule | None = None) -> Document:
 
         return read(Path(source), paragraphs=paragraphs)
     if isinstance(source, str):
-        _check_text(source, "the input")
+        check_text(source, "the input")
         _refuse_file_name(source)
         return raw_document(source, UNNAMED, paragraphs)
     if not isinstance(source, Document):
@@ -49,10 +49,10 @@ def prepared(source: Source, paragraphs: ParagraphRule | None = None) -> Documen
 
 
 def check_parsable(document: Document) -> None:
-    _check_text(document.text, document.id)
+    check_text(document.text, document.id)
 
 
-def _check_text(text: str, name: str) -> None:
+def check_text(text: str, name: str) -> None:
     check_length(text, name)
     if not has_words(text):
         raise InputError(f"{name}: there is no text to parse.")

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
-from rhetorica.errors import InputError, some_of, warn
+from rhetorica.errors import InputError, UsageError, check_choice, some_of, warn
 from rhetorica.parsing.languages import with_language
+from rhetorica.parsing.sentence_signals import with_sentence_signals
 from rhetorica.parsing.sources import NoTextError, Source, check_parsable, opened, prepared
 from rhetorica.tree.binary import flatten
-from rhetorica.tree.document import Document, tree_required, with_constituents
+from rhetorica.tree.document import Document, Leaves, tree_required, unsegmented, with_constituents
 from rhetorica.tree.node import SPAN
+from rhetorica.tree.sentences import with_sentences
 from rhetorica.tree.signals import without_signals
 from rhetorica.tree.text import ParagraphRule
 
@@ -32,16 +34,32 @@ class Task:
     paragraphs: ParagraphRule | None = None
     complete: bool = False
     signals: Literal["too", "added", "replaced"] | None = None
+    leaves: Leaves = "edus"
+
+    def __post_init__(self) -> None:
+        check_choice("kind of leaves", self.leaves, Leaves)
+        if self.leaves == "sentences" and self.complete:
+            raise UsageError(
+                "completing a tree keeps its leaves. Complete it first, and then fold it with "
+                "`rhetorica convert --leaves sentences`."
+            )
 
     def results(self, parser: "Parser", sources: Iterable[Source]) -> Iterator[Document]:
         """In order, until a source is refused."""
         if self.signals in ("added", "replaced"):
             return self._by_language(parser, map(_with_tree, sources))
+        return map(with_sentences, self._made_anew(parser, sources))
+
+    def _made_anew(self, parser: "Parser", sources: Iterable[Source]) -> Iterator[Document]:
         if self.complete:
             return (self._completed(parser, opened(each, self.paragraphs)) for each in sources)
         documents = (prepared(source, self.paragraphs) for source in sources)
         if self.segment_only:
-            return parser._segment_each(replace(document, edus=()) for document in documents)
+            return parser._segment_each(map(unsegmented, documents))
+        documents = (unsegmented(d) if d.leaves == "sentences" else d for d in documents)
+        if self.leaves == "sentences":
+            parsed = map(self._shaped, parser._parse_sentences(documents))
+            return Task(signals="added").results(parser, parsed) if self.signals else parsed
         if self.signals:
             return self._by_language(parser, documents)
         return map(self._shaped, parser._parse_each(documents))
@@ -84,7 +102,7 @@ class Task:
     def _with_signals(self, parser: "Parser", run: Iterator[Document]) -> Iterator[Document]:
         if self.signals == "too":
             return parser._parse_with_signals(run, self._shaped)
-        return parser._add_signals(map(without_signals, run) if self.signals == "replaced" else run)
+        return _signalled(parser, map(without_signals, run) if self.signals == "replaced" else run)
 
     def _without_signals(self, parser: "Parser", run: Iterator[Document]) -> Iterator[Document]:
         warn("signals are found only in English, so texts in other languages get none.")
@@ -107,6 +125,14 @@ class Task:
         completed = filled_by(reading.parse, draft, own_relations=has_scheme)
         completed = completed.binarized() if self.binary else completed
         return Task(signals="added").result(parser, completed) if self.signals else completed
+
+
+def _signalled(parser: "Parser", documents: Iterable[Document]) -> Iterator[Document]:
+    for leaves, run in groupby(documents, lambda document: document.leaves):
+        if leaves == "edus":
+            yield from parser._add_signals(run)
+        else:
+            yield from (with_sentence_signals(parser, document) for document in run)
 
 
 def _with_tree(source: Source) -> Document:

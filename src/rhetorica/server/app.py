@@ -1,4 +1,4 @@
-"""The app, and the routes of its API: parsing, converting, and health."""
+"""The app, and the routes of its API: parsing, relating, converting, and health."""
 
 import asyncio
 import json
@@ -24,9 +24,9 @@ from rhetorica.server.folder.store import FolderStore
 from rhetorica.server.jobs import Jobs
 from rhetorica.server.limits import Limits
 from rhetorica.server.messages import for_the_api
-from rhetorica.server.schema import ANSWERS, FILE, WARNINGS, Health, Text
-from rhetorica.server.work import Order, carry_out, uploaded
-from rhetorica.tree.document import Document
+from rhetorica.server.schema import ANSWERS, FILE, RELATIONS, WARNINGS, Health, Pairs, Text
+from rhetorica.server.work import Order, carry_out, relations_of, uploaded
+from rhetorica.tree.document import Document, Leaves
 from rhetorica.tree.json_form import json_schemas
 from rhetorica.tree.text import ParagraphRule, raw_document
 from rhetorica.views.drawing import Layout
@@ -60,17 +60,23 @@ def make_app(
     # One at a time, since the parser uses every core.
     turn = asyncio.Lock()
 
-    async def answer(request: Request, order: Order, read: Callable[[], Document]) -> Response:
+    async def answer(
+        request: Request, to: str, work: Callable[[], tuple[str, list[str]]]
+    ) -> Response:
         async with turn:
             if await request.is_disconnected():
                 return Response(status_code=_CLIENT_LEFT)
-            job = jobs.start(partial(carry_out, order, read, parser, limits.characters))
+            job = jobs.start(work)
             try:
                 text, warnings = await asyncio.wrap_future(job.outcome)
             except StoppedError:
                 raise RhetoricaError("the server is stopping. Send the request again.") from None
         headers = {"X-Content-Type-Options": "nosniff"} | _warning_header(warnings)
-        return Response(text, 200, headers, _MEDIA_TYPES.get(order.to, "text/plain"))
+        return Response(text, 200, headers, _MEDIA_TYPES.get(to, "text/plain"))
+
+    async def fulfil(request: Request, order: Order, read: Callable[[], Document]) -> Response:
+        work = partial(carry_out, order, read, parser, limits.characters)
+        return await answer(request, order.to, work)
 
     @app.post("/api/parse", responses=ANSWERS, response_class=Response)
     async def parse(
@@ -78,8 +84,13 @@ def make_app(
     ) -> Response:
         """Parse a text."""
         read = partial(raw_document, body.text, body.id, body.paragraphs)
-        order = Order(output_format(to), layout, body.binary, body.signals)
-        return await answer(request, order, read)
+        order = Order(output_format(to), layout, body.binary, body.signals, body.leaves)
+        return await fulfil(request, order, read)
+
+    @app.post("/api/relate", responses=RELATIONS)
+    async def relate(request: Request, body: Pairs) -> Response:
+        """Say how two texts are related, or the two of each of many pairs."""
+        return await answer(request, "json", partial(relations_of, body, parser, limits.characters))
 
     @app.post(
         "/api/convert",
@@ -95,6 +106,7 @@ def make_app(
         layout: Layout | None = None,
         binary: bool = False,
         signals: bool = False,
+        leaves: Leaves = "edus",
         encoding: str | None = None,
         paragraphs: ParagraphRule | None = None,
         whole: bool = False,
@@ -105,7 +117,8 @@ def make_app(
             raise InputError("send the file itself as the body, as curl's --data-binary does.")
         options = ReadOptions(format, encoding, paragraphs=paragraphs, whole=whole, speaker=speaker)
         read = partial(uploaded, await request.body(), name, options)
-        return await answer(request, Order(output_format(to), layout, binary, signals), read)
+        order = Order(output_format(to), layout, binary, signals, leaves)
+        return await fulfil(request, order, read)
 
     @app.get("/health")
     async def health() -> Health:
@@ -129,7 +142,9 @@ def _refuse(request: Request, error: Exception) -> Response:
         first = error.errors()[0]
         detail = f"{'.'.join(map(str, first['loc']))}: {first['msg']}. See /openapi.json."
         if first["loc"] == ("body",) or first["type"] == "json_invalid":
-            detail = 'send JSON such as {"text": "..."}, with Content-Type: application/json.'
+            is_pair = request.url.path.endswith("/relate")
+            example = '{"first": "...", "second": "..."}' if is_pair else '{"text": "..."}'
+            detail = f"send JSON such as {example}, with Content-Type: application/json."
         error = InputError(detail)
     assert isinstance(error, RhetoricaError)
     # Any other error is the server's own, as when it cannot fetch a model.

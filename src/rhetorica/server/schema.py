@@ -4,10 +4,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rhetorica.tree.document import UNNAMED
+from rhetorica.tree.binary import Nuclearity
+from rhetorica.tree.document import UNNAMED, Leaves
 from rhetorica.tree.text import ParagraphRule
 
 WARNINGS = "Rhetorica-Warnings"
+MOST_PAIRS = 10_000
 
 
 class Text(BaseModel):
@@ -18,6 +20,24 @@ class Text(BaseModel):
     paragraphs: ParagraphRule | None = Field(None, description="What ends a paragraph.")
     binary: bool = Field(False, description="Whether to keep the tree binary.")
     signals: bool = Field(False, description="Whether to find each relation's signals.")
+    leaves: Leaves = Field("edus", description="What the tree relates.")
+
+
+class Pairs(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    first: str | None = None
+    second: str | None = Field(None, description="The text that follows the first.")
+    pairs: list[tuple[str, str]] | None = Field(
+        None, max_length=MOST_PAIRS, description="In place of those two, for many at once."
+    )
+    top: int | None = Field(None, ge=1, description="How many relations to give. By default, all.")
+
+
+class Relation(BaseModel):
+    relation: str
+    nuclearity: Nuclearity
+    probability: float
 
 
 class Health(BaseModel):
@@ -57,4 +77,11 @@ ANSWERS: dict[int | str, dict[str, Any]] = {
             (503, "The queue is full, or the text's model cannot be loaded."),
         )
     },
+}
+RELATIONS = ANSWERS | {
+    200: {
+        "description": "The relations, the likeliest first. For `pairs`, such a list for each.",
+        "model": list[Relation] | list[list[Relation]],
+        "headers": ANSWERS[200]["headers"],
+    }
 }

@@ -143,6 +143,15 @@ def heads_first(arcs: Arcs) -> list[int]:
     return _heads_first(_dependents(arcs))
 
 
+def depths_of(arcs: Arcs) -> list[int]:
+    """For each EDU, the number of arcs between it and its root."""
+    depths = [0] * len(arcs)
+    for edu in heads_first(arcs):
+        if (head := arcs[edu].head) is not None:
+            depths[edu] = depths[head] + 1
+    return depths
+
+
 def head_of_largest_tree(arcs: Arcs) -> int:
     dependents = _dependents(arcs)
     sizes = [1] * len(arcs)
@@ -173,6 +182,12 @@ def head_places(tree: Node) -> dict[EduRange, tuple[int, int]]:
         heights[head] += 1
         places[node.first, node.last] = head, heights[head]
     return places
+
+
+def joining_nodes(tree: Node) -> dict[int, Node]:
+    """For each EDU that has a head, the node that joins it to that head."""
+    joined = _heads_bottom_up(tree)
+    return {edu: node for node, head, heads in joined for edu in heads if edu != head}
 
 
 def _heads_bottom_up(tree: Node) -> Iterator[tuple[Node, int, list[int]]]:

@@ -17,6 +17,7 @@ from rhetorica.tree.node import EduRange, Node
 Offsets = tuple[int, int]
 Level = Literal["span", "parts", "nuclearity", "relation"]
 """How much of a node is decided. Each includes those before it."""
+Leaves = Literal["edus", "sentences"]
 
 UNNAMED = "text"
 _LONGEST_IN_A_REPR = 60
@@ -94,6 +95,14 @@ class Word(NamedTuple):
     tag: str
     head: int | None
     function: str
+
+
+class Sentence(NamedTuple):
+    """`start` and `end` are its half-open character offsets in the document's text."""
+
+    start: int
+    end: int
+    text: str
 
 
 class Heading(NamedTuple):
@@ -183,7 +192,8 @@ class Document:
         text: The source text. For a tree file, it is the EDUs joined by spaces.
         edus: The EDUs in order, or none if the text has not been segmented.
         tree: The root `Node`, or None.
-        paragraph_starts, sentence_starts: Where each starts, or empty if that is not known.
+        paragraph_starts, sentence_starts: Where each starts, or empty if that is not known. A
+            parser finds the sentences of a text that has none.
         tokens: Each token's start and end, or empty if they are not known.
         secondary_edges, signals: What Enhanced RST adds to the tree.
         dependencies: An `Arc` for each EDU, only in place of a tree, as where arcs cross.
@@ -206,6 +216,8 @@ class Document:
         language: The code of the text's language, such as "de", or None if that is not known.
         model: The name of the model that parsed it, or None if none did.
         model_version: What tells that model from others of its name, or None if that is not known.
+        leaves: "sentences" if each of `edus` is a whole sentence, as in a tree that was parsed or
+            folded so, and otherwise "edus".
 
     Raises:
         InputError: The parts do not fit together, as when the tree does not cover the EDUs.
@@ -241,6 +253,8 @@ class Document:
     language: str | None = field(default=None, compare=False)
     model: str | None = field(default=None, compare=False)
     model_version: str | None = field(default=None, compare=False)
+    leaves: Leaves = field(default="edus", compare=False)
+    _sentences_are_found: bool = field(default=False, compare=False)
     _markup: Markup | None = field(default=None, compare=False)
     _settings: Settings | None = field(default=None, compare=False)
     _edu_numbers: tuple[int, ...] = field(default=(), compare=False)
@@ -299,6 +313,16 @@ class Document:
         from rhetorica.tree.json_form import to_json
 
         return to_json(self)
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """The `start`, `end` and `text` of each sentence.
+
+        Without `sentence_starts` they are found from the EDUs, so a raw text has none.
+        """
+        from rhetorica.tree.sentences import sentences_of
+
+        return sentences_of(self)
 
     def span_of(self, node: Node) -> Offsets:
         """Returns the half-open character offsets in `text` that a node covers.
@@ -510,9 +534,11 @@ def single_tree(document: Document, purpose: str) -> Node:
 
 
 def unanalysed(document: Document) -> Document:
-    """The document without its tree, or anything that hangs on the tree."""
+    """The document without its tree, or anything that came with the tree."""
     return replace(
         document,
+        sentence_starts=() if document._sentences_are_found else document.sentence_starts,
+        _sentences_are_found=False,
         tree=None,
         dependencies=(),
         secondary_edges=(),
@@ -528,6 +554,10 @@ def unanalysed(document: Document) -> Document:
         _settings=None,
         _edu_numbers=(),
     )
+
+
+def unsegmented(document: Document) -> Document:
+    return replace(unanalysed(document), edus=(), leaves="edus")
 
 
 def to_be_redrawn(document: Document) -> Document:

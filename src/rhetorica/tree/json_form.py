@@ -13,6 +13,7 @@ from rhetorica.tree.document import (
     Edu,
     Estimate,
     Heading,
+    Leaves,
     Level,
     Markup,
     Offsets,
@@ -89,6 +90,8 @@ class _Document(msgspec.Struct, omit_defaults=True):
     language: str | None = None
     model: str | None = None
     model_version: str | None = None
+    leaves: Leaves = "edus"
+    sentences_are_found: bool = False
     markup: Markup | None = None
     settings: Settings | None = None
 
@@ -96,7 +99,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "sentence_starts", "tokens"),
     *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
-    *("headings", "turns", "pages", "folder", "language", "model", "model_version"),
+    *("headings", "turns", "pages", "folder", "language", "model", "model_version", "leaves"),
 )
 
 
@@ -144,6 +147,7 @@ def from_fields(fields: dict[str, object]) -> Document:
             ),
             signals=tuple(map(_read_signal, stored.signals)),
             _estimate=msgspec.convert(stored.estimate, Estimate | None, from_attributes=True),
+            _sentences_are_found=stored.sentences_are_found,
             _markup=stored.markup,
             _settings=stored.settings,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
@@ -207,6 +211,7 @@ def encode(document: Document) -> bytes:
         relation_types=relation_types,
         signals=tuple(map(_stored_signal, document.signals)),
         estimate=msgspec.convert(document._estimate, _Estimate | None, from_attributes=True),
+        sentences_are_found=document._sentences_are_found,
         markup=document._markup,
         settings=document._settings,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],

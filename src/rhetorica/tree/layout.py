@@ -115,7 +115,10 @@ def edus_starting(document: Document, offsets: tuple[int, ...]) -> list[int]:
 
 
 def sentence_edus(document: Document) -> list[int]:
-    """The EDUs that start a sentence. Where that is not known, punctuation decides."""
+    """The EDUs that start a sentence, as models and baselines take them.
+
+    Their trees depend on this rough guess, so it stays. Other code asks `sentence_firsts`.
+    """
     guessed = (
         following.start
         for edu, following in pairwise(document.edus)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rhetorica.analysis.links import links_of
 from rhetorica.tree.document import Document
 from rhetorica.tree.estimates import chances_of, valid_estimate
-from rhetorica.tree.layout import sentence_edus
+from rhetorica.tree.sentences import sentence_firsts
 
 # A text without stops would be one sentence, which nobody could count in.
 _MOST_EDUS = 12
@@ -46,7 +46,7 @@ def places_in(document: Document, is_wanted: Callable[[str], bool]) -> Iterator[
             counts[link.boundary] += is_wanted(link.relation)
     if estimate and edus[1:]:
         counts = _adding_up(counts, sum(n for r, n in estimate.relations.items() if is_wanted(r)))
-    for first, after in pairwise([*sentence_edus(document), len(edus)]):
+    for first, after in pairwise([*sentence_firsts(document), len(edus)]):
         parts = -((first - after) // _MOST_EDUS)
         for a, b in pairwise(first + (after - first) * n // parts for n in range(parts + 1)):
             yield Place(edus[a].start, edus[b - 1].end, sum(counts[a:b]), is_weighed)

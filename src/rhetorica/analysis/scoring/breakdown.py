@@ -8,7 +8,8 @@ from typing import TypeVar
 from rhetorica.analysis.scoring.counts import Counts
 from rhetorica.analysis.scoring.parseval import Constituent
 from rhetorica.tree.document import Document
-from rhetorica.tree.layout import edus_starting, sentence_edus
+from rhetorica.tree.layout import edus_starting
+from rhetorica.tree.sentences import sentence_firsts
 
 LEVELS = ("within sentences", "within paragraphs", "above paragraphs", "above sentences")
 """The last stands for the two before it, in a text whose paragraphs are not known."""
@@ -31,7 +32,7 @@ def grouped(
 
 def level_finder(gold: Document, bounds: Sequence[int]) -> Callable[[Constituent], str]:
     """Names the smallest unit of the gold text that holds a constituent."""
-    sentences = [bounds[edu] for edu in sentence_edus(gold)]
+    sentences = [bounds[edu] for edu in sentence_firsts(gold)]
     paragraphs = [bounds[edu] for edu in edus_starting(gold, gold.paragraph_starts)]
 
     def level(constituent: Constituent) -> str:

@@ -22,13 +22,14 @@ from rhetorica.analysis.scoring.decided import (
     has_undecided_nodes,
 )
 from rhetorica.analysis.scoring.inventories import Scheme
+from rhetorica.analysis.scoring.leaves import with_like_leaves
 from rhetorica.analysis.scoring.pairing import pair
 from rhetorica.analysis.scoring.parseval import CONSTITUENTS, Variant, parseval
 from rhetorica.analysis.scoring.result import Average, DocumentScore, Score
 from rhetorica.analysis.scoring.signals import signal_counts
 from rhetorica.errors import InputError, Remedy, check_choice, listed, some_of, warn
 from rhetorica.files.tables import load_relation_map
-from rhetorica.tree.document import Document, filing_of, single_tree
+from rhetorica.tree.document import Document, Leaves, filing_of, single_tree
 from rhetorica.tree.fields import fields_of, genre_of
 from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
@@ -61,6 +62,7 @@ def score(
     signals: bool = False,
     dependencies: bool = False,
     *,
+    leaves: Leaves = "edus",
     one_inventory: bool = False,
 ) -> Score:
     """What `rhetorica.score` does once it has the documents.
@@ -71,7 +73,7 @@ def score(
     check_choice("variant", variant, Variant)
     check_choice("kind of labels", labels, Labels)
     check_choice("average", average, Average)
-    pairs = pair(list(gold), list(predicted))
+    pairs = with_like_leaves(pair(list(gold), list(predicted)), leaves)
     has_constituents, has_arcs = _what_can_be_scored(pairs, dependencies)
     unlike = None if one_inventory or not has_arcs else unlike_inventories(pairs, labels, relations)
     label, label_name = (str.lower, "none") if unlike else label_function(pairs, labels, relations)
@@ -91,7 +93,7 @@ def score(
     same_edus = all(ours.bounds == theirs.bounds for ours, theirs in alignments)
     is_partial = any(has_undecided_nodes(document) for document, _ in pairs)
     return Score(
-        signature(variant, label_name, root, same_edus, average, is_partial),
+        signature(variant, label_name, root, same_edus, average, is_partial, pairs[0][0].leaves),
         tuple(documents),
         average,
         not all(document.sentence_starts for document, _ in pairs),
@@ -99,7 +101,13 @@ def score(
 
 
 def signature(
-    variant: Variant, labels: str, root: bool, same_edus: bool, average: Average, is_partial: bool
+    variant: Variant,
+    labels: str,
+    root: bool,
+    same_edus: bool,
+    average: Average,
+    is_partial: bool,
+    leaves: Leaves = "edus",
 ) -> str:
     settings = {
         "parseval": variant,
@@ -108,6 +116,7 @@ def signature(
         "dependencies": "chain",
         "root": "counted" if root else "excluded",
         "edus": "gold" if same_edus else "predicted",
+        **({"leaves": leaves} if leaves != "edus" else {}),
         **({"nodes": "decided"} if is_partial else {}),
         "average": average,
         "version": __version__,

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -20,7 +19,7 @@ from rhetorica.files.corpora.corpus import is_masked, warn_of_masked
 from rhetorica.models.loading import ParserChoice, preparing
 from rhetorica.parsing.parser import Parser
 from rhetorica.parsing.task import Outcome, Task
-from rhetorica.tree.document import Document, unanalysed
+from rhetorica.tree.document import Document, unsegmented
 
 _KEPT_IN_MEMORY = 2_000_000  # Characters.
 
@@ -118,7 +117,7 @@ class CorpusRun:
         if _cannot_read(self._choice, self._task, document):
             warn("documents with text masked by underscores are passed on with no EDUs marked.")
             # Its own EDUs would pass for the model's.
-            return replace(unanalysed(document), edus=())
+            return unsegmented(document)
         return self._journal.recall(document) if self._journal else None
 
     def _work(self, recalled: Iterable[Recalled]) -> Iterator[tuple[Item, Outcome, bool]]:

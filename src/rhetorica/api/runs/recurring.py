@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from rhetorica._support.progress import Progress
@@ -15,7 +14,7 @@ from rhetorica.models.storage.folder import name_of, shipped_models
 from rhetorica.parsing.parser import Parser
 from rhetorica.parsing.task import Task
 from rhetorica.tree.blanking import blanked
-from rhetorica.tree.document import Document, Offsets, renamed, unanalysed
+from rhetorica.tree.document import Document, Offsets, renamed, unanalysed, unsegmented
 from rhetorica.tree.estimates import valid_estimate
 from rhetorica.tree.pins import is_persons
 
@@ -75,13 +74,12 @@ class ParsingAgain:
             return None
         if not (parser := self._parser_of(document.model, document.model_version)):
             return None
-        source = unanalysed(document)
         # EDUs that were given to the parser have no confidence.
-        if any(edu.confidence is not None for edu in source.edus):
-            source = replace(source, edus=())
+        is_segmented = any(edu.confidence is not None for edu in document.edus)
+        source = unsegmented(document) if is_segmented else unanalysed(document)
         self._done += 1
         self._inputs.on_progress(Progress(f"parsing document {self._done:,} again"))
-        task = Task(signals="too" if document.signals else None)
+        task = Task(signals="too" if document.signals else None, leaves=document.leaves)
         return task.result(parser, blanked(source, stretches))
 
     def _find_parser(self, name: str, version: str | None) -> Parser | None:

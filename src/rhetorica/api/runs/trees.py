@@ -17,7 +17,7 @@ from rhetorica.models.routing import model_for, reason_for_multilingual
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL
 from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.task import Task
-from rhetorica.tree.document import Document, filing_of, renamed
+from rhetorica.tree.document import Document, Leaves, filing_of, renamed
 from rhetorica.tree.pins import is_undecided
 
 
@@ -25,7 +25,8 @@ class Trees:
     """The model is loaded only if some input needs it.
 
     With `signals`, it finds those of raw texts and of trees that have none. With `text_signals`,
-    it finds only those of raw texts. With `one_model`, all raw texts get the same model.
+    it finds only those of raw texts. With `one_model`, all raw texts get the same model. The
+    `leaves` are those of the raw texts' trees.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Trees:
         signals: bool = False,
         text_signals: bool = False,
         one_model: bool = False,
+        leaves: Leaves = "edus",
     ) -> None:
         # A model that the user names gets the sources, whatever another has made of them.
         call = call.reading(standing="all" if choice.model is None else "persons")
@@ -43,8 +45,8 @@ class Trees:
         self.signals, self._choice, self._one_model = signals, choice, one_model
         self._load = cache(partial(load_parser, report=self.inputs.on_progress))
         too = signals or text_signals
-        self._parsing = Task(paragraphs=call.options.paragraphs, signals="too" if too else None)
-        self._completing = replace(self._parsing, complete=True)
+        task = Task(paragraphs=call.options.paragraphs, signals="too" if too else None)
+        self._parsing, self._completing = replace(task, leaves=leaves), replace(task, complete=True)
         self._enriching = Task(signals="added") if signals else None
 
     def documents(self, items: Iterable[Item] | None = None) -> Iterator[Document]:

@@ -33,6 +33,11 @@ class TreeChooser:
         for document in documents:
             if not (has_decisions if self._only_decided else has_tree)(document):
                 self._left_out.append(document)
+            elif document.leaves == "sentences":
+                raise InputError(
+                    f"{self._name}: the leaves of {document.id} are sentences, and {self._purpose} "
+                    "needs EDUs. Give its tree over EDUs, or leave it out."
+                )
             else:
                 is_reduced = self._only_decided or is_unjoined(document)
                 trees.append(as_decided(document) if is_reduced else document)

@@ -26,7 +26,7 @@ from rhetorica.files.source import Source, open_source, unreadable
 from rhetorica.server.folder.originals import MOST_TEXTS, Originals, Stamp, safe_name, stamp_of
 from rhetorica.server.folder.shelf import Added, Listed, Text, Work, as_listed, free_key, shelved
 from rhetorica.server.messages import caught_warnings
-from rhetorica.tree.document import Document, renamed, unanalysed
+from rhetorica.tree.document import Document, renamed, unsegmented
 from rhetorica.tree.pins import decided_share
 
 _REPLACED, _REMOVED = ".replaced", ".removed"
@@ -340,7 +340,7 @@ def _described_as(original: Document, work: Document) -> Document:
 def _bare(text: Text) -> Document:
     """The words of another annotator's file, with nothing of that person's work."""
     theirs = read_json(open_source(next(w.path for w in text.work.values() if w.digest)))
-    return replace(unanalysed(theirs), edus=())
+    return unsegmented(theirs)
 
 
 def _work_in(folder: Path) -> Iterator[Work]:

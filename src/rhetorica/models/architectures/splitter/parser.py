@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from rhetorica.models.saved import SavedModel
 from rhetorica.parsing.decoding.top_down import Rows, Scores
 from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.makers import Maker
-from rhetorica.parsing.parser import Helper, Parser, Shape
+from rhetorica.parsing.parser import Answer, Ask, Helper, Parser, Shape
 from rhetorica.parsing.reading import Reading, SpanScorers
 from rhetorica.parsing.trust.judgement import Trust
 from rhetorica.tree.document import Document, Edu
@@ -67,11 +68,18 @@ class SplitterParser(SegmentingParser):
         self._tree_heads = manifest.tree_heads
 
     def _parse_each(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._ask_each(documents, Reading._parse_once)
+
+    def _parse_sentences(self, documents: Iterable[Document]) -> Iterator[Document]:
+        return self._ask_each(documents, lambda reading: reading._of_sentences()._parse_once())
+
+    def _ask_each(self, documents: Iterable[Document], ask: Ask[Answer]) -> Iterator[Answer]:
         texts = self._tokenized(documents)
-        return self._engine.stream(self._streamed(*text, self._tree_heads) for text in texts)
+        return self._engine.stream(self._streamed(*text, self._tree_heads, ask) for text in texts)
 
     def _segment_each(self, documents: Iterable[Document]) -> Iterator[Document]:
-        return self._engine.stream(self._streamed(*text, ()) for text in self._tokenized(documents))
+        texts, ask = self._tokenized(documents), attrgetter("_document")
+        return self._engine.stream(self._streamed(*text, (), ask) for text in texts)
 
     def _finds_signals_in(self, document: Document) -> bool:
         """A model's own heads serve the languages that it learnt."""
@@ -86,7 +94,7 @@ class SplitterParser(SegmentingParser):
         engine, finder = self._engine, self._finder()
 
         def streamed(document: Document, subwords: Subwords) -> Streamed[Document]:
-            parsed = self._streamed(document, subwords, self._tree_heads)
+            parsed = self._streamed(document, subwords, self._tree_heads, Reading._parse_once)
             text = parsed._replace(finish=lambda: shape(parsed.finish()))
             return with_signals(text, subwords, engine, finder, given=False)
 
@@ -104,18 +112,16 @@ class SplitterParser(SegmentingParser):
         return engine.stream(streamed(*text) for text in self._tokenized(documents))
 
     def _streamed(
-        self, document: Document, subwords: Subwords, tree_heads: Sequence[str]
-    ) -> Streamed[Document]:
-        """Without `tree_heads`, it is only segmented."""
+        self, document: Document, subwords: Subwords, tree_heads: Sequence[str], ask: Ask[Answer]
+    ) -> Streamed[Answer]:
+        """Without `tree_heads`, the reading has only its EDUs."""
         pooling = self._pooling(subwords, document.edus, tree_heads)
 
-        def finish() -> Document:
+        def finish() -> Answer:
             scores, vectors = pooling.finish()
             segmented = with_edus(self._signed(document), subwords, scores, self._trust)
-            if not tree_heads:
-                return segmented.document
             score = partial(self._scorers, vectors, subwords, once=True)
-            return SegmentedReading(segmented, score, self._labels)._parse_once()
+            return ask(SegmentedReading(segmented, score, self._labels))
 
         return Streamed(subwords.ids, pooling.take, finish)
 

@@ -16,7 +16,7 @@ from rhetorica.server.editor.settings import (
     with_relations,
     with_settings,
 )
-from rhetorica.tree.document import Document, RelationType, unanalysed
+from rhetorica.tree.document import Document, RelationType, unsegmented
 from rhetorica.tree.pins import pins_in
 
 
@@ -63,7 +63,7 @@ class Prepare(TextRequest):
         document = self.wanted.on(self.document(editor), editor)
         settings, draft = settings_of(document), self.wanted.draft_of(document)
         if self.wanted.afresh and len(kept_edus(draft)) < len(document.edus):
-            uncut = replace(unanalysed(document), edus=())
+            uncut = unsegmented(document)
             with editor.assistants.helping(settings.model, uncut, wait=True) as assistant:
                 assert assistant
                 return [(edu.start, edu.confidence) for edu in assistant.segmented(uncut).edus]

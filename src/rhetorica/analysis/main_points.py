@@ -1,0 +1,112 @@
+"""A text's main points, each with the sentences that support it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+import regex
+
+from rhetorica.analysis import salience
+from rhetorica.analysis.salience import Span
+from rhetorica.analysis.summaries import sentences_within
+from rhetorica.errors import counted, warn
+from rhetorica.files.lines import one_line
+from rhetorica.tree.dependencies import Arc, Arcs, depths_of, heads_first
+from rhetorica.tree.document import Document
+from rhetorica.tree.sentence_trees import folded
+from rhetorica.tree.sentences import sentence_ranges
+from rhetorica.tree.words import count_words
+
+DEFAULT_WORDS = 300
+# Markdown's readers give up on lists that are nested much deeper.
+_LEVELS_OF_SUPPORT = 4
+_MARKUP = regex.compile(r"[\\`*_\[\]<>&~|$]|^[-+#=]|(?<=^\d+)[.)]")
+
+
+def outline(
+    document: Document, words: int = DEFAULT_WORDS, span: Span = None, markdown: bool = False
+) -> str:
+    """List the main points, with what supports each indented under its relation's name.
+
+    Args:
+        document: A document with a tree or dependencies.
+        words: The most words that its sentences may have together.
+        span: Only this part: a node, or the indexes of its first and last EDU.
+        markdown: Whether to write it as a list in Markdown.
+
+    Returns:
+        A line for each sentence and each relation. If no main point fits, it is empty, with a
+        `RhetoricaWarning`.
+
+    Raises:
+        InputError: The document has no tree or no such span, or `words` is less than 1.
+    """
+    return outline_of(document, words, span, markdown)[0]
+
+
+def outline_of(document: Document, words: int, span: Span, markdown: bool) -> tuple[str, list[int]]:
+    """With its EDUs."""
+    salience.check_request(document, words)
+    sentences, ranges = folded(document), sentence_ranges(document)
+    arcs = salience.flat_arcs(sentences)
+    supports = _supports(arcs, set(sentences_within(document, span)))
+    chosen = _chosen(sentences, supports, depths_of(arcs), words)
+    lines = []
+    for level, text, is_relation in _entries(sentences, {n: supports[n] for n in chosen}):
+        if markdown:
+            text = f"- *{as_markdown(text)}*" if is_relation else f"- {as_markdown(text)}"
+        lines.append("  " * level + text + ":" * (is_relation and not markdown))
+    return "\n".join(lines), [edu for number in chosen for edu in ranges[number]]
+
+
+def as_markdown(text: str) -> str:
+    """So that it stays text."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _supports(arcs: Arcs, within: set[int]) -> dict[int, Arc]:
+    """What each sentence supports. Several nuclei stand side by side, and do so together."""
+    found: dict[int, Arc] = {}
+    for number in filter(within.__contains__, heads_first(arcs)):
+        arc = arcs[number]
+        found[number] = (
+            (found[arc.head] if arc.multinuclear else arc) if arc.head in found else Arc()
+        )
+    return found
+
+
+def _chosen(
+    sentences: Document, supports: dict[int, Arc], depths: list[int], words: int
+) -> list[int]:
+    """By salience. One that does not fit is passed over, and so is all that supports it."""
+    levels: dict[int | None, int] = {None: -1}
+    chosen, room = [], words
+    for number in (ranked := sorted(supports, key=lambda n: (depths[n], n))):
+        size, head = count_words(sentences.edus[number].text), supports[number].head
+        if size <= room and levels.get(head, _LEVELS_OF_SUPPORT) < _LEVELS_OF_SUPPORT:
+            levels[number], room = levels[head] + 1, room - size
+            chosen.append(number)
+    if ranked and not chosen:
+        needed = count_words(sentences.edus[ranked[0]].text)
+        warn(
+            f"{sentences.id}: the outline is empty, since no main point fits into "
+            f"{counted(words, 'word')}. The first has {needed:,}."
+        )
+    return sorted(chosen)
+
+
+def _entries(sentences: Document, supports: dict[int, Arc]) -> Iterator[tuple[int, str, bool]]:
+    """Each line's level and text, and whether that is a relation's name."""
+    below: dict[int | None, list[int]] = defaultdict(list)
+    for number, arc in supports.items():
+        below[arc.head].append(number)
+
+    def under(head: int | None, level: int) -> Iterator[tuple[int, str, bool]]:
+        for relation, run in groupby(below[head], lambda number: supports[number].relation):
+            if relation:
+                yield level - 1, one_line(relation), True
+            for number in run:
+                yield level, one_line(sentences.edus[number].text), False
+                yield from under(number, level + 2)
+
+    return under(None, 0)
