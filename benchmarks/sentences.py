@@ -31,7 +31,7 @@ from rhetorica.tree.spacing import closed_up
 SPOKEN = {"conversation", "court", "podcast", "speech", "vlog"}
 PAIRS_TIMED = 1000
 PAIRS_IN_A_TEXT = 25
-ROUNDS = 3
+ROUNDS = 5
 
 
 def read(treebank: Path) -> list[Document]:
@@ -104,8 +104,8 @@ def trees(parser: Parser, treebanks: list[Path]) -> None:
             figures = score.span, score.nuclearity, score.relation, score.full
             cells = " | ".join(f"{figure:.1f}" for figure in figures)
             print(f"| {form} | {name} | {cells} | {calibration_error(nodes):.3f} |", flush=True)
-    ratio = ratio_of_times(lambda: decoded(texts), lambda: list(parser.parse_many(texts)))
-    print(f"\nIt takes {ratio:.2f} of the time that the trees over EDUs take.")
+    ratio = ratio_of_times(lambda: decoded(texts), lambda: folded_later(texts))
+    print(f"\nIt takes {ratio:.2f} of the time that parsing and folding take.")
 
 
 def pairs(parser: Parser, treebanks: list[Path]) -> None:

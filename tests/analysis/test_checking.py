@@ -137,7 +137,8 @@ def test_a_class_is_all_of_its_relations():
 
 
 def test_a_text_without_stops_is_cut_into_rows_that_can_be_counted():
-    places = list(places_in(doc := chain(30), "cause".__eq__))
+    doc = replace(rhetorica.Document.from_edus(["and so on,"] * 30), tree=chain(30).tree)
+    places = list(places_in(doc, "cause".__eq__))
     assert [place.expected for place in places] == [9, 10, 10]
     assert " ".join(doc.text[place.start : place.end] for place in places) == doc.text
 

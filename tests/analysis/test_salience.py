@@ -43,12 +43,12 @@ def test_ranks_go_by_depth_and_fragments_share_one():
     ],
 )
 def test_extracts(words, expected):
-    assert summarize(BRIDGE, words) == expected
+    assert summarize(BRIDGE, words, leaves="edus") == expected
 
 
 def test_a_central_unit_is_never_cut():
     with pytest.warns(RhetoricaWarning, match="central unit has 4 words"):
-        assert summarize(BRIDGE, 3) == ""
+        assert summarize(BRIDGE, 3, leaves="edus") == ""
 
 
 def test_words_are_counted_without_punctuation_and_chinese_by_character():
@@ -59,7 +59,7 @@ def test_words_are_counted_without_punctuation_and_chinese_by_character():
 @given(documents(), st.integers(1, 30))
 def test_an_extract_fits_and_keeps_heads_and_fragments(doc, words):
     taken = set(extract(doc, words))
-    assert count_words(summarize(doc, words)) <= words
+    assert count_words(summarize(doc, words, leaves="edus")) <= words
     for edu, arc in enumerate(doc.arcs()):
         if arc.relation == "same-unit" or (arc.relation and edu in taken):
             assert (edu in taken) == (arc.head in taken)
@@ -86,7 +86,8 @@ def test_deep_trees_and_bad_arguments():
 
 def test_the_command(run, save):
     save("a.json", written(BRIDGE, "json"))
-    assert run("summarize", "a.json", "--words", 4).out == "The bridge, will open\n"
+    extracted = run("summarize", "a.json", "--words", 4, "--leaves", "edus")
+    assert extracted.out == "The bridge, will open\n"
     assert run("summarize", "a.json", "--central", "--span", "5-6").out.startswith("as the town")
     lines = run("summarize", "a.json", "--ranks", "--to", "jsonl").out.splitlines()
     assert [json.loads(line)["rank"] for line in lines] == salience(BRIDGE)

@@ -25,11 +25,21 @@ ESSAY = "We stayed at home because it rained, and/or snowed.\nThen we left. " * 
 LINES = [
     *(
         f"{name} {{}}"
-        for name in ("parse", "segment", "view", "query", "measure", "summarize", "check", "stats")
+        for name in (
+            "parse",
+            "segment",
+            "view",
+            "query",
+            "sentences",
+            "measure",
+            "summarize",
+            "check",
+            "stats",
+        )
     ),
     *(
         f"{name} a.txt {rest}"
-        for name in ("parse", "segment", "view", "query", "measure", "summarize")
+        for name in ("parse", "segment", "view", "query", "sentences", "measure", "summarize")
         for rest in ("--model {}", "--model MODEL --encoder {}", "--model MODEL --output {}/a.txt")
         if (name, rest[-3:]) != ("view", "txt")
     ),
@@ -38,7 +48,7 @@ LINES = [
         for line in (
             *(
                 f"{name} a.rs3"
-                for name in ("view", "query", "measure", "summarize", "check", "stats")
+                for name in ("view", "query", "sentences", "measure", "summarize", "check", "stats")
             ),
             *(f"{name} a.rs3 --model MODEL" for name in ("parse", "segment", "signals")),
             *(f"{name} a.rs3 a.rs3" for name in ("score", "agree")),

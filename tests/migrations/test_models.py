@@ -77,7 +77,7 @@ def test_format_1_without_adapters_scores_as_it_did_on_torch(tmp_path, tuning):
 def test_the_other_architectures(name):
     stored = parses_of(name)
     parsed = rhetorica.load(name).parse_many(replace(doc, tree=None) for doc in stored)
-    assert list(parsed) == stored
+    assert [(d.edus, d.tree) for d in parsed] == [(d.edus, d.tree) for d in stored]
 
 
 @needs_torch

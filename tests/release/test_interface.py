@@ -79,7 +79,8 @@ def test_routes_and_their_parameters():
     def parameters(route):
         method, path = route.split()
         operation = schema["paths"][path][method.lower()]
-        body = schema["components"]["schemas"]["Text"]["properties"] if path == "/api/parse" else ()
+        model = {"/api/parse": "Text", "/api/relate": "Pairs"}.get(path)
+        body = schema["components"]["schemas"][model]["properties"] if model else ()
         return [*body, *(each["name"] for each in operation.get("parameters", ()))]
 
     assert missing("routes", parameters) == {}

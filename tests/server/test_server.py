@@ -40,6 +40,23 @@ def test_parsing_gives_the_librarys_result(port, parser):
     assert drawn.headers["Content-Type"] == "image/svg+xml"
 
 
+def test_trees_over_sentences(port, parser):
+    text = f"{DOCUMENTS[0].text} {DOCUMENTS[1].text}"
+    answer = ask(port, "/api/parse", {"text": text, "leaves": "sentences"})
+    assert read_text("json", answer.text) == parser.parse(text, leaves="sentences")
+    answer = ask(port, "/api/convert", written(RAIN, "rs3"), name="a.rs3", leaves="sentences")
+    assert len(read_text("json", answer.text).edus) == 1
+
+
+def test_relating_gives_the_librarys_result(port, parser):
+    pair = "it rained", "we stayed"
+    expected = [each._asdict() for each in parser.relate(*pair)]
+    one = ask(port, "/api/relate", {"first": pair[0], "second": pair[1]})
+    assert json.loads(one.text) == expected
+    many = ask(port, "/api/relate", {"pairs": [pair, pair], "top": 1})
+    assert json.loads(many.text) == [expected[:1]] * 2
+
+
 def test_a_file_keeps_its_tree_in_every_format(port):
     answers = {
         to: ask(port, "/api/convert", written(RAIN, "rs3"), name="rain.rs3", to=to)
@@ -55,6 +72,9 @@ def test_a_file_keeps_its_tree_in_every_format(port):
 @pytest.mark.parametrize(
     ("path", "body", "query", "status", "detail"),
     [
+        ("/api/relate", {"first": "a"}, {}, 422, "either"),
+        ("/api/relate", {"pairs": [["a", "b"], ["a", " "]]}, {}, 422, "pair 2: the second text"),
+        ("/api/relate", {"pairs": [["a" * 300] * 2] * 2}, {}, 413, "1,200 characters"),
         ("/api/parse", {"text": " "}, {}, 422, "no text"),
         ("/api/parse", {"text": "a \ud83d"}, {}, 422, "surrogate"),
         ("/api/parse", {"text": "a", "id": "\ud83d"}, {}, 422, "body.id"),
@@ -99,7 +119,7 @@ def test_other_sites_are_refused(port):
 
 def test_the_schema_describes_the_answer(port):
     schema = json.loads(ask(port, "/openapi.json").text)
-    assert set(schema["paths"]) == {"/api/parse", "/api/convert", "/health"}
+    assert set(schema["paths"]) == {"/api/parse", "/api/relate", "/api/convert", "/health"}
     described = schema["components"]["schemas"]["Document"]["properties"]
     assert set(json.loads(ask(port, "/api/parse", {"text": "we went"}).text)) <= set(described)
 

@@ -12,7 +12,7 @@ from rhetorica.errors import InputError, unwarned
 from rhetorica.files.columns import Columns
 from rhetorica.files.source import Source, Stream
 from rhetorica.tree.dependencies import Scheme
-from rhetorica.tree.document import UNNAMED, Document
+from rhetorica.tree.document import UNNAMED, Document, own_sentence_starts
 
 EDUS = "EDU boundaries"
 RELATIONS = "relations"
@@ -160,8 +160,7 @@ def contents(document: Document) -> list[str]:
         RELATIONS: has_structure or bool(document.dependencies),
         CONSTITUENTS: has_structure,
         PARAGRAPHS: len(document.paragraph_starts) > 1,
-        # Those that a parser found can be found again.
-        SENTENCES: len(document.sentence_starts) > 1 and not document._sentences_are_found,
+        SENTENCES: len(own_sentence_starts(document)) > 1,
         TOKENS: any(a[1] == b[0] for a, b in pairwise(document.tokens)),
         METADATA: bool(document.metadata),
         SIGNALS: bool(document.signals),

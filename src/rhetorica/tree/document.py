@@ -105,6 +105,12 @@ class Sentence(NamedTuple):
     text: str
 
 
+class FoundStarts(tuple[int, ...]):
+    """Those of sentences that were found from EDUs. They bind no parser, and can be found again."""
+
+    __slots__ = ()
+
+
 class Heading(NamedTuple):
     """A paragraph that heads a section. `start` is its offset, and a `level` of 1 the highest."""
 
@@ -254,7 +260,6 @@ class Document:
     model: str | None = field(default=None, compare=False)
     model_version: str | None = field(default=None, compare=False)
     leaves: Leaves = field(default="edus", compare=False)
-    _sentences_are_found: bool = field(default=False, compare=False)
     _markup: Markup | None = field(default=None, compare=False)
     _settings: Settings | None = field(default=None, compare=False)
     _edu_numbers: tuple[int, ...] = field(default=(), compare=False)
@@ -487,6 +492,11 @@ def filing_of(document: Document) -> Filing:
     return filing if filing and filing.id == id else Filing(id, id, id)
 
 
+def own_sentence_starts(document: Document) -> tuple[int, ...]:
+    """Those that its file or its user gave."""
+    return () if isinstance(document.sentence_starts, FoundStarts) else document.sentence_starts
+
+
 def stored_index(document: Document, edu: int) -> int:
     """The index that an EDU had before any were taken out, by which users can look it up."""
     return document._edu_numbers[edu] if document._edu_numbers else edu
@@ -537,8 +547,7 @@ def unanalysed(document: Document) -> Document:
     """The document without its tree, or anything that came with the tree."""
     return replace(
         document,
-        sentence_starts=() if document._sentences_are_found else document.sentence_starts,
-        _sentences_are_found=False,
+        sentence_starts=own_sentence_starts(document),
         tree=None,
         dependencies=(),
         secondary_edges=(),

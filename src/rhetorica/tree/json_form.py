@@ -12,6 +12,7 @@ from rhetorica.tree.document import (
     Document,
     Edu,
     Estimate,
+    FoundStarts,
     Heading,
     Leaves,
     Level,
@@ -97,7 +98,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
 
 
 _COPIED_FIELDS = (
-    *("genre", "paragraph_starts", "sentence_starts", "tokens"),
+    *("genre", "paragraph_starts", "tokens"),
     *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
     *("headings", "turns", "pages", "folder", "language", "model", "model_version", "leaves"),
 )
@@ -147,7 +148,9 @@ def from_fields(fields: dict[str, object]) -> Document:
             ),
             signals=tuple(map(_read_signal, stored.signals)),
             _estimate=msgspec.convert(stored.estimate, Estimate | None, from_attributes=True),
-            _sentences_are_found=stored.sentences_are_found,
+            sentence_starts=(FoundStarts if stored.sentences_are_found else tuple)(
+                stored.sentence_starts
+            ),
             _markup=stored.markup,
             _settings=stored.settings,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
@@ -211,7 +214,8 @@ def encode(document: Document) -> bytes:
         relation_types=relation_types,
         signals=tuple(map(_stored_signal, document.signals)),
         estimate=msgspec.convert(document._estimate, _Estimate | None, from_attributes=True),
-        sentences_are_found=document._sentences_are_found,
+        sentence_starts=tuple(document.sentence_starts),
+        sentences_are_found=isinstance(document.sentence_starts, FoundStarts),
         markup=document._markup,
         settings=document._settings,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],

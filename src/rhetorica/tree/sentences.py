@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import regex
 
-from rhetorica.tree.document import Document, Sentence
+from rhetorica.tree.document import Document, FoundStarts, Sentence
 from rhetorica.tree.languages import language_code
 from rhetorica.tree.layout import edus_starting
 from rhetorica.tree.text import visible
@@ -56,8 +56,8 @@ def with_sentences(document: Document) -> Document:
     """One that has sentences keeps them."""
     if document.sentence_starts or not document.edus:
         return document
-    starts = tuple(document.edus[first].start for first in sentence_firsts(document))
-    return replace(document, sentence_starts=starts, _sentences_are_found=True)
+    starts = FoundStarts(document.edus[first].start for first in sentence_firsts(document))
+    return replace(document, sentence_starts=starts)
 
 
 def sentences_of(document: Document) -> tuple[Sentence, ...]:

@@ -29,7 +29,7 @@ from rhetorica.analysis.scoring.result import Average, DocumentScore, Score
 from rhetorica.analysis.scoring.signals import signal_counts
 from rhetorica.errors import InputError, Remedy, check_choice, listed, some_of, warn
 from rhetorica.files.tables import load_relation_map
-from rhetorica.tree.document import Document, Leaves, filing_of, single_tree
+from rhetorica.tree.document import Document, Leaves, filing_of, own_sentence_starts, single_tree
 from rhetorica.tree.fields import fields_of, genre_of
 from rhetorica.tree.pins import UNDECIDED
 from rhetorica.tree.relations import RelationMap, classes_for, relations_of
@@ -96,7 +96,7 @@ def score(
         signature(variant, label_name, root, same_edus, average, is_partial, pairs[0][0].leaves),
         tuple(documents),
         average,
-        not all(document.sentence_starts for document, _ in pairs),
+        not all(own_sentence_starts(document) for document, _ in pairs),
     )
 
 
