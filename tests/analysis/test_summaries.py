@@ -11,6 +11,7 @@ from samples import chain, document, documents, written
 
 from rhetorica import RhetoricaWarning, outline, summarize
 from rhetorica.files.lines import one_line
+from rhetorica.tree.document import Heading
 from rhetorica.tree.words import count_words
 
 BRIDGE = document(
@@ -37,6 +38,15 @@ def test_a_summary_has_the_sentences_that_say_most():
     assert summarize(BRIDGE, 2) == YES
 
 
+def test_items_have_their_own_lines_and_chinese_gets_no_spaces():
+    items = document("(N 1 S:list (N 2 S:list 3))", ["We start.", "", "1. Dig.", "", "2. Fill."])
+    assert summarize(items) == "We start.\n1. Dig.\n2. Fill."
+    assert (
+        summarize(document("(N 1 S:list 2)", ["下雨了。", "我们没出门。"]))
+        == "下雨了。我们没出门。"
+    )
+
+
 def test_a_span_gives_only_the_sentences_that_it_has_whole():
     assert summarize(BRIDGE, span=(2, 4)) == f"{TESTED} {CAT}"
     with pytest.warns(RhetoricaWarning, match="no whole sentence"):
@@ -46,6 +56,8 @@ def test_a_span_gives_only_the_sentences_that_it_has_whole():
 def test_the_user_is_told_if_nothing_fits():
     with pytest.warns(RhetoricaWarning, match="no sentence fits into 3 words. The shortest has 4"):
         assert summarize(BRIDGE, 3, (0, 5)) == ""
+    with pytest.warns(RhetoricaWarning, match="The shortest has 5"):
+        assert summarize(document("1", ["we will not come back"]), 4) == ""
     with pytest.warns(RhetoricaWarning, match="no main point fits into 3 words. The first has 11"):
         assert outline(BRIDGE, 3) == ""
 
@@ -57,9 +69,9 @@ def test_a_summary_fits_and_has_whole_sentences_in_order(doc, words, data):
     doc = replace(doc, sentence_starts=tuple(sorted({0, *starts})))
     summary = summarize(doc, words)
     assert count_words(summary) <= words
-    rests = {summary.replace("\n", " ") + " " * bool(summary)}
+    rests = {summary}
     for sentence in doc.sentences:
-        rests |= {rest.removeprefix(f"{one_line(sentence.text)} ") for rest in rests}
+        rests |= {rest.removeprefix(one_line(sentence.text)).lstrip() for rest in rests}
     assert "" in rests
 
 
@@ -71,6 +83,7 @@ def test_an_outline():
     assert outline(BRIDGE, 15, markdown=True) == f"- {OPENING}\n- {DEAR}"
     assert outline(BRIDGE, span=(5, 6), markdown=True) == f"- {DEAR}\n  - *comment*\n    - {YES}"
     assert outline(chain(3000), 10_000).count("cause:") == 4
+    assert TITLE not in outline(replace(BRIDGE, headings=(Heading(0, 1),)))
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,21 @@ def test_every_format_and_command_takes_a_tree_over_sentences(run, save):
         outcome = run("convert", "a.json", "--to", to)
         assert outcome.status == 0 and "sentence breaks" not in outcome.err
     assert "We stayed because it rained." in run("query", "a.json").out
-    assert "leaves are sentences" in run("measure", "a.json").err
+    assert json.loads(run("measure", "a.json", "--to", "jsonl").out)["edus"] == 3
+    assert (
+        "compared over sentences"
+        in run("view", "a.json", "--against", "rain.txt", "-o", "a.html", "--model", "en-small").err
+    )
+    assert "are to count" in run("sample", "a.json", "--class", "causal", "-o", "a.csv").err
+    assert "For EDUs, give its text" in run("summarize", "a.json", "--leaves", "edus").err
+    assert "its leaves are sentences" in run("convert", "a.json", "--to", "dis").err
     assert "no tree to fold" in run("convert", *arguments[:3], "--to", "json").err
+
+
+def test_a_parse_over_sentences_does_not_stand_for_its_text(run, save, shipped):
+    save("texts/rain.txt", RAIN.text)
+    run("parse", "texts", "--leaves", "sentences", "--model", "en-small", "-o", "texts")
+    assert "because it rained." in run("query", "texts", "--class", "causal").out
 
 
 def test_scoring_over_sentences(run, save):
@@ -85,8 +98,9 @@ def test_a_file_that_lacks_golds_sentences_loses_nothing():
 
 
 def test_sentences_are_not_taken_for_edus(run, save):
-    with pytest.raises(InputError, match="leaves of rain are sentences, but those of b are EDUs"):
-        rhetorica.measure([folded(RAIN), replace(RAIN, id="b")])
+    for count in rhetorica.measure, rhetorica.stats, rhetorica.query:
+        with pytest.raises(InputError, match="such as rain, and other documents do not, such as b"):
+            list(count([folded(RAIN), replace(RAIN, id="b")]))
     pytest.importorskip("torch")
     for name in "abc":
         doc = document("(N 1 S:causal-cause 2)", [f"We saw {name * 3}.", "It rained."], name)

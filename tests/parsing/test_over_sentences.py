@@ -53,6 +53,15 @@ def test_a_tree_over_sentences(parser):
     assert (again, again.leaves) == (parser(TEXT), "edus")
 
 
+def test_a_tree_over_sentences_is_read_again_in_the_same_way(parser):
+    doc = parser(" ".join([TEXT] * 4), leaves="sentences")
+    reading = parser.read(doc)
+    assert reading.parse().tree == parser.parse(doc, complete=True).tree == doc.tree
+    assert len(reading.edu_vectors()) == len(doc.edus)
+    recut = reading.with_boundaries(required=[TEXT.index("the bridge")]).parse()
+    assert (texts(recut)[0], recut.leaves) == ("Dr. Jones closed", "sentences")
+
+
 def test_a_heading_heads_its_sentences(parser):
     text = f"Repairs\n\n{TEXT}"
     starts = 0, text.index("Dr."), text.index("The mayor")
@@ -116,6 +125,7 @@ def test_many_pairs_get_what_each_gets_alone(parser):
     alone = [parser.relate(*pair) for pair in pairs]
     assert parser.relate(iter(pairs)) == parser.relate(*zip(*pairs, strict=True)) == alone
     assert parser.relate([]) == []
+    assert parser.relate(*parser(TEXT).sentences[:2]) == parser.relate(*SENTENCES[:2])
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,17 @@ from rhetorica.tree.sentences import with_sentences
         "It is known.12 || So it goes.",
         "“Sorry!” | I said. || “Really?” | she asked. || “Yes.” || Then she left.",
         "2.1.3. | Methods",
-        "It was good. || then we went home.",
+        "It was lovely. || then we went home.",
+        "Mix for 5 secs. | before serving.",
+        "It was in PBS. || mRNA was then added.",
+        "Apple Inc. | (AAPL) | rose 3%.",
+        "Apple Inc. | (AAPL) rose 3%.",
+        "Prices rose. | (Smith 2019) || Wages fell. | (Lee, 2020). || (They rose later.) || Fine.",
+        "It kills.1,2 || So does this.14-16 || It is bad. ;) || We left.",
+        "— Ты придёшь? | — спросил он. || — Да.",
+        "「本当ですか？」 | と彼女は聞いた。 || ところが違った。",
+        "“你去哪儿？” | 他问。",
+        "“Is it over?” || Mary said nothing.",
         "i like it. || so i stayed.",
         "Well … | maybe not.",
         "Great! 👍 || See you there.",
@@ -62,8 +72,8 @@ def test_a_paragraph_ends_a_sentence_and_a_greek_question_does():
 
 
 def test_a_long_stretch_without_punctuation_falls_into_its_edus():
-    assert len(Document.from_edus(["and so we went on"] * 10).sentences) == 1
-    assert len(Document.from_edus(["and so we went on"] * 11).sentences) == 11
+    assert len(Document.from_edus(["and so we went on"] * 20).sentences) == 1
+    assert len(Document.from_edus(["and so we went on"] * 21).sentences) == 21
     assert len(Document.from_edus(["and so we went on,"] * 40).sentences) == 1
 
 
@@ -71,6 +81,10 @@ def test_a_files_own_sentences_are_kept():
     doc = replace(document("(N 1 S:cause 2)", ["It rained.", "We left."]), sentence_starts=(0,))
     assert with_sentences(doc) is doc and texts(folded(doc)) == ["It rained. We left."]
     assert Document("raw", "It rained.").sentences == ()
+    assert Document("raw", "A. B. ", sentence_starts=(0, 3)).sentences == (
+        (0, 2, "A."),
+        (3, 5, "B."),
+    )
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,11 @@ class Comparison:
         measured = self.measured
         rated = {g.name: self._by_group[g.name] for g in self.groups}
         names = names_of(tally.maker for tallies in rated.values() for tally in tallies)
+        if any(tally.leaves == "sentences" for tally in measured.tallies):
+            yield (
+                "The trees' leaves are sentences. So EDU means sentence here, and relations inside "
+                "a sentence are not counted."
+            )
         if self.has_same_texts:
             yield (
                 "The groups are analyses of the same texts, so what differs is how they were "

@@ -13,6 +13,7 @@ from rhetorica.errors import counted, warn
 from rhetorica.files.lines import one_line
 from rhetorica.tree.dependencies import Arc, Arcs, depths_of, heads_first
 from rhetorica.tree.document import Document
+from rhetorica.tree.sections import HEADING
 from rhetorica.tree.sentence_trees import folded
 from rhetorica.tree.sentences import sentence_ranges
 from rhetorica.tree.words import count_words
@@ -80,9 +81,15 @@ def _chosen(
 ) -> list[int]:
     """By salience. One that does not fit is passed over, and so is all that supports it."""
     levels: dict[int | None, int] = {None: -1}
-    chosen, room = [], words
+    chosen, room, headings = [], words, {heading.start for heading in sentences.headings}
     for number in (ranked := sorted(supports, key=lambda n: (depths[n], n))):
         size, head = count_words(sentences.edus[number].text), supports[number].head
+        is_heading = (
+            sentences.edus[number].start in headings or supports[number].relation == HEADING
+        )
+        # A heading is a satellite of its section, but no support for it.
+        if is_heading and head is not None:
+            continue
         if size <= room and levels.get(head, _LEVELS_OF_SUPPORT) < _LEVELS_OF_SUPPORT:
             levels[number], room = levels[head] + 1, room - size
             chosen.append(number)
@@ -102,6 +109,7 @@ def _entries(sentences: Document, supports: dict[int, Arc]) -> Iterator[tuple[in
         below[arc.head].append(number)
 
     def under(head: int | None, level: int) -> Iterator[tuple[int, str, bool]]:
+        """It may recurse, since the levels are few."""
         for relation, run in groupby(below[head], lambda number: supports[number].relation):
             if relation:
                 yield level - 1, one_line(relation), True

@@ -15,7 +15,7 @@ from rhetorica.analysis.links import links_of
 from rhetorica.analysis.origins import TreeMaker, has_known_signals, is_unfinished, maker_of
 from rhetorica.analysis.patterns import Pattern, patterns_in
 from rhetorica.analysis.query import Columns, Row
-from rhetorica.errors import InputError, Remedy, check_choice, some_of, warn
+from rhetorica.errors import InputError, Remedy, check_choice, some_of
 from rhetorica.files.corpora.corpus import is_masked
 from rhetorica.tree.binary import binarize, flatten, splits_of
 from rhetorica.tree.dependencies import Arcs, chained, nuclearity_of
@@ -223,24 +223,11 @@ def origin_columns(tallies: Sequence[Tally]) -> dict[str, str]:
     return {f"parser_{name}" if name in own else name: name for name in _ORIGINS}
 
 
-def _check_leaves(tallies: Sequence[Tally]) -> None:
-    names = {tally.leaves: tally.name for tally in tallies}
-    if len(names) > 1:
-        raise InputError(
-            f"the leaves of {names['sentences']} are sentences, but those of {names['edus']} are "
-            "EDUs, so their measures cannot be compared. Parse all alike, or fold all with "
-            "`rhetorica convert --leaves sentences`."
-        )
-    if "sentences" in names:
-        warn("the trees' leaves are sentences, so what is counted in EDUs is counted in those.")
-
-
 class Measured:
     """Some documents with the same measures for all. By default, each has its expected counts."""
 
     def __init__(self, tallies: Sequence[Tally], counts: Counting | None = None) -> None:
         check_counting(counts)
-        _check_leaves(tallies)
         self.tallies = tallies
         rated = [tally for tally in tallies if tally.has_rates]
         self.models = sorted({tally.maker.model for tally in rated if tally.maker.model})

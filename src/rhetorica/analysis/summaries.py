@@ -2,17 +2,20 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
 from math import log
+
+import regex
 
 from rhetorica.analysis import salience
 from rhetorica.analysis.salience import Span
-from rhetorica.errors import check_choice, counted, warn
+from rhetorica.errors import InputError, check_choice, counted, warn
 from rhetorica.files.lines import one_line
 from rhetorica.tree.dependencies import depths_of
 from rhetorica.tree.document import Document, Leaves
+from rhetorica.tree.layout import marker_spans
 from rhetorica.tree.sentence_trees import folded
 from rhetorica.tree.sentences import is_finished, sentence_ranges
+from rhetorica.tree.spacing import CHINESE_OR_JAPANESE
 from rhetorica.tree.words import count_words, lower_words
 
 DEFAULT_WORDS = 100
@@ -23,6 +26,7 @@ _WORTH_ONCE_SAID = 0.5
 # In any language, short words tend to say less. So there is no need for a list of them.
 _LETTERS_OF_A_FULL_WORD = 6
 _FEWEST_WORDS = 4
+_UNSPACED_END = regex.compile(rf"[{CHINESE_OR_JAPANESE}][”’]?$")
 
 
 def summarize(
@@ -49,16 +53,16 @@ def summarize(
 def summary_of(document: Document, words: int, span: Span, leaves: Leaves) -> tuple[str, list[int]]:
     """With its EDUs."""
     check_choice("kind of leaves", leaves, Leaves)
+    salience.check_request(document, words)
     if leaves == "edus":
+        if document.leaves != leaves:
+            raise InputError(f"the leaves of {document.id} are sentences. For EDUs, give its text.")
         edus = salience.extract(document, words, span)
         return salience.joined(document, edus), edus
-    salience.check_request(document, words)
     sentences, ranges = folded(document), sentence_ranges(document)
     chosen = _chosen(sentences, sentences_within(document, span), words)
-    texts = [one_line(sentences.edus[number].text) for number in chosen]
-    # A title would otherwise run into the sentence after it.
-    prose = "".join(text + (" " if is_finished(text) else "\n") for text in texts)
-    return prose.rstrip(), [edu for number in chosen for edu in ranges[number]]
+    prose = _as_prose(sentences, chosen)
+    return prose, [edu for number in chosen for edu in ranges[number]]
 
 
 def sentences_within(document: Document, span: Span) -> list[int]:
@@ -70,38 +74,53 @@ def sentences_within(document: Document, span: Span) -> list[int]:
     return found
 
 
+def _as_prose(sentences: Document, chosen: list[int]) -> str:
+    """A title or a list's item gets a line of its own, or it would run into its neighbours."""
+    items, parts = dict(marker_spans(sentences)), []
+    for sentence in (sentences.edus[number] for number in chosen):
+        text = one_line(sentence.text)
+        if sentence.start in items or not is_finished(text):
+            parts.append(f"\n{text}\n")
+        else:
+            parts.append(text if _UNSPACED_END.search(text) else f"{text} ")
+    return "\n".join(filter(None, map(str.strip, "".join(parts).split("\n"))))
+
+
 def _chosen(sentences: Document, within: list[int], words: int) -> list[int]:
-    texts = [sentence.text for sentence in sentences.edus]
-    sizes = list(map(count_words, texts))
-    # Captions, headings and "Yes." would fill the last gap. Only the title is worth its room.
-    finished = [n for n in within if is_finished(texts[n])]
-    full = [n for n in within if sizes[n] >= _FEWEST_WORDS and (not n or is_finished(texts[n]))]
-    offers = (full, finished) if sum(sizes[n] for n in full) > words else (within,)
+    texts = {number: sentences.edus[number].text for number in within}
+    sizes = {number: count_words(text) for number, text in texts.items()}
+    vocabularies = {number: dict.fromkeys(lower_words(text)) for number, text in texts.items()}
     depths = depths_of(salience.flat_arcs(sentences))
-    weights = {
-        n: sizes[n] ** -_LENGTH_POWER
-        * (1 + place) ** -_PLACE_POWER
-        * (1 + depths[n]) ** -_DEPTH_POWER
-        for place, n in enumerate(within)
-        if sizes[n]
-    }
-    vocabularies = {n: dict.fromkeys(lower_words(texts[n])) for n in weights}
-    for offered in offers:
-        own = {n: weights[n] for n in offered if n in weights}
-        if taken := _greedily(own, vocabularies, sizes, words):
-            return sorted(taken)
-    if needed := min((sizes[n] for n in offers[-1] if sizes[n]), default=0):
+    # By how many of the two marks of a full sentence each has. A title needs no stop.
+    kinds: list[dict[int, float]] = [{}, {}, {}]
+    for place, (number, size) in enumerate(sizes.items(), 1):
+        is_long = size >= _FEWEST_WORDS
+        kind = kinds[is_long + (is_finished(texts[number]) or (is_long and not number))]
+        length, depth = max(size, 1) ** _LENGTH_POWER, (1 + depths[number]) ** _DEPTH_POWER
+        kind[number] = 1 / (length * depth * place**_PLACE_POWER)
+    scraps, middling, full = kinds
+
+    def more(offered: dict[int, float]) -> list[int]:
+        return _greedily(offered, vocabularies, sizes, words - sum(map(sizes.__getitem__, taken)))
+
+    # Captions, headings and "Yes." would otherwise fill the last gap of every summary.
+    taken: list[int] = []
+    taken += more(full)
+    taken += more(middling) if len(taken) in (0, len(full)) else []
+    taken += more(scraps) if len(taken) == len(full) + len(middling) else []
+    if within and not taken:
+        needed = min(map(sizes.__getitem__, full | middling or scraps))
         warn(
             f"{sentences.id}: the summary is empty, since no sentence fits into "
             f"{counted(words, 'word')}. The shortest has {needed:,}."
         )
-    return []
+    return sorted(taken)
 
 
 def _greedily(
     weights: dict[int, float],
     vocabularies: dict[int, dict[str, None]],
-    sizes: Sequence[int],
+    sizes: dict[int, int],
     room: int,
 ) -> list[int]:
     """A word is worth the more, the more sentences have it, and less each time that it is said."""

@@ -178,6 +178,11 @@ def _sources(documents: Iterable[Document], wanted: Wanted) -> tuple[list[_Sourc
     sources, known, masked = list[_Source](), set[str](), []
     is_wanted: Callable[[str], bool] = cache(wanted.admits)
     for document in documents:
+        if document.leaves == "sentences":
+            raise InputError(
+                f"the leaves of {document.id} are sentences, so its tree lacks the relations "
+                "inside them, which you are to count. Give the texts, or trees over EDUs."
+            )
         tally = tally_of(document)
         known.update(tally.relations)
         # A model has all of its relations in each document, so a typo need not wait for the rest.

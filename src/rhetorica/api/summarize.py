@@ -76,7 +76,7 @@ def write_summaries(
 
     if summarising.kind == "ranks":
         writer.write(rows(), _RANKS)
-    elif markdown or (not to and writer.format == "table"):
+    elif writer.format == "table" and (summarising.kind == "outline" or not to):
         writer.write_text(map(as_text, rows()))
     else:
         writer.write(rows(), _EXTRACTS)

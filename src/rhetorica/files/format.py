@@ -29,12 +29,13 @@ PAGES = "page numbers"
 CONFIDENCE = "confidence"
 DECISIONS = "the record of a person's decisions"
 MODEL = "the model's name"
+LEAVES = "the note that its leaves are sentences"
 FORESTS = "forests"
 OPEN_NODES = "undecided relations"
 
 PLAIN_TREE = (EDUS, RELATIONS, CONSTITUENTS, TOKENS)
 ENHANCED_TREE = (*PLAIN_TREE, SIGNALS, SECONDARY_EDGES)
-ORIGIN = (DECISIONS, MODEL)
+ORIGIN = (DECISIONS, MODEL, LEAVES)
 EVERYTHING = (
     *ENHANCED_TREE,
     *ORIGIN,
@@ -160,7 +161,8 @@ def contents(document: Document) -> list[str]:
         RELATIONS: has_structure or bool(document.dependencies),
         CONSTITUENTS: has_structure,
         PARAGRAPHS: len(document.paragraph_starts) > 1,
-        SENTENCES: len(own_sentence_starts(document)) > 1,
+        SENTENCES: len(own_sentence_starts(document)) > 1 and document.leaves == "edus",
+        LEAVES: document.leaves == "sentences",
         TOKENS: any(a[1] == b[0] for a, b in pairwise(document.tokens)),
         METADATA: bool(document.metadata),
         SIGNALS: bool(document.signals),

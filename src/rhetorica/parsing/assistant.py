@@ -97,7 +97,7 @@ class Assistant:
             # Without tokens, which would forbid a boundary inside one.
             bare = replace(unanalysed(document), tokens=(), syntax=())
             with suppress(NoConstraintsError):
-                self._latest = self.parser._read(bare)
+                self._latest = self.parser._read_leaves(bare)
             self._key = key
         starts = [edu.start for edu in document.edus]
         if self._latest and starts and starts != [edu.start for edu in self._latest.edus]:
@@ -112,4 +112,4 @@ def inventory_of(parser: Parser) -> tuple[RelationType, ...]:
 def reading_key(document: Document) -> object:
     """The same for documents that can share a reading."""
     language = with_language(document).language
-    return document.text, document.paragraph_starts, document.headings, language
+    return document.text, document.paragraph_starts, document.headings, document.leaves, language

@@ -9,7 +9,7 @@ from rhetorica.parsing.makers import Maker
 from rhetorica.parsing.parser import NO_SIGNALS, Helper, ParserOfEdus
 from rhetorica.tree.binary import Split, tree_of
 from rhetorica.tree.document import Document
-from rhetorica.tree.layout import edus_starting, sentence_edus
+from rhetorica.tree.layout import edus_starting, rough_sentence_firsts
 
 # The relations are fixed: GUM's general ones for a satellite after and before its nucleus.
 _AFTER, _BEFORE = "elaboration-additional", "context-background"
@@ -35,7 +35,7 @@ def _right_branching_nested(document: Document) -> Iterator[Split]:
     levels = [
         [0],
         edus_starting(document, document.paragraph_starts),
-        sentence_edus(document),
+        rough_sentence_firsts(document),
         list(range(count)),
     ]
     for outer, inner in pairwise(levels):

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rhetorica.errors import InputError
 from rhetorica.parsing.languages import with_language
 from rhetorica.parsing.sources import NoTextError, check_text
 from rhetorica.tree.binary import Nuclearity
-from rhetorica.tree.document import UNNAMED, Document
+from rhetorica.tree.document import UNNAMED, Document, Edu, Sentence
 from rhetorica.tree.text import find_paragraph_starts, visible
 
-Pair = tuple[str, str]
+Text = str | Sentence | Edu
+Pair = tuple[Text, Text]
 
 _MISSING = object()
 
@@ -36,9 +37,9 @@ def pair_document(first: object, second: object) -> Document:
     return with_language(both)
 
 
-def pair_documents(first: Iterable[object], second: Iterable[object] | None) -> Iterator[Document]:
+def pair_documents(first: Any, second: Any) -> Iterator[Document]:
     """From pairs, or from two lists."""
-    if isinstance(first, str) or isinstance(second, str) or not isinstance(first, Iterable):
+    if isinstance(first, Text) or isinstance(second, Text) or not isinstance(first, Iterable):
         raise NoTextError("relate takes two texts, a list of pairs, or two lists of texts.")
     pairs = first if second is None else zip_longest(first, second, fillvalue=_MISSING)
     for number, pair in enumerate(pairs, 1):
@@ -49,7 +50,7 @@ def pair_documents(first: Iterable[object], second: Iterable[object] | None) -> 
 
 
 def _both(pair: object) -> tuple[object, ...]:
-    texts = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | dict) else ()
+    texts = tuple(pair) if isinstance(pair, Iterable) and not isinstance(pair, Text | dict) else ()
     if any(text is _MISSING for text in texts):
         raise InputError("one list has ended. Give two lists of the same length.")
     if len(texts) != 2:
@@ -58,6 +59,8 @@ def _both(pair: object) -> tuple[object, ...]:
 
 
 def _trimmed(text: object, name: str) -> str:
+    if isinstance(text, Sentence | Edu):
+        text = text.text
     if not isinstance(text, str):
         raise NoTextError(f"{name} must be a string, not {type(text).__name__}.")
     check_text(text, name)

@@ -3,17 +3,18 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from rhetorica.errors import InputError, ModelError, OnError, without_errors
 from rhetorica.parsing.makers import Maker
-from rhetorica.parsing.pairs import Pair, Relation, pair_document, pair_documents
+from rhetorica.parsing.pairs import Pair, Relation, Text, pair_document, pair_documents
 from rhetorica.parsing.sources import Source, opened, prepared
 from rhetorica.parsing.task import Outcome, Task
 from rhetorica.parsing.trust.cautions import warn_of_caution
 from rhetorica.tree.binary import Label
-from rhetorica.tree.document import Document, Leaves
+from rhetorica.tree.document import Document, Leaves, unsegmented
 from rhetorica.tree.languages import is_english
 from rhetorica.tree.sentence_trees import folded
 from rhetorica.tree.text import ParagraphRule
@@ -113,7 +114,9 @@ class Parser(ABC):
                 "parse_many takes several texts, paths or documents. For one, use parse. For a "
                 "folder or a sheet, give it rhetorica.read_many(path)."
             )
-        task = Task(False, binary, paragraphs, False, "too" if signals else None, leaves)
+        task = Task(
+            binary=binary, paragraphs=paragraphs, signals="too" if signals else None, leaves=leaves
+        )
         return map(with_warning, without_errors(_with_numbers(task.run(self, sources)), on_error))
 
     def add_signals(
@@ -166,23 +169,24 @@ class Parser(ABC):
             InputError: If the text has no words, or is too long.
             ModelError: If the parser takes no constraints, as baselines do not.
         """
-        reading = self._read(prepared(source, paragraphs))
+        reading = self._read_leaves(prepared(source, paragraphs))
         with_warning(reading._document)
         return reading
 
     @overload
-    def relate(self, first: str, second: str) -> list[Relation]: ...  # type: ignore[overload-overlap]
+    def relate(self, first: Text, second: Text) -> list[Relation]: ...  # type: ignore[overload-overlap]
     @overload
-    def relate(self, first: Iterable[str], second: Iterable[str]) -> list[list[Relation]]: ...
+    def relate(self, first: Iterable[Text], second: Iterable[Text]) -> list[list[Relation]]: ...
     @overload
     def relate(self, first: Iterable[Pair]) -> list[list[Relation]]: ...
     def relate(
-        self, first: str | Iterable[str] | Iterable[Pair], second: str | Iterable[str] | None = None
+        self, first: Text | Iterable[Text | Pair], second: Text | Iterable[Text] | None = None
     ) -> list[Relation] | list[list[Relation]]:
         """Say how two texts are related, given that they are, and that `second` follows `first`.
 
         Args:
-            first: A text. For many pairs at once, a list of pairs, or of their first texts.
+            first: A text, or one of a document's `sentences` or `edus`. For many pairs at once, it
+                is a list of pairs, or of their first texts.
             second: The text after it, or a list of the pairs' second texts.
 
         Returns:
@@ -193,7 +197,7 @@ class Parser(ABC):
             InputError: If a text has no words, or two lists differ in length.
             ModelError: If the parser gives no alternatives, as baselines do not.
         """
-        is_one = isinstance(first, str) and isinstance(second, str)
+        is_one = isinstance(first, Text) and isinstance(second, Text)
         pairs = [pair_document(first, second)] if is_one else list(pair_documents(first, second))
         found = list(self._ask_each(pairs, lambda each: (each._document, each._between_the_pair())))
         for document in {document.caution: document for document, _ in found}.values():
@@ -212,9 +216,20 @@ class Parser(ABC):
 
     def _read(self, document: Document) -> "Reading":
         raise NoConstraintsError(
-            "this parser takes no constraints and gives no alternatives. Use the default model, "
-            "or one that was trained with the default architecture."
+            "this parser takes no constraints, gives no alternatives and relates no pairs. Use the "
+            "default model, or one that was trained with the default architecture."
         )
+
+    def _read_leaves(self, document: Document) -> "Reading":
+        """A reading whose units are the document's leaves, of whichever kind."""
+        if document.leaves == "edus":
+            return self._read(document)
+        return self._read_below(document)._over(document.edus)
+
+    def _read_below(self, document: Document) -> "Reading":
+        """A reading of the EDUs inside a document's sentence leaves."""
+        starts = tuple(sentence.start for sentence in document.edus)
+        return self._read(replace(unsegmented(document), sentence_starts=starts))
 
     def _ask_each(self, documents: Iterable[Document], ask: Ask[Answer]) -> Iterator[Answer]:
         """An answer from a reading of each, which need serve for only one decoding."""

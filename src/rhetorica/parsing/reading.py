@@ -28,7 +28,7 @@ from rhetorica.tree.document import Document, Edu, Estimate, relation_types_of
 from rhetorica.tree.estimates import LEAST_KEPT, checksum, written
 from rhetorica.tree.node import Node
 from rhetorica.tree.sections import section_constraints
-from rhetorica.tree.sentence_trees import with_sentence_leaves
+from rhetorica.tree.sentence_trees import sentence_leaves
 from rhetorica.tree.sentences import sentence_ranges, with_sentences
 
 # Keeping a book's scores would cost every parse of one more memory than it is worth.
@@ -170,22 +170,34 @@ class Reading:
         return Reading(document, log_odds, self._score, labels, self._fit)
 
     def _of_sentences(self) -> "Reading":
-        """Its units are the sentences, so each of its trees splits only between two.
+        document = self._with_sentences
+        return self._over(sentence_leaves(document, sentence_ranges(document)))
 
-        The network still sees their EDUs, as it did in training.
-        """
-        sentences = sentence_ranges(self._with_sentences)
-        firsts, lasts = np.array([(sentence[0], sentence[-1]) for sentence in sentences]).T
+    def _over(self, sentences: tuple[Edu, ...]) -> "Reading":
+        """With these as its units, so that each of its trees splits only between two."""
+        document = replace(self._document, edus=sentences, leaves="sentences")
+        at = np.searchsorted([edu.start for edu in self.edus], [each.start for each in sentences])
+        log_odds = np.append(self._boundary_log_odds, np.inf)[at]
+        return Reading(document, log_odds, self._score_sentences, self._labels, self._fit)
+
+    def _score_sentences(self, sentences: tuple[Edu, ...]) -> SpanScorers:
+        """The network still sees their EDUs, as it did in training."""
+        starts = [sentence.start for sentence in sentences]
+        # An annotator may start a sentence inside an EDU.
+        is_cut = {edu.start for edu in self.edus}.issuperset(starts)
+        below = self if is_cut else self.with_boundaries(starts)
+        firsts = np.searchsorted([edu.start for edu in below.edus], starts)
+        lasts = np.append(firsts[1:], len(below.edus)) - 1
+        splits, labels, vectors = below._scorers
 
         def in_edus(rows: Rows) -> Rows:
             return np.column_stack([firsts[rows[:, 0]], lasts[rows[:, 1:]]])
 
-        def score(edus: tuple[Edu, ...]) -> SpanScorers:
-            splits, labels, vectors = self._scorers
-            return SpanScorers(lambda r: splits(in_edus(r)), lambda r: labels(in_edus(r)), vectors)
+        def mean_vectors() -> Scores:
+            sums = np.add.reduceat(vectors(), firsts)
+            return np.asarray(sums / (lasts - firsts + 1)[:, None], np.float32)
 
-        document = with_sentence_leaves(self._with_sentences, sentences)
-        return Reading(document, self._boundary_log_odds[firsts], score, self._labels, self._fit)
+        return SpanScorers(lambda r: splits(in_edus(r)), lambda r: labels(in_edus(r)), mean_vectors)
 
     def _between_the_pair(self) -> list[Relation]:
         """For a document that `pair_document` made."""

@@ -5,11 +5,10 @@ shown the same tree with EDUs below the sentences.
 """
 
 from bisect import bisect_left
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rhetorica.tree.constraints import Join, Part
-from rhetorica.tree.document import Document, tree_required, unsegmented
+from rhetorica.tree.document import Document, tree_required
 from rhetorica.tree.node import EduRange, Node
 from rhetorica.tree.pins import inner_nodes
 from rhetorica.tree.sentence_trees import with_enhancements_of
@@ -19,10 +18,9 @@ if TYPE_CHECKING:
 
 
 def with_sentence_signals(parser: "Parser", document: Document) -> Document:
-    starts = tuple(sentence.start for sentence in document.edus)
-    reading = parser._read(replace(unsegmented(document), sentence_starts=starts))
+    reading = parser._read_below(document)
     edu_starts = [edu.start for edu in reading.edus]
-    firsts = [*(bisect_left(edu_starts, start) for start in starts), len(edu_starts)]
+    firsts = [*(bisect_left(edu_starts, each.start) for each in document.edus), len(edu_starts)]
 
     def in_edus(node: Node) -> EduRange:
         return firsts[node.first], firsts[node.last + 1] - 1

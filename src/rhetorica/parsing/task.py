@@ -115,7 +115,7 @@ class Task:
         if not (source.tree or source.dependencies):
             return replace(self, complete=False, paragraphs=None).result(parser, source)
         tree_required(source := with_constituents(source), "completing")
-        reading, draft = parser._read(prepared(source)), Draft.of(source)
+        reading, draft = parser._read_leaves(prepared(source)), Draft.of(source)
         kept = {name for pin in draft.pins.values() for name in pin.relations} - {SPAN}
         # An annotator's file declares the scheme that they work in, and is filled in within it.
         has_scheme = source.decided is not None and bool(source.relation_types)

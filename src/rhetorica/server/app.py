@@ -25,7 +25,7 @@ from rhetorica.server.jobs import Jobs
 from rhetorica.server.limits import Limits
 from rhetorica.server.messages import for_the_api
 from rhetorica.server.schema import ANSWERS, FILE, RELATIONS, WARNINGS, Health, Pairs, Text
-from rhetorica.server.work import Order, carry_out, relations_of, uploaded
+from rhetorica.server.work import Order, carry_out, relate_pairs, uploaded
 from rhetorica.tree.document import Document, Leaves
 from rhetorica.tree.json_form import json_schemas
 from rhetorica.tree.text import ParagraphRule, raw_document
@@ -90,7 +90,7 @@ def make_app(
     @app.post("/api/relate", responses=RELATIONS)
     async def relate(request: Request, body: Pairs) -> Response:
         """Say how two texts are related, or the two of each of many pairs."""
-        return await answer(request, "json", partial(relations_of, body, parser, limits.characters))
+        return await answer(request, "json", partial(relate_pairs, body, parser, limits.characters))
 
     @app.post(
         "/api/convert",

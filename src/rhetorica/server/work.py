@@ -66,7 +66,7 @@ def carry_out(
     return text, list(map(in_api_terms, warnings))
 
 
-def relations_of(body: Pairs, parser: Parser, most_characters: int) -> tuple[str, list[str]]:
+def relate_pairs(body: Pairs, parser: Parser, most_characters: int) -> tuple[str, list[str]]:
     """The answer in JSON, and any warnings."""
     if (body.first, body.second).count(None) != (0 if body.pairs is None else 2):
         raise InputError('send either "first" and "second", or "pairs".')

@@ -114,7 +114,7 @@ def edus_starting(document: Document, offsets: tuple[int, ...]) -> list[int]:
     return [index for index, edu in enumerate(document.edus) if not index or edu.start in wanted]
 
 
-def sentence_edus(document: Document) -> list[int]:
+def rough_sentence_firsts(document: Document) -> list[int]:
     """The EDUs that start a sentence, as models and baselines take them.
 
     Their trees depend on this rough guess, so it stays. Other code asks `sentence_firsts`.

@@ -8,7 +8,8 @@ from rhetorica.tree.constraints import Constraint, Pins
 from rhetorica.tree.document import Document
 from rhetorica.tree.node import EduRange
 
-_HEADING: Label = "SN", "organization-heading"
+HEADING = "organization-heading"
+_HEADING: Label = "SN", HEADING
 
 
 def section_constraints(

@@ -18,7 +18,7 @@ def folded(document: Document) -> Document:
     if document.leaves == "sentences" or not document.edus:
         return document
     sentences = sentence_ranges(document := with_sentences(document))
-    bare = with_sentence_leaves(document, sentences)
+    bare = _without_tree(document, sentences)
     if not (tree := document.tree):
         arcs = document.dependencies
         return replace(bare, dependencies=arcs and _between(sentences, arcs)[0])
@@ -39,12 +39,16 @@ def folded(document: Document) -> Document:
     return with_enhancements_of(document, result, _shared_nodes(tree, new, sentences))
 
 
-def with_sentence_leaves(document: Document, sentences: Sequence[range]) -> Document:
-    """Without the tree, and without whatever names its nodes or EDUs."""
+def sentence_leaves(document: Document, sentences: Sequence[range]) -> tuple[Edu, ...]:
     text, ends = document.text, ((document.edus[s[0]], document.edus[s[-1]]) for s in sentences)
+    return tuple(Edu(a.start, b.end, text[a.start : b.end], a.confidence) for a, b in ends)
+
+
+def _without_tree(document: Document, sentences: Sequence[range]) -> Document:
+    """And without whatever names its nodes or EDUs."""
     return replace(
         document,
-        edus=tuple(Edu(a.start, b.end, text[a.start : b.end], a.confidence) for a, b in ends),
+        edus=sentence_leaves(document, sentences),
         leaves="sentences",
         tree=None,
         dependencies=(),

@@ -17,25 +17,27 @@ from rhetorica.tree.text import visible
 from rhetorica.tree.words import count_words
 
 _STOP = r"[\p{Sentence_Terminal}…]"
-_CLOSER = r"[\p{Pe}\p{Pf}\p{Pi}\p{So}\p{Sk}\ufe0f\u200d\"'*_]"
-_NOTE = r"\[[^\[\]]{1,40}\]|[¹²³⁰⁴-⁹]+"
-_MARKS = rf"(?<=\D.)\d{{1,3}}|(?:[ ,–-]*(?:{_NOTE}))*"
+_CLOSER = r"[\p{Pe}\p{Pf}\p{Pi}\p{So}\p{Sk}\ufe0f\u200d\"'*_]|[:;]-?[()DP]"
+# Brackets that end with a stop of their own hold a sentence.
+_NOTE = r"\[[^\[\]]{1,40}\]|\([^()]{0,60}[^().!?]\)|[¹²³⁰⁴-⁹]+"
+_NOTES = rf"(?<=\D.)\d{{1,3}}(?:[,–-]\d{{1,3}})*|(?:[ ,–-]*(?:{_NOTE}))*"
 # It is matched backwards, from the end of an EDU.
-_ENDING = regex.compile(rf"(?r)(?P<stop>{_STOP}+)(?P<closers>(?: ?{_CLOSER})*)(?:{_MARKS})")
-_NOTES = regex.compile(_NOTE)
+_ENDING = regex.compile(rf"(?r)(?P<stop>{_STOP}+)(?P<closers>(?: ?(?:{_CLOSER}))*)(?:{_NOTES})")
+_OPENING = regex.compile(rf"(?P<before>(?:{_NOTE}|{_CLOSER}|[^\p{{L}}\p{{N}}])*+)(?P<word>\w+)")
 _LETTER = regex.compile(r"\p{L}")
-_FIRST_SIGN = regex.compile(r"[\p{L}\p{N}(]")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{N}.]*")
+_INTERRUPTION = regex.compile(r"[(\p{Pd}]")
 _PAUSE = regex.compile(r"\p{Terminal_Punctuation}(?![\d,])")
 _TITLE = regex.compile(r"Mr|Mrs|Ms|Dr|Prof|Mt|Rev|Gen|Sen|Gov|Figs?|vs|cf|e\.g|i\.e")
 _ABBREVIATION = regex.compile(r"\p{L}|.*\..*|al|etc|approx|incl|resp|usw|bzw")
 _WHO_SPOKE = regex.compile(
-    r"(?:I|\p{Lu}[\w.]*(?: \p{Lu}\w*)?) (?:said|says?|ask(?:ed|s)?|replied|cried|shouted|called"
-    r"|yelled|whispered|exclaimed)[^\"“‘:]{0,30}[.,]"
+    r"(?:I|The \w+|\p{Lu}[\w.]*(?: \p{Lu}\w*)?) (?:said|says?|ask(?:ed|s)?|answered|replied|cried"
+    r"|called|shouted|yelled|screamed|whispered|muttered|wondered|exclaimed)\b(?! nothing)"
+    r"[^\"“‘:]{0,30}[.,]|と[^もきこて]|って|\p{Han}{1,8}[说问道喊答][。，]"
 )
 _CHARACTERS_SEEN = 300
-_LONGEST_ABBREVIATION = 3
-_MOST_WORDS_TO_A_PAUSE = 50
+_LONGEST_ABBREVIATION = 4
+_MOST_WORDS_TO_A_PAUSE = 100
 
 
 def sentence_firsts(document: Document) -> list[int]:
@@ -61,9 +63,12 @@ def with_sentences(document: Document) -> Document:
 
 
 def sentences_of(document: Document) -> tuple[Sentence, ...]:
-    text, starts = document.text, with_sentences(document).sentence_starts
-    own = ((start, text[start:end].rstrip()) for start, end in pairwise([*starts, len(text)]))
-    return tuple(Sentence(start, start + len(words), words) for start, words in own)
+    text, edus = document.text, document.edus
+    spans = [(edus[own[0]].start, edus[own[-1]].end) for own in sentence_ranges(document)]
+    if not edus:
+        bounds = pairwise([*document.sentence_starts, len(text)])
+        spans = [(start, start + len(text[start:end].rstrip())) for start, end in bounds]
+    return tuple(Sentence(start, end, text[start:end]) for start, end in spans)
 
 
 def is_finished(text: str) -> bool:
@@ -95,21 +100,24 @@ def _starts_in(paragraph: Sequence[str]) -> Iterator[int]:
 
 
 def _ends_sentence(text: str, following: str, lacks_capitals: bool) -> bool:
-    ending, first = _ENDING.match(text), _first(_FIRST_SIGN, _NOTES.sub("", following))
-    if not (ending and first):
+    ending, opening = _ENDING.match(text), _OPENING.match(following)
+    if not (ending and opening):
         return False
-    stop, is_enclosed = ending["stop"], bool(ending["closers"])
+    stop, first = ending["stop"], opening["word"]
     word = _first(_LAST_WORD, text[: ending.start()].rstrip())
-    is_abbreviation = stop == "." and not is_enclosed and bool(_ABBREVIATION.fullmatch(word))
+    is_bare = ending[0] == stop
+    is_abbreviation = stop == "." and not ending["closers"] and bool(_ABBREVIATION.fullmatch(word))
     if stop == "." and _TITLE.fullmatch(word):
         return False
-    if first == "(" or first.isdigit():
-        return not is_abbreviation
     if not first.islower():
-        return not (is_enclosed and stop != "." and _WHO_SPOKE.match(following))
+        if stop != "." and ending["closers"] and _WHO_SPOKE.match(following):
+            return False
+        return not (is_abbreviation and (first[0].isdigit() or "(" in opening["before"]))
+    if is_abbreviation or not is_bare or _INTERRUPTION.search(opening["before"]):
+        return False
     # Some writers use no capitals. Otherwise a short word may be an abbreviation in any language.
-    is_plain = stop[-1] != "…" and ".." not in stop and not (is_enclosed or is_abbreviation)
-    return is_plain and (lacks_capitals or len(word) > _LONGEST_ABBREVIATION)
+    is_trailing_off = "…" in stop or ".." in stop
+    return not is_trailing_off and (lacks_capitals or len(word) > _LONGEST_ABBREVIATION)
 
 
 def _is_unpunctuated(edus: Sequence[str]) -> bool:

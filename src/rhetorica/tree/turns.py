@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
-from rhetorica.tree.document import Document, Offsets, Page, Turn, unanalysed
+from rhetorica.tree.document import Document, Offsets, Page, Turn, unsegmented
 
 _START = attrgetter("start")
 
@@ -43,9 +43,8 @@ def spoken_by(document: Document, speakers: Collection[str]) -> Document:
             if not pages or pages[-1].label != page.label:
                 pages.append(Page(new + max(0, page.start - start), page.label))
     return replace(
-        unanalysed(document),
+        unsegmented(document),
         text="\n\n".join(texts) + "\n",
-        edus=(),
         paragraph_starts=starts if document.paragraph_starts else (),
         sentence_starts=(),
         tokens=(),

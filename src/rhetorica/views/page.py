@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from rhetorica.analysis.comparison import Comparison, Counterparts, Difference, compare
 from rhetorica.analysis.salience import salience
+from rhetorica.analysis.scoring.leaves import with_like_leaves
 from rhetorica.errors import counted
 from rhetorica.files.xml import escape, tag
 from rhetorica.tree.document import Document, tree_required, with_constituents
@@ -56,6 +57,8 @@ def page(
         check_drawable(document, layout)
     if layout in ("diagram", "outline") or len(documents) > 1:
         documents = [with_constituents(document) for document in documents]
+    if documents[1:]:
+        documents = with_like_leaves([(documents[0], documents[1])])[0]
     first = documents[0]
     if layout in ("diagram", "outline") or not first.dependencies:
         tree_required(first, "the page" if layout is None else f"the {layout}")

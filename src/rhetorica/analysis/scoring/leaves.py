@@ -15,12 +15,10 @@ _Pair = tuple[Document, Document]
 def common_leaves(documents: Iterable[Document], wanted: Leaves = "edus") -> Leaves:
     """Sentences if any has those, since only EDUs can be folded."""
     check_choice("kind of leaves", wanted, Leaves)
-    names = {document.leaves: document.id for document in documents}
-    if wanted == "edus" and len(names) > 1:
-        warn(
-            f"all trees are compared over sentences, which are the leaves of {names['sentences']}."
-        )
-    return "sentences" if "sentences" in names else wanted
+    kinds = {document.leaves for document in documents}
+    if wanted == "edus" and len(kinds) > 1:
+        warn("all trees are compared over sentences, since those are the leaves of some.")
+    return "sentences" if "sentences" in kinds else wanted
 
 
 def with_like_leaves(pairs: list[_Pair], wanted: Leaves = "edus") -> list[_Pair]:

@@ -96,7 +96,7 @@ def score(
         signature(variant, label_name, root, same_edus, average, is_partial, pairs[0][0].leaves),
         tuple(documents),
         average,
-        not all(own_sentence_starts(document) for document, _ in pairs),
+        not all(own_sentence_starts(gold) or gold.leaves != "edus" for gold, _ in pairs),
     )
 
 

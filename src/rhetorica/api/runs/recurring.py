@@ -7,7 +7,7 @@ from functools import cache
 from rhetorica._support.progress import Progress
 from rhetorica.analysis.recurring.screening import Recurring, Screened, warn_of
 from rhetorica.api.runs.inputs import Inputs, Item
-from rhetorica.errors import ModelError, UsageError, warn
+from rhetorica.errors import InputError, ModelError, UsageError, warn
 from rhetorica.files.corpora.corpus import Entry
 from rhetorica.models.loading import ParserChoice
 from rhetorica.models.storage.folder import name_of, shipped_models
@@ -31,6 +31,7 @@ class Screening:
     def documents(
         self, documents: Iterable[Document], redo: Redo | None = None
     ) -> Iterator[Document]:
+        documents = _with_like_leaves(documents)
         if self._whole:
             yield from documents
             return
@@ -53,6 +54,19 @@ class Screening:
         for document in self.documents(as_in_a_table(), redo):
             entry, id = waiting.popleft()
             yield Item(entry, renamed(document, id))
+
+
+def _with_like_leaves(documents: Iterable[Document]) -> Iterator[Document]:
+    names: dict[str, str] = {}
+    for document in documents:
+        names.setdefault(document.leaves, document.id)
+        if len(names) > 1:
+            raise InputError(
+                f"some trees have sentences as their leaves, such as {names['sentences']}, and "
+                f"other documents do not, such as {names['edus']}. They cannot be counted "
+                "together. Give only one kind, or parse all with the same `--leaves`."
+            )
+        yield document
 
 
 class ParsingAgain:

@@ -99,12 +99,15 @@ def richest(text: Text, standing: Standing) -> Copy:
         may_stand = level >= _LEAST_STANDING[standing] or (
             level <= Richness.EDUS and not (copy.annotation and standing == "none")
         )
-        is_outdated = level == Richness.PARSERS_TREE and copy.like.exact not in sources
-        gives_way = (sources or copy.annotation) and (is_outdated or not may_stand)
+        has_edus = copy.like.leaves == "edus"
+        is_lacking = level == Richness.PARSERS_TREE and not (
+            has_edus and copy.like.exact in sources
+        )
+        gives_way = (sources or copy.annotation) and (is_lacking or not may_stand)
         # A record that only repeats the original adds nothing, and is slow to reach.
         repeats = copy.is_source and copy.entry.several and copy is not text[0]
         worth = not gives_way, level, bool(copy.annotation), is_current
-        return *worth, not repeats, -_RANKS[copy.format.name]
+        return *worth, has_edus, not repeats, -_RANKS[copy.format.name]
 
     best = max(text, key=rank)
     if richness[best] > Richness.PARSERS_TREE and standing != "none":

@@ -18,7 +18,7 @@ from rhetorica.files.corpora.corpus import Entry
 from rhetorica.files.registry import format_of
 from rhetorica.tree.binary import splits_of
 from rhetorica.tree.decisions import has_persons_analysis
-from rhetorica.tree.document import Document
+from rhetorica.tree.document import Document, Leaves
 from rhetorica.tree.estimates import checksum
 from rhetorica.tree.pins import is_persons
 from rhetorica.tree.text import bare, letters_of
@@ -78,6 +78,7 @@ class Likeness:
     exacts: tuple[str, ...]
     tree: int | None
     model: str | None
+    leaves: Leaves
     fields: dict[str, Any]
     packed: bytes | None
     """The document, if it may have to stand for another and cannot be read by itself."""
@@ -140,6 +141,7 @@ def _likeness(entry: Entry, number: int, document: Document) -> Likeness:
         digests_of(document),
         (splits and checksum((*split[:4], split.relation.lower()) for split in splits)) or None,
         document.model,
+        document.leaves,
         document.metadata,
         zlib.compress(pickle.dumps(document), 1) if entry.several and richness else None,
     )

@@ -10,7 +10,12 @@ import regex
 from rhetorica.models.storage.configs import DataSettings
 from rhetorica.tree.binary import splits_of, tree_of
 from rhetorica.tree.document import Document, edus_at, tree_required
-from rhetorica.tree.layout import edus_starting, sentence_edus, space_tokenized, without_paragraphs
+from rhetorica.tree.layout import (
+    edus_starting,
+    rough_sentence_firsts,
+    space_tokenized,
+    without_paragraphs,
+)
 from rhetorica.tree.spacing import closed_up, is_in_unspaced_script, is_tokenized
 from rhetorica.tree.text import has_words
 
@@ -69,7 +74,7 @@ def as_lists(document: Document, bullet: str, spaced: bool) -> Document:
     Unless they are `spaced`, the items of a list are lines of one paragraph.
     """
     paragraphs = edus_starting(document, document.paragraph_starts)
-    later_sentences = set(sentence_edus(document)) - set(paragraphs)
+    later_sentences = set(rough_sentence_firsts(document)) - set(paragraphs)
     ends = dict(zip(paragraphs, [*paragraphs[1:], len(document.edus)], strict=True))
     texts, joined = [edu.text for edu in document.edus], set[int]()
     for short, run in groupby(paragraphs, lambda p: later_sentences.isdisjoint(range(p, ends[p]))):
@@ -85,7 +90,7 @@ def excerpts(document: Document, count: int, chance: random.Random) -> list[Docu
     if not count:
         return []
     splits = splits_of(tree_required(document, "training"))
-    edges = {*sentence_edus(document), len(document.edus)}
+    edges = {*rough_sentence_firsts(document), len(document.edus)}
     nodes = [(s.first, s.last) for s in splits] + [(n, n) for n in range(len(document.edus))]
     short = [(a, b) for a, b in nodes if {a, b + 1} <= edges and b - a < _MOST_EDUS_IN_EXCERPT]
     found = []

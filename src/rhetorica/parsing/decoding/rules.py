@@ -8,7 +8,7 @@ import msgspec
 
 from rhetorica.errors import InputError, Remedy, TooLargeError
 from rhetorica.tree.document import Document
-from rhetorica.tree.layout import edus_starting, sentence_edus
+from rhetorica.tree.layout import edus_starting, rough_sentence_firsts
 
 Decoder = Literal["cky", "eisner", "chu-liu-edmonds"]
 Scoring = Literal["huber", "xiao"]
@@ -39,7 +39,7 @@ def levels_of(document: Document, constraint: Constraint) -> Levels:
     count = len(document.edus)
     starts = [list(range(count))]
     if constraint != "none":
-        starts.append(sentence_edus(document))
+        starts.append(rough_sentence_firsts(document))
     if constraint == "paragraph":
         starts.append(edus_starting(document, document.paragraph_starts))
         if not document.paragraph_starts:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rhetorica.tree.binary import Nuclearity, Split
 from rhetorica.tree.document import Document
-from rhetorica.tree.layout import edus_starting, sentence_edus
+from rhetorica.tree.layout import edus_starting, rough_sentence_firsts
 
 Action = Literal["shift"] | Nuclearity
 ACTIONS: tuple[Action, ...] = ("shift", "NS", "SN", "NN")
@@ -101,7 +101,11 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, document: Document) -> "Layout":
-        firsts = sentence_edus(document), edus_starting(document, document.paragraph_starts), [0]
+        firsts = (
+            rough_sentence_firsts(document),
+            edus_starting(document, document.paragraph_starts),
+            [0],
+        )
         return cls(*(Units(starts, len(document.edus)) for starts in firsts))
 
 

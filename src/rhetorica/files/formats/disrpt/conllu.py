@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from rhetorica.errors import InputError, warn
 from rhetorica.files import stamp
-from rhetorica.files.format import EDUS, MODEL, PARAGRAPHS, SENTENCES, TOKENS, Format, whole
+from rhetorica.files.format import EDUS, LEAVES, MODEL, PARAGRAPHS, SENTENCES, TOKENS, Format, whole
 from rhetorica.files.formats.disrpt.tokens import Tokens
 from rhetorica.files.lines import LINE_END, one_line
 from rhetorica.files.source import Source
@@ -210,7 +210,7 @@ TOK = Format(
     whole(read_tok),
     write_tok,
     add_stamp=_add_stamp,
-    holds=(EDUS, TOKENS, MODEL),
+    holds=(EDUS, TOKENS, MODEL, LEAVES),
     several=True,
     # DISRPT's scorer pairs tokens by their place in the file, so none may be missing.
     keeps_masked=True,
@@ -220,5 +220,5 @@ CONLLU = replace(
     name="conllu",
     read=whole(read_conllu),
     write=write_conllu,
-    holds=(EDUS, TOKENS, MODEL, SENTENCES, PARAGRAPHS),
+    holds=(EDUS, TOKENS, MODEL, LEAVES, SENTENCES, PARAGRAPHS),
 )

@@ -22,7 +22,7 @@ from rhetorica.models.neural.encoders.japanese import clause_prior
 from rhetorica.models.neural.encoders.pieces import find_pieces
 from rhetorica.models.neural.encoders.unspaced import find_unspaced_pieces
 from rhetorica.models.storage.settings import EncoderSettings
-from rhetorica.tree.document import Document, Edu, edus_at
+from rhetorica.tree.document import Document, Edu, edus_at, own_sentence_starts
 from rhetorica.tree.layout import marker_spans
 from rhetorica.tree.text import visible
 
@@ -178,14 +178,15 @@ class SubwordTokenizer:
     def encode(self, document: Document) -> Subwords:
         text = document.text
         given_edges = (offset for edu in document.edus for offset in (edu.start, edu.end))
-        cuts = sorted({*given_edges, *document.sentence_starts, *document.paragraph_starts})
+        sentence_starts = own_sentence_starts(document)
+        cuts = sorted({*given_edges, *sentence_starts, *document.paragraph_starts})
         start, end, free, spaced = (
             find_unspaced_pieces(document, cuts, self._starts)
             if self._cuts_runs
             else find_pieces(text, cuts)
         )
         starts_paragraph = _flag_pieces(start, document.paragraph_starts)
-        starts_sentence = _flag_pieces(start, document.sentence_starts)
+        starts_sentence = _flag_pieces(start, sentence_starts)
         joined = _joined_to_markers(document, start)
         must_start_edu = starts_sentence | (starts_paragraph & ~joined)
         may_start_edu = free & ~must_start_edu & ~joined

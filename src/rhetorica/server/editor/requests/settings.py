@@ -18,6 +18,7 @@ from rhetorica.server.editor.settings import (
 )
 from rhetorica.tree.document import Document, RelationType, unsegmented
 from rhetorica.tree.pins import pins_in
+from rhetorica.tree.sentence_trees import folded
 
 
 class Wanted(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -66,7 +67,9 @@ class Prepare(TextRequest):
             uncut = unsegmented(document)
             with editor.assistants.helping(settings.model, uncut, wait=True) as assistant:
                 assert assistant
-                return [(edu.start, edu.confidence) for edu in assistant.segmented(uncut).edus]
+                cut = assistant.segmented(uncut)
+            leaves = folded(cut).edus if document.leaves == "sentences" else cut.edus
+            return [(leaf.start, leaf.confidence) for leaf in leaves]
         if is_suggesting(document, editor):
             with editor.assistants.helping(settings.model, document, wait=True):
                 pass
