@@ -81,6 +81,7 @@ def test_an_outline():
         *(DEAR, "  comment:", f"    {YES}"),
     ]
     assert outline(BRIDGE, 15, markdown=True) == f"- {OPENING}\n- {DEAR}"
+    assert outline(BRIDGE, 17).splitlines() == [OPENING, "  evidence:", f"    {TESTED}"]
     assert outline(BRIDGE, span=(5, 6), markdown=True) == f"- {DEAR}\n  - *comment*\n    - {YES}"
     assert outline(chain(3000), 10_000).count("cause:") == 4
     assert TITLE not in outline(replace(BRIDGE, headings=(Heading(0, 1),)))

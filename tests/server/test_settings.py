@@ -25,6 +25,7 @@ from rhetorica.server.editor.menus import Menus, models_near
 from rhetorica.server.folder.store import FolderStore
 from rhetorica.tree.document import RelationType, Settings, unanalysed
 from rhetorica.tree.pins import inner_nodes, pins_in
+from rhetorica.tree.sentence_trees import folded
 
 SHEET = RelationType("cause", False), RelationType("list", True)
 
@@ -150,6 +151,15 @@ def test_another_model_cuts_new_edus_but_for_those_that_a_person_set(models):
         *("The wind rose,", "and the lights went out.", "It ended."),
     ]
     assert (fine.model, fine.decided) == ("gum-en", split.decided)
+
+
+def test_a_tree_over_sentences_stays_one(models):
+    with serving(*models.routed()) as port:
+        doc = folded(asked(port, "Change", Document("a", f"{ENGLISH} It ended.")))
+        afresh = configured(port, doc, model="en-large", afresh=True)
+        split = asked(port, "Change", afresh, edit={"edit": "SplitEdu", "offset": 10})
+    assert (afresh.edus, afresh.leaves) == (doc.edus, "sentences")
+    assert (split.sentences[0].text, split.leaves) == ("We stayed", "sentences")
 
 
 def on_words(doc):

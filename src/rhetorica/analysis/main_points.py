@@ -1,6 +1,6 @@
 """A text's main points, each with the sentences that support it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -8,7 +8,7 @@ import regex
 
 from rhetorica.analysis import salience
 from rhetorica.analysis.salience import Span
-from rhetorica.analysis.summaries import sentences_within
+from rhetorica.analysis.summaries import is_full_sentence, sentences_within
 from rhetorica.errors import counted, warn
 from rhetorica.files.lines import one_line
 from rhetorica.tree.dependencies import Arc, Arcs, depths_of, heads_first
@@ -51,7 +51,7 @@ def outline_of(document: Document, words: int, span: Span, markdown: bool) -> tu
     sentences, ranges = folded(document), sentence_ranges(document)
     arcs = salience.flat_arcs(sentences)
     supports = _supports(arcs, set(sentences_within(document, span)))
-    chosen = _chosen(sentences, supports, depths_of(arcs), words)
+    chosen = _chosen(sentences, supports, words)
     lines = []
     for level, text, is_relation in _entries(sentences, {n: supports[n] for n in chosen}):
         if markdown:
@@ -76,30 +76,54 @@ def _supports(arcs: Arcs, within: set[int]) -> dict[int, Arc]:
     return found
 
 
-def _chosen(
-    sentences: Document, supports: dict[int, Arc], depths: list[int], words: int
-) -> list[int]:
-    """By salience. One that does not fit is passed over, and so is all that supports it."""
+def _chosen(sentences: Document, supports: dict[int, Arc], words: int) -> list[int]:
+    """One that is passed over takes along all that supports it."""
+    sizes = {number: count_words(sentences.edus[number].text) for number in supports}
+    points, others = _ranked(sentences, supports)
     levels: dict[int | None, int] = {None: -1}
-    chosen, room, headings = [], words, {heading.start for heading in sentences.headings}
-    for number in (ranked := sorted(supports, key=lambda n: (depths[n], n))):
-        size, head = count_words(sentences.edus[number].text), supports[number].head
-        is_heading = (
-            sentences.edus[number].start in headings or supports[number].relation == HEADING
-        )
-        # A heading is a satellite of its section, but no support for it.
-        if is_heading and head is not None:
-            continue
-        if size <= room and levels.get(head, _LEVELS_OF_SUPPORT) < _LEVELS_OF_SUPPORT:
-            levels[number], room = levels[head] + 1, room - size
-            chosen.append(number)
-    if ranked and not chosen:
-        needed = count_words(sentences.edus[ranked[0]].text)
+    room, is_tight = words, False
+
+    def take(numbers: list[int], reserve: int = 0) -> None:
+        nonlocal room, is_tight
+        for number in numbers:
+            level = levels.get(supports[number].head, _LEVELS_OF_SUPPORT) + 1
+            if number in levels or level > _LEVELS_OF_SUPPORT:
+                continue
+            if sizes[number] > room - (reserve if len(levels) > 1 else 0):
+                is_tight = True
+            # Scraps would otherwise fill the last gap.
+            elif not is_tight or is_full_sentence(sentences.edus[number].text):
+                levels[number], room = level, room - sizes[number]
+
+    # A long text has so many main points that they would leave no room for support.
+    take(points, reserve=words // 2)
+    take(others)
+    take([*points, *others])
+    if points and len(levels) == 1:
         warn(
             f"{sentences.id}: the outline is empty, since no main point fits into "
-            f"{counted(words, 'word')}. The first has {needed:,}."
+            f"{counted(words, 'word')}. The first has {sizes[points[0]]:,}."
         )
-    return sorted(chosen)
+    return sorted(number for number in supports if number in levels)
+
+
+def _ranked(sentences: Document, supports: dict[int, Arc]) -> tuple[list[int], list[int]]:
+    """The main points by how much supports them, and the other sentences by salience."""
+    below = Counter[int | None]()
+    for number, arc in reversed(supports.items()):
+        below[arc.head] += below[number] + 1
+    depths = depths_of(salience.flat_arcs(sentences))
+    headings = {heading.start for heading in sentences.headings}
+    points = [number for number, arc in supports.items() if arc.head is None]
+    others = [
+        number
+        for number, arc in supports.items()
+        # A heading is a satellite of its section, but no support for it.
+        if arc.head is not None and arc.relation != HEADING
+        if sentences.edus[number].start not in headings
+    ]
+    points.sort(key=lambda number: (-below[number], number))
+    return points, sorted(others, key=lambda number: (depths[number], number))
 
 
 def _entries(sentences: Document, supports: dict[int, Arc]) -> Iterator[tuple[int, str, bool]]:

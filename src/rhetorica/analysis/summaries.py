@@ -74,6 +74,10 @@ def sentences_within(document: Document, span: Span) -> list[int]:
     return found
 
 
+def is_full_sentence(text: str) -> bool:
+    return is_finished(text) and count_words(text) >= _FEWEST_WORDS
+
+
 def _as_prose(sentences: Document, chosen: list[int]) -> str:
     """A title or a list's item gets a line of its own, or it would run into its neighbours."""
     items, parts = dict(marker_spans(sentences)), []

@@ -63,6 +63,7 @@ class Assistant:
         self._key = None
         reading = self._reading(document)
         found = reading._document if reading else self.parser.segment(document)
+        document = replace(document, leaves=found.leaves)
         return replace(document, edus=found.edus, caution=found.caution, language=found.language)
 
     def filled(self, draft: Draft, earlier: Document) -> Document:

@@ -222,8 +222,8 @@ class Parser(ABC):
 
     def _read_leaves(self, document: Document) -> "Reading":
         """A reading whose units are the document's leaves, of whichever kind."""
-        if document.leaves == "edus":
-            return self._read(document)
+        if document.leaves == "edus" or not document.edus:
+            return self._read(replace(document, leaves="edus"))
         return self._read_below(document)._over(document.edus)
 
     def _read_below(self, document: Document) -> "Reading":

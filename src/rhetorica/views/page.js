@@ -18,8 +18,8 @@
 const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
 /** @type {(selector: string, root?: ParentNode) => HTMLInputElement} */
 const one = (selector, root = document) => /** @type {any} */ (root.querySelector(selector));
-/** @type {{sides: Side[], isLayoutChosen: boolean}} */
-const { sides, isLayoutChosen } = JSON.parse(one("#numbers").textContent);
+/** @type {{sides: Side[], isLayoutChosen: boolean, leaf: string}} */
+const { sides, isLayoutChosen, leaf } = JSON.parse(one("#numbers").textContent);
 const ITEM = "[data-first], [data-relation], [data-in]";
 
 /** @type {(side: Side, edus: Edus) => Stretch} */
@@ -442,7 +442,7 @@ function shrink() {
       if (item.pane === text && !isCut) kept++;
     }
   }
-  one("#shrink output").textContent = `${kept} of ${counted(text.items.length, "EDU")}`;
+  one("#shrink output").textContent = `${kept} of ${counted(text.items.length, leaf)}`;
 }
 one("#shrink input").addEventListener("input", () => {
   isChosenSpared = false;

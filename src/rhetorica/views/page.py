@@ -80,12 +80,13 @@ def page(
         + "".join(p for name in layouts for p in layout_pane(side, number, name, name == opening))
         for number, side in enumerate(sides)
     )
+    leaf = "sentence" if first.leaves == "sentences" else "EDU"
     return Template(asset("page.html")).substitute(
         title=escape(shown(first.id)),
         policy=f"default-src 'none'; style-src 'unsafe-inline'; script-src {script_source()}",
         style=asset("page.css"),
         script=asset("page.js"),
-        numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout)}),
+        numbers=json.dumps({"sides": facts, "isLayoutChosen": bool(layout), "leaf": leaf}),
         trust="" if comparison else _trust(first),
         legend="".join(_tallies(comparison, opening)) + _LEGEND if comparison else "",
         layouts="".join(_layout_button(name, name == opening) for name in layouts),
