@@ -201,8 +201,7 @@ def _refuse_text(name: Path) -> None:
     if (is_long or is_prose) and not os.path.lexists(name):
         raise InputError(
             f"there is no file {shown(' '.join(words))!r}. Check the path. If that is the "
-            'text itself, send it to standard input, as in: echo "TEXT" | rhetorica parse - '
-            "In Python, give it to a parser first."
+            'text itself, send it to standard input, as in: echo "TEXT" | rhetorica parse -'
         )
 
 
