@@ -1,5 +1,6 @@
 """Finding sentences at EDUs, and folding trees over them."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,7 @@ from samples import (
     texts,
     tree,
     with_confidence,
+    written,
 )
 
 from rhetorica import Arc, Document
@@ -150,3 +152,10 @@ def test_a_file_tells_its_leaves_and_stays_a_persons(format):
     again = round_trip(doc, format)
     assert (again.leaves, again.tree, again.decided) == ("sentences", doc.tree, None)
     assert is_persons(again)
+
+
+@pytest.mark.filterwarnings("ignore:.*cannot hold")
+@pytest.mark.parametrize("format", ["json", "rs3", "rsd"])
+def test_a_document_from_another_process_is_written_the_same(format):
+    doc = replace(with_sentences(document("(N 1 S:cause 2)")), model="en-small")
+    assert written(pickle.loads(pickle.dumps(doc)), format) == written(doc, format)

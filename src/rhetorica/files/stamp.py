@@ -15,7 +15,7 @@ import msgspec
 
 from rhetorica.files.source import Origin
 from rhetorica.migrations import STAMP_FORMAT
-from rhetorica.tree.document import Document, Leaves, Level
+from rhetorica.tree.document import Document, Leaves, Level, stated_leaves
 from rhetorica.tree.pins import edus_in, inner_nodes, pins_in
 from rhetorica.tree.signals import wording
 
@@ -35,7 +35,7 @@ class _Stamp(msgspec.Struct, omit_defaults=True):
     model_version: str | None = None
     decided: list[tuple[int, int, Level]] | None = None
     boundaries: list[Annotated[float, msgspec.Meta(ge=0, le=1)] | None] = []
-    leaves: Leaves = "edus"
+    leaves: Leaves | None = None
 
 
 def needs_stamp(document: Document) -> bool:
@@ -66,7 +66,7 @@ def stamp_of(document: Document, as_read: Document) -> str:
         document.model_version,
         _decided(document) if as_read.tree or as_read.dependencies else _mended(document) or None,
         boundaries if set(boundaries) != {None} and len(boundaries) == len(as_read.edus) else [],
-        document.leaves,
+        stated_leaves(document),
     )
     line = json.dumps(msgspec.to_builtins(stamp), separators=(",", ":"))
     return _SYNTAX_OF_HOSTS.sub(lambda sign: f"\\u{ord(sign[0]):04x}", line)
@@ -93,7 +93,7 @@ def with_stamp(document: Document, line: str | None, source: Origin) -> Document
     """The document that was just read, with as much of its file's stamp as still holds."""
     if line is None or (stamp := _decoded(line, source)).edus != _checksum(_edus(document)):
         return document
-    document, edus = replace(document, leaves=stamp.leaves), document.edus
+    document, edus = replace(document, leaves=stamp.leaves or "edus"), document.edus
     if len(stamp.boundaries) == len(edus):
         edus = tuple(replace(e, confidence=c) for e, c in zip(edus, stamp.boundaries, strict=True))
     if stamp.analysis != _checksum(_analysis(document)):

@@ -497,6 +497,11 @@ def own_sentence_starts(document: Document) -> tuple[int, ...]:
     return () if isinstance(document.sentence_starts, FoundStarts) else document.sentence_starts
 
 
+def stated_leaves(document: Document) -> Leaves | None:
+    """What a file says of them. It says nothing of EDUs, which are the usual leaves."""
+    return None if document.leaves == "edus" else document.leaves
+
+
 def stored_index(document: Document, edu: int) -> int:
     """The index that an EDU had before any were taken out, by which users can look it up."""
     return document._edu_numbers[edu] if document._edu_numbers else edu

@@ -24,6 +24,7 @@ from rhetorica.tree.document import (
     Settings,
     Signal,
     Turn,
+    stated_leaves,
 )
 from rhetorica.tree.node import EduRange, Node, Role
 
@@ -91,7 +92,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
     language: str | None = None
     model: str | None = None
     model_version: str | None = None
-    leaves: Leaves = "edus"
+    leaves: Leaves | None = None
     sentences_are_found: bool = False
     markup: Markup | None = None
     settings: Settings | None = None
@@ -100,7 +101,7 @@ class _Document(msgspec.Struct, omit_defaults=True):
 _COPIED_FIELDS = (
     *("genre", "paragraph_starts", "tokens"),
     *("secondary_edges", "dependencies", "metadata", "expected_full", "caution"),
-    *("headings", "turns", "pages", "folder", "language", "model", "model_version", "leaves"),
+    *("headings", "turns", "pages", "folder", "language", "model", "model_version"),
 )
 
 
@@ -151,6 +152,7 @@ def from_fields(fields: dict[str, object]) -> Document:
             sentence_starts=(FoundStarts if stored.sentences_are_found else tuple)(
                 stored.sentence_starts
             ),
+            leaves=stored.leaves or "edus",
             _markup=stored.markup,
             _settings=stored.settings,
             decided=None if stored.decided is None else {d[:2]: d[2] for d in stored.decided},
@@ -216,6 +218,7 @@ def encode(document: Document) -> bytes:
         estimate=msgspec.convert(document._estimate, _Estimate | None, from_attributes=True),
         sentence_starts=tuple(document.sentence_starts),
         sentences_are_found=isinstance(document.sentence_starts, FoundStarts),
+        leaves=stated_leaves(document),
         markup=document._markup,
         settings=document._settings,
         decided=None if decided is None else [(*span, level) for span, level in decided.items()],
