@@ -261,7 +261,8 @@ class Reading:
             shares = decisions.meeting_shares[:, names == name].sum(axis=1, dtype=float)[in_order]
             counts[name] = round(float(shares.sum()), 3)
             if (likely := np.flatnonzero(shares >= LEAST_KEPT)).size:
-                places[name] = written(zip((likely + 1).tolist(), shares[likely], strict=True))
+                chances = zip((likely + 1).tolist(), shares[likely].tolist(), strict=True)
+                places[name] = written(chances)
         pairs = zip(decisions.rows.tolist(), decisions.labels, strict=True)
         return Estimate(model, checksum((*row, *label) for row, label in pairs), counts, places)
 

@@ -32,8 +32,8 @@ _ROWS_PER_CALL = 256
 # A first tree scores about 20, and edits keep adding others.
 _MOST_ROWS_KNOWN_PER_EDU = 100
 
-Options = tuple[tuple[int, float], ...]
-"""Some of a span's splits, each as its middle and a probability."""
+Options = tuple[list[int], list[float]]
+"""The middles of some of a span's splits, and their probabilities."""
 Demands = tuple[tuple[EduRange, tuple[Label, ...]], ...]
 """Required spans, each with the labels that it may have, or with none if it may have any."""
 _Values = TypeVar("_Values", Scores, Numbers)
@@ -111,7 +111,8 @@ class Choices:
         first, middle, last = rows.T
         # No span that is reached crosses a required one. So a shorter one lies inside it.
         allowed = self._enclosing[middle] > last - first
-        if (margin := margin_of(last - first + 1)).any():
+        if (margins := margin_of(runs.counts + 1)).any():
+            margin = margins.repeat(runs.counts)
             central = allowed & (np.minimum(middle - first, last - 1 - middle) >= margin)
             allowed = np.where(runs.spread(np.logical_or, central), central, allowed)
         rivals = allowed & (runs.spread(np.add, allowed.astype(np.int64)) > 1)
@@ -126,9 +127,9 @@ class Choices:
         shares = np.exp(scores, dtype=np.float64)
         shares /= runs.spread(np.add, shares)
         kept = np.flatnonzero((shares > LEAST_PROBABILITY) | ~(scores < 0))
-        pairs = tuple(zip(middle[kept].tolist(), shares[kept].tolist(), strict=True))
+        middles, kept_shares = middle[kept].tolist(), shares[kept].tolist()
         edges = [*kept.searchsorted(runs.starts).tolist(), len(kept)]
-        return [pairs[start:end] for start, end in pairwise(edges)]
+        return [(middles[start:end], kept_shares[start:end]) for start, end in pairwise(edges)]
 
     def labels(self, rows: Rows, runs: Runs) -> Numbers:
         """Each run has the rows of one span."""

@@ -10,7 +10,6 @@ falls into pieces, and a constraint changes only those that it lies in.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -192,16 +191,18 @@ def _likely_splits(top: EduRange, choices: Choices) -> tuple[Rows, Numbers]:
 def _kept(options: Options, span_share: float, length: int) -> list[tuple[int, float]]:
     """The splits that are likely enough, or else the best, with all of the span's share."""
     # The top of a book's tree is a guess, and not worth the time that rivals would take.
-    rivals = options if length <= LONG_SPAN else ()
-    kept = [option for option in rivals if option[1] * span_share > LEAST_PROBABILITY]
+    middles, shares = options if length <= LONG_SPAN else ([], [])
+    kept = [given_span for given_span in shares if given_span * span_share > LEAST_PROBABILITY]
     if len(kept) < 2:
-        return [(kept[0][0] if kept else _best(options), span_share)]
-    total = sum([given_span for _, given_span in kept])
-    return [(middle, span_share * given_span / total) for middle, given_span in kept]
+        return [(_best(options), span_share)]
+    least, total = min(kept), sum(kept)
+    rivals = zip(middles, shares, strict=True)
+    return [(middle, span_share * share / total) for middle, share in rivals if share >= least]
 
 
 def _best(options: Options) -> int:
-    return max(options, key=itemgetter(1))[0]
+    middles, shares = options
+    return middles[shares.index(max(shares))]
 
 
 def _decided(
@@ -217,7 +218,9 @@ def _decided(
         group = edges[start : start + _SPANS_PER_CALL + 1]
         own, runs = slice(group[0], group[-1]), Runs(group[:-1] - group[0], np.diff(group))
         by_row = choices.labels(rows[own], runs) * shares[own, None]
-        np.add.at(meetings, places[own], by_row)
+        # In one dimension, this is several times as fast.
+        cells = places[own, None] * len(labels) + np.arange(len(labels))
+        np.add.at(meetings.reshape(-1), cells.ravel(), by_row.ravel())
         by_span = np.add.reduceat(by_row, runs.starts)
         rated.append((*best_of_best_class(by_span, labels), by_span.sum(axis=1)))
     best_labels, node_shares, span_shares = map(np.concatenate, zip(*rated, strict=True))
