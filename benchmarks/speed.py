@@ -1,4 +1,4 @@
-"""Each model beside the last release, dipo, the bare encoder and the CPU's own rate, in one run.
+"""Each model beside its last release, dipo, the bare encoder and the CPU's own rate, in one run.
 
 python benchmarks/speed.py GUM_FOLDER
 
@@ -39,11 +39,12 @@ from rhetorica.tree.text import raw_document
 ROOT = Path(__file__).resolve().parents[1]
 MANIFEST = read_manifest(find_model(DEFAULT_MODEL))
 THREADS = default_threads()
-RELEASE = "f608952"
-RELEASED, DIPO = f"{DEFAULT_MODEL} of release {RELEASE}", "dipo 0.2.1"
+RELEASE = "6ae054b"
+DIPO = "dipo 0.2.1"
 WARM_UP = "A first call, so that loading is over."
 # roberta-base: a multiplication and an addition for each weight of its linear layers.
-OPERATIONS_PER_SUBWORD = 2 * 12 * 12 * 768**2
+LAYERS = MANIFEST.encoder.layers or 12
+OPERATIONS_PER_SUBWORD = 2 * LAYERS * 12 * 768**2
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -56,10 +57,15 @@ def encoder_folder() -> Path:
     return find_encoder(MANIFEST.encoder.name, MANIFEST.encoder.revision).folder
 
 
+def released(model: str) -> str:
+    return f"{model} of release {RELEASE}"
+
+
 def time_models(plain: Path, release: Path, texts: list[str]) -> dict[str, float]:
-    """The median of three rounds, in each of which every model has a turn."""
-    runs = {name: (plain, name, "int8") for name in shipped_models()}
-    runs[RELEASED] = release, DEFAULT_MODEL, "int8"
+    """The median of three rounds, in each of which every model has a turn after its release."""
+    runs = {}
+    for name in shipped_models():
+        runs |= {released(name): (release, name, "int8"), name: (plain, name, "int8")}
     runs[f"{DEFAULT_MODEL}, float32"] = plain, DEFAULT_MODEL, "float32"
     times = {name: [] for name in runs}
     with tempfile.TemporaryDirectory() as folder:
@@ -78,7 +84,9 @@ def time_bare_encoder(texts: list[str]) -> float:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     torch.set_num_threads(THREADS)
-    encoder = transformers.AutoModel.from_pretrained(encoder_folder(), dtype=torch.float32)
+    encoder = transformers.AutoModel.from_pretrained(
+        encoder_folder(), dtype=torch.float32, num_hidden_layers=LAYERS
+    )
     warm_up, *batches = map(torch.as_tensor, windows_of([WARM_UP, *texts]))
     with torch.inference_mode():
         encoder(warm_up)
@@ -176,10 +184,10 @@ def main() -> None:
     times["The bare encoder in torch, float32"] = alone(time_bare_encoder, texts)
     times[DIPO] = time_dipo(dipo, documents)
     print(f"\n{len(texts)} documents, {tokens:,} tokens, {THREADS} cores\n")
-    print("| | Tokens a second | Times the release | Times dipo |\n|---|---|---|---|")
+    print("| | Tokens a second | Times its release | Times dipo |\n|---|---|---|---|")
     for name, taken in sorted(times.items(), key=lambda entry: entry[1]):
-        ratios = f"{times[RELEASED] / taken:.2f} | {times[DIPO] / taken:.1f}"
-        print(f"| {name} | {tokens / taken:,.0f} | {ratios} |")
+        gain = f"{times[released(name)] / taken:.2f}" if released(name) in times else ""
+        print(f"| {name} | {tokens / taken:,.0f} | {gain} | {times[DIPO] / taken:.1f} |")
     operations = OPERATIONS_PER_SUBWORD * sum(rows.size for rows in windows_of(texts))
     rate = multiply_rate()
     share = operations / rate / times[DEFAULT_MODEL]
