@@ -24,7 +24,9 @@ CLASSES = {
     "Unless": {"contingency"},
     "In order to": {"purpose"},
 }
-OPENING = re.compile(rf"({'|'.join(CLASSES)}) [\w '’-]{{15,90}}, [\w '’-]{{20,120}}\.")
+# "Because A, and B." and "Because if A, B." have no main clause for the marker's clause to support.
+CLAUSE = r"(?!(?:and|but|or|so|because|although|if|when)\b)[\w '’-]"
+OPENING = re.compile(rf"({'|'.join(CLASSES)}) {CLAUSE}{{15,90}}, {CLAUSE}{{20,120}}\.")
 PLAIN = re.compile(r"[A-Z][\w ,'’-]{30,200}\.")
 PLACES = {"alone": "{1}", "opening a paragraph": "{0}\n\n{1}", "inside one": "{0} {1}"}
 
