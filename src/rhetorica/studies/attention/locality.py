@@ -14,11 +14,13 @@ from rhetorica.studies.attention.structures import METRICS
 def sections(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Section]:
     rows: list[list[Cell]] = []
     for one, other in combinations(models, 2):
-        same_shape = one.test.grid("span").shape == other.test.grid("span").shape
-        if one.model.family and one.model.family == other.model.family and same_shape:
+        layers, heads = zip(*(each.test.grid("span").shape for each in (one, other)), strict=True)
+        if one.model.family and one.model.family == other.model.family and heads[0] == heads[1]:
             rows.append([one.model.name, other.model.name])
             for metric in METRICS:
-                scores = [each.test.percentages(metric).tolist() for each in (one, other)]
+                scores = [
+                    each.test.grid(metric)[: min(layers)].ravel().tolist() for each in (one, other)
+                ]
                 varies = all(np.ptp(each) for each in scores)
                 best = {*one.test.best(metric, TOP_HEADS)} & {*other.test.best(metric, TOP_HEADS)}
                 r = Precise(round(correlation(*scores), 4)) if varies else None
@@ -28,7 +30,7 @@ def sections(treebank: Treebank, models: Sequence[ModelOutcome]) -> Iterator[Sec
         columns = ["Model", "Other", *(f"{m} {end}" for m in METRICS.values() for end in ends)]
         yield Section(
             f"{treebank.name}: locality",
-            "For two models of one family, the correlation of their heads' test scores, and how "
-            f"many of their {TOP_HEADS} best heads are the same.",
+            "For two models of one family, the correlation of their heads' test scores in the "
+            f"layers that both have, and how many of their {TOP_HEADS} best heads are the same.",
             [Table(f"Locality on {treebank.name}", columns, rows)],
         )
