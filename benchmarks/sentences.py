@@ -13,6 +13,7 @@ import time
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
@@ -22,6 +23,7 @@ from rhetorica import Document, Parser
 from rhetorica.analysis.scoring.correctness import calibration_error, right_nodes
 from rhetorica.analysis.scoring.pairing import trees_alone
 from rhetorica.files.corpora.corpus import unmasked
+from rhetorica.parsing.pairs import Relation
 from rhetorica.tree.dependencies import nuclearity_of
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.relations import relation_class
@@ -32,6 +34,7 @@ SPOKEN = {"conversation", "court", "podcast", "speech", "vlog"}
 PAIRS_TIMED = 1000
 PAIRS_IN_A_TEXT = 25
 ROUNDS = 5
+TEMPERATURE_FACTORS = [tenths / 10 for tenths in range(7, 16)]
 
 
 def read(treebank: Path) -> list[Document]:
@@ -108,6 +111,12 @@ def trees(parser: Parser, treebanks: list[Path]) -> None:
     print(f"\nIt takes {ratio:.2f} of the time that parsing and folding take.")
 
 
+def softened(factor: float, relations: list[Relation]) -> float:
+    """The first one's probability, at a temperature that is so many times as high."""
+    weights = [relation.probability ** (1 / factor) for relation in relations]
+    return weights[0] / sum(weights)
+
+
 def pairs(parser: Parser, treebanks: list[Path]) -> None:
     texts, labels = [], []
     for document in map(folded, read(treebanks[0])):
@@ -115,7 +124,8 @@ def pairs(parser: Parser, treebanks: list[Path]) -> None:
             if arc.head is not None:
                 texts.append(tuple(document.edus[n].text for n in sorted((number, arc.head))))
                 labels.append((arc.relation, nuclearity_of(number, arc)))
-    best = [relations[0] for relations in parser.relate(texts)]
+    answers = parser.relate(texts)
+    best = [relations[0] for relations in answers]
     print(f"{len(texts):,} pairs\n\n| Right | relate | Commonest |\n|---|---|---|")
     for name, key in {
         "Class": lambda label: relation_class(label[0]),
@@ -125,12 +135,17 @@ def pairs(parser: Parser, treebanks: list[Path]) -> None:
         right = [key(found) == key(wanted) for found, wanted in zip(best, labels, strict=True)]
         commonest = max(Counter(map(key, labels)).values()) / len(labels)
         print(f"| {name} | {fmean(right):.1%} | {commonest:.1%} |")
-    error = calibration_error(list(zip((each.probability for each in best), right, strict=True)))
+    errors = {
+        factor: calibration_error(zip(map(partial(softened, factor), answers), right, strict=True))
+        for factor in TEMPERATURE_FACTORS
+    }
     timed = texts[:PAIRS_TIMED]
     parts = (timed[at : at + PAIRS_IN_A_TEXT] for at in range(0, len(timed), PAIRS_IN_A_TEXT))
     prose = ["\n\n".join(map(" ".join, part)) for part in parts]
     ratio = ratio_of_times(lambda: parser.relate(timed), lambda: list(parser.parse_many(prose)))
-    print(f"\nThe calibration error is {error:.3f}.")
+    least = min(errors, key=errors.get)
+    print(f"\nThe calibration error is {errors[1]:.3f}.")
+    print(f"With {least} times the model's `pair_temperature`, it is {errors[least]:.3f}.")
     print(f"{len(timed):,} pairs take {ratio:.2f} of the time that parsing their words takes.")
 
 

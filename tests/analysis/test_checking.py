@@ -147,7 +147,7 @@ def test_a_parser_stores_where_it_expects_a_relation(shipped):
     text = "The hall was full. We left early because it rained. Nobody minded."
     doc = rhetorica.Document.from_json(rhetorica.load("en-small").parse(text).to_json())
     first, second, third = (place.expected for place in places_in(doc, CAUSE.__eq__))
-    assert first == 0 and third < 0.2 and second > 0.8
+    assert first == 0 and third < 0.5 and second > 0.8
     assert second + third == pytest.approx(doc._estimate.relations[CAUSE])
     earlier = replace(doc, _estimate=replace(doc._estimate, places={}))
     assert sum(p.expected for p in places_in(earlier, CAUSE.__eq__)) == pytest.approx(

@@ -14,7 +14,7 @@ from samples import confidences, every_score
 
 import rhetorica
 from rhetorica.models.neural.engines.on_onnx import OnnxEngine
-from rhetorica.models.storage.folder import DEFAULT_MODEL, digest_of, find_model, weights_digest
+from rhetorica.models.storage.folder import digest_of
 
 MODELS = STORED / "models-1"
 
@@ -92,18 +92,6 @@ def test_training_histories(path):
     assert history.epochs == stored["epochs"] != []
 
 
-def test_the_default_model_is_the_released_one():
-    released = "047aac2c8a2960e760c4496486706f1fe470eb422ba684e89c6442a986ee89ec"
-    assert digest_of(find_model(DEFAULT_MODEL)) == released
-    assert weights_digest(find_model(DEFAULT_MODEL)) == "4beda5466ca248e3"
-    assert rhetorica.load(DEFAULT_MODEL).parse("It rained.").model_version == "198704533bd5"
-
-
-def test_a_changed_copy_of_the_default_model_does_not_pass_for_it(tmp_path):
-    copy = shutil.copytree(find_model(DEFAULT_MODEL), tmp_path / "copy")
-    manifest = copy / "model.json"
-    manifest.write_text(manifest.read_text().replace('"overlap": 48', '"overlap": 24'))
-    with pytest.raises(rhetorica.ModelError, match=r"model\.json is damaged"):
-        digest_of(copy)
-    (copy / "checksums.json").unlink()
-    assert digest_of(copy) != digest_of(find_model(DEFAULT_MODEL))
+@pytest.mark.parametrize(("format", "released"), [(1, "ad77d21e2aaf04cb"), (3, "1ef60f48cbee11bf")])
+def test_a_model_keeps_the_digest_that_its_study_results_are_stored_under(format, released):
+    assert digest_of(STORED / f"models-{format}" / "splitter").startswith(released)

@@ -72,7 +72,7 @@ def test_the_default_model_rates_every_node_and_boundary(shipped):
     nodes = [node.confidence for node in parsed.tree.walk() if node.children]
     assert len(nodes) == len(parsed.edus) - 1 and all(0 < value < 1 for value in nodes)
     pairs = [node.confidence for node in parsed.tree.walk() if node.last == node.first + 1]
-    assert min(pairs) > 0.5 > parsed.tree.confidence
+    assert min(pairs) > max(0.5, parsed.tree.confidence)
     assert parsed.expected_full == pytest.approx(100 * np.mean(nodes), abs=0.06)
     certain = [edu.start for edu in parsed.edus if edu.confidence == 1]
     assert set(parsed.paragraph_starts) <= set(certain) and parsed.caution is None

@@ -1,6 +1,8 @@
 """A parser's sentences, its trees over them, and the relations of pairs."""
 
+import json
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,6 +10,7 @@ from samples import texts
 
 import rhetorica
 from rhetorica import Document, InputError, ModelError
+from rhetorica.models.storage.folder import find_model
 from rhetorica.parsing.task import Task
 from rhetorica.tree.document import Heading
 from rhetorica.tree.signals import wording
@@ -118,6 +121,16 @@ def test_relating_two_texts(parser):
     assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(1)
     assert parser.relate("We stayed", "because it rained.")[0][:2] == ("causal-cause", "NS")
     assert parser.relate("If it rains,", "we will stay.")[0][:2] == ("contingency-condition", "SN")
+
+
+def test_a_models_own_temperature_softens_its_relations(shared_cache, tmp_path):
+    copy = shutil.copytree(find_model("en-small"), tmp_path / "copy")
+    stored = json.loads((copy / "calibration.json").read_bytes())
+    stored["pair_temperature"] *= 2
+    (copy / "calibration.json").write_text(json.dumps(stored))
+    own, softer = (rhetorica.load(model).relate(*SENTENCES[:2]) for model in ("en-small", copy))
+    odds = [found[0].probability / found[1].probability for found in (own, softer)]
+    assert odds[0] == pytest.approx(odds[1] ** 2, rel=1e-3)
 
 
 def test_many_pairs_get_what_each_gets_alone(parser):

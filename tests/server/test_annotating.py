@@ -123,9 +123,11 @@ def test_dragging_attaches_and_the_export_keeps_signals(start, folder, tab):
 
 
 def test_next_goes_to_the_least_certain_node_and_a_suggestion_pins_it(shipped, folder, tab):
+    unmarked = ["The hall was full.", "We went home.", "Nobody minded.", "It was a Tuesday."]
+    (folder / "bare.edus").write_text("\n".join(unmarked), "utf-8")
     with serving(shipped, None, FolderStore(folder, "ann", ReadOptions())) as port:
         app = App(tab, port, "bare")
-        parsed = shipped.parse(Document.from_edus(EDUS))
+        parsed = shipped.parse(Document.from_edus(unmarked))
         least = min((n for n in parsed.tree.walk() if n.children), key=lambda n: n.confidence)
         app.press("n")
         assert tab.inner_text("#panel h2") == f"EDUs {least.first + 1}–{least.last + 1}"

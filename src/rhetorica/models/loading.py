@@ -250,7 +250,7 @@ def load(
     encoder is downloaded, and the model is prepared and cached.
 
     Args:
-        model: "gum-en", for English; the more accurate and slower "en-large"; the fast
+        model: "gum-en", for English; the larger and slower "en-large"; the fast
             "en-small", which needs no download; "multilingual", for languages other than English;
             the folder of a trained model; or one of the baselines "right-branching",
             "left-branching" and "right-branching-nested".

@@ -19,7 +19,7 @@ from rhetorica.parsing.decoding.forest import (
 )
 from rhetorica.parsing.decoding.top_down import Numbers, Rows, Scorer, Scores, softmax
 from rhetorica.parsing.pairs import Relation
-from rhetorica.parsing.trust.calibration import Fit
+from rhetorica.parsing.trust.calibration import USUAL_PAIR_TEMPERATURE, Fit
 from rhetorica.parsing.trust.confidence import node_cues, probabilities
 from rhetorica.tree.binary import Label
 from rhetorica.tree.boundaries import edus_with
@@ -33,8 +33,6 @@ from rhetorica.tree.sentences import sentence_ranges, with_sentences
 
 # Keeping a book's scores would cost every parse of one more memory than it is worth.
 _MOST_EDUS_REMEMBERED = 10_000
-# Without the text around them, a network is surer of two sentences than it is right.
-_TEMPERATURE_OF_PAIRS = 1.25
 
 
 class SpanScorers(NamedTuple):
@@ -203,7 +201,8 @@ class Reading:
         """For a document that `pair_document` made."""
         second = bisect_left([edu.start for edu in self.edus], self._document.sentence_starts[1])
         scores = self._scorers.labels(np.array([[0, second - 1, len(self.edus) - 1]]))
-        shares = softmax(scores / _TEMPERATURE_OF_PAIRS)[0]
+        temperature = self._fit.pair_temperature if self._fit else USUAL_PAIR_TEMPERATURE
+        shares = softmax(scores / temperature)[0]
         return [Relation(*self._labels[n][::-1], share) for n, share in _best(shares, None)]
 
     @cached_property

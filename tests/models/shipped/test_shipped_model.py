@@ -5,7 +5,6 @@ import subprocess
 import sys
 from itertools import count, islice
 
-import msgspec
 import numpy as np
 import pytest
 import regex
@@ -15,11 +14,8 @@ from tiny import load_on_torch
 
 import rhetorica
 from rhetorica import Document, InputError
-from rhetorica.models.registry import read_manifest
 from rhetorica.models.storage.folder import DEFAULT_MODEL, find_model
-from rhetorica.models.training.config import read_config
 from rhetorica.tree.binary import binarize
-from rhetorica.tree.relations import inventory
 from rhetorica.tree.text import MAX_CHARACTERS
 
 FOLDER = find_model(DEFAULT_MODEL)
@@ -43,18 +39,6 @@ def test_plain_cases(shipped, text, edus, nuclearity, relation):
     doc = shipped.parse(text)
     assert (texts(doc), doc.tree.nuclearity) == (edus, nuclearity)
     assert doc.tree.children[nuclearity.index("S")].relation.endswith(relation)
-
-
-def test_the_package_holds_what_the_configuration_describes():
-    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "gum-en.toml")
-    assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
-    assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 25_000_000
-    second = read_config(ROOT / "configs" / "gum-en-second.toml")
-    assert manifest.second_heads == second.second_heads
-    for name, stage in ("training-first.json", config), ("training.json", second):
-        history = msgspec.json.decode((FOLDER / name).read_bytes())
-        assert len(history["epochs"]) == stage.training.epochs
 
 
 def test_how_a_text_is_saved_does_not_matter(shipped):

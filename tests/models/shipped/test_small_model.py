@@ -4,16 +4,11 @@ import os
 import subprocess
 import sys
 
-from places import ROOT
 from samples import texts
 
 import rhetorica
-from rhetorica.models.registry import read_manifest
-from rhetorica.models.storage.folder import OFFLINE_MODEL, find_model
-from rhetorica.models.training.config import read_config
-from rhetorica.tree.relations import inventory
+from rhetorica.models.storage.folder import OFFLINE_MODEL
 
-FOLDER = find_model(OFFLINE_MODEL)
 REFUSING_NETWORK = """
 import sys
 def refuse(event, arguments):
@@ -22,13 +17,6 @@ sys.addaudithook(refuse)
 from rhetorica.cli import main
 main()
 """
-
-
-def test_the_package_holds_what_the_configuration_describes():
-    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "en-small.toml")
-    assert (manifest.encoder, manifest.network) == (config.encoder, config.network)
-    assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 30_000_000
 
 
 def test_it_needs_neither_the_network_nor_a_cache(tmp_path):

@@ -34,25 +34,13 @@ SIGNALS = "signals"
 _SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
-class Identity(msgspec.Struct, frozen=True):
-    """What `digest_of` and `deciding_checksums` give for a model."""
-
-    digest: str
-    checksums: list[str]
-
-
 class Checksums(msgspec.Struct, frozen=True, omit_defaults=True):
-    """SHA-256 of the weights and of the other `files`, and the pretrained encoder's checksum.
-
-    A model that was rewritten in a later format, and gives the same trees, keeps the identity that
-    it had `as_trained`. So documents and results from before and after name the same model.
-    """
+    """SHA-256 of the weights and of the other `files`, and the pretrained encoder's checksum."""
 
     format_version: int
     weights: str
     encoder: str | None = None
     files: dict[str, str] = {}
-    as_trained: Identity | None = None
 
 
 def shipped_models() -> list[str]:
@@ -141,9 +129,6 @@ def check_files(folder: Path) -> None:
 
 
 def digest_of(folder: Path) -> str:
-    if (checksums := read_checksums(folder)) and checksums.as_trained:
-        check_files(folder)
-        return checksums.as_trained.digest
     digest = hashlib.sha256()
     for path in deciding_files(folder):
         try:
@@ -155,8 +140,7 @@ def digest_of(folder: Path) -> str:
 
 def deciding_checksums(folder: Path) -> list[str]:
     """Those that the folder has on record are not worked out again."""
-    if (checksums := read_checksums(folder)) and checksums.as_trained:
-        return checksums.as_trained.checksums
+    checksums = read_checksums(folder)
     known = {WEIGHTS: checksums.weights, **checksums.files} if checksums else {}
     paths = deciding_files(folder)
     return [known.get(path.relative_to(folder).as_posix()) or _checksum(path) for path in paths]

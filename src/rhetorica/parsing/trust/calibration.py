@@ -2,6 +2,9 @@
 
 import msgspec
 
+# Without the text around them, a network is surer of two sentences than it is right.
+USUAL_PAIR_TEMPERATURE = 1.25
+
 
 class Logistic(msgspec.Struct, frozen=True):
     intercept: float
@@ -27,13 +30,17 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Fit(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What holds for one language, in one of the model's inventories or, with None, its first."""
+    """What holds for one language, in one of the model's inventories or, with None, its first.
+
+    `pair_temperature` softens the scores of `Parser.relate`. `benchmarks/sentences.py` finds it.
+    """
 
     language: str | None = None
     inventory: str | None = None
     nodes: Logistic
     boundaries: Logistic
     profile: Profile
+    pair_temperature: float = USUAL_PAIR_TEMPERATURE
 
 
 class Calibration(Fit, frozen=True):
