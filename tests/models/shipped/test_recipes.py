@@ -41,6 +41,8 @@ def test_each_stage_ran_to_its_end(model):
         assert history["epochs"][-1]["number"] == config.training.epochs
 
 
-@pytest.mark.parametrize("model", STAGES)
-def test_its_size(model):
-    assert sum(path.stat().st_size for path in find_model(model).rglob("*")) < 30_000_000
+@pytest.mark.parametrize(
+    ("model", "most"), [("gum-en", 25_000_000), ("en-small", 30_000_000), ("en-large", 20_000_000)]
+)
+def test_its_size(model, most):
+    assert sum(path.stat().st_size for path in find_model(model).rglob("*")) < most
