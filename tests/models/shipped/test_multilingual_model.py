@@ -1,18 +1,15 @@
 """The shipped model multilingual. Its encoder is a download of 1.1 GB."""
 
-import json
-
 import pytest
 from places import ROOT
 from samples import texts
 
 import rhetorica
 from rhetorica import RhetoricaWarning
-from rhetorica.models.registry import read_manifest
 from rhetorica.models.storage.calibration import read_calibration
 from rhetorica.models.storage.folder import MULTILINGUAL_MODEL, find_model
 from rhetorica.models.training.config import read_config
-from rhetorica.tree.relations import inventory, relation_class, relations_of
+from rhetorica.tree.relations import relation_class, relations_of
 
 FOLDER = find_model(MULTILINGUAL_MODEL)
 
@@ -22,17 +19,10 @@ def parser(shared_cache):
     return rhetorica.load(MULTILINGUAL_MODEL)
 
 
-def test_the_package_holds_what_the_configuration_describes():
-    manifest, config = read_manifest(FOLDER), read_config(ROOT / "configs" / "multilingual.toml")
-    assert (manifest.network, manifest.second_heads) == (config.network, config.second_heads)
-    assert manifest.encoder.revision == config.encoder.revision
-    gum = {row["relation"] for row in inventory("gum")}
-    assert {name for _, name in manifest.output(None).labels} == gum
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 20_000_000
+def test_both_stages_learn_from_the_same_data():
+    first = read_config(ROOT / "configs" / "multilingual.toml")
     second = read_config(ROOT / "configs" / "multilingual-second.toml")
-    assert (second.data, second.treebanks) == (config.data, config.treebanks)
-    history = json.loads((FOLDER / "training.json").read_bytes())
-    assert history["epochs"][-1]["number"] == second.training.epochs
+    assert (second.data, second.treebanks) == (first.data, first.treebanks)
 
 
 def test_it_is_calibrated_for_each_language_that_it_lists():

@@ -1,4 +1,4 @@
-"""Each English model in the package is the one that its configurations describe."""
+"""Each model in the package is the one that its configurations describe."""
 
 import json
 
@@ -15,7 +15,9 @@ STAGES = {
     "gum-en": ["first", "second"],
     "en-small": ["first", "second", "third", "fourth"],
     "en-large": ["first"],
+    "multilingual": ["first", "second"],
 }
+CHOSEN_BY_TRAINING = dict.fromkeys(["unspaced_scripts", "bare_openings", "joins_punctuation"])
 
 
 def configs_of(model):
@@ -27,7 +29,7 @@ def configs_of(model):
 def test_the_network(model):
     manifest, configs = read_manifest(find_model(model)), configs_of(model)
     first, last = configs[0], configs[-1]
-    assert replace(manifest.encoder, bare_openings=None, joins_punctuation=None) == first.encoder
+    assert replace(manifest.encoder, **CHOSEN_BY_TRAINING) == first.encoder
     assert manifest.network == replace(first.network, dropout=last.network.dropout)
     assert manifest.second_heads == first.second_heads
     assert {name for _, name in manifest.labels} == {row["relation"] for row in inventory("gum")}
@@ -42,7 +44,8 @@ def test_each_stage_ran_to_its_end(model):
 
 
 @pytest.mark.parametrize(
-    ("model", "most"), [("gum-en", 25_000_000), ("en-small", 30_000_000), ("en-large", 20_000_000)]
+    ("model", "megabytes"),
+    [("gum-en", 25), ("en-small", 30), ("en-large", 20), ("multilingual", 20)],
 )
-def test_its_size(model, most):
-    assert sum(path.stat().st_size for path in find_model(model).rglob("*")) < most
+def test_its_size(model, megabytes):
+    assert sum(path.stat().st_size for path in find_model(model).rglob("*")) < megabytes * 10**6
