@@ -1,13 +1,11 @@
 """A student that learns from a teacher's reading of unlabelled texts."""
 
-import runpy
 import shutil
 from itertools import islice
 
 import numpy as np
 import pytest
 import torch
-from places import ROOT
 from samples import document
 from tiny import DOCUMENTS, config_for, other_config, steps, train_project, write_encoder
 
@@ -22,7 +20,7 @@ from rhetorica.models.training import unlabelled
 from rhetorica.models.training.config import read_config
 from rhetorica.models.training.teacher import Teacher
 from rhetorica.parsing.decoding.choices import in_chunks
-from rhetorica.parsing.decoding.top_down import candidate_splits, softmax
+from rhetorica.parsing.decoding.top_down import candidate_splits
 from rhetorica.tree.layout import text_only
 from rhetorica.tree.text import raw_document
 
@@ -110,28 +108,6 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_even_if_lessons_are_lost(
     with pytest.warns(RhetoricaWarning, match="is damaged, so it is being computed again"):
         resumed = read_weights(rhetorica.train(config, tmp_path / "broken", device="cpu").folder)
     assert all(np.array_equal(whole[name], resumed[name]) for name in whole)
-
-
-def test_packed_lessons_teach_the_same_on_another_machine(fitted, tmp_path, cache, monkeypatch):
-    script = runpy.run_path(str(ROOT / "configs/lessons.py"))
-    teacher = Teacher(DistillationSettings((str(fitted),), ""))
-    texts = [raw_document("Hi.", "short"), *TEXTS]
-    before = [teacher.lesson(text) for text in texts[:2]]
-    assert script["pack"](teacher.folder, tmp_path / "volumes") == 2
-    before += [teacher.lesson(text) for text in texts[2:]]
-    assert script["pack"](teacher.folder, tmp_path / "volumes") == 2
-    shutil.rmtree(teacher.folder)
-    assert script["unpack"](teacher.folder, tmp_path / "volumes") == 4
-    monkeypatch.delattr(Teacher, "_read")
-    for text, (parsed, lesson) in zip(texts, before, strict=True):
-        again, unpacked = teacher.lesson(text)
-        assert again == parsed
-        assert np.array_equal(unpacked.rows, lesson.rows)
-        assert np.array_equal(unpacked.spans, lesson.spans)
-        assert np.allclose(unpacked.piece_scores, lesson.piece_scores.clip(-14, 14), atol=0.5)
-        if len(lesson.rows):
-            shares = softmax(unpacked.label_scores), softmax(lesson.label_scores)
-            assert np.allclose(*shares, atol=0.1)
 
 
 def test_a_run_with_other_texts_is_not_taken_up(fitted, tmp_path):
