@@ -14,3 +14,18 @@ def test_it_parses_with_confidence_and_signals(shared_cache):
     assert 0.5 < doc.tree.confidence <= 1
     (marker,) = (signal for signal in doc.signals if signal.type == "dm")
     assert [doc.text[start:end] for start, end in marker.anchors] == ["because"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("before", ["", "It was Sunday.\n\n", "It was Sunday. "])
+@pytest.mark.parametrize(
+    ("clause", "rest", "relation"),
+    [
+        ("Because the oven broke,", "we ate out.", "causal-cause"),
+        ("Although it rained,", "we went out.", "adversative-concession"),
+    ],
+)
+def test_a_marker_means_the_same_in_any_place(shared_cache, before, clause, rest, relation):
+    doc = rhetorica.load("en-large").parse(f"{before}{clause} {rest}")
+    (node,) = (node for node in doc.tree.walk() if doc.text_of(node) == clause)
+    assert node.relation == relation

@@ -14,7 +14,7 @@ from rhetorica.tree.relations import inventory
 STAGES = {
     "gum-en": ["first", "second"],
     "en-small": ["first", "second", "third", "fourth"],
-    "en-large": ["first"],
+    "en-large": ["first", "second", "third"],
     "multilingual": ["first", "second"],
 }
 CHOSEN_BY_TRAINING = dict.fromkeys(["unspaced_scripts", "bare_openings", "joins_punctuation"])
